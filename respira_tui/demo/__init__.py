@@ -1,0 +1,1 @@
+"""A real local WordPress, for the demo and the tests."""

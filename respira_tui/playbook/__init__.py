@@ -1,0 +1,1 @@
+"""Playbooks as data: files, scope and edits. Nothing here reaches a site."""

@@ -1,0 +1,110 @@
+"""What the bridge knows about playbooks and tools."""
+
+from datetime import datetime
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+# A definition stays plain JSON: the editor must hold broken ones and keep keys that it does not know.
+Definition = dict[str, Any]
+Schema = dict[str, Any]
+
+
+class Model(BaseModel):
+    # A command uses few of the models; building them all costs tens of milliseconds.
+    model_config = ConfigDict(defer_build=True)
+
+
+class Fix(Model):
+    """One JSON Patch operation that repairs a problem."""
+
+    label: str
+    op: str  # add, replace, remove or move
+    path: str
+    value: Any = None
+    source: str | None = None  # for move
+
+
+class Problem(Model):
+    code: str
+    pointer: str
+    message: str
+    hint: str = ""
+    span: tuple[int, int] | None = None  # the characters at fault, in a string with templates
+    fixes: list[Fix] = []
+    row: int | None = None  # the position among checked rows
+
+
+class StepScope(Model):
+    """What one step binds. `result` is in scope under `capture` for later steps and `returns`."""
+
+    capture: str | None = None
+    result: Schema = {}
+    item: Schema | None = None  # with `for_each`: in scope beside `index`, in the step's `args` and `when`
+
+
+class Analysis(Model):
+    problems: list[Problem] = []
+    globals: dict[str, Schema] = {}  # input, site and now
+    steps: list[StepScope] = []
+    output_schema: Schema = {}
+    extensions: list[Problem] = []  # where the playbook goes beyond plain Respira
+    writes: bool = False
+
+
+class PlaybookSummary(Model):
+    id: str
+    ability_id: str = ""
+    label: str = ""
+    description: str = ""
+    step_count: int = 0
+    invocation_count: int = 0
+    last_invoked_at: datetime | None = None
+    version: int = 0
+
+
+class Playbook(PlaybookSummary):
+    definition: Definition
+    output_schema: Schema = {}
+    writes: bool = True
+    created_by: str = ""
+    created_at: datetime | None = None
+    updated_by: str = ""
+    updated_at: datetime | None = None
+
+
+class Version(Model):
+    version: int
+    saved_by: str
+    saved_at: datetime
+    definition: Definition
+
+
+class Tool(Model):
+    name: str
+    label: str
+    group: str
+    description: str
+    args: Schema
+    result: Schema
+    writes: bool
+    capability: str
+
+
+class RefusedTool(Model):
+    name: str
+    reason: str
+
+
+class Filter(Model):
+    name: str
+    usage: str  # as typed after the bar, such as `truncate: 80`
+    description: str
+    takes: list[str]  # JSON types; empty for any
+    gives: str | None  # a JSON type; None where it depends on the value
+
+
+class Catalogue(Model):
+    tools: list[Tool]
+    refused: list[RefusedTool] = []
+    filters: list[Filter] = []

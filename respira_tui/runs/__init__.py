@@ -1,0 +1,1 @@
+"""Work larger than one run: rows of input, and many sites."""

@@ -1,0 +1,30 @@
+"""What the three connections have in common."""
+
+from collections.abc import Callable
+from typing import Any, Protocol
+
+EventHandler = Callable[[dict[str, Any]], None]
+
+
+class Connection(Protocol):
+    """Carries requests to the bridge. It connects when needed, and threads may share it."""
+
+    kind: str  # rest, ssh or local
+    address: str  # for display; holds no secret
+    streams: bool  # whether events arrive during a request
+
+    def request(
+        self, method: str, path: str, body: dict[str, Any], on_event: EventHandler | None = None
+    ) -> Any:
+        """The reply's body. Raises RespiraError for a refusal, ConnectError or ReplyLostError for none."""
+
+    def close(self) -> None: ...
+
+
+class Prompter(Protocol):
+    """Questions that connecting may raise. They come from a worker thread and may block it."""
+
+    def trust_host_key(self, host: str, key_type: str, fingerprint: str) -> bool: ...
+
+    def secret(self, question: str) -> str | None:
+        """A password or passphrase, or None to give up."""

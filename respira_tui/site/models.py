@@ -1,0 +1,175 @@
+"""What the bridge says about a site, its runs and its sessions."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from respira_tui.playbook.models import Model
+
+# `mixed` is a session of several runs of which some failed.
+Status = Literal["running", "succeeded", "failed", "cancelled", "interrupted", "mixed"]
+
+
+class User(Model):
+    id: int
+    login: str
+    name: str = ""
+    can_manage: bool = False
+
+
+class SiteInfo(Model):
+    name: str
+    url: str
+    user: User
+    environment: str = "production"
+    wordpress: str = ""
+    php: str = ""
+    bridge: str = ""
+    protocol: int = 0
+    installed: bool = False  # an active plugin, not the copy that the client brought along
+    multisite: bool = False
+    timezone: str = "UTC"
+    has_abilities: bool = False
+    retention_days: int = 0
+    limits: dict[str, int] = {}
+    warnings: list[str] = []
+
+
+class Pulse(Model):
+    """Stamps that change whenever playbooks or sessions do."""
+
+    playbooks: str
+    sessions: str
+
+
+class Choice(Model):
+    """A search result for a picker."""
+
+    id: int
+    label: str
+    detail: str = ""
+    slug: str = ""
+
+
+class Failure(Model):
+    code: str
+    message: str
+    hint: str = ""
+    data: dict[str, Any] = {}
+
+
+class Step(Model):
+    """A finished step. Secrets are removed, and long values cut."""
+
+    index: int
+    item: int | None = None  # the position in `for_each`
+    tool: str
+    capture: str | None = None
+    status: Literal["succeeded", "failed", "skipped", "previewed"]
+    ms: float = 0
+    args: Any = None
+    result: Any = None
+    error: Failure | None = None
+    notes: list[str] = []
+
+
+class FieldChange(Model):
+    name: str
+    before: str | None = None
+    after: str | None = None
+    hidden: bool = False  # a secret, or a value that this user may not see
+
+
+class Change(Model):
+    object: str  # post:12, term:5, option:blogname
+    label: str  # Post 12 "About"
+    action: Literal["created", "updated", "deleted"]
+    fields: list[FieldChange] = []
+    restored: bool = False
+
+
+class Changes(Model):
+    changes: list[Change]
+    total: int
+
+
+class Effect(Model):
+    """Something that no restore takes back."""
+
+    kind: str  # mail, http, statement or job
+    description: str
+    count: int = 1
+
+
+class Progress(Model):
+    """A step has finished. `changes` are the objects that it touched, as the session now has them."""
+
+    step: Step
+    changes: list[Change] = []
+
+
+class Run(Model):
+    id: str
+    session_id: str | None = None  # None for a direct call that only reads
+    status: Status
+    playbook: str | None = None
+    version: int | None = None
+    tool: str | None = None
+    inputs: Any = None
+    result: Any = None
+    error: Failure | None = None
+    steps: list[Step] = []
+    effects: list[Effect] = []
+    ms: float = 0
+
+
+class Preview(Model):
+    status: Literal["succeeded", "failed"]
+    steps: list[Step] = []
+    changes: list[Change] = []
+    values: dict[str, Any] = {}  # everything in scope at the end: input, site, now and the captures
+    result: Any = None
+    error: Failure | None = None
+
+
+class Session(Model):
+    id: str
+    kind: Literal["run", "call", "batch", "restore"]
+    label: str
+    status: Status
+    playbook: str | None = None
+    version: int | None = None
+    user: str = ""
+    door: str = ""  # rest, ssh, local, wp-cli or ability
+    client: str = ""  # ui, cli or mcp
+    started_at: datetime
+    ended_at: datetime | None = None
+    expires_at: datetime | None = None  # None when pinned
+    pinned: bool = False
+    run_count: int = 0
+    change_count: int = 0
+    restorable_count: int = 0  # changes that are not restored yet
+    partly_restorable: bool = False  # a statement escaped the journal
+    restores: str | None = None  # for a restore, the session that it took back
+    restored_by: str | None = None  # the latest restore of this session
+
+
+class SessionDetail(Session):
+    runs: list[Run] = []
+    effects: list[Effect] = []
+
+
+class Conflict(Model):
+    object: str
+    label: str
+    field: str
+    message: str
+
+
+class Restore(Model):
+    """`conflict` wrote nothing; `ready` answers a dry run; `unfinished` needs another request."""
+
+    status: Literal["restored", "nothing", "conflict", "ready", "unfinished"]
+    session_id: str | None = None  # the restore's own session, which can be restored in turn
+    count: int = 0  # objects restored, or that would be
+    conflicts: list[Conflict] = []  # with `skip_conflicts` those left alone, with `force` those overwritten
+    effects: list[Effect] = []
