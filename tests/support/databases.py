@@ -1,0 +1,148 @@
+"""The two databases, reached directly so that reading and resetting them takes milliseconds."""
+
+import getpass
+import itertools
+import shutil
+import sqlite3
+import subprocess
+import tempfile
+from contextlib import closing, suppress
+from pathlib import Path
+
+import pymysql
+
+from respira_tui.demo.daemon import Daemon
+from tests.support.programs import require
+
+
+class Sqlite:
+    name = "sqlite"
+    constants = {}
+
+    def __init__(self, file):
+        self.file = file
+        self._saved = file.with_suffix(".saved")
+
+    def save(self):
+        self._copy(self.file, self._saved)
+
+    def reset(self):
+        self._copy(self._saved, self.file)
+
+    def tables(self):
+        """Each table's rows, as dicts."""
+        with closing(sqlite3.connect(self.file, timeout=30)) as db:
+            db.text_factory = as_text
+            names = [name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+            ours = [name for name in names if not name.startswith(("sqlite_", "_wp_sqlite_"))]
+            return {name: _rows(db.execute(f"SELECT * FROM `{name}`")) for name in ours}
+
+    @staticmethod
+    def _copy(source, target):
+        with closing(sqlite3.connect(source)) as old, closing(sqlite3.connect(target, timeout=30)) as new:
+            new.execute("PRAGMA synchronous = OFF")
+            old.backup(new)
+
+
+class MariaDbServer:
+    """Listens on a socket file only. It skips every sync: its data is thrown away."""
+
+    def __init__(self):
+        server, installer = require("mariadbd"), require("mariadb-install-db")
+        # Not under pytest's folder: a socket's path must be short.
+        self._folder = Path(tempfile.mkdtemp(prefix="mariadb-"))
+        self.socket = self._folder / "socket"
+        self._numbers = itertools.count(1)
+        options = [
+            "--no-defaults",
+            f"--datadir={self._folder / 'data'}",
+            f"--tmpdir={self._folder}",
+            f"--user={getpass.getuser()}",
+            "--debug-no-sync",
+            "--innodb-flush-method=nosync",
+            "--innodb-flush-log-at-trx-commit=0",
+            "--innodb-doublewrite=0",
+            "--innodb-file-per-table=0",
+            "--innodb-log-file-size=32M",
+            "--innodb-stats-persistent=0",
+        ]
+        setup = ["--auth-root-authentication-method=normal", "--skip-test-db", "--skip-name-resolve"]
+        subprocess.run([installer, *options, *setup], check=True, capture_output=True)
+        serving = [f"--socket={self.socket}", "--skip-networking", "--character-set-server=utf8mb4"]
+        self._daemon = Daemon([server, *options, *serving], self.socket, self._folder / "log")
+
+    def new_database(self):
+        return MariaDb(self.socket, f"site{next(self._numbers)}")
+
+    def stop(self):
+        self._daemon.stop()
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+
+class MariaDb:
+    name = "mariadb"
+
+    def __init__(self, socket, schema):
+        self.constants = {"DB_HOST": f"localhost:{socket}", "DB_USER": "root", "DB_NAME": schema}
+        self._schema = schema
+        self._connection = pymysql.connect(
+            unix_socket=str(socket), user="root", autocommit=True, use_unicode=False, conv=_CONVERSIONS
+        )
+        self._query("SET sql_mode = '', foreign_key_checks = 0")
+        self._query(f"CREATE DATABASE {schema}")
+        self._query(f"USE {schema}")
+
+    def save(self):
+        self._saved = self._states()
+        self._query(f"CREATE OR REPLACE DATABASE {self._schema}_saved")
+        for table in self._saved:
+            self._query(f"CREATE TABLE {self._schema}_saved.`{table}` AS SELECT * FROM `{table}`")
+
+    def reset(self):
+        # A process left over from the last test may hold a lock.
+        others = (
+            "SELECT id FROM information_schema.processlist WHERE db = DATABASE() AND id <> CONNECTION_ID()"
+        )
+        for (other,) in self._query(others):
+            with suppress(pymysql.OperationalError):
+                self._query(f"KILL {other}")
+        now = self._states()
+        for table in now.keys() | self._saved.keys():
+            if now.get(table) != self._saved.get(table):
+                self._query(f"DROP TABLE IF EXISTS `{table}`")
+                if table in self._saved:
+                    self._query(self._saved[table][0])
+                    self._query(f"INSERT INTO `{table}` SELECT * FROM {self._schema}_saved.`{table}`")
+
+    def tables(self):
+        return {table: _rows(self._query(f"SELECT * FROM `{table}`")) for table in self._names()}
+
+    def _names(self):
+        return [name.decode() for (name,) in self._query("SHOW TABLES")]
+
+    def _states(self):
+        def about(statement, table):
+            return self._query(f"{statement} `{table}`").fetchone()[1]
+
+        return {
+            name: (about("SHOW CREATE TABLE", name), about("CHECKSUM TABLE", name)) for name in self._names()
+        }
+
+    def _query(self, statement):
+        cursor = self._connection.cursor()
+        cursor.execute(statement)
+        return cursor
+
+
+# Integers as SQLite gives them; everything else, dates too, stays as the server spells it.
+_CONVERSIONS = {kind: convert for kind, convert in pymysql.converters.conversions.items() if convert is int}
+
+
+def as_text(value):
+    """Without loss: bytes that are not UTF-8 become lone surrogates."""
+    return value.decode(errors="surrogateescape") if isinstance(value, bytes) else value
+
+
+def _rows(cursor):
+    columns = [column[0] for column in cursor.description]
+    return [dict(zip(columns, map(as_text, row), strict=True)) for row in cursor]
