@@ -1,0 +1,34 @@
+"""Fuzzy matching that is fast enough for thousands of names between two keys."""
+
+import re
+from collections.abc import Callable
+
+EXACT, PREFIX, WORD, INSIDE, SCATTERED = range(5)
+
+
+def matcher(query: str) -> Callable[[str], int | None]:
+    """Grades lower-case names: the lower the better, and None for no match."""
+    query = query.lower()
+    scattered = re.compile("".join(f"[^{re.escape(letter)}]*+{re.escape(letter)}" for letter in query)).match
+    word = re.compile(rf"[._ -]{re.escape(query)}").search
+
+    def grade(name: str) -> int | None:
+        if query not in name:
+            return SCATTERED if scattered(name) else None
+        if name.startswith(query):
+            return EXACT if name == query else PREFIX
+        return WORD if word(name) else INSIDE
+
+    return grade
+
+
+def matched_letters(query: str, name: str) -> list[int]:
+    query, name = query.lower(), name.lower()
+    if (start := name.find(query)) >= 0:
+        return list(range(start, start + len(query)))
+    positions = [-1]
+    for letter in query:
+        positions.append(name.find(letter, positions[-1] + 1))
+        if positions[-1] < 0:
+            return []
+    return positions[1:]

@@ -1,0 +1,86 @@
+"""Template syntax: where templates are, and what the cursor is in. Only the bridge evaluates them."""
+
+import re
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+NAME = r"[A-Za-z_][A-Za-z0-9_-]*"
+SEGMENT = r"[\w-]+"
+_QUOTED = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""
+_VALUE = rf"(?:{_QUOTED}|-?[0-9]+(?:\.[0-9]+)?|{NAME}(?:\.{SEGMENT})*)"
+_FILTERS = rf"(?:\s*\|\s*{NAME}(?:\s*:\s*{_VALUE}(?:\s*,\s*{_VALUE})*)?)*"
+# In a run of braces the last two open the template, so that one may start a JSON object.
+_OPENING = re.compile(r"\{\{(?!\{)")
+_TEMPLATE = re.compile(rf"\{{\{{\s*{_VALUE}{_FILTERS}\s*\}}\}}", re.DOTALL)
+_BROKEN = re.compile(r"\{\{[^{}\n]*\}{0,2}")
+_TOKEN = re.compile(rf"\|\s*(?P<filter>{NAME})|(?P<value>{_VALUE})", re.DOTALL)
+_PATH_SO_FAR = re.compile(
+    rf"\{{\{{\s*(?:{_VALUE}{_FILTERS}\s*\|\s*{NAME}\s*:\s*(?:{_VALUE}\s*,\s*)*)?(?P<word>(?:[A-Za-z_][\w.-]*)?)"
+)
+_FILTER_SO_FAR = re.compile(rf"\{{\{{\s*{_VALUE}{_FILTERS}\s*\|\s*(?P<word>[\w-]*)")
+_REST_OF_WORD = re.compile(r"[\w.-]*")
+
+
+class Word(NamedTuple):
+    text: str
+    start: int
+    end: int
+
+
+class Template(NamedTuple):
+    start: int
+    end: int
+    paths: tuple[Word, ...] = ()
+    filters: tuple[Word, ...] = ()
+    broken: bool = False
+
+
+class Slot(NamedTuple):
+    """The word that completion would replace."""
+
+    kind: Literal["path", "filter"]
+    typed: str
+    start: int
+    end: int
+    opening: int  # where the template starts
+    closed: bool
+
+
+@lru_cache(maxsize=4096)
+def find_templates(text: str) -> tuple[Template, ...]:
+    found: list[Template] = []
+    position = 0
+    while opening := _OPENING.search(text, position):
+        whole = _TEMPLATE.match(text, opening.start())
+        if whole:
+            found.append(_read(whole))
+        elif broken := _BROKEN.match(text, opening.start()):
+            found.append(Template(*broken.span(), broken=True))
+        position = found[-1].end
+    return tuple(found)
+
+
+def slot_at(text: str, cursor: int) -> Slot | None:
+    around = [found for found in find_templates(text) if found.start + 2 <= cursor <= found.end]
+    if not around:
+        return None
+    template = around[-1]
+    closed = text.endswith("}}", template.start, template.end)
+    # In an open template, what follows the cursor is the sentence that it is being typed into.
+    rest = _REST_OF_WORD.match(text, cursor) if closed else None
+    end = rest.end() if rest else cursor
+    if match := _PATH_SO_FAR.fullmatch(text, template.start, cursor):
+        return Slot("path", match["word"], match.start("word"), end, template.start, closed)
+    if match := _FILTER_SO_FAR.fullmatch(text, template.start, cursor):
+        return Slot("filter", match["word"], match.start("word"), end, template.start, closed)
+    return None
+
+
+def _read(whole: re.Match[str]) -> Template:
+    paths, filters = [], []
+    for token in _TOKEN.finditer(whole.string, *whole.span()):
+        if token["filter"]:
+            filters.append(Word(token["filter"], *token.span("filter")))
+        elif re.match(NAME, token[0]) and token[0] not in ("true", "false", "null"):
+            paths.append(Word(token[0], *token.span()))
+    return Template(*whole.span(), tuple(paths), tuple(filters))

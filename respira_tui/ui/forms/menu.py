@@ -1,0 +1,129 @@
+"""The list that opens at the cursor: choices, search results, files or completions."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rich.cells import cell_len
+from rich.filesize import decimal
+
+from respira_tui.playbook.fields import Field, to_text
+from respira_tui.playbook.matching import matched_letters, matcher
+from respira_tui.ui.forms.lines import Line, brief, fit, marked, spread, styled, width_of
+
+ROWS = 7
+WIDEST = 72
+MOST_OPTIONS = 500
+
+
+class Option(NamedTuple):
+    label: str
+    text: str  # what accepting it types
+    kind: str = ""
+    detail: str = ""
+    about: str = ""  # shown while it is highlighted
+    continues: bool = False  # the list opens again after it, as for a folder
+    data: Any = None
+
+
+@dataclass
+class Menu:
+    options: Sequence[Option]
+    start: int
+    end: int
+    query: str = ""
+    empty: str = "Nothing matches"
+    keys: str = "enter picks"
+    # Takes over from plain replacement of the text between `start` and `end`.
+    accept: Callable[[Option], None] | None = None
+    index: int = 0
+    moved: bool = False
+    top: int = 0
+
+    @property
+    def current(self) -> Option | None:
+        return self.options[self.index] if self.options else None
+
+    def move(self, by: int) -> None:
+        if self.options:
+            last = len(self.options) - 1
+            self.index = (
+                (self.index + by) % (last + 1) if abs(by) == 1 else max(0, min(self.index + by, last))
+            )
+            self.moved = True
+
+    def draw(self, room: int, height: int) -> list[Line]:
+        """A box of at most `room` by `height` cells."""
+        about = bool(self.current and self.current.about)
+        rows = max(1, min(ROWS, height - 2 - about))
+        self.top = min(max(self.top, self.index - rows + 1), self.index)
+        shown = self.options[self.top : self.top + rows]
+        wide = about or any(option.detail for option in shown)
+        labels = max((cell_len(brief(option.label)) for option in shown), default=cell_len(self.empty))
+        kinds = max((len(option.kind) for option in shown), default=0)
+        inner = min(room - 2, WIDEST if wide else max(labels + kinds + 5, 28))
+        labels = min(labels, inner - kinds - 4)
+        body = [
+            self._row(option, self.top + y == self.index, labels, kinds, inner)
+            for y, option in enumerate(shown)
+        ] or [fit([(f" {brief(self.empty)}", "muted")], inner)]
+        if self.current and about:
+            body.append(fit([(f" {brief(self.current.about)}", "muted")], inner))
+        count = f" {self.index + 1}/{len(self.options)} " if len(self.options) > rows else ""
+        keys = f" {self.keys} " if self.options else " esc closes "
+        foot = spread(
+            [(keys, "muted"), ("─" * (inner - len(keys) - len(count)), "faint")], [(count, "muted")], inner
+        )
+        side = ("│", "faint")
+        box = [
+            ((f"╭{'─' * inner}╮", "faint"),),
+            *((side, *line, side) for line in body),
+            (("╰", "faint"), *foot, ("╯", "faint")),
+        ]
+        return [styled(line, "menu") for line in box]
+
+    def _row(self, option: Option, current: bool, labels: int, kinds: int, width: int) -> Line:
+        label = brief(option.label)
+        hits = [(at, at + 1, "match") for at in matched_letters(self.query, label)]
+        line = (("›" if current else " ", "accent"), *fit(marked(label, hits), labels), ("  ", ""))
+        line += ((option.kind.ljust(kinds), "accent"),) if kinds else ()
+        if option.detail and width - width_of(line) > 4:
+            line += ((" " + brief(option.detail), "success" if kinds else "muted"),)
+        return styled(fit(line, width), "current" if current else "")
+
+
+def choice_menu(field: Field, text: str, query: str) -> Menu:
+    grade = matcher(query)
+    names = [to_text(field, choice) for choice in field.choices]
+    graded = [(rank, name) for name in names if (rank := grade(name.lower())) is not None]
+    names = [name for _, name in sorted(graded, key=lambda pair: pair[0])]
+    return Menu(
+        [Option(n, n) for n in names], 0, len(text), query, index=names.index(text) if text in names else 0
+    )
+
+
+def file_menu(text: str) -> Menu:
+    typed = text.rpartition("/")[2]
+    start, grade = len(text) - len(typed), matcher(typed)
+    try:
+        with os.scandir(Path(text[:start]).expanduser()) as folder:
+            graded = [
+                (rank, not entry.is_dir(), entry.name.lower(), entry)
+                for entry in folder
+                if (typed.startswith(".") or not entry.name.startswith("."))
+                and (rank := grade(entry.name.lower())) is not None
+            ]
+    except (OSError, RuntimeError, ValueError):
+        return Menu([], start, len(text), empty="This folder cannot be read")
+    options = [_file_option(found[3]) for found in sorted(graded, key=lambda found: found[:3])[:MOST_OPTIONS]]
+    if typed in ("", ".", ".."):
+        options.append(Option("../", "../", continues=True))
+    return Menu(options, start, len(text), typed, empty="No such file here")
+
+
+def _file_option(entry: os.DirEntry[str]) -> Option:
+    if entry.is_dir():
+        return Option(entry.name + "/", entry.name + "/", continues=True)
+    return Option(entry.name, entry.name, decimal(entry.stat().st_size) if entry.is_file() else "")
