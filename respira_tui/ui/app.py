@@ -1,0 +1,137 @@
+"""The application: what is the same on every screen."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from textual.app import App
+from textual.notifications import SeverityLevel
+from textual.screen import ModalScreen, Screen
+
+from respira_tui.paths import shipped
+from respira_tui.text import printable
+from respira_tui.ui.actions import bindings, find_action
+from respira_tui.ui.keymap import key_label, read_keymap
+from respira_tui.ui.link import Opener, SiteLink
+from respira_tui.ui.screen import BaseScreen
+from respira_tui.ui.tasks import task
+from respira_tui.ui.themes import (
+    COLOURLESS_THEME,
+    DEFAULT_THEME,
+    chosen_theme,
+    read_theme,
+    remember_theme,
+    theme_files,
+)
+
+_SEVERITY_MARKS = {"information": "", "warning": "⚠ ", "error": "✗ "}
+
+
+class RespiraApp(App[None], inherit_bindings=False):
+    """Dialogs and most screens are imported where they are opened: the first frame needs none of them."""
+
+    TITLE = "respira-tui"
+    CSS_PATH = "app.tcss"
+    BINDINGS = bindings("app")
+    ENABLE_COMMAND_PALETTE = False
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]
+
+    def __init__(self, open_site: Opener) -> None:
+        super().__init__()
+        self.link = SiteLink(self)
+        self.animation_level = "none"  # over SSH, every frame is bytes
+        self._open_site = open_site
+        self._own_keys, self._setup_faults = read_keymap()
+        self._use_theme(COLOURLESS_THEME if self.no_color else chosen_theme())
+
+    def get_default_screen(self) -> Screen[Any]:
+        return BaseScreen()
+
+    def on_mount(self) -> None:
+        self.set_keymap(self._own_keys)
+        for fault in self._setup_faults:
+            self.notify(fault, severity="warning", timeout=15)
+
+    def on_ready(self) -> None:
+        self._connect_first()
+
+    def on_unmount(self) -> None:
+        self.link.close()
+
+    @task
+    async def _connect_first(self) -> None:
+        await self.link.open(self._open_site)
+
+    def notify(
+        self,
+        message: str,
+        *,
+        title: str = "",
+        severity: SeverityLevel = "information",
+        timeout: float | None = None,
+        markup: bool = False,
+    ) -> None:
+        """Always as plain text, since messages quote the site."""
+        text = _SEVERITY_MARKS[severity] + printable(message[:1000])
+        super().notify(text, title=printable(title), severity=severity, timeout=timeout, markup=False)
+
+    def copy(self, text: str, what: str) -> None:
+        """Copy over OSC 52, which reaches the operator's own clipboard through SSH."""
+        self.copy_to_clipboard(text)
+        self.notify(f"Copied {what}.", timeout=2)
+
+    def key_for(self, action_id: str) -> str:
+        """An action's key as the user has it, for hints in running text."""
+        action = find_action(action_id)
+        return key_label((self._own_keys.get(action_id) or (action.keys if action else "")).split(",")[0])
+
+    async def may_leave(self) -> bool:
+        for screen in reversed(self.screen_stack):
+            if isinstance(screen, BaseScreen) and not await screen.may_leave():
+                return False
+        return True
+
+    @task
+    async def action_quit(self) -> None:  # type: ignore[override]
+        if await self.may_leave():
+            self.exit()
+
+    def action_help(self) -> None:
+        from respira_tui.ui.dialogs.help import HelpDialog
+
+        if not isinstance(self.screen, HelpDialog):
+            self.push_screen(HelpDialog(self.screen))
+
+    @task
+    async def action_palette(self) -> None:
+        from respira_tui.ui.palette import open_palette
+
+        if not isinstance(self.screen, ModalScreen):
+            await open_palette(self.screen)
+
+    @task
+    async def action_theme(self) -> None:
+        from respira_tui.ui.dialogs import Option, pick
+
+        options = []
+        for name, path in theme_files().items():
+            try:
+                options.append(Option(name, name, note=read_theme(path)[1]))
+            except ValueError as error:
+                options.append(Option(name, name, refusal=str(error)))
+        before = self.theme
+        chosen = await pick(self, "Theme", options, current=before, on_move=self._use_theme)
+        self._use_theme(chosen or before)
+        if chosen:
+            remember_theme(chosen)
+
+    def _use_theme(self, name: str) -> None:
+        files = theme_files()
+        try:
+            theme, _ = read_theme(files.get(name) or files[DEFAULT_THEME])
+        except ValueError as error:
+            self._setup_faults.append(str(error))
+            theme, _ = read_theme(shipped("themes") / f"{DEFAULT_THEME}.toml")
+        self.register_theme(theme)
+        self.theme = theme.name

@@ -1,0 +1,71 @@
+"""The frame around every dialog."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, TypeVar
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.screen import ModalScreen
+
+from respira_tui.ui.actions import bindings
+from respira_tui.ui.text import line
+
+if TYPE_CHECKING:
+    from respira_tui.ui.app import RespiraApp
+    from respira_tui.ui.link import SiteLink
+
+Result = TypeVar("Result")
+
+
+class Dialog(ModalScreen[Result | None]):
+    """Subclasses write `compose_body`, and size `#dialog`. Escape answers None."""
+
+    # A modal screen hides the app's keys.
+    BINDINGS = [*bindings("dialog"), *bindings("app", only=("help", "quit"), on="app.")]
+    DEFAULT_CSS = """
+    Dialog {
+        align: center middle;
+        background: $background 55%;
+        &:ansi { background: transparent; }
+        #dialog {
+            width: 64;
+            max-width: 96%;
+            height: auto;
+            max-height: 92%;
+            padding: 1 2;
+            background: $surface;
+            border: round $primary;
+            border-title-style: bold;
+            border-subtitle-color: $text-muted;
+        }
+        &.-danger #dialog { border: round $error; }
+        Buttons { margin-top: 1; }
+    }
+    """
+    app: RespiraApp
+
+    def __init__(self, title: str, *, hint: str = "", danger: bool = False) -> None:
+        super().__init__(classes="-danger" if danger else None)
+        self.frame = Vertical(id="dialog")
+        self.frame.border_title = line(title)
+        self.frame.border_subtitle = line(hint)
+
+    @property
+    def link(self) -> SiteLink:
+        return self.app.link
+
+    def compose(self) -> ComposeResult:
+        with self.frame:
+            yield from self.compose_body()
+
+    def compose_body(self) -> ComposeResult:
+        yield from ()
+
+    def answer(self, result: Result | None) -> None:
+        """Close with a result. A second answer, from a key that was pressed twice, is dropped."""
+        if self.is_active:
+            self.dismiss(result)
+
+    def action_close(self) -> None:
+        self.answer(None)

@@ -1,0 +1,117 @@
+"""Choosing one of many by typing."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.content import Content
+from textual.dom import DOMNode
+from textual.widgets import Input, Static
+
+from respira_tui.ui.dialogs.base import Dialog
+from respira_tui.ui.fuzzy import rank
+from respira_tui.ui.text import MUTED, block, line
+from respira_tui.ui.widgets.controls import TextBox
+from respira_tui.ui.widgets.rows import Column, Rows
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Option(Generic[T]):
+    value: T
+    label: str
+    note: str = ""  # at the right of the row
+    detail: str = ""  # under the list, for the row at the cursor
+    refusal: str = ""  # why it cannot be chosen
+
+
+async def pick(
+    node: DOMNode,
+    title: str,
+    options: Sequence[Option[T]],
+    *,
+    current: T | None = None,
+    on_move: Callable[[T], None] | None = None,
+) -> T | None:
+    return await node.app.push_screen_wait(PickDialog(title, options, current=current, on_move=on_move))
+
+
+class PickDialog(Dialog[T]):
+    BINDINGS = [
+        Binding("up", "rows('up')", show=False),
+        Binding("down", "rows('down')", show=False),
+        Binding("pageup", "rows('page_up')", show=False),
+        Binding("pagedown", "rows('page_down')", show=False),
+    ]
+    DEFAULT_CSS = """
+    PickDialog {
+        #dialog { width: 72; padding: 0 1; }
+        Rows { margin-top: 1; max-height: 50vh; }
+        #detail { height: 3; padding: 0 1; border-top: solid $border-blurred; }
+    }
+    """
+
+    def __init__(
+        self,
+        title: str,
+        options: Sequence[Option[T]],
+        *,
+        current: T | None = None,
+        on_move: Callable[[T], None] | None = None,
+    ) -> None:
+        super().__init__(title, hint="↑↓ move · enter choose · esc cancel")
+        self._options = options
+        self._current = current
+        self._on_move = on_move
+        self._detail = Static(id="detail")
+        note_width = min(max((line(option.note).cell_length for option in options), default=0), 34)
+        self._rows: Rows[Option[T]] = Rows(
+            Column("", _label),
+            Column("", lambda option: line(option.note, MUTED), width=note_width or 1, right=True),
+            empty="Nothing matches.",
+            classes="-driven",
+        )
+        self._rows.can_focus = False
+
+    def compose_body(self) -> ComposeResult:
+        yield TextBox(placeholder="Type to search")
+        yield self._rows
+        if any(option.detail or option.refusal for option in self._options):
+            yield self._detail
+
+    def on_mount(self) -> None:
+        self._rows.styles.height = min(max(len(self._options), 1), 16)
+        chosen = next((option for option in self._options if option.value == self._current), None)
+        self._rows.show(self._options, select=id(chosen))
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        found = rank(
+            event.value, self._options, lambda option: (option.label, f"{option.note} {option.detail}")
+        )
+        self._rows.show(found, top=True)
+
+    def on_rows_moved(self) -> None:
+        option = self._rows.current
+        if option and option.refusal:
+            self._detail.update(block(f"✗ {option.refusal}", "$warning"), layout=False)
+        else:
+            self._detail.update(block(option.detail if option else "", MUTED), layout=False)
+        if option and self._on_move and not option.refusal:
+            self._on_move(option.value)
+
+    def on_input_submitted(self) -> None:
+        self.on_rows_chosen()
+
+    def on_rows_chosen(self) -> None:
+        if (option := self._rows.current) and not option.refusal:
+            self.answer(option.value)
+
+    async def action_rows(self, action: str) -> None:
+        await self._rows.run_action(action)
+
+
+def _label(option: Option[T]) -> Content:
+    return line(f"✗ {option.label}", MUTED) if option.refusal else line(option.label)

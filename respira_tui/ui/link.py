@@ -1,0 +1,153 @@
+"""The UI's one way to the site: calls run in threads, and a heartbeat notices changes and outages."""
+
+from __future__ import annotations
+
+import asyncio
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
+
+from textual.app import App
+from textual.signal import Signal
+
+from respira_tui.errors import ConnectError, RespiraError
+
+if TYPE_CHECKING:
+    from respira_tui.site.api import Site
+    from respira_tui.site.connection import Prompter
+    from respira_tui.site.models import Pulse, SiteInfo
+    from respira_tui.ui.dialogs.prompter import DialogPrompter
+
+T = TypeVar("T")
+Opener = Callable[["Prompter"], "Site"]
+News = Literal["state", "playbooks", "sessions"]
+
+# Each REST request boots WordPress on the client's server, so it is asked less often than an open process.
+BEAT_SECONDS = {"ssh": 1.5, "local": 1.5, "rest": 4.0}
+LONGEST_RETRY_SECONDS = 30.0
+
+
+async def in_thread(work: Callable[[], T]) -> T:
+    """Like `asyncio.to_thread`, but a call that hangs on the network does not hold up quitting."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        if future.set_running_or_notify_cancel():
+            try:
+                future.set_result(work())
+            except BaseException as error:
+                future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return await asyncio.wrap_future(future)
+
+
+class SiteLink:
+    def __init__(self, app: App[Any]) -> None:
+        self.state: Literal["none", "connecting", "online", "offline"] = "connecting"
+        self.info: SiteInfo | None = None
+        self.error: RespiraError | None = None  # why it is offline
+        self.pending = 0
+        self.news: Signal[News] = Signal(app, "site")
+        self._app = app
+        self._site: Site | None = None
+        self._prompter: DialogPrompter | None = None
+        self._pulse: Pulse | None = None
+        self._wake = asyncio.Event()
+
+    @property
+    def site(self) -> Site:
+        """Its methods block: outside a thread, use `call`."""
+        if self._site is None:
+            raise ConnectError("respira_no_site", "No site is connected.")
+        return self._site
+
+    async def call(self, work: Callable[[Site], T]) -> T:
+        """Give `work` the site, in a thread. Await it in a `@task`, which shows what it raises."""
+        site = self.site
+        self.pending += 1
+        try:
+            return await in_thread(lambda: work(site))
+        except ConnectError:
+            self.check_now()
+            raise
+        finally:
+            self.pending -= 1
+
+    def check_now(self) -> None:
+        """Look for changes, or try to reconnect, without waiting for the next beat."""
+        self._wake.set()
+
+    async def open(self, opener: Opener) -> None:
+        """Move to another site. If that fails, the present one stays."""
+        from respira_tui.ui.dialogs.prompter import DialogPrompter
+
+        prompter = DialogPrompter(self._app)
+        try:
+            site, pulse = await in_thread(lambda: _connect(opener, prompter))
+        except RespiraError:
+            if self._site is None:
+                self._become("none")
+            raise
+        previous, self._site = self._site, site
+        self._prompter, self._pulse, self.info = prompter, pulse, site.info
+        self._become("online")
+        self._app.run_worker(self._beat(), group="heartbeat", exclusive=True)
+        if previous:
+            threading.Thread(target=previous.close, daemon=True).start()
+
+    def close(self) -> None:
+        if self._site:
+            # A dead network must not hold up quitting.
+            closing = threading.Thread(target=self._site.close, daemon=True)
+            closing.start()
+            closing.join(2)
+
+    async def _beat(self) -> None:
+        site = self.site
+        usual = BEAT_SECONDS.get(site.connection.kind, BEAT_SECONDS["rest"])
+        pause: float | None = usual
+        while True:
+            try:
+                async with asyncio.timeout(pause):
+                    await self._wake.wait()
+            except TimeoutError:
+                pass
+            self._wake.clear()
+            try:
+                pulse = await in_thread(site.pulse)
+            except RespiraError as error:
+                self._become("offline", error)
+                asked = self._prompter is not None and self._prompter.take_refusal()
+                # Someone who closed the password dialog does not want it back every few seconds.
+                pause = None if asked else min((pause or usual) * 2, LONGEST_RETRY_SECONDS)
+            else:
+                pause = usual
+                self._report(pulse)
+
+    def _report(self, pulse: Pulse) -> None:
+        seen, self._pulse = self._pulse, pulse
+        if self.state != "online":
+            seen = None
+            self._become("online")
+        if seen is None or seen.playbooks != pulse.playbooks:
+            self.news.publish("playbooks")
+        if seen is None or seen.sessions != pulse.sessions:
+            self.news.publish("sessions")
+
+    def _become(self, state: Literal["none", "online", "offline"], error: RespiraError | None = None) -> None:
+        still_offline = state == self.state == "offline"
+        self.state, self.error = state, error
+        if not still_offline:
+            self.news.publish("state")
+
+
+def _connect(opener: Opener, prompter: Prompter) -> tuple[Site, Pulse]:
+    site = opener(prompter)
+    try:
+        _ = site.info
+        return site, site.pulse()
+    except BaseException:
+        site.close()
+        raise

@@ -1,0 +1,73 @@
+"""What every full screen has: the header, the footer, the site and a way back."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from textual.app import ComposeResult
+from textual.screen import Screen
+
+from respira_tui.ui.actions import bindings
+from respira_tui.ui.link import News, SiteLink
+from respira_tui.ui.tasks import task
+from respira_tui.ui.widgets.bars import KeyBar, SiteBar
+
+if TYPE_CHECKING:
+    from respira_tui.ui.app import RespiraApp
+
+Result = TypeVar("Result")
+
+
+class Command(NamedTuple):
+    """A palette entry that has no key."""
+
+    label: str
+    help: str
+    run: Callable[[], object]
+
+
+class BaseScreen(Screen[Result]):
+    """Subclasses write `compose_body`, and set `TITLE` for the header and `HELP` for the help dialog.
+
+    A widget's own `HELP` is shown while it has the focus. The screen has the class `-narrow` under 100
+    columns and `-wide` from there on, and `-short` under 32 rows and `-tall` from there on.
+    """
+
+    BINDINGS = bindings("screen")
+    app: RespiraApp
+
+    @property
+    def link(self) -> SiteLink:
+        return self.app.link
+
+    def compose(self) -> ComposeResult:
+        yield SiteBar(self.link)
+        yield from self.compose_body()
+        yield KeyBar()
+
+    def compose_body(self) -> ComposeResult:
+        yield from ()
+
+    def on_mount(self) -> None:
+        self.link.news.subscribe(self, self.site_changed)
+
+    def site_changed(self, news: News) -> None:
+        """The connection's state, the playbooks or the sessions changed, whoever changed them."""
+
+    def commands(self) -> Iterable[Command]:
+        """What the palette offers here beside the actions that have keys."""
+        return ()
+
+    async def may_leave(self) -> bool:
+        """Asked before going back, quitting or switching sites. It may open a dialog."""
+        return True
+
+    def leave(self) -> None:
+        """Close the screen. Override it to hand back a result."""
+        self.dismiss()
+
+    @task
+    async def action_back(self) -> None:
+        if await self.may_leave():
+            self.leave()

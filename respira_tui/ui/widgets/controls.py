@@ -1,0 +1,34 @@
+"""One-row controls. They neither blink nor animate, so an idle screen writes nothing to the terminal."""
+
+from typing import Any
+
+from textual.binding import Binding
+from textual.containers import HorizontalGroup
+from textual.widgets import Button, Input
+from textual.widgets.button import ButtonVariant
+
+from respira_tui.ui.text import line
+
+
+class TextBox(Input):
+    def __init__(self, value: str = "", **options: Any) -> None:
+        super().__init__(value, compact=True, **options)
+        self.cursor_blink = False
+
+
+def button(label: str, id: str, variant: ButtonVariant = "default") -> Button:
+    made = Button(line(label), variant, id=id, compact=True)
+    made.active_effect_duration = 0
+    return made
+
+
+class Buttons(HorizontalGroup):
+    """A row of buttons, which the arrow keys move along."""
+
+    BINDINGS = [Binding("left", "move(-1)", show=False), Binding("right", "move(1)", show=False)]
+    DEFAULT_CSS = "Buttons { align-horizontal: right; & > Button { margin-left: 2; } }"
+
+    def action_move(self, by: int) -> None:
+        usable = [child for child in self.children if child.display and child.focusable]
+        if self.screen.focused in usable:
+            usable[(usable.index(self.screen.focused) + by) % len(usable)].focus()

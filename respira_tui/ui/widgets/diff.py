@@ -1,0 +1,47 @@
+"""Old and new text in one, word by word."""
+
+from textual.content import Content
+from textual.widgets import Static
+
+from respira_tui.ui.text import MUTED, block
+from respira_tui.word_diff import fold, word_diff
+
+LONGEST_PIECE = 4000
+MOST_PIECES = 400
+
+# Many terminals cannot strike text through, hence the brackets of `git diff --word-diff`.
+_MARKS = {"removed": ("[-", "strike $error", "-]"), "added": ("{+", "$success", "+}")}
+
+
+def diff_content(before: str, after: str) -> Content:
+    pieces = fold(word_diff(before, after), context=100)
+    parts = []
+    for kind, text in pieces[:MOST_PIECES]:
+        if kind == "same":
+            parts.append(block(text))
+        elif kind == "folded":
+            parts.append(_gap(len(text)))
+        else:
+            opening, style, closing = _MARKS[kind]
+            parts.append(Content.assemble((opening, MUTED), shortened(text, style), (closing, MUTED)))
+    if len(pieces) > MOST_PIECES:
+        parts.append(block("\n… and more. `respira-tui diff` prints it all.", MUTED))
+    return Content("").join(parts)
+
+
+def shortened(text: str, style: str = "") -> Content:
+    """`text`, or its start and how much follows."""
+    omitted = len(text) - LONGEST_PIECE
+    return block(text, style) if omitted < 100 else block(text[:LONGEST_PIECE], style) + _gap(omitted)
+
+
+def _gap(characters: int) -> Content:
+    return block(f" … {characters:,} characters … ", f"italic {MUTED}")
+
+
+class WordDiff(Static):
+    def __init__(self, before: str = "", after: str = "", *, id: str | None = None) -> None:
+        super().__init__(diff_content(before, after), id=id)
+
+    def compare(self, before: str, after: str) -> None:
+        self.update(diff_content(before, after))
