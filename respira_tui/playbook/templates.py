@@ -60,6 +60,10 @@ def find_templates(text: str) -> tuple[Template, ...]:
     return tuple(found)
 
 
+def is_whole_template(text: str) -> bool:
+    return bool(_TEMPLATE.fullmatch(text))
+
+
 def slot_at(text: str, cursor: int) -> Slot | None:
     around = [found for found in find_templates(text) if found.start + 2 <= cursor <= found.end]
     if not around:

@@ -1,0 +1,39 @@
+"""Finding the secrets that are typed into a definition."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from respira_tui.playbook.fields import schema_at
+from respira_tui.playbook.models import Definition, Schema, Tool
+from respira_tui.playbook.pointers import MISSING, Path, get, get_list, get_object, get_text, put, to_pointer
+from respira_tui.playbook.schema import is_secret
+from respira_tui.playbook.templates import is_whole_template
+
+
+def without_secrets(definition: Definition, tools: Mapping[str, Tool]) -> tuple[Definition, list[str]]:
+    """The definition with its secrets blanked, and pointers to where they were."""
+    paths = list(_in_schema(get_object(definition, "input_schema"), ("input_schema",)))
+    for index, step in enumerate(get_list(definition, "steps")):
+        if tool := tools.get(get_text(step, "tool")):
+            paths += _in_value(tool.args, get(step, ("args",)), ("steps", index, "args"))
+    for path in paths:
+        definition = put(definition, path, "" if isinstance(path[-1], int) else MISSING)
+    return definition, [to_pointer(path) for path in paths]
+
+
+def _in_schema(schema: Schema, path: Path) -> Iterator[Path]:
+    if is_secret(schema):
+        yield from ((*path, key) for key in ("default", "examples") if key in schema)
+    for name in get_object(schema, "properties"):
+        yield from _in_schema(get_object(schema, "properties", name), (*path, "properties", name))
+    if items := get_object(schema, "items"):
+        yield from _in_schema(items, (*path, "items"))
+
+
+def _in_value(schema: Schema, value: Any, path: Path) -> Iterator[Path]:
+    if is_secret(schema):
+        if value not in (MISSING, "") and not (isinstance(value, str) and is_whole_template(value)):
+            yield path
+    elif schema and isinstance(value, dict | list):
+        for key, entry in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _in_value(schema_at(schema, (key,)), entry, (*path, key))
