@@ -39,6 +39,55 @@ ACTIONS: dict[str, dict[str, Action]] = {
         "first": Action("home,g", "First", "First row", palette=False),
         "last": Action("end,G", "Last", "Last row", palette=False),
     },
+    "playbooks": {
+        "run": Action("enter,r", "Run", "Fill in the inputs and run the playbook", footer=True),
+        "add": Action("enter", "Add to site", "Save this starter on the site", footer=True),
+        "recover": Action("enter", "Recover", "Open this unsaved draft in the editor", footer=True),
+        "preview": Action("p", "Preview", "See what a run would change, without writing", footer=True),
+        "edit": Action("e", "Edit", "Open the playbook in the editor", footer=True),
+        "new": Action("n", "New", "Write a playbook from nothing", footer=True),
+        "history": Action(
+            "h", "History", "List every session on the site, to inspect or restore", footer=True
+        ),
+        "filter": Action("slash", "Filter", "Narrow the list as you type", footer=True),
+        "clear_filter": Action("escape", "Clear filter", "Show every playbook again", footer=True),
+        "starters": Action("a", "Starters", "Add a ready playbook to the site", footer=True),
+        "sites": Action("s", "Sites", "Switch to another site, or connect a new one", footer=True),
+        "runs": Action("H", "Runs of this", "List the sessions of this playbook"),
+        "duplicate": Action("c", "Duplicate", "Open a copy in the editor"),
+        "delete": Action("d,delete", "Delete", "Delete the playbook, or discard the draft"),
+        "import": Action("i", "Import", "Open a playbook file in the editor"),
+        "export": Action("x", "Export", "Write the playbook to a JSON file"),
+        "copy": Action("y", "Copy JSON", "Copy the playbook to your clipboard"),
+        "reload": Action("R", "Reload", "Read the list again, or reconnect now"),
+        "quit": Action("q", "Quit", "Leave respira-tui", footer=True, palette=False),
+    },
+    "inputs": {
+        "run": Action("ctrl+r,f5", "Run", "Run with these inputs", priority=True),
+        "preview": Action("ctrl+t,f6", "Preview", "Try these inputs, without writing", priority=True),
+    },
+    "session": {
+        "restore": Action("r", "Restore", "Take back what this session changed", footer=True),
+        "restore_one": Action("o", "Restore one", "Take back only the selected object", footer=True),
+        "undo_restore": Action("u", "Undo restore", "Bring back what the restore took away", footer=True),
+        "cancel": Action("c", "Cancel run", "Stop before the next step, and undo the run", footer=True),
+        "pin": Action("P", "Pin", "Keep the session from expiring, or let it expire again"),
+        "copy": Action("y", "Copy", "Copy the selected step or change as JSON", footer=True),
+        "copy_id": Action("Y", "Copy id", "Copy the session's id"),
+    },
+    "run": {
+        "go": Action("ctrl+r,f5", "Run it", "Run with the inputs of this preview", footer=True),
+        "inputs": Action("i", "Inputs", "Change the inputs, then run or preview again", footer=True),
+    },
+    "history": {
+        "open": Action("enter", "Open", "Show the session's steps and changes", footer=True),
+        "restore": Action("r", "Restore", "Take back what this session changed", footer=True),
+        "undo_restore": Action("u", "Undo restore", "Bring back what the restore took away", footer=True),
+        "pin": Action("P", "Pin", "Keep the session from expiring, or let it expire again", footer=True),
+        "find": Action("slash", "Find", "Open a session by its id", footer=True),
+        "all": Action("a", "All sessions", "List the sessions of every playbook and tool", footer=True),
+        "copy_id": Action("y,Y", "Copy id", "Copy the session's id", footer=True),
+    },
 }
 
 

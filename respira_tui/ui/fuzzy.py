@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
+from respira_tui.playbook.matching import SCATTERED, matcher
+
 T = TypeVar("T")
 
 
@@ -11,22 +13,20 @@ def rank(query: str, entries: Iterable[T], texts: Callable[[T], tuple[str, str]]
 
     `texts` gives an entry's name, in which letters may be skipped, and more text, in which they may not.
     """
-    words = query.casefold().split()
+    words = [(word, matcher(word)) for word in query.lower().split()]
     if not words:
         return list(entries)
     scored = []
     for entry in entries:
-        name, more = (text.casefold() for text in texts(entry))
-        costs = [_cost(word, name, more) for word in words]
-        if None not in costs:
-            scored.append((sum(filter(None, costs)), entry))
+        name, more = (text.lower() for text in texts(entry))
+        total = 0.0
+        for word, grade in words:
+            cost: float | None = grade(name)
+            if cost in (None, SCATTERED) and word in more:
+                cost = SCATTERED - 0.5
+            if cost is None:
+                break
+            total += cost
+        else:
+            scored.append((total, entry))
     return [entry for _, entry in sorted(scored, key=lambda pair: pair[0])]
-
-
-def _cost(word: str, name: str, more: str) -> int | None:
-    if (start := name.find(word)) >= 0:
-        return 0 if start == 0 else 2 if name[start - 1].isalnum() else 1
-    if word in more:
-        return 3
-    letters = iter(name)
-    return 4 if all(letter in letters for letter in word) else None

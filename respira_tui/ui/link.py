@@ -63,6 +63,14 @@ class SiteLink:
             raise ConnectError("respira_no_site", "No site is connected.")
         return self._site
 
+    @property
+    def can_manage(self) -> bool:
+        return self.info is not None and self.info.user.can_manage
+
+    @property
+    def is_production(self) -> bool:
+        return self.info is not None and self.info.environment == "production"
+
     async def call(self, work: Callable[[Site], T]) -> T:
         """Give `work` the site, in a thread. Await it in a `@task`, which shows what it raises."""
         site = self.site

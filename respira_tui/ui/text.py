@@ -4,6 +4,10 @@ import json
 from typing import Any
 
 from textual.content import Content
+from textual.strip import Strip
+from textual.style import Style
+from textual.visual import Visual
+from textual.widget import Widget
 
 from respira_tui.text import one_line, printable
 
@@ -28,10 +32,21 @@ def value_text(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
+def tool_words(name: str) -> str:
+    """`Create post` for `respira_create_post`."""
+    return name.removeprefix("respira_").replace("_", " ").capitalize()
+
+
 def dotted(*parts: Content | str | None) -> Content:
     """The parts that are not empty, with dots between."""
     shown = [line(part) if isinstance(part, str) else part for part in parts if part]
     return Content.styled(" · ", MUTED).join(shown)
+
+
+def to_strip(widget: Widget, row: Content, width: int, style: Style) -> Strip:
+    """One row for `render_line`, with the theme's colours filled in."""
+    strips = Visual.to_strips(widget, row.truncate(width, pad=True), width, 1, style, apply_selection=False)
+    return strips[0] if strips else Strip.blank(width)
 
 
 def _styled(text: str, style: str) -> Content:

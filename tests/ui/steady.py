@@ -52,7 +52,7 @@ class SteadyConnection:
 
 
 def _steady_time(match):
-    """Times from yesterday on keep their distance from today, in whole days. Older ones are the test's own."""
+    """Recent and coming times keep their distance from today, in days. Others are the test's own."""
     day, separator, clock = match.groups()
     today = datetime.now(UTC)
     try:

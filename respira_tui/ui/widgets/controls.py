@@ -28,6 +28,15 @@ class Buttons(HorizontalGroup):
     BINDINGS = [Binding("left", "move(-1)", show=False), Binding("right", "move(1)", show=False)]
     DEFAULT_CSS = "Buttons { align-horizontal: right; & > Button { margin-left: 2; } }"
 
+    def offer(self, **labels: str | None) -> None:
+        """Show the buttons with these ids, under these labels, and hide the others."""
+        for child in self.query(Button):
+            label = labels.get(child.id or "")
+            child.display = bool(label)
+            if label and str(child.label) != label:
+                child.label = line(label)
+                child.refresh(layout=True)
+
     def action_move(self, by: int) -> None:
         usable = [child for child in self.children if child.display and child.focusable]
         if self.screen.focused in usable:

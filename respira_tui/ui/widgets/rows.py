@@ -11,13 +11,13 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.style import Style
-from textual.visual import Visual
 
 from respira_tui.ui.actions import bindings
-from respira_tui.ui.text import MUTED, line
+from respira_tui.ui.text import MUTED, line, to_strip
 
 T = TypeVar("T")
 _GAP = 2
+_ROWS_AHEAD = 20
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,18 @@ class Column(Generic[T]):
     share: int = 1
     right: bool = False
     needs: int = 0  # the table's width below which the column is left out
+
+
+@dataclass
+class RowsMessage(Message):
+    rows: "Rows[Any]"
+
+    @property
+    def control(self) -> "Rows[Any]":
+        return self.rows
+
+    def can_replace(self, message: Message) -> bool:
+        return message == self
 
 
 class Rows(ScrollView, Generic[T], can_focus=True):
@@ -49,26 +61,14 @@ class Rows(ScrollView, Generic[T], can_focus=True):
     }
     """
 
-    @dataclass
-    class Moved(Message):
+    class Moved(RowsMessage):
         """The cursor is on another item, or the items were replaced."""
 
-        rows: "Rows[Any]"
+    class Chosen(RowsMessage):
+        pass
 
-        @property
-        def control(self) -> "Rows[Any]":
-            return self.rows
-
-        def can_replace(self, message: Message) -> bool:
-            return isinstance(message, Rows.Moved) and message.rows is self.rows
-
-    @dataclass
-    class Chosen(Message):
-        rows: "Rows[Any]"
-
-        @property
-        def control(self) -> "Rows[Any]":
-            return self.rows
+    class Ending(RowsMessage):
+        """The last rows are near: time to load another page."""
 
     def __init__(
         self,
@@ -84,6 +84,7 @@ class Rows(ScrollView, Generic[T], can_focus=True):
         self.empty = empty
         self._columns = columns
         self._key = key
+        self._told_ending = False
         self._header = int(any(column.title for column in columns))
 
     @property
@@ -95,7 +96,7 @@ class Rows(ScrollView, Generic[T], can_focus=True):
         if select is None and self.items and not top:
             select = self._key(self.items[self.index])
         stay = 0 if top else self.index
-        self.items = list(items)
+        self.items, self._told_ending = list(items), False
         found = next((at for at, item in enumerate(self.items) if self._key(item) == select), stay)
         moved, self.index = found != self.index, max(min(found, len(items) - 1), 0)
         self.virtual_size = Size(0, len(items) + self._header)
@@ -149,6 +150,9 @@ class Rows(ScrollView, Generic[T], can_focus=True):
         width = self.scrollable_content_region.width
         index = y - self._header + self.scroll_offset.y
         style: Style = self.visual_style
+        if len(self.items) - _ROWS_AHEAD <= index < len(self.items) and not self._told_ending:
+            self._told_ending = True
+            self.post_message(self.Ending(self))
         if y < self._header:
             row = " " + self._row([column.title for column in self._columns], width).stylize(MUTED)
         elif index < len(self.items):
@@ -162,8 +166,7 @@ class Rows(ScrollView, Generic[T], can_focus=True):
                 row = Content.styled("▌", "$primary") + (Content(row.plain) if inverted else row)
         else:
             row = line(f" {self.empty}" if index == 0 else "", MUTED)
-        strips = Visual.to_strips(self, row.truncate(width, pad=True), width, 1, style, apply_selection=False)
-        return strips[0] if strips else Strip.blank(width)
+        return to_strip(self, row, width, style)
 
     def _row(self, cells: list[Content | str], width: int) -> Content:
         shown = [pair for pair in zip(self._columns, cells, strict=True) if width >= pair[0].needs]

@@ -1,0 +1,232 @@
+"""The live run: steps tick, changes appear, and then it is a session like any other."""
+
+from __future__ import annotations
+
+import asyncio
+from dataclasses import dataclass
+from typing import Any
+
+from respira_tui.errors import ReplyLostError, RespiraError
+from respira_tui.playbook.models import Definition, Playbook, Problem
+from respira_tui.playbook.pointers import get_text
+from respira_tui.site import api
+from respira_tui.site.models import Change, Failure, Preview, Progress, Run, SessionDetail
+from respira_tui.ui import formats
+from respira_tui.ui.actions import bindings
+from respira_tui.ui.dialogs import choose
+from respira_tui.ui.running.inputs import InputsDialog, Mode, Request
+from respira_tui.ui.running.secrets import masked
+from respira_tui.ui.sessions.screen import SessionScreen
+from respira_tui.ui.sessions.steps import Audit, RunRow, run_rows
+from respira_tui.ui.sessions.wording import short_id, status_words
+from respira_tui.ui.tasks import task
+from respira_tui.ui.text import MUTED, dotted, line
+
+# A loop can finish hundreds of steps a second, and nobody reads faster than this.
+REDRAW_SECONDS = 0.05
+
+
+@dataclass
+class Outcome:
+    """The latest of each. `args` are the form's values, even if it was closed without running."""
+
+    args: dict[str, Any]
+    preview: Preview | None = None
+    run: Run | None = None
+
+
+class RunScreen(SessionScreen[Outcome]):
+    BINDINGS = bindings("run")
+
+    def __init__(self, subject: Playbook | Definition, *, preview: bool, args: dict[str, Any]) -> None:
+        self._saved = subject if isinstance(subject, Playbook) else None
+        self._definition = subject.definition if isinstance(subject, Playbook) else subject
+        super().__init__(None, get_text(self._definition, "label") or "Preview")
+        self._mode: Mode = "preview" if preview or not self._saved else "run"
+        self._outcome = Outcome(args)
+        self._shown: Run | None = None  # what the steps pane draws: a run so far, or a preview in its shape
+        self._live_changes: dict[str, Change] = {}
+        self._busy = False
+        self._lost = False
+        self._redraw_due = False
+
+    def on_mount(self) -> None:
+        self._show_plan()
+        self._work(None)
+
+    def leave(self) -> None:
+        self.dismiss(self._outcome)
+
+    async def may_leave(self) -> bool:
+        if not self._is_running_on_site:
+            return True
+        message = (
+            "Leaving does not undo it. Quitting may interrupt it. Either way, its session stays in History."
+        )
+        answers = {"cancel_run": "Stop and undo it", "leave": "Leave"}
+        answer = await choose(self, "The run has not finished", message, answers)
+        if answer == "cancel_run" and self._is_running_on_site:
+            self.action_cancel()
+        return answer == "leave"
+
+    @property
+    def _is_running_on_site(self) -> bool:
+        return self._busy and self._mode == "run"
+
+    def button_labels(self) -> dict[str, str]:
+        go = "Run on production" if self.link.is_production else "Run it"
+        inputs = "Run again" if self._mode == "run" else "Inputs"
+        return super().button_labels() | {"go": go, "inputs": inputs}
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        shown = None if self._busy else self._shown
+        match action:
+            case "cancel" if self._busy:
+                return self._is_running_on_site
+            case "inputs":
+                return shown is not None
+            case "go":
+                return bool(self._saved and self._mode == "preview" and shown and shown.status == "succeeded")
+        return super().check_action(action, parameters)
+
+    def action_inputs(self) -> None:
+        self._work(None)
+
+    def action_go(self) -> None:
+        self._work(Request("run", self._outcome.args))
+
+    def wants_loading(self) -> bool:
+        return not self._busy
+
+    def session_rows(self, session: SessionDetail) -> list[RunRow]:
+        # The site's record has long values cut, so the run's own reply is shown when there was one.
+        run = session.runs[0] if self._lost and session.runs else self._shown
+        return [*run_rows(run, plan=self._definition), Audit(session)] if run else []
+
+    @task
+    async def _work(self, request: Request | None) -> None:
+        """Ask, start, and ask again for as long as the site refuses to start."""
+        refusal: RespiraError | None = None
+        while True:
+            request = request or await self._ask(refusal)
+            self._outcome.args = request.args
+            if request.mode is None:
+                if self._shown is None:
+                    self.leave()
+                return
+            self._mode = request.mode
+            try:
+                await (self._run(request.args) if request.mode == "run" else self._preview(request.args))
+                return
+            except RespiraError as error:
+                request, refusal = None, error
+                self._show_plan()
+
+    async def _ask(self, refusal: RespiraError | None) -> Request:
+        problems = (
+            [Problem.model_validate(raw) for raw in refusal.data.get("problems", [])] if refusal else []
+        )
+        dialog = InputsDialog(
+            self._definition,
+            self._outcome.args,
+            mode=self._mode,
+            can_run=self._saved is not None,
+            search=self.link.site.search,
+            refusal=f"{refusal.message} {refusal.hint}" if refusal else "",
+            problems=problems,
+        )
+        return await self.app.push_screen_wait(dialog) or Request(None, self._outcome.args)
+
+    def _show_plan(self) -> None:
+        self.forget_session()
+        self._shown, self._busy = None, False
+        self.view.steps.show(run_rows(Run(id="", status="cancelled"), plan=self._definition)[1:], top=True)
+        self.view.show_changes([])
+        self.show_status(line("Ready", "bold"), line("Nothing has been written.", MUTED))
+
+    def _begin(self, run_id: str, args: dict[str, Any]) -> Run:
+        self.forget_session()
+        self._busy, self._lost, self._live_changes = True, False, {}
+        self._shown = Run(
+            id=run_id, status="running", inputs=masked(self._definition.get("input_schema"), args)
+        )
+        self.view.steps.show(run_rows(self._shown, plan=self._definition), top=True)
+        self.view.steps.focus()
+        return self._shown
+
+    def _end(self, run: Run) -> None:
+        self._busy, self._shown = False, run
+        rows = run_rows(run, plan=self._definition)
+        failed = [row for row in rows if getattr(row, "status", "") == "failed"]
+        self.view.steps.show(rows, select=(failed or rows)[-1].key)
+
+    async def _preview(self, args: dict[str, Any]) -> None:
+        started = self._begin("preview", args)
+        note = line("A preview writes nothing to the site.", MUTED)
+        self.view.show_changes([], preview=True)
+        self.show_status(line("◇ Previewing…", "bold $secondary"), note)
+        subject = self._saved.id if self._saved else self._definition
+        self._outcome.preview = preview = await self.link.call(lambda site: site.preview(subject, args))
+        self._end(started.model_copy(update={key: getattr(preview, key) for key in _SHARED_WITH_RUN}))
+        self.view.show_changes(preview.changes, preview=True)
+        if preview.status == "failed":
+            self.show_status(line("✗ A run would fail", "bold $error"), note)
+            return
+        would = f"a run would change {formats.count(len(preview.changes), 'object')}"
+        self.show_status(dotted(line("◇ Preview", "bold $secondary"), would), note)
+        if preview.changes:
+            self.view.changes.focus()
+
+    async def _run(self, args: dict[str, Any]) -> None:
+        playbook_id, run_id, loop = get_text(self._definition, "id"), api.new_id(), asyncio.get_running_loop()
+        so_far = self._begin(run_id, args)
+        self.session_id = run_id
+        self._draw_progress()
+
+        def report(progress: Progress) -> None:
+            if not loop.is_closed():
+                loop.call_soon_threadsafe(self._note_progress, so_far, progress)
+
+        try:
+            run = await self.link.call(lambda s: s.run(playbook_id, args, run_id=run_id, on_progress=report))
+        except ReplyLostError as error:
+            # The run may have happened, so the form must not come back as if it had not.
+            self._lost = True
+            run = so_far.model_copy(update={"status": "interrupted", "error": Failure(**error.as_json())})
+        else:
+            self._outcome.run, self.session_id = run, run.session_id
+        self._end(run)
+        self.view.show_changes(list(self._live_changes.values()), run.effects)
+        status = (
+            line("! The connection was lost", "bold $warning") if self._lost else status_words(run.status)
+        )
+        self.show_status(status, line(f"Session {short_id(run_id)}", MUTED))
+        self.load()
+        self.link.check_now()
+
+    def _note_progress(self, so_far: Run, progress: Progress) -> None:
+        so_far.steps.append(progress.step)
+        self._live_changes |= {change.object: change for change in progress.changes}
+        if not self._redraw_due and self.is_attached:
+            self._redraw_due = True
+            self.set_timer(REDRAW_SECONDS, self._draw_progress)
+
+    def _draw_progress(self) -> None:
+        self._redraw_due = False
+        if not (run := self._shown) or not self._is_running_on_site:
+            return
+        steps, rows = self.view.steps, run_rows(run, plan=self._definition)
+        # The cursor follows the run, unless the user has moved it back to look at something.
+        finished = [
+            row.key for row in steps.items if getattr(row, "status", "") not in ("waiting", "running")
+        ]
+        following = steps.current is None or steps.current.key == finished[-1]
+        steps.show(rows, select=rows[len(run.steps)].key if following else None)
+        self.view.show_changes(list(self._live_changes.values()))
+        total = len(self._definition.get("steps", []))
+        at = min(run.steps[-1].index + 2 if run.steps else 1, total)
+        status = dotted(status_words("running"), f"step {at} of {total}")
+        self.show_status(status, line(f"Session {short_id(run.id)}", MUTED))
+
+
+_SHARED_WITH_RUN = ("status", "steps", "result", "error")

@@ -1,0 +1,1 @@
+"""Sessions: their history, their steps and changes, and restoring them."""

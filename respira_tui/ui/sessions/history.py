@@ -1,0 +1,186 @@
+"""Every session on the site, whoever made it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from textual.app import ComposeResult
+from textual.containers import Container
+from textual.content import Content
+
+from respira_tui.errors import ConnectError
+from respira_tui.site.models import Session
+from respira_tui.ui import formats
+from respira_tui.ui.actions import bindings
+from respira_tui.ui.dialogs import prompt
+from respira_tui.ui.link import News
+from respira_tui.ui.screen import BaseScreen
+from respira_tui.ui.sessions.operations import (
+    can_restore,
+    can_undo_restore,
+    restore,
+    toggle_pin,
+    undo_restore,
+)
+from respira_tui.ui.sessions.screen import SessionScreen
+from respira_tui.ui.sessions.wording import audit_details, changes_summary, door, short_id, status_mark
+from respira_tui.ui.tasks import latest_task, task
+from respira_tui.ui.text import MUTED, line
+from respira_tui.ui.widgets.details import Details
+from respira_tui.ui.widgets.rows import Column, Rows
+
+if TYPE_CHECKING:
+    from respira_tui.site.api import Site
+
+PAGE = 100
+
+
+class HistoryScreen(BaseScreen[None]):
+    TITLE = "History"
+    BINDINGS = bindings("history")
+    HELP = """
+    Every run on this site, newest first: yours, your colleagues' and agents'. New ones appear by themselves.
+
+    ✓ succeeded, ✗ failed, ■ cancelled, ! interrupted, ◐ partly failed, ▸ running, ↺ restored, ★ pinned.
+    A session can be restored until it expires, and a pinned one never does.
+    """
+    DEFAULT_CSS = """
+    HistoryScreen {
+        Details { height: 9; }
+        &.-tall Details { height: 11; }
+    }
+    """
+
+    def __init__(self, playbook: str | None = None) -> None:
+        super().__init__()
+        self._playbook = playbook
+        self._sessions: list[Session] = []
+        self._complete = True
+        self._details = Details(classes="pane")
+        self._rows: Rows[Session] = Rows(
+            Column("  What", _what),
+            Column("Id", lambda session: line(short_id(session.id), MUTED), width=8, needs=100),
+            Column("Who", lambda session: session.user, width=10),
+            Column("Via", lambda session: line(door(session), MUTED), width=9),
+            Column("Changes", changes_summary, width=13),
+            Column("When", lambda session: line(formats.relative(session.started_at), MUTED), width=12),
+            key=lambda session: session.id,
+            empty="Loading…",
+            classes="pane",
+        )
+
+    def compose_body(self) -> ComposeResult:
+        yield Container(self._rows, self._details)
+
+    def on_mount(self) -> None:
+        self._load()
+
+    def site_changed(self, news: News) -> None:
+        if news == "sessions":
+            self._load()
+
+    def on_rows_moved(self) -> None:
+        session = self._rows.current
+        self._details.show(audit_details(session) if session else [], session.label if session else "Session")
+        self.refresh_bindings()
+
+    def on_rows_chosen(self) -> None:
+        self.action_open()
+
+    def on_rows_ending(self) -> None:
+        self._load_older()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        session = self._rows.current
+        match action:
+            case "restore":
+                return can_restore(self.link, session)
+            case "undo_restore":
+                return can_undo_restore(self.link, session)
+            case "open" | "pin" | "copy_id":
+                return session is not None
+            case "all":
+                return self._playbook is not None
+        return True
+
+    def _page(self, site: Site, before: str | None = None) -> list[Session]:
+        return site.sessions(limit=PAGE, before=before, playbook=self._playbook)
+
+    @latest_task
+    async def _load(self) -> None:
+        """Read the newest page again, and the one at the cursor: the cost stays the same however far down."""
+        above = self._rows.index - PAGE // 2
+        anchor = self._sessions[above].id if above > 0 else None
+        try:
+            newest, nearby = await self.link.call(
+                lambda site: (self._page(site), self._page(site, anchor) if anchor else [])
+            )
+        except ConnectError:
+            return  # the header says so, and reconnecting loads it
+        known = [session.id for session in self._sessions]
+        if len(newest) == PAGE and newest[-1].id in known:
+            fresh = {session.id: session for session in nearby}
+            older = self._sessions[known.index(newest[-1].id) + 1 :]
+            self._sessions = newest + [fresh.get(session.id, session) for session in older]
+        else:
+            self._sessions, self._complete = newest, len(newest) < PAGE
+        self._show()
+
+    @task
+    async def _load_older(self) -> None:
+        if self._complete:
+            return
+        last = self._sessions[-1].id
+        page = await self.link.call(lambda site: self._page(site, last))
+        if self._sessions and self._sessions[-1].id == last:
+            self._sessions, self._complete = self._sessions + page, len(page) < PAGE
+        self._show()
+
+    def _show(self) -> None:
+        rows = self._rows
+        rows.empty = "Nothing has run yet. Every run will be listed here, ready to restore."
+        rows.border_title = line(f"Sessions of {self._playbook}" if self._playbook else "Sessions")
+        rows.border_subtitle = (
+            f"{len(self._sessions):,}{'' if self._complete else '+'}" if self._sessions else ""
+        )
+        rows.show(self._sessions)
+
+    def action_open(self) -> None:
+        if session := self._rows.current:
+            self.app.push_screen(SessionScreen(session.id, session.label))
+
+    def action_all(self) -> None:
+        self._playbook, self._sessions, self._complete = None, [], True
+        self._rows.move_to(0)
+        self._load()
+
+    @task
+    async def action_find(self) -> None:
+        if typed := (await prompt(self, "Find a session", "Its id, or the start of it") or "").strip():
+            session = await self.link.call(lambda site: site.session(typed, limit=1))
+            self.app.push_screen(SessionScreen(session.id, session.label))
+
+    @task
+    async def action_restore(self) -> None:
+        if (session := self._rows.current) and await restore(self, session):
+            self._load()
+
+    @task
+    async def action_undo_restore(self) -> None:
+        if (session := self._rows.current) and await undo_restore(self, session):
+            self._load()
+
+    @task
+    async def action_pin(self) -> None:
+        if session := self._rows.current:
+            await toggle_pin(self, session)
+            self._load()
+
+    def action_copy_id(self) -> None:
+        if session := self._rows.current:
+            self.app.copy(session.id, "the session's id")
+
+
+def _what(session: Session) -> Content:
+    pin = line("★ ", "$warning") if session.pinned else ""
+    return status_mark(session.status) + " " + pin + line(session.label)

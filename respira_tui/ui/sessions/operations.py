@@ -1,0 +1,46 @@
+"""What can be done to a session, from whichever screen shows it."""
+
+from typing import Any
+
+from respira_tui.site.models import Change, Session
+from respira_tui.ui import formats
+from respira_tui.ui.link import SiteLink
+from respira_tui.ui.screen import BaseScreen
+from respira_tui.ui.sessions.restore_dialog import RestoreDialog
+
+
+def can_restore(link: SiteLink, session: Session | None) -> bool:
+    if session is None or session.status == "running" or not session.restorable_count:
+        return False
+    return session.kind != "restore" or link.can_manage
+
+
+def can_undo_restore(link: SiteLink, session: Session | None) -> bool:
+    if session is None or not link.can_manage:
+        return False
+    return bool(session.restored_by) and session.restorable_count < session.change_count
+
+
+async def restore(screen: BaseScreen[Any], session: Session, *, only: Change | None = None) -> bool:
+    """Show what a restore would do, and do it if the user agrees. True if anything may have changed."""
+    outcome = await screen.app.push_screen_wait(RestoreDialog(session, only))
+    screen.link.check_now()
+    if outcome is None:
+        return False
+    objects = formats.count(outcome.count, "object")
+    if outcome.status == "nothing":
+        screen.notify("There was nothing left to restore.")
+    else:
+        screen.notify(f"Brought back {objects}." if session.kind == "restore" else f"Restored {objects}.")
+    return True
+
+
+async def undo_restore(screen: BaseScreen[Any], session: Session) -> bool:
+    restore_id = session.restored_by or ""
+    return await restore(screen, await screen.link.call(lambda site: site.session(restore_id, limit=1)))
+
+
+async def toggle_pin(screen: BaseScreen[Any], session: Session) -> Session:
+    changed = await screen.link.call(lambda site: site.pin(session.id, not session.pinned))
+    screen.notify("Pinned: it will not expire." if changed.pinned else "Unpinned: it will expire.", timeout=3)
+    return changed

@@ -1,0 +1,250 @@
+"""One session: its audit trail, its changes, and Restore."""
+
+from __future__ import annotations
+
+import json
+from typing import TYPE_CHECKING, TypeVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import HorizontalGroup
+from textual.content import Content
+from textual.widgets import Button, Static
+
+from respira_tui.errors import ConnectError
+from respira_tui.site.models import Change, Changes, SessionDetail
+from respira_tui.ui import formats
+from respira_tui.ui.actions import bindings
+from respira_tui.ui.link import News
+from respira_tui.ui.screen import BaseScreen
+from respira_tui.ui.sessions.operations import (
+    can_restore,
+    can_undo_restore,
+    restore,
+    toggle_pin,
+    undo_restore,
+)
+from respira_tui.ui.sessions.steps import Audit, RunRow, run_rows
+from respira_tui.ui.sessions.view import SessionView
+from respira_tui.ui.sessions.wording import audit_line, changes_summary, status_words
+from respira_tui.ui.tasks import latest_task, task
+from respira_tui.ui.text import MUTED, dotted, line
+from respira_tui.ui.widgets.controls import Buttons, button
+from respira_tui.ui.widgets.rows import Rows
+
+if TYPE_CHECKING:
+    from respira_tui.site.api import Site
+
+Result = TypeVar("Result")
+
+RUNS_PER_PAGE = 20
+CHANGES_PER_PAGE = 100
+
+
+class SessionScreen(BaseScreen[Result]):
+    BINDINGS = bindings("session")
+    AUTO_FOCUS = "#steps"
+    HELP = "A session is everything that a run changed. Restore takes it back as one."
+    DEFAULT_CSS = """
+    SessionScreen {
+        #summary { padding: 0 1; }
+        #status { width: 1fr; }
+        #status, #audit { height: 1; text-wrap: nowrap; text-overflow: ellipsis; }
+        #audit { padding: 0 1; }
+        #summary Buttons { width: auto; }
+        &.-tall #summary { margin-top: 1; }
+        &.-tall #audit { margin-bottom: 1; }
+    }
+    """
+
+    def __init__(self, session_id: str | None, title: str = "Session") -> None:
+        super().__init__()
+        self.title = title
+        self.session_id = session_id
+        self.session: SessionDetail | None = None
+        self.view = SessionView()
+        self._changes: list[Change] = []
+        self._change_total = 0
+        self._status = Static(line("Loading…", MUTED), id="status")
+        self._audit = Static(id="audit")
+        names = ("cancel", "inputs", "go", "undo_restore", "restore")
+        self._buttons = Buttons(
+            *(button(n, n, "primary" if n in ("go", "restore") else "default") for n in names)
+        )
+
+    def compose_body(self) -> ComposeResult:
+        yield HorizontalGroup(self._status, self._buttons, id="summary")
+        yield self._audit
+        yield self.view
+
+    def on_mount(self) -> None:
+        self.offer_buttons()
+        self.load()
+
+    def site_changed(self, news: News) -> None:
+        if news == "sessions":
+            self.load()
+
+    def show_status(self, status: Content, audit: Content) -> None:
+        self._status.update(status, layout=False)
+        self._audit.update(audit, layout=False)
+        self.offer_buttons()
+
+    def offer_buttons(self) -> None:
+        labels = {name: label for name, label in self.button_labels().items() if self.check_action(name, ())}
+        if isinstance(self.focused, Button) and self.focused.id not in labels:
+            self.view.steps.focus()
+        self._buttons.offer(**labels)
+        self.refresh_bindings()
+
+    def button_labels(self) -> dict[str, str]:
+        return {"cancel": "Cancel run", "undo_restore": "Undo restore", "restore": "Restore"}
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        session = self.session
+        match action:
+            case "restore":
+                return can_restore(self.link, session)
+            case "restore_one":
+                change = self.view.selected_change
+                return can_restore(self.link, session) and change is not None and not change.restored
+            case "undo_restore":
+                return can_undo_restore(self.link, session)
+            case "cancel":
+                return session is not None and session.status == "running"
+            case "pin" | "copy_id":
+                return session is not None
+        return True
+
+    # Reading
+
+    def wants_loading(self) -> bool:
+        return True
+
+    @latest_task
+    async def load(self) -> None:
+        """Read as much of the session as is on show, again."""
+        if (session_id := self.session_id) is None or not self.wants_loading():
+            return
+        runs, changes = len(self.session.runs) if self.session else 0, len(self._changes)
+        try:
+            session, page = await self.link.call(lambda site: _read(site, session_id, runs, changes))
+        except ConnectError:
+            return  # the header says so, and reconnecting loads it
+        if session_id != self.session_id:
+            return
+        first = self.session is None
+        self.session, self._changes, self._change_total = session, page.changes, page.total
+        self.show_session(session)
+        if first and not self.view.steps.items:
+            self.view.changes.focus()
+        if session.status == "running":
+            self.set_timer(1, self.load)
+
+    def forget_session(self) -> None:
+        self.session_id, self.session, self._changes, self._change_total = None, None, [], 0
+
+    def show_session(self, session: SessionDetail) -> None:
+        self.title = session.label
+        ms = sum(run.ms for run in session.runs) if len(session.runs) == session.run_count else 0
+        lasting = sum(effect.count for effect in session.effects)
+        status = dotted(
+            status_words(session.status) + line(f" in {formats.duration(ms)}" if ms else ""),
+            changes_summary(session),
+            line(f"⚠ {lasting:,} cannot be undone", "$warning") if lasting else None,
+        )
+        self.show_status(status, audit_line(session))
+        self.view.steps.empty = "A restore has no steps." if session.kind == "restore" else "No steps."
+        self.view.steps.show(self.session_rows(session))
+        self.view.show_changes(self._changes, session.effects, total=self._change_total)
+
+    def session_rows(self, session: SessionDetail) -> list[RunRow]:
+        rows: list[RunRow] = []
+        for number, run in enumerate(session.runs if session.kind != "restore" else [], 1):
+            rows += run_rows(run, name=f"Run {number}" if session.run_count > 1 else "")
+        if rows:
+            rows.append(Audit(session))
+        return rows
+
+    @on(Rows.Ending, "#steps")
+    def _near_last_run(self) -> None:
+        self._more_runs()
+
+    @on(Rows.Ending, "#changes")
+    def _near_last_change(self) -> None:
+        self._more_changes()
+
+    @task
+    async def _more_runs(self) -> None:
+        if (session := self.session) and (offset := len(session.runs)) < session.run_count and offset:
+            page = await self.link.call(lambda s: s.session(session.id, offset=offset, limit=RUNS_PER_PAGE))
+            if page.runs and session is self.session:
+                session.runs = [*session.runs, *page.runs]
+                self.show_session(session)
+
+    @task
+    async def _more_changes(self) -> None:
+        if (session := self.session) and (offset := len(self._changes)) < self._change_total:
+            page = await self.link.call(
+                lambda s: s.changes(session.id, offset=offset, limit=CHANGES_PER_PAGE)
+            )
+            if page.changes and session is self.session:
+                self._changes += page.changes
+                self.show_session(session)
+
+    # Acting
+
+    async def on_button_pressed(self, event: Button.Pressed) -> None:
+        await self.run_action(event.button.id or "")
+
+    @task
+    async def action_restore(self) -> None:
+        if self.session and await restore(self, self.session):
+            self.load()
+
+    @task
+    async def action_restore_one(self) -> None:
+        change = self.view.selected_change
+        if self.session and change and await restore(self, self.session, only=change):
+            self.load()
+
+    @task
+    async def action_undo_restore(self) -> None:
+        if self.session and await undo_restore(self, self.session):
+            self.load()
+
+    @task
+    async def action_cancel(self) -> None:
+        if session_id := self.session_id:
+            self.notify("Stopping before the next step…", timeout=3)
+            await self.link.call(lambda site: site.cancel(session_id))
+
+    @task
+    async def action_pin(self) -> None:
+        if self.session:
+            await toggle_pin(self, self.session)
+            self.load()
+
+    def action_copy(self) -> None:
+        if (data := self.view.selected_data()) is not None:
+            self.app.copy(json.dumps(data, indent=2, ensure_ascii=False, default=str), "it as JSON")
+
+    def action_copy_id(self) -> None:
+        if self.session:
+            self.app.copy(self.session.id, "the session's id")
+
+
+def _read(site: Site, session_id: str, runs: int, changes: int) -> tuple[SessionDetail, Changes]:
+    session = site.session(session_id, limit=RUNS_PER_PAGE)
+    while len(session.runs) < runs:
+        if not (more := site.session(session.id, offset=len(session.runs), limit=RUNS_PER_PAGE * 5).runs):
+            break
+        session.runs = [*session.runs, *more]
+    page = site.changes(session.id, limit=CHANGES_PER_PAGE)
+    while len(page.changes) < changes:
+        if not (
+            rest := site.changes(session.id, offset=len(page.changes), limit=CHANGES_PER_PAGE * 5).changes
+        ):
+            break
+        page.changes += rest
+    return session, page

@@ -1,0 +1,144 @@
+"""A run as rows: its inputs, each step, its result."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from textual.content import Content
+
+from respira_tui.playbook.models import Definition
+from respira_tui.playbook.pointers import get_list, get_text
+from respira_tui.site.models import Failure, Run, Session, Step
+from respira_tui.ui import formats
+from respira_tui.ui.sessions.wording import audit_details, brief, failure_details, status_mark, value_details
+from respira_tui.ui.text import MUTED, block, line, tool_words
+from respira_tui.ui.widgets.details import BLANK, Entry, heading
+
+
+@dataclass(frozen=True)
+class Values:
+    """The row above a run's steps, or the one below."""
+
+    key: str
+    title: str
+    mark: Content
+    value: Any
+    error: Failure | None = None
+
+    def row(self) -> Content:
+        summary = self.error.message if self.error else brief(self.value)
+        return self.mark + line(f" {self.title}  ") + line(summary, MUTED)
+
+    def time(self) -> str:
+        return ""
+
+    def details(self) -> Iterator[Entry]:
+        if self.error:
+            yield from failure_details(self.error)
+        if self.value not in (None, {}, []):
+            yield from value_details(self.value)
+        elif not self.error:
+            yield line("None.", MUTED)
+
+    def data(self) -> Any:
+        return self.error.model_dump() if self.error and self.value is None else self.value
+
+
+@dataclass(frozen=True)
+class StepRow:
+    key: str
+    step: Step
+    status: str  # the step's own, or waiting or running
+
+    @property
+    def number(self) -> str:
+        return f"{self.step.index + 1}" + ("" if self.step.item is None else f".{self.step.item + 1}")
+
+    @property
+    def title(self) -> str:
+        return f"Step {self.number} · {self.step.tool}"
+
+    def row(self) -> Content:
+        step = self.step
+        name = line(tool_words(step.tool), MUTED if self.status in ("waiting", "skipped") else "")
+        row = status_mark(self.status) + line(f" {self.number} ", MUTED) + name
+        if step.capture:
+            row += line(" → ", MUTED) + line(step.capture, "$accent")
+        return row + line(f"  {brief(step.result)}".rstrip(), MUTED)
+
+    def time(self) -> str:
+        return formats.duration(self.step.ms) if self.status in ("succeeded", "failed") else ""
+
+    def details(self) -> Iterator[Entry]:
+        step = self.step
+        if step.error:
+            yield from failure_details(step.error)
+        if self.status in _STATES:
+            yield from (line(_STATES[self.status], MUTED), BLANK)
+        for note in step.notes:
+            yield from (block(note, "$warning"), BLANK)
+        if step.result is not None:
+            yield heading(f"Captured as {step.capture}" if step.capture else "Result")
+            yield from value_details(step.result, step.capture or "")
+            yield BLANK
+        if step.args:
+            yield heading("Arguments")
+            yield from value_details(step.args)
+
+    def data(self) -> Any:
+        return self.step.model_dump(exclude_none=True)
+
+
+@dataclass(frozen=True)
+class Audit:
+    session: Session
+    key = "audit"
+    title = "Audit trail"
+
+    def row(self) -> Content:
+        return line("≡ ", MUTED) + line(self.title)
+
+    def time(self) -> str:
+        return ""
+
+    def details(self) -> Iterator[Entry]:
+        return audit_details(self.session)
+
+    def data(self) -> Any:
+        return self.session.model_dump(mode="json")
+
+
+RunRow = Values | StepRow | Audit
+
+_STATES = {
+    "waiting": "This step has not run.",
+    "running": "This step is running.",
+    "skipped": "Skipped: its condition did not hold, or its list was empty.",
+}
+
+
+def run_rows(run: Run, *, name: str = "", plan: Definition | None = None) -> list[RunRow]:
+    """`name` tells the runs of a batch apart. `plan` adds the steps that have not been reached."""
+    opening = status_mark(run.status) if name else line("»", MUTED)
+    rows: list[RunRow] = [Values(f"{run.id} inputs", name or "Inputs", opening, run.inputs)]
+    rows += [StepRow(f"{run.id} {step.index} {step.item or 0}", step, step.status) for step in run.steps]
+    rows += _planned(run, get_list(plan, "steps"))
+    if run.error:
+        rows.append(Values(f"{run.id} end", "Stopped", status_mark(run.status), None, run.error))
+    elif run.status == "succeeded" and run.result not in (None, {}, []):
+        rows.append(Values(f"{run.id} end", "Result", line("«", MUTED), run.result))
+    return rows
+
+
+def _planned(run: Run, steps: Sequence[Any]) -> Iterator[StepRow]:
+    reached = run.steps[-1].index + 1 if run.steps else 0
+    for index, planned in enumerate(steps[reached:], reached):
+        step = Step(
+            index=index,
+            tool=get_text(planned, "tool"),
+            capture=get_text(planned, "capture") or None,
+            status="skipped",
+            args=planned.get("args") if isinstance(planned, dict) else None,
+        )
+        active = index == reached and run.status == "running"
+        yield StepRow(f"{run.id} {index} 0", step, "running" if active else "waiting")
