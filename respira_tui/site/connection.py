@@ -13,6 +13,9 @@ class Connection(Protocol):
     address: str  # for display; holds no secret
     streams: bool  # whether events arrive during a request
 
+    def start(self) -> None:
+        """Begin the slow part of connecting now. Calling this is optional."""
+
     def request(
         self, method: str, path: str, body: dict[str, Any], on_event: EventHandler | None = None
     ) -> Any:

@@ -1,0 +1,129 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Api;
+
+use RespiraTui\Caches;
+use RespiraTui\Json;
+use RespiraTui\Sessions\Aftermath;
+
+/** Answers requests from standard input, one after another, in a process that lives on between them. */
+final class Pipe {
+	private const MAX_GROWTH    = 64 * 1024 * 1024;
+	private const BUSY_SECONDS  = 5;
+	private const FRESH_SECONDS = 2;
+
+	/** @var callable(Request): Reply */
+	private $handler;
+	private int $default_user;
+	private string $code_at_boot;
+	private int $memory_at_boot;
+	private float $booted;
+	private float $signalled = 0;
+
+	/** Of the request that is not answered yet. */
+	private ?string $marker = null;
+	private ?string $parting_reply = null;
+
+	public static function serve(): void {
+		self::serve_with( array( Router::class, 'handle' ) );
+	}
+
+	/** @param callable(Request): Reply $handler */
+	public static function serve_with( callable $handler ): void {
+		$pipe = new self( $handler );
+		while ( $pipe->answer_next() ) {
+			continue;
+		}
+	}
+
+	private function __construct( callable $handler ) {
+		$this->handler        = $handler;
+		$this->default_user   = get_current_user_id();
+		$this->code_at_boot   = Surroundings::fingerprint();
+		$this->memory_at_boot = memory_get_usage();
+		$this->booted         = microtime( true );
+
+		// A client that goes away must not stop a write halfway.
+		ignore_user_abort( true );
+		add_filter( 'query', array( $this, 'signal_life' ), PHP_INT_MIN );
+		Aftermath::last( fn() => $this->part() );
+	}
+
+	/**
+	 * Whatever makes progress asks the database something, so the client can tell work from a hang.
+	 *
+	 * @param mixed $query
+	 * @return mixed
+	 */
+	public function signal_life( $query ) {
+		if ( null !== $this->marker && microtime( true ) - $this->signalled > self::BUSY_SECONDS ) {
+			$this->send( 'busy' );
+		}
+		return $query;
+	}
+
+	private function answer_next(): bool {
+		list( $marker, $text ) = $this->read();
+		if ( null === $marker ) {
+			return false;
+		}
+		$this->marker    = $marker;
+		$this->signalled = microtime( true );
+
+		$reusable = Caches::forget_runtime();
+		if ( ( ! $reusable && microtime( true ) - $this->booted > self::FRESH_SECONDS ) || Surroundings::fingerprint() !== $this->code_at_boot ) {
+			$this->send( 'stale' );
+			$this->marker = null;
+			return false;
+		}
+		$this->send( 'busy' );
+		$reply = Frame::reply( fn() => $this->handle( $text ) );
+		unset( $text );
+
+		if ( Aftermath::pending() ) {
+			$this->parting_reply = self::annotate( $reply, true, $reusable );
+			return false;
+		}
+		$last = ! $reusable || memory_get_usage() - strlen( $reply ) - $this->memory_at_boot > self::MAX_GROWTH;
+		$this->send( 'reply', self::annotate( $reply, $last, $reusable ) );
+		$this->marker = null;
+		return ! $last;
+	}
+
+	/** @return array{?string, string} No marker at the end of input, or if that ends inside a request. */
+	private function read(): array {
+		list( $marker, $length ) = explode( ' ', trim( (string) fgets( STDIN, 128 ) ) . ' ' );
+		if ( ! Frame::is_marker( $marker ) || (int) $length < 1 || (int) $length > Frame::MAX_BYTES ) {
+			return array( null, '' );
+		}
+		$text = (string) stream_get_contents( STDIN, (int) $length );
+		return array( strlen( $text ) === (int) $length ? $marker : null, $text );
+	}
+
+	private function handle( string $text ): Reply {
+		$envelope = Frame::envelope( Json::decode( $text ) );
+		ActingUser::become( (string) ( $envelope->user ?? '' ), $this->default_user );
+		$door = 'ssh' === ( $envelope->door ?? '' ) ? 'ssh' : 'local';
+		$emit = fn( $event ) => $this->send( 'event', Json::encode( $event ) );
+		return ( $this->handler )( new Request( $envelope->method, $envelope->path, $envelope->body, $door, $emit ) );
+	}
+
+	private function part(): void {
+		if ( null !== $this->parting_reply ) {
+			$this->send( 'reply', $this->parting_reply );
+		} elseif ( null !== $this->marker ) {
+			$this->send( 'died', Frame::last_words() );
+		}
+	}
+
+	private static function annotate( string $reply, bool $last, bool $reusable ): string {
+		return substr( Json::encode( compact( 'last', 'reusable' ) ), 0, -1 ) . ',' . substr( $reply, 1 );
+	}
+
+	private function send( string $kind, string $json = '{}' ): void {
+		$this->signalled = microtime( true );
+		// Past any output buffer that a plugin left open. It fails once the client has gone.
+		@fwrite( STDOUT, Frame::wrap( (string) $this->marker, $kind, $json ) );
+	}
+}

@@ -1,0 +1,192 @@
+"""Walking the chain from here to a site's bridge, one link at a time."""
+
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from respira_tui import __version__
+from respira_tui.errors import RespiraError
+from respira_tui.site.api import Site
+from respira_tui.site.connection import Prompter
+from respira_tui.site.credentials import Credentials
+from respira_tui.site.framing import excerpt
+from respira_tui.site.models import SiteInfo
+from respira_tui.site.pipe.connection import PipeConnection
+from respira_tui.site.rest.connection import RestConnection
+from respira_tui.site.saved import SavedSite
+from respira_tui.site.ssh.shell import OpenSsh, SshShell
+from respira_tui.site.targets import connection_to, resolve
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    status: Literal["ok", "warning", "failed"]
+    detail: str = ""  # what was found, or the cause
+    fix: str = ""
+    code: str = ""  # the error's, when it failed
+
+
+# Each chain's links in order, with the errors that break them. Any other error is laid at the bridge's door.
+_SSH = {
+    "SSH settings": "ssh_config",
+    "Network": "no_such_host unreachable ssh_handshake ssh_algorithms",
+    "Host key": "host_key_unknown host_key_changed",
+    "SSH login": "ssh_login keyring unsafe_file",
+}
+_PIPE = {
+    "Folder": "no_folder restricted_shell",
+    "WP-CLI": "wp_not_found wp_failed wp_hangs input_dropped root_refused run_as_failed",
+    "PHP": "php_not_found php_unusable",
+    "WordPress": "no_wordpress no_database no_such_subsite wordpress_failed wordpress_too_old",
+    "Bridge": "",
+    "User": "unknown_user forbidden",
+}
+_REST = {
+    "Credentials": "no_credentials keyring unsafe_file plain_http",
+    "Network": "no_such_host unreachable proxy tls certificate timeout disconnected bad_site",
+    "Web server": "redirect password_wall firewall rate_limited unavailable server_error cached_reply",
+    "WordPress": "not_wordpress rest_blocked",
+    "Login": "bad_credentials passwords_unavailable credentials_stripped",
+    "Bridge": "",
+    "User": "forbidden",
+}
+
+
+def diagnose(
+    spec: str | SavedSite | None,
+    *,
+    user: str | None = None,
+    url: str | None = None,
+    ssh_config: str | Path | None = None,
+    prompter: Prompter | None = None,
+    credentials: Credentials | None = None,
+) -> Iterator[Check]:
+    """One check for each link, up to the first that fails. The arguments are those of `open_site`."""
+    try:
+        settings = resolve(spec, user=user, url=url, ssh_config=ssh_config)
+        connection = connection_to(settings, credentials, prompter)
+    except RespiraError as error:
+        yield _failed("Site", error)
+        return
+    yield Check("Site", "ok", f"{settings.name}: {connection.address}".removeprefix(": "))
+    with Site(connection) as site:
+        shell = connection.shell if isinstance(connection, PipeConnection) else None
+        if isinstance(shell, SshShell) and not (yield from _log_in(shell)):
+            return
+        try:
+            info = site.info
+        except RespiraError as error:
+            yield from _up_to(_PIPE if shell else _REST, error)
+            return
+        if isinstance(connection, PipeConnection):
+            yield from _pipe_checks(connection, info)
+        elif isinstance(connection, RestConnection):
+            yield from _rest_checks(connection, info)
+        yield from _bridge_checks(info)
+
+
+def _log_in(shell: SshShell) -> Generator[Check, None, bool]:
+    try:
+        by_openssh = isinstance(shell.connect(), OpenSsh)
+    except RespiraError as error:
+        yield from _up_to(_SSH, error)
+        return False
+    config = shell.config
+    way = config.get("proxyjump") or ("its ProxyCommand" if config.get("proxycommand") else "")
+    yield Check("SSH settings", "ok", f"{config.user}@{config.hostname}, port {config.port}")
+    yield Check("Network", "ok", f"through {way}" if way else "direct")
+    yield Check("Host key", "ok", "trusted")
+    yield Check("SSH login", "ok", "by the `ssh` program" if by_openssh else config.user)
+    return True
+
+
+def _up_to(chain: dict[str, str], error: RespiraError) -> Iterator[Check]:
+    code = error.code.removeprefix("respira_")
+    fallback = "Bridge" if "Bridge" in chain else "SSH settings"
+    broken = next((name for name, codes in chain.items() if code in codes.split()), fallback)
+    for name in chain:
+        if name == broken:
+            break
+        # Without the bridge, or without WP-CLI's own word, these were never put to the test.
+        if not ((name, code) == ("Login", "bridge_missing") or (name, broken) == ("WP-CLI", "PHP")):
+            yield Check(name, "ok")
+    yield _failed(broken, error)
+
+
+def _pipe_checks(connection: PipeConnection, info: SiteInfo) -> Iterator[Check]:
+    hello, form = connection.hello, connection.launcher.form
+    yield Check("Folder", "ok", str(hello.get("folder", "")))
+    yield Check("WP-CLI", "ok", f"{hello.get('wp_cli')}, as `{form.wp}`")
+    yield Check("PHP", "ok", f"{info.php}, {hello.get('php_binary')}")
+    yield _wordpress(info)
+    if hello.get("foreign_root"):
+        yield Check(
+            "File owner",
+            "warning",
+            "WP-CLI runs as root, so the web server will not be able to change what it uploads.",
+            "Set the site's `run_as` to the user who owns wp-content.",
+        )
+    if cache := hello.get("unshared_cache"):
+        yield Check(
+            "Object cache",
+            "warning",
+            f"The site's object cache may use {cache}, which the command line does not share with the "
+            "web server.",
+            "Connect over REST, or flush the cache in wp-admin after a run or a restore.",
+        )
+    yield from _noise(connection.noise)
+
+
+def _rest_checks(connection: RestConnection, info: SiteInfo) -> Iterator[Check]:
+    yield Check("Credentials", "ok", f"an application password of {connection.identity.login}")
+    yield Check(
+        "Network", "ok", "HTTPS, certificate trusted" if connection.home.startswith("https") else "plain HTTP"
+    )
+    if connection.home == connection.address:
+        yield Check("Web server", "ok", "passes requests on")
+    else:
+        yield Check(
+            "Web server", "warning", f"Redirects to {connection.home}.", "Use that address: it is quicker."
+        )
+    yield _wordpress(info)
+    if connection.identity.uses_key_header:
+        yield Check(
+            "Login",
+            "warning",
+            "The host strips the Authorization header, so the bridge's own header is used.",
+            "Adding `CGIPassAuth On` to .htaccess saves a round trip at each start.",
+        )
+    else:
+        yield Check("Login", "ok", "accepted")
+    yield from _noise(connection.noise)
+
+
+def _wordpress(info: SiteInfo) -> Check:
+    return Check("WordPress", "ok", f"{info.wordpress}{' multisite' * info.multisite}, {info.url}")
+
+
+def _noise(noise: str) -> Iterator[Check]:
+    if said := excerpt(noise.replace("\ufeff", "(a byte-order mark)"), lines=2):
+        yield Check(
+            "Other output", "warning", said, "The site prints this beside its replies. It is ignored."
+        )
+
+
+def _bridge_checks(info: SiteInfo) -> Iterator[Check]:
+    if info.bridge != __version__:
+        detail = f"The site has {info.bridge}, and this is {__version__}."
+        yield Check("Bridge", "warning", detail, "`respira-tui install` puts this version there.")
+    else:
+        yield Check("Bridge", "ok", f"{info.bridge}, {'installed' if info.installed else 'brought along'}")
+    rights = (
+        "may write and run playbooks" if info.user.can_manage else "may run playbooks, but not write them"
+    )
+    yield Check("User", "ok", f"{info.user.login} {rights}")
+    for warning in info.warnings:
+        yield Check("Notice", "warning", warning)
+
+
+def _failed(name: str, error: RespiraError) -> Check:
+    return Check(name, "failed", error.message, error.hint, error.code)

@@ -1,0 +1,1 @@
+"""The connection to an installed bridge over HTTP."""

@@ -1,0 +1,1 @@
+"""Running commands over SSH, as the user's OpenSSH would."""

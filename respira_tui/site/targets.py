@@ -1,0 +1,148 @@
+"""From what a user typed, or from where they stand, to a Site."""
+
+import os
+from dataclasses import replace
+from os.path import isdir, isfile  # pathlib's tests raise in a folder that one may not search
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from respira_tui.errors import RespiraError
+from respira_tui.site import saved
+from respira_tui.site.addresses import normalise, ssh_address
+from respira_tui.site.connection import Connection, Prompter
+from respira_tui.site.credentials import Credentials
+from respira_tui.site.saved import SavedSite
+
+if TYPE_CHECKING:
+    from respira_tui.site.api import Site
+
+_LONG_LIVED_CLIENTS = ("ui", "mcp")
+
+
+def open_site(
+    spec: str | SavedSite | None,
+    *,
+    user: str | None = None,
+    url: str | None = None,
+    ssh_config: str | Path | None = None,
+    prompter: Prompter | None = None,
+    client: str = "",
+    credentials: Credentials | None = None,
+    start: bool = False,
+) -> "Site":
+    """The site that `spec` names. A SavedSite with `credentials` tries one out before it is saved.
+
+    Nothing is sent until the first request, unless `start` is set: then WordPress boots while Python
+    imports the models. For that to pay, call this before importing `site.api` or pydantic.
+    """
+    site = resolve(spec, user=user, url=url, ssh_config=ssh_config)
+    connection = connection_to(site, credentials, prompter, spare=client in _LONG_LIVED_CLIENTS)
+    if start:
+        try:
+            connection.start()
+        except BaseException:
+            connection.close()
+            raise
+
+    from respira_tui.site.api import Site
+
+    return Site(connection, name=site.name, client=client)
+
+
+def resolve(
+    spec: str | SavedSite | None,
+    *,
+    user: str | None = None,
+    url: str | None = None,
+    ssh_config: str | Path | None = None,
+) -> SavedSite:
+    """The settings that `spec`, the options and the environment add up to."""
+    spec = spec or os.environ.get("RESPIRA_SITE")
+    site = spec if isinstance(spec, SavedSite) else _named(spec) if spec else _implied()
+    if site.kind == "rest":
+        user = user or os.environ.get("RESPIRA_USER")
+    return normalise(
+        replace(
+            site,
+            user=user or site.user,
+            url=url or site.url,
+            ssh_config=str(ssh_config or site.ssh_config),
+            wp=site.wp or os.environ.get("RESPIRA_WP", ""),
+            php=site.php or os.environ.get("RESPIRA_PHP", ""),
+            allow_http=site.allow_http or os.environ.get("RESPIRA_ALLOW_HTTP") == "1",
+        )
+    )
+
+
+def connection_to(
+    site: SavedSite, credentials: Credentials | None, prompter: Prompter | None, *, spare: bool = False
+) -> Connection:
+    if site.kind == "rest":
+        from respira_tui.site.rest.connection import RestConnection
+
+        return RestConnection(site, credentials, prompter)
+
+    from respira_tui.site.pipe.connection import PipeConnection
+    from respira_tui.site.pipe.shell import LocalShell
+
+    if site.kind == "local":
+        return PipeConnection(site, LocalShell(), site.target, spare=spare)
+
+    from respira_tui.site.ssh.shell import SshShell
+
+    shell = SshShell(site, credentials, prompter)
+    return PipeConnection(site, shell, ssh_address(site.target).path, spare=spare)
+
+
+def wordpress_around(folder: Path) -> Path | None:
+    """The nearest folder, at or above this one, in which WP-CLI would find a site."""
+    for place in (folder, *folder.parents):
+        if isfile(place / "wp-load.php") or isfile(place / "wp-config.php"):  # noqa: PTH113
+            return place
+        for name in ("wp-cli.local.yml", "wp-cli.yml"):
+            if isfile(place / name):  # noqa: PTH113
+                from respira_tui.site.aliases import names_a_path
+
+                if names_a_path(place / name):
+                    return place
+    return None
+
+
+def _named(spec: str) -> SavedSite:
+    if "://" in spec:
+        return _with_saved_settings(normalise(SavedSite("", spec)))
+    if spec.startswith("@"):
+        from respira_tui.site.aliases import from_alias
+
+        return from_alias(spec)
+    if "/" not in spec and (site := saved.find_site(spec)):
+        return site
+    site = normalise(SavedSite("", spec))
+    if isdir(site.target):  # noqa: PTH112
+        return _with_saved_settings(site)
+    error = saved.unknown_site(spec, f"{spec!r} is neither a saved site nor a folder.")
+    if not error.hint.startswith("Did you mean") and not spec.startswith(("/", ".", "~")):
+        error.hint += " An address starts with https:// or ssh://."
+    raise error
+
+
+def _implied() -> SavedSite:
+    try:
+        folder = wordpress_around(Path.cwd())
+    except FileNotFoundError:
+        folder = None
+    if folder:
+        return _with_saved_settings(SavedSite("", str(folder)))
+    if site := saved.default_site():
+        return site
+    raise RespiraError(
+        "respira_no_site",
+        "No site is named, and this folder is not inside a WordPress.",
+        hint="Pass --site https://…, ssh://host/path or a folder, or save one with `respira-tui site add`.",
+    )
+
+
+def _with_saved_settings(site: SavedSite) -> SavedSite:
+    """A target that is saved once brings its settings. One site of a network never stands for the network."""
+    same = [other for other in saved.list_sites() if other.target == site.target and not other.url]
+    return same[0] if len(same) == 1 else site
