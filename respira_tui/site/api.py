@@ -137,8 +137,9 @@ class Site:
         body = {"playbook": playbook_id, "args": args, "id": run_id or new_id(), "session": session_id}
         return self._run_once(body, on_progress)
 
-    def call(self, tool: str, args: Args, *, session_id: str | None = None) -> Run:
-        return self._run_once({"tool": tool, "args": args, "id": new_id(), "session": session_id}, None)
+    def call(self, tool: str, args: Args, *, run_id: str | None = None, session_id: str | None = None) -> Run:
+        body = {"tool": tool, "args": args, "id": run_id or new_id(), "session": session_id}
+        return self._run_once(body, None)
 
     def check_rows(self, playbook_id: str, rows: Sequence[Args]) -> list[Problem]:
         return parse_list(Problem, self.request("POST", route("playbooks", playbook_id, "check"), rows=rows))

@@ -6,6 +6,8 @@ import subprocess
 import sys
 from dataclasses import dataclass
 
+from tests.support.terminal import Terminal
+
 COMMAND = [sys.executable, "-m", "respira_tui"]
 
 
@@ -39,3 +41,8 @@ class Cli:
         assert "Traceback (most recent call last)" not in done.stderr, done.stderr
         assert expect in (None, done.returncode), f"exit {done.returncode}\n{done.stdout}\n{done.stderr}"
         return Outcome(done.returncode, done.stdout, done.stderr)
+
+    def on_terminal(self, *args, on=None, kind="rest", env=None, **options):
+        """Use in a `with`."""
+        command = [*COMMAND, *args, *(on.cli_args(kind) if on else [])]
+        return Terminal(command, env={**(on.env if on else {}), **(env or {})}, cwd=self.folder, **options)

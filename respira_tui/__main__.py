@@ -1,0 +1,3 @@
+from respira_tui.cli import main
+
+main()

@@ -1,0 +1,62 @@
+"""`--arg` and `--args`."""
+
+import json
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NoReturn, TypeVar
+
+import click
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def argument_options(command: F) -> F:
+    command = click.option(
+        "--args",
+        "json_args",
+        metavar="JSON",
+        help="All the values as a JSON object. @FILE reads a file, and - reads standard input.",
+    )(command)
+    return click.option(
+        "--arg", "pairs", metavar="NAME=VALUE", multiple=True, help="One value. It wins over --args."
+    )(command)
+
+
+def read_arguments(pairs: Sequence[str], json_args: str | None) -> dict[str, Any]:
+    """`--arg` values stay text, for the bridge to convert. No error repeats one, as it may be secret."""
+    given: dict[str, str] = {}
+    for position, pair in enumerate(pairs, 1):
+        name, equals, value = pair.partition("=")
+        if not (name and equals):
+            raise click.UsageError(f"--arg number {position} is not of the form NAME=VALUE.")
+        if name in given:
+            raise click.UsageError(f"--arg gives {name!r} twice. For a list, use --args with JSON.")
+        given[name] = value
+    arguments = given if json_args is None else _read_object(json_args) | given
+    try:
+        json.dumps(arguments, ensure_ascii=False, allow_nan=False).encode()
+    except UnicodeEncodeError:
+        raise click.UsageError("A value is not UTF-8 text. Check the terminal's encoding.") from None
+    except ValueError:
+        _refuse("It holds a number that JSON cannot carry.")
+    return arguments
+
+
+def _read_object(source: str) -> dict[str, Any]:
+    text: str | bytes = source
+    if source == "-":
+        text = sys.stdin.buffer.read()
+    elif source.startswith("@"):
+        text = Path(source[1:]).expanduser().read_bytes()
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        _refuse(f"It is not JSON: {error}.")
+    if not isinstance(value, dict):
+        _refuse('It must be a JSON object, such as {"name": "value"}.')
+    return value
+
+
+def _refuse(cause: str) -> NoReturn:
+    raise click.BadParameter(cause, param_hint="--args")

@@ -1,0 +1,229 @@
+"""`check`, `push` and `pull`: playbooks as files."""
+
+from __future__ import annotations
+
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from respira_tui.cli.completion import playbook_ids
+from respira_tui.cli.invocation import Command, Invocation
+from respira_tui.cli.output import bad, bold, complain, dim, good, note, plain, print_json, problem_lines, say
+from respira_tui.errors import ConnectError, RespiraError
+from respira_tui.formats import count, relative
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    from respira_tui.playbook.models import Definition, Playbook
+    from respira_tui.site.api import Site
+
+Entry = dict[str, Any]
+
+_files = click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
+
+
+@click.command(cls=Command)
+@_files
+@click.pass_obj
+def check(invocation: Invocation, paths: Sequence[Path]) -> None:
+    """Find the mistakes in playbook files, or folders of them. Nothing is saved.
+
+    The site checks tools, arguments and templates. With no site, only the files' shape is checked.
+    """
+    from respira_tui.playbook.files import read_playbook
+    from respira_tui.playbook.schema import check_shape
+
+    files, site = _expand(paths), None
+    try:
+        site = invocation.connect()
+    except RespiraError as error:
+        if error.code != "respira_no_site" or invocation.site:
+            raise
+        note(dim("No site: checking the shape only. Add --site to check tools and templates too."))
+    entries = []
+    for file in files:
+        try:
+            definition = read_playbook(file)
+        except RespiraError as error:
+            problems = [{"pointer": "", **error.as_json()}]
+        else:
+            found = site.validate(definition).problems if site else check_shape(definition)
+            problems = [problem.model_dump(mode="json") for problem in found]
+        entries.append(
+            {
+                "file": str(file),
+                "valid": not problems,
+                "checked": "all" if site else "shape",
+                "problems": problems,
+            }
+        )
+        if not invocation.json:
+            verdict = count(len(problems), "problem") if problems else "" if site else "shape only"
+            say(f"{bad('✗') if problems else good('✓')} {bold(file)}  {dim(verdict)}".rstrip())
+            for line in problem_lines(problems):
+                say(line)
+    _finish(invocation, entries, failed=not all(entry["valid"] for entry in entries))
+
+
+@click.command(cls=Command)
+@_files
+@click.option("--force", is_flag=True, help="Also replace a version that you have not seen.")
+@click.pass_obj
+def push(invocation: Invocation, paths: Sequence[Path], force: bool) -> None:
+    """Create or update playbooks from files, or folders of them.
+
+    A playbook that changed on the site since you last pulled, showed or pushed it is left alone.
+    """
+    from respira_tui.playbook.files import read_playbook
+
+    definitions = {file: read_playbook(file) for file in _expand(paths)}
+    ids = {file: definition.get("id") for file, definition in definitions.items()}
+    for twice, times in Counter(name for name in ids.values() if isinstance(name, str)).items():
+        if times > 1:
+            holders = " and ".join(str(file) for file in ids if ids[file] == twice)
+            raise RespiraError(
+                "respira_duplicate_id", f"{holders} have the same id, {twice}. Nothing was pushed."
+            )
+    site = invocation.connect()
+    current = _fetch(site, [name for name in ids.values() if isinstance(name, str)])
+
+    def push_one(file: Path) -> tuple[str, Playbook]:
+        return _push(invocation, site, definitions[file], current.get(str(ids[file])), force)
+
+    _each_file(invocation, site, ids, push_one)
+
+
+@click.command(cls=Command)
+@click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=playbook_ids)
+@click.option(
+    "--dir",
+    "folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=".",
+    help="Where the files go.",
+)
+@click.option("--force", is_flag=True, help="Also replace a file that has edits of its own.")
+@click.pass_obj
+def pull(invocation: Invocation, ids: Sequence[str], folder: Path, force: bool) -> None:
+    """Save playbooks as ID.json: those named, or all. A file with edits of its own is left alone."""
+    from urllib.parse import quote
+
+    site = invocation.connect()
+    playbooks = [site.playbook(playbook_id) for playbook_id in ids] if ids else site.full_playbooks()
+    # Quoted, so that no id from a site can name a file in another folder.
+    files = {folder / f"{quote(playbook.id, safe='')}.json": playbook for playbook in playbooks}
+    if not files:
+        note("The site has no playbooks.")
+
+    def pull_one(file: Path) -> tuple[str, Playbook]:
+        return _pull(site, files[file], file, force), files[file]
+
+    _each_file(invocation, site, {file: playbook.id for file, playbook in files.items()}, pull_one)
+
+
+def _expand(paths: Sequence[Path]) -> list[Path]:
+    files: dict[Path, Path] = {}
+    for path in paths:
+        inside = [path]
+        if path.is_dir():
+            inside = sorted(
+                f for f in path.iterdir() if f.suffix.lower() == ".json" and not f.name.startswith(".")
+            )
+        if not inside:
+            raise RespiraError("respira_unreadable_file", f"{path} holds no .json file.")
+        files |= {file.resolve(): file for file in inside}
+    return list(files.values())
+
+
+def _fetch(site: Site, ids: Sequence[str]) -> dict[str, Playbook]:
+    """Those that exist, in one request."""
+    if len(ids) != 1:
+        return {playbook.id: playbook for playbook in site.full_playbooks()}
+    try:
+        return {ids[0]: site.playbook(ids[0])} if ids[0] else {}
+    except RespiraError as error:
+        if isinstance(error, ConnectError) or not error.code.endswith("not_found"):
+            raise
+        return {}
+
+
+def _push(
+    invocation: Invocation, site: Site, definition: Definition, current: Playbook | None, force: bool
+) -> tuple[str, Playbook]:
+    from respira_tui.site.seen import fingerprint, last_seen
+
+    if current is None:
+        return "created", site.create(definition)
+    theirs, seen = fingerprint(current.definition), last_seen(site, current.id)
+    if theirs == fingerprint(definition):
+        return "unchanged", current
+    if not (force or (seen == theirs if seen else current.updated_by == site.info.user.login)):
+        when = f" {relative(current.updated_at)}" if current.updated_at else ""
+        saved = f"{current.updated_by} saved version {current.version} of {current.id}{when}"
+        raise RespiraError(
+            "respira_version_conflict",
+            f"{saved}, and you have not seen it.",
+            hint=f"Read it with `{invocation.command('show', current.id)}`, then push again; or use --force.",
+            data={"version": current.version, "updated_by": current.updated_by},
+        )
+    return "updated", site.replace(definition, expected_version=None if force else current.version)
+
+
+def _pull(site: Site, playbook: Playbook, file: Path, force: bool) -> str:
+    from respira_tui.playbook.files import format_playbook, read_playbook
+    from respira_tui.site.seen import fingerprint
+
+    existed = file.exists()
+    if existed:
+        try:
+            local = fingerprint(read_playbook(file))
+        except RespiraError:
+            local = ""
+        if local == fingerprint(playbook.definition):
+            return "unchanged"
+        # A file that equals a version on the site holds nothing that could be lost.
+        if not force and local not in (fingerprint(kept.definition) for kept in site.versions(playbook.id)):
+            raise RespiraError(
+                "respira_local_edits",
+                "It has edits that the site does not have, so it was left alone.",
+                hint="Push it, pull into another folder with --dir, or drop the edits with --force.",
+            )
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(format_playbook(playbook.definition), encoding="utf-8")
+    return "updated" if existed else "created"
+
+
+def _each_file(
+    invocation: Invocation, site: Site, ids: dict[Path, Any], act: Callable[[Path], tuple[str, Playbook]]
+) -> None:
+    """One file's refusal does not hold up the others."""
+    from respira_tui.site.seen import remember
+
+    entries: list[Entry] = []
+    invocation.known["result"] = entries
+    for file, playbook_id in ids.items():
+        entry = {"id": playbook_id, "file": str(file), "status": "failed", "version": None, "error": None}
+        try:
+            status, playbook = act(file)
+        except ConnectError:
+            raise
+        except RespiraError as error:
+            entries.append(entry | {"error": error.as_json()})
+            if not invocation.json:
+                complain(f"{file}: {error.message}", error.hint, error.data)
+            continue
+        remember(site, playbook)
+        entries.append(entry | {"status": status, "version": playbook.version})
+        if not invocation.json:
+            mark = dim("=") if status == "unchanged" else good("✓")
+            say(f"{mark} {bold(playbook.id)} {plain(status)}  {dim(f'version {playbook.version} · {file}')}")
+    _finish(invocation, entries, failed=any(entry["error"] for entry in entries))
+
+
+def _finish(invocation: Invocation, entries: list[Entry], *, failed: bool) -> None:
+    if invocation.json:
+        print_json(entries)
+    click.get_current_context().exit(int(failed))

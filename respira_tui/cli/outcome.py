@@ -1,0 +1,86 @@
+"""How a run, a direct call or a preview ends."""
+
+from __future__ import annotations
+
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import click
+
+from respira_tui.cli.output import accent, bold, complain, dim, good, note, print_json, say
+from respira_tui.cli.report import say_change, say_effects, say_values, step_line
+from respira_tui.errors import ReplyLostError
+from respira_tui.formats import count, duration
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from respira_tui.cli.invocation import Invocation
+    from respira_tui.site.models import Preview, Run
+
+
+@contextmanager
+def noting_lost_replies(invocation: Invocation, session_id: str) -> Iterator[None]:
+    """A run whose end we did not see is `unknown`, so that no script takes it for one that never happened."""
+    unknown = {"status": "unknown", "session_id": session_id}
+    try:
+        yield
+    except KeyboardInterrupt:
+        invocation.known |= unknown
+        invocation.if_interrupted = f"See how it ended with `{invocation.command('sessions', session_id)}`."
+        raise
+    except ReplyLostError as lost:
+        if getattr(lost.__cause__, "code", "") != "respira_run_not_found":
+            invocation.known |= unknown
+        raise
+
+
+def finish_run(invocation: Invocation, run: Run, *, steps_shown: bool) -> None:
+    if invocation.json:
+        print_json(run)
+    else:
+        for step in [] if steps_shown else run.steps:
+            say(step_line(step))
+        if run.steps and not run.tool:
+            say()
+        _say_ending(invocation, run)
+    click.get_current_context().exit(0 if run.status == "succeeded" else 1)
+
+
+def _say_ending(invocation: Invocation, run: Run) -> None:
+    session = run.session_id
+    if run.status == "succeeded":
+        say(
+            f"{good('✓')} {bold('Done')} in {duration(run.ms)}"
+            + (dim(f" · session {session}") if session else "")
+        )
+        say_values(run.result)
+    elif run.error:
+        complain(run.error.message, run.error.hint, run.error.data)
+    else:
+        complain(f"The run was {run.status}.")
+    say_effects(run.effects)
+    if session and run.status in ("succeeded", "interrupted"):
+        note()
+        note(f"{dim('Undo it with')} {accent(invocation.command('restore', session))}")
+    elif session:
+        note(f"  {dim('The whole record:')} {accent(invocation.command('sessions', session))}")
+
+
+def finish_preview(invocation: Invocation, preview: Preview) -> None:
+    if invocation.json:
+        print_json({"session_id": None, **preview.model_dump(mode="json")})
+    else:
+        for step in preview.steps:
+            say(step_line(step))
+        for change in preview.changes:
+            say()
+            say_change(change)
+        say()
+        if preview.error:
+            complain(preview.error.message, preview.error.hint, preview.error.data)
+        else:
+            changes = count(len(preview.changes), "change")
+            say(f"{bold('Preview')}: {changes} would be made. Nothing was written.")
+            say_values(preview.result)
+    click.get_current_context().exit(0 if preview.status == "succeeded" else 1)

@@ -1,0 +1,52 @@
+"""`run`."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from respira_tui.cli.arguments import argument_options, read_arguments
+from respira_tui.cli.completion import playbook_ids
+from respira_tui.cli.invocation import Command, Invocation
+from respira_tui.cli.outcome import finish_preview, finish_run, noting_lost_replies
+from respira_tui.cli.output import say
+from respira_tui.cli.report import change_line, step_line
+
+if TYPE_CHECKING:
+    from respira_tui.site.models import Progress
+
+
+@click.command(cls=Command)
+@click.argument("playbook_id", metavar="ID", shell_complete=playbook_ids)
+@argument_options
+@click.option("--preview", is_flag=True, help="Show what would change, and write nothing.")
+@click.pass_obj
+def run(
+    invocation: Invocation, playbook_id: str, pairs: Sequence[str], json_args: str | None, preview: bool
+) -> None:
+    """Run a playbook, as one session that `restore` takes back.
+
+    If a step fails, or you press Ctrl+C, the steps before it are undone.
+    """
+    args = read_arguments(pairs, json_args)
+    site = invocation.connect()
+    if preview:
+        finish_preview(invocation, site.preview(playbook_id, args))
+        return
+
+    from respira_tui.cli.cancelling import CancelOnInterrupt
+    from respira_tui.site.api import new_id
+
+    run_id, live = new_id(), sys.stdout.isatty() and not invocation.json
+    with noting_lost_replies(invocation, run_id), CancelOnInterrupt(site, run_id) as cancelling:
+        outcome = site.run(playbook_id, args, run_id=run_id, on_progress=_say_progress if live else None)
+    finish_run(invocation, cancelling.settle(outcome), steps_shown=live)
+
+
+def _say_progress(progress: Progress) -> None:
+    say(step_line(progress.step))
+    for change in progress.changes:
+        say(f"    {change_line(change)}")

@@ -1,0 +1,36 @@
+"""Times and amounts, as people say them."""
+
+from datetime import UTC, datetime
+
+_UNITS = ((86400, "day"), (3600, "hour"), (60, "min"))
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def relative(when: datetime) -> str:
+    """`just now`, `5 min ago`, `in 30 days`."""
+    seconds = (now() - when).total_seconds()
+    for size, unit in _UNITS:
+        if abs(seconds) >= size:
+            amount = round(abs(seconds) / size)
+            span = f"{amount} min" if unit == "min" else count(amount, unit)
+            return f"{span} ago" if seconds > 0 else f"in {span}"
+    return "just now"
+
+
+def moment(when: datetime) -> str:
+    """In the operator's time zone, which is named because a server's is often not the expected one."""
+    local = when.astimezone()
+    return f"{local.day} {local:%b %Y, %H:%M %Z}"
+
+
+def duration(ms: float) -> str:
+    if ms < 1000:
+        return f"{max(round(ms), 1)} ms"
+    return f"{ms / 1000:.1f} s" if ms < 60_000 else f"{int(ms // 60_000)} min {int(ms / 1000 % 60)} s"

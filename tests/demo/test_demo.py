@@ -1,0 +1,87 @@
+"""`respira-tui demo`, and the parts that it fetches."""
+
+import json
+import re
+import signal
+import socket
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import pytest
+
+from respira_tui.demo.cache import cached
+from respira_tui.demo.parts import unpack_studio
+from respira_tui.errors import RespiraError
+from respira_tui.starters import starters
+
+ID = "case-study-create"
+
+
+def exports(terminal):
+    terminal.wait_for("Serving.")
+    return dict(re.findall(r"export (\w+)=(\S+)", terminal.text))
+
+
+def assert_stops(url):
+    for _ in range(500):
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", httpx.URL(url).port)):
+                return
+        time.sleep(0.02)
+    pytest.fail("The demo's server is still there.")
+
+
+def test_the_demo_keeps_its_site_and_never_leaves_its_server_behind(cli):
+    with cli.on_terminal("demo", "--serve") as first:
+        env = exports(first)
+        url = env["RESPIRA_SITE"]
+        assert {entry["id"] for entry in cli("list", "--json", env=env, expect=0).json} == set(starters())
+
+        user, password = re.search(r"Login +(\S+) / (\S+)", first.text).groups()
+        with httpx.Client(follow_redirects=True) as browser:
+            assert (
+                "Dashboard" in browser.post(f"{url}/wp-login.php", data={"log": user, "pwd": password}).text
+            )
+
+        (cli.folder / "edit.json").write_text(json.dumps(starters()[ID] | {"label": "Edited by hand"}))
+        cli("push", "edit.json", env=env, expect=0)
+
+        with cli.on_terminal("demo", "--serve") as second:
+            assert exports(second) == env
+        assert httpx.get(url).status_code == 200
+
+        first.type("\x03")
+        assert first.exit_code() == 0
+    assert_stops(url)
+
+    with cli.on_terminal("demo") as again:
+        again.wait_for("Edited by hand")
+        url = re.search(r"Address +(\S+)", again.text)[1]
+        assert httpx.get(url).status_code == 200
+        again.process.send_signal(signal.SIGKILL)
+    assert_stops(url)
+
+
+def test_a_part_is_fetched_once_and_again_after_a_failure(tmp_path, monkeypatch):
+    monkeypatch.setenv("RESPIRA_DEMO_CACHE", str(tmp_path))
+    fetches = []
+
+    def fetch(folder):
+        fetches.append(folder)
+        (folder / f"try-{len(fetches)}").touch()
+        time.sleep(0.05)
+        if len(fetches) == 1:
+            raise RespiraError("cut", "The download was cut short.")
+
+    with pytest.raises(RespiraError):
+        cached("part", "a part", fetch)
+    with ThreadPoolExecutor() as pool:
+        seen = list(pool.map(lambda _: [f.name for f in cached("part", "a part", fetch).iterdir()], range(4)))
+    assert seen == [["try-2"]] * 4
+
+
+def test_a_download_with_another_checksum_is_not_unpacked(tmp_path):
+    (tmp_path / "studio.tgz").write_bytes(b"something else")
+    with pytest.raises(RespiraError, match="checksum"):
+        unpack_studio(tmp_path / "studio.tgz", tmp_path)

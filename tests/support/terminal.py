@@ -1,0 +1,67 @@
+"""A program on a real pseudo-terminal, driven as a person would."""
+
+import fcntl
+import os
+import re
+import select
+import struct
+import subprocess
+import termios
+import time
+from contextlib import suppress
+
+_ESCAPES = re.compile(r"\x1b\[[0-9;?<>=$ ]*[A-Za-z]|\r")
+
+
+class Terminal:
+    def __init__(self, command, *, env=None, cwd=None, columns=100, rows=30):
+        self._keyboard, screen = os.openpty()
+        fcntl.ioctl(screen, termios.TIOCSWINSZ, struct.pack("4H", rows, columns, 0, 0))
+        self.raw = b""
+        self.process = subprocess.Popen(
+            list(map(str, command)),
+            stdin=screen,
+            stdout=screen,
+            stderr=screen,
+            cwd=cwd,
+            env={**os.environ, "TERM": "xterm-256color", "NO_COLOR": "", **(env or {})},
+            start_new_session=True,
+            # Without a controlling terminal, Ctrl+C would be an ordinary character.
+            preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
+        )
+        os.close(screen)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+        os.close(self._keyboard)
+
+    @property
+    def text(self):
+        return _ESCAPES.sub("", self.raw.decode(errors="replace"))
+
+    def type(self, keys):
+        os.write(self._keyboard, keys.encode())
+
+    def wait_for(self, text):
+        deadline = time.monotonic() + 60
+        while text not in self.text:
+            running = self.process.poll() is None
+            assert self._read() or (running and time.monotonic() < deadline), f"No {text!r} in:\n{self.text}"
+
+    def exit_code(self):
+        while self.process.poll() is None:
+            self._read()
+        while self._read():
+            pass
+        return self.process.returncode
+
+    def _read(self):
+        with suppress(OSError):
+            if select.select([self._keyboard], [], [], 0.05)[0]:
+                self.raw += (data := os.read(self._keyboard, 65536))
+                return bool(data)
+        return False
