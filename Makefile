@@ -1,0 +1,38 @@
+# Each target sets up what it needs, without root: the venv here, PHP and WordPress in the user's cache.
+
+VENV ?= .venv
+PYTHON ?= python3
+BIN := $(VENV)/bin
+
+# uv is quicker, and brings its own Python where the machine's is too old.
+ifneq ($(shell command -v uv),)
+CREATE = uv venv --quiet --python '>=3.11' $(VENV)
+INSTALL = uv pip install --python $(BIN)/python
+else
+CREATE = $(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("This needs Python 3.11 or later, or uv.")' \
+	&& $(PYTHON) -m venv $(VENV)
+INSTALL = $(BIN)/python -m pip install
+endif
+
+.PHONY: demo test lint
+
+demo: $(VENV)/.demo
+	@$(BIN)/respira-tui demo $(ARGS)
+
+test: $(VENV)/.dev
+	@$(BIN)/python -c 'from respira_tui.demo.parts import fetch_parts; fetch_parts()'
+	$(BIN)/pytest -n 2 $(ARGS)
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	phpcs
+	php=$$($(BIN)/python -c 'from respira_tui.demo.conda import conda_bin; print(conda_bin("php", "7.4") / "php")') \
+		&& find bridge respira_tui tests -name '*.php' -print0 | xargs -0 -n 1 "$$php" -d display_errors=stderr -l >/dev/null
+
+$(VENV)/.demo $(VENV)/.dev: $(VENV)/.%: pyproject.toml
+	@test -x $(BIN)/python || { $(CREATE); } || { rm -f $(BIN)/python; exit 1; }
+	$(INSTALL) -e '.[$*]'
+	@touch $@

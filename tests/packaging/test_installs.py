@@ -1,0 +1,86 @@
+"""Each way of installing gives a program that does the whole job from outside the checkout."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from uv import find_uv_bin
+
+from respira_tui.starters import starters
+from tests.support.programs import require
+
+CHECKOUT = Path(__file__).parents[2]
+UV = find_uv_bin()
+# Taken now, before each test gets XDG folders of its own, so that downloads are shared.
+DEVELOPERS_CACHE = {"XDG_CACHE_HOME": os.environ.get("XDG_CACHE_HOME", str(Path.home() / ".cache"))}
+
+
+def sh(*command, cwd=None, env=None):
+    done = subprocess.run(command, cwd=cwd, env=os.environ | (env or {}), capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """The checkout as it is now, uncommitted work included, as a repository of its own."""
+    git, copy = require("git"), tmp_path_factory.mktemp("repository")
+    listed = sh(git, "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=CHECKOUT)
+    for name in listed.split("\0"):
+        if (CHECKOUT / name).is_file():
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(CHECKOUT / name, copy / name)
+    sh(git, "init", "-q", cwd=copy)
+    sh(git, "add", ".", cwd=copy)
+    settings = ["-c", "user.name=test", "-c", "user.email=test@example.test", "-c", "commit.gpgsign=false"]
+    sh(git, *settings, "commit", "-qm", "Copy", cwd=copy)
+    return copy
+
+
+def from_wheel(repository, folder):
+    # The wheel is built from the source archive, so this shows that both are complete.
+    sh(UV, "build", "--python", sys.executable, "--out-dir", folder, repository, env=DEVELOPERS_CACHE)
+    sh(UV, "venv", "--python", sys.executable, folder / "venv", env=DEVELOPERS_CACHE)
+    sh(UV, "pip", "install", "--python", folder / "venv", *folder.glob("*.whl"), env=DEVELOPERS_CACHE)
+    return folder / "venv/bin"
+
+
+def from_git_with_pip(repository, folder):
+    sh(sys.executable, "-m", "venv", folder / "venv")
+    sh(folder / "venv/bin/pip", "install", "--no-compile", f"git+{repository.as_uri()}", env=DEVELOPERS_CACHE)
+    return folder / "venv/bin"
+
+
+def as_uv_tool(repository, folder):
+    places = {"UV_TOOL_DIR": str(folder / "tools"), "UV_TOOL_BIN_DIR": str(folder / "bin")}
+    sh(UV, "tool", "install", "--python", sys.executable, repository, env=DEVELOPERS_CACHE | places)
+    return folder / "bin"
+
+
+@pytest.mark.parametrize("install", [from_wheel, from_git_with_pip, as_uv_tool])
+def test_the_installed_command_runs_and_restores(install, repository, make_wordpress, tmp_path):
+    programs = install(repository, tmp_path)
+    wordpress = make_wordpress(plugin=False)
+    playbook = tmp_path / "playbook.json"
+    playbook.write_text(json.dumps(starters()["case-study-create"]))
+
+    def respira(*args):
+        return json.loads(sh(programs / "respira-tui", *args, "--json", cwd=wordpress.path))
+
+    respira("push", playbook)
+    before = wordpress.dump()
+    run = respira("run", "case-study-create", "--arg", "client_name=AcmeBank")
+    assert (
+        wordpress.php("return get_post( $id )->post_title;", id=run["result"]["post_id"])
+        == "AcmeBank case study"
+    )
+    assert respira("restore", run["session_id"])["status"] == "restored"
+    assert wordpress.dump() == before
+
+    python = (programs / "respira-tui").resolve().with_name("python")
+    themes = sh(python, "-c", "from respira_tui.ui.themes import *; print(*theme_files())", cwd=tmp_path)
+    assert set(themes.split()) == {file.stem for file in (CHECKOUT / "themes").glob("[!.]*")} != set()
