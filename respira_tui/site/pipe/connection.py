@@ -39,7 +39,7 @@ class PipeConnection:
         self._slots = threading.BoundedSemaphore(MAX_PROCESSES)
         self._forms: dict[Worker, Form] = {}  # every live worker
         self._idle: list[Worker] = []
-        self._booting_spare = False
+        self._spare: threading.Thread | None = None  # while it starts one
         self._closed = False
 
     def start(self) -> None:
@@ -131,12 +131,15 @@ class PipeConnection:
 
     def _take(self, task: str) -> Worker:
         while task == "serve":
+            if not self._idle and (spare := self._spare):
+                spare.join()
             with self._lock:
                 if not self._idle:
                     break
-                worker = self._idle.pop(0)
+                worker = max(self._idle, key=lambda idle: idle.booted)
+                self._idle.remove(worker)
             # One that ended before its first request still has to tell why.
-            if (worker.usable or not worker.hello) and time.monotonic() - worker.born < MAX_AGE_SECONDS:
+            if (worker.usable or not worker.booted) and time.monotonic() - worker.born < MAX_AGE_SECONDS:
                 return worker
             self._retire(worker)
         return self._boot(task)
@@ -168,13 +171,14 @@ class PipeConnection:
 
     def _top_up(self) -> None:
         with self._lock:
-            if self._booting_spare or len(self._forms) >= _KEPT:
-                return
-            self._booting_spare = True
-        threading.Thread(target=self._boot_spare, daemon=True).start()
+            if self._spare is None and len(self._forms) < _KEPT:
+                spare = threading.Thread(target=self._boot_spare, daemon=True)
+                spare.start()
+                self._spare = spare
 
     def _boot_spare(self) -> None:
         # The next request meets the same fault, and reports it.
         with suppress(RespiraError):
             self._rest(self._boot("serve"), warm=False)
-        self._booting_spare = False
+        with self._lock:
+            self._spare = None

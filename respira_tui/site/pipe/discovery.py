@@ -16,9 +16,10 @@ search() {
   aliased=$("${SHELL:-sh}" -ic 'alias wp' </dev/null 2>/dev/null | tail -n 1)
   PATH="$PATH:$login_path:$HOME/bin:$HOME/.local/bin:$HOME/.composer/vendor/bin:/usr/local/bin"
   echo "respira-alias=$aliased"
-  for wp in "$given" wp wp-cli wp-cli.phar "$HOME/wp-cli.phar" "$HOME/bin/wp-cli.phar" \
+  for wp in wp wp-cli wp-cli.phar "$HOME/wp-cli.phar" "$HOME/bin/wp-cli.phar" \
       "$site/wp-cli.phar" "$site/vendor/bin/wp"; do
-    [ -f "$wp" ] && case $wp in /*) true;; *) false;; esac || wp=$(command -v "$wp") || continue
+    wp=${given:-$wp}
+    case $wp in */*) [ -f "$wp" ] ;; *) wp=$(command -v "$wp") ;; esac || continue
     echo "respira-wp=$wp"
     head -n 1 "$wp" | grep -q php && echo "respira-needs-php=yes"
     break
@@ -38,10 +39,10 @@ search 2>/dev/null
 
 def discover(shell: Shell, folder: str, given_wp: str) -> tuple[str, str]:
     """Shell commands for WP-CLI and for the PHP to run it with. Either may be empty."""
-    site = '"$HOME"' + shlex.quote(folder[1:]) if folder.startswith("~") else shlex.quote(folder or ".")
+    site = shlex.quote(folder) if folder.startswith("/") else '"$HOME"' + shlex.quote(folder[1:])
     output = _output(shell, f"site={site}\ngiven={shlex.quote(given_wp)}\n{_SCRIPT}")
     found = dict(re.findall(r"(?m)^respira-([a-z-]+)=(.+)$", output))
-    if alias := re.fullmatch(r"(?:alias )?wp=(.+)", found.get("alias", "")):
+    if not given_wp and (alias := re.fullmatch(r"(?:alias )?wp=(.+)", found.get("alias", ""))):
         with suppress(ValueError):
             return " ".join(shlex.split(alias[1])), ""
     wp = found.get("wp", "")

@@ -31,8 +31,8 @@ _SIGNS = (
         "That needs sudo without a password.",
     ),
     (
-        r"restricted: |cd: restricted|command not allowed|sftp connections only|account is currently not avail"
-        r"|shell access is not enabled",
+        r"restricted: |cd: restricted|command not allowed|sftp connections only"
+        r"|account is currently not available|shell access is not enabled",
         "respira_restricted_shell",
         "This login is not allowed to run the command.",
         "Ask the host for shell access with `wp` on the PATH, or connect over REST.",

@@ -93,6 +93,9 @@ class Launcher:
         if fault.code in faults.OF_THE_TOOLS:
             wp, php = discover(self._shell, self._folder, self._site.wp)
             yield Form(self._site.wp or wp or form.wp, self._site.php or php, form.style)
+        if fault.code == "respira_input_dropped" and form.php:
+            # PHP only printed `wp`, so that is a shell script. WP-CLI's own takes PHP from this variable.
+            yield Form(f"env WP_CLI_PHP={form.php} {form.wp}", "", form.style)
         if fault.code in faults.OF_THE_SHELL and self._site.kind == "ssh" and self._folder:
             if any(shlex.quote(text) != text for text in (self._folder.lstrip("~"), self._site.url) if text):
                 yield form._replace(style="twice")

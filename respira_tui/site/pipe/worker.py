@@ -29,6 +29,7 @@ class Worker:
     def __init__(self, process: Process, task: str) -> None:
         self.born = time.monotonic()
         self.hello: dict[str, Any] = {}
+        self.booted = False
         self.usable = True
         self._process = process
         self._boot_marker = framing.new_marker()
@@ -85,7 +86,7 @@ class Worker:
         self.usable = False
         self._outbox.put(None)
         self._inbox.put(Ended())
-        if not self.hello and time.monotonic() - self.born >= BOOT_SECONDS:
+        if not self.booted and time.monotonic() - self.born >= BOOT_SECONDS:
             self._process.kill()
 
     def _greet(self, frame: Frame) -> None:
@@ -134,6 +135,7 @@ class Worker:
                 if frames or self._reader.inside_frame:
                     self._heard = time.monotonic()
                 for frame in frames:
+                    self.booted = True
                     self._inbox.put(frame)
         except RespiraError as error:
             self._inbox.put(error)
