@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any, Protocol
 
+from respira_tui.site.saved import SavedSite
+
 EventHandler = Callable[[dict[str, Any]], None]
 
 
@@ -11,6 +13,7 @@ class Connection(Protocol):
 
     kind: str  # rest, ssh or local
     address: str  # for display; holds no secret
+    settings: SavedSite  # how the site is reached
     streams: bool  # whether events arrive during a request
 
     def start(self) -> None:

@@ -41,8 +41,6 @@ ACTIONS: dict[str, dict[str, Action]] = {
     },
     "playbooks": {
         "run": Action("enter,r", "Run", "Fill in the inputs and run the playbook", footer=True),
-        "add": Action("enter", "Add to site", "Save this starter on the site", footer=True),
-        "recover": Action("enter", "Recover", "Open this unsaved draft in the editor", footer=True),
         "preview": Action("p", "Preview", "See what a run would change, without writing", footer=True),
         "edit": Action("e", "Edit", "Open the playbook in the editor", footer=True),
         "new": Action("n", "New", "Write a playbook from nothing", footer=True),
@@ -55,12 +53,31 @@ ACTIONS: dict[str, dict[str, Action]] = {
         "sites": Action("s", "Sites", "Switch to another site, or connect a new one", footer=True),
         "runs": Action("H", "Runs of this", "List the sessions of this playbook"),
         "duplicate": Action("c", "Duplicate", "Open a copy in the editor"),
-        "delete": Action("d,delete", "Delete", "Delete the playbook, or discard the draft"),
+        "delete": Action("d,delete", "Delete", "Delete the playbook from the site"),
         "import": Action("i", "Import", "Open a playbook file in the editor"),
         "export": Action("x", "Export", "Write the playbook to a JSON file"),
         "copy": Action("y", "Copy JSON", "Copy the playbook to your clipboard"),
         "reload": Action("R", "Reload", "Read the list again, or reconnect now"),
         "quit": Action("q", "Quit", "Leave respira-tui", footer=True, palette=False),
+    },
+    "starters": {
+        "add": Action("enter", "Add to site", "Save this starter on the site", footer=True),
+    },
+    "drafts": {
+        "recover": Action("enter", "Recover", "Open this unsaved work in the editor", footer=True),
+        "discard": Action("d,delete", "Discard", "Throw this unsaved work away", footer=True),
+    },
+    "sites": {
+        "connect": Action("enter", "Connect", "Switch to this site", footer=True),
+        "new": Action("n", "New", "Connect a site that is not listed", footer=True),
+        "check": Action("c", "Check", "Test each link from here to the site", footer=True),
+        "edit": Action("e", "Edit", "Change how the site is reached", footer=True),
+        "default": Action("asterisk", "Default", "Open this site when none is named", footer=True),
+        "remove": Action("d,delete", "Forget", "Forget the site and its password", footer=True),
+    },
+    "connect": {
+        "connect": Action("ctrl+r,f5", "Connect", "Connect, and save the site", footer=True, priority=True),
+        "check": Action("ctrl+t,f6", "Check", "Test each link to the site", footer=True, priority=True),
     },
     "inputs": {
         "run": Action("ctrl+r,f5", "Run", "Run with these inputs", priority=True),

@@ -8,12 +8,15 @@ from textual.app import App
 from textual.notifications import SeverityLevel
 from textual.screen import ModalScreen, Screen
 
+from respira_tui.errors import RespiraError
 from respira_tui.paths import shipped
 from respira_tui.text import printable
 from respira_tui.ui.actions import bindings, find_action
 from respira_tui.ui.keymap import key_label, read_keymap
-from respira_tui.ui.link import Opener, SiteLink
+from respira_tui.ui.link import News, Opener, SiteLink
+from respira_tui.ui.playbooks.screen import PlaybooksScreen
 from respira_tui.ui.screen import BaseScreen
+from respira_tui.ui.sites.first import FirstSite
 from respira_tui.ui.tasks import task
 from respira_tui.ui.themes import (
     COLOURLESS_THEME,
@@ -41,15 +44,16 @@ class RespiraApp(App[None], inherit_bindings=False):
         super().__init__()
         self.link = SiteLink(self)
         self.animation_level = "none"  # over SSH, every frame is bytes
-        self._open_site = open_site
+        self.first = FirstSite(open_site)
         self._own_keys, self._setup_faults = read_keymap()
         self._use_theme(COLOURLESS_THEME if self.no_color else chosen_theme())
 
     def get_default_screen(self) -> Screen[Any]:
-        return BaseScreen()
+        return PlaybooksScreen()
 
     def on_mount(self) -> None:
         self.set_keymap(self._own_keys)
+        self.link.news.subscribe(self, self._explain_outage)
         for fault in self._setup_faults:
             self.notify(fault, severity="warning", timeout=15)
 
@@ -61,7 +65,22 @@ class RespiraApp(App[None], inherit_bindings=False):
 
     @task
     async def _connect_first(self) -> None:
-        await self.link.open(self._open_site)
+        from respira_tui.ui.dialogs.prompter import DialogPrompter
+
+        prompter = DialogPrompter(self)
+        try:
+            await self.link.open(self.first.open, prompter)
+        except RespiraError as error:
+            from respira_tui.ui.sites.screen import screen_after
+
+            self.push_screen(screen_after(error, may_check=not prompter.has_asked))
+
+    def _explain_outage(self, news: News) -> None:
+        if news == "state" and (error := self.link.error):
+            retry = f"{error.hint} Press {self.key_for('playbooks.reload')} in the list to try again.".strip()
+            self.notify(
+                f"{error.message}\n{'Reconnecting…' if self.link.retries else retry}", severity="warning"
+            )
 
     def notify(
         self,

@@ -21,11 +21,13 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Opener = Callable[["Prompter"], "Site"]
-News = Literal["state", "playbooks", "sessions"]
+News = Literal["site", "state", "playbooks", "sessions"]  # `site`: it is another one now
 
 # Each REST request boots WordPress on the client's server, so it is asked less often than an open process.
 BEAT_SECONDS = {"ssh": 1.5, "local": 1.5, "rest": 4.0}
 LONGEST_RETRY_SECONDS = 30.0
+# Hosts lock out an address that keeps failing to log in, so these are tried again only on request.
+_LOGIN_FAILURES = {"respira_bad_credentials", "respira_password_wall", "respira_ssh_login"}
 
 
 async def in_thread(work: Callable[[], T]) -> T:
@@ -48,7 +50,8 @@ class SiteLink:
         self.state: Literal["none", "connecting", "online", "offline"] = "connecting"
         self.info: SiteInfo | None = None
         self.error: RespiraError | None = None  # why it is offline
-        self.pending = 0
+        self.retries = True  # whether it reconnects by itself
+        self.pending = 0  # calls that have not been answered
         self.news: Signal[News] = Signal(app, "site")
         self._app = app
         self._site: Site | None = None
@@ -87,11 +90,8 @@ class SiteLink:
         """Look for changes, or try to reconnect, without waiting for the next beat."""
         self._wake.set()
 
-    async def open(self, opener: Opener) -> None:
+    async def open(self, opener: Opener, prompter: DialogPrompter) -> None:
         """Move to another site. If that fails, the present one stays."""
-        from respira_tui.ui.dialogs.prompter import DialogPrompter
-
-        prompter = DialogPrompter(self._app)
         try:
             site, pulse = await in_thread(lambda: _connect(opener, prompter))
         except RespiraError:
@@ -101,6 +101,7 @@ class SiteLink:
         previous, self._site = self._site, site
         self._prompter, self._pulse, self.info = prompter, pulse, site.info
         self._become("online")
+        self.news.publish("site")
         self._app.run_worker(self._beat(), group="heartbeat", exclusive=True)
         if previous:
             threading.Thread(target=previous.close, daemon=True).start()
@@ -126,10 +127,11 @@ class SiteLink:
             try:
                 pulse = await in_thread(site.pulse)
             except RespiraError as error:
-                self._become("offline", error)
-                asked = self._prompter is not None and self._prompter.take_refusal()
                 # Someone who closed the password dialog does not want it back every few seconds.
-                pause = None if asked else min((pause or usual) * 2, LONGEST_RETRY_SECONDS)
+                declined = self._prompter is not None and self._prompter.take_refusal()
+                self.retries = not declined and error.code not in _LOGIN_FAILURES
+                self._become("offline", error)
+                pause = min((pause or usual) * 2, LONGEST_RETRY_SECONDS) if self.retries else None
             else:
                 pause = usual
                 self._report(pulse)
@@ -145,7 +147,7 @@ class SiteLink:
             self.news.publish("sessions")
 
     def _become(self, state: Literal["none", "online", "offline"], error: RespiraError | None = None) -> None:
-        still_offline = state == self.state == "offline"
+        still_offline = state == self.state == "offline" and self.retries
         self.state, self.error = state, error
         if not still_offline:
             self.news.publish("state")

@@ -40,6 +40,10 @@ def _background(method: Method[Node, P], *, replace: bool) -> Callable[Concatena
                 await method(node, *args, **kwargs)
             except RespiraError as error:
                 show_error(node, error)
+            except OSError as error:
+                # A full disk or a read-only home is no reason to lose the screen.
+                where = f"{error.filename}: " if error.filename else ""
+                show_error(node, RespiraError("respira_system_error", f"{where}{error.strerror or error}."))
 
         running = (w for w in node.workers if w.node is node and w.group == group and not w.is_finished)
         if replace or not any(running):

@@ -100,7 +100,9 @@ class Driver:
         else:
             await self.pilot.pause(0.2)
         with self.app._context():
-            return self.app.export_screenshot(simplify=True)
+            picture = self.app.export_screenshot(simplify=True)
+        # Opening a picture should fetch nothing.
+        return re.sub(r"\s*@font-face \{.*?\}", "", picture, flags=re.DOTALL)
 
     async def snapshot(self, name, *, settle=True):
         """Compare the screen with its stored pictures, at both sizes. Use `settle=False` during a call."""

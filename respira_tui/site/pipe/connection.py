@@ -28,6 +28,7 @@ class PipeConnection:
 
     def __init__(self, site: SavedSite, shell: Shell, folder: str, *, spare: bool = False) -> None:
         self.kind: str = site.kind
+        self.settings = site
         self.address = f"{site.target} ({site.url})" if site.url else site.target
         self.shell = shell
         self.launcher = Launcher(site, shell, folder)

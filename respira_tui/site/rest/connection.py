@@ -35,7 +35,7 @@ class RestConnection:
         self.identity = Identity(site, credentials, prompter)
         self.encodes = False
         self.noise = ""
-        self._site = site
+        self.settings = site
         self._lock = threading.Lock()
         self._http: Http | None = None
 
@@ -86,7 +86,7 @@ class RestConnection:
                 import_without("httpx", "httpx._main")
                 from respira_tui.site.rest.http import Http
 
-                self._http = Http(self._site)
+                self._http = Http(self.settings)
             http = self._http
             http.check_scheme(self.home)
             headers = self.identity.headers()

@@ -19,6 +19,7 @@ class DialogPrompter:
     def __init__(self, app: App[Any]) -> None:
         self._app = app
         self._refused = False
+        self.has_asked = False
 
     def trust_host_key(self, host: str, key_type: str, fingerprint: str) -> bool:
         message = Content.assemble(
@@ -39,6 +40,7 @@ class DialogPrompter:
         return refused
 
     def _ask(self, question: Callable[[], Awaitable[T]]) -> T | None:
+        self.has_asked = True
         answer: Future[T | None] = Future()
 
         async def ask() -> None:

@@ -1,0 +1,56 @@
+"""What a playbook asks for and does, at a glance."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from textual.content import Content
+
+from respira_tui.playbook.pointers import get_list, get_object, get_text
+from respira_tui.ui import formats
+from respira_tui.ui.text import MUTED, block, line, tool_words
+from respira_tui.ui.widgets.details import BLANK, Entry
+
+if TYPE_CHECKING:
+    from respira_tui.playbook.models import Definition, Playbook
+
+_MOST_STEPS = 40
+
+
+def definition_details(definition: Definition) -> Iterator[Entry]:
+    if about := get_text(definition, "description"):
+        yield from (block(about[:2000]), BLANK)
+    required = get_list(definition, "input_schema", "required")
+    names = [
+        line(name) + line("*" if name in required else "", "$warning")
+        for name in get_object(definition, "input_schema", "properties")
+    ]
+    yield "Inputs", Content(", ").join(names) or line("none", MUTED)
+    steps = get_list(definition, "steps")
+    for number, step in enumerate(steps[:_MOST_STEPS], 1):
+        yield "Steps" if number == 1 else "", line(f"{number} ", MUTED) + _step(step)
+    if len(steps) > _MOST_STEPS:
+        yield "", line(f"… and {len(steps) - _MOST_STEPS} more", MUTED)
+    if returned := get_object(definition, "returns"):
+        yield "Returns", ", ".join(returned)
+
+
+def playbook_details(playbook: Playbook) -> Iterator[Entry]:
+    yield from definition_details(playbook.definition)
+    if not playbook.writes:
+        yield "Writes", "nothing: it only reads"
+    if playbook.updated_at:
+        when = formats.relative(playbook.updated_at)
+        yield "Version", f"{playbook.version}, saved by {playbook.updated_by} {when}"
+    yield "Ability", playbook.ability_id
+
+
+def _step(step: Any) -> Content:
+    words = line(tool_words(get_text(step, "tool")))
+    for key, mark in (("for_each", " for each"), ("when", " if…")):
+        if key in get_object(step):
+            words += line(mark, "$secondary")
+    if capture := get_text(step, "capture"):
+        words += line(" → ", MUTED) + line(capture, "$accent")
+    return words

@@ -1,0 +1,73 @@
+"""Asking for a playbook file to read, or to write."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from textual.dom import DOMNode
+from textual.suggester import Suggester
+
+from respira_tui.errors import RespiraError
+from respira_tui.playbook.files import format_playbook, read_playbook
+from respira_tui.playbook.models import Definition, Playbook
+from respira_tui.ui.dialogs import confirm, prompt
+
+_WHERE = "On the computer where respira-tui runs. → completes a name."
+
+
+class FileSuggester(Suggester):
+    def __init__(self) -> None:
+        super().__init__(use_cache=False, case_sensitive=True)
+
+    async def get_suggestion(self, value: str) -> str | None:
+        folder, start = os.path.split(value)
+        with suppress(OSError, ValueError):
+            for name in sorted(os.listdir(_path(folder))):  # noqa: PTH208
+                if name.startswith(start) and name.isprintable() and (start or not name.startswith(".")):
+                    if (_path(folder) / name).is_dir():
+                        return f"{value}{name[len(start) :]}/"
+                    if name.lower().endswith(".json"):
+                        return value + name[len(start) :]
+        return None
+
+
+async def ask_to_import(node: DOMNode) -> Definition | None:
+    read: list[Definition] = []
+
+    def check(typed: str) -> str | None:
+        if not os.path.isfile(_path(typed)):  # noqa: PTH113
+            return "There is no such file."
+        try:
+            read.append(read_playbook(_path(typed)))
+        except RespiraError as error:
+            return f"{error.message} {error.hint}"
+        return None
+
+    await prompt(node, "Import a playbook file", _WHERE, check=check, suggester=FileSuggester())
+    return read[0] if read else None
+
+
+async def ask_to_export(node: DOMNode, playbook: Playbook) -> None:
+    name, fault = f"{playbook.id}.json", ""
+    while typed := await prompt(
+        node, "Export to a file", fault or _WHERE, value=name, suggester=FileSuggester()
+    ):
+        name, path = typed, _path(typed)
+        try:
+            path = path / f"{playbook.id}.json" if path.is_dir() else path
+            question = f"{path} exists already."
+            if path.exists() and not await confirm(
+                node, "Replace the file?", question, "Replace", danger=True
+            ):
+                continue
+            path.write_text(format_playbook(playbook.definition), encoding="utf-8")
+        except OSError as error:
+            fault = f"✗ Cannot write {path}: {error.strerror}."
+        else:
+            node.app.notify(f"Wrote {path.absolute()}")
+            return
+
+
+def _path(typed: str) -> Path:
+    # Path.expanduser raises for a user that does not exist.
+    return Path(os.path.expanduser(typed.strip()))  # noqa: PTH111

@@ -1,0 +1,45 @@
+"""What the first screen knows of one site's playbooks."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from respira_tui.starters import starters
+
+if TYPE_CHECKING:
+    from respira_tui.playbook.drafts import Drafts
+    from respira_tui.playbook.models import Definition, Playbook, PlaybookSummary
+    from respira_tui.ui.screen import BaseScreen
+
+
+class Library:
+    def __init__(self, screen: BaseScreen[Any]) -> None:
+        self.screen = screen
+        self.summaries: list[PlaybookSummary] = []
+        self.unsent_inputs: dict[str, dict[str, Any]] = {}  # typed into a run form that was then closed
+        self._fetched: dict[str, Playbook] = {}
+
+    async def load(self) -> None:
+        listed = await self.screen.link.call(lambda site: site.playbooks())
+        self.summaries = sorted(listed, key=lambda playbook: (playbook.label.casefold(), playbook.id))
+        # One that was deleted and made again has its old version number, so versions cannot tell.
+        self._fetched.clear()
+
+    def known(self, summary: PlaybookSummary) -> Playbook | None:
+        return self._fetched.get(summary.id)
+
+    async def fetch(self, playbook_id: str) -> Playbook:
+        playbook = await self.screen.link.call(lambda site: site.playbook(playbook_id))
+        self._fetched[playbook_id] = playbook
+        return playbook
+
+    def has(self, playbook_id: object) -> bool:
+        return any(playbook.id == playbook_id for playbook in self.summaries)
+
+    def starters(self) -> list[Definition]:
+        return list(starters().values())
+
+    def drafts(self) -> Drafts:
+        from respira_tui.playbook.drafts import Drafts
+
+        return Drafts(self.screen.link.site.info.url)

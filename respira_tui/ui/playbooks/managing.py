@@ -1,0 +1,137 @@
+"""What can be done from the list. Each operation answers with the id of the playbook that it saved, if any.
+
+The editor, the forms and the dialogs are imported on first use, to keep them out of the first frame.
+"""
+
+from __future__ import annotations
+
+from itertools import count
+from typing import TYPE_CHECKING
+
+from respira_tui.ui.playbooks.library import Library
+
+if TYPE_CHECKING:
+    from respira_tui.playbook.drafts import Draft
+    from respira_tui.playbook.models import Definition, Playbook, PlaybookSummary
+
+
+async def run(library: Library, summary: PlaybookSummary, *, preview: bool) -> None:
+    from respira_tui.ui.running import open_run
+
+    playbook = library.known(summary) or await library.fetch(summary.id)
+    typed = library.unsent_inputs.pop(summary.id, None)
+    outcome = await open_run(library.screen, playbook, preview=preview, args=typed)
+    if outcome.run is None:
+        library.unsent_inputs[summary.id] = outcome.args
+
+
+async def write(
+    library: Library, playbook: Playbook | None = None, definition: Definition | None = None
+) -> str | None:
+    from respira_tui.ui.editor import EditorScreen
+
+    saved = await library.screen.app.push_screen_wait(EditorScreen(playbook, definition))
+    return saved.id if saved else None
+
+
+async def edit(library: Library, summary: PlaybookSummary) -> str | None:
+    return await write(library, await library.fetch(summary.id))
+
+
+async def duplicate(library: Library, summary: PlaybookSummary) -> str | None:
+    playbook = await library.fetch(summary.id)
+    return await write(library, None, _as_copy(library, playbook.definition))
+
+
+async def import_file(library: Library) -> str | None:
+    from respira_tui.ui.dialogs import choose
+    from respira_tui.ui.playbooks.files import ask_to_import
+
+    if (definition := await ask_to_import(library.screen)) is None:
+        return None
+    if not library.has(definition.get("id")):
+        return await write(library, None, definition)
+    message = (
+        f"The site already has a playbook with the id {definition['id']}. Nothing changes until you save."
+    )
+    answers = {"version": "Open as its next version", "copy": "Open as a copy"}
+    match await choose(library.screen, "Import", message, answers):
+        case "version":
+            return await write(library, await library.fetch(definition["id"]), definition)
+        case "copy":
+            return await write(library, None, _as_copy(library, definition))
+    return None
+
+
+async def export(library: Library, summary: PlaybookSummary) -> None:
+    from respira_tui.ui.playbooks.files import ask_to_export
+
+    await ask_to_export(library.screen, await library.fetch(summary.id))
+
+
+async def copy(library: Library, summary: PlaybookSummary) -> None:
+    from respira_tui.playbook.files import format_playbook
+
+    playbook = await library.fetch(summary.id)
+    library.screen.app.copy(format_playbook(playbook.definition), f"{playbook.id} as JSON")
+
+
+async def delete(library: Library, summary: PlaybookSummary) -> None:
+    from respira_tui.ui.dialogs import confirm
+
+    screen = library.screen
+    message = (
+        f"“{summary.label}” will be gone from the site, and agents can no longer call it.\n\n"
+        "What its runs made stays, and their sessions can still be restored."
+    )
+    if await confirm(screen, f"Delete {summary.id}?", message, "Delete", danger=True):
+        await screen.link.call(lambda site: site.delete(summary.id))
+        screen.notify(f"Deleted {summary.id}.")
+
+
+async def pick_starter(library: Library) -> str | None:
+    from respira_tui.ui.dialogs import Option, pick
+
+    options = [
+        Option(
+            starter,
+            starter["label"],
+            note=starter["id"],
+            detail=starter.get("description", ""),
+            refusal="The site has this one already." if library.has(starter["id"]) else "",
+        )
+        for starter in library.starters()
+    ]
+    chosen = await pick(
+        library.screen, "Add a starter", sorted(options, key=lambda option: bool(option.refusal))
+    )
+    return await add_starter(library, chosen) if chosen else None
+
+
+async def add_starter(library: Library, starter: Definition) -> str:
+    playbook = await library.screen.link.call(lambda site: site.create(starter))
+    library.screen.notify(f"Added {playbook.label}.", timeout=3)
+    return playbook.id
+
+
+async def recover(library: Library, draft: Draft) -> str | None:
+    from respira_tui.ui.editor import EditorScreen
+
+    saved = await library.screen.app.push_screen_wait(EditorScreen(draft=draft))
+    return saved.id if saved else None
+
+
+async def discard(library: Library, draft: Draft) -> None:
+    from respira_tui.ui.dialogs import confirm
+
+    message = f"The unsaved work on “{draft.label}” will be lost. The site does not change."
+    if await confirm(library.screen, "Discard this draft?", message, "Discard", danger=True):
+        library.drafts().discard(draft)
+
+
+def _as_copy(library: Library, definition: Definition) -> Definition:
+    endings = ("copy" if number == 1 else f"copy-{number}" for number in count(1))
+    stem = definition["id"][:50].rstrip("-")
+    ending = next(ending for ending in endings if not library.has(f"{stem}-{ending}"))
+    label = f"{definition.get('label', stem)} ({ending.replace('-', ' ')})"
+    return definition | {"id": f"{stem}-{ending}", "label": label}

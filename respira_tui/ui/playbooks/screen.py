@@ -1,0 +1,313 @@
+"""The list of playbooks. It is the first frame, so whatever it opens is imported only then."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable, Iterable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from textual import events, on
+from textual.app import ComposeResult
+from textual.containers import Container, Vertical
+from textual.content import Content
+from textual.widgets import Input, Static
+
+from respira_tui.errors import ConnectError, RespiraError
+from respira_tui.ui.actions import bindings
+from respira_tui.ui.fuzzy import rank
+from respira_tui.ui.link import News
+from respira_tui.ui.playbooks import managing
+from respira_tui.ui.playbooks.details import definition_details, playbook_details
+from respira_tui.ui.playbooks.library import Library
+from respira_tui.ui.playbooks.panes import DraftRows, FilterBox, PlaybookRows, StarterRows
+from respira_tui.ui.screen import BaseScreen, Command
+from respira_tui.ui.tasks import latest_task, task
+from respira_tui.ui.text import MUTED, block, line
+from respira_tui.ui.widgets.details import Details
+from respira_tui.ui.widgets.rows import Rows
+
+if TYPE_CHECKING:
+    from respira_tui.playbook.models import PlaybookSummary
+
+_NEED_A_PLAYBOOK = {"run", "preview", "edit", "duplicate", "delete", "export", "copy", "runs"}
+_NEED_TO_MANAGE = {"edit", "duplicate", "delete", "new", "import", "starters", "add", "recover"}
+_NEED_A_SITE = _NEED_A_PLAYBOOK | _NEED_TO_MANAGE | {"history", "reload"}
+
+
+class PlaybooksScreen(BaseScreen[None]):
+    BINDINGS = bindings("playbooks")
+    AUTO_FOCUS = "#playbooks"
+    DEFAULT_CSS = """
+    PlaybooksScreen {
+        #lists { height: 1fr; }
+        #drafts { display: none; height: auto; max-height: 5; }
+        #welcome { display: none; padding: 0 1; margin-bottom: 1; }
+        #starters, FilterBox { display: none; }
+        Details { height: 9; }
+        .-empty #playbooks { display: none; }
+        .-empty #welcome, .-empty.-manager #starters { display: block; }
+        &.-tall.-narrow Details { height: 13; }
+        &.-tall #welcome { margin-top: 1; }
+        &.-wide {
+            #body { layout: horizontal; }
+            #lists { width: 5fr; }
+            Details { width: 3fr; height: 1fr; }
+        }
+    }
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.library = Library(self)
+        self._rows = PlaybookRows()
+        self._starters = StarterRows()
+        self._drafts = DraftRows()
+        self._filter = FilterBox(placeholder="Filter", select_on_focus=False)
+        self._welcome = Static(id="welcome")
+        self._pane = Vertical(self._filter, self._welcome, self._rows, self._starters, classes="pane")
+        self._pane.border_title = "Playbooks"
+        self._details = Details(classes="pane")
+        self._active: Rows[Any] = self._rows  # the list that the details describe
+        self._loaded = False
+
+    def compose_body(self) -> ComposeResult:
+        yield Container(Vertical(self._drafts, self._pane, id="lists"), self._details, id="body")
+
+    @property
+    def selected(self) -> PlaybookSummary | None:
+        return self._rows.current if self._active is self._rows else None
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action in _NEED_A_SITE and self.link.info is None:
+            return False
+        if action in _NEED_TO_MANAGE and not self.link.can_manage:
+            return False
+        if action in _NEED_A_PLAYBOOK:
+            return self.selected is not None
+        if action == "back":
+            return False
+        if action == "filter":
+            return bool(self.library.summaries)
+        return self._filter.display if action == "clear_filter" else True
+
+    def commands(self) -> Iterable[Command]:
+        for playbook in self.library.summaries:
+            run = partial(self._run, playbook, preview=False)
+            yield Command(f"Run {playbook.label or playbook.id}", playbook.description, run)
+
+    # Following the site
+
+    def site_changed(self, news: News) -> None:
+        if news == "site":
+            self.library, self._loaded = Library(self), False
+            self._rows.empty = "Loading…"
+            self.action_clear_filter()
+        if news in ("site", "playbooks"):
+            self._load()
+
+    def on_screen_resume(self) -> None:
+        if self._loaded:
+            self._show_drafts()
+
+    @latest_task
+    async def _load(self, select: str | None = None) -> None:
+        try:
+            await self.library.load()
+        except RespiraError as error:
+            if not self._loaded:
+                self._rows.empty = f"✗ {error.message}"
+                self._rows.refresh()
+            if not isinstance(error, ConnectError):  # the header says so, and reconnecting loads it
+                raise
+            return
+        first, self._loaded = not self._loaded, True
+        self._show(select=select)
+        if first:
+            self._show_drafts()
+            if self._drafts.items:
+                self._drafts.focus()
+
+    def _show(self, *, select: str | None = None, top: bool = False) -> None:
+        everything, query = self.library.summaries, self._filter.value
+        found = rank(query, everything, lambda p: (p.label, f"{p.id} {p.description}"))
+        if self._loaded:
+            self._rows.empty = "No playbook matches."
+        self._rows.show(found, select=select, top=top)
+        total = f"{len(found):,} of {len(everything):,}" if query else f"{len(everything):,}"
+        self._pane.border_subtitle = total if everything else ""
+        empty = self._loaded and not everything
+        self._pane.set_class(empty, "-empty").set_class(self.link.can_manage, "-manager")
+        if empty:
+            self._welcome.update(self._greeting())
+            self._starters.show(self.library.starters())
+        if self._active is not self._drafts and self._active is not self._main_list():
+            self._active = self._main_list()
+            self._active.focus()
+
+    def _main_list(self) -> Rows[Any]:
+        return self._starters if self._pane.has_class("-empty") and self.link.can_manage else self._rows
+
+    def _greeting(self) -> Content:
+        title = line("No playbooks on this site yet", "bold")
+        if not self.link.can_manage:
+            return title + block("\nAn administrator can add some, and you can then run them here.", MUTED)
+        new, read = (
+            line(self.app.key_for(f"playbooks.{name}"), "bold $primary") for name in ("new", "import")
+        )
+        return Content.assemble(
+            title,
+            ("\nA playbook is a job of several steps that you run, and undo, as one.", MUTED),
+            *("\nAdd a starter, press ", new, " to write your own, or ", read, " to import a file."),
+        )
+
+    def _show_drafts(self) -> None:
+        drafts = self.library.drafts().all() if self.link.can_manage else []
+        self._drafts.display = bool(drafts)
+        self._drafts.show(drafts)
+        if not drafts and self._active is self._drafts:
+            self._active = self._main_list()
+            self._active.focus()
+
+    # The details
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        if isinstance(event.widget, Rows) or event.widget is self._filter:
+            self._active = event.widget if isinstance(event.widget, Rows) else self._rows
+            self._rows.set_class(event.widget is self._filter, "-driven")
+            self.on_rows_moved()
+
+    def on_rows_moved(self) -> None:
+        self.refresh_bindings()
+        if playbook := self.selected:
+            self._describe(playbook)
+        elif self._active is self._drafts and (draft := self._drafts.current):
+            self._details.show(definition_details(draft.definition), f"Draft of {draft.label}")
+        elif self._active is self._starters and (starter := self._starters.current):
+            self._details.show(definition_details(starter), starter["label"])
+        else:
+            self._details.show([], "")
+
+    def _describe(self, summary: PlaybookSummary) -> None:
+        if playbook := self.library.known(summary):
+            self._details.show(playbook_details(playbook), summary.label)
+        else:
+            self._details.show([block(summary.description[:2000])], summary.label)
+            self._fetch_selected()
+
+    @task
+    async def _fetch_selected(self) -> None:
+        """One request at a time, so that holding an arrow key does not queue one for every row passed."""
+        while (summary := self.selected) and not self.library.known(summary):
+            try:
+                playbook = await self.library.fetch(summary.id)
+            except RespiraError:
+                return  # gone or out of reach, which the next beat shows
+            if self.selected is summary:
+                self._details.show(playbook_details(playbook), summary.label)
+                return
+
+    # Filtering
+
+    def action_filter(self) -> None:
+        self._filter.display = True
+        self.set_focus(self._filter)
+
+    def action_clear_filter(self) -> None:
+        with self._filter.prevent(Input.Changed):
+            self._filter.value = ""
+        self._filter.display = False
+        self._show()
+        self.set_focus(self._main_list())
+
+    async def action_rows(self, action: str) -> None:
+        await self._rows.run_action(action)
+
+    def on_input_changed(self) -> None:
+        self._show(top=True)
+
+    def on_input_submitted(self) -> None:
+        if self.selected:
+            self.set_focus(self._rows)
+            self.action_run()
+
+    # Acting
+
+    @on(Rows.Chosen)
+    async def _double_click(self, event: Rows.Chosen) -> None:
+        await self.run_action(
+            {"playbooks": "run", "starters": "add", "drafts": "recover"}[event.rows.id or ""]
+        )
+
+    def action_run(self) -> None:
+        self._run(self.selected, preview=False)
+
+    def action_preview(self) -> None:
+        self._run(self.selected, preview=True)
+
+    @task
+    async def _run(self, summary: PlaybookSummary | None, *, preview: bool) -> None:
+        if summary:
+            await managing.run(self.library, summary, preview=preview)
+
+    @task
+    async def _manage(self, operation: Callable[..., Awaitable[str | None]], *subjects: Any) -> None:
+        """Do something from `managing`, and put the cursor on the playbook that it saved."""
+        saved = await operation(self.library, *subjects)
+        if saved:
+            self.action_clear_filter()
+        self._show_drafts()
+        self._load(select=saved)
+
+    def action_new(self) -> None:
+        self._manage(managing.write)
+
+    def action_edit(self) -> None:
+        self._manage(managing.edit, self.selected)
+
+    def action_duplicate(self) -> None:
+        self._manage(managing.duplicate, self.selected)
+
+    def action_delete(self) -> None:
+        self._manage(managing.delete, self.selected)
+
+    def action_import(self) -> None:
+        self._manage(managing.import_file)
+
+    def action_export(self) -> None:
+        self._manage(managing.export, self.selected)
+
+    def action_copy(self) -> None:
+        self._manage(managing.copy, self.selected)
+
+    def action_starters(self) -> None:
+        self._manage(managing.pick_starter)
+
+    def action_add(self) -> None:
+        self._manage(managing.add_starter, self._starters.current)
+
+    def action_recover(self) -> None:
+        self._manage(managing.recover, self._drafts.current)
+
+    def action_discard(self) -> None:
+        self._manage(managing.discard, self._drafts.current)
+
+    def action_reload(self) -> None:
+        self.link.check_now()
+        if self.link.state == "online":
+            self._load()
+
+    def action_history(self, playbook: str | None = None) -> None:
+        from respira_tui.ui.sessions.history import HistoryScreen
+
+        self.app.push_screen(HistoryScreen(playbook))
+
+    def action_runs(self) -> None:
+        self.action_history(self.selected.id if self.selected else None)
+
+    def action_sites(self) -> None:
+        from respira_tui.ui.sites.screen import SitesScreen
+
+        self.app.push_screen(SitesScreen())
+
+    def action_quit(self) -> None:
+        self.app.action_quit()
