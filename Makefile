@@ -14,7 +14,7 @@ CREATE = $(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("This
 INSTALL = $(BIN)/python -m pip install
 endif
 
-.PHONY: demo test lint
+.PHONY: demo test lint screenshots
 
 demo: $(VENV)/.demo
 	@$(BIN)/respira-tui demo $(ARGS)
@@ -22,6 +22,10 @@ demo: $(VENV)/.demo
 test: $(VENV)/.dev
 	@$(BIN)/python -c 'from respira_tui.demo.parts import fetch_parts; fetch_parts()'
 	$(BIN)/pytest -n 2 $(ARGS)
+
+# Needs rsvg-convert and the Fira Code font (Debian: librsvg2-bin fonts-firacode).
+screenshots: $(VENV)/.dev
+	$(BIN)/pytest -q tests/ui/screenshots.py
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check

@@ -1,18 +1,17 @@
 """The user's own keys, and how keys are written on screen."""
 
 import tomllib
-import unicodedata
 from typing import Any, NamedTuple
 
 from textual.binding import Binding
 from textual.dom import DOMNode
-from textual.keys import Keys, format_key, key_to_character
+from textual.keys import REPLACED_KEYS, Keys, format_key, key_to_character
 from textual.screen import Screen
 
 from respira_tui.paths import config_dir
 from respira_tui.ui.actions import ACTIONS, find_action
 
-_KEY_NAMES = {key.value.rpartition("+")[2] for key in Keys}
+_KEY_NAMES = {key.value.rpartition("+")[2] for key in Keys} | set(REPLACED_KEYS)
 _MODIFIERS = {"ctrl", "alt", "shift"}
 _SHORT_NAMES = {"enter": "enter", "escape": "esc", "delete": "del", "pageup": "pgup", "pagedown": "pgdn"}
 
@@ -58,7 +57,8 @@ def read_keymap() -> tuple[dict[str, str], list[str]]:
         )
     keymap, faults = {}, []
     for action_id, value in entries.items():
-        keys = [_plain(str(key)) for key in (value if isinstance(value, list) else [value])]
+        listed = value if isinstance(value, list) else [value] if value == "," else str(value).split(",")
+        keys = [_plain(str(key)) for key in listed]
         if not find_action(action_id):
             faults.append(f"{path.name}: there is no action {action_id}.")
         elif not keys or not all(map(_is_key, keys)):
@@ -72,12 +72,12 @@ def _plain(key: str) -> str:
     key = key.strip()
     if len(key) != 1:
         return key.lower()
-    # Textual takes a comma as the separator between keys.
-    return unicodedata.name(key).lower() if key == "," else key
+    # Textual's name for the character, such as `slash`.
+    return "comma" if key == "," else next(iter(Binding.make_bindings([(key, "")]))).key
 
 
 def _is_key(key: str) -> bool:
-    *modifiers, name = key.split("+") if len(key) > 1 else [key]
+    *modifiers, name = key.split("+")
     return (
         set(modifiers) <= _MODIFIERS and bool(name) and (name in _KEY_NAMES or bool(key_to_character(name)))
     )

@@ -30,8 +30,11 @@ LONGEST_RETRY_SECONDS = 30.0
 _LOGIN_FAILURES = {"respira_bad_credentials", "respira_password_wall", "respira_ssh_login"}
 
 
-async def in_thread(work: Callable[[], T]) -> T:
-    """Like `asyncio.to_thread`, but a call that hangs on the network does not hold up quitting."""
+async def in_thread(work: Callable[[], T], *, unwanted: Callable[[T], None] | None = None) -> T:
+    """Like `asyncio.to_thread`, but a call that hangs on the network does not hold up quitting.
+
+    `unwanted` disposes of a result that arrives after the wait was cancelled.
+    """
     future: Future[T] = Future()
 
     def run() -> None:
@@ -42,7 +45,14 @@ async def in_thread(work: Callable[[], T]) -> T:
                 future.set_exception(error)
 
     threading.Thread(target=run, daemon=True).start()
-    return await asyncio.wrap_future(future)
+    try:
+        return await asyncio.wrap_future(future)
+    except asyncio.CancelledError:
+        if unwanted:
+            future.add_done_callback(
+                lambda done: done.cancelled() or done.exception() or unwanted(done.result())
+            )
+        raise
 
 
 class SiteLink:
@@ -58,6 +68,7 @@ class SiteLink:
         self._prompter: DialogPrompter | None = None
         self._pulse: Pulse | None = None
         self._wake = asyncio.Event()
+        self._opening: asyncio.Task[Any] | None = None
 
     @property
     def site(self) -> Site:
@@ -92,12 +103,21 @@ class SiteLink:
 
     async def open(self, opener: Opener, prompter: DialogPrompter) -> None:
         """Move to another site. If that fails, the present one stays."""
+        # A slow site that answers after the user has chosen another must not take its place.
+        if self._opening:
+            self._opening.cancel()
+        self._opening = asyncio.current_task()
         try:
-            site, pulse = await in_thread(lambda: _connect(opener, prompter))
+            site, pulse = await in_thread(
+                lambda: _connect(opener, prompter), unwanted=lambda late: late[0].close()
+            )
         except RespiraError:
             if self._site is None:
                 self._become("none")
             raise
+        finally:
+            if self._opening is asyncio.current_task():
+                self._opening = None
         previous, self._site = self._site, site
         self._prompter, self._pulse, self.info = prompter, pulse, site.info
         self._become("online")

@@ -55,6 +55,11 @@ class Driver:
     async def type(self, text):
         await self.press(*("enter" if character == "\n" else character for character in text))
 
+    async def click(self, text):
+        """Click where this text first stands on the screen."""
+        y, row = next((y, row) for y, row in enumerate(self.text.split("\n")) if text in row)
+        await self.pilot.click(offset=(row.index(text), y))
+
     async def until(self, condition, what="the condition"):
         deadline = time.monotonic() + PATIENCE_SECONDS
         while True:

@@ -26,7 +26,7 @@ class Dialog(ModalScreen[Result | None]):
     DEFAULT_CSS = """
     Dialog {
         align: center middle;
-        background: $background 55%;
+        background: $background 65%;
         &:ansi { background: transparent; }
         #dialog {
             width: 64;
@@ -34,7 +34,7 @@ class Dialog(ModalScreen[Result | None]):
             height: auto;
             max-height: 92%;
             padding: 1 2;
-            background: $surface;
+            background: $background;
             border: round $primary;
             border-title-style: bold;
             border-subtitle-color: $text-muted;

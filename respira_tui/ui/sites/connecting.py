@@ -17,7 +17,7 @@ class ConnectingScreen(BaseScreen[None]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         # Without a site, the list of playbooks underneath has nothing to go back to.
-        return action != "back" or self.link.info is not None or self.app.screen_stack.index(self) > 1
+        return action != "back" or self.link.info is not None or self not in self.app.screen_stack[:2]
 
     async def connect(self, site: SavedSite, credentials: Credentials | None = None) -> bool:
         prompter = DialogPrompter(self.app)
