@@ -22,6 +22,14 @@ def suggest_id(label: str) -> str:
     return "-".join(re.findall("[a-z0-9]+", plain.replace("'", "")))[:LONGEST_ID].rstrip("-")
 
 
+def copy_of(definition: Definition, taken_ids: Collection[str]) -> Definition:
+    stem = get_text(definition, "id")[: LONGEST_ID - 10] + "-copy"
+    free = next(
+        i for i in (stem, *(f"{stem}-{n}" for n in range(2, len(taken_ids) + 3))) if i not in taken_ids
+    )
+    return definition | {"id": free, "label": get_text(definition, "label") + " (copy)"}
+
+
 def free_name(name: str, taken: Collection[str]) -> str:
     stem, number = re.sub(r"_\d+$", "", name), 1
     while name in taken:
@@ -104,8 +112,6 @@ def apply_fix(definition: Definition, fix: Fix) -> Definition:
         source = to_path(fix.source or "", definition)
         value, definition = get(definition, source), put(definition, source, MISSING)
     path = to_path(fix.path, definition)
-    if fix.op in ("add", "move"):
-        definition = insert(definition, path, value)
-    else:
-        definition = put(definition, path, MISSING if fix.op == "remove" else value)
-    return definition
+    change = insert if fix.op in ("add", "move") else put
+    fixed: Definition = change(definition, path, MISSING if fix.op == "remove" else value)
+    return fixed

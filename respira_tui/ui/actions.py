@@ -105,6 +105,43 @@ ACTIONS: dict[str, dict[str, Action]] = {
         "all": Action("a", "All sessions", "List the sessions of every playbook and tool", footer=True),
         "copy_id": Action("y,Y", "Copy id", "Copy the session's id", footer=True),
     },
+    "outline": {
+        "edit": Action("enter,tab", "Edit", "Edit what is selected", footer=True),
+        "add_step": Action("a", "Add step", "Add a step after this one", footer=True),
+        "add_input": Action("i", "Add input", "Add a value that each run asks for"),
+        "delete": Action("d,delete", "Delete", "Delete this step, input or value", footer=True),
+        "move_up": Action("K,shift+up", "Move up", "Move this step or input up"),
+        "move_down": Action("J,shift+down", "Move down", "Move this step or input down"),
+        "duplicate": Action("c", "Duplicate step", "Put a copy of this step after it"),
+        "copy": Action("y", "Copy step", "Copy this step, for this playbook or another"),
+        "cut": Action("x", "Cut step", "Copy this step and delete it"),
+        "paste": Action("p", "Paste step", "Paste the copied step after this one"),
+        "change_tool": Action("t", "Change tool", "Give this step another tool"),
+        "fold": Action("space", "Fold", "Hide or show this step's arguments", palette=False),
+        "collapse": Action("left,h", "Collapse", "Hide this step's arguments", palette=False),
+        "expand": Action("right,l", "Expand", "Show this step's arguments, or edit it", palette=False),
+    },
+    "form": {
+        "outline": Action("escape", "Outline", "Go to the outline", footer=True),
+        "new_step": Action("ctrl+n", "Add step", "Add a step after this one", footer=True, priority=True),
+    },
+    "editor": {
+        "save": Action("ctrl+s,s", "Save", "Save the playbook on the site", footer=True),
+        "preview": Action("ctrl+t,v", "Preview", "Try it: see what a run would change", footer=True),
+        "run": Action("ctrl+r,r", "Run", "Run the playbook", footer=True),
+        "undo": Action("ctrl+z,u", "Undo", "Undo the last edit", footer=True),
+        "redo": Action("ctrl+y,U", "Redo", "Make the undone edit again"),
+        "fix": Action("ctrl+f,f", "Fix", "Accept the fix for the problem here"),
+        "next_problem": Action("ctrl+g,n", "Next problem", "Go to the next problem"),
+        "samples": Action("ctrl+l,I", "Sample inputs", "Set the inputs behind the values under the fields"),
+        "json": Action("f2,o", "JSON", "See the playbook as JSON"),
+        "external": Action("ctrl+o,e", "$EDITOR", "Edit the JSON in your own editor"),
+        "versions": Action("f3,H", "Versions", "Compare earlier versions, and bring one back"),
+    },
+    "json": {
+        "copy": Action("y", "Copy", "Copy the JSON"),
+        "edit": Action("e", "$EDITOR", "Edit the JSON in your own editor"),
+    },
 }
 
 

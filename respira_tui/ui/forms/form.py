@@ -232,7 +232,7 @@ class SchemaForm(FormView):
 
     def _press_on_structure(self, field: Field, key: str, character: str | None) -> bool:
         value, blank = get(self.values, field.path), not self.buffer.text
-        starts_template = self.templates and character == "{"
+        starts_template = self.templated(field) and character == "{"
         if field.kind == "more" and key in ("enter", "space", "right"):
             self._unfold(field.path)
         elif field.kind == "entry" and key in ("enter", "space"):
@@ -390,7 +390,8 @@ class SchemaForm(FormView):
         self._entered_with = get(self.values, field.path) if field else MISSING
         text = to_text(field, self._entered_with) if field and field.holds_value else ""
         # A choice is replaced as a whole; a sentence is added to.
-        self.buffer = Buffer(text, selected=bool(field and self._picks(field) and "{{" not in text))
+        whole = field and (self._picks(field) or field.schema.get("x-select")) and "{{" not in text
+        self.buffer = Buffer(text, selected=bool(whole))
         if self._searches:
             self._searches.forget_results()
 

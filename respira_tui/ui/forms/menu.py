@@ -26,6 +26,7 @@ class Option(NamedTuple):
     about: str = ""  # shown while it is highlighted
     continues: bool = False  # the list opens again after it, as for a folder
     data: Any = None
+    origin: str = ""  # at the right edge
 
 
 @dataclass
@@ -89,9 +90,11 @@ class Menu:
         hits = [(at, at + 1, "match") for at in matched_letters(self.query, label)]
         line = (("›" if current else " ", "accent"), *fit(marked(label, hits), labels), ("  ", ""))
         line += ((option.kind.ljust(kinds), "accent"),) if kinds else ()
-        if option.detail and width - width_of(line) > 4:
-            line += ((" " + brief(option.detail), "success" if kinds else "muted"),)
-        return styled(fit(line, width), "current" if current else "")
+        origin = [(f" {option.origin} ", "faint")] if option.origin else []
+        origin = origin if width_of((*line, *origin)) <= width + 1 else []
+        if option.detail and width - width_of((*line, *origin)) > 4:
+            line += ((" " + brief(option.detail), "success" if option.origin else "muted"),)
+        return styled(spread(line, origin, width), "current" if current else "")
 
 
 def choice_menu(field: Field, text: str, query: str) -> Menu:

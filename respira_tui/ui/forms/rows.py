@@ -124,10 +124,7 @@ class Row:
         return fit(pieces, width)
 
     def _hint(self) -> str:
-        field, template = (
-            self.field,
-            ", or {{" if self.templates and not self.field.schema.get("x-literal") else "",
-        )
+        field, template = self.field, ", or {{" if self.templates else ""
         if field.kind == "entry":
             return "enter adds an entry" if self.buffer else "add an entry"
         if field.kind == "key":

@@ -10,6 +10,7 @@ from respira_tui.errors import RespiraError
 from respira_tui.playbook.fields import Field
 from respira_tui.playbook.pointers import get_text
 from respira_tui.site.models import Choice
+from respira_tui.ui.link import in_thread
 
 PAUSE_SECONDS = 0.12
 
@@ -58,7 +59,7 @@ class Searches:
         async def ask() -> None:
             await asyncio.sleep(PAUSE_SECONDS if query else 0)
             try:
-                found = await asyncio.to_thread(self._search, subject[0], query, subtype=subject[1])
+                found = await in_thread(lambda: self._search(subject[0], query, subtype=subject[1]))
             except RespiraError as error:
                 self._answers[subject, query] = error.message
             else:

@@ -5,7 +5,7 @@ from typing import Any
 from rich.cells import cell_len
 from textual.geometry import Size
 
-from respira_tui.playbook.fields import Field
+from respira_tui.playbook.fields import Field, schema_at
 from respira_tui.playbook.models import Problem, Schema
 from respira_tui.playbook.pointers import Path, get, get_text
 from respira_tui.ui.forms.buffer import Buffer, row_of, visible, wrap
@@ -48,6 +48,9 @@ class FormView(LineView):
     def value_width(self) -> int:
         return max(self.size.width - self.value_column - 1, 4)
 
+    def templated(self, field: Field) -> bool:
+        return self.templates and not (self.schema.get("x-literal") or field.schema.get("x-literal"))
+
     def heading(self, width: int) -> list[Line]:
         """Lines above the fields."""
         return [] if self.fields else [((" Nothing to fill in.", "muted"),)]
@@ -57,10 +60,13 @@ class FormView(LineView):
         return self.problem_lines(field.path, width) if field.holds_value else []
 
     def problem_lines(self, path: Path, width: int) -> list[Line]:
-        problems = self.problems.get(path, ())
-        return [
-            line for p in problems for line in note("✗ ", f"{p.message} {p.hint}".strip(), "error", width, 4)
-        ]
+        lines = []
+        for problem in self.problems.get(path, ()):
+            # The field's help, or a fix on offer, has said it already.
+            said = problem.hint == schema_at(self.schema, path).get("description")
+            hint = "" if said or (self.templates and problem.fixes) else problem.hint
+            lines += note("✗ ", f"{problem.message} {hint}".strip(), "error", width, 4)
+        return lines
 
     def picked_name(self, field: Field, value: Any) -> str:
         return ""
@@ -98,6 +104,9 @@ class FormView(LineView):
         keep, anchor = (0, 0), (0, 0)
         for index, field in enumerate(self.fields):
             row = self._row(index)
+            if section := get_text(field.schema, "x-section"):
+                lines += [(), ((f" {section} ".ljust(width - 2, "─"), "faint"),)]
+                owners += [(-1, None)] * 2
             first, most = 0, RESTING_ROWS
             if row.buffer:
                 most = max(RESTING_ROWS, height - 8)
@@ -132,7 +141,7 @@ class FormView(LineView):
         return Row(
             field,
             value,
-            self.templates,
+            self.templated(field),
             buffer=self.buffer if current and self.has_focus else None,
             current=current,
             opened=bool(below) and below[0].depth > field.depth,

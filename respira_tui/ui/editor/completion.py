@@ -1,0 +1,112 @@
+"""The list that `{{` opens."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple, overload
+
+from respira_tui.playbook.fields import Field
+from respira_tui.playbook.inputs import INPUTS
+from respira_tui.playbook.pointers import Path, get_list, get_object
+from respira_tui.playbook.schema import types_of
+from respira_tui.playbook.scope import CONTAINERS, Entry, Source, rank_filters, rank_paths, type_of
+from respira_tui.playbook.templates import SEGMENT, Slot
+from respira_tui.ui.editor.document import Document
+from respira_tui.ui.editor.values import scope_values, value_of
+from respira_tui.ui.forms.menu import Menu, Option
+
+TYPE_NAMES = {"string": "text", "integer": "number", "boolean": "yes/no", "array": "list", "": "any"}
+
+
+class NewInput(NamedTuple):
+    name: str
+
+
+def completions(document: Document, place: Path, field: Field, text: str, slot: Slot) -> Menu:
+    sources = document.scopes.at(document.definition, place)
+    if slot.kind == "filter":
+        subject = text[slot.opening + 2 : slot.start].rpartition("|")[0].strip()
+        ranked = rank_filters(document.catalogue.filters, slot.typed, type_of(sources, subject))
+        options = [
+            Option(each.usage, each.usage, _takes(each.takes), about=each.description) for each in ranked
+        ]
+        return Menu(options, slot.start, slot.end, slot.typed, empty="No such filter", keys="enter inserts")
+    whole = slot.opening == 0 and not text[slot.end :].strip("} ")
+    wanted = _wanted(field) if whole else ("string",)
+    return Menu(
+        _PathOptions(
+            document, place, sources, slot.typed, wanted, "id" if field.picker else str(field.path[-1])
+        ),
+        slot.start,
+        slot.end,
+        slot.typed,
+        empty="Nothing of that name is in scope here",
+        keys="enter inserts · | adds a filter",
+    )
+
+
+def _wanted(field: Field) -> Sequence[str]:
+    return get_list(field.schema, "x-wants") or types_of(field.schema) or tuple(TYPE_NAMES)
+
+
+def _takes(types: list[str]) -> str:
+    return TYPE_NAMES.get(types[0], types[0]) if types else "any"
+
+
+class _PathOptions(Sequence[Option]):
+    """Thousands may match, and only the few in view are ever described."""
+
+    def __init__(
+        self,
+        document: Document,
+        place: Path,
+        sources: list[Source],
+        query: str,
+        wanted: Sequence[str],
+        like: str,
+    ) -> None:
+        self._document, self._wanted = document, wanted
+        self._values = scope_values(document, place)
+        self._found: list[tuple[Entry, Source] | NewInput] = [
+            *rank_paths(sources, query, wanted, like=like, values=self._values)
+        ]
+        named = re.fullmatch(rf"input\.({SEGMENT})", query)
+        if named and named[1] not in get_object(document.definition, *INPUTS):
+            # Before any loose match, so that Enter after a new name makes that name.
+            close = [
+                f for f in self._found if isinstance(f[0], Entry) and f[0].lower.startswith(query.lower())
+            ]
+            self._found = [*close, NewInput(named[1]), *(f for f in self._found if f not in close)]
+
+    def __len__(self) -> int:
+        return len(self._found)
+
+    @overload
+    def __getitem__(self, index: int) -> Option: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Option]: ...
+    def __getitem__(self, index: int | slice) -> Option | list[Option]:
+        if isinstance(index, slice):
+            return [self._option(found) for found in self._found[index]]
+        return self._option(self._found[index])
+
+    def _option(self, found: tuple[Entry, Source] | NewInput) -> Option:
+        if isinstance(found, NewInput):
+            path = f"input.{found.name}"
+            return Option(
+                path, path, "+ new", about="Creates this input. Each run will ask for it.", data=found
+            )
+        entry, source = found
+        opens = entry.type == "object" and "object" not in self._wanted
+        about = entry.description
+        if entry.path == "input":
+            about = "What a run is given. Type a new name after the dot to add one."
+        return Option(
+            entry.path,
+            entry.path + "." * opens,
+            TYPE_NAMES.get(entry.type, entry.type),
+            value_of(self._document, self._values, entry.path),
+            about=" · ".join(filter(None, (source.origin, about))),
+            continues=opens,
+            data=entry.type and entry.type not in CONTAINERS,
+            origin=source.origin.partition(",")[0],
+        )

@@ -1,0 +1,117 @@
+"""Keeping an editor's draft on disk, and taking one up again."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from respira_tui.errors import RespiraError
+from respira_tui.playbook.drafts import Draft, Drafts
+from respira_tui.playbook.merge import same
+from respira_tui.playbook.models import Playbook
+from respira_tui.playbook.pointers import get, put, to_path
+from respira_tui.playbook.typed_secrets import without_secrets
+from respira_tui.ui.dialogs import choose
+from respira_tui.ui.formats import relative
+
+if TYPE_CHECKING:
+    from respira_tui.ui.editor.screen import EditorScreen
+
+# The most typing that a kill can cost.
+WRITE_SECONDS = 0.2
+
+
+class DraftKeeper:
+    def __init__(self, screen: EditorScreen, draft: Draft | None) -> None:
+        self._screen = screen
+        self._document = screen.document
+        self._given = draft
+        self._id = Draft(definition={}).id
+        self._due = False
+        self._warned = False
+        self._closed = False
+
+    @cached_property
+    def _drafts(self) -> Drafts:
+        """Found once, since the last write may come after the app has moved to another site."""
+        info = self._screen.link.info
+        return Drafts(info.url if info else "")
+
+    def note_change(self) -> None:
+        self._closed = False
+        if not self._due:
+            self._due = True
+            self._screen.set_timer(WRITE_SECONDS, self.flush)
+
+    def flush(self) -> None:
+        self._due = False
+        document, saved = self._document, self._document.saved
+        # Without the tools' schemas, nothing tells which arguments are secrets.
+        if self._closed or not document.tools:
+            return
+        definition, withheld = without_secrets(document.definition, document.tools)
+        draft = Draft(
+            id=self._id,
+            definition=definition,
+            playbook_id=saved.id if saved else None,
+            base_version=document.base_version,
+            withheld=withheld,
+        )
+        try:
+            if document.unsaved:
+                self._drafts.save(draft)
+            else:
+                self._drafts.discard(draft)
+        except OSError as error:
+            if not self._warned:
+                self._warned = True
+                message = f"No draft can be kept in {self._drafts.folder}: {error.strerror}. Save often."
+                self._screen.notify(message, severity="warning", timeout=15)
+
+    def discard(self) -> None:
+        self._closed = True
+        with suppress(OSError):
+            self._drafts.discard(Draft(id=self._id, definition={}))
+
+    async def offer_recovery(self) -> None:
+        saved, found = self._document.saved, self._drafts.all()
+        draft = self._given
+        if not draft and saved and not self._document.unsaved:
+            draft = next((each for each in found if each.playbook_id == saved.id), None)
+            if draft and not await self._wanted(draft):
+                return
+        if draft:
+            # Until its contents are in the editor, the file must not be taken for this editor's own.
+            self._recover(draft, saved or await self._playbook_of(draft))
+
+    async def _wanted(self, draft: Draft) -> bool:
+        message = f"Changes made {relative(draft.saved_at)} were never saved. Cancel keeps them for later."
+        answers = {"recover": "Recover", "discard": "Discard"}
+        answer = await choose(self._screen, "There is a draft of this playbook", message, answers)
+        if answer == "discard":
+            self._drafts.discard(draft)
+        return answer == "recover"
+
+    async def _playbook_of(self, draft: Draft) -> Playbook | None:
+        if not (playbook_id := draft.playbook_id):
+            return None
+        try:
+            return await self._screen.link.call(lambda site: site.playbook(playbook_id))
+        except RespiraError:
+            return None  # deleted, or out of reach: a save then meets whatever the site has
+
+    def _recover(self, draft: Draft, saved: Playbook | None) -> None:
+        document, definition, lost = self._document, draft.definition, []
+        for pointer in draft.withheld:
+            path = to_path(pointer, definition)
+            # The site's copy fills the gap only where the rest of that step or input is as it was saved.
+            stored = without_secrets(saved.definition, document.tools)[0] if saved else {}
+            if saved and same(get(stored, path[:-1]), get(draft.definition, path[:-1])):
+                definition = put(definition, path, get(saved.definition, path))
+            else:
+                lost.append(pointer)
+        self._id = draft.id
+        document.resume(saved, draft.base_version, definition)
+        again = f" Secrets are not kept in drafts, so type these again: {', '.join(lost)}" if lost else ""
+        self._screen.notify(f"Recovered your draft.{again}", timeout=20 if lost else 3)

@@ -1,0 +1,314 @@
+"""The editor: an outline beside a form, kept in step with each other and with the site."""
+
+import asyncio
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.widget import Widget
+
+from respira_tui.errors import RespiraError
+from respira_tui.playbook.drafts import Draft
+from respira_tui.playbook.edits import apply_fix
+from respira_tui.playbook.models import Definition, Fix, Playbook, Problem
+from respira_tui.playbook.outline import Node, owner_of
+from respira_tui.playbook.pointers import Path, get_text, to_path
+from respira_tui.ui.actions import bindings
+from respira_tui.ui.dialogs import Option, pick
+from respira_tui.ui.editor import exchange, storing, trying, values
+from respira_tui.ui.editor.document import Document
+from respira_tui.ui.editor.drafting import DraftKeeper
+from respira_tui.ui.editor.headings import pane_title
+from respira_tui.ui.editor.node_form import NodeForm
+from respira_tui.ui.editor.outline_pane import OutlinePane
+from respira_tui.ui.formats import count
+from respira_tui.ui.link import News
+from respira_tui.ui.screen import BaseScreen, Command
+from respira_tui.ui.tasks import latest_task, task
+from respira_tui.ui.text import MUTED, dotted, line
+
+# The site is asked once typing pauses. A preview runs the read steps, so it waits for a longer pause.
+CHECK_PAUSE_SECONDS = 0.25
+PREVIEW_PAUSE_SECONDS = 0.2
+
+
+class EditorScreen(BaseScreen[Playbook | None]):
+    """Edits `playbook`, or a new one. `definition` or `draft` gives unsaved contents to start from.
+
+    It closes with the playbook as last saved, or None if the site does not have it.
+    """
+
+    BINDINGS = bindings("editor")
+    AUTO_FOCUS = ""
+    DEFAULT_CSS = """
+    EditorScreen OutlinePane { width: 36%; min-width: 22; max-width: 48; height: 1fr; }
+    """
+
+    def __init__(
+        self,
+        playbook: Playbook | None = None,
+        definition: Definition | None = None,
+        *,
+        draft: Draft | None = None,
+    ) -> None:
+        super().__init__()
+        self.document = Document(playbook, definition, self._changed)
+        self.keeper = DraftKeeper(self, draft)
+        self.outline = OutlinePane(self.document)
+        self.form = NodeForm(self.document, lambda *args, **options: self.link.site.search(*args, **options))
+        self._labels: dict[tuple[Widget, str], Content] = {}
+        self._check_fault = ""
+
+    def compose_body(self) -> ComposeResult:
+        yield Horizontal(self.outline, self.form)
+
+    def on_mount(self) -> None:
+        self.outline.rebuild()
+        self.form.show(self.outline.node)
+        self._label_panes()
+        self.set_focus(self.outline if self.document.saved else self.form)
+        self._start()
+
+    def on_unmount(self) -> None:
+        self.keeper.flush()
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        if event.widget is self.outline:
+            self.outline.rebuild(self.form.node if self.form.node.kind == "input" else None)
+            self.form.reread()
+            self._label_panes()
+
+    def site_changed(self, news: News) -> None:
+        if news == "state" and self.link.state == "online":
+            self.check_soon()
+
+    def commands(self) -> Iterable[Command]:
+        offered = [
+            ("Export", "Write the playbook to a JSON file", exchange.export_file),
+            ("Import", "Replace what is in the editor with a JSON file", exchange.import_file),
+            ("Duplicate playbook", "Open a copy under another id", storing.duplicate),
+        ]
+        if self.document.saved:
+            offered.append(("Delete playbook", "Remove it from the site", storing.delete))
+        return [Command(label, about, partial(run, self)) for label, about, run in offered]
+
+    async def may_leave(self) -> bool:
+        return await storing.may_leave(self)
+
+    def leave(self) -> None:
+        self.dismiss(self.document.saved)
+
+    def say(self, message: str) -> None:
+        self.app.clear_notifications()
+        self.notify(message, timeout=3)
+
+    # Selection
+
+    def show_selection(self) -> None:
+        node = self.outline.node
+        if node.owner != self.form.node:
+            self.form.show(node.owner)
+        self.form.index = 0
+        self.form.go_to(
+            node.path[len(node.owner.path) :] or (self.form.field.path if self.form.field else ())
+        )
+        self._label_panes()
+        self.refresh_bindings()
+
+    def edit_selection(self) -> None:
+        if self.form.fields:
+            self.set_focus(self.form)
+
+    def go_to(self, place: Path) -> None:
+        node = owner_of(self.document.definition, place)
+        if node.kind == "steps" and place[1:] and (steps := self.document.definition.get("steps")):
+            node = Node("step", ("steps", len(steps) - 1)) if isinstance(steps, list) else node
+        self.outline.rebuild(node)
+        self.form.show(node)
+        self.form.go_to(place[len(node.path) :])
+        if not self.form.fields:
+            self.set_focus(self.outline)
+        self._label_panes()
+        self.refresh_bindings()
+
+    def _changed(self, place: Path | None) -> None:
+        self.keeper.note_change()
+        if place is not None:
+            self.go_to(place)
+        self.check_soon(CHECK_PAUSE_SECONDS if place is None else 0)
+
+    def _label_panes(self) -> None:
+        document = self.document
+        self.title = get_text(document.definition, "label") or "New playbook"
+        state = line(f"saved, version {document.saved.version}" if document.saved else "new", MUTED)
+        if document.problems:
+            problems = line(f"✗ {count(len(document.problems), 'problem')}", "$error")
+            verdict = dotted(problems, line(f"{self.app.key_for('editor.next_problem')} next", MUTED))
+        elif self._check_fault:
+            verdict = line(f"⚠ not checked: {self._check_fault}", "$warning")
+        else:
+            verdict = line("✓ no problems" if document.saved or document.unsaved else "", "$success")
+        labels = {
+            (self.outline, "border_title"): line("Playbook"),
+            (self.outline, "border_subtitle"): line("● unsaved", "$warning") if document.unsaved else state,
+            (self.form, "border_title"): line(pane_title(document, self.form.node)),
+        }
+        if document.analysed is not None or self._check_fault:
+            labels[self.form, "border_subtitle"] = verdict
+        for (pane, name), label in labels.items():
+            # Setting a label repaints its whole pane.
+            if self._labels.get((pane, name)) != label:
+                self._labels[pane, name] = label
+                setattr(pane, name, label)
+
+    # Asking the site
+
+    @task
+    async def _start(self) -> None:
+        with suppress(RespiraError):
+            await self._load_catalogue()
+        self.check_soon()
+        await self.keeper.offer_recovery()
+        if saved := self.document.saved:
+            try:
+                run = await self.link.call(lambda site: values.latest_run(site, saved.id))
+            except RespiraError:
+                return  # the values are a help, and the header says when the site is away
+            if run:
+                values.remember_run(self.document, run)
+                self.check_soon()
+
+    @latest_task
+    async def check_soon(self, pause: float = 0) -> None:
+        await asyncio.sleep(pause)
+        if self.form.completing:
+            return  # a template that is half typed is no mistake yet
+        self._show_findings()
+        try:
+            await self.check()
+            await asyncio.sleep(PREVIEW_PAUSE_SECONDS if pause else 0)
+            definition, samples = self.document.definition, values.sample_inputs(self.document)
+            if definition.get("steps"):
+                self.document.preview = await self.link.call(
+                    lambda site: values.lenient_preview(site, definition, samples)
+                )
+        except RespiraError as error:
+            self.document.preview = None
+            if self.document.analysed is not self.document.definition:
+                self._check_fault = error.message
+        self._show_findings()
+
+    async def _load_catalogue(self) -> None:
+        if not self.document.tools:
+            self.document.use_catalogue(await self.link.call(lambda site: site.catalogue))
+            self.outline.repaint()
+            self.form.reread()
+            self.keeper.note_change()
+
+    async def check(self) -> None:
+        """Return once the problems are those of the definition as it is now."""
+        document = self.document
+        await self._load_catalogue()
+        while (definition := document.definition) is not document.analysed:
+            analysis = await self.link.call(lambda site: site.validate(definition))
+            if definition is document.definition:
+                self._check_fault = ""
+                document.learn(definition, analysis)
+                self._show_findings()
+
+    def _show_findings(self) -> None:
+        self.outline.rebuild(self.form.node if self.form.node.kind == "input" else None)
+        self.form.annotate()
+        self._label_panes()
+
+    # Problems
+
+    def show_problem(self, place: Path) -> None:
+        self.go_to(place)
+        self.edit_selection()
+
+    @task
+    async def action_next_problem(self) -> None:
+        await self.check()
+        stops = list(dict.fromkeys(self._stop(place) for place, _ in self.document.problems))
+        if not stops:
+            self.say("No problems.")
+            return
+        here = self._stop(self.form.place) if self.form.has_focus or not self.form.fields else None
+        later = [stop for stop in stops if here is None or self._order(stop) > self._order(here)]
+        self.show_problem(min(later or stops, key=self._order))
+
+    @task
+    async def action_fix(self) -> None:
+        await self.check()
+        form = self.form
+        nearby: list[list[Problem]] = [form.problems.get(form.field.path if form.field else (), [])]
+        fixes = next(
+            filter(None, ([f for p in ps for f in p.fixes] for ps in [*nearby, *form.problems.values()])), []
+        )
+        if not fixes:
+            self.say("Nothing here has a fix to accept.")
+            return
+        fix: Fix | None = fixes[0]
+        if fixes[1:]:
+            fix = await pick(self, "Fix", [Option(each, each.label) for each in fixes])
+        if fix:
+            fixed = apply_fix(self.document.definition, fix)
+            place = to_path(fix.path, fixed)
+            # A new input leaves the cursor in the text that asked for it.
+            self.document.edit(fixed, "a fix", form.place if place[0] == "input_schema" else place)
+
+    def _stop(self, place: Path) -> Path:
+        """Places inside an input are one stop, since its form has other paths than its schema."""
+        node = owner_of(self.document.definition, place)
+        return place if node.kind in ("step", "returns", "details") else node.path
+
+    def _order(self, place: Path) -> tuple[int, int]:
+        node = owner_of(self.document.definition, place)
+        paths = [field.path for field in self.form.fields] if node == self.form.node else []
+        inside = place[len(node.path) :]
+        field = next((paths.index(inside[:n]) for n in range(len(inside), 0, -1) if inside[:n] in paths), -1)
+        return self.outline.nodes.index(node), field
+
+    # Actions
+
+    def action_undo(self) -> None:
+        label = self.document.undo()
+        self.say(f"Undid {label}." if label else "Nothing to undo.")
+
+    def action_redo(self) -> None:
+        label = self.document.redo()
+        self.say(f"Redid {label}." if label else "Nothing to redo.")
+
+    @task
+    async def action_save(self) -> None:
+        await storing.save(self)
+
+    def action_preview(self) -> None:
+        trying.try_out(self, preview=True)
+
+    def action_run(self) -> None:
+        trying.try_out(self, preview=False)
+
+    def action_samples(self) -> None:
+        trying.ask_samples(self)
+
+    def action_json(self) -> None:
+        exchange.show_json(self)
+
+    def action_external(self) -> None:
+        exchange.edit_outside(self)
+
+    def action_versions(self) -> None:
+        storing.browse_versions(self)
+
+    def mark_saved(self, playbook: Playbook) -> None:
+        self.document.mark_saved(playbook)
+        self.keeper.flush()
+        self.form.reread()
+        self._label_panes()
+        self.link.check_now()

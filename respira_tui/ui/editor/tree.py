@@ -1,0 +1,156 @@
+"""The outline's picture, and moving through it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from textual import events
+from textual.binding import Binding, BindingType
+
+from respira_tui.playbook.fields import schema_at
+from respira_tui.playbook.inputs import kind_of
+from respira_tui.playbook.outline import DETAILS, Node, outline, owner_of, step_title
+from respira_tui.playbook.pointers import Path, get, get_list, get_object, get_text
+from respira_tui.playbook.schema import is_secret
+from respira_tui.playbook.templates import find_templates, is_whole_template
+from respira_tui.ui.actions import bindings
+from respira_tui.ui.editor.document import Document
+from respira_tui.ui.forms.line_view import LineView
+from respira_tui.ui.forms.lines import Line, Piece, brief, fit, marked, spread, styled, width_of
+from respira_tui.ui.text import value_text
+
+if TYPE_CHECKING:
+    from respira_tui.ui.editor.screen import EditorScreen
+
+# In a longer playbook, arguments would push the steps out of sight.
+MOST_STEPS_OPEN = 8
+
+
+def at_once(group: str) -> list[BindingType]:
+    """Bindings that act before the next key is routed: over a slow link, keys arrive in bursts."""
+    return [replace(binding, priority=True) for binding in bindings(group) if isinstance(binding, Binding)]
+
+
+class Tree(LineView):
+    BINDINGS = at_once("list")
+    screen: EditorScreen
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(classes="pane")
+        self.document = document
+        self.nodes = [DETAILS]
+        self.index = 0
+        self._open_at_first = len(get_list(document.definition, "steps")) <= MOST_STEPS_OPEN
+        self._opened: dict[str | int, bool] = {}
+        self._faults: Counter[Path] = Counter()
+
+    @property
+    def node(self) -> Node:
+        return self.nodes[self.index]
+
+    def rebuild(self, select: Node | None = None) -> None:
+        definition, wanted = self.document.definition, select or self.node
+        self.nodes = list(outline(definition, self.is_open))
+        found = next((node for node in (wanted, wanted.owner) if node in self.nodes), None)
+        self.index = self.nodes.index(found) if found else min(self.index, len(self.nodes) - 1)
+        self._faults = Counter()
+        for path, _ in self.document.problems:
+            owner = owner_of(definition, path)
+            self._faults.update(
+                {owner.path, *(path[:depth] for depth in range(len(owner.path) + 1, 5) if path[1:])}
+            )
+        self.repaint()
+
+    def is_open(self, step: int) -> bool:
+        return self._opened.get(self._fold_key(step), self._open_at_first)
+
+    def set_open(self, step: int, opened: bool) -> None:
+        self._opened[self._fold_key(step)] = opened
+        self.rebuild(Node("step", ("steps", step)))
+
+    def move_to(self, index: int) -> None:
+        self.index = max(0, min(index, len(self.nodes) - 1))
+        self.repaint()
+        self.screen.show_selection()
+
+    def action_up(self) -> None:
+        self.move_to(self.index - 1)
+
+    def action_down(self) -> None:
+        self.move_to(self.index + 1)
+
+    def action_page_up(self) -> None:
+        self.move_to(self.index - self.size.height)
+
+    def action_page_down(self) -> None:
+        self.move_to(self.index + self.size.height)
+
+    def action_first(self) -> None:
+        self.move_to(0)
+
+    def action_last(self) -> None:
+        self.move_to(len(self.nodes))
+
+    async def on_click(self, event: events.Click) -> None:
+        offset = event.get_content_offset(self)
+        if offset and self.top + offset.y < len(self.nodes):
+            self.move_to(self.top + offset.y)
+            if self.node.kind == "step" and offset.x < 3:
+                await self.run_action("fold")
+            elif event.chain > 1 or (
+                self.node.kind in ("inputs", "steps") and offset.x > self.size.width - 8
+            ):
+                await self.run_action("edit")
+
+    def draw(self, width: int, height: int, follow: bool) -> list[Line]:
+        self.scroll_within(len(self.nodes), height, (self.index - 1, self.index + 2) if follow else None)
+        lines = []
+        for index, node in enumerate(self.nodes[self.top : self.top + height], self.top):
+            left, right = self._describe(node, width)
+            if self._faults[node.path]:
+                right = [*right, (" ✗", "strong error")]
+            here = index == self.index
+            mark = ("▌" if here else " ", "accent" if self.has_focus else "faint")
+            line = fit(spread([mark, *left], right, width - 1), width)
+            lines.append(styled(line, "current" if self.has_focus else "resting") if here else line)
+        return self.with_scrollbar(lines, len(self.nodes), width, height)
+
+    def _describe(self, node: Node, width: int) -> tuple[list[Piece], list[Piece]]:
+        definition = self.document.definition
+        value, name = get(definition, node.path), brief(str(node.path[-1])) if node.path else ""
+        match node.kind:
+            case "inputs" | "steps":
+                key = self.screen.app.key_for(
+                    "outline.add_input" if node.kind == "inputs" else "outline.add_step"
+                )
+                return [(node.kind.capitalize(), "strong")], [(key, "accent"), (" add", "faint")]
+            case "input":
+                required = node.path[-1] in get_list(definition, "input_schema", "required")
+                return [(f"  {name}", ""), ("*" * required, "warning")], [
+                    (" " + kind_of(get_object(value)), "muted")
+                ]
+            case "step":
+                return self._describe_step(int(node.path[1]), width)
+            case "argument" | "returned":
+                indent = "    " if node.kind == "argument" else "  "
+                text = brief(value_text(value), width * 2)
+                tool = self.document.tools.get(get_text(definition, *node.path[:2], "tool"))
+                if tool and node.path[3:] and is_secret(schema_at(tool.args, node.path[3:])):
+                    text = text if is_whole_template(text) else "••••••"
+                marks = [(found.start, found.end, "template") for found in find_templates(text)]
+                return [(f"{indent}{name} ", "faint"), *marked(text, marks, "muted")], []
+        return [(node.kind.capitalize(), "strong")], []
+
+    def _describe_step(self, index: int, width: int) -> tuple[list[Piece], list[Piece]]:
+        step = get_object(self.document.definition, "steps", index)
+        arrow = " " if not get_object(step, "args") else "▾" if self.is_open(index) else "▸"
+        title = get_text(step, "label") or step_title(step, self.document.tools)
+        flags = " ↻" * ("for_each" in step) + " ?" * ("when" in step)
+        capture = [(" " + brief(get_text(step, "capture")), "template")]
+        right = [(flags, "warning"), *fit(capture, min(width_of(capture), width // 3))]
+        return [(arrow, "faint"), (f"{index + 1} ", "accent"), (brief(title), "")], right
+
+    def _fold_key(self, step: int) -> str | int:
+        return get_text(self.document.definition, "steps", step, "capture") or step
