@@ -37,8 +37,8 @@ def _compare(before: Any, after: Any, path: tuple[str, ...]) -> Iterator[Differe
 
 
 def _compare_steps(before: list[Any], after: list[Any]) -> Iterator[Difference]:
-    texts = [[json.dumps(step) for step in steps] for steps in (before, after)]
-    for kind, start, end, new_start, new_end in SequenceMatcher(None, *texts, autojunk=False).get_opcodes():
+    steps = SequenceMatcher(None, list(map(json.dumps, before)), list(map(json.dumps, after)), autojunk=False)
+    for kind, start, end, new_start, new_end in steps.get_opcodes():
         old = {} if kind == "equal" else dict(enumerate(before[start:end], start))
         for index in range(new_start, new_end) if kind != "equal" else ():
             tool = get_text(after[index], "tool")

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection
+from itertools import count
 from typing import Any
 
 from respira_tui.playbook.models import Definition, Fix
@@ -23,11 +24,11 @@ def suggest_id(label: str) -> str:
 
 
 def copy_of(definition: Definition, taken_ids: Collection[str]) -> Definition:
-    stem = get_text(definition, "id")[: LONGEST_ID - 10] + "-copy"
-    free = next(
-        i for i in (stem, *(f"{stem}-{n}" for n in range(2, len(taken_ids) + 3))) if i not in taken_ids
-    )
-    return definition | {"id": free, "label": get_text(definition, "label") + " (copy)"}
+    stem = get_text(definition, "id")[: LONGEST_ID - 10].rstrip("-") or "playbook"
+    endings = ("copy" if number == 1 else f"copy-{number}" for number in count(1))
+    ending = next(ending for ending in endings if f"{stem}-{ending}" not in taken_ids)
+    label = f"{get_text(definition, 'label') or stem} ({ending.replace('-', ' ')})"
+    return definition | {"id": f"{stem}-{ending}", "label": label}
 
 
 def free_name(name: str, taken: Collection[str]) -> str:

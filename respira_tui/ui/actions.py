@@ -127,8 +127,8 @@ ACTIONS: dict[str, dict[str, Action]] = {
     },
     "editor": {
         "save": Action("ctrl+s,s", "Save", "Save the playbook on the site", footer=True),
-        "preview": Action("ctrl+t,v", "Preview", "Try it: see what a run would change", footer=True),
-        "run": Action("ctrl+r,r", "Run", "Run the playbook", footer=True),
+        "preview": Action("ctrl+t,f6", "Preview", "Try it: see what a run would change", footer=True),
+        "run": Action("ctrl+r,f5,r", "Run", "Run the playbook", footer=True),
         "undo": Action("ctrl+z,u", "Undo", "Undo the last edit", footer=True),
         "redo": Action("ctrl+y,U", "Redo", "Make the undone edit again"),
         "fix": Action("ctrl+f,f", "Fix", "Accept the fix for the problem here"),

@@ -66,7 +66,8 @@ def test_shape_problems_point_at_their_place():
     assert check_shape(PLAYBOOK) == []
     broken = {**PLAYBOOK, "id": "Bad Id", "steps": [{"args": []}]}
     assert {problem.pointer: problem.message for problem in check_shape(broken)} == {
-        "/id": "id is not in the right form. 1 to 48 lowercase letters, digits and hyphens. It never changes.",
+        "/id": "id is not in the right form. 1 to 48 lowercase letters, digits and hyphens. "
+        "It never changes.",
         "/steps/0/tool": "tool is required.",
         "/steps/0/args": "args must be an object.",
     }

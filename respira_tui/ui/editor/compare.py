@@ -17,7 +17,6 @@ from respira_tui.ui.widgets.diff import diff_content, shortened
 from respira_tui.ui.widgets.rows import Column, Rows
 
 MOST_DIFFERENCES = 100
-LONGEST_VALUE = 600
 
 
 def describe(before: Definition, after: Definition) -> Content:
@@ -25,9 +24,9 @@ def describe(before: Definition, after: Definition) -> Content:
     parts = []
     for where, old, new in found[:MOST_DIFFERENCES]:
         if old is MISSING:
-            verb, body = " added", shortened(value_text(new), LONGEST_VALUE, style="$success")
+            verb, body = " added", shortened(value_text(new), "$success")
         elif new is MISSING:
-            verb, body = " removed", shortened(value_text(old), LONGEST_VALUE, style="$error")
+            verb, body = " removed", shortened(value_text(old), "$error")
         else:
             verb, body = "", diff_content(value_text(old), value_text(new))
         parts.append(Content.assemble(line(where, "bold"), line(verb, MUTED), "\n", body))

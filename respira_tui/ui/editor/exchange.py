@@ -15,11 +15,11 @@ from respira_tui.errors import RespiraError
 from respira_tui.playbook.edits import suggest_id
 from respira_tui.playbook.files import format_playbook, read_playbook
 from respira_tui.playbook.merge import same
-from respira_tui.playbook.models import Definition
+from respira_tui.playbook.models import Definition, Playbook
 from respira_tui.playbook.pointers import get_text
-from respira_tui.ui.dialogs import choose, confirm, prompt
-from respira_tui.ui.editor.form_dialog import fill_in
+from respira_tui.ui.dialogs import choose
 from respira_tui.ui.editor.json_view import JsonDialog
+from respira_tui.ui.playbooks.files import ask_to_export, ask_to_import
 from respira_tui.ui.tasks import task
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ async def show_json(screen: EditorScreen) -> None:
 async def edit_outside(screen: EditorScreen) -> None:
     screen.keeper.flush()
     with tempfile.TemporaryDirectory(prefix="respira-tui-") as folder:
-        path = Path(folder, _file_name(screen.document.definition))
+        path = Path(folder, _file_stem(screen.document.definition) + ".json")
         path.write_text(format_playbook(screen.document.definition), encoding="utf-8")
         while _run_editor(screen, path):
             try:
@@ -49,32 +49,18 @@ async def edit_outside(screen: EditorScreen) -> None:
 
 @task
 async def import_file(screen: EditorScreen) -> None:
-    schema = {"properties": {"file": {"type": "string", "format": "file"}}, "required": ["file"]}
-    about = "Its contents replace what is in the editor. You can undo that, and nothing is saved yet."
-    if chosen := await fill_in(screen, "Import", about, schema, {}):
-        _take(screen, read_playbook(chosen["file"]), "importing")
+    if (definition := await ask_to_import(screen)) is not None:
+        _take(screen, definition, "importing")
 
 
 @task
 async def export_file(screen: EditorScreen) -> None:
     definition = screen.document.definition
-    if not (name := await prompt(screen, "Export", "The file to write:", value=_file_name(definition))):
-        return
-    try:
-        path = Path(name).expanduser()
-        if path.is_file() and not await confirm(
-            screen, "Replace the file?", f"{path} exists.", "Replace", danger=True
-        ):
-            return
-        path.write_text(format_playbook(definition), encoding="utf-8")
-    except (OSError, RuntimeError) as error:
-        reason = getattr(error, "strerror", error)
-        raise RespiraError("respira_unwritable_file", f"Cannot write {name}: {reason}.") from error
-    screen.say(f"Wrote {path}.")
+    await ask_to_export(screen, Playbook(id=_file_stem(definition), definition=definition))
 
 
-def _file_name(definition: Definition) -> str:
-    return (suggest_id(get_text(definition, "id")) or "playbook") + ".json"
+def _file_stem(definition: Definition) -> str:
+    return suggest_id(get_text(definition, "id")) or "playbook"
 
 
 def _take(screen: EditorScreen, definition: Definition, label: str) -> None:

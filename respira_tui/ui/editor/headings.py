@@ -16,7 +16,8 @@ MOST_LISTED = 12
 
 def pane_title(document: Document, node: Node) -> str:
     if node.step is not None:
-        return f"Step {node.step + 1} · {step_title(get_object(document.definition, *node.path), document.tools)}"
+        step = get_object(document.definition, *node.path)
+        return f"Step {node.step + 1} · {step_title(step, document.tools)}"
     return node.kind.capitalize()
 
 

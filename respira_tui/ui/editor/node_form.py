@@ -41,7 +41,7 @@ class NodeForm(SchemaForm):
     BINDINGS = bindings("form")
     DEFAULT_CSS = "NodeForm { height: 1fr; max-height: 100%; width: 1fr; }"
     templates = True
-    screen: EditorScreen
+    screen: EditorScreen  # type: ignore[assignment]
 
     def __init__(self, document: Document, search: Search) -> None:
         self.document = document

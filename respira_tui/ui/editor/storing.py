@@ -121,7 +121,7 @@ async def duplicate(screen: EditorScreen) -> None:
 @task
 async def delete(screen: EditorScreen) -> None:
     saved: Playbook | None = screen.document.saved
-    message = "Agents can no longer call it, and its versions go too. What its runs made stays, as do their sessions."
+    message = "Agents can no longer call it. What its runs made stays, and their sessions can be restored."
     if saved and await confirm(screen, f"Delete {saved.id}?", message, "Delete", danger=True):
         await screen.link.call(lambda site: site.delete(saved.id))
         screen.keeper.discard()

@@ -35,7 +35,7 @@ def at_once(group: str) -> list[BindingType]:
 
 class Tree(LineView):
     BINDINGS = at_once("list")
-    screen: EditorScreen
+    screen: EditorScreen  # type: ignore[assignment]
 
     def __init__(self, document: Document) -> None:
         super().__init__(classes="pane")

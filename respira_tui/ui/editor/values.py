@@ -37,7 +37,7 @@ def remember_run(document: Document, run: Run) -> None:
 
 
 def sample_inputs(document: Document) -> dict[str, Any]:
-    """Text that nobody has given a value for stands for itself, as ‹city›."""
+    """Text that nobody has given a value for shows as its name, in angle quotes."""
     samples = {}
     for name, schema in get_object(document.definition, *INPUTS).items():
         kind = kind_of(get_object(schema))

@@ -5,7 +5,6 @@ The editor, the forms and the dialogs are imported on first use, to keep them ou
 
 from __future__ import annotations
 
-from itertools import count
 from typing import TYPE_CHECKING
 
 from respira_tui.ui.playbooks.library import Library
@@ -130,8 +129,6 @@ async def discard(library: Library, draft: Draft) -> None:
 
 
 def _as_copy(library: Library, definition: Definition) -> Definition:
-    endings = ("copy" if number == 1 else f"copy-{number}" for number in count(1))
-    stem = definition["id"][:50].rstrip("-")
-    ending = next(ending for ending in endings if not library.has(f"{stem}-{ending}"))
-    label = f"{definition.get('label', stem)} ({ending.replace('-', ' ')})"
-    return definition | {"id": f"{stem}-{ending}", "label": label}
+    from respira_tui.playbook.edits import copy_of
+
+    return copy_of(definition, [playbook.id for playbook in library.summaries])
