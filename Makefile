@@ -7,7 +7,7 @@ BIN := $(VENV)/bin
 # uv is quicker, and brings its own Python where the machine's is too old.
 ifneq ($(shell command -v uv),)
 CREATE = uv venv --quiet --python '>=3.11' $(VENV)
-INSTALL = uv pip install --python $(BIN)/python
+INSTALL = uv pip install --compile-bytecode --python $(BIN)/python
 else
 CREATE = $(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("This needs Python 3.11 or later, or uv.")' \
 	&& $(PYTHON) -m venv $(VENV)

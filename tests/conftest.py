@@ -13,6 +13,8 @@ from tests.support.wordpress import DATABASES, KINDS
 
 # Fetched programs stay in the developer's cache, though each test gets XDG folders of its own.
 os.environ["RESPIRA_DEMO_CACHE"] = str(parts_dir())
+# Tests start the program hundreds of times, and compiling it anew would triple each start.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @pytest.hookimpl(wrapper=True)
