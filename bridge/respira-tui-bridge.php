@@ -1,0 +1,26 @@
+<?php
+/**
+ * Plugin Name:       Respira TUI Bridge
+ * Description:       Stores playbooks, runs them, and undoes each run as one snapshot session.
+ * Version:           0.1.0
+ * Requires at least: 6.1
+ * Requires PHP:      7.4
+ * Update URI:        false
+ */
+
+declare( strict_types=1 );
+
+// When the client has brought its own copy into this process, that one stays in charge.
+if ( ! defined( 'ABSPATH' ) || class_exists( RespiraTui\Plugin::class, false ) ) {
+	return;
+}
+
+spl_autoload_register(
+	static function ( string $name ): void {
+		if ( 0 === strncmp( $name, 'RespiraTui\\', 11 ) ) {
+			require __DIR__ . '/src/' . strtr( substr( $name, 11 ), '\\', '/' ) . '.php';
+		}
+	}
+);
+
+RespiraTui\Plugin::start( static fn( string $path ): string => (string) file_get_contents( __DIR__ . '/' . $path ), true );

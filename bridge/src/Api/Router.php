@@ -1,0 +1,65 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Api;
+
+use RespiraTui\Refusal;
+use RespiraTui\Tools\Catalogue;
+use Throwable;
+
+/** The one table of operations, and who may use each. Every door ends here. */
+final class Router {
+	private const WRITE = 'manage_options';
+	private const RUN   = 'edit_posts';
+
+	private const ROUTES = array(
+		'GET /site'                 => array( self::RUN, SiteRoutes::class, 'site' ),
+		'GET /catalogue'            => array( self::RUN, SiteRoutes::class, 'catalogue' ),
+		'GET /pulse'                => array( self::RUN, SiteRoutes::class, 'pulse' ),
+		'GET /search'               => array( self::RUN, SiteRoutes::class, 'search' ),
+		'GET /playbooks'            => array( self::RUN, PlaybookRoutes::class, 'list' ),
+		'POST /playbooks'           => array( self::WRITE, PlaybookRoutes::class, 'create' ),
+		'GET /playbooks/*'          => array( self::RUN, PlaybookRoutes::class, 'get' ),
+		'PUT /playbooks/*'          => array( self::WRITE, PlaybookRoutes::class, 'replace' ),
+		'PATCH /playbooks/*'        => array( self::WRITE, PlaybookRoutes::class, 'update' ),
+		'DELETE /playbooks/*'       => array( self::WRITE, PlaybookRoutes::class, 'delete' ),
+		'GET /playbooks/*/versions' => array( self::RUN, PlaybookRoutes::class, 'versions' ),
+		'POST /playbooks/*/check'   => array( self::RUN, PlaybookRoutes::class, 'check_rows' ),
+		'POST /validate'            => array( self::RUN, PlaybookRoutes::class, 'validate' ),
+		'POST /preview'             => array( self::RUN, RunRoutes::class, 'preview' ),
+		'POST /runs'                => array( self::RUN, RunRoutes::class, 'run' ),
+		'GET /runs/*/progress'      => array( self::RUN, RunRoutes::class, 'progress' ),
+		'POST /runs/*/outcome'      => array( self::RUN, RunRoutes::class, 'outcome' ),
+		'POST /batches'             => array( self::RUN, RunRoutes::class, 'run_rows' ),
+		'POST /sessions/*/cancel'   => array( self::RUN, RunRoutes::class, 'cancel' ),
+		'GET /sessions'             => array( self::RUN, SessionRoutes::class, 'list' ),
+		'GET /sessions/*'           => array( self::RUN, SessionRoutes::class, 'get' ),
+		'GET /sessions/*/changes'   => array( self::RUN, SessionRoutes::class, 'changes' ),
+		'POST /sessions/*/restore'  => array( self::RUN, SessionRoutes::class, 'restore' ),
+		'POST /sessions/*/pin'      => array( self::RUN, SessionRoutes::class, 'pin' ),
+	);
+
+	public static function handle( Request $request ): Reply {
+		try {
+			return new Reply( 200, self::dispatch( $request ) );
+		} catch ( Throwable $error ) {
+			return Reply::refusing( Refusal::from( $error ) );
+		}
+	}
+
+	/** @return mixed The reply's body; a refusal is thrown. */
+	public static function dispatch( Request $request ) {
+		if ( ! is_user_logged_in() ) {
+			throw new Refusal( 'respira_not_logged_in', 'The bridge acts only for a signed-in user.', 401 );
+		}
+		$segments = explode( '/', $request->path );
+		$id       = isset( $segments[2] ) ? array( rawurldecode( $segments[2] ) ) : array();
+		$route    = self::ROUTES[ "$request->method " . implode( '/', array_replace( $segments, $id ? array( 2 => '*' ) : array() ) ) ] ?? null;
+		if ( ! $route ) {
+			throw new Refusal( 'respira_no_route', "The bridge has no $request->method $request->path.", 404, 'Update it with `respira-tui install`.' );
+		}
+		Refusal::unless_allowed( self::WRITE === $route[0] ? 'manage playbooks' : 'use playbooks', $route[0] );
+		Catalogue::forget();
+		return array( $route[1], $route[2] )( $request, ...$id );
+	}
+}

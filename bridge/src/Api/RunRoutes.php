@@ -1,0 +1,91 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Api;
+
+use RespiraTui\Playbooks\Analysis;
+use RespiraTui\Playbooks\Inputs;
+use RespiraTui\Playbooks\Problems;
+use RespiraTui\Playbooks\Store;
+use RespiraTui\Playbooks\Templates\Unknown;
+use RespiraTui\Refusal;
+use RespiraTui\Runs\Job;
+use RespiraTui\Runs\Preview;
+use RespiraTui\Runs\Runner;
+use RespiraTui\Runs\Runs;
+use RespiraTui\Sessions\History;
+use stdClass;
+
+/** Previewing, starting, following and cancelling runs. */
+final class RunRoutes {
+	public static function preview( Request $request ): array {
+		$definition = $request->optional( 'definition', 'object' );
+		if ( ! $definition ) {
+			return Preview::of( self::job( $request ) );
+		}
+		$analysis = new Analysis( $definition );
+		if ( ! $request->flag( 'lenient' ) ) {
+			$analysis->refuse_if_invalid();
+			return Preview::of( Job::of_definition( $definition, Inputs::accept( $definition->input_schema, $request->args() ) ) );
+		}
+		return Preview::of( self::unfinished_job( $definition, $request->args() ), true );
+	}
+
+	public static function run( Request $request ): array {
+		$progress = array();
+		$watcher  = static function ( array $event ) use ( $request, &$progress ): void {
+			$request->emit ? ( $request->emit )( $event ) : array_push( $progress, $event );
+		};
+		$id       = $request->optional( 'id', 'string' ) ?? History::new_id();
+		$run      = Runner::run( $id, self::job( $request ), $request->origin(), $request->optional( 'session', 'string' ), $request->flag( 'watch' ) ? $watcher : null );
+		return $run + array_filter( compact( 'progress' ) );
+	}
+
+	public static function run_rows( Request $request ): array {
+		$playbook = Store::get( $request->required( 'playbook', 'string' ) );
+		if ( ( $request->optional( 'version', 'integer' ) ?? $playbook->version ) !== $playbook->version ) {
+			throw new Refusal( 'respira_version_conflict', "\"$playbook->id\" has changed since this batch was checked: it is now version $playbook->version.", 409 );
+		}
+		$rows = array();
+		foreach ( $request->list( 'rows', 'object' ) as $body ) {
+			$row = new Request( '', '', $body, $request->door );
+
+			$rows[ $row->required( 'id', 'string' ) ] = $row->args();
+		}
+		return $rows ? Runner::run_rows( $playbook, $rows, $request->required( 'session', 'string' ), $request->origin() ) : array();
+	}
+
+	public static function progress( Request $request, string $id ): array {
+		return Runs::progress( $id, $request->count( 'offset', 0 ) );
+	}
+
+	public static function outcome( Request $request, string $id ): array {
+		return Runner::outcome( $id );
+	}
+
+	public static function cancel( Request $request, string $session_id ): array {
+		return Runner::cancel( $session_id );
+	}
+
+	private static function job( Request $request ): Job {
+		$tool = $request->optional( 'tool', 'string' );
+		return null === $tool ? Job::of_playbook( Store::get( $request->required( 'playbook', 'string' ) ), $request->args() ) : Job::of_tool( $tool, $request->args() );
+	}
+
+	/** As much of a half-built playbook as can be walked, with each input that is missing or wrong left unknown. */
+	private static function unfinished_job( stdClass $definition, stdClass $args ): Job {
+		$problems = new Problems();
+		$usable   = static fn( $step ): stdClass => (object) ( array( 'tool' => is_string( $step->tool ?? null ) ? $step->tool : '' )
+			+ ( $step instanceof stdClass ? (array) $step : array() ) + array( 'args' => new stdClass() ) );
+		$walkable = (object) array(
+			'input_schema' => Inputs::usable_schema( $definition->input_schema ?? null, '', new Problems() ),
+			'steps'        => array_map( $usable, is_array( $definition->steps ?? null ) ? $definition->steps : array() ),
+			'returns'      => $definition->returns ?? null,
+		);
+		$input    = Inputs::check( $walkable->input_schema, $args, $problems );
+		foreach ( array_intersect( array_keys( (array) ( $walkable->input_schema->properties ?? array() ) ), preg_replace( '#^/([^/]*).*#s', '$1', array_column( $problems->found, 'pointer' ) ) ) as $name ) {
+			$input->$name = new Unknown();
+		}
+		return Job::of_definition( $walkable, $input );
+	}
+}

@@ -1,0 +1,50 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Api;
+
+use RespiraTui\Limits;
+use RespiraTui\Playbooks\Store;
+use RespiraTui\Playbooks\Templates\Html;
+use RespiraTui\Plugin;
+use RespiraTui\Sessions\History;
+use RespiraTui\Sessions\Recovery;
+use RespiraTui\Tools\Catalogue;
+use RespiraTui\Tools\Search;
+
+/** What a client asks about the site itself. */
+final class SiteRoutes {
+	public static function site(): array {
+		$user = wp_get_current_user();
+		return array(
+			'name'           => Html::to_text( (string) get_option( 'blogname' ) ),
+			'url'            => home_url(),
+			'user'           => array( 'id' => $user->ID, 'login' => $user->user_login, 'name' => $user->display_name, 'can_manage' => current_user_can( 'manage_options' ) ),
+			'environment'    => wp_get_environment_type(),
+			'wordpress'      => $GLOBALS['wp_version'],
+			'php'            => PHP_VERSION,
+			'bridge'         => Plugin::VERSION,
+			'protocol'       => Plugin::PROTOCOL,
+			'installed'      => Plugin::installed(),
+			'multisite'      => is_multisite(),
+			'timezone'       => wp_timezone_string(),
+			'has_abilities'  => function_exists( 'wp_register_ability' ),
+			'retention_days' => History::retention_days(),
+			'limits'         => Limits::ALL,
+			'warnings'       => array(),
+		);
+	}
+
+	public static function catalogue(): array {
+		return Catalogue::describe();
+	}
+
+	public static function pulse(): array {
+		Recovery::if_idle();
+		return array( 'playbooks' => Store::stamp(), 'sessions' => History::stamp() );
+	}
+
+	public static function search( Request $request ): array {
+		return Search::find( $request->required( 'kind', 'string' ), $request->optional( 'query', 'string' ) ?? '', $request->optional( 'subtype', 'string' ) );
+	}
+}

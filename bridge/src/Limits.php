@@ -1,0 +1,44 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui;
+
+/** Sizes well above real use. Past them comes a quick refusal. */
+final class Limits {
+	public const ALL = array(
+		'playbook_bytes' => 1 * MB_IN_BYTES,
+		'steps'          => 500,
+		'nesting'        => 32,
+		'playbook_depth' => 5,
+		'loop_items'     => 10000,
+		'input_bytes'    => 16 * MB_IN_BYTES,
+		'text_bytes'     => 16 * MB_IN_BYTES,
+		'result_bytes'   => 32 * MB_IN_BYTES,
+	);
+
+	public static function enforce( string $limit, int $amount, string $what ): void {
+		$most = self::ALL[ $limit ];
+		if ( $amount > $most ) {
+			$stated = false === strpos( $limit, 'bytes' ) ? $most : ( $most / MB_IN_BYTES ) . ' MB';
+			throw new Refusal( 'respira_limit_exceeded', "$what is past the limit of $stated.", 400, '', array( 'limit' => $limit ) );
+		}
+	}
+
+	/** @param mixed $value */
+	public static function enforce_on( string $limit, $value, string $what ): void {
+		self::enforce( $limit, self::weigh( $value, $what, 0 ), $what );
+	}
+
+	/** @param mixed $value */
+	private static function weigh( $value, string $what, int $depth ): int {
+		if ( ! Json::is_container( $value ) ) {
+			return is_string( $value ) ? strlen( $value ) + 2 : 4;
+		}
+		self::enforce( 'nesting', $depth, "$what nests so deeply that it" );
+		$bytes = 2;
+		foreach ( $value as $key => $entry ) {
+			$bytes += ( is_string( $key ) ? strlen( $key ) + 4 : 1 ) + self::weigh( $entry, $what, $depth + 1 );
+		}
+		return $bytes;
+	}
+}

@@ -1,0 +1,130 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Playbooks;
+
+use RespiraTui\Json;
+use RespiraTui\Playbooks\Templates\Parser;
+use RespiraTui\Playbooks\Templates\Renderer;
+use RespiraTui\Playbooks\Templates\Scope;
+use RespiraTui\Playbooks\Templates\Unknown;
+use RespiraTui\Refusal;
+use stdClass;
+
+/** Checks the templates in part of a playbook against the types in scope, and proposes repairs. */
+final class References {
+	private Problems $problems;
+	private Problems $extensions;
+	/** @var array<string, int> The step that makes each capture. */
+	private array $captured_by;
+	private bool $has_inputs;
+
+	public function __construct( Problems $problems, Problems $extensions, array $captured_by, bool $has_inputs ) {
+		$this->problems    = $problems;
+		$this->extensions  = $extensions;
+		$this->captured_by = $captured_by;
+		$this->has_inputs  = $has_inputs;
+	}
+
+	/**
+	 * The value with each templated string replaced by an Unknown of its type.
+	 *
+	 * @param mixed $source
+	 * @param ?int  $step   Null in `returns`.
+	 * @return mixed
+	 */
+	public function check( $source, Scope $scope, string $pointer, ?int $step ) {
+		if ( is_string( $source ) && false !== strpos( $source, '{{' ) ) {
+			return new Unknown( $this->check_text( $source, $scope, $pointer, $step ) );
+		}
+		if ( ! Json::is_container( $source ) ) {
+			return $source;
+		}
+		$checked = array();
+		foreach ( $source as $key => $entry ) {
+			if ( false !== strpos( (string) $key, '{{' ) ) {
+				$this->problems->add( 'template_in_key', Json::pointer( $pointer, $key ), 'A key cannot hold a template; only values can.' );
+			}
+			$checked[ $key ] = $this->check( $entry, $scope, Json::pointer( $pointer, $key ), $step );
+		}
+		return is_array( $source ) ? $checked : (object) $checked;
+	}
+
+	/**
+	 * The schema of what check() returned.
+	 *
+	 * @param mixed $checked
+	 */
+	public static function schema_of( $checked ): stdClass {
+		if ( $checked instanceof Unknown ) {
+			return $checked->schema;
+		}
+		if ( ! Json::is_container( $checked ) ) {
+			return Shape::of( Json::type( $checked ) );
+		}
+		$schemas = array_map( array( self::class, 'schema_of' ), (array) $checked );
+		if ( ! is_array( $checked ) ) {
+			return Shape::record( $schemas );
+		}
+		$alike = 1 === count( array_unique( array_map( array( Json::class, 'encode' ), $schemas ) ) );
+		return Shape::list( $alike ? $schemas[0] : new stdClass() );
+	}
+
+	private function check_text( string $text, Scope $scope, string $pointer, ?int $step ): stdClass {
+		try {
+			$parts = Parser::parse( $text );
+		} catch ( Refusal $fault ) {
+			$this->problems->add( $fault->name, $pointer, $fault->getMessage(), $fault->hint, self::span( $text, $fault->data['span'] ) );
+			return new stdClass();
+		}
+		$schema = new stdClass();
+		foreach ( array_filter( $parts, 'is_array' ) as $template ) {
+			if ( $template['filters'] || ! preg_match( '/^(?!(site|now)(\.|$))./', $template['operand']['path'] ?? '' ) ) {
+				$this->extensions->add( 'extension', $pointer, 'Filters, quoted values, site and now go beyond plain Respira.' );
+			}
+			try {
+				$schema = ( new Renderer( $scope, new Secrets() ) )->evaluate( $template )->schema;
+			} catch ( Refusal $fault ) {
+				$this->report( $fault, $text, $template, $pointer, $step );
+			}
+		}
+		return 1 === count( $parts ) ? $schema : Shape::text();
+	}
+
+	private function report( Refusal $fault, string $text, array $template, string $pointer, ?int $step ): void {
+		$code     = $fault->name;
+		$message  = $fault->getMessage();
+		$hint     = $fault->hint;
+		$fixes    = array();
+		$written  = $fault->data['path'] ?? $fault->data['filter'] ?? '';
+		$segments = explode( '.', $written );
+		$places   = array_merge( array( $template['operand'] ), $template['filters'], ...array_column( $template['filters'], 'operands' ) );
+		foreach ( isset( $fault->data['nearest'] ) ? $places : array() as $place ) {
+			if ( ! $fixes && ( $place['path'] ?? $place['name'] ?? null ) === $written ) {
+				$repaired = substr_replace( $text, $fault->data['nearest'], $place['at'], strlen( $written ) );
+				$fixes[]  = Problems::fix( 'Use ' . $fault->data['nearest'], 'replace', $pointer, $repaired );
+			}
+		}
+
+		$depth = $fault->data['depth'] ?? null;
+		$maker = $this->captured_by[ $segments[0] ] ?? null;
+		if ( 0 === $depth && null !== $maker ) {
+			$code    = 'capture_before_step';
+			$message = "\"$segments[0]\" is used before step " . ( $maker + 1 ) . ' has captured it.';
+			$hint    = 'A step can read only the captures of the steps above it.';
+			$label   = 'Move step ' . ( $maker + 1 ) . ' above this one';
+			$fixes   = $maker === $step ? array() : array( Problems::fix( $label, 'move', "/steps/$step", null, "/steps/$maker" ) );
+		} elseif ( 0 === $depth && in_array( $segments[0], array( 'item', 'index' ), true ) ) {
+			$hint = "\"$segments[0]\" exists only in a step with for_each.";
+		} elseif ( 1 === $depth && 'input' === $segments[0] && $this->has_inputs ) {
+			$code    = 'unknown_input';
+			$fixes[] = Problems::fix( "Create the input \"$segments[1]\"", 'add', "/input_schema/properties/$segments[1]", Shape::text() );
+		}
+		$this->problems->add( $code, $pointer, $message, $hint, self::span( $text, $template['span'] ) + compact( 'fixes' ) );
+	}
+
+	/** @param int[] $bytes */
+	private static function span( string $text, array $bytes ): array {
+		return array( 'span' => array_map( static fn( int $offset ): int => mb_strlen( substr( $text, 0, $offset ) ), $bytes ) );
+	}
+}

@@ -1,0 +1,78 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Playbooks;
+
+use stdClass;
+
+/** Builds and reads JSON Schemas. */
+final class Shape {
+	public const HTML = array( 'contentMediaType' => 'text/html' );
+	/** An argument in which a lone template may bring its own HTML and blocks. */
+	public const DOCUMENT = self::HTML + array( 'x-multiline' => true, 'x-document' => true );
+	public const ADVANCED = array( 'x-advanced' => true );
+
+	/** @param string|string[]|null $type Null for any. */
+	public static function of( $type, string $description = '', array $more = array() ): stdClass {
+		return (object) ( array_filter( compact( 'type', 'description' ) ) + $more );
+	}
+
+	public static function text( string $description = '', array $more = array() ): stdClass {
+		return self::of( 'string', $description, $more );
+	}
+
+	public static function integer( string $description = '', array $more = array() ): stdClass {
+		return self::of( 'integer', $description, $more );
+	}
+
+	public static function flag( string $description = '', array $more = array() ): stdClass {
+		return self::of( 'boolean', $description, $more );
+	}
+
+	public static function list( stdClass $items, string $description = '', array $more = array() ): stdClass {
+		return self::of( 'array', $description, compact( 'items' ) + $more );
+	}
+
+	/**
+	 * An object with these keys and no others.
+	 *
+	 * @param array<string, stdClass> $properties
+	 * @param string[]                $required
+	 */
+	public static function record( array $properties, array $required = array(), string $description = '' ): stdClass {
+		$more = array( 'properties' => (object) $properties ) + array_filter( compact( 'required' ) );
+		return self::of( 'object', $description, $more + array( 'additionalProperties' => false ) );
+	}
+
+	/** The hint that makes a form search the site for this value. */
+	public static function picker( string $kind, array $more = array() ): array {
+		return array( 'x-picker' => (object) ( compact( 'kind' ) + $more ) );
+	}
+
+	/** @return string[] Empty for any. */
+	public static function types( stdClass $schema ): array {
+		return (array) ( $schema->type ?? array() );
+	}
+
+	/** The schema of one key of an object, or null where the key is not allowed. */
+	public static function property( stdClass $schema, string $key ): ?stdClass {
+		if ( isset( $schema->properties->$key ) ) {
+			return $schema->properties->$key;
+		}
+		foreach ( $schema->patternProperties ?? array() as $pattern => $rule ) {
+			if ( Constraints::matches( (string) $pattern, $key ) ) {
+				return $rule;
+			}
+		}
+		$others = $schema->additionalProperties ?? true;
+		return $others instanceof stdClass ? $others : ( $others ? new stdClass() : null );
+	}
+
+	public static function items( stdClass $schema ): stdClass {
+		return $schema->items ?? new stdClass();
+	}
+
+	public static function is_html( stdClass $schema ): bool {
+		return 'text/html' === ( $schema->contentMediaType ?? null );
+	}
+}

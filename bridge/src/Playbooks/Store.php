@@ -1,0 +1,164 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Playbooks;
+
+use RespiraTui\Api\Abilities;
+use RespiraTui\Json;
+use RespiraTui\Refusal;
+use RespiraTui\Storage\Db;
+use RespiraTui\Storage\Tables;
+use RespiraTui\Suggest;
+use stdClass;
+
+/** Saved playbooks. Every save adds a version, and one row points at the current one. */
+final class Store {
+	/** @return stdClass[] */
+	public static function summaries(): array {
+		$rows = Tables::exist() ? Db::rows( 'SELECT * FROM ' . Tables::name( 'playbooks' ) . ' ORDER BY id' ) : array();
+		return array_map( array( self::class, 'summary' ), $rows );
+	}
+
+	/** @return stdClass[] */
+	public static function all(): array {
+		return self::select( '1 = 1' );
+	}
+
+	public static function find( string $id ): ?stdClass {
+		return self::is_id( $id ) ? ( self::select( 'id = ' . Db::quote( $id ) )[0] ?? null ) : null;
+	}
+
+	public static function get( string $id ): stdClass {
+		$playbook = self::find( $id );
+		if ( ! $playbook ) {
+			throw new Refusal( 'respira_playbook_not_found', "There is no playbook \"$id\".", 404, Suggest::hint( $id, array_column( self::summaries(), 'id' ) ) );
+		}
+		return $playbook;
+	}
+
+	/** @return stdClass[] Newest first. Those of a deleted playbook stay, as its sessions refer to them. */
+	public static function versions( string $id ): array {
+		$table = Tables::name( 'versions' );
+		$rows  = Tables::exist() && self::is_id( $id ) ? Db::rows( "SELECT version, saved FROM $table WHERE playbook = '$id' ORDER BY version DESC" ) : array();
+		if ( ! $rows ) {
+			self::get( $id );
+		}
+		$version = static fn( array $row ): stdClass => (object) ( array( 'version' => (int) $row['version'] ) + (array) Json::decode( $row['saved'] ) );
+		return array_map( $version, $rows );
+	}
+
+	public static function create( stdClass $definition ): stdClass {
+		return self::save( $definition, null );
+	}
+
+	public static function replace( string $id, stdClass $definition, ?int $expected_version ): stdClass {
+		$current = self::get( $id );
+		if ( ( $definition->id ?? null ) !== $id ) {
+			throw new Refusal( 'respira_playbook_id_fixed', "The id of \"$id\" cannot change.", 400, 'Create a new playbook under the other id.' );
+		}
+		if ( Json::encode( $definition ) === Json::encode( $current->definition ) ) {
+			return $current;
+		}
+		if ( null !== $expected_version && $expected_version !== $current->version ) {
+			throw self::conflict( $id );
+		}
+		return self::save( $definition, $current );
+	}
+
+	/** Replaces top-level keys; null removes one. */
+	public static function update( string $id, stdClass $changes, ?int $expected_version ): stdClass {
+		$current = self::get( $id );
+		$merged  = array_filter( array_replace( (array) $current->definition, (array) $changes ), static fn( $value ): bool => null !== $value );
+		return self::replace( $id, (object) $merged, $expected_version ?? $current->version );
+	}
+
+	public static function delete( string $id ): void {
+		self::get( $id );
+		Tables::prepare_for_writing();
+		Db::run( 'DELETE FROM ' . Tables::name( 'playbooks' ) . ' WHERE id = ' . Db::quote( $id ) );
+	}
+
+	public static function count_invocations( string $id, int $count ): void {
+		$set = "invocation_count = invocation_count + $count, last_invoked_at = " . time();
+		Db::run( 'UPDATE ' . Tables::name( 'playbooks' ) . " SET $set WHERE id = " . Db::quote( $id ) );
+	}
+
+	public static function stamp(): string {
+		$rows = Tables::exist() ? Db::rows( 'SELECT id, version, invocation_count FROM ' . Tables::name( 'playbooks' ) . ' ORDER BY id' ) : array();
+		return md5( Json::encode( $rows ) );
+	}
+
+	private static function save( stdClass $definition, ?stdClass $current ): stdClass {
+		$analysis = new Analysis( $definition );
+		$analysis->refuse_if_invalid();
+		Tables::prepare_for_writing();
+
+		$id       = $definition->id;
+		$versions = Tables::name( 'versions' );
+		$version  = 1 + (int) Db::value( "SELECT MAX(version) FROM $versions WHERE playbook = '$id'" );
+		$by       = wp_get_current_user()->user_login;
+		$at       = Json::time( time() );
+		$saved    = array( 'saved_by' => $by, 'saved_at' => $at, 'definition' => $definition )
+			+ array( 'output_schema' => $analysis->output_schema, 'writes' => $analysis->writes );
+		$summary  = array(
+			'label'       => $definition->label,
+			'description' => $definition->description ?? '',
+			'step_count'  => count( $definition->steps ),
+			'created_by'  => $current->created_by ?? $by,
+			'created_at'  => $current->created_at ?? $at,
+		);
+		$head     = array( 'version' => $version, 'summary' => Json::encode( $summary ) );
+
+		// Each statement takes effect only if nobody else got there first, so saving needs no lock.
+		if ( Db::insert( $versions, array( array( 'playbook' => $id, 'version' => $version, 'saved' => Json::encode( $saved ) ) ), 'INSERT IGNORE' ) ) {
+			$moved = $current
+				? Db::update( Tables::name( 'playbooks' ), $head, "id = '$id' AND version = $current->version" )
+				: Db::insert( Tables::name( 'playbooks' ), array( compact( 'id' ) + $head ), 'INSERT IGNORE' );
+			if ( $moved ) {
+				return self::get( $id );
+			}
+			Db::run( "DELETE FROM $versions WHERE playbook = '$id' AND version = $version" );
+		}
+		throw $current ? self::conflict( $id ) : new Refusal( 'respira_playbook_exists', "The playbook \"$id\" already exists.", 409, 'Update it, or pick another id.' );
+	}
+
+	private static function conflict( string $id ): Refusal {
+		$current = self::get( $id );
+		return new Refusal(
+			'respira_version_conflict',
+			"\"$id\" has changed since you read it: $current->updated_by saved version $current->version at $current->updated_at.",
+			409,
+			'Read it again, and make your change on that version.',
+			array( 'version' => $current->version )
+		);
+	}
+
+	/** @return stdClass[] */
+	private static function select( string $where ): array {
+		$from      = Tables::name( 'playbooks' ) . ' p JOIN ' . Tables::name( 'versions' ) . ' v ON v.playbook = p.id AND v.version = p.version';
+		$playbooks = array();
+		foreach ( Tables::exist() ? Db::rows( "SELECT p.*, v.saved FROM $from WHERE $where ORDER BY p.id" ) : array() as $row ) {
+			$saved       = Json::decode( $row['saved'] );
+			$playbooks[] = (object) ( (array) self::summary( $row ) + array(
+				'definition'    => $saved->definition,
+				'output_schema' => $saved->output_schema,
+				'writes'        => $saved->writes,
+				'updated_by'    => $saved->saved_by,
+				'updated_at'    => $saved->saved_at,
+			) );
+		}
+		return $playbooks;
+	}
+
+	private static function summary( array $row ): stdClass {
+		return (object) ( array( 'id' => $row['id'], 'ability_id' => Abilities::PREFIX . $row['id'] ) + (array) Json::decode( $row['summary'] ) + array(
+			'version'          => (int) $row['version'],
+			'invocation_count' => (int) $row['invocation_count'],
+			'last_invoked_at'  => Json::time( (int) $row['last_invoked_at'] ),
+		) );
+	}
+
+	private static function is_id( string $id ): bool {
+		return (bool) preg_match( '/^[a-z0-9-]{1,48}$/D', $id );
+	}
+}

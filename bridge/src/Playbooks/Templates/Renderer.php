@@ -1,0 +1,107 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Playbooks\Templates;
+
+use RespiraTui\Json;
+use RespiraTui\Limits;
+use RespiraTui\Playbooks\Secrets;
+use RespiraTui\Playbooks\Shape;
+use stdClass;
+
+/** Evaluates templates. What one yields is never evaluated again. */
+final class Renderer {
+	private Scope $scope;
+	private Secrets $secrets;
+	private bool $optional;
+
+	/** @param bool $optional Whether a missing entry is absent, not an error, as it is in `when`. */
+	public function __construct( Scope $scope, Secrets $secrets, bool $optional = false ) {
+		$this->scope    = $scope;
+		$this->secrets  = $secrets;
+		$this->optional = $optional;
+	}
+
+	/**
+	 * Any JSON value with its templates filled in, for the place that $wanted describes.
+	 *
+	 * @param mixed $source
+	 */
+	public function render( $source, stdClass $wanted ): Value {
+		if ( is_string( $source ) && false !== strpos( $source, '{{' ) ) {
+			return $this->render_text( $source, $wanted );
+		}
+		if ( ! Json::is_container( $source ) ) {
+			return new Value( $source, Shape::of( Json::type( $source ) ) );
+		}
+		$rendered = array();
+		foreach ( $source as $key => $entry ) {
+			$rule  = is_array( $source ) ? Shape::items( $wanted ) : Shape::property( $wanted, (string) $key );
+			$value = $this->render( $entry, $rule ?? new stdClass() );
+			if ( ! $value->absent ) {
+				$rendered[ $key ] = $value->data;
+			}
+		}
+		return new Value( is_array( $source ) ? array_values( $rendered ) : (object) $rendered );
+	}
+
+	public function evaluate( array $template ): Value {
+		$has_default = in_array( 'default', array_column( $template['filters'], 'name' ), true );
+		$value       = $this->operand( $template['operand'], $has_default );
+		$is_secret   = $this->secrets->appear_in( $value->data );
+		foreach ( $template['filters'] as $filter ) {
+			$operands = array_map( fn( array $operand ): Value => $this->operand( $operand, 'default' === $filter['name'] ), $filter['operands'] );
+			$value    = Filters::apply( $filter['name'], $value, $operands );
+		}
+		if ( $is_secret && is_string( $value->data ) ) {
+			$this->secrets->learn( $value->data, new stdClass(), true );
+		}
+		return $value;
+	}
+
+	private function operand( array $operand, bool $optional ): Value {
+		if ( isset( $operand['path'] ) ) {
+			return $this->scope->resolve( $operand['path'], $optional || $this->optional );
+		}
+		return new Value( $operand['literal'], Shape::of( Json::type( $operand['literal'] ) ) );
+	}
+
+	private function render_text( string $source, stdClass $wanted ): Value {
+		$parts = Parser::parse( $source );
+		if ( 1 === count( $parts ) ) {
+			return self::fit( $this->evaluate( $parts[0] ), $wanted );
+		}
+		$html = Shape::is_html( $wanted ) ? new Html() : null;
+		$text = '';
+		foreach ( $parts as $index => $part ) {
+			if ( is_array( $part ) ) {
+				$following = $parts[ $index + 1 ] ?? '';
+				$value     = $this->evaluate( $part );
+				$part      = $html ? $html->place( $value, $text, is_string( $following ) ? $following : '' ) : $value->text();
+			}
+			$text .= $part;
+			Limits::enforce( 'text_bytes', strlen( $text ), 'The text that a template makes' );
+		}
+		return new Value( $text, Shape::text() );
+	}
+
+	/** A lone template keeps its type and bytes, except that text bound for HTML must stay text, at any depth. */
+	private static function fit( Value $value, stdClass $wanted ): Value {
+		if ( $value->raw ) {
+			return $value;
+		}
+		if ( is_string( $value->data ) && Shape::is_html( $wanted ) && ! $value->is_html() ) {
+			return new Value( empty( $wanted->{'x-document'} ) ? Html::escape( $value->data ) : wp_kses_post( $value->data ), $wanted );
+		}
+		if ( ! Json::is_container( $value->data ) || ! ( isset( $wanted->items ) || isset( $wanted->properties ) ) ) {
+			return $value;
+		}
+		$is_list = is_array( $value->data );
+		$child   = static fn( stdClass $schema, $key ): stdClass => $is_list ? Shape::items( $schema ) : ( Shape::property( $schema, (string) $key ) ?? new stdClass() );
+		$fitted  = array();
+		foreach ( $value->data as $key => $entry ) {
+			$fitted[ $key ] = self::fit( new Value( $entry, $child( $value->schema, $key ) ), $child( $wanted, $key ) )->data;
+		}
+		return new Value( $is_list ? $fitted : (object) $fitted, $value->schema );
+	}
+}

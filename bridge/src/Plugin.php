@@ -1,0 +1,43 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui;
+
+use RespiraTui\Api\Abilities;
+use RespiraTui\Api\Command;
+use WP_CLI;
+
+/** Hooks the bridge into WordPress. A visitor's page view loads this file and no other. */
+final class Plugin {
+	public const VERSION  = '0.1.0';
+	public const PROTOCOL = 1;
+
+	/** @var callable(string): string */
+	private static $read;
+	private static bool $installed = false;
+
+	/** @param callable(string): string $read Gives a bridge file's text, from disk or from what the client sent. */
+	public static function start( callable $read, bool $installed ): void {
+		self::$read      = $read;
+		self::$installed = $installed;
+
+		// Closures, because naming a class as a callback can load it.
+		add_action( 'wp_abilities_api_categories_init', static fn() => Abilities::register_category() );
+		add_action( 'wp_abilities_api_init', static fn() => Abilities::register_playbooks() );
+		if ( ! $installed ) {
+			return;
+		}
+		add_action( 'rest_api_init', static fn() => Api\RestDoor::register() );
+		if ( defined( 'WP_CLI' ) && WP_CLI ) {
+			WP_CLI::add_command( 'respira', Command::class );
+		}
+	}
+
+	public static function installed(): bool {
+		return self::$installed;
+	}
+
+	public static function read( string $path ): string {
+		return ( self::$read )( $path );
+	}
+}

@@ -1,0 +1,216 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Runs;
+
+use RespiraTui\Json;
+use RespiraTui\Limits;
+use RespiraTui\Playbooks\Secrets;
+use RespiraTui\Playbooks\Shape;
+use RespiraTui\Playbooks\Templates\Renderer;
+use RespiraTui\Playbooks\Templates\Scope;
+use RespiraTui\Playbooks\Templates\Unknown;
+use RespiraTui\Playbooks\Templates\Value;
+use RespiraTui\Refusal;
+use RespiraTui\Tools\Catalogue;
+use RespiraTui\Tools\Tool;
+use stdClass;
+use Throwable;
+
+/** Walks a playbook's steps. A live run and a preview differ only in what they do with each one, and a direct call is a run of one step. */
+abstract class Execution {
+	public Secrets $secrets;
+	/** @var array[] The finished steps, as they are recorded. */
+	public array $steps = array();
+
+	protected Scope $scope;
+	/** Whether a failing step leaves its capture unknown, so that the rest can still be seen. */
+	protected bool $lenient = false;
+
+	private int $depth = 0;
+	private array $notes = array();
+	/** @var string[]|null The last name of each path into a capture; null where whole results are read. */
+	private ?array $fields_read = null;
+
+	public function __construct() {
+		$this->secrets = new Secrets();
+	}
+
+	/** @return mixed The tool's result. */
+	abstract protected function perform( Tool $tool, array $args );
+
+	abstract protected function before_step(): void;
+
+	/** May throw, which fails the step. */
+	abstract protected function end_step( bool $succeeded ): void;
+
+	abstract protected function record( array $step ): void;
+
+	/** Tells the person something about the current step that is no failure. */
+	public function note( string $text ): void {
+		$this->notes[] = $text;
+	}
+
+	/**
+	 * Whether nothing but these fields of any result is read, so that a tool may leave out its costly ones.
+	 *
+	 * @param string[] $fields
+	 */
+	public function reads_only( array $fields ): bool {
+		return null !== $this->fields_read && ! array_diff( $this->fields_read, $fields );
+	}
+
+	/** @return mixed */
+	public function start( Job $job ) {
+		$this->secrets->learn( $job->input, $job->input_schema() );
+		if ( $job->tool ) {
+			return $this->step( (object) array( 'tool' => $job->tool->name ), 0, null, fn(): stdClass => $job->input )->data;
+		}
+		$this->fields_read = $this instanceof Preview ? null : $job->fields_read();
+		return $this->play( $job->definition, $job->input );
+	}
+
+	/**
+	 * Runs another playbook inside the current step.
+	 *
+	 * @return mixed
+	 */
+	public function start_nested( Job $job ) {
+		Limits::enforce( 'playbook_depth', $this->depth + 1, 'The depth of playbooks calling playbooks' );
+		$outer             = array( $this->scope ?? new Scope(), $this->fields_read );
+		$this->fields_read = null;
+		$this->secrets->learn( $job->input, $job->input_schema() );
+		++$this->depth;
+		try {
+			return $this->play( $job->definition, $job->input );
+		} finally {
+			--$this->depth;
+			list( $this->scope, $this->fields_read ) = $outer;
+		}
+	}
+
+	/** @return mixed */
+	private function play( stdClass $definition, stdClass $input ) {
+		$this->scope = Scope::starting_with( new Value( $input, $definition->input_schema ) );
+		$globals     = $this->scope->bound;
+		foreach ( $definition->steps as $index => $step ) {
+			try {
+				$value = isset( $step->for_each ) ? $this->loop( $step, $index ) : $this->step_in( $this->scope, $step, $index, null );
+			} catch ( Throwable $error ) {
+				if ( ! $this->lenient ) {
+					throw $error;
+				}
+				$value = Value::unknown( new stdClass() );
+			}
+			if ( is_string( $step->capture ?? null ) ) {
+				$this->scope->bound[ $step->capture ] = $value;
+			}
+		}
+		try {
+			$result = isset( $definition->returns )
+				? $this->renderer( $this->scope )->render( $definition->returns, new stdClass() )->data
+				: self::values( array_diff_key( $this->scope->bound, $globals ) );
+			Limits::enforce_on( 'result_bytes', $result, 'The result' );
+			return $result;
+		} catch ( Refusal $refusal ) {
+			throw new Refusal( $refusal->name, '"returns" failed: ' . $refusal->getMessage(), 400, $refusal->hint, array( 'pointer' => '/returns' ) + $refusal->data );
+		}
+	}
+
+	/** @param array<string, Value> $bound */
+	protected static function values( array $bound ): stdClass {
+		return (object) array_map( static fn( Value $value ) => $value->data, array_filter( $bound, static fn( Value $value ): bool => ! $value->absent ) );
+	}
+
+	private function loop( stdClass $step, int $index ): Value {
+		try {
+			$list = $this->renderer( $this->scope )->render( $step->for_each, new stdClass() );
+			if ( ! is_array( $list->data ) && ! $list->absent && ! $list->is_unknown() ) {
+				throw new Refusal( 'respira_invalid_loop', '"for_each" must be a list, not ' . Json::type( $list->data ) . '.' );
+			}
+			Limits::enforce( 'loop_items', is_array( $list->data ) ? count( $list->data ) : 0, 'The number of loop items' );
+		} catch ( Refusal $refusal ) {
+			return $this->step( $step, $index, null, static fn() => self::raise( $refusal ) );
+		}
+		$schema  = Shape::items( $list->schema );
+		$results = array();
+		foreach ( $list->is_unknown() ? array( new Unknown( $schema ) ) : (array) $list->data as $item => $data ) {
+			$value = $this->step_in( $this->scope->with_item( new Value( $data, $schema ), $item ), $step, $index, $item );
+			if ( ! $value->absent ) {
+				$results[] = $value->data;
+				$shape     = $value->schema;
+			}
+		}
+		if ( ! $list->data ) {
+			$this->step( $step, $index, null, static fn(): ?stdClass => null );
+		}
+		return new Value( $list->is_unknown() ? new Unknown() : $results, Shape::list( $shape ?? new stdClass() ) );
+	}
+
+	private function step_in( Scope $scope, stdClass $step, int $index, ?int $item ): Value {
+		$args = function ( Tool $tool ) use ( $scope, $step ): ?stdClass {
+			$when = $this->renderer( $scope, true )->render( $step->when ?? true, new stdClass() );
+			if ( $when->is_unknown() ) {
+				$this->note( 'Whether this step runs is known only after the run.' );
+			}
+			return $when->is_true() ? $this->renderer( $scope )->render( $step->args, $tool->args )->data : null;
+		};
+		return $this->step( $step, $index, $item, $args );
+	}
+
+	/** @param callable(Tool): ?stdClass $resolve_args Null skips the step. */
+	private function step( stdClass $step, int $index, ?int $item, callable $resolve_args ): Value {
+		$record  = array( 'index' => $index, 'item' => $item, 'tool' => $step->tool, 'capture' => $step->capture ?? null, 'status' => 'skipped' );
+		$value   = Value::absent();
+		$failure = null;
+		$this->before_step();
+		$started = hrtime( true );
+		try {
+			$tool = Catalogue::get( $step->tool );
+			$args = $resolve_args( $tool );
+			if ( $args ) {
+				$record['args'] = $args;
+				$args           = $tool->accept( $args );
+				$value          = new Value( Json::from_php( $this->perform( $tool, $args ) ), $tool->result_for( $args ) );
+				$record         = array( 'result' => $value->data, 'status' => $this instanceof Preview && $tool->writes() ? 'previewed' : 'succeeded' ) + $record;
+			}
+			$this->end_step( true );
+		} catch ( Throwable $error ) {
+			$this->end_step( false );
+			$cause   = Refusal::from( $error );
+			$where   = 'Step ' . ( $index + 1 ) . ( null === $item ? '' : ', item ' . ( $item + 1 ) ) . " ($step->tool)";
+			$data    = array( 'step' => $index, 'item' => $item, 'tool' => $step->tool, 'pointer' => "/steps/$index" ) + $cause->data;
+			$failure = new Refusal( $cause->name, "$where failed: {$cause->getMessage()}", $cause->status, $cause->hint, $data );
+			$record  = array( 'status' => 'failed', 'error' => $cause->body() ) + $record;
+		}
+		if ( ! $this->depth ) {
+			$record        = $this->secrets->scrub( $record + array( 'ms' => round( ( hrtime( true ) - $started ) / 1e6, 1 ), 'notes' => $this->notes ) );
+			$this->notes   = array();
+			$this->steps[] = $record = self::abridge( $record );
+			$this->record( $record );
+		}
+		return $failure ? self::raise( $failure ) : $value;
+	}
+
+	private function renderer( Scope $scope, bool $optional = false ): Renderer {
+		return new Renderer( $scope, $this->secrets, $optional );
+	}
+
+	/**
+	 * A record shows what happened; the journal holds the full values.
+	 *
+	 * @param mixed $value
+	 * @return mixed
+	 */
+	protected static function abridge( $value ) {
+		if ( ! Json::is_container( $value ) ) {
+			return is_string( $value ) && strlen( $value ) > 1000 && mb_strlen( $value ) > 1000 ? mb_substr( $value, 0, 1000 ) . '…' : $value;
+		}
+		$entries = array_map( array( self::class, 'abridge' ), array_slice( (array) $value, 0, 100, true ) );
+		return is_array( $value ) ? $entries : (object) $entries;
+	}
+
+	private static function raise( Refusal $refusal ): Value {
+		throw $refusal;
+	}
+}

@@ -1,0 +1,104 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Runs;
+
+use RespiraTui\Json;
+use RespiraTui\Limits;
+use RespiraTui\Playbooks\Inputs;
+use RespiraTui\Playbooks\Templates\Parser;
+use RespiraTui\Refusal;
+use RespiraTui\Tools\Catalogue;
+use RespiraTui\Tools\Tool;
+use stdClass;
+
+/** What is to be run: a playbook or one tool, with input that has passed its checks. */
+final class Job {
+	public ?stdClass $definition = null;
+	public ?Tool $tool = null;
+	public ?int $version = null;
+	public stdClass $input;
+
+	/** @var string[]|null|false False until it is worked out. */
+	private $fields_read = false;
+
+	/** @param stdClass $playbook As the store gives it. */
+	public static function of_playbook( stdClass $playbook, stdClass $args ): self {
+		// Checked again, since the allowlist may have changed, or the stored text.
+		foreach ( $playbook->definition->steps as $index => $step ) {
+			try {
+				Catalogue::get( $step->tool );
+			} catch ( Refusal $refusal ) {
+				throw new Refusal( $refusal->name, 'Step ' . ( $index + 1 ) . ": {$refusal->getMessage()}", 400, $refusal->hint, $refusal->data );
+			}
+		}
+		$job          = self::of_definition( $playbook->definition, Inputs::accept( $playbook->definition->input_schema, $args ) );
+		$job->version = $playbook->version;
+		return $job;
+	}
+
+	public static function of_definition( stdClass $definition, stdClass $input ): self {
+		$job             = new self();
+		$job->definition = $definition;
+		$job->input      = $input;
+		return $job;
+	}
+
+	public static function of_tool( string $name, stdClass $args ): self {
+		Limits::enforce_on( 'input_bytes', $args, 'The input' );
+		$job        = new self();
+		$job->tool  = Catalogue::get( $name );
+		$job->input = $args;
+		$job->tool->accept( $args );
+		return $job;
+	}
+
+	/** The same playbook with another row's input. */
+	public function with( stdClass $args ): self {
+		$this->fields_read();
+		$job        = clone $this;
+		$job->input = Inputs::accept( $this->definition->input_schema, $args );
+		return $job;
+	}
+
+	public function input_schema(): stdClass {
+		return $this->tool->args ?? $this->definition->input_schema;
+	}
+
+	public function label(): string {
+		return $this->tool->label ?? $this->definition->label;
+	}
+
+	/** @return array{playbook: ?string, version: ?int, tool: ?string} */
+	public function subject(): array {
+		return array( 'playbook' => $this->definition->id ?? null, 'version' => $this->version, 'tool' => $this->tool->name ?? null );
+	}
+
+	/** @return string[]|null The last name of each path into a capture; null where whole results are read. */
+	public function fields_read(): ?array {
+		if ( false === $this->fields_read ) {
+			$paths             = self::paths( array( $this->definition->steps, $this->definition->returns ?? null ) );
+			$paths             = preg_grep( '/^(input|site|now|index)(\.|$)/', $paths, PREG_GREP_INVERT );
+			$is_whole          = ! isset( $this->definition->returns ) || preg_grep( '/^[^.]+(\.\d+)*$|\.(meta|taxonomies)\./D', $paths );
+			$this->fields_read = $is_whole ? null : array_unique( preg_replace( '/^.*\./', '', $paths ) );
+		}
+		return $this->fields_read;
+	}
+
+	/**
+	 * @param mixed $source
+	 * @return string[]
+	 */
+	private static function paths( $source ): array {
+		if ( Json::is_container( $source ) ) {
+			return array_merge( ...array_map( array( self::class, 'paths' ), array_values( (array) $source ) ) );
+		}
+		try {
+			$templates = array_filter( is_string( $source ) ? Parser::parse( $source ) : array(), 'is_array' );
+		} catch ( Refusal $not_a_template ) {
+			return array(); // A step's label, or a key that we do not know.
+		}
+		$filters = array_merge( ...array_column( $templates, 'filters' ) );
+		return array_column( array_merge( array_column( $templates, 'operand' ), ...array_column( $filters, 'operands' ) ), 'path' );
+	}
+}

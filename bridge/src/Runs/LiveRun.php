@@ -1,0 +1,156 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Runs;
+
+use Closure;
+use RespiraTui\Caches;
+use RespiraTui\Playbooks\Templates\Html;
+use RespiraTui\Refusal;
+use RespiraTui\Sessions\Aftermath;
+use RespiraTui\Sessions\Journal\Journal;
+use RespiraTui\Sessions\Log;
+use RespiraTui\Sessions\Restore\Restorer;
+use RespiraTui\Sessions\Session;
+use RespiraTui\Storage\Db;
+use RespiraTui\Storage\SiteLock;
+use RespiraTui\Storage\Tables;
+use RespiraTui\Tools\Tool;
+use Throwable;
+use WP_Error;
+
+/** One run inside a session, with the journal on: all of its steps take effect, or none. */
+final class LiveRun extends Execution {
+	/** Caches, the lock and Cancel are looked at before any step that begins this long after the last look. */
+	private const LOOK_SECONDS = 0.05;
+	private const DIE_HANDLERS = array( 'wp_die_handler', 'wp_die_json_handler', 'wp_die_ajax_handler' );
+
+	private static ?self $current = null;
+	private static float $looked_at = 0.0;
+
+	private string $id;
+	private Session $session;
+	private Journal $journal;
+	private ?Closure $watcher;
+
+	/** @param ?Closure(array): void $watcher Hears of each step as it ends. */
+	public function __construct( string $id, Session $session, ?Closure $watcher ) {
+		parent::__construct();
+		$this->id      = $id;
+		$this->session = $session;
+		$this->watcher = $watcher;
+		$this->journal = new Journal( static fn(): Log => $session->log(), $this->secrets );
+	}
+
+	/** The run's outcome. Needs the lock. */
+	public function execute( Job $job, array $origin ): array {
+		$log      = $this->session->log();
+		$log->run = $this->id;
+		$started  = hrtime( true );
+		$this->secrets->learn( $job->input, $job->input_schema() );
+		$inputs = $this->secrets->scrub( $job->input );
+		$log->add( 'run', $job->subject() + $origin + array( 'inputs' => $inputs, 'has_secrets' => $this->secrets->are_known(), 'at' => time() ) );
+
+		$outcome = array( 'status' => 'succeeded', 'result' => null, 'error' => null );
+		try {
+			$outcome['result'] = $this->journaled( fn() => $this->start( $job ) );
+		} catch ( Throwable $error ) {
+			$outcome = $this->undo( Refusal::from( $error ) ) + $outcome;
+		}
+		$outcome['ms'] = round( ( hrtime( true ) - $started ) / 1e6, 1 );
+		$log->add( 'end', $this->secrets->scrub( $outcome ) );
+		Aftermath::belongs_to( $this->session, $this->id, $this->secrets );
+		return array( 'id' => $this->id, 'session_id' => $this->session->id, 'steps' => $this->steps ) + $job->subject() + $outcome;
+	}
+
+	/** At exit, in the middle of a step: saves what can be saved. The next process to take the lock does the rest. */
+	public static function note_death(): void {
+		$run = self::$current;
+		if ( ! $run || Db::busy() || $run->journal->is_busy() ) {
+			return;
+		}
+		$error = error_get_last();
+		$fatal = $error && $error['type'] & ( E_ERROR | E_CORE_ERROR | E_COMPILE_ERROR | E_USER_ERROR | E_PARSE );
+		$run->journal->finish_step( false );
+		$run->journal->stop();
+		$run->session->log()->add( 'death', array( $fatal ? $run->secrets->scrub( strtok( $error['message'], "\n" ) ) : 'A plugin ended the process' ) );
+		$run->session->log()->flush();
+	}
+
+	/** @return mixed */
+	protected function perform( Tool $tool, array $args ) {
+		if ( 'edit_posts' !== $tool->capability && ! in_array( $tool->capability, $this->session->facts->needs, true ) ) {
+			$this->session->facts->needs[] = $tool->capability;
+			$this->session->save();
+		}
+		$this->journal->means_options = in_array( $tool->capability, array( 'manage_options', 'edit_theme_options' ), true );
+		return $tool->writes() ? $tool->plan( $args, $this )->apply() : $tool->read( $args, $this );
+	}
+
+	protected function before_step(): void {
+		if ( microtime( true ) - self::$looked_at < self::LOOK_SECONDS ) {
+			return;
+		}
+		Caches::forget_runtime();
+		if ( SiteLock::renew() ) {
+			$this->session->log()->renumber();
+		}
+		$state           = Db::rows( 'SELECT status, cancelled FROM ' . Tables::name( 'sessions' ) . " WHERE number = {$this->session->number}" )[0];
+		self::$looked_at = microtime( true );
+		if ( 'running' !== $state['status'] ) {
+			throw new Refusal( 'respira_lock_lost', 'The database connection dropped, and another run or restore came in between.', 409 );
+		}
+		if ( $state['cancelled'] ) {
+			throw new Refusal( 'respira_run_cancelled', 'The run was cancelled.', 409 );
+		}
+	}
+
+	protected function end_step( bool $succeeded ): void {
+		$this->journal->finish_step( $succeeded );
+	}
+
+	protected function record( array $step ): void {
+		$objects                = array_keys( $this->journal->touched );
+		$this->journal->touched = array();
+		$this->session->log()->add( 'step', compact( 'step', 'objects' ) );
+		if ( $this->watcher ) {
+			$this->session->log()->flush();
+			( $this->watcher )( Runs::progress_event( $this->session, $step, $objects ) );
+		}
+	}
+
+	/** @return mixed */
+	private function journaled( callable $work ) {
+		// wp_die would end the process and leave half a step; as an exception it fails the step.
+		$die = static fn(): Closure => static function ( $message ): void {
+			throw new Refusal( 'respira_wp_die', 'A plugin stopped it: ' . Html::to_text( $message instanceof WP_Error ? $message->get_error_message() : (string) $message ) );
+		};
+		foreach ( self::DIE_HANDLERS as $hook ) {
+			add_filter( $hook, $die, PHP_INT_MAX );
+		}
+		self::$current = $this;
+		Aftermath::watch_for_exit();
+		$this->journal->start();
+		try {
+			return $work();
+		} finally {
+			$this->journal->stop();
+			self::$current = null;
+			foreach ( self::DIE_HANDLERS as $hook ) {
+				remove_filter( $hook, $die, PHP_INT_MAX );
+			}
+		}
+	}
+
+	private function undo( Refusal $failure ): array {
+		$error = $failure->body();
+		$kept  = Restorer::undo_run( $this->session, $this->id );
+		Caches::forget_runtime();
+		$error['data']->undone = ! $kept;
+		if ( $kept ) {
+			$error['data']->conflicts = $kept;
+			$error['message']        .= ' Its changes were undone, except to ' . implode( ', ', array_unique( array_column( $kept, 'label' ) ) ) . ', which someone has changed since.';
+		}
+		return array( 'status' => 'respira_run_cancelled' === $failure->name ? 'cancelled' : 'failed', 'error' => $this->secrets->scrub( $error ) );
+	}
+}

@@ -1,0 +1,121 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Runs;
+
+use RespiraTui\Json;
+use RespiraTui\Limits;
+use RespiraTui\Playbooks\Templates\Unknown;
+use RespiraTui\Refusal;
+use RespiraTui\Sessions\Diff;
+use RespiraTui\Sessions\Journal\Statement;
+use RespiraTui\Tools\Plan;
+use RespiraTui\Tools\Tool;
+use Throwable;
+use WP_Error;
+
+/** A run that writes nothing: reads happen, and writes are resolved, checked and described. */
+final class Preview extends Execution {
+	/** @var array<string, array> */
+	private array $changes = array();
+	/** @var string[] What earlier steps would have made, for later steps that look for it. */
+	private array $provided = array();
+
+	/** @param bool $lenient For the editor: what is missing or fails counts as unknown. */
+	public static function of( Job $job, bool $lenient = false ): array {
+		$preview          = new self();
+		$preview->lenient = $lenient;
+		$outcome          = array( 'status' => 'succeeded', 'result' => null, 'error' => null );
+		try {
+			$outcome['result'] = self::read_only( static fn() => $preview->start( $job ) );
+		} catch ( Throwable $error ) {
+			$outcome = array( 'status' => 'failed', 'error' => Refusal::from( $error )->body() ) + $outcome;
+		}
+		$values = self::abridge( self::values( $preview->scope->bound ?? array() ) );
+		return $preview->secrets->scrub( $outcome + array( 'values' => $values, 'changes' => array_values( $preview->changes ) ) ) + array( 'steps' => $preview->steps );
+	}
+
+	/** A direct call that only reads needs no session. */
+	public static function read( string $id, Job $job ): array {
+		$reader  = new self();
+		$outcome = array( 'status' => 'succeeded' );
+		try {
+			$outcome['result'] = $reader->start( $job );
+			Limits::enforce_on( 'result_bytes', $outcome['result'], 'The result' );
+		} catch ( Refusal $refusal ) {
+			$outcome = array( 'status' => 'failed', 'error' => $reader->secrets->scrub( $refusal->body() ) );
+		}
+		return compact( 'id' ) + $job->subject() + $outcome + array( 'steps' => $reader->steps, 'ms' => $reader->steps[0]['ms'] );
+	}
+
+	/** @return mixed */
+	protected function perform( Tool $tool, array $args ) {
+		$unknown = array_filter( $args, array( Unknown::class, 'within' ) );
+		if ( ! $tool->writes() ) {
+			return $unknown || false !== strpos( Json::readable( $args ), Unknown::TEXT ) ? new Unknown() : $tool->read( $args, $this );
+		}
+		try {
+			$plan = array_intersect( array_keys( $unknown ), $tool->args->required ?? array() ) ? null : $tool->plan( array_diff_key( $args, $unknown ), $this );
+		} catch ( Refusal $refusal ) {
+			if ( ! in_array( $refusal->data['missing'] ?? null, $this->provided, true ) ) {
+				throw $refusal;
+			}
+			$plan = null;
+		}
+		$changes = $plan ? $plan->changes() : array( Plan::change( 'step:new', $tool->label, 'updated', array() ) );
+		foreach ( $changes ? ( $plan ? $unknown : $args ) : array() as $name => $value ) {
+			$changes[0]['fields'][] = Diff::field( $name, null, $value instanceof Unknown ? Unknown::TEXT : $value );
+		}
+		array_map( array( $this, 'add_change' ), $changes );
+		array_push( $this->provided, ...( $plan->provides ?? array() ) );
+		if ( ! $plan ) {
+			$this->note( 'What this step changes depends on an earlier one, so it is checked only in the run.' );
+			return new Unknown();
+		}
+		return $plan->expected( $tool->result_for( $args ), array_keys( $unknown ) );
+	}
+
+	protected function before_step(): void {
+	}
+
+	protected function end_step( bool $succeeded ): void {
+	}
+
+	protected function record( array $step ): void {
+	}
+
+	/** Several steps on one object show as one change, from its first old value to its last new one. */
+	private function add_change( array $change ): void {
+		if ( ':new' === substr( $change['object'], -4 ) ) {
+			$change['object'] .= '-' . ( count( $this->changes ) + 1 );
+		}
+		$fields = array_column( $this->changes[ $change['object'] ]['fields'] ?? array(), null, 'name' );
+		foreach ( $change['fields'] as $field ) {
+			$fields[ $field['name'] ] = array_intersect_key( $fields[ $field['name'] ] ?? array(), array( 'before' => true ) ) + $field;
+		}
+		$this->changes[ $change['object'] ] = array( 'fields' => array_values( $fields ) ) + ( $this->changes[ $change['object'] ] ?? $change );
+	}
+
+	/**
+	 * Even a read can set a transient or call out through a plugin's hook.
+	 *
+	 * @return mixed
+	 */
+	private static function read_only( callable $work ) {
+		$guards = array(
+			'query'            => static fn( $sql ) => Statement::writes( Statement::verb( (string) $sql ), (string) $sql ) ? '' : $sql,
+			'pre_wp_mail'      => static fn(): bool => false,
+			'pre_http_request' => static fn(): WP_Error => new WP_Error( 'respira_preview', 'A preview makes no requests.' ),
+		);
+		foreach ( $guards as $hook => $guard ) {
+			add_filter( $hook, $guard, PHP_INT_MAX );
+		}
+		try {
+			return $work();
+		} finally {
+			foreach ( $guards as $hook => $guard ) {
+				remove_filter( $hook, $guard, PHP_INT_MAX );
+			}
+		}
+	}
+}

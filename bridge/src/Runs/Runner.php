@@ -1,0 +1,185 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Runs;
+
+use Closure;
+use RespiraTui\Playbooks\Store;
+use RespiraTui\Refusal;
+use RespiraTui\Sessions\Access;
+use RespiraTui\Sessions\History;
+use RespiraTui\Sessions\Recovery;
+use RespiraTui\Sessions\Restore\Restorer;
+use RespiraTui\Sessions\Session;
+use RespiraTui\Storage\SiteLock;
+use RespiraTui\Storage\Tables;
+use stdClass;
+
+/** Starts runs: one writer at a time, each id at most once, inside a session. Every door comes through here. */
+final class Runner {
+	/** A batch stops here and answers for the rows that it has done, to stay inside a host's 30 seconds. */
+	private const BATCH_SECONDS = 10;
+
+	/**
+	 * @param array{door: string, client: string} $origin
+	 * @param ?string                             $session_id A session to begin or add to; by default a new one with the run's id.
+	 */
+	public static function run( string $id, Job $job, array $origin, ?string $session_id = null, ?Closure $watcher = null ): array {
+		self::require_ids( $id, $session_id ?? $id );
+		if ( $job->tool && ! $job->tool->writes() && null === $session_id ) {
+			return Preview::read( $id, $job );
+		}
+		return Recovery::then(
+			static function () use ( $id, $job, $origin, $session_id, $watcher ): array {
+				$earlier = History::session_of( $id );
+				if ( $earlier ) {
+					Access::require_owner( $earlier );
+					return Runs::read( $earlier, array( $id ) )[0];
+				}
+				$is_closed = null !== $session_id && Session::VOID === ( History::find( $id )->kind ?? '' );
+				$session   = $is_closed ? null : self::open( $session_id ?? $id, $job->tool ? 'call' : 'run', $job, $origin );
+				if ( ! $session ) {
+					return Runs::cancelled_early( $id ) + $job->subject();
+				}
+				$run = ( new LiveRun( $id, $session, $watcher ) )->execute( $job, $origin );
+				self::close( $session, $job, array( $run ) );
+				return $run + array( 'effects' => $session->log()->effects( "run = '$id'" ) );
+			}
+		);
+	}
+
+	/**
+	 * @param array<string, stdClass> $rows Each row's input, by its run's id.
+	 * @return array[] An outcome for each of the first rows, as many as there was time for.
+	 */
+	public static function run_rows( stdClass $playbook, array $rows, string $session_id, array $origin ): array {
+		$ids = array_map( 'strval', array_keys( $rows ) );
+		self::require_ids( $session_id, ...$ids );
+		$first = Job::of_playbook( $playbook, reset( $rows ) );
+		$jobs  = array_map( array( $first, 'with' ), array_values( $rows ) );
+		return Recovery::then(
+			static function () use ( $ids, $first, $jobs, $session_id, $origin ): array {
+				$deadline = microtime( true ) + self::BATCH_SECONDS;
+				$session  = self::open( $session_id, 'batch', $first, $origin );
+				if ( ! $session ) {
+					return array( Runs::cancelled_early( $ids[0] ) );
+				}
+				$earlier  = self::ended_rows( $session, $ids );
+				$outcomes = array();
+				$ran      = array();
+				foreach ( $jobs as $index => $job ) {
+					$outcome = $earlier[ $ids[ $index ] ] ?? ( $ran[] = array( 'steps' => array() ) + ( new LiveRun( $ids[ $index ], $session, null ) )->execute( $job, $origin ) );
+
+					$outcomes[] = array( 'steps' => array(), 'inputs' => null ) + $outcome;
+					if ( 'cancelled' === $outcome['status'] || microtime( true ) > $deadline ) {
+						break;
+					}
+				}
+				self::close( $session, $first, $ran );
+				return $outcomes;
+			}
+		);
+	}
+
+	/** What became of a run whose reply was lost. One that never began is closed, so that it never will. */
+	public static function outcome( string $id ): array {
+		self::require_ids( $id );
+		Tables::prepare_for_writing();
+		if ( ! SiteLock::try_to_take( 5 ) ) {
+			return array( 'id' => $id, 'status' => 'running' );
+		}
+		try {
+			Recovery::close_the_dead();
+			$session = History::session_of( $id ) ?? History::find( $id ) ?? Session::begin( $id, Session::VOID, '', array() );
+			if ( ! $session || Session::VOID === $session->kind ) {
+				throw new Refusal( 'respira_run_not_found', "The run $id never began.", 404 );
+			}
+			Access::require_owner( $session );
+			return Runs::read( $session, array( $id ) )[0];
+		} finally {
+			SiteLock::release();
+		}
+	}
+
+	/** A run that is still waiting for its turn has no session yet, so its id is closed instead. */
+	public static function cancel( string $session_id ): array {
+		self::require_ids( $session_id );
+		Tables::prepare_for_writing();
+		$session = Session::begin( $session_id, Session::VOID, '', array() ) ?? History::find( $session_id );
+		Access::require_owner( $session );
+		$session->set( array( 'cancelled' => 1 ) );
+		return array( 'id' => $session_id );
+	}
+
+	/** Null where the id has been closed. */
+	private static function open( string $id, string $kind, Job $job, array $origin ): ?Session {
+		$facts   = array( 'label' => $job->label(), 'version' => $job->version ) + $origin;
+		$session = Session::begin( $id, $kind, $job->definition->id ?? '', $facts );
+		if ( $session ) {
+			return $session;
+		}
+		$session = History::find( $id );
+		if ( Session::VOID === $session->kind ) {
+			return null;
+		}
+		if ( get_current_user_id() !== $session->user_id || 'restore' === $session->kind ) {
+			throw Refusal::forbidden( "add to the session $id" );
+		}
+		if ( 0 !== strpos( $session->facts->label, $job->label() ) ) {
+			$session->facts->label = preg_replace( '/( and more)?$/D', ' and more', $session->facts->label, 1 );
+		}
+		$session->reopen();
+		return $session;
+	}
+
+	/** @param array[] $runs */
+	private static function close( Session $session, Job $job, array $runs ): void {
+		$statuses             = array_column( $runs, 'status' );
+		$facts                = $session->facts;
+		$facts->run_count    += count( $runs );
+		$facts->failed_count += count( array_keys( $statuses, 'failed', true ) );
+		if ( in_array( 'cancelled', $statuses, true ) ) {
+			$session->close( 'cancelled' );
+		} else {
+			$session->close( $facts->failed_count ? ( $facts->failed_count < $facts->run_count ? 'mixed' : 'failed' ) : 'succeeded' );
+		}
+		if ( $job->definition && $runs ) {
+			Store::count_invocations( $job->definition->id, count( $runs ) );
+		}
+		History::expire();
+	}
+
+	/**
+	 * The outcomes of rows that an earlier request finished. Rows that it left half done are undone, to run again.
+	 *
+	 * @param string[] $ids
+	 * @return array<string, array>
+	 */
+	private static function ended_rows( Session $session, array $ids ): array {
+		$begun = array_map( 'strval', array_keys( History::sessions_of( $ids ), $session->number, true ) );
+		$ended = array_column( Runs::read( $session, $begun ), null, 'id' );
+		foreach ( $ended as $id => $run ) {
+			if ( in_array( $run['status'], array( 'succeeded', 'failed' ), true ) ) {
+				continue;
+			}
+			$kept = Restorer::undo_run( $session, (string) $id );
+			if ( $kept ) {
+				$message      = "This row was interrupted, and someone has changed {$kept[0]['label']} since, so it was not run again.";
+				$ended[ $id ] = array( 'status' => 'failed', 'error' => ( new Refusal( 'respira_restore_conflict', $message ) )->body() ) + $run;
+				continue;
+			}
+			$session->log()->delete( "run = '$id' AND kind IN ('run', 'step', 'end', 'death')" );
+			--$session->facts->run_count;
+			unset( $ended[ $id ] );
+		}
+		return $ended;
+	}
+
+	private static function require_ids( string ...$ids ): void {
+		foreach ( $ids as $id ) {
+			if ( ! History::is_id( $id ) ) {
+				throw new Refusal( 'respira_invalid_id', 'The id of a run or session is 8 to 64 lowercase letters, digits and hyphens.' );
+			}
+		}
+	}
+}

@@ -1,0 +1,87 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Sessions;
+
+use Closure;
+use RespiraTui\Playbooks\Secrets;
+use RespiraTui\Runs\LiveRun;
+use RespiraTui\Sessions\Journal\Journal;
+use RespiraTui\Storage\SiteLock;
+
+/** Plugins put off some of their writes until PHP shuts down. Those belong to the run that caused them. */
+final class Aftermath {
+	private const CORE_HOOKS = array( 'wp_ob_end_flush_all', '_wp_cron', '_wp_delete_all_temp_backups' );
+
+	private static ?array $last_run = null;
+	private static ?Journal $journal = null;
+	private static ?Session $reopened = null;
+	private static string $status = '';
+	/** @var callable[]|null Null until the shutdown function is registered. */
+	private static ?array $handlers = null;
+
+	public static function belongs_to( Session $session, string $run_id, Secrets $secrets ): void {
+		self::$last_run = array( $session->id, $run_id, $secrets );
+		self::watch_for_exit();
+	}
+
+	/** Whether a long-lived process must now exit for real, so that those writes happen while it is known whose they are. */
+	public static function pending(): bool {
+		foreach ( self::$last_run ? ( $GLOBALS['wp_filter']['shutdown']->callbacks ?? array() ) : array() as $callbacks ) {
+			foreach ( $callbacks as list( 'function' => $callback ) ) {
+				if ( ! in_array( $callback, self::CORE_HOOKS, true ) && array( self::class, 'begin' ) !== $callback ) {
+					return true;
+				}
+			}
+		}
+		return false;
+	}
+
+	/** Runs at exit, after WordPress's shutdown and after the journal has closed. */
+	public static function last( callable $handler ): void {
+		self::watch_for_exit();
+		self::$handlers[] = $handler;
+	}
+
+	public static function begin(): void {
+		if ( Journal::active() || ! self::$last_run ) {
+			return;
+		}
+		self::$journal = new Journal( Closure::fromCallable( array( self::class, 'reopen' ) ), self::$last_run[2] );
+		self::$journal->start();
+	}
+
+	private static function reopen(): Log {
+		SiteLock::take();
+		Recovery::close_the_dead();
+		self::$reopened = History::get( self::$last_run[0] );
+		self::$status   = self::$reopened->status;
+		self::$reopened->reopen();
+		self::$reopened->log()->run = self::$last_run[1];
+		return self::$reopened->log();
+	}
+
+	public static function watch_for_exit(): void {
+		if ( null === self::$handlers ) {
+			self::$handlers = array();
+			add_action( 'shutdown', array( self::class, 'begin' ), PHP_INT_MIN );
+			// Registered from inside a shutdown function, it comes after all that were registered before exit.
+			register_shutdown_function( 'register_shutdown_function', static fn() => self::end() );
+		}
+	}
+
+	private static function end(): void {
+		try {
+			if ( self::$journal ) {
+				self::$journal->finish_step( false );
+				self::$journal->stop();
+			}
+			if ( self::$reopened ) {
+				self::$reopened->close( self::$status );
+			}
+			LiveRun::note_death();
+		} finally {
+			array_map( 'call_user_func', self::$handlers );
+		}
+	}
+}

@@ -1,0 +1,212 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Sessions\Journal;
+
+use Closure;
+use RespiraTui\Playbooks\Secrets;
+use RespiraTui\Refusal;
+use RespiraTui\Sessions\Log;
+use RespiraTui\Storage\Db;
+use RespiraTui\Storage\Tables;
+use Throwable;
+
+/**
+ * Records every row that passes through $wpdb, ahead of each write, with no transaction.
+ *
+ * A statement's intent reaches the log before the statement runs. Its entries follow with the next thing that is saved.
+ */
+final class Journal {
+	private static ?self $active = null;
+
+	public Secrets $secrets;
+	/** Whether options written from now on are the step's own purpose. */
+	public bool $means_options = false;
+	/** @var array<string, true> The objects changed since this was last emptied. */
+	public array $touched = array();
+
+	private Closure $open_log;
+	private ?Log $log = null;
+	private Outside $outside;
+	/** @var Write[] */
+	private array $pending = array();
+	private string $pending_sql = '';
+	/** A post whose insert is the last thing in the log. A recovery claims its meta and terms with it, so they need no intents. */
+	private ?string $new_post = null;
+	private bool $in_transaction = false;
+	private bool $watching = false;
+	private ?Refusal $broken = null;
+
+	/** @param Closure(): Log $open_log Called at the first write. */
+	public function __construct( Closure $open_log, Secrets $secrets ) {
+		$this->open_log = $open_log;
+		$this->secrets  = $secrets;
+		$this->outside  = new Outside( $this );
+	}
+
+	public static function active(): ?self {
+		return self::$active;
+	}
+
+	public function start(): void {
+		self::$active = $this;
+		Objects::forget();
+		add_filter( 'query', array( $this, 'watch' ), PHP_INT_MAX );
+		$this->outside->start();
+	}
+
+	public function stop(): void {
+		self::$active = null;
+		remove_filter( 'query', array( $this, 'watch' ), PHP_INT_MAX );
+		$this->outside->stop();
+	}
+
+	/** Whether a statement is half recorded. */
+	public function is_busy(): bool {
+		return $this->watching;
+	}
+
+	public function log(): Log {
+		return $this->log ??= ( $this->open_log )();
+	}
+
+	/** Closes the books on a step. Throws if a write had to be cancelled, even where a hook swallowed that. */
+	public function finish_step( bool $succeeded ): void {
+		if ( $this->in_transaction ) {
+			// Left open by a hook, it would hold the log and the site's rows hostage.
+			$GLOBALS['wpdb']->query( $succeeded ? 'COMMIT' : 'ROLLBACK' );
+		}
+		$this->settle();
+		$this->outside->finish_step();
+		$this->new_post = null;
+		if ( $this->broken && $succeeded ) {
+			throw $this->broken;
+		}
+	}
+
+	/** @param mixed $sql */
+	public function watch( $sql ): string {
+		$sql = (string) $sql;
+		if ( $this->watching || Db::busy() ) {
+			return $sql;
+		}
+		$this->watching = true;
+		try {
+			return $this->before( $sql );
+		} catch ( Throwable $error ) {
+			// A write that the journal could not save must not happen.
+			$this->broken = new Refusal( 'respira_journal_failed', 'The snapshot could not be saved. ' . Refusal::from( $error )->getMessage(), 500 );
+			throw $this->broken;
+		} finally {
+			$this->watching = false;
+		}
+	}
+
+	/** Saves a record now, since what it tells of is about to happen. */
+	public function save_ahead( string $kind, array $data ): void {
+		$this->settle();
+		$this->new_post = null;
+		$this->log()->add( $kind, $data );
+		$this->log()->flush();
+	}
+
+	public function record( Entry $entry ): void {
+		$entry->aside  = ! $this->means_options && 0 === strncmp( $entry->object, 'option:', 7 );
+		$entry->secret = (bool) array_filter( ( $entry->after ?? array() ), array( $this->secrets, 'appear_in' ) );
+		$this->log()->add_entry( $entry );
+		if ( $entry->shown ) {
+			$this->touched[ $entry->object ] = true;
+		}
+	}
+
+	private function before( string $sql ): string {
+		$verb = Statement::verb( $sql );
+		if ( $this->pending ) {
+			$this->note_outcome();
+			// wpdb may ask about character sets between this filter and the statement itself.
+			if ( 'SHOW' === $verb || ( 'SELECT' === $verb && ( 0 === strncmp( $sql, 'SELECT CONVERT(', 15 ) || false === stripos( $sql, 'FROM' ) ) ) ) {
+				return $sql;
+			}
+			$this->settle();
+		}
+		if ( Statement::is_transaction_control( $verb ) ) {
+			return $this->before_transaction_control( $verb, $sql );
+		}
+		if ( Statement::writes( $verb, $sql ) ) {
+			$this->before_write( $verb, $sql );
+		}
+		return $sql;
+	}
+
+	/** The log shares the connection, so its rows must stand or fall with the rows that they describe. */
+	private function before_transaction_control( string $verb, string $sql ): string {
+		$this->new_post = null;
+		$this->log()->flush();
+		if ( in_array( $verb, array( 'START', 'BEGIN', 'COMMIT', 'ROLLBACK' ), true ) && false === stripos( $sql, ' TO ' ) ) {
+			$this->in_transaction = 'START' === $verb || 'BEGIN' === $verb;
+		}
+		return 'LOCK' === $verb ? rtrim( $sql, "; \n" ) . ', ' . Tables::name( 'log' ) . ' WRITE' : $sql;
+	}
+
+	private function before_write( string $verb, string $sql ): void {
+		$writes = array();
+		$name   = '';
+		try {
+			$statement = new Statement( $sql );
+			foreach ( $statement->targets as $alias => $name ) {
+				$table = Rules::is_kept( $name ) ? null : Table::find( $name );
+				if ( $table ) {
+					$writes[] = Write::ahead_of( $statement, (string) $alias, $table );
+				}
+			}
+		} catch ( Unfollowable $reason ) {
+			Table::forget();
+			$name = $name ?: ( preg_match( '/\b' . preg_quote( $GLOBALS['wpdb']->base_prefix, '/' ) . '\w+/', substr( strtok( $sql, '\'"' ), 0, 200 ), $found ) ? $found[0] : '' );
+			$this->save_ahead( 'effect', Outside::unfollowed( $verb, $name, $reason->getMessage() ) );
+		}
+		$writes = array_values( array_filter( $writes ) );
+		if ( $writes && ! $this->is_part_of_new_post( $writes ) ) {
+			$this->save_ahead( 'intent', array_map( static fn( Write $write ): array => $write->intent(), $writes ) );
+			$this->new_post = 'posts' === $writes[0]->table->role && 'insert' === $writes[0]->kind && 1 === count( $writes[0]->tuples ) ? '' : null;
+		}
+		$this->pending     = $writes;
+		$this->pending_sql = $sql;
+	}
+
+	/** @param Write[] $writes */
+	private function is_part_of_new_post( array $writes ): bool {
+		$write  = $writes[0];
+		$column = array( 'posts' => 'ID', 'postmeta' => 'post_id', 'term_relationships' => 'object_id' )[ $write->table->role ] ?? null;
+		if ( ! $this->new_post || ! $column || 1 !== count( $writes ) || isset( $write->set[ $column ] ) ) {
+			return false;
+		}
+		if ( 'ID' === $column && ( 'update' !== $write->kind || array_diff_key( $write->set, Write::FILLED_LATER ) ) ) {
+			return false;
+		}
+		$rows = array_merge( $write->tuples, array_values( $write->before ) );
+		return array_column( $rows, $column ) === array_fill( 0, count( $rows ), $this->new_post );
+	}
+
+	private function note_outcome(): void {
+		global $wpdb;
+		if ( $wpdb->last_query === $this->pending_sql && 1 === count( $this->pending ) ) {
+			$this->pending[0]->affected  = $wpdb->last_error ? null : (int) $wpdb->rows_affected;
+			$this->pending[0]->insert_id = (int) $wpdb->insert_id;
+		}
+	}
+
+	private function settle(): void {
+		$this->note_outcome();
+		while ( $this->pending ) {
+			$write = $this->pending[0];
+			foreach ( $write->settle() as $entry ) {
+				$this->record( $entry );
+				$this->new_post = '' === $this->new_post ? $entry->key['ID'] : $this->new_post;
+			}
+			if ( $write->doubt ) {
+				$this->log()->add( 'effect', Outside::doubted( $write->table->name ) );
+			}
+			array_shift( $this->pending );
+		}
+	}
+}

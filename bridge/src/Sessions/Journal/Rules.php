@@ -1,0 +1,74 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Sessions\Journal;
+
+use RespiraTui\Caches;
+
+/** What WordPress's rows mean for a restore: which are caches, which are derived, and which change in the ordinary life of a site. */
+final class Rules {
+	/** Never journaled and never compared: a restore counts again. */
+	public const COUNTS = array( 'term_taxonomy' => 'count', 'posts' => 'comment_count' );
+	/** Options that hold many people's entries. A restore takes back only its own. */
+	public const SHARED_OPTIONS = array( 'cron', 'sticky_posts', 'nav_menu_options' );
+
+	private const DERIVED_OPTION = '/^(\w[\w-]*_children|rewrite_rules|wp_calendar_block_has_published_posts|user_count)$/D';
+	private const PASSING_META   = '/^(_edit_lock|_edit_last|_pingme|_encloseme|_trackbackme|enclosure|_oembed_\w+|_elementor_page_assets)$/D';
+	private const DRIFTING       = array(
+		'posts'         => array( 'post_modified', 'post_modified_gmt', 'comment_count', 'pinged', 'to_ping' ),
+		'term_taxonomy' => array( 'count' ),
+		'options'       => array( 'option_id', 'autoload' ),
+	);
+
+	/** Dropped on restore, never put back. */
+	public static function is_cache( Table $table, array $row ): bool {
+		if ( 'options' === $table->role || 'sitemeta' === $table->role ) {
+			return (bool) preg_match( '/^_(site_)?transient_/', (string) ( $row['option_name'] ?? $row['meta_key'] ?? '' ) );
+		}
+		return 'postmeta' === $table->role && in_array( $row['meta_key'] ?? null, Caches::BUILDER_META, true );
+	}
+
+	/** WordPress builds it again when it is missing. */
+	public static function is_derived( Table $table, array $row ): bool {
+		if ( 'options' !== $table->role || ! preg_match( self::DERIVED_OPTION, $row['option_name'] ) ) {
+			return false;
+		}
+		return '_children' !== substr( $row['option_name'], -9 ) || taxonomy_exists( substr( $row['option_name'], 0, -9 ) );
+	}
+
+	/** Meta that opening an editor, viewing a page or running cron adds and removes. */
+	public static function is_passing( Table $table, array $row ): bool {
+		return 'postmeta' === $table->role && preg_match( self::PASSING_META, (string) $row['meta_key'] );
+	}
+
+	public static function is_bookkeeping( Table $table, array $row ): bool {
+		return self::is_derived( $table, $row ) || self::is_passing( $table, $row ) || 'revision' === ( $row['post_type'] ?? null )
+			|| ( 'options' === $table->role && in_array( $row['option_name'], array( 'cron', 'fresh_site' ), true ) );
+	}
+
+	/** A column that moves along with any other edit. It goes back only if it is unchanged since, and never conflicts. */
+	public static function drifts( Table $table, string $column, array $row ): bool {
+		if ( ! $table->role ) {
+			return $table->columns[ $column ]['stamped'] || preg_match( '/(^|_)(updated|modified)(_|$)/i', $column );
+		}
+		// WordPress gives an undated draft the time of each save.
+		$floats = 'post_date' === $column && '0000-00-00 00:00:00' === ( $row['post_date_gmt'] ?? null );
+		return $floats || in_array( $column, self::DRIFTING[ $table->role ] ?? array(), true );
+	}
+
+	/** A job queue: once a job has moved on, it is an outside effect, not someone's edit. */
+	public static function is_queue( Table $table ): bool {
+		return false !== strpos( $table->name, 'actionscheduler_' );
+	}
+
+	/** Audit logs must go on saying what happened. */
+	public static function is_kept( string $table ): bool {
+		$kept = array( 'respira_tui_', 'simple_history', '_stream', 'wsal_', 'aryo_activity_log' );
+		foreach ( (array) apply_filters( 'respira_tui_kept_tables', $kept ) as $part ) {
+			if ( preg_match( '/' . preg_quote( $part, '/' ) . ( '_stream' === $part ? '(_meta)?$/' : '/' ), $table ) ) {
+				return true;
+			}
+		}
+		return false;
+	}
+}

@@ -1,0 +1,136 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Sessions\Journal;
+
+use RespiraTui\Refusal;
+use RespiraTui\Storage\Db;
+
+/** A table's columns and keys, and its rows by key. */
+final class Table {
+	public string $name;
+	/** The name without its prefix for WordPress's own tables, else empty. */
+	public string $role = '';
+	/** @var string[] What identifies a row; empty where nothing does. */
+	public array $key = array();
+	/** @var string[][] */
+	public array $uniques = array();
+	public ?string $counter = null;
+	/** @var array<string, array{type: string, default: ?string, stamped: bool}> Generated columns are left out. */
+	public array $columns = array();
+
+	/** @var array<string, self> */
+	private static array $known = array();
+	/** @var array<string, string> */
+	private array $spellings = array();
+
+	/** Null where there is no such table. */
+	public static function find( string $name ): ?self {
+		try {
+			return self::$known[ $name ] ??= new self( $name );
+		} catch ( Refusal $missing ) {
+			return null;
+		}
+	}
+
+	public static function core( string $role ): self {
+		return self::$known[ $GLOBALS['wpdb']->$role ] ??= new self( $GLOBALS['wpdb']->$role );
+	}
+
+	public static function forget(): void {
+		self::$known = array();
+	}
+
+	private function __construct( string $name ) {
+		$this->name = $name;
+		$this->role = (string) array_search( $name, $GLOBALS['wpdb']->tables( 'all' ), true );
+		$nullable   = array();
+		foreach ( Db::rows( 'SHOW COLUMNS FROM ' . Db::name( $name ) ) as $column ) {
+			$field         = $column['Field'];
+			$extra         = strtolower( (string) $column['Extra'] );
+			$this->counter = false === strpos( $extra, 'auto_increment' ) ? $this->counter : $field;
+			if ( ! preg_match( '/virtual|stored|persistent/', $extra ) ) {
+				$stamped                 = false !== strpos( $extra, 'on update' );
+				$this->columns[ $field ] = array( 'type' => strtolower( $column['Type'] ), 'default' => $column['Default'], 'stamped' => $stamped );
+			}
+			$this->spellings[ strtolower( $field ) ] = $field;
+			$nullable[]                              = 'YES' === $column['Null'] ? $field : null;
+		}
+		foreach ( Db::rows( 'SHOW INDEX FROM ' . Db::name( $name ) ) as $index ) {
+			if ( ! (int) $index['Non_unique'] ) {
+				$this->uniques[ $index['Key_name'] ][] = $index['Column_name'];
+			}
+		}
+		$strict = array_filter( $this->uniques, static fn( array $columns ): bool => ! array_intersect( $columns, $nullable ) );
+		// An option that is deleted and added again is the same option under another number.
+		$this->key = 'options' === $this->role ? array( 'option_name' ) : ( $this->uniques['PRIMARY'] ?? ( reset( $strict ) ?: array() ) );
+	}
+
+	/** SQL ignores the case of a column's name. */
+	public function column( string $written ): ?string {
+		return $this->spellings[ strtolower( $written ) ] ?? null;
+	}
+
+	public function holds_text( string $column ): bool {
+		return (bool) preg_match( '/text|varchar/', $this->columns[ $column ]['type'] ?? '' );
+	}
+
+	/** @return array<string, string> */
+	public function key_of( array $row ): array {
+		$key = array();
+		foreach ( $this->key as $column ) {
+			$key[ $column ] = $row[ $column ];
+		}
+		return $key;
+	}
+
+	/** One string for a row's key. */
+	public function place( array $row ): string {
+		return $this->name . ':' . implode( ',', array_map( 'rawurlencode', $this->key_of( $row ) ) );
+	}
+
+	/** @return array<string, array> Rows by place. */
+	public function select( string $sql ): array {
+		$rows = array();
+		foreach ( Db::rows( $sql ) as $row ) {
+			$rows[ $this->place( $row ) ] = array_intersect_key( $row, $this->columns );
+		}
+		return $rows;
+	}
+
+	/** @return array<string, array> */
+	public function where( string $condition ): array {
+		return $this->select( 'SELECT * FROM ' . Db::name( $this->name ) . " WHERE $condition" );
+	}
+
+	/**
+	 * @param array[] $keys Each holds the values of the same columns.
+	 * @return array<string, array>
+	 */
+	public function read( array $keys ): array {
+		$rows = array();
+		foreach ( self::conditions( $keys ) as $condition ) {
+			$rows += $this->where( $condition );
+		}
+		return $rows;
+	}
+
+	/**
+	 * @param array[] $keys
+	 * @return string[] Several, since SQLite limits the depth of an expression.
+	 */
+	public static function conditions( array $keys ): array {
+		$conditions = array();
+		$columns    = array_keys( reset( $keys ) ?: array() );
+		foreach ( array_chunk( $keys, 1 === count( $columns ) ? 1000 : 200 ) as $chunk ) {
+			$conditions[] = 1 === count( $columns )
+				? Db::name( $columns[0] ) . ' IN ' . Db::list( array_column( $chunk, $columns[0] ) )
+				: '(' . implode( ') OR (', array_map( static fn( array $key ): string => Db::pairs( $key, ' AND ' ), $chunk ) ) . ')';
+		}
+		return $conditions;
+	}
+
+	public function highest(): int {
+		return (int) Db::value( 'SELECT MAX(' . Db::name( $this->counter ) . ') FROM ' . Db::name( $this->name ) );
+	}
+}

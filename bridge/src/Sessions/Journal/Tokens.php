@@ -1,0 +1,65 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Sessions\Journal;
+
+/** Splits SQL without regular expressions, which give up on values of several megabytes. */
+final class Tokens {
+	public const WORD   = 'word';
+	public const NAME   = 'name';
+	public const TEXT   = 'text';
+	public const SYMBOL = 'symbol';
+
+	private const WORD_BYTES = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$';
+	private const ESCAPES    = array( '0' => "\0", 'b' => "\x08", 'n' => "\n", 'r' => "\r", 't' => "\t", 'Z' => "\x1a", '%' => '\%', '_' => '\_' );
+
+	/** @return array<array{0: string, 1: string, 2: int, 3: int}> Each token's kind, text, start and end. Words are in capitals. */
+	public static function split( string $sql, int $most = PHP_INT_MAX ): array {
+		$tokens = array();
+		$length = strlen( $sql );
+		for ( $at = strspn( $sql, " \t\r\n" ); $at < $length && count( $tokens ) < $most; $at = $end + strspn( $sql, " \t\r\n", $end ) ) {
+			$byte = $sql[ $at ];
+			$end  = $at + strspn( $sql, self::WORD_BYTES, $at );
+			if ( $end > $at ) {
+				$tokens[] = array( self::WORD, strtoupper( substr( $sql, $at, $end - $at ) ), $at, $end );
+			} elseif ( "'" === $byte || '"' === $byte || '`' === $byte ) {
+				$end      = self::closing_quote( $sql, $at, $byte );
+				$tokens[] = array( '`' === $byte ? self::NAME : self::TEXT, '', $at, $end );
+			} elseif ( '#' === $byte || ( '-' === $byte && '--' === rtrim( substr( $sql, $at, 3 ) ) ) ) {
+				$end = $at + strcspn( $sql, "\n", $at );
+			} elseif ( '/' === $byte && '/*' === substr( $sql, $at, 2 ) && '/*!' !== substr( $sql, $at, 3 ) ) {
+				$end = ( strpos( $sql, '*/', $at + 2 ) ?: $length - 2 ) + 2;
+			} else {
+				$tokens[] = array( self::SYMBOL, $byte, $at, ++$end );
+			}
+		}
+		return $tokens;
+	}
+
+	/** A word as it was written, or what stands between a token's quotes. */
+	public static function value( string $sql, array $token ): string {
+		list( $kind, , $start, $end ) = $token;
+		if ( self::TEXT !== $kind && self::NAME !== $kind ) {
+			return substr( $sql, $start, $end - $start );
+		}
+		$quote = $sql[ $start ];
+		$inner = substr( $sql, $start + 1, $end - $start - 2 );
+		if ( self::NAME === $kind || false === strpos( $inner, '\\' ) ) {
+			return str_replace( $quote . $quote, $quote, $inner );
+		}
+		$unescape = static fn( array $found ): string => self::ESCAPES[ $found[0][1] ] ?? $found[0][1];
+		return preg_replace_callback( "/\\\\.|$quote$quote/s", $unescape, $inner );
+	}
+
+	private static function closing_quote( string $sql, int $at, string $quote ): int {
+		$stops  = '`' === $quote ? $quote : "$quote\\";
+		$length = strlen( $sql );
+		for ( ++$at; $at < $length; $at += 2 ) {
+			$at += strcspn( $sql, $stops, $at );
+			if ( $quote === ( $sql[ $at ] ?? '' ) && $quote !== ( $sql[ $at + 1 ] ?? '' ) ) {
+				return $at + 1;
+			}
+		}
+		return $length;
+	}
+}

@@ -1,0 +1,73 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Sessions\Restore;
+
+use RespiraTui\Sessions\Journal\Rules;
+use RespiraTui\Sessions\Log;
+
+/** Which of a session's entries a restore is to take back. */
+final class Selection {
+	/** @var array<string, true> Objects that stay because of a conflict. */
+	public array $skipped = array();
+
+	public Log $log;
+	private string $where;
+	/** @var array<string, int> Empty for all. */
+	private array $only;
+
+	/** @param string[] $only */
+	public function __construct( Log $log, array $only = array(), ?string $run = null ) {
+		$this->log   = $log;
+		$this->only  = array_flip( $only );
+		$this->where = 'undone = 0' . ( null === $run ? '' : " AND run = '$run'" );
+	}
+
+	public function is_partial(): bool {
+		return $this->only || $this->skipped;
+	}
+
+	public function covers( string $object ): bool {
+		return ! isset( $this->skipped[ $object ] ) && ( ! $this->only || isset( $this->only[ $object ] ) );
+	}
+
+	/** An entry of a shared option goes with the object that it is about. */
+	public function covers_entry( string $option, ?string $object ): bool {
+		return ! isset( $this->skipped[ $object ?? '' ] ) && ( $this->covers( "option:$option" ) || isset( $this->only[ $object ?? '' ] ) );
+	}
+
+	/** @return string[][] Objects, newest first, in pages that fit in memory. */
+	public function pages(): array {
+		$pages = array();
+		$page  = array();
+		$bytes = 0;
+		foreach ( array_reverse( $this->log->objects( $this->where ) ) as $row ) {
+			if ( ! $this->covers( $row['object'] ) && ( $row['shown'] || 0 !== strncmp( $row['object'], 'option:', 7 ) ) && ! self::is_shared( $row['object'] ) ) {
+				continue;
+			}
+			$bytes += (int) $row['size'];
+			if ( $page && ( count( $page ) >= 250 || $bytes > 8 * MB_IN_BYTES ) ) {
+				list( $pages[], $page, $bytes ) = array( $page, array(), (int) $row['size'] );
+			}
+			$page[] = $row['object'];
+		}
+		return $page ? array_merge( $pages, array( $page ) ) : $pages;
+	}
+
+	/**
+	 * @param string[] $objects
+	 * @return array<string, Trail>
+	 */
+	public function trails( array $objects ): array {
+		return Trail::gather( $this->log->entries( $objects, $this->where ) );
+	}
+
+	/** Whether the object is done with once its page is written. What several objects share is not, until all of them are. */
+	public function finishes( string $object, bool $shown ): bool {
+		return $this->covers( $object ) && ! ( $this->is_partial() && ( ! $shown || self::is_shared( $object ) ) );
+	}
+
+	private static function is_shared( string $object ): bool {
+		return in_array( $object, preg_filter( '/^/', 'option:', Rules::SHARED_OPTIONS ), true );
+	}
+}

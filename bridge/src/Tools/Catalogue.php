@@ -1,0 +1,82 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Tools;
+
+use RespiraTui\Playbooks\Templates\Filters;
+use RespiraTui\Refusal;
+use RespiraTui\Suggest;
+use RespiraTui\Tools\Options\OptionTools;
+use RespiraTui\Tools\Posts\PostTools;
+use RespiraTui\Tools\Terms\TermTools;
+
+/** The allowlist: the only tools that a step or a direct call can name. */
+final class Catalogue {
+	private const PROVIDERS   = array( PostTools::class, TermTools::class, OptionTools::class );
+	private const DESTRUCTIVE = '/delete|restoresnapshot|restoresession|applybuilderpatch/';
+	private const DELETABLE   = array( 'post', 'page', 'custom_post', 'media', 'term', 'comment', 'menu', 'menu_item', 'option', 'user', 'plugin' );
+	private const MANAGEMENT  = '/^(respira|wordpress)?((create|list|get|update)playbooks?|(begin|end)session|(list|get|diff)snapshots?)$/D';
+
+	/** @var array<string, Tool>|null */
+	private static ?array $tools = null;
+
+	/** Schemas name the site's post types and taxonomies, so each request builds them anew. */
+	public static function forget(): void {
+		self::$tools = null;
+	}
+
+	/** @return array<string, Tool> */
+	public static function all(): array {
+		if ( null === self::$tools ) {
+			$own         = array_merge( ...array_map( static fn( string $provider ): array => $provider::tools(), self::PROVIDERS ) );
+			$allowed     = static fn( $tool ): bool => $tool instanceof Tool && ! self::is_destructive( $tool->name );
+			self::$tools = array_column( array_filter( (array) apply_filters( 'respira_tui_tools', $own ), $allowed ), null, 'name' );
+		}
+		return self::$tools;
+	}
+
+	public static function get( string $name ): Tool {
+		$tool = self::all()[ $name ] ?? null;
+		if ( $tool ) {
+			return $tool;
+		}
+		if ( self::is_destructive( $name ) ) {
+			$data = array( 'destructive_tools' => array( $name ) );
+			throw new Refusal( 'respira_playbook_destructive_tool_refused', "$name is refused. " . self::reason( $name ), 400, '', $data );
+		}
+		if ( preg_match( self::MANAGEMENT, self::letters( $name ) ) ) {
+			throw new Refusal( 'respira_tool_not_allowed', "$name manages playbooks or sessions, which no step may do." );
+		}
+		if ( false !== strpos( $name, '{{' ) ) {
+			throw new Refusal( 'respira_tool_not_allowed', 'A tool\'s name is literal; it cannot be a template.' );
+		}
+		$short   = preg_replace( '/^(respira|wordpress)[_-]/i', '', $name );
+		$nearest = preg_match( '/^create_(post|page)$/D', $short ) ? 'create_custom_post' : Suggest::nearest( $short, str_replace( 'respira_', '', array_keys( self::all() ) ) );
+		$nearest = null === $nearest || isset( self::all()[ $nearest ] ) ? $nearest : "respira_$nearest";
+		$hint    = $nearest ? "Did you mean \"$nearest\"?" : '`respira-tui tools` lists them.';
+		throw new Refusal( 'respira_tool_not_found', "There is no tool \"$name\".", 400, $hint, compact( 'nearest' ) );
+	}
+
+	public static function describe(): array {
+		$refused = preg_filter( '/^/', 'respira_', array_merge( preg_filter( '/^/', 'delete_', self::DELETABLE ), array( 'restore_snapshot', 'restore_session', 'apply_builder_patch' ) ) );
+		return array(
+			'tools'   => array_values( array_map( static fn( Tool $tool ): array => $tool->describe(), self::all() ) ),
+			'refused' => array_map( static fn( string $name ): array => array( 'name' => $name, 'reason' => self::reason( $name ) ), $refused ),
+			'filters' => Filters::describe(),
+		);
+	}
+
+	private static function is_destructive( string $name ): bool {
+		return (bool) preg_match( self::DESTRUCTIVE, self::letters( $name ) );
+	}
+
+	private static function reason( string $name ): string {
+		return false === strpos( self::letters( $name ), 'delete' )
+			? 'It overwrites whole pages or other people\'s work, which needs a person\'s say each time.'
+			: 'Playbooks run unattended, so they never delete. Set a post\'s status to draft, or restore the session that made it.';
+	}
+
+	private static function letters( string $name ): string {
+		return preg_replace( '/[^a-z]/', '', strtolower( rawurldecode( $name ) ) );
+	}
+}

@@ -1,0 +1,101 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Tools\Options;
+
+use RespiraTui\Json;
+use RespiraTui\Playbooks\Secrets;
+use RespiraTui\Playbooks\Templates\Html;
+use RespiraTui\Refusal;
+use RespiraTui\Runs\Execution;
+use RespiraTui\Sessions\Journal\Objects;
+use RespiraTui\Storage\Db;
+use RespiraTui\Tools\Plan;
+use RespiraTui\Tools\Writes;
+use stdClass;
+
+/** Which options a step may write, and their values as JSON. */
+final class Options {
+	/** These can lock people out, raise privileges, run code or name a folder on the server. */
+	private const LOCKED = '/^(siteurl|home|active_plugins|uninstall_plugins|template|stylesheet|(template|stylesheet)_root|\w*user_roles|default_role'
+		. '|users_can_register|(new_)?admin_email|adminhash|cron|(initial_)?db_version|upload_(url_)?path|recovery_keys|mailserver_\w+'
+		. '|(auth|secure_auth|logged_in|nonce)_(key|salt)|secret_key|woocommerce_enable_myaccount_registration|.*respira.*|_(site_)?transient_.*)$/iD';
+	/** WordPress stores these escaped, and escapes whatever it is given. */
+	private const ESCAPED = array( 'blogname', 'blogdescription' );
+
+	/** The name as the site spells it. The database ignores case and accents, so only plain names are taken. */
+	public static function name( string $given ): string {
+		if ( ! preg_match( '/^[!-~]([ -~]{0,189}[!-~])?$/D', $given ) || in_array( strtolower( $given ), array( 'alloptions', 'notoptions' ), true ) ) {
+			throw new Refusal( 'respira_invalid_args', "\"$given\" is not an option's name." );
+		}
+		return Db::value( "SELECT option_name FROM {$GLOBALS['wpdb']->options} WHERE option_name = " . Db::quote( $given ) ) ?? $given;
+	}
+
+	public static function is_locked( string $name ): bool {
+		return (bool) preg_match( self::LOCKED, trim( $name ) );
+	}
+
+	public static function locked( string $name ): Refusal {
+		return new Refusal( 'respira_option_locked', "The option \"$name\" can lock people out or raise privileges, so no step may write it.", 400, 'Change it in wp-admin.' );
+	}
+
+	/** @return mixed Null where there is no such option. */
+	public static function read( string $name ) {
+		$value = get_option( $name, null );
+		return is_string( $value ) && in_array( $name, self::ESCAPED, true ) ? Html::to_text( $value ) : $value;
+	}
+
+	public static function plan( array $args, Execution $execution ): Plan {
+		$name = self::name( $args['option'] );
+		if ( self::is_locked( $name ) ) {
+			throw self::locked( $name );
+		}
+		wp_cache_delete_multiple( array( $name, 'alloptions', 'notoptions' ), 'options' );
+		$old = self::read( $name );
+		$new = is_scalar( $args['value'] ) ? ( false === $args['value'] ? '0' : (string) $args['value'] ) : Json::to_php( $args['value'] );
+		$execution->secrets->learn( Json::from_php( array( $old, $new ) ), new stdClass(), Secrets::is_secret_name( $name ) );
+		self::check_shape( $name, $old, $new, $args );
+
+		$change = Plan::change( Objects::named( 'option', rawurlencode( $name ) ), "Option $name", null === $old ? 'created' : 'updated', array( 'value' => array( $old, $new ) ) );
+		$result = array( 'option' => $name, 'value' => $new, 'updated' => (bool) $change['fields'] );
+		$apply  = static fn(): array => $result['updated'] ? array( 'value' => self::write( $name, $old, $new, $execution ) ) + $result : $result;
+		return new Plan( $apply, static fn(): array => $result['updated'] ? array( $change ) : array(), static fn(): array => $result );
+	}
+
+	/**
+	 * @param mixed $old
+	 * @param mixed $new
+	 */
+	private static function check_shape( string $name, $old, $new, array $args ): void {
+		if ( null !== $old && '' !== $old && is_scalar( $old ) !== is_scalar( $new ) && empty( $args['allow_type_change'] ) ) {
+			$message = "The option \"$name\" holds " . ( is_scalar( $old ) ? 'a single value, not a structure.' : 'a structure, not a single value.' );
+			throw new Refusal( 'respira_option_type_change', $message, 400, 'Set allow_type_change if you mean it.' );
+		}
+		if ( ! is_scalar( $old ) && serialize( Json::to_php( Json::from_php( $old ) ) ) !== serialize( $old ) && empty( $args['allow_object_overwrite'] ) ) {
+			throw new Refusal( 'respira_option_holds_objects', "The option \"$name\" holds PHP objects, which JSON cannot replace.", 400, 'Set allow_object_overwrite if you mean it.' );
+		}
+	}
+
+	/**
+	 * WordPress keeps the old value, without a word, where it finds the new one invalid.
+	 *
+	 * @param mixed $old
+	 * @param mixed $new
+	 * @return mixed
+	 */
+	private static function write( string $name, $old, $new, Execution $execution ) {
+		$updated = update_option( $name, $new );
+		$stored  = self::read( $name );
+		$text    = static fn( $value ): string => (string) maybe_serialize( $value );
+		if ( ! $updated && $text( $stored ) !== $text( $new ) && ( ! is_numeric( $old ) || ! is_numeric( $new ) || (float) $old !== (float) $new ) ) {
+			throw new Refusal( 'respira_write_failed', "WordPress did not accept that value for \"$name\".", 400, preg_match( '/[\xf0-\xf4]/', $text( $new ) ) ? Writes::CHARSET_HINT : '' );
+		}
+		Writes::note_differences( $execution, array( 'value' => array( $text( $new ), $text( $stored ) ) ) );
+		if ( in_array( $name, array( 'permalink_structure', 'category_base', 'tag_base' ), true ) ) {
+			// The next visit builds the rules anew.
+			delete_option( 'rewrite_rules' );
+			$GLOBALS['wp_rewrite']->init();
+		}
+		return $stored;
+	}
+}

@@ -1,0 +1,63 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Tools;
+
+use Closure;
+use RespiraTui\Json;
+use RespiraTui\Playbooks\Templates\Unknown;
+use RespiraTui\Sessions\Diff;
+use stdClass;
+
+/** A write that has passed its checks. A run applies it; a preview describes it. */
+final class Plan {
+	/** @var string[] What it makes, named as `missing` is in the refusal of a step that looks for it. */
+	public array $provides = array();
+
+	private Closure $apply;
+	private Closure $changes;
+	private ?Closure $expected;
+
+	/**
+	 * @param Closure(): mixed   $apply    Writes, and gives the tool's result.
+	 * @param Closure(): array[] $changes  What would change, each made by change().
+	 * @param ?Closure(): array  $expected The fields of the result that are known beforehand.
+	 */
+	public function __construct( Closure $apply, Closure $changes, ?Closure $expected = null ) {
+		$this->apply    = $apply;
+		$this->changes  = $changes;
+		$this->expected = $expected;
+	}
+
+	/**
+	 * @param string                             $object Such as post:12, or post:new.
+	 * @param array<string, array{mixed, mixed}> $fields Each field's old and new value; equal ones are left out.
+	 */
+	public static function change( string $object, string $label, string $action, array $fields ): array {
+		$differing = array_filter( $fields, static fn( array $pair ): bool => ! Json::same( Json::from_php( $pair[0] ), Json::from_php( $pair[1] ) ) );
+		$fields    = array_map( static fn( $name, array $pair ): array => Diff::field( (string) $name, ...$pair ), array_keys( $differing ), $differing );
+		return compact( 'object', 'label', 'action', 'fields' );
+	}
+
+	/** @return mixed */
+	public function apply() {
+		return ( $this->apply )();
+	}
+
+	/** @return array[] */
+	public function changes(): array {
+		return ( $this->changes )();
+	}
+
+	/**
+	 * @param string[] $unknown_args
+	 * @return mixed
+	 */
+	public function expected( stdClass $schema, array $unknown_args ) {
+		if ( ! $this->expected ) {
+			return new Unknown( $schema );
+		}
+		$unknown = array_map( static fn( stdClass $field ): Unknown => new Unknown( $field ), (array) ( $schema->properties ?? array() ) );
+		return array_replace( $unknown, array_diff_key( ( $this->expected )(), array_flip( $unknown_args ) ) );
+	}
+}

@@ -1,0 +1,91 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Tools\Posts;
+
+use RespiraTui\Playbooks\Templates\Html;
+use RespiraTui\Refusal;
+use RespiraTui\Sessions\Labels;
+use RespiraTui\Tools\Terms\Terms;
+use WP_Taxonomy;
+use WP_Term;
+
+/** The terms that a post's arguments name, by id, slug or name. */
+final class TermAssignment {
+	/** @var array<string, array<WP_Term|string>> By taxonomy; a string is the name of a term to create. */
+	private array $terms = array();
+	private bool $append;
+
+	public function __construct( string $post_type, array $args ) {
+		$this->append = $args['append_terms'] ?? false;
+		$given        = array_filter( array( 'category' => $args['categories'] ?? null, 'post_tag' => $args['tags'] ?? null ), 'is_array' );
+		foreach ( array_merge_recursive( $given, (array) ( $args['taxonomies'] ?? array() ) ) as $name => $references ) {
+			$taxonomy = Terms::taxonomy( (string) $name );
+			if ( ! is_object_in_taxonomy( $post_type, $taxonomy->name ) ) {
+				throw new Refusal( 'respira_invalid_args', "The type \"$post_type\" does not use the taxonomy \"$name\"." );
+			}
+			Refusal::unless_allowed( "assign $name", $taxonomy->cap->assign_terms );
+			$find                 = static fn( $reference ) => self::resolve( $taxonomy, $reference, $args['create_missing_terms'] ?? false );
+			$this->terms[ $name ] = array_map( $find, array_filter( $references, static fn( $reference ): bool => '' !== trim( (string) $reference ) ) );
+		}
+	}
+
+	/** @return int[] So that a new post is not first given the default category. */
+	public function known_categories(): array {
+		return array_column( array_filter( $this->terms['category'] ?? array(), 'is_object' ), 'term_id' );
+	}
+
+	/** @return string[] */
+	public function provides(): array {
+		$provided = array();
+		foreach ( $this->terms as $taxonomy => $terms ) {
+			foreach ( array_filter( $terms, 'is_string' ) as $name ) {
+				$provided[] = Terms::reference( $taxonomy, $name );
+			}
+		}
+		return $provided;
+	}
+
+	/** @return array<string, array{?string, ?string}> The terms that go, and those that come. */
+	public function fields( ?int $post_id ): array {
+		$fields = array();
+		$names  = static fn( array $terms ): ?string => $terms ? implode( ', ', array_map( static fn( $term ): string => Html::to_text( $term->name ?? $term ), $terms ) ) : null;
+		foreach ( $this->terms as $taxonomy => $terms ) {
+			$old     = array_column( $post_id ? wp_get_object_terms( $post_id, $taxonomy ) : array(), null, 'term_id' );
+			$added   = array_filter( $terms, static fn( $term ): bool => ! isset( $old[ $term->term_id ?? 0 ] ) );
+			$removed = $this->append ? array() : array_diff_key( $old, array_column( array_filter( $terms, 'is_object' ), null, 'term_id' ) );
+
+			$fields[ Labels::taxonomy( $taxonomy ) ] = array( $names( $removed ), $names( $added ) );
+		}
+		return $fields;
+	}
+
+	public function write( int $post_id ): void {
+		foreach ( $this->terms as $taxonomy => $terms ) {
+			$ids = array();
+			foreach ( $terms as $term ) {
+				$term  = is_string( $term ) ? ( Terms::find( $taxonomy, $term ) ?? $term ) : $term;
+				$ids[] = $term->term_id ?? (int) Refusal::unless_error( wp_insert_term( wp_slash( Html::escape_name( $term ) ), $taxonomy ) )['term_id'];
+			}
+			Refusal::unless_error( wp_set_object_terms( $post_id, array_unique( $ids ), $taxonomy, $this->append ) );
+		}
+	}
+
+	/**
+	 * @param int|string $reference
+	 * @return WP_Term|string
+	 */
+	private static function resolve( WP_Taxonomy $taxonomy, $reference, bool $may_create ) {
+		$term = Terms::find( $taxonomy->name, $reference );
+		if ( $term ) {
+			return $term;
+		}
+		if ( ! $may_create || is_int( $reference ) ) {
+			$hint = is_int( $reference ) ? '' : 'Set create_missing_terms to make it.';
+			$data = array( 'missing' => Terms::reference( $taxonomy->name, (string) $reference ) );
+			throw new Refusal( 'respira_term_not_found', "There is no term \"$reference\" in $taxonomy->name.", 400, $hint, $data );
+		}
+		Terms::require_right_to_create( $taxonomy );
+		return trim( $reference );
+	}
+}

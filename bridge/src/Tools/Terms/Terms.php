@@ -1,0 +1,93 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Tools\Terms;
+
+use RespiraTui\Playbooks\Shape;
+use RespiraTui\Playbooks\Templates\Html;
+use RespiraTui\Refusal;
+use RespiraTui\Suggest;
+use RespiraTui\Tools\Meta;
+use stdClass;
+use WP_Taxonomy;
+use WP_Term;
+
+/** Finds taxonomies and terms, and gives terms as results. */
+final class Terms {
+	/** @return string[] Those that classify content, as opposed to WordPress's machinery. */
+	public static function taxonomies(): array {
+		return array_merge( array( 'category', 'post_tag' ), array_keys( get_taxonomies( array( '_builtin' => false ) ) ) );
+	}
+
+	public static function taxonomy( string $name ): WP_Taxonomy {
+		if ( ! in_array( $name, self::taxonomies(), true ) ) {
+			throw new Refusal( 'respira_taxonomy_not_found', "There is no taxonomy \"$name\" to work on.", 404, Suggest::hint( $name, self::taxonomies() ) );
+		}
+		return get_taxonomy( $name );
+	}
+
+	public static function get( string $taxonomy, int $id ): WP_Term {
+		$term = self::find( self::taxonomy( $taxonomy )->name, $id );
+		if ( ! $term ) {
+			throw new Refusal( 'respira_term_not_found', "There is no term with the id $id in $taxonomy.", 404 );
+		}
+		return $term;
+	}
+
+	/**
+	 * A number is an id. Text is a name or a slug, never an id, so that a tag called 2030 is found.
+	 *
+	 * @param int|string $reference
+	 */
+	public static function find( string $taxonomy, $reference ): ?WP_Term {
+		if ( is_int( $reference ) ) {
+			$term = $reference > 0 ? get_term( $reference, $taxonomy ) : null;
+			return $term instanceof WP_Term ? $term : null;
+		}
+		$text = trim( $reference );
+		$term = get_term_by( 'name', wp_slash( Html::escape_name( $text ) ), $taxonomy );
+		// Only what is already a slug: "C++" must not find the term "C".
+		$term = $term ?: ( sanitize_title( $text ) === $text ? get_term_by( 'slug', $text, $taxonomy ) : null );
+		return $term ?: null;
+	}
+
+	/** How a preview names a term that an earlier step would have made. */
+	public static function reference( string $taxonomy, string $name ): string {
+		return "term:$taxonomy:" . sanitize_title( $name );
+	}
+
+	/** As in the editor, whoever may assign tags may make them; categories take more. */
+	public static function require_right_to_create( WP_Taxonomy $taxonomy ): void {
+		Refusal::unless_allowed( "create terms in $taxonomy->name", $taxonomy->hierarchical ? $taxonomy->cap->edit_terms : $taxonomy->cap->assign_terms );
+	}
+
+	public static function schema(): stdClass {
+		return Shape::record(
+			array(
+				'id'          => Shape::integer( 'Its id.' ),
+				'name'        => Shape::text( 'Its name.' ),
+				'slug'        => Shape::text( 'The last part of its address.' ),
+				'link'        => Shape::text( 'Its archive\'s address.', array( 'format' => 'uri' ) ),
+				'taxonomy'    => Shape::text( 'Its taxonomy.' ),
+				'description' => Shape::text( 'Its description.', Shape::HTML ),
+				'parent'      => Shape::integer( 'Its parent\'s id, or 0.' ),
+				'count'       => Shape::integer( 'How many published posts have it.' ),
+				'meta'        => Meta::schema( 'term', self::taxonomies(), 'Custom fields by key.' ),
+			)
+		);
+	}
+
+	public static function result( WP_Term $term ): array {
+		return array(
+			'id'          => $term->term_id,
+			'name'        => Html::to_text( $term->name ),
+			'slug'        => $term->slug,
+			'link'        => Refusal::unless_error( get_term_link( $term ) ),
+			'taxonomy'    => $term->taxonomy,
+			'description' => $term->description,
+			'parent'      => (int) $term->parent,
+			'count'       => (int) $term->count,
+			'meta'        => Meta::read( 'term', $term->term_id ),
+		);
+	}
+}
