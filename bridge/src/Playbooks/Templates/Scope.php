@@ -30,7 +30,7 @@ final class Scope {
 		$scope->bound = array(
 			'input' => $input,
 			'site'  => new Value(
-				(object) array_map( 'end', $site ),
+				(object) array_map( static fn( array $field ): string => $field[1], $site ),
 				Shape::record( array_map( static fn( array $field ): stdClass => Shape::text( $field[0] ), $site ) )
 			),
 			'now'   => new Value( current_datetime()->format( 'c' ), Shape::text( 'When the run began, in the site\'s time.', array( 'format' => 'date-time' ) ) ),
