@@ -52,6 +52,8 @@ class SessionScreen(BaseScreen[Result]):
         #status, #audit { height: 1; text-wrap: nowrap; text-overflow: ellipsis; }
         #audit { padding: 0 1; }
         #summary Buttons { width: auto; }
+        &.-narrow #change-details, &.-narrow .-on-changes #step-details { display: none; }
+        &.-narrow .-on-changes #change-details { display: block; }
         &.-tall #summary { margin-top: 1; }
         &.-tall #audit { margin-bottom: 1; }
     }

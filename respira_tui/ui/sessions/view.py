@@ -41,12 +41,10 @@ class SessionView(Vertical):
 
     DEFAULT_CSS = """
     SessionView {
-        #lists { height: 2fr; min-height: 6; }
-        #details { height: 3fr; }
+        #lists { height: 40%; min-height: 6; }
+        #details { height: 1fr; }
         .pane { width: 1fr; height: 100%; }
     }
-    .-narrow SessionView #change-details, .-narrow SessionView.-on-changes #step-details { display: none; }
-    .-narrow SessionView.-on-changes #change-details { display: block; }
     """
 
     def __init__(self) -> None:

@@ -4,6 +4,7 @@ from typing import Any
 
 from textual.binding import Binding
 from textual.containers import HorizontalGroup
+from textual.content import Content
 from textual.widgets import Button, Input
 from textual.widgets.button import ButtonVariant
 
@@ -17,9 +18,14 @@ class TextBox(Input):
 
 
 def button(label: str, id: str, variant: ButtonVariant = "default") -> Button:
-    made = Button(line(label), variant, id=id, compact=True)
+    made = Button(_face(label), variant, id=id, compact=True)
     made.active_effect_duration = 0
     return made
+
+
+def _face(label: str) -> Content:
+    # Spaces, since padding would stay out of the focused button's reverse video.
+    return line(f"\N{NO-BREAK SPACE}{label}\N{NO-BREAK SPACE}")
 
 
 class Buttons(HorizontalGroup):
@@ -33,8 +39,8 @@ class Buttons(HorizontalGroup):
         for child in self.query(Button):
             label = labels.get(child.id or "")
             child.display = bool(label)
-            if label and str(child.label) != label:
-                child.label = line(label)
+            if label and child.label != _face(label):
+                child.label = _face(label)
                 child.refresh(layout=True)
 
     def action_move(self, by: int) -> None:
