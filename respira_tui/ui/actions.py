@@ -49,6 +49,7 @@ ACTIONS: dict[str, dict[str, Action]] = {
         ),
         "filter": Action("slash", "Filter", "Narrow the list as you type", footer=True),
         "clear_filter": Action("escape", "Clear filter", "Show every playbook again", footer=True),
+        "quit": Action("q", "Quit", "Leave respira-tui", footer=True, palette=False),
         "starters": Action("a", "Starters", "Add a ready playbook to the site", footer=True),
         "sites": Action("s", "Sites", "Switch to another site, or connect a new one", footer=True),
         "runs": Action("H", "Runs of this", "List the sessions of this playbook"),
@@ -58,7 +59,6 @@ ACTIONS: dict[str, dict[str, Action]] = {
         "export": Action("x", "Export", "Write the playbook to a JSON file"),
         "copy": Action("y", "Copy JSON", "Copy the playbook to your clipboard"),
         "reload": Action("R", "Reload", "Read the list again, or reconnect now"),
-        "quit": Action("q", "Quit", "Leave respira-tui", footer=True, palette=False),
     },
     "starters": {
         "add": Action("enter", "Add to site", "Save this starter on the site", footer=True),
@@ -89,12 +89,13 @@ ACTIONS: dict[str, dict[str, Action]] = {
         "undo_restore": Action("u", "Undo restore", "Bring back what the restore took away", footer=True),
         "cancel": Action("c", "Cancel run", "Stop before the next step, and undo the run", footer=True),
         "pin": Action("P", "Pin", "Keep the session from expiring, or let it expire again"),
-        "copy": Action("y", "Copy", "Copy the selected step or change as JSON", footer=True),
+        "copy": Action("y", "Copy", "Copy the selected step or change as JSON"),
         "copy_id": Action("Y", "Copy id", "Copy the session's id"),
     },
     "run": {
         "go": Action("ctrl+r,f5", "Run it", "Run with the inputs of this preview", footer=True),
-        "inputs": Action("i", "Inputs", "Change the inputs, then run or preview again", footer=True),
+        "inputs": Action("i", "Inputs", "Change the inputs of this preview", footer=True),
+        "again": Action("a", "Run again", "Open the form again, with the same inputs", footer=True),
     },
     "history": {
         "open": Action("enter", "Open", "Show the session's steps and changes", footer=True),

@@ -33,6 +33,7 @@ class InputsDialog(Dialog[Request]):
     BINDINGS = bindings("inputs")
     DEFAULT_CSS = """
     InputsDialog {
+        background: $background 85%;
         #dialog { width: 76; padding: 1 1; }
         #about { max-height: 2; margin: 0 1 1 1; }
         #refusal { max-height: 4; margin: 0 1 1 1; }

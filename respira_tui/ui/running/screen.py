@@ -75,21 +75,23 @@ class RunScreen(SessionScreen[Outcome]):
 
     def button_labels(self) -> dict[str, str]:
         go = "Run on production" if self.link.is_production else "Run it"
-        inputs = "Run again" if self._mode == "run" else "Inputs"
-        return super().button_labels() | {"go": go, "inputs": inputs}
+        return super().button_labels() | {"go": go, "inputs": "Inputs", "again": "Run again"}
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         shown = None if self._busy else self._shown
         match action:
             case "cancel" if self._busy:
                 return self._is_running_on_site
-            case "inputs":
-                return shown is not None
+            case "inputs" | "again":
+                return shown is not None and (action == "again") == (self._mode == "run")
             case "go":
                 return bool(self._saved and self._mode == "preview" and shown and shown.status == "succeeded")
         return super().check_action(action, parameters)
 
     def action_inputs(self) -> None:
+        self._work(None)
+
+    def action_again(self) -> None:
         self._work(None)
 
     def action_go(self) -> None:
@@ -195,6 +197,7 @@ class RunScreen(SessionScreen[Outcome]):
             run = so_far.model_copy(update={"status": "interrupted", "error": Failure(**error.as_json())})
         else:
             self._outcome.run, self.session_id = run, run.session_id
+            run = run.model_copy(update={"inputs": so_far.inputs})
         self._end(run)
         self.view.show_changes(list(self._live_changes.values()), run.effects)
         status = (

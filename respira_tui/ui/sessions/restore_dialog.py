@@ -20,7 +20,7 @@ from respira_tui.ui.sessions.wording import change_details, effect_row
 from respira_tui.ui.tasks import task
 from respira_tui.ui.text import MUTED, block, line
 from respira_tui.ui.widgets.controls import Buttons, button
-from respira_tui.ui.widgets.details import BLANK, Details, Entry
+from respira_tui.ui.widgets.details import BLANK, Details, Entry, wrapped
 from respira_tui.ui.widgets.rows import Column, Rows
 
 if TYPE_CHECKING:
@@ -50,8 +50,14 @@ class Target:
     def details(self) -> Iterator[Entry]:
         for conflict in self.conflicts:
             yield block(f"⚠ {conflict.message}", "$warning")
-        if self.conflicts:
+        if self.conflicts and self.change:
             yield BLANK
+            yield line(
+                "What the session wrote, and what would come back:"
+                if self.change.action == "updated"
+                else f"As the session {self.change.action} it:",
+                MUTED,
+            )
         if self.change:
             yield from change_details(self.change, backwards=True)
 
@@ -75,9 +81,9 @@ class RestoreDialog(Dialog[Restore]):
     ]
     DEFAULT_CSS = """
     RestoreDialog {
-        #dialog { width: 92; height: 28; padding: 0 1; }
+        #dialog { width: 92; height: 9; padding: 0 1; }
         #headline, #effects { padding: 0 1; }
-        Rows { margin-top: 1; max-height: 18vh; }
+        Rows { margin-top: 1; max-height: 20vh; }
         Details { height: 1fr; border-top: solid $border-blurred; }
         Buttons { padding: 0 1; }
     }
@@ -182,10 +188,15 @@ class RestoreDialog(Dialog[Restore]):
             self._buttons.offer(cancel="Cancel", restore=self._verb)
         if total > len(targets) > 0:
             headline += block(f"\nThe first {len(targets):,} are listed.", MUTED)
-        self._headline.update(block(news, "$warning") + headline)
+        headline = block(news, "$warning") + headline
+        self._headline.update(headline)
         self._rows.styles.height = max(len(targets), 1)
         self._rows.show(sorted(targets.values(), key=lambda target: not target.conflicts), top=True)
         self._show_effects(plan)
+        # Tall enough for any of the first objects, so that the buttons stay put while one looks through them.
+        longest = max((len(wrapped(target.details(), 70)) for target in self._rows.items[:10]), default=0)
+        words = len(wrapped([headline], 70)) + min(len(plan.effects), _MOST_EFFECTS + 1)
+        self.frame.styles.height = 6 + words + min(len(targets) or 1, 8) + min(longest, 16)
         self.set_focus(self.query_one("#cancel"))
 
     def _conflict_words(self, blocked: int, total: int) -> Content:
@@ -230,4 +241,5 @@ class RestoreDialog(Dialog[Restore]):
     def _fail(self, error: RespiraError) -> None:
         self._headline.update(block(f"✗ {error.message}", "$error") + block(f"\n{error.hint}".rstrip()))
         self._buttons.offer(cancel="Close")
+        self.frame.styles.height = max(self.frame.outer_size.height, 14)
         self.set_focus(self.query_one("#cancel"))

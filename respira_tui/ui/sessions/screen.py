@@ -47,14 +47,13 @@ class SessionScreen(BaseScreen[Result]):
     HELP = "A session is everything that a run changed. Restore takes it back as one."
     DEFAULT_CSS = """
     SessionScreen {
-        #summary { padding: 0 1; }
+        #summary { padding: 0 1; margin-top: 1; }
         #status { width: 1fr; }
         #status, #audit { height: 1; text-wrap: nowrap; text-overflow: ellipsis; }
         #audit { padding: 0 1; }
         #summary Buttons { width: auto; }
         &.-narrow #change-details, &.-narrow .-on-changes #step-details { display: none; }
         &.-narrow .-on-changes #change-details { display: block; }
-        &.-tall #summary { margin-top: 1; }
         &.-tall #audit { margin-bottom: 1; }
     }
     """
@@ -69,7 +68,7 @@ class SessionScreen(BaseScreen[Result]):
         self._change_total = 0
         self._status = Static(line("Loading…", MUTED), id="status")
         self._audit = Static(id="audit")
-        names = ("cancel", "inputs", "go", "undo_restore", "restore")
+        names = ("cancel", "inputs", "again", "go", "undo_restore", "restore")
         self._buttons = Buttons(
             *(button(n, n, "primary" if n in ("go", "restore") else "default") for n in names)
         )

@@ -41,9 +41,10 @@ class SessionView(Vertical):
 
     DEFAULT_CSS = """
     SessionView {
-        #lists { height: 40%; min-height: 6; }
+        #lists { height: 40%; min-height: 8; }
         #details { height: 1fr; }
-        .pane { width: 1fr; height: 100%; }
+        .pane { width: 5fr; height: 100%; }
+        #steps, #step-details { width: 6fr; }
     }
     """
 

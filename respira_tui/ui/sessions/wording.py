@@ -139,7 +139,8 @@ def brief(value: Any) -> str:
     if "id" in value:
         name = next((value[key] for key in ("title", "name") if isinstance(value.get(key), str)), "")
         return f"#{value['id']} {name}"
-    return ", ".join(brief(entry) for entry in islice(value.values(), 4) if entry not in (None, ""))
+    shown = islice(((key, brief(entry)) for key, entry in value.items()), 4)
+    return ", ".join(f"{key}: {words}" for key, words in shown if words)
 
 
 def audit_line(session: Session) -> Content:

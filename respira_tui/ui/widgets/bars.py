@@ -31,10 +31,11 @@ class SiteBar(Widget):
     def render(self) -> Content:
         width = self.size.width
         site = self._site(width)
-        title = Content.styled("respira", "bold $primary")
-        if self.screen.title:
-            title += line(" › ", MUTED) + line(self.screen.title)
         room = width - site.cell_length
+        title = Content.styled("respira", "bold $primary")
+        if own := line(self.screen.title or ""):
+            whole = title + line(" › ", MUTED) + own
+            title = whole if whole.cell_length <= room - 2 else own.stylize("bold $primary")
         title = title.truncate(room - 2, ellipsis=True) if room > 8 else Content()
         return title + " " * (room - title.cell_length) + site
 
@@ -48,17 +49,15 @@ class SiteBar(Widget):
         else:
             mark = line(info.environment, "$success")
         offline = line("⚠ offline", "bold $warning") if link.state == "offline" else None
-        rest = dotted(
-            offline or CONNECTION_NAMES.get(kind, kind),
-            line(info.user.login).truncate(20, ellipsis=True),
-            mark,
-        )
+        way = "local WP-CLI" if kind == "local" else CONNECTION_NAMES.get(kind, kind)
+        who = line(info.user.login).truncate(16, ellipsis=True) + line(" via ", MUTED) + line(way)
+        rest = dotted(offline, who, mark)
         room = max(width - rest.cell_length - 3, 8)
         name = line(info.name, "bold").truncate(24, ellipsis=True)
         # Staging copies share a name, so the address is the last thing to go.
         address = line(info.url.partition("://")[2].rstrip("/"))
         both = name + " " + address.stylize(MUTED)
-        fits = info.name and both.cell_length <= room - 10
+        fits = info.name and both.cell_length <= room - min(len(self.screen.title or "respira"), 20) - 2
         return dotted(both if fits else address.truncate(room, ellipsis=True), rest)
 
 

@@ -58,12 +58,12 @@ class Details(ScrollView, can_focus=True):
 
     def _lay_out(self) -> None:
         self._width = width = self._room()
-        self._lines = _lines(self._entries, width) if width > 4 else []
+        self._lines = wrapped(self._entries, width) if width > 4 else []
         self.virtual_size = Size(0, len(self._lines))
         self.refresh()
 
 
-def _lines(entries: list[Entry], width: int) -> list[Content]:
+def wrapped(entries: Iterable[Entry], width: int) -> list[Content]:
     lines: list[Content] = []
     pairs: list[tuple[Content, Content]] = []
     for entry in [*entries, None]:

@@ -161,9 +161,12 @@ class Rows(ScrollView, Generic[T], can_focus=True):
                 row = " " + row
             else:
                 style = self.get_visual_style("rows--cursor")
+                active = self.has_focus or self.has_class("-driven")
                 # On an inverted cursor, the cells' own colours cannot be read.
                 inverted = style.reverse or _brightness_gap(style, self.visual_style) > 0.5
-                row = Content.styled("▌", "$primary") + (Content(row.plain) if inverted else row)
+                row = Content.styled("▌", "$primary" if active else MUTED) + (
+                    Content(row.plain) if inverted else row
+                )
         else:
             row = line(f" {self.empty}" if index == 0 else "", MUTED)
         return to_strip(self, row, width, style)
