@@ -68,7 +68,11 @@ class Invocation:
         return shlex.join(["respira-tui", *words, *given])
 
 
-def announce(site: Site) -> None:
+def announce(site: Site, login: str = "") -> None:
+    """Asks the site about itself, unless the `login` is known."""
+    if login:
+        note(dim("Acting as ") + bold(login) + dim(f" on {site.connection.address}"))
+        return
     info = site.info
     where = f" on {info.name} · {info.url} · {site.connection.kind} · {info.environment}"
     note(dim("Acting as ") + bold(info.user.login) + dim(where))

@@ -2,25 +2,50 @@
 
 from __future__ import annotations
 
-from contextlib import contextmanager
+import sys
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 import click
 
+from respira_tui.cli.invocation import Invocation, announce
 from respira_tui.cli.output import accent, bold, complain, dim, good, note, print_json, say
 from respira_tui.cli.report import say_change, say_effects, say_values, step_line
-from respira_tui.errors import ReplyLostError
+from respira_tui.errors import ConnectError, ReplyLostError, RespiraError
 from respira_tui.formats import count, duration
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
 
-    from respira_tui.cli.invocation import Invocation
+    from respira_tui.site.api import Site
     from respira_tui.site.models import Preview, Run
 
 
+def carry_out(invocation: Invocation, start: Callable[[Site, str], Run]) -> Run:
+    """Connect, and `start` a run with the id given. Ctrl+C cancels it."""
+    # A person is told who acts beforehand. A log is told afterwards, which saves a round trip.
+    watched = sys.stderr.isatty()
+    site = invocation.connect(greet=watched)
+
+    from respira_tui.cli.cancelling import CancelOnInterrupt
+    from respira_tui.site.api import new_id
+
+    run_id = new_id()
+    try:
+        with _noting_lost_replies(invocation, run_id), CancelOnInterrupt(site, run_id) as cancelling:
+            run = start(site, run_id)
+    except RespiraError as error:
+        if not (watched or isinstance(error, ConnectError)):
+            with suppress(RespiraError):
+                announce(site)
+        raise
+    if not watched:
+        announce(site, run.user)
+    return cancelling.settle(run)
+
+
 @contextmanager
-def noting_lost_replies(invocation: Invocation, session_id: str) -> Iterator[None]:
+def _noting_lost_replies(invocation: Invocation, session_id: str) -> Iterator[None]:
     """A run whose end we did not see is `unknown`, so that no script takes it for one that never happened."""
     unknown = {"status": "unknown", "session_id": session_id}
     try:

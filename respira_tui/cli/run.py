@@ -11,7 +11,7 @@ import click
 from respira_tui.cli.arguments import argument_options, read_arguments
 from respira_tui.cli.completion import playbook_ids
 from respira_tui.cli.invocation import Command, Invocation
-from respira_tui.cli.outcome import finish_preview, finish_run, noting_lost_replies
+from respira_tui.cli.outcome import carry_out, finish_preview, finish_run
 from respira_tui.cli.output import say
 from respira_tui.cli.report import change_line, step_line
 
@@ -32,18 +32,15 @@ def run(
     If a step fails, or you press Ctrl+C, the steps before it are undone.
     """
     args = read_arguments(pairs, json_args)
-    site = invocation.connect()
     if preview:
-        finish_preview(invocation, site.preview(playbook_id, args))
+        finish_preview(invocation, invocation.connect().preview(playbook_id, args))
         return
-
-    from respira_tui.cli.cancelling import CancelOnInterrupt
-    from respira_tui.site.api import new_id
-
-    run_id, live = new_id(), sys.stdout.isatty() and not invocation.json
-    with noting_lost_replies(invocation, run_id), CancelOnInterrupt(site, run_id) as cancelling:
-        outcome = site.run(playbook_id, args, run_id=run_id, on_progress=_say_progress if live else None)
-    finish_run(invocation, cancelling.settle(outcome), steps_shown=live)
+    live = sys.stdout.isatty() and not invocation.json
+    watch = _say_progress if live else None
+    outcome = carry_out(
+        invocation, lambda site, new: site.run(playbook_id, args, run_id=new, on_progress=watch)
+    )
+    finish_run(invocation, outcome, steps_shown=live)
 
 
 def _say_progress(progress: Progress) -> None:

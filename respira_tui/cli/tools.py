@@ -8,7 +8,7 @@ import click
 
 from respira_tui.cli.arguments import argument_options, read_arguments
 from respira_tui.cli.invocation import Command, Invocation
-from respira_tui.cli.outcome import finish_preview, finish_run, noting_lost_replies
+from respira_tui.cli.outcome import carry_out, finish_preview, finish_run
 from respira_tui.cli.output import Cell, accent, bold, dim, paragraph, say, table, warn
 from respira_tui.cli.report import say_fields
 from respira_tui.errors import RespiraError
@@ -42,16 +42,10 @@ def call(
 ) -> None:
     """Call one tool directly. A write is a session, like a run."""
     args = read_arguments(pairs, json_args)
-    site = invocation.connect()
     if preview:
-        finish_preview(invocation, site.preview_call(tool, args))
+        finish_preview(invocation, invocation.connect().preview_call(tool, args))
         return
-
-    from respira_tui.site.api import new_id
-
-    session_id = new_id()
-    with noting_lost_replies(invocation, session_id):
-        outcome = site.call(tool, args, run_id=session_id)
+    outcome = carry_out(invocation, lambda site, new: site.call(tool, args, run_id=new))
     finish_run(invocation, outcome, steps_shown=not any(step.notes for step in outcome.steps))
 
 

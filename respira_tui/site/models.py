@@ -114,6 +114,7 @@ class Run(Model):
     playbook: str | None = None
     version: int | None = None
     tool: str | None = None
+    user: str = ""  # who acted; only in the reply to the request that ran it
     inputs: Any = None
     result: Any = None
     error: Failure | None = None

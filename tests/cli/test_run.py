@@ -24,6 +24,15 @@ def test_a_run_shows_its_steps_its_result_and_how_to_undo_it(cli, wordpress, sit
     assert f"respira-tui restore {site.sessions()[0].id} --site {wordpress.url}" in done.stderr
 
 
+def test_a_scripts_run_is_one_request_and_still_names_the_user(cli, wordpress, site, case_study):
+    site.create(case_study)
+    wordpress.mu_plugin("count", "file_put_contents( __DIR__ . '/requests', '.', FILE_APPEND );")
+    done = cli("run", ID, "--arg", "client_name=AcmeBank", on=wordpress, expect=0)
+    assert (wordpress.content / "mu-plugins" / "requests").read_text() == "."
+    assert "Acting as admin" in done.stderr
+    assert "Acting as admin" in cli("run", ID, on=wordpress, expect=1).stderr
+
+
 def test_arg_values_take_the_type_of_their_input(cli, wordpress, site):
     types = {"number": "integer", "flag": "boolean", "zip": "string", "sum": "string", "list": "array"}
     properties = {name: {"type": kind} for name, kind in types.items()}

@@ -38,7 +38,7 @@ final class RunRoutes {
 		};
 		$id       = $request->optional( 'id', 'string' ) ?? History::new_id();
 		$run      = Runner::run( $id, self::job( $request ), $request->origin(), $request->optional( 'session', 'string' ), $request->flag( 'watch' ) ? $watcher : null );
-		return $run + array_filter( compact( 'progress' ) );
+		return $run + array( 'user' => wp_get_current_user()->user_login ) + array_filter( compact( 'progress' ) );
 	}
 
 	public static function run_rows( Request $request ): array {
