@@ -34,6 +34,12 @@ call_user_func(
 			$refuse( 'respira_wordpress_too_old', "The bridge needs WordPress 6.1 or newer, and this is $wordpress.", 'Update WordPress.' );
 		}
 
+		// WP-CLI searches upwards, so an empty public_html/staging would reach the live site.
+		$below = strpos( getcwd() . '/', realpath( ABSPATH ) . '/' ) === 0 ? substr( getcwd(), strlen( realpath( ABSPATH ) ) ) : '';
+		if ( $below && ! WP_CLI::get_config( 'path' ) && ! preg_match( '~^/wp-(admin|content|includes)(/|$)~', $below ) ) {
+			$refuse( 'respira_no_wordpress', 'There is no WordPress in ' . getcwd() . '.', 'If you mean the one above it, name ' . ABSPATH . '.' );
+		}
+
 		$installing = 'install' === $cargo['task'];
 		$files      = $cargo['files'];
 		if ( ! class_exists( 'RespiraTui\Plugin', false ) ) {

@@ -26,7 +26,7 @@ class SshAddress(NamedTuple):
 
 def normalise(site: SavedSite) -> SavedSite:
     """The same site with its target checked, and every local path absolute."""
-    if re.search(r"[\x00-\x1f]", site.target + site.url) or not site.target.strip():
+    if re.search(r"[\x00-\x1f]", unquote(site.target) + site.url) or not site.target.strip():
         raise _bad_target("The site's address is empty or holds a control character.")
     if site.kind == "rest":
         target = web_address(site.target)

@@ -39,18 +39,18 @@ _PIPE = {
     "Folder": "no_folder restricted_shell",
     "WP-CLI": "wp_not_found wp_failed wp_hangs input_dropped root_refused run_as_failed",
     "PHP": "php_not_found php_unusable",
-    "WordPress": "no_wordpress no_database no_such_subsite wordpress_failed wordpress_too_old",
+    "WordPress": "no_wordpress no_database no_such_subsite wordpress_failed wordpress_too_old unshared_cache",
     "Bridge": "",
-    "User": "unknown_user forbidden",
+    "User": "unknown_user insufficient_permissions",
 }
 _REST = {
     "Credentials": "no_credentials keyring unsafe_file plain_http",
     "Network": "no_such_host unreachable proxy tls certificate timeout disconnected bad_site",
     "Web server": "redirect password_wall firewall rate_limited unavailable server_error cached_reply",
-    "WordPress": "not_wordpress rest_blocked",
+    "WordPress": "not_wordpress rest_blocked no_such_subsite",
     "Login": "bad_credentials passwords_unavailable credentials_stripped",
     "Bridge": "",
-    "User": "forbidden",
+    "User": "insufficient_permissions",
 }
 
 

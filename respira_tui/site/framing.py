@@ -12,6 +12,7 @@ PROTOCOL = 1
 MAX_BYTES = 128 * 2**20
 
 _HEADER = re.compile(rb"\[respira ([0-9a-f]{32}) ([a-z]{1,8}) ([0-9]{1,12})\]")
+_REPEATABLE = re.compile(r"/(validate|preview|runs|batches|runs/[^/]+/outcome|playbooks/[^/]+/check)")
 _LONGEST_HEADER = 64
 _NOISE_KEPT = 16_384
 
@@ -126,11 +127,7 @@ def unwrap(reply: dict[str, Any]) -> Any:
 
 def is_repeatable(method: str, path: str) -> bool:
     """Whether sending it twice does no more than sending it once. Runs and batches carry their own ids."""
-    return (
-        method == "GET"
-        or path in ("/validate", "/preview", "/runs", "/batches")
-        or path.endswith(("/outcome", "/check"))
-    )
+    return method == "GET" or (method == "POST" and bool(_REPEATABLE.fullmatch(path)))
 
 
 def died(frame: Frame) -> ReplyLostError:

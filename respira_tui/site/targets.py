@@ -1,6 +1,7 @@
 """From what a user typed, or from where they stand, to a Site."""
 
 import os
+import stat
 from dataclasses import replace
 from os.path import isdir, isfile  # pathlib's tests raise in a folder that one may not search
 from pathlib import Path
@@ -97,6 +98,9 @@ def connection_to(
 def wordpress_around(folder: Path) -> Path | None:
     """The nearest folder, at or above this one, in which WP-CLI would find a site."""
     for place in (folder, *folder.parents):
+        # Anyone can leave a file in /tmp, and WP-CLI would run it as us.
+        if isdir(place) and place.stat().st_mode & stat.S_ISVTX:  # noqa: PTH112
+            return None
         if isfile(place / "wp-load.php") or isfile(place / "wp-config.php"):  # noqa: PTH113
             return place
         for name in ("wp-cli.local.yml", "wp-cli.yml"):

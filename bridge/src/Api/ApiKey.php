@@ -34,23 +34,21 @@ final class ApiKey {
 		$user = wp_authenticate_application_password( null, $pair[0], $pair[1] ?? '' );
 		if ( $user instanceof WP_User ) {
 			wp_set_current_user( $user->ID );
-			// Or core's cookie check would log out a caller who also holds a cookie.
-			$GLOBALS['wp_rest_auth_cookie'] = null;
 			return $outcome;
-		}
-		if ( $user instanceof WP_Error ) {
-			$user->add_data( array( 'status' => 401 ) );
-			return $user;
 		}
 		return self::why_anonymous();
 	}
 
-	/** WordPress says nothing when it has not even looked at a password. */
+	/** WordPress itself answers `rest_not_logged_in`, whatever the cause. */
 	public static function why_anonymous(): WP_Error {
 		$unauthorized = array( 'status' => 401 );
 		if ( ! wp_is_application_passwords_available() ) {
 			$cause = wp_is_application_passwords_supported() ? 'A plugin has turned them off.' : 'WordPress does not see this request as HTTPS.';
 			return new WP_Error( 'respira_passwords_unavailable', $cause, $unauthorized );
+		}
+		$verdict = $GLOBALS['wp_rest_application_password_status'] ?? null;
+		if ( $verdict instanceof WP_Error ) {
+			return new WP_Error( $verdict->get_error_code(), $verdict->get_error_message(), $unauthorized );
 		}
 		if ( isset( $_SERVER['PHP_AUTH_USER'] ) || isset( $_SERVER['HTTP_X_RESPIRA_API_KEY'] ) ) {
 			return new WP_Error( 'respira_bad_credentials', 'That is not an application password of this user.', $unauthorized );

@@ -11,6 +11,7 @@ use RespiraTui\Sessions\Aftermath;
 final class Pipe {
 	private const MAX_GROWTH    = 64 * 1024 * 1024;
 	private const BUSY_SECONDS  = 5;
+	private const IDLE_SECONDS  = 600;
 	private const FRESH_SECONDS = 2;
 
 	/** @var callable(Request): Reply */
@@ -47,6 +48,7 @@ final class Pipe {
 		// A client that goes away must not stop a write halfway.
 		ignore_user_abort( true );
 		add_filter( 'query', array( $this, 'signal_life' ), PHP_INT_MIN );
+		add_filter( 'wp_php_error_args', array( self::class, 'outlive_fatal_error' ) );
 		Aftermath::last( fn() => $this->part() );
 	}
 
@@ -61,6 +63,12 @@ final class Pipe {
 			$this->send( 'busy' );
 		}
 		return $query;
+	}
+
+	/** WordPress's fatal error handler is about to call wp_die. WP-CLI's would exit, and so skip every other shutdown function. */
+	public static function outlive_fatal_error( array $arguments ): array {
+		add_filter( 'wp_die_handler', static fn() => '__return_null', PHP_INT_MAX );
+		return $arguments;
 	}
 
 	private function answer_next(): bool {
@@ -93,6 +101,11 @@ final class Pipe {
 
 	/** @return array{?string, string} No marker at the end of input, or if that ends inside a request. */
 	private function read(): array {
+		// A client whose network has vanished never ends the input.
+		list( $input, $none ) = array( array( STDIN ), null );
+		if ( 0 === @stream_select( $input, $none, $none, self::IDLE_SECONDS ) ) {
+			return array( null, '' );
+		}
 		list( $marker, $length ) = explode( ' ', trim( (string) fgets( STDIN, 128 ) ) . ' ' );
 		if ( ! Frame::is_marker( $marker ) || (int) $length < 1 || (int) $length > Frame::MAX_BYTES ) {
 			return array( null, '' );
@@ -103,6 +116,7 @@ final class Pipe {
 
 	private function handle( string $text ): Reply {
 		$envelope = Frame::envelope( Json::decode( $text ) );
+		Address::confirm( $envelope->address ?? null );
 		ActingUser::become( (string) ( $envelope->user ?? '' ), $this->default_user );
 		$door = 'ssh' === ( $envelope->door ?? '' ) ? 'ssh' : 'local';
 		$emit = fn( $event ) => $this->send( 'event', Json::encode( $event ) );

@@ -60,6 +60,7 @@ final class RestDoor {
 			$decoded = Json::decode( (string) base64_decode( $decoded->encoded, true ) );
 		}
 		$envelope = Frame::envelope( $decoded );
+		Address::confirm( $envelope->address ?? null );
 		return Router::handle( new Request( $envelope->method, $envelope->path, $envelope->body, 'rest', null ) );
 	}
 
@@ -69,6 +70,8 @@ final class RestDoor {
 		while ( ob_get_level() && ob_get_status()['flags'] & PHP_OUTPUT_HANDLER_REMOVABLE && 'zlib output compression' !== ob_get_status()['name'] ) {
 			ob_end_clean();
 		}
+		// WordPress 6.1 still has headers to send.
+		ob_start();
 		echo $frame;
 		return true;
 	}

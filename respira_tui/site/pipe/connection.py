@@ -34,7 +34,12 @@ class PipeConnection:
         self.launcher = Launcher(site, shell, folder)
         self.hello: dict[str, Any] = {}  # what the latest process said of itself
         self.noise = ""
-        self._user = site.user
+        self._envelope = {
+            "protocol": framing.PROTOCOL,
+            "door": site.kind,
+            "user": site.user,
+            "address": site.url or None,
+        }
         self._wants_spare = spare
         self._lock = threading.Lock()
         self._slots = threading.BoundedSemaphore(MAX_PROCESSES)
@@ -66,8 +71,7 @@ class PipeConnection:
     def _send(
         self, task: str, method: str, path: str, body: dict[str, Any], on_event: EventHandler | None
     ) -> Any:
-        envelope = {"protocol": framing.PROTOCOL, "door": self.kind, "user": self._user}
-        request = framing.encode({**envelope, "method": method, "path": path, "body": body})
+        request = framing.encode({**self._envelope, "method": method, "path": path, "body": body})
         repeatable = framing.is_repeatable(method, path)
         resent = False
         with self._slots:
@@ -109,13 +113,14 @@ class PipeConnection:
         except Ended as end:
             if end.timed_out:
                 raise faults.never_started(workers.BOOT_SECONDS, worker.noise) from None
-            if not worker.hello and end.status is not None:
-                self.launcher.failed(form, end.status, worker.noise)
+            self._note_end(worker, form, end.status)
             return None
         except ReplyLostError as lost:
             if lost.code == "respira_timeout" and not worker.hello:
                 hang = faults.never_started(workers.BOOT_SECONDS, worker.noise)
                 raise ReplyLostError(hang.code, hang.message, hint=hang.hint) from None
+            if self._note_end(worker, form, None):
+                return None
             raise
         finally:
             self.noise = worker.noise
@@ -129,6 +134,13 @@ class PipeConnection:
         if self._wants_spare and reply.get("reusable"):
             self._top_up()
         return reply
+
+    def _note_end(self, worker: Worker, form: Form, status: int | None) -> bool:
+        """Whether it failed to boot. Some gateways give no exit status, and then only its words can tell."""
+        failed = not worker.booted and (status is not None or faults.is_known(worker.noise))
+        if failed:
+            self.launcher.failed(form, status, worker.noise)
+        return failed
 
     def _take(self, task: str) -> Worker:
         while task == "serve":

@@ -31,7 +31,7 @@ _SIGNS = (
         "That needs sudo without a password.",
     ),
     (
-        r"restricted: |cd: restricted|command not allowed|sftp connections only"
+        r"sh: .*: restricted|command not allowed|sftp connections only"
         r"|account is currently not available|shell access is not enabled",
         "respira_restricted_shell",
         "This login is not allowed to run the command.",
@@ -50,7 +50,7 @@ _SIGNS = (
         _SET_PHP,
     ),
     (
-        r"requires PHP \d|require a PHP version|running PHP version|needs PHP 7\.4",
+        r"requires PHP \d|require a PHP version|running PHP version|needs PHP 7\.4 or newer, and this is \d",
         "respira_php_unusable",
         "The PHP that runs WP-CLI is too old.",
         _SET_PHP,
@@ -62,12 +62,23 @@ _SIGNS = (
         _SET_PHP,
     ),
     (
-        r"env: .?php.?: No such file|php[\d.]*: (command )?not found|php: bad interpreter",
+        r"env: .?php.?: No such file|php[\d.-]*: (command not|not|No such file)|php: bad interpreter",
         "respira_php_not_found",
         "PHP was not found.",
         _SET_PHP,
     ),
-    (r"Could not open input file", "respira_wp_not_found", "WP-CLI was not found.", _SET_WP),
+    (
+        r"APC object cache is activated",
+        "respira_unshared_cache",
+        "The site keeps its cache in APC, which would go on serving what the command line has changed.",
+        "Connect over REST.",
+    ),
+    (
+        r"Could not open input file|\bwp: (command )?not found",
+        "respira_wp_not_found",
+        "WP-CLI was not found.",
+        _SET_WP,
+    ),
     (
         r"not seem to be a WordPress install|No WordPress installation found|'wp-config.php' not found",
         "respira_no_wordpress",
@@ -101,6 +112,10 @@ _SIGNS = (
         "install`.",
     ),
 )
+
+
+def is_known(noise: str) -> bool:
+    return any(re.search(pattern, noise, re.IGNORECASE | re.MULTILINE) for pattern, *_ in _SIGNS)
 
 
 def explain(site: SavedSite, status: int | None, noise: str) -> ConnectError:

@@ -3,14 +3,15 @@
 import queue
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from respira_tui.errors import ReplyLostError, RespiraError
+from respira_tui.errors import ConnectError, ReplyLostError, RespiraError
 from respira_tui.site import bundle, framing
 from respira_tui.site.connection import EventHandler
 from respira_tui.site.framing import Frame, FrameReader
-from respira_tui.site.pipe.shell import Process
+from respira_tui.site.pipe.shell import PIECE, Process
 
 BOOT_SECONDS = 60.0
 # The bridge signals while it works, so this limits silence and not the length of a run.
@@ -93,7 +94,8 @@ class Worker:
         if frame.kind == "hello":
             self.hello = frame.content()
         elif frame.kind == "refusal":
-            framing.unwrap({"body": frame.content()})
+            refusal = frame.content()
+            raise ConnectError(refusal["code"], refusal["message"], hint=refusal["hint"])
 
     def _next(self) -> Frame:
         while True:
@@ -123,8 +125,10 @@ class Worker:
         with suppress(OSError):
             self._process.write(_opening(self._boot_marker, task))
             while (data := self._outbox.get()) is not None:
-                self._process.write(data)
-                self._heard = time.monotonic()
+                for start in range(0, len(data), PIECE):
+                    self._process.write(data[start : start + PIECE])
+                    # An upload that is moving is not silence.
+                    self._heard = time.monotonic()
         with suppress(OSError):
             self._process.end_input()
 
@@ -164,7 +168,7 @@ def _opening(marker: str, task: str) -> bytes:
     )
 
 
-def _thread(target: Any, *arguments: Any) -> threading.Thread:
+def _thread(target: Callable[..., None], *arguments: str) -> threading.Thread:
     thread = threading.Thread(target=target, args=arguments, daemon=True)
     thread.start()
     return thread

@@ -45,7 +45,8 @@ class RestConnection:
     def request(
         self, method: str, path: str, body: dict[str, Any], on_event: EventHandler | None = None
     ) -> Any:
-        request = framing.encode({"protocol": framing.PROTOCOL, "method": method, "path": path, "body": body})
+        envelope = {"protocol": framing.PROTOCOL, "address": self.address}
+        request = framing.encode({**envelope, "method": method, "path": path, "body": body})
         repeatable = framing.is_repeatable(method, path)
         pauses = iter(PAUSES)
         in_doubt = False
@@ -75,8 +76,8 @@ class RestConnection:
         raise ConnectError("respira_redirect", f"{self.address} redirects in a circle.")
 
     def close(self) -> None:
-        with self._lock:
-            http, self._http = self._http, None
+        # No lock: its holder may be waiting for someone to type a password.
+        http, self._http = self._http, None
         if http:
             http.close()
 

@@ -16,6 +16,11 @@ from respira_tui.text import one_line
 ROUTE = "/respira-tui/v1/call"
 MAKE_A_PASSWORD = "Make one in wp-admin under Users, Profile, Application Passwords."
 WRONG_PASSWORD = ("incorrect_password", "invalid_username", "invalid_email", "respira_bad_credentials")
+NO_PASSWORDS = (
+    "respira_passwords_unavailable",
+    "application_passwords_disabled",
+    "application_passwords_disabled_for_user",
+)
 # Faults that may be gone a moment later.
 PASSING = ("respira_rate_limited", "respira_unavailable", "respira_disconnected", "respira_damaged_reply")
 
@@ -105,7 +110,7 @@ def _from_wordpress(answer: Answer, login: str) -> ConnectError | None:
             f"WordPress did not accept the application password of {login!r}.",
             hint=f"Check the login. The password that opens wp-admin does not work here. {MAKE_A_PASSWORD}",
         )
-    if code.startswith("application_passwords_disabled") or code == "respira_passwords_unavailable":
+    if code in NO_PASSWORDS:
         return ConnectError(
             "respira_passwords_unavailable",
             f"The site does not take application passwords ({answer.summary})",

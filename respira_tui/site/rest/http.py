@@ -51,12 +51,14 @@ class Http:
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             # The cause is left out: its request holds the password.
             raise _failure(home, error) from None
+        except RuntimeError as error:
+            raise ConnectError("respira_closed", "The connection has been closed.") from error
         return Answer(
             url, response.status_code, dict(response.headers), frames, page, tuple(headers), encoded
         )
 
     def close(self) -> None:
-        for client in self._clients.values():
+        for client in list(self._clients.values()):
             client.close()
 
     def _client(self, home: str) -> httpx.Client:

@@ -7,7 +7,7 @@ from respira_tui.errors import ConnectError
 from respira_tui.site import credentials as vault
 from respira_tui.site.connection import Prompter
 from respira_tui.site.credentials import Credentials
-from respira_tui.site.rest.faults import MAKE_A_PASSWORD, WRONG_PASSWORD, Answer
+from respira_tui.site.rest.faults import MAKE_A_PASSWORD, NO_PASSWORDS, WRONG_PASSWORD, Answer
 from respira_tui.site.saved import SavedSite
 
 KEY_HEADER = "X-Respira-API-Key"
@@ -33,7 +33,7 @@ class Identity:
 
     def adapt(self, answer: Answer) -> bool:
         """After a 401: whether the password may not have reached WordPress, and can go another way."""
-        if answer.is_wall or answer.error_code in WRONG_PASSWORD:
+        if answer.is_wall or answer.error_code in WRONG_PASSWORD + NO_PASSWORDS:
             # Read or ask again next time: it may have been corrected by then.
             self._credentials = None
             return False

@@ -116,9 +116,7 @@ class RemoteProcess:
 
     def write(self, data: bytes) -> None:
         try:
-            # sendall copies what is left after every packet.
-            for start in range(0, len(data), PIECE):
-                self._channel.sendall(data[start : start + PIECE])
+            self._channel.sendall(data)
         except FAILURES as error:
             raise OSError(str(error)) from error
 

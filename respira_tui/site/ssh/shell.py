@@ -22,6 +22,8 @@ from respira_tui.site.ssh.dial import dial, timeout
 if TYPE_CHECKING:
     from respira_tui.site.ssh.host import Host
 
+_SSH_FAILED = 255
+
 
 class SshShell:
     def __init__(self, site: SavedSite, credentials: Credentials | None, prompter: Prompter | None) -> None:
@@ -118,18 +120,7 @@ class OpenSsh:
         pass
 
 
-_SSH_FAILED = 255
-
-
 class _SshProcess(LocalProcess):
     def wait(self) -> int | None:
         status = super().wait()
-        # PHP ends with the same status after a fatal error, but then it says so.
-        return None if status == _SSH_FAILED and not self._saw_fatal else status
-
-    _saw_fatal = False
-
-    def read_errors(self) -> bytes:
-        piece = super().read_errors()
-        self._saw_fatal |= b"Fatal error" in piece or b"Error: " in piece
-        return piece
+        return None if status == _SSH_FAILED else status
