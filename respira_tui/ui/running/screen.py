@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 from dataclasses import dataclass
 from typing import Any
 
@@ -180,14 +179,13 @@ class RunScreen(SessionScreen[Outcome]):
             self.view.changes.focus()
 
     async def _run(self, args: dict[str, Any]) -> None:
-        playbook_id, run_id, loop = get_text(self._definition, "id"), api.new_id(), asyncio.get_running_loop()
+        playbook_id, run_id = get_text(self._definition, "id"), api.new_id()
         so_far = self._begin(run_id, args)
         self.session_id = run_id
         self._draw_progress()
 
         def report(progress: Progress) -> None:
-            if not loop.is_closed():
-                loop.call_soon_threadsafe(self._note_progress, so_far, progress)
+            self.call_later(self._note_progress, so_far, progress)
 
         try:
             run = await self.link.call(lambda s: s.run(playbook_id, args, run_id=run_id, on_progress=report))
@@ -208,9 +206,11 @@ class RunScreen(SessionScreen[Outcome]):
         self.link.check_now()
 
     def _note_progress(self, so_far: Run, progress: Progress) -> None:
+        if so_far is not self._shown:
+            return
         so_far.steps.append(progress.step)
         self._live_changes |= {change.object: change for change in progress.changes}
-        if not self._redraw_due and self.is_attached:
+        if not self._redraw_due:
             self._redraw_due = True
             self.set_timer(REDRAW_SECONDS, self._draw_progress)
 

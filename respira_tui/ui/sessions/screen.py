@@ -158,6 +158,8 @@ class SessionScreen(BaseScreen[Result]):
         self.view.steps.empty = "A restore has no steps." if session.kind == "restore" else "No steps."
         self.view.steps.show(self.session_rows(session))
         self.view.show_changes(self._changes, session.effects, total=self._change_total)
+        if session.status in ("failed", "cancelled"):
+            self.view.changes.empty = "None left: the run undid itself."
 
     def session_rows(self, session: SessionDetail) -> list[RunRow]:
         rows: list[RunRow] = []

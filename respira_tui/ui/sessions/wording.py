@@ -61,7 +61,7 @@ def expiry(session: Session) -> str:
 def changes_summary(session: Session) -> Content:
     total, left = session.change_count, session.restorable_count
     if not total:
-        return line("no changes", MUTED)
+        return line("undone" if session.status in ("failed", "cancelled") else "no changes", MUTED)
     if left == total:
         return line(formats.count(total, "change"))
     if left:
