@@ -45,8 +45,12 @@ def demo(invocation: Invocation, serve: bool) -> None:
 
         from respira_tui.ui import launch
 
+        # The UI hides what was printed above.
         launch(
-            lambda prompter: open_site(running.settings, user=invocation.user, prompter=prompter, client="ui")
+            lambda prompter: open_site(
+                running.settings, user=invocation.user, prompter=prompter, client="ui"
+            ),
+            notice="See this site in a browser:\n{url}/wp-admin/\n{user} / {password}".format(**facts),
         )
     note(dim("The site is kept for next time. `respira-tui demo --serve` serves it for a browser."))
 

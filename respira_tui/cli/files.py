@@ -213,7 +213,7 @@ def _each_file(
         except RespiraError as error:
             entries.append(entry | {"error": error.as_json()})
             if not invocation.json:
-                complain(f"{file}: {error.message}", error.hint, error.data)
+                complain(error.message, error.hint, error.data, about=str(file))
             continue
         remember(site, playbook)
         entries.append(entry | {"status": status, "version": playbook.version})

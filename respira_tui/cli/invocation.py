@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from respira_tui.site.api import Site
     from respira_tui.site.connection import Prompter
 
+_WAYS = {"rest": "REST", "ssh": "SSH", "local": "local WP-CLI"}
+
 
 class Invocation:
     site: str | None = None
@@ -74,8 +76,9 @@ def announce(site: Site, login: str = "") -> None:
         note(dim("Acting as ") + bold(login) + dim(f" on {site.connection.address}"))
         return
     info = site.info
-    where = f" on {info.name} · {info.url} · {site.connection.kind} · {info.environment}"
-    note(dim("Acting as ") + bold(info.user.login) + dim(where))
+    where = dim(f" on {info.name}, {info.url}, via {_WAYS[site.connection.kind]}")
+    stage = warn(" · production") if info.environment == "production" else ""
+    note(dim("Acting as ") + bold(info.user.login) + where + stage)
     for warning in info.warnings:
         note(warn(f"! {warning}"))
 

@@ -82,6 +82,8 @@ def _say_ending(invocation: Invocation, run: Run) -> None:
         say_values(run.result)
     elif run.error:
         complain(run.error.message, run.error.hint, run.error.data)
+        if run.error.data.get("undone"):
+            note("  Whatever it had changed was undone.")
     else:
         complain(f"The run was {run.status}.")
     say_effects(run.effects)

@@ -84,8 +84,11 @@ def table(
         say((indent + "  ".join(fit(*cell, column) for column, cell in enumerate(line))).rstrip())
 
 
-def complain(message: str, hint: str = "", data: Mapping[str, Any] | None = None) -> None:
+def complain(message: str, hint: str = "", data: Mapping[str, Any] | None = None, *, about: str = "") -> None:
     problems = (data or {}).get("problems") or []
+    if about:
+        # The message would only quote the first problem, which the list below repeats.
+        message = f"{about} has {len(problems)} problems." if len(problems) > 1 else f"{about}: {message}"
     note(bad("✗ ") + paragraph(message, bold, "  ").removeprefix("  "))
     if len(problems) == 1 and problems[0].get("message", "") in message:
         hint, problems = hint or problems[0].get("hint", ""), []

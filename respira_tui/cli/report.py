@@ -132,11 +132,12 @@ def say_fields(heading: str, schema: Schema) -> None:
             about.append("One of: " + ", ".join(map(value_text, field["enum"])) + ".")
         if "default" in field and not is_secret(field):
             about.append(f"Default: {value_text(field['default'])}")
+        types = types_of(field)
         need = "required" if name in schema.get("required", ()) else ""
         rows.append(
             [
                 (name, accent),
-                (" or ".join(types_of(field)) or "any", dim),
+                (" or ".join(types) if 0 < len(types) < 4 else "any", dim),
                 (need, warn),
                 " ".join(about).strip(),
             ]

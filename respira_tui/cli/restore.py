@@ -74,6 +74,7 @@ def _say_outcome(invocation: Invocation, outcome: Restore, *, force: bool) -> No
         _say_conflicts(outcome.conflicts)
     say_effects(outcome.effects)
     if outcome.status == "restored" and outcome.session_id:
+        note()
         note(f"{dim('Undo the restore with')} {accent(invocation.command('restore', outcome.session_id))}")
 
 

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from respira_tui.ui.link import Opener
 
 
-def launch(open_site: Opener) -> None:
+def launch(open_site: Opener, *, notice: str = "") -> None:
     """Run the UI until the user quits. `open_site` is called in a thread, after the first frame."""
     # Starting makes many lasting objects and little garbage. Looking through them delays the first frame.
     gc.disable()
@@ -23,7 +23,7 @@ def launch(open_site: Opener) -> None:
             gc.enable()
         return open_site(prompter)
 
-    app = RespiraApp(open_after_start)
+    app = RespiraApp(open_after_start, notice)
     app.run()
     if app.return_code:
         raise SystemExit(app.return_code)

@@ -40,8 +40,9 @@ class RespiraApp(App[None], inherit_bindings=False):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]
 
-    def __init__(self, open_site: Opener) -> None:
+    def __init__(self, open_site: Opener, notice: str = "") -> None:
         super().__init__()
+        self._notice = notice
         self.link = SiteLink(self)
         self.animation_level = "none"  # over SSH, every frame is bytes
         self.first = FirstSite(open_site)
@@ -56,6 +57,8 @@ class RespiraApp(App[None], inherit_bindings=False):
         self.link.news.subscribe(self, self._explain_outage)
         for fault in self._setup_faults:
             self.notify(fault, severity="warning", timeout=15)
+        if self._notice:
+            self.notify(self._notice, timeout=20)
 
     def on_ready(self) -> None:
         self._connect_first()

@@ -58,6 +58,7 @@ def test_a_failed_step_is_named_and_the_run_undone(cli, wordpress, site):
     done = cli("run", "job", on=wordpress, expect=1)
     assert "✗ 2 respira_update_post" in done.stdout
     assert "respira_update_post" in done.stderr
+    assert "was undone" in done.stderr
     assert wordpress.dump() == before
 
 

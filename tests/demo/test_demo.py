@@ -57,6 +57,7 @@ def test_the_demo_keeps_its_site_and_never_leaves_its_server_behind(cli):
 
     with cli.on_terminal("demo") as again:
         again.wait_for("Edited by hand")
+        again.wait_for("See this site in a browser")
         url = re.search(r"Address +(\S+)", again.text)[1]
         assert httpx.get(url).status_code == 200
         again.process.send_signal(signal.SIGKILL)
