@@ -12,8 +12,7 @@ from unittest import mock
 from urllib.parse import urlencode
 
 from respira_tui.demo.daemon import LOOPBACK, free_port
-from respira_tui.demo.wordpress import ADMIN, PLUGIN, WEB_WORKERS, LocalWordPress
-from respira_tui.paths import shipped
+from respira_tui.demo.wordpress import ADMIN, WEB_WORKERS, LocalWordPress
 from tests.support.databases import Sqlite
 from tests.support.files import SavedFiles
 
@@ -39,7 +38,7 @@ class WordPress(LocalWordPress):
         (root / "snippets").mkdir()
         shutil.copy2(Path(__file__).with_name("run-snippet.php"), self.path)
         self.admin_password = self.install("Test Site")
-        if plugin and (shipped("bridge") / f"{PLUGIN}.php").exists():
+        if plugin:
             self.activate_bridge()
         self._server = self.serve()
 
