@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from typing import Any
 
 from textual.app import App
@@ -41,7 +42,8 @@ class RespiraApp(App[None], inherit_bindings=False):
     VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]
 
     def __init__(self, open_site: Opener, notice: str = "") -> None:
-        super().__init__()
+        # With the terminal's own colours, NO_COLOR removes them; otherwise Textual would turn them to greys.
+        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self._notice = notice
         self.link = SiteLink(self)
         self.animation_level = "none"  # over SSH, every frame is bytes
@@ -102,6 +104,11 @@ class RespiraApp(App[None], inherit_bindings=False):
         """Copy over OSC 52, which reaches the operator's own clipboard through SSH."""
         self.copy_to_clipboard(text)
         self.notify(f"Copied {what}.", timeout=2)
+
+    @property
+    def heading(self) -> str:
+        """The title of the full screen that is on show, perhaps under a dialog."""
+        return next(s.title or "" for s in reversed(self.screen_stack) if not isinstance(s, ModalScreen))
 
     def key_for(self, action_id: str) -> str:
         """An action's key as the user has it, for hints in running text."""

@@ -69,14 +69,14 @@ class Driver:
             if self.app._exception:
                 raise self.app._exception
             assert time.monotonic() < deadline, f"Gave up waiting for {what}:\n{self.text}"
-            await asyncio.sleep(0.02)
+            await asyncio.sleep(0.04)
 
     async def see(self, *texts):
         """Wait until all of these strings or patterns are on the screen."""
-        await self.until(lambda: all(_found(text, self.text) for text in texts), repr(texts))
+        await self.until(lambda: all(_found(texts, self.text)), repr(texts))
 
     async def gone(self, *texts):
-        await self.until(lambda: not any(_found(text, self.text) for text in texts), f"{texts!r} to go")
+        await self.until(lambda: not any(_found(texts, self.text)), f"{texts!r} to go")
 
     async def settle(self):
         """Wait until no call to the site is open and the screen has stopped changing."""
@@ -132,8 +132,8 @@ class Driver:
                 self.app.screen._on_timer_update()
 
 
-def _found(text, screen):
-    return text.search(screen) if isinstance(text, re.Pattern) else text in screen
+def _found(texts, screen):
+    return (text.search(screen) if isinstance(text, re.Pattern) else text in screen for text in texts)
 
 
 @pytest.fixture

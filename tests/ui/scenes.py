@@ -60,22 +60,29 @@ def retitle(wordpress, title, post_id=1):
     wordpress.php("wp_update_post( array( 'ID' => $id, 'post_title' => $title ) );", id=post_id, title=title)
 
 
-@contextmanager
-def held_at(wordpress, title):
-    """Saving a post with this title waits until the block ends."""
+def add_gate(wordpress):
+    """Returns a context manager, inside which saving a post titled Two waits.
+
+    Add it before connecting: a WP-CLI process keeps the plugins that it started with.
+    """
     gate = wordpress.root / "gate"
-    gate.touch()
     wordpress.mu_plugin(
         "gate",
         f"""add_filter( 'wp_insert_post_data', function ( $data ) {{
-            for ( $n = 0; '{title}' === $data['post_title'] && file_exists( '{gate}' ) && $n < 4000; $n++ ) {{
+            for ( $n = 0; 'Two' === $data['post_title'] && file_exists( '{gate}' ) && $n < 4000; $n++ ) {{
                 usleep( 20000 );
                 clearstatcache();
             }}
             return $data;
         }} );""",
     )
-    try:
-        yield
-    finally:
-        gate.unlink()
+
+    @contextmanager
+    def held():
+        gate.touch()
+        try:
+            yield
+        finally:
+            gate.unlink()
+
+    return held

@@ -16,12 +16,12 @@ async def test_add_a_starter_run_it_and_restore_it(wordpress, site, open_ui):
         await ui.snapshot("list")
 
         await ui.press("enter")
-        await ui.see("Client name")
+        await ui.see("client_name")
         await ui.type("AcmeBank\nfintech")
         await ui.snapshot("form")
 
         await ui.press("enter")
-        await ui.see("✓ Succeeded", "AcmeBank case study", "post_id", "Restore")
+        await ui.see("✓ Succeeded", "AcmeBank case study", "post_id", "r Restore")
         assert titles(wordpress) == ["Hello world!", "AcmeBank case study"]
         await ui.snapshot("finished")
 
@@ -38,7 +38,7 @@ async def test_add_a_starter_run_it_and_restore_it(wordpress, site, open_ui):
         await ui.snapshot("restored")
 
         await ui.press("escape")
-        await ui.see("just now")
+        await ui.see("today 09:30")
 
 
 @pytest.mark.parametrize("kind", ["ssh", "local"])
@@ -47,11 +47,11 @@ async def test_the_same_over_a_pipe(wordpress, open_ui, kind):
     site.create(CASE_STUDY)
     before = wordpress.dump()
     async with open_ui(site) as ui:
-        await ui.see("SSH · admin" if kind == "ssh" else "local · admin", "case-study-create")
+        await ui.see("admin via SSH" if kind == "ssh" else "admin via local", "case-study-create")
         await ui.press("enter")
-        await ui.see("Client name")
+        await ui.see("client_name")
         await ui.type("AcmeBank\n\n")
-        await ui.see("✓ Succeeded", "Restore")
+        await ui.see("✓ Succeeded", "r Restore", "UI/SSH" if kind == "ssh" else "UI/local")
         assert titles(wordpress)[-1] == "AcmeBank case study"
         await ui.press("r")
         await ui.see("This takes back")

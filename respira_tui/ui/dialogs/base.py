@@ -10,6 +10,7 @@ from textual.screen import ModalScreen
 
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.text import line
+from respira_tui.ui.widgets.bars import SiteBar
 
 if TYPE_CHECKING:
     from respira_tui.ui.app import RespiraApp
@@ -56,6 +57,8 @@ class Dialog(ModalScreen[Result | None]):
         return self.app.link
 
     def compose(self) -> ComposeResult:
+        # Undimmed: which site this is matters most while one decides.
+        yield SiteBar(self.link, self.app.heading)
         with self.frame:
             yield from self.compose_body()
 

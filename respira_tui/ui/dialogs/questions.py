@@ -16,10 +16,16 @@ from respira_tui.ui.widgets.controls import Buttons, TextBox, button
 
 
 async def choose(
-    node: DOMNode, title: str, message: str | Content, answers: dict[str, str], *, danger: bool = False
+    node: DOMNode,
+    title: str,
+    message: str | Content,
+    answers: dict[str, str],
+    *,
+    danger: bool = False,
+    no: str = "Cancel",
 ) -> str | None:
-    """The chosen answer's key, or None for Cancel, which has the focus so that a reflex Enter is harmless."""
-    return await node.app.push_screen_wait(ChoiceDialog(title, message, answers, danger=danger))
+    """The chosen answer's key, or None for `no`, which has the focus so that a reflex Enter is harmless."""
+    return await node.app.push_screen_wait(ChoiceDialog(title, message, answers, danger=danger, no=no))
 
 
 async def confirm(
@@ -47,15 +53,18 @@ class ChoiceDialog(Dialog[str]):
     AUTO_FOCUS = "#cancel"
     DEFAULT_CSS = "ChoiceDialog VerticalScroll { height: auto; max-height: 60vh; }"
 
-    def __init__(self, title: str, message: str | Content, answers: dict[str, str], *, danger: bool) -> None:
+    def __init__(
+        self, title: str, message: str | Content, answers: dict[str, str], *, danger: bool, no: str
+    ) -> None:
         super().__init__(title, hint="tab choose · enter confirm · esc cancel", danger=danger)
         self._message = block(message) if isinstance(message, str) else message
         self._answers = answers
+        self._no = no
 
     def compose_body(self) -> ComposeResult:
         yield VerticalScroll(Static(self._message), can_focus=False)
         with Buttons():
-            yield button("Cancel", "cancel")
+            yield button(self._no, "cancel")
             for position, (key, label) in enumerate(self._answers.items()):
                 main: ButtonVariant = "error" if self.has_class("-danger") else "primary"
                 yield button(label, key, "default" if position else main)

@@ -9,16 +9,18 @@ from textual.content import Content
 
 from respira_tui.playbook.pointers import get_list, get_object, get_text
 from respira_tui.ui import formats
-from respira_tui.ui.text import MUTED, block, line, tool_words
-from respira_tui.ui.widgets.details import BLANK, Entry
+from respira_tui.ui.text import MUTED, block, line, tool_words, value_text
+from respira_tui.ui.widgets.details import BLANK, Clipped, Entry
 
 if TYPE_CHECKING:
     from respira_tui.playbook.models import Definition, Playbook
 
 _MOST_STEPS = 40
+_MOST_ARGUMENTS = 4
 
 
-def definition_details(definition: Definition) -> Iterator[Entry]:
+def definition_details(definition: Definition, *, roomy: bool) -> Iterator[Entry]:
+    """`roomy` adds the first arguments of each step."""
     if about := get_text(definition, "description"):
         yield from (block(about[:2000]), BLANK)
     required = get_list(definition, "input_schema", "required")
@@ -30,19 +32,21 @@ def definition_details(definition: Definition) -> Iterator[Entry]:
     steps = get_list(definition, "steps")
     for number, step in enumerate(steps[:_MOST_STEPS], 1):
         yield "Steps" if number == 1 else "", line(f"{number} ", MUTED) + _step(step)
+        for name, value in list(get_object(step, "args").items())[: _MOST_ARGUMENTS if roomy else 0]:
+            yield "", Clipped(line(f"  {name} ", MUTED) + line(value_text(value)))
     if len(steps) > _MOST_STEPS:
         yield "", line(f"… and {len(steps) - _MOST_STEPS} more", MUTED)
     if returned := get_object(definition, "returns"):
         yield "Returns", ", ".join(returned)
 
 
-def playbook_details(playbook: Playbook) -> Iterator[Entry]:
-    yield from definition_details(playbook.definition)
+def playbook_details(playbook: Playbook, *, roomy: bool) -> Iterator[Entry]:
+    yield from definition_details(playbook.definition, roomy=roomy)
     if not playbook.writes:
         yield "Writes", "nothing: it only reads"
     if playbook.updated_at:
-        when = formats.relative(playbook.updated_at)
-        yield "Version", f"{playbook.version}, saved by {playbook.updated_by} {when}"
+        when = formats.clock(playbook.updated_at)
+        yield "Version", f"{playbook.version}, saved by {playbook.updated_by}, {when}"
     yield "Ability", playbook.ability_id
 
 

@@ -12,7 +12,7 @@ from respira_tui.playbook.files import format_playbook, read_playbook
 from respira_tui.playbook.models import Definition, Playbook
 from respira_tui.ui.dialogs import confirm, prompt
 
-_WHERE = "On the computer where respira-tui runs. → completes a name."
+_WHERE = "A path where respira-tui runs. → completes a name."
 
 
 class FileSuggester(Suggester):

@@ -40,7 +40,7 @@ class PlaybookRows(Rows["PlaybookSummary"]):
 
 
 def _last_run(playbook: PlaybookSummary) -> Content:
-    return line(formats.relative(playbook.last_invoked_at) if playbook.last_invoked_at else "never", MUTED)
+    return line(formats.clock(playbook.last_invoked_at) if playbook.last_invoked_at else "never", MUTED)
 
 
 class FilterBox(TextBox):
@@ -75,7 +75,7 @@ class DraftRows(Rows["Draft"]):
         super().__init__(
             Column("", lambda draft: line("✎ ", "$warning") + line(draft.label)),
             Column("", lambda draft: line("edited" if draft.playbook_id else "new", MUTED), width=6),
-            Column("", lambda draft: line(formats.relative(draft.saved_at), MUTED), width=12),
+            Column("", lambda draft: line(formats.clock(draft.saved_at), MUTED), width=12),
             key=lambda draft: draft.id,
             id="drafts",
             classes="pane",

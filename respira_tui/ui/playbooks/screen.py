@@ -170,6 +170,13 @@ class PlaybooksScreen(BaseScreen[None]):
 
     # The details
 
+    @property
+    def _roomy(self) -> bool:
+        return self.has_class("-wide")
+
+    def on_resize(self) -> None:
+        self.call_next(self.on_rows_moved)
+
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         if isinstance(event.widget, Rows) or event.widget is self._filter:
             self._active = event.widget if isinstance(event.widget, Rows) else self._rows
@@ -181,15 +188,17 @@ class PlaybooksScreen(BaseScreen[None]):
         if playbook := self.selected:
             self._describe(playbook)
         elif self._active is self._drafts and (draft := self._drafts.current):
-            self._details.show(definition_details(draft.definition), f"Draft of {draft.label}")
+            self._details.show(
+                definition_details(draft.definition, roomy=self._roomy), f"Draft of {draft.label}"
+            )
         elif self._active is self._starters and (starter := self._starters.current):
-            self._details.show(definition_details(starter), starter["label"])
+            self._details.show(definition_details(starter, roomy=self._roomy), starter["label"])
         else:
             self._details.show([], "")
 
     def _describe(self, summary: PlaybookSummary) -> None:
         if playbook := self.library.known(summary):
-            self._details.show(playbook_details(playbook), summary.label)
+            self._details.show(playbook_details(playbook, roomy=self._roomy), summary.label)
         else:
             self._details.show([block(summary.description[:2000])], summary.label)
             self._fetch_selected()
@@ -203,7 +212,7 @@ class PlaybooksScreen(BaseScreen[None]):
             except RespiraError:
                 return  # gone or out of reach, which the next beat shows
             if self.selected is summary:
-                self._details.show(playbook_details(playbook), summary.label)
+                self._details.show(playbook_details(playbook, roomy=self._roomy), summary.label)
                 return
 
     # Filtering

@@ -63,7 +63,7 @@ class RunScreen(SessionScreen[Outcome]):
             "Leaving does not undo it. Quitting may interrupt it. Either way, its session stays in History."
         )
         answers = {"cancel_run": "Stop and undo it", "leave": "Leave"}
-        answer = await choose(self, "The run has not finished", message, answers)
+        answer = await choose(self, "The run has not finished", message, answers, no="Stay")
         if answer == "cancel_run" and self._is_running_on_site:
             self.action_cancel()
         return answer == "leave"

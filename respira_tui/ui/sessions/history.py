@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from functools import partial
 
 from textual.app import ComposeResult
-from textual.containers import Container
+from textual.containers import Horizontal
 from textual.content import Content
 
-from respira_tui.errors import ConnectError
+from respira_tui.errors import ConnectError, RespiraError
+from respira_tui.site.api import Site
 from respira_tui.site.models import Session
 from respira_tui.ui import formats
 from respira_tui.ui.actions import bindings
@@ -23,16 +24,21 @@ from respira_tui.ui.sessions.operations import (
     undo_restore,
 )
 from respira_tui.ui.sessions.screen import SessionScreen
-from respira_tui.ui.sessions.wording import audit_details, changes_summary, door, short_id, status_mark
+from respira_tui.ui.sessions.wording import (
+    audit_details,
+    change_row,
+    changes_summary,
+    door,
+    short_id,
+    status_mark,
+)
 from respira_tui.ui.tasks import latest_task, task
-from respira_tui.ui.text import MUTED, line
-from respira_tui.ui.widgets.details import Details
+from respira_tui.ui.text import MUTED, block, line
+from respira_tui.ui.widgets.details import Clipped, Details, Entry
 from respira_tui.ui.widgets.rows import Column, Rows
 
-if TYPE_CHECKING:
-    from respira_tui.site.api import Site
-
 PAGE = 100
+GLIMPSE = 6
 
 
 class HistoryScreen(BaseScreen[None]):
@@ -46,8 +52,10 @@ class HistoryScreen(BaseScreen[None]):
     """
     DEFAULT_CSS = """
     HistoryScreen {
-        Details { height: 9; }
-        &.-tall Details { height: 11; }
+        Horizontal { height: 9; }
+        &.-tall Horizontal { height: 12; }
+        Details { width: 6fr; height: 100%; }
+        #changes { width: 5fr; }
     }
     """
 
@@ -57,20 +65,23 @@ class HistoryScreen(BaseScreen[None]):
         self._sessions: list[Session] = []
         self._complete = True
         self._details = Details(classes="pane")
+        self._changes = Details(id="changes", classes="pane")
+        self._listed: Session | None = None  # whose changes are on show
         self._rows: Rows[Session] = Rows(
             Column("  What", _what),
             Column("Id", lambda session: line(short_id(session.id), MUTED), width=8, needs=100),
             Column("Who", lambda session: session.user, width=10),
             Column("Via", lambda session: line(door(session), MUTED), width=9),
             Column("Changes", changes_summary, width=13),
-            Column("When", lambda session: line(formats.relative(session.started_at), MUTED), width=12),
+            Column("When", lambda session: line(formats.clock(session.started_at), MUTED), width=12),
             key=lambda session: session.id,
             empty="Loading…",
             classes="pane",
         )
 
     def compose_body(self) -> ComposeResult:
-        yield Container(self._rows, self._details)
+        yield self._rows
+        yield Horizontal(self._details, self._changes)
 
     def on_mount(self) -> None:
         self._load()
@@ -83,6 +94,28 @@ class HistoryScreen(BaseScreen[None]):
         session = self._rows.current
         self._details.show(audit_details(session) if session else [], session.label if session else "Session")
         self.refresh_bindings()
+        if session is None or session != self._listed:
+            if not (session and self._listed and session.id == self._listed.id):
+                self._changes.show([], "Changes")
+            self._listed = None
+            self._list_changes()
+
+    @task
+    async def _list_changes(self) -> None:
+        """One request at a time, so that holding an arrow key does not queue one for every row passed."""
+        while (session := self._rows.current) and session != self._listed:
+            rows: list[Entry] = []
+            try:
+                if session.change_count:
+                    page = await self.link.call(partial(Site.changes, session_id=session.id, limit=GLIMPSE))
+                    rows = [Clipped(change_row(change)) for change in page.changes]
+                    if page.total > len(rows):
+                        rows.append(line(f"… and {page.total - len(rows):,} more", MUTED))
+            except RespiraError as error:
+                rows = [block(error.message, MUTED)]
+            if session == self._rows.current:
+                self._listed = session
+                self._changes.show(rows or [line("None.", MUTED)], "Changes")
 
     def on_rows_chosen(self) -> None:
         self.action_open()
@@ -94,7 +127,7 @@ class HistoryScreen(BaseScreen[None]):
         session = self._rows.current
         match action:
             case "restore":
-                return can_restore(self.link, session)
+                return can_restore(session)
             case "undo_restore":
                 return can_undo_restore(self.link, session)
             case "open" | "pin" | "copy_id":

@@ -9,16 +9,18 @@ from respira_tui.ui.screen import BaseScreen
 from respira_tui.ui.sessions.restore_dialog import RestoreDialog
 
 
-def can_restore(link: SiteLink, session: Session | None) -> bool:
-    if session is None or session.status == "running" or not session.restorable_count:
-        return False
-    return session.kind != "restore" or link.can_manage
+def can_restore(session: Session | None) -> bool:
+    return session is not None and session.kind != "restore" and _has_something_to_take_back(session)
 
 
 def can_undo_restore(link: SiteLink, session: Session | None) -> bool:
     if session is None or not link.can_manage:
         return False
-    return bool(session.restored_by) and session.restorable_count < session.change_count
+    return _has_something_to_take_back(session) if session.kind == "restore" else bool(session.restored_by)
+
+
+def _has_something_to_take_back(session: Session) -> bool:
+    return session.status != "running" and session.restorable_count > 0
 
 
 async def restore(screen: BaseScreen[Any], session: Session, *, only: Change | None = None) -> bool:
@@ -31,12 +33,15 @@ async def restore(screen: BaseScreen[Any], session: Session, *, only: Change | N
     if outcome.status == "nothing":
         screen.notify("There was nothing left to restore.")
     else:
-        screen.notify(f"Brought back {objects}." if session.kind == "restore" else f"Restored {objects}.")
+        screen.notify(
+            f"Undid the restore of {objects}." if session.kind == "restore" else f"Restored {objects}."
+        )
     return True
 
 
 async def undo_restore(screen: BaseScreen[Any], session: Session) -> bool:
-    restore_id = session.restored_by or ""
+    """Undo this restore, or the latest restore of this session."""
+    restore_id = session.id if session.kind == "restore" else session.restored_by or ""
     return await restore(screen, await screen.link.call(lambda site: site.session(restore_id, limit=1)))
 
 

@@ -105,10 +105,10 @@ class SessionScreen(BaseScreen[Result]):
         session = self.session
         match action:
             case "restore":
-                return can_restore(self.link, session)
+                return can_restore(session)
             case "restore_one":
                 change = self.view.selected_change
-                return can_restore(self.link, session) and change is not None and not change.restored
+                return can_restore(session) and change is not None and not change.restored
             case "undo_restore":
                 return can_undo_restore(self.link, session)
             case "cancel":

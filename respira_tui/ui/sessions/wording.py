@@ -138,7 +138,7 @@ def brief(value: Any) -> str:
         return "" if value is None else value_text(value)
     if "id" in value:
         name = next((value[key] for key in ("title", "name") if isinstance(value.get(key), str)), "")
-        return f"#{value['id']} {name}"
+        return f"#{value['id']} {name}" if isinstance(value["id"], int) else name or value_text(value["id"])
     shown = islice(((key, brief(entry)) for key, entry in value.items()), 4)
     return ", ".join(f"{key}: {words}" for key, words in shown if words)
 
@@ -148,7 +148,7 @@ def audit_line(session: Session) -> Content:
         f"Session {short_id(session.id)}",
         session.user,
         door(session),
-        formats.relative(session.started_at),
+        formats.clock(session.started_at),
     )
     return dotted(*(line(part, MUTED) for part in (*parts, expiry(session))))
 
@@ -157,7 +157,7 @@ def audit_details(session: Session) -> Iterator[Entry]:
     yield "Session", session.id
     yield "Outcome", dotted(status_words(session.status), changes_summary(session))
     if session.playbook:
-        yield "Playbook", session.playbook + (f", version {session.version}" if session.version else "")
+        yield "Playbook", session.playbook + (f" v{session.version}" if session.version else "")
     if session.run_count > 1:
         yield "Runs", f"{session.run_count:,}"
     yield "By", dotted(session.user, door(session))

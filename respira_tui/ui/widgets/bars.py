@@ -17,13 +17,18 @@ class SiteBar(Widget):
     ALLOW_SELECT = False
     DEFAULT_CSS = "SiteBar { dock: top; height: 1; padding: 0 1; background: $panel; }"
 
-    def __init__(self, link: SiteLink) -> None:
+    def __init__(self, link: SiteLink, heading: str = "") -> None:
         super().__init__()
+        self._heading = heading
         self._link = link
 
     def on_mount(self) -> None:
         self._link.news.subscribe(self, lambda news: self.refresh() if news == "state" else None)
         self.watch(self.screen, "title", self._retitle, init=False)
+
+    @property
+    def _title(self) -> str:
+        return self.screen.title or self._heading
 
     def _retitle(self) -> None:
         self.refresh()
@@ -33,7 +38,7 @@ class SiteBar(Widget):
         site = self._site(width)
         room = width - site.cell_length
         title = Content.styled("respira", "bold $primary")
-        if own := line(self.screen.title or ""):
+        if own := line(self._title):
             whole = title + line(" › ", MUTED) + own
             title = whole if whole.cell_length <= room - 2 else own.stylize("bold $primary")
         title = title.truncate(room - 2, ellipsis=True) if room > 8 else Content()
@@ -57,7 +62,7 @@ class SiteBar(Widget):
         # Staging copies share a name, so the address is the last thing to go.
         address = line(info.url.partition("://")[2].rstrip("/"))
         both = name + " " + address.stylize(MUTED)
-        fits = info.name and both.cell_length <= room - min(len(self.screen.title or "respira"), 20) - 2
+        fits = info.name and both.cell_length <= room - min(len(self._title or "respira"), 20) - 2
         return dotted(both if fits else address.truncate(room, ellipsis=True), rest)
 
 

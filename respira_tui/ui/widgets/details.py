@@ -1,6 +1,7 @@
 """A pane of wrapped text, in which labelled values line up."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 from textual.binding import Binding
 from textual.content import Content
@@ -10,7 +11,15 @@ from textual.strip import Strip
 
 from respira_tui.ui.text import MUTED, block, line, to_strip
 
-Entry = Content | tuple[Content | str, Content | str]
+
+@dataclass(frozen=True)
+class Clipped:
+    """A value that is cut at the end of its row, where others wrap."""
+
+    text: Content
+
+
+Entry = Content | Clipped | tuple[Content | str, Content | str | Clipped]
 BLANK = Content()
 
 
@@ -65,7 +74,7 @@ class Details(ScrollView, can_focus=True):
 
 def wrapped(entries: Iterable[Entry], width: int) -> list[Content]:
     lines: list[Content] = []
-    pairs: list[tuple[Content, Content]] = []
+    pairs: list[tuple[Content, Content | Clipped]] = []
     for entry in [*entries, None]:
         if isinstance(entry, tuple):
             label, value = entry
@@ -86,7 +95,9 @@ def wrapped(entries: Iterable[Entry], width: int) -> list[Content]:
     return lines
 
 
-def _wrap(text: Content, width: int) -> list[Content]:
+def _wrap(text: Content | Clipped, width: int) -> list[Content]:
+    if isinstance(text, Clipped):
+        return [text.text.truncate(width, ellipsis=True)]
     if text.cell_length <= width and "\n" not in text.plain:
         return [text]
     return text.wrap(width) or [BLANK]

@@ -173,6 +173,8 @@ class Rows(ScrollView, Generic[T], can_focus=True):
 
     def _row(self, cells: list[Content | str], width: int) -> Content:
         shown = [pair for pair in zip(self._columns, cells, strict=True) if width >= pair[0].needs]
+        if not self._header and len(shown) > 1 and not shown[-1][1]:
+            shown.pop()
         spare = width - sum(column.width + _GAP for column, _ in shown)
         shares = sum(column.share for column, _ in shown if not column.width)
         parts = []

@@ -1,0 +1,119 @@
+"""The real program on a real terminal."""
+
+import base64
+import fcntl
+import os
+import pty
+import re
+import select
+import struct
+import subprocess
+import sys
+import termios
+import time
+from contextlib import contextmanager, suppress
+
+from tests.ui.scenes import CASE_STUDY
+
+LAUNCH = """
+import sys
+from respira_tui.ui import launch
+
+def opener(prompter):
+    heavy = {"pydantic", "httpx", "jsonschema", "paramiko"} & set(sys.modules)
+    assert not heavy, heavy
+    open(sys.argv[2]).read()
+    from respira_tui.site.targets import open_site
+    return open_site(sys.argv[1], prompter=prompter, client="ui")
+
+launch(opener)
+"""
+
+
+class Terminal:
+    def __init__(self, handle):
+        self.handle = handle
+        self.written = b""
+
+    def read(self, seconds):
+        """What arrives next, or nothing if the program stays quiet for that long."""
+        data = b""
+        if select.select([self.handle], [], [], seconds)[0]:
+            with suppress(OSError):
+                data = os.read(self.handle, 65536)
+        self.written += data
+        return data
+
+    def expect(self, text):
+        deadline = time.monotonic() + 40
+        while text.encode() not in self.written:
+            assert time.monotonic() < deadline, self.written[-3000:]
+            self.read(0.1)
+
+    def send(self, keys):
+        os.write(self.handle, keys.encode())
+
+
+@contextmanager
+def running(wordpress, gate, **env):
+    ours, theirs = pty.openpty()
+    fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
+    settings = termios.tcgetattr(theirs)
+    inherited = {k: v for k, v in os.environ.items() if k not in ("NO_COLOR", "COLUMNS", "LINES")}
+    process = subprocess.Popen(
+        [sys.executable, "-c", LAUNCH, str(wordpress.path), gate],
+        stdin=theirs,
+        stdout=theirs,
+        stderr=theirs,
+        env=inherited | {"TERM": "xterm-256color"} | env,
+        start_new_session=True,
+    )
+    try:
+        terminal = Terminal(ours)
+        yield terminal
+        terminal.send("\x03")
+        terminal.expect("\x1b[?1049l")
+        assert process.wait(20) == 0
+        assert termios.tcgetattr(theirs) == settings
+    finally:
+        process.kill()
+        process.wait()
+        os.close(ours)
+        os.close(theirs)
+
+
+def test_first_frame_then_silence_then_a_copy_and_a_clean_exit(wordpress, site, tmp_path):
+    site.create(CASE_STUDY)
+    os.mkfifo(gate := tmp_path / "gate")
+    with running(wordpress, gate) as terminal:
+        terminal.expect("Playbooks")
+        gate.write_text("")
+        terminal.expect("respira-playbooks/")
+        terminal.send("\r")
+        terminal.expect("client_name")
+        terminal.expect("Preview")
+        while terminal.read(1.5):
+            pass
+        assert terminal.read(3.5) == b""
+
+        terminal.written = b""
+        terminal.send("\x1b")
+        terminal.expect("Last run")
+        terminal.send("y")
+        terminal.expect("Copied")
+        copied = re.search(rb"\x1b\]52;c;([^\x07]*)", terminal.written)[1]
+        assert b'"id": "case-study-create"' in base64.b64decode(copied)
+
+
+def test_no_color_sends_no_colour_and_still_marks_the_cursor(wordpress, site):
+    site.create(CASE_STUDY)
+    with running(wordpress, os.devnull, NO_COLOR="1") as terminal:
+        terminal.expect("respira-playbooks/")
+        terminal.send("d")
+        terminal.expect("Cancel")
+    codes = {
+        int(code) for run in re.findall(rb"\x1b\[([\d;]+)m", terminal.written) for code in run.split(b";")
+    }
+    assert not codes & {*range(30, 39), *range(40, 49), *range(90, 108)}
+    assert 7 in codes
+    assert "▌".encode() in terminal.written
