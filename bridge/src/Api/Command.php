@@ -56,7 +56,8 @@ final class Command {
 	 */
 	public function update( array $args, array $options ): void {
 		$expected = isset( $options['expected-version'] ) ? (int) $options['expected-version'] : null;
-		self::send( 'PATCH', '/playbooks/' . rawurlencode( $args[0] ), array( 'changes' => self::read_json( $args[1] ?? '-' ), 'expected_version' => $expected ) );
+		$body     = array( 'changes' => self::read_json( $args[1] ?? '-' ), 'expected_version' => $expected );
+		self::send( 'PATCH', '/playbooks/' . rawurlencode( $args[0] ), $body );
 	}
 
 	/**

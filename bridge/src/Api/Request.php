@@ -60,7 +60,8 @@ final class Request {
 
 	public function args(): stdClass {
 		if ( isset( $this->body->input ) ) {
-			throw new Refusal( 'respira_use_args', 'The values go in "args", not "input".', 400, 'Templates read them as {{input.name}}, but the call sends "args".' );
+			$hint = 'Templates read them as {{input.name}}, but the call sends "args".';
+			throw new Refusal( 'respira_use_args', 'The values go in "args", not "input".', 400, $hint );
 		}
 		return $this->optional( 'args', 'object' ) ?? new stdClass();
 	}

@@ -37,14 +37,16 @@ final class RunRoutes {
 			$request->emit ? ( $request->emit )( $event ) : array_push( $progress, $event );
 		};
 		$id       = $request->optional( 'id', 'string' ) ?? History::new_id();
-		$run      = Runner::run( $id, self::job( $request ), $request->origin(), $request->optional( 'session', 'string' ), $request->flag( 'watch' ) ? $watcher : null );
+		$session  = $request->optional( 'session', 'string' );
+		$run      = Runner::run( $id, self::job( $request ), $request->origin(), $session, $request->flag( 'watch' ) ? $watcher : null );
 		return $run + array( 'user' => wp_get_current_user()->user_login ) + array_filter( compact( 'progress' ) );
 	}
 
 	public static function run_rows( Request $request ): array {
 		$playbook = Store::get( $request->required( 'playbook', 'string' ) );
 		if ( ( $request->optional( 'version', 'integer' ) ?? $playbook->version ) !== $playbook->version ) {
-			throw new Refusal( 'respira_version_conflict', "\"$playbook->id\" has changed since this batch was checked: it is now version $playbook->version.", 409 );
+			$message = "\"$playbook->id\" has changed since this batch was checked: it is now version $playbook->version.";
+			throw new Refusal( 'respira_version_conflict', $message, 409 );
 		}
 		$rows = array();
 		foreach ( $request->list( 'rows', 'object' ) as $body ) {
@@ -69,7 +71,10 @@ final class RunRoutes {
 
 	private static function job( Request $request ): Job {
 		$tool = $request->optional( 'tool', 'string' );
-		return null === $tool ? Job::of_playbook( Store::get( $request->required( 'playbook', 'string' ) ), $request->args() ) : Job::of_tool( $tool, $request->args() );
+		if ( null !== $tool ) {
+			return Job::of_tool( $tool, $request->args() );
+		}
+		return Job::of_playbook( Store::get( $request->required( 'playbook', 'string' ) ), $request->args() );
 	}
 
 	/** As much of a half-built playbook as can be walked, with each input that is missing or wrong left unknown. */
@@ -83,7 +88,8 @@ final class RunRoutes {
 			'returns'      => $definition->returns ?? null,
 		);
 		$input    = Inputs::check( $walkable->input_schema, $args, $problems );
-		foreach ( array_intersect( array_keys( (array) ( $walkable->input_schema->properties ?? array() ) ), preg_replace( '#^/([^/]*).*#s', '$1', array_column( $problems->found, 'pointer' ) ) ) as $name ) {
+		$faulty   = preg_replace( '#^/([^/]*).*#s', '$1', array_column( $problems->found, 'pointer' ) );
+		foreach ( array_intersect( array_keys( (array) ( $walkable->input_schema->properties ?? array() ) ), $faulty ) as $name ) {
 			$input->$name = new Unknown();
 		}
 		return Job::of_definition( $walkable, $input );

@@ -16,7 +16,8 @@ use RespiraTui\Storage\Tables;
 final class SessionRoutes {
 	public static function list( Request $request ): array {
 		Recovery::if_idle();
-		$sessions = History::page( $request->count( 'limit', 50, 10000 ), $request->optional( 'before', 'string' ), $request->optional( 'playbook', 'string' ) );
+		$limit    = $request->count( 'limit', 50, 10000 );
+		$sessions = History::page( $limit, $request->optional( 'before', 'string' ), $request->optional( 'playbook', 'string' ) );
 		return array_map( static fn( Session $session ): array => $session->describe(), $sessions );
 	}
 

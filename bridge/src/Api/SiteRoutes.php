@@ -19,7 +19,12 @@ final class SiteRoutes {
 		return array(
 			'name'           => Html::to_text( (string) get_option( 'blogname' ) ),
 			'url'            => home_url(),
-			'user'           => array( 'id' => $user->ID, 'login' => $user->user_login, 'name' => $user->display_name, 'can_manage' => current_user_can( 'manage_options' ) ),
+			'user'           => array(
+				'id'         => $user->ID,
+				'login'      => $user->user_login,
+				'name'       => $user->display_name,
+				'can_manage' => current_user_can( 'manage_options' ),
+			),
 			'environment'    => wp_get_environment_type(),
 			'wordpress'      => $GLOBALS['wp_version'],
 			'php'            => PHP_VERSION,

@@ -56,9 +56,8 @@ final class Analysis {
 	}
 
 	public function refuse_if_invalid(): void {
-		$with_code   = fn( string $code ): array => array_values( array_filter( $this->problems->found, static fn( array $one ): bool => $one['code'] === $code ) );
-		$destructive = $with_code( 'destructive_tool' );
-		$missing     = $with_code( 'missing_argument' );
+		$destructive = $this->problems->with_code( 'destructive_tool' );
+		$missing     = $this->problems->with_code( 'missing_argument' );
 		// The gravest problem leads, and gives the refusal its code.
 		$this->problems->found = array_values( array_unique( array_merge( $destructive, $missing, $this->problems->found ), SORT_REGULAR ) );
 
@@ -112,7 +111,8 @@ final class Analysis {
 			$item  = Shape::items( References::schema_of( $list ) );
 			$scope = $scope->with_item( Value::unknown( $item ), new Unknown() );
 			if ( is_string( $step->for_each ) && ! in_array( 'array', Shape::types( References::schema_of( $list ) ) ?: array( 'array' ), true ) ) {
-				$this->problems->add( 'invalid_type', "$at/for_each", '"for_each" must be a list.', 'Use one template that gives a list, such as {{found.posts}}.' );
+				$hint = 'Use one template that gives a list, such as {{found.posts}}.';
+				$this->problems->add( 'invalid_type', "$at/for_each", '"for_each" must be a list.', $hint );
 			}
 		}
 		if ( is_string( $step->when ?? null ) ) {
@@ -144,7 +144,8 @@ final class Analysis {
 			foreach ( in_array( $key, $known, true ) || strlen( $key ) > 12 ? array() : array_diff( $known, array_keys( (array) $step ) ) as $meant ) {
 				if ( levenshtein( strtolower( $key ), $meant ) < 2 || ( 'if' === $key && 'when' === $meant ) ) {
 					$fixes = array( Problems::fix( "Rename it to \"$meant\"", 'move', "$at/$meant", null, Json::pointer( $at, $key ) ) );
-					$this->problems->add( 'unknown_field', Json::pointer( $at, $key ), "A step has no \"$key\".", "Did you mean \"$meant\"?", compact( 'fixes' ) );
+					$hint  = "Did you mean \"$meant\"?";
+					$this->problems->add( 'unknown_field', Json::pointer( $at, $key ), "A step has no \"$key\".", $hint, compact( 'fixes' ) );
 				}
 			}
 		}

@@ -28,6 +28,11 @@ final class Problems {
 		return compact( 'label', 'op', 'path', 'value', 'source' );
 	}
 
+	/** @return array[] */
+	public function with_code( string $code ): array {
+		return array_values( array_filter( $this->found, static fn( array $problem ): bool => $problem['code'] === $code ) );
+	}
+
 	/** Throws if there is any. */
 	public function refuse( string $code, string $lead = '', array $data = array() ): void {
 		if ( ! $this->found ) {

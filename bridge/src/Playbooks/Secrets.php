@@ -31,8 +31,8 @@ final class Secrets {
 		$secret = $secret || ! empty( $schema->writeOnly ) || 'password' === ( $schema->format ?? null );
 		if ( Json::is_container( $value ) ) {
 			foreach ( $value as $key => $entry ) {
-				$rule = is_array( $value ) ? Shape::items( $schema ) : Shape::property( $schema, (string) $key );
-				$this->learn( $entry, $rule ?? new stdClass(), $secret || ( is_string( $key ) && is_string( $entry ) && self::is_secret_name( $key ) ) );
+				$named = is_string( $key ) && is_string( $entry ) && self::is_secret_name( $key );
+				$this->learn( $entry, Shape::child( $schema, $key ), $secret || $named );
 			}
 		} elseif ( $secret && is_scalar( $value ) && ! is_bool( $value ) && '' !== $value ) {
 			$text = (string) $value;

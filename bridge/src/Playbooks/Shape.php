@@ -68,6 +68,11 @@ final class Shape {
 		return $others instanceof stdClass ? $others : ( $others ? new stdClass() : null );
 	}
 
+	/** @param string|int $key A number for a list's entry, text for an object's key. */
+	public static function child( stdClass $schema, $key ): stdClass {
+		return is_int( $key ) ? self::items( $schema ) : ( self::property( $schema, $key ) ?? new stdClass() );
+	}
+
 	public static function items( stdClass $schema ): stdClass {
 		return $schema->items ?? new stdClass();
 	}

@@ -31,7 +31,8 @@ final class Store {
 	public static function get( string $id ): stdClass {
 		$playbook = self::find( $id );
 		if ( ! $playbook ) {
-			throw new Refusal( 'respira_playbook_not_found', "There is no playbook \"$id\".", 404, Suggest::hint( $id, array_column( self::summaries(), 'id' ) ) );
+			$hint = Suggest::hint( $id, array_column( self::summaries(), 'id' ) );
+			throw new Refusal( 'respira_playbook_not_found', "There is no playbook \"$id\".", 404, $hint );
 		}
 		return $playbook;
 	}
@@ -119,7 +120,10 @@ final class Store {
 			}
 			Db::run( "DELETE FROM $versions WHERE playbook = '$id' AND version = $version" );
 		}
-		throw $current ? self::conflict( $id ) : new Refusal( 'respira_playbook_exists', "The playbook \"$id\" already exists.", 409, 'Update it, or pick another id.' );
+		if ( $current ) {
+			throw self::conflict( $id );
+		}
+		throw new Refusal( 'respira_playbook_exists', "The playbook \"$id\" already exists.", 409, 'Update it, or pick another id.' );
 	}
 
 	private static function conflict( string $id ): Refusal {

@@ -113,7 +113,8 @@ abstract class Execution {
 			Limits::enforce_on( 'result_bytes', $result, 'The result' );
 			return $result;
 		} catch ( Refusal $refusal ) {
-			throw new Refusal( $refusal->name, '"returns" failed: ' . $refusal->getMessage(), 400, $refusal->hint, array( 'pointer' => '/returns' ) + $refusal->data );
+			$data = array( 'pointer' => '/returns' ) + $refusal->data;
+			throw new Refusal( $refusal->name, '"returns" failed: ' . $refusal->getMessage(), 400, $refusal->hint, $data );
 		}
 	}
 
@@ -172,7 +173,8 @@ abstract class Execution {
 				$record['args'] = $args;
 				$args           = $tool->accept( $args );
 				$value          = new Value( Json::from_php( $this->perform( $tool, $args ) ), $tool->result_for( $args ) );
-				$record         = array( 'result' => $value->data, 'status' => $this instanceof Preview && $tool->writes() ? 'previewed' : 'succeeded' ) + $record;
+				$status         = $this instanceof Preview && $tool->writes() ? 'previewed' : 'succeeded';
+				$record         = array( 'result' => $value->data, 'status' => $status ) + $record;
 			}
 			$this->end_step( true );
 		} catch ( Throwable $error ) {

@@ -123,7 +123,8 @@ final class LiveRun extends Execution {
 	private function journaled( callable $work ) {
 		// wp_die would end the process and leave half a step; as an exception it fails the step.
 		$die = static fn(): Closure => static function ( $message ): void {
-			throw new Refusal( 'respira_wp_die', 'A plugin stopped it: ' . Html::to_text( $message instanceof WP_Error ? $message->get_error_message() : (string) $message ) );
+			$html = $message instanceof WP_Error ? $message->get_error_message() : (string) $message;
+			throw new Refusal( 'respira_wp_die', 'A plugin stopped it: ' . Html::to_text( $html ) );
 		};
 		foreach ( self::DIE_HANDLERS as $hook ) {
 			add_filter( $hook, $die, PHP_INT_MAX );
@@ -149,7 +150,8 @@ final class LiveRun extends Execution {
 		$error['data']->undone = ! $kept;
 		if ( $kept ) {
 			$error['data']->conflicts = $kept;
-			$error['message']        .= ' Its changes were undone, except to ' . implode( ', ', array_unique( array_column( $kept, 'label' ) ) ) . ', which someone has changed since.';
+			$labels                   = implode( ', ', array_unique( array_column( $kept, 'label' ) ) );
+			$error['message']        .= " Its changes were undone, except to $labels, which someone has changed since.";
 		}
 		return array( 'status' => 'respira_run_cancelled' === $failure->name ? 'cancelled' : 'failed', 'error' => $this->secrets->scrub( $error ) );
 	}

@@ -32,7 +32,8 @@ final class Preview extends Execution {
 			$outcome = array( 'status' => 'failed', 'error' => Refusal::from( $error )->body() ) + $outcome;
 		}
 		$values = self::abridge( self::values( $preview->scope->bound ?? array() ) );
-		return $preview->secrets->scrub( $outcome + array( 'values' => $values, 'changes' => array_values( $preview->changes ) ) ) + array( 'steps' => $preview->steps );
+		$shown  = $preview->secrets->scrub( $outcome + array( 'values' => $values, 'changes' => array_values( $preview->changes ) ) );
+		return $shown + array( 'steps' => $preview->steps );
 	}
 
 	/** A direct call that only reads needs no session. */
@@ -55,7 +56,8 @@ final class Preview extends Execution {
 			return $unknown || false !== strpos( Json::readable( $args ), Unknown::TEXT ) ? new Unknown() : $tool->read( $args, $this );
 		}
 		try {
-			$plan = array_intersect( array_keys( $unknown ), $tool->args->required ?? array() ) ? null : $tool->plan( array_diff_key( $args, $unknown ), $this );
+			$is_blind = array_intersect( array_keys( $unknown ), $tool->args->required ?? array() );
+			$plan     = $is_blind ? null : $tool->plan( array_diff_key( $args, $unknown ), $this );
 		} catch ( Refusal $refusal ) {
 			if ( ! in_array( $refusal->data['missing'] ?? null, $this->provided, true ) ) {
 				throw $refusal;

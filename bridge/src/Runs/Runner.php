@@ -68,8 +68,11 @@ final class Runner {
 				$outcomes = array();
 				$ran      = array();
 				foreach ( $jobs as $index => $job ) {
-					$outcome = $earlier[ $ids[ $index ] ] ?? ( $ran[] = array( 'steps' => array() ) + ( new LiveRun( $ids[ $index ], $session, null ) )->execute( $job, $origin ) );
-
+					$outcome = $earlier[ $ids[ $index ] ] ?? null;
+					if ( ! $outcome ) {
+						$outcome = ( new LiveRun( $ids[ $index ], $session, null ) )->execute( $job, $origin );
+						$ran[]   = array( 'status' => $outcome['status'] );
+					}
 					$outcomes[] = array( 'steps' => array(), 'inputs' => null ) + $outcome;
 					if ( 'cancelled' === $outcome['status'] || microtime( true ) > $deadline ) {
 						break;

@@ -62,7 +62,8 @@ final class Runs {
 	}
 
 	public static function cancelled_early( string $id ): array {
-		return array( 'id' => $id, 'status' => 'cancelled', 'error' => ( new Refusal( 'respira_run_cancelled', 'The run was cancelled before it began.' ) )->body() );
+		$error = new Refusal( 'respira_run_cancelled', 'The run was cancelled before it began.' );
+		return array( 'id' => $id, 'status' => 'cancelled', 'error' => $error->body() );
 	}
 
 	private static function unended( Session $session, array $run, ?string $cause ): array {

@@ -15,7 +15,7 @@ use RespiraTui\Storage\Serialized;
 final class Diff {
 	private const PAGE_BYTES = 8 * MB_IN_BYTES;
 	/** Columns that only repeat or number what other fields say. */
-	private const QUIET = '/^(ID|guid|post_modified|\w+_gmt|comment_count|count|option_id|comment_ID|term_id|term_taxonomy_id|term_group|taxonomy|post_type)$/D';
+	private const QUIET = '/^(ID|guid|post_modified|\w+_gmt|(comment_)?count|option_id|comment_ID|term_(id|taxonomy_id|group)|taxonomy|post_type)$/D';
 	/** Of a post that appears or goes as a whole, these say little. */
 	private const QUIET_IN_WHOLE = array( 'post_author', 'post_date', 'comment_status', 'ping_status', 'autoload' );
 	private const FIRST          = array( 'title', 'name', 'status', 'slug', 'content' );
@@ -84,7 +84,9 @@ final class Diff {
 			}
 		}
 		$restored = ! in_array( false, array_column( $entries, 'undone' ), true );
-		return array( 'label' => Labels::object( $object, $trails ), 'fields' => self::in_reading_order( $fields ) ) + compact( 'object', 'action', 'restored' );
+		$label    = Labels::object( $object, $trails );
+		$fields   = self::in_reading_order( $fields );
+		return compact( 'object', 'label', 'action', 'fields', 'restored' );
 	}
 
 	private static function is_main_row( string $object, ?Table $table, Trail $trail ): bool {

@@ -13,7 +13,8 @@ final class History {
 
 	/** 0 keeps sessions for good. */
 	public static function retention_days(): int {
-		return max( 0, (int) apply_filters( 'respira_tui_retention_days', defined( 'RESPIRA_TUI_RETENTION_DAYS' ) ? RESPIRA_TUI_RETENTION_DAYS : self::RETENTION_DAYS ) );
+		$days = defined( 'RESPIRA_TUI_RETENTION_DAYS' ) ? RESPIRA_TUI_RETENTION_DAYS : self::RETENTION_DAYS;
+		return max( 0, (int) $days );
 	}
 
 	public static function is_id( string $id ): bool {
@@ -26,7 +27,8 @@ final class History {
 
 	/** @return Session[] */
 	public static function select( string $where ): array {
-		return array_map( array( Session::class, 'from_row' ), Tables::exist() ? Db::rows( 'SELECT * FROM ' . Tables::name( 'sessions' ) . " WHERE $where" ) : array() );
+		$rows = Tables::exist() ? Db::rows( 'SELECT * FROM ' . Tables::name( 'sessions' ) . " WHERE $where" ) : array();
+		return array_map( array( Session::class, 'from_row' ), $rows );
 	}
 
 	public static function find( string $id ): ?Session {
@@ -38,7 +40,8 @@ final class History {
 		$found = preg_match( '/^[a-z0-9-]{4,64}$/D', $id ) ? self::select( "id LIKE '$id%' AND kind <> 'void' ORDER BY id LIMIT 2" ) : array();
 		if ( ! $found ) {
 			$days = self::retention_days();
-			throw new Refusal( 'respira_session_not_found', "There is no session \"$id\".", 404, $days ? "Sessions expire after $days days unless they are pinned." : '' );
+			$hint = $days ? "Sessions expire after $days days unless they are pinned." : '';
+			throw new Refusal( 'respira_session_not_found', "There is no session \"$id\".", 404, $hint );
 		}
 		if ( isset( $found[1] ) && $found[0]->id !== $id ) {
 			throw new Refusal( 'respira_session_ambiguous', "Several sessions begin with \"$id\".", 400, 'Give more of the id.' );

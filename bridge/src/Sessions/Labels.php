@@ -46,7 +46,8 @@ final class Labels {
 		switch ( $kind ) {
 			case 'post':
 				$known += isset( $known['post_type'] ) ? array() : (array) get_post( $number );
-				$noun   = 'nav_menu_item' === ( $known['post_type'] ?? '' ) ? 'Menu item' : ( get_post_type_object( $known['post_type'] ?? '' )->labels->singular_name ?? 'Post' );
+				$type   = $known['post_type'] ?? '';
+				$noun   = 'nav_menu_item' === $type ? 'Menu item' : ( get_post_type_object( $type )->labels->singular_name ?? 'Post' );
 				return self::named( "$noun $id", $secret ? '' : ( $known['post_title'] ?? '' ) );
 			case 'term':
 				$known += isset( $known['taxonomy'], $known['name'] ) ? array() : (array) get_term( $number );

@@ -48,7 +48,10 @@ final class Html {
 		if ( 0 === strncmp( $open, '<!--', 4 ) ) {
 			return strtr( $value->plain_text(), self::PROSE + array( '-' => '&#045;', ':' => '&#058;' ) );
 		}
-		return preg_match( '/^<style\b[^>]*>/i', $open ) ? self::in_css( $value->plain_text(), $open ) : self::in_attribute( $value->plain_text(), $open, $after );
+		if ( preg_match( '/^<style\b[^>]*>/i', $open ) ) {
+			return self::in_css( $value->plain_text(), $open );
+		}
+		return self::in_attribute( $value->plain_text(), $open, $after );
 	}
 
 	/** The comment, tag, script, style or shortcode that the text ends inside; empty in prose. */

@@ -13,7 +13,8 @@ use RespiraTui\Refusal;
 final class Parser {
 	private const SPACE   = " \t\r\n";
 	private const NAME    = '[A-Za-z_][A-Za-z0-9_-]*+';
-	private const OPERAND = '/\G(?:"((?:[^"\\\\]++|\\\\.)*+)"|\'((?:[^\'\\\\]++|\\\\.)*+)\'|(-?\d++(?:\.\d++)?)|(' . self::NAME . '(?:\.[\w\x80-\xff-]++)*+))/s';
+	private const QUOTED  = '"((?:[^"\\\\]++|\\\\.)*+)"|\'((?:[^\'\\\\]++|\\\\.)*+)\'';
+	private const OPERAND = '/\G(?:' . self::QUOTED . '|(-?\d++(?:\.\d++)?)|(' . self::NAME . '(?:\.[\w\x80-\xff-]++)*+))/s';
 	private const WORDS   = array( 'true' => true, 'false' => false, 'null' => null );
 
 	private string $text;

@@ -36,8 +36,7 @@ final class Renderer {
 		}
 		$rendered = array();
 		foreach ( $source as $key => $entry ) {
-			$rule  = is_array( $source ) ? Shape::items( $wanted ) : Shape::property( $wanted, (string) $key );
-			$value = $this->render( $entry, $rule ?? new stdClass() );
+			$value = $this->render( $entry, Shape::child( $wanted, $key ) );
 			if ( ! $value->absent ) {
 				$rendered[ $key ] = $value->data;
 			}
@@ -96,12 +95,10 @@ final class Renderer {
 		if ( ! Json::is_container( $value->data ) || ! ( isset( $wanted->items ) || isset( $wanted->properties ) ) ) {
 			return $value;
 		}
-		$is_list = is_array( $value->data );
-		$child   = static fn( stdClass $schema, $key ): stdClass => $is_list ? Shape::items( $schema ) : ( Shape::property( $schema, (string) $key ) ?? new stdClass() );
-		$fitted  = array();
+		$fitted = array();
 		foreach ( $value->data as $key => $entry ) {
-			$fitted[ $key ] = self::fit( new Value( $entry, $child( $value->schema, $key ) ), $child( $wanted, $key ) )->data;
+			$fitted[ $key ] = self::fit( new Value( $entry, Shape::child( $value->schema, $key ) ), Shape::child( $wanted, $key ) )->data;
 		}
-		return new Value( $is_list ? $fitted : (object) $fitted, $value->schema );
+		return new Value( is_array( $value->data ) ? $fitted : (object) $fitted, $value->schema );
 	}
 }

@@ -33,7 +33,7 @@ final class Scope {
 				(object) array_map( static fn( array $field ): string => $field[1], $site ),
 				Shape::record( array_map( static fn( array $field ): stdClass => Shape::text( $field[0] ), $site ) )
 			),
-			'now'   => new Value( current_datetime()->format( 'c' ), Shape::text( 'When the run began, in the site\'s time.', array( 'format' => 'date-time' ) ) ),
+			'now'   => new Value( current_datetime()->format( 'c' ), Shape::text( 'When the run began.', array( 'format' => 'date-time' ) ) ),
 		);
 		return $scope;
 	}
@@ -91,7 +91,9 @@ final class Scope {
 		$nearest = null === $nearest ? null : implode( '.', array_replace( $segments, array( $depth => $nearest ) ) );
 		if ( null === $names ) {
 			$message = ctype_digit( $key ) ? "the list $parent has no entry $key" : "$parent is a list";
-			$hint    = ctype_digit( $key ) ? 'Entries count from 0. Add | default: … where it may be missing.' : "Write $parent.0.$key, or use | pluck or | length.";
+			$hint    = ctype_digit( $key )
+				? 'Entries count from 0. Add | default: … where it may be missing.'
+				: "Write $parent.0.$key, or use | pluck or | length.";
 		} else {
 			$message = $depth ? "$parent has no \"$key\"" : "nothing is named \"$key\"";
 			$hint    = null === $nearest ? Suggest::hint( $key, $names ) : 'Did you mean {{' . $nearest . '}}?';

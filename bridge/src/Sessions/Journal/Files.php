@@ -17,7 +17,8 @@ final class Files {
 	public static function relative( string $file ): ?string {
 		$root = wp_normalize_path( self::absolute( '' ) );
 		$file = wp_normalize_path( $file );
-		return 0 === strncmp( $file, $root, strlen( $root ) ) && false === strpos( $file, '/../', strlen( $root ) - 1 ) ? substr( $file, strlen( $root ) ) : null;
+		$is_inside = 0 === strncmp( $file, $root, strlen( $root ) ) && false === strpos( $file, '/../', strlen( $root ) - 1 );
+		return $is_inside ? substr( $file, strlen( $root ) ) : null;
 	}
 
 	/** The record that is saved when WordPress hands out a name, before any file has it. */
@@ -33,7 +34,8 @@ final class Files {
 	/** @return string[] The files that have come of an upload. */
 	public static function named_after( array $upload ): array {
 		$files = glob( addcslashes( self::absolute( $upload['stem'] ), '\\*?[' ) . '*' ) ?: array();
-		$paths = preg_grep( '/^' . preg_quote( $upload['stem'], '/' ) . self::RENDERINGS . '$/D', array_map( array( self::class, 'relative' ), array_filter( $files, 'is_file' ) ) );
+		$paths = array_map( array( self::class, 'relative' ), array_filter( $files, 'is_file' ) );
+		$paths = preg_grep( '/^' . preg_quote( $upload['stem'], '/' ) . self::RENDERINGS . '$/D', $paths );
 		return array_values( array_diff( $paths, $upload['older'] ) );
 	}
 
@@ -77,7 +79,8 @@ final class Files {
 	/** @param string[] $paths */
 	private static function owner( array $paths, string $name ): string {
 		global $wpdb;
-		$id = Db::value( "SELECT post_id FROM $wpdb->postmeta WHERE meta_key = '_wp_attached_file' AND meta_value IN " . Db::list( $paths ) . ' ORDER BY meta_id DESC LIMIT 1' );
+		$where = "meta_key = '_wp_attached_file' AND meta_value IN " . Db::list( $paths );
+		$id    = Db::value( "SELECT post_id FROM $wpdb->postmeta WHERE $where ORDER BY meta_id DESC LIMIT 1" );
 		return $id ? "post:$id" : Objects::named( 'file', rawurlencode( $name ) );
 	}
 }

@@ -161,7 +161,7 @@ final class Journal {
 			}
 		} catch ( Unfollowable $reason ) {
 			Table::forget();
-			$name = $name ?: ( preg_match( '/\b' . preg_quote( $GLOBALS['wpdb']->base_prefix, '/' ) . '\w+/', substr( strtok( $sql, '\'"' ), 0, 200 ), $found ) ? $found[0] : '' );
+			$name = $name ?: Statement::table_mentioned( $sql );
 			$this->save_ahead( 'effect', Outside::unfollowed( $verb, $name, $reason->getMessage() ) );
 		}
 		$writes = array_values( array_filter( $writes ) );

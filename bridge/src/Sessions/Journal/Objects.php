@@ -41,7 +41,8 @@ final class Objects {
 		if ( 'post' === $kind ) {
 			return 'post:' . self::post_behind( (int) $row[ $column ] );
 		}
-		return self::named( $kind, $column ? rawurlencode( (string) $row[ $column ] ) : rawurlencode( $table->name ) . substr( $table->place( $row ), strlen( $table->name ) ) );
+		$key = $column ? array( (string) $row[ $column ] ) : array( $table->name, implode( ',', $table->key_of( $row ) ) );
+		return self::named( $kind, implode( ':', array_map( 'rawurlencode', $key ) ) );
 	}
 
 	/** @param string $id In ASCII. */

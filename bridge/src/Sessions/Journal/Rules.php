@@ -12,9 +12,9 @@ final class Rules {
 	/** Options that hold many people's entries. A restore takes back only its own. */
 	public const SHARED_OPTIONS = array( 'cron', 'sticky_posts', 'nav_menu_options' );
 
-	private const DERIVED_OPTION = '/^(\w[\w-]*_children|rewrite_rules|wp_calendar_block_has_published_posts|user_count)$/D';
-	private const PASSING_META   = '/^(_edit_lock|_edit_last|_pingme|_encloseme|_trackbackme|enclosure|_oembed_\w+|_elementor_page_assets)$/D';
-	private const DRIFTING       = array(
+	private const DERIVED_OPTIONS = array( 'rewrite_rules', 'wp_calendar_block_has_published_posts', 'user_count' );
+	private const PASSING_META    = '/^(_edit_lock|_edit_last|_pingme|_encloseme|_trackbackme|enclosure|_oembed_\w+|_elementor_page_assets)$/D';
+	private const DRIFTING        = array(
 		'posts'         => array( 'post_modified', 'post_modified_gmt', 'comment_count', 'pinged', 'to_ping' ),
 		'term_taxonomy' => array( 'count' ),
 		'options'       => array( 'option_id', 'autoload' ),
@@ -30,10 +30,11 @@ final class Rules {
 
 	/** WordPress builds it again when it is missing. */
 	public static function is_derived( Table $table, array $row ): bool {
-		if ( 'options' !== $table->role || ! preg_match( self::DERIVED_OPTION, $row['option_name'] ) ) {
-			return false;
-		}
-		return '_children' !== substr( $row['option_name'], -9 ) || taxonomy_exists( substr( $row['option_name'], 0, -9 ) );
+		return 'options' === $table->role && self::is_derived_option( $row['option_name'] );
+	}
+
+	public static function is_derived_option( string $name ): bool {
+		return in_array( $name, self::DERIVED_OPTIONS, true ) || ( '_children' === substr( $name, -9 ) && taxonomy_exists( substr( $name, 0, -9 ) ) );
 	}
 
 	/** Meta that opening an editor, viewing a page or running cron adds and removes. */

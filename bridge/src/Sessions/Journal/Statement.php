@@ -5,7 +5,7 @@ namespace RespiraTui\Sessions\Journal;
 
 /** An INSERT, REPLACE, UPDATE or DELETE, read far enough to find its rows. A value is a string, null, or false where only the database can tell. */
 final class Statement {
-	private const READS        = array( 'SELECT', 'SHOW', 'DESCRIBE', 'DESC', 'EXPLAIN', 'USE', 'DO', 'SET', 'CHECK', 'ANALYZE', 'OPTIMIZE', 'UNLOCK', '(', '' );
+	private const READS        = array( 'SELECT', '(', 'SHOW', 'DESCRIBE', 'DESC', 'EXPLAIN', 'USE', 'DO', 'SET', 'CHECK', 'ANALYZE', 'OPTIMIZE', 'UNLOCK' );
 	private const TRANSACTIONS = array( 'START', 'BEGIN', 'COMMIT', 'ROLLBACK', 'SAVEPOINT', 'RELEASE', 'LOCK' );
 	private const MODIFIERS    = array( 'LOW_PRIORITY', 'HIGH_PRIORITY', 'DELAYED', 'QUICK', 'IGNORE', 'INTO' );
 	private const JOINS        = array( ',', 'JOIN', 'STRAIGHT_JOIN' );
@@ -44,7 +44,13 @@ final class Statement {
 		if ( 'WITH' === $verb ) {
 			return (bool) array_intersect( array_column( Tokens::split( $sql ), 1 ), array( 'UPDATE', 'DELETE', 'INSERT' ) );
 		}
-		return ! in_array( $verb, self::READS, true ) && ! self::is_transaction_control( $verb );
+		return '' !== $verb && ! in_array( $verb, self::READS, true ) && ! self::is_transaction_control( $verb );
+	}
+
+	/** The first of the site's tables that a statement names ahead of any value; empty for none. */
+	public static function table_mentioned( string $sql ): string {
+		$head = substr( $sql, 0, min( 200, strcspn( $sql, '\'"' ) ) );
+		return preg_match( '/\b' . preg_quote( $GLOBALS['wpdb']->base_prefix, '/' ) . '\w+/', $head, $found ) ? $found[0] : '';
 	}
 
 	/** @throws Unfollowable Where the statement is none of the forms above. */
@@ -79,11 +85,12 @@ final class Statement {
 			}
 		}
 		if ( $this->accept( 'VALUES' ) || $this->accept( 'VALUE' ) ) {
-			for ( ; $this->accept( '(' ); $this->accept( ',' ) ) {
+			while ( $this->accept( '(' ) ) {
 				for ( $tuple = array(); ! $this->accept( ')' ); $this->accept( ',' ) ) {
 					$tuple[] = $this->value( array( ',', ')' ) );
 				}
 				$this->tuples[] = $tuple;
+				$this->accept( ',' );
 			}
 		} elseif ( $this->accept( 'SET' ) ) {
 			$assignments   = $this->read_assignments( array( 'ON' ) );

@@ -108,7 +108,8 @@ final class Write {
 		$before = $this->before;
 		if ( 'update' === $this->kind && ! $this->moves_key() ) {
 			foreach ( $before as $place => $row ) {
-				$kept             = fn( $value, string $column ): bool => strlen( (string) $value ) <= Entry::SHORT || ( $this->set + $row )[ $column ] !== $value;
+				$meant            = $this->set + $row;
+				$kept             = static fn( $value, string $column ): bool => strlen( (string) $value ) <= Entry::SHORT || $meant[ $column ] !== $value;
 				$before[ $place ] = array_filter( $row, $kept, ARRAY_FILTER_USE_BOTH );
 			}
 		}
@@ -218,7 +219,8 @@ final class Write {
 	/** @return string[] */
 	private function differences( array $tuple, array $row ): array {
 		$compared = array_intersect_key( 'posts' === $this->table->role ? array_diff_key( $tuple, self::FILLED_LATER ) : $tuple, $row );
-		return array_keys( array_filter( $compared, fn( $meant, string $column ): bool => ! $this->agrees( $column, $meant, $row[ $column ] ), ARRAY_FILTER_USE_BOTH ) );
+		$differs  = fn( $meant, string $column ): bool => ! $this->agrees( $column, $meant, $row[ $column ] );
+		return array_keys( array_filter( $compared, $differs, ARRAY_FILTER_USE_BOTH ) );
 	}
 
 	/** @param string|null|false $meant */
@@ -230,7 +232,10 @@ final class Write {
 		if ( $this->table->holds_text( $column ) ) {
 			return (string) $meant === $found;
 		}
-		return is_numeric( $found ) ? abs( (float) $meant - (float) $found ) < 1e-6 : 0 === strncmp( (string) $found, (string) $meant, strlen( (string) $meant ) );
+		if ( is_numeric( $found ) ) {
+			return abs( (float) $meant - (float) $found ) < 1e-6;
+		}
+		return 0 === strncmp( (string) $found, (string) $meant, strlen( (string) $meant ) );
 	}
 
 	private static function is_cut( string $meant, ?string $found ): bool {
@@ -240,7 +245,8 @@ final class Write {
 	/** The rows that share a key with an inserted one. Only an upsert can change a row that is there. */
 	private function read_by_keys(): array {
 		$rows = array();
-		foreach ( 'upsert' === $this->kind ? array_unique( array_merge( array( $this->table->key ), $this->table->uniques ), SORT_REGULAR ) : array( $this->table->key ) as $columns ) {
+		$keys = array_merge( array( $this->table->key ), 'upsert' === $this->kind ? $this->table->uniques : array() );
+		foreach ( array_unique( $keys, SORT_REGULAR ) as $columns ) {
 			$rows += $this->table->read( $this->keys( $columns ) );
 		}
 		return $rows;
@@ -257,7 +263,7 @@ final class Write {
 			if ( 'upsert' === $this->kind && in_array( false, $key, true ) ) {
 				throw new Unfollowable( 'it computes a unique key' );
 			}
-			if ( ! in_array( false, $key, true ) && ! in_array( null, $key, true ) && ( ! isset( $key[ $this->table->counter ?? '' ] ) || isset( $tuple[ $this->table->counter ] ) ) ) {
+			if ( ! in_array( false, $key, true ) && ! in_array( null, $key, true ) ) {
 				$keys[] = $key;
 			}
 		}

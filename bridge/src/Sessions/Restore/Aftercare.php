@@ -28,7 +28,7 @@ final class Aftercare {
 			}
 		}
 		if ( $terms || $posts ) {
-			$related = $posts ? Db::column( "SELECT DISTINCT term_taxonomy_id FROM $wpdb->term_relationships WHERE object_id IN " . Db::list( $posts ) ) : array();
+			$related = Db::column( "SELECT DISTINCT term_taxonomy_id FROM $wpdb->term_relationships WHERE object_id IN " . Db::list( $posts ) );
 			$where   = 'term_taxonomy_id IN ' . Db::list( array_unique( array_merge( $terms, $related ) ) );
 			foreach ( Db::rows( "SELECT term_taxonomy_id, term_id, taxonomy FROM $wpdb->term_taxonomy WHERE $where" ) as $term ) {
 				if ( taxonomy_exists( $term['taxonomy'] ) ) {
@@ -119,7 +119,8 @@ final class Aftercare {
 			$types[ $post->post_type ] = ":$post->post_type";
 		}
 		foreach ( array( 'server', 'gmt', 'blog' ) as $zone ) {
-			wp_cache_delete_multiple( array_merge( preg_filter( '/^/', "lastpostmodified:$zone", $types ), preg_filter( '/^/', "lastpostdate:$zone", $types ) ), 'timeinfo' );
+			wp_cache_delete_multiple( preg_filter( '/^/', "lastpostmodified:$zone", $types ), 'timeinfo' );
+			wp_cache_delete_multiple( preg_filter( '/^/', "lastpostdate:$zone", $types ), 'timeinfo' );
 		}
 		delete_transient( 'is_multi_author' );
 	}

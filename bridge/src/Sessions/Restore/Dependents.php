@@ -11,7 +11,8 @@ use RespiraTui\Storage\Db;
 
 /** Finds what people have attached to, or made use of, the things that a restore would delete. */
 final class Dependents {
-	private const DELETE = 'delete';
+	private const DELETE        = 'delete';
+	private const POST_SETTINGS = "('page_on_front', 'page_for_posts', 'wp_page_for_privacy_policy', 'site_icon', 'site_logo')";
 
 	/**
 	 * For each table, what points at its rows: the table and column, a further condition, the field to name,
@@ -27,7 +28,7 @@ final class Dependents {
 			array( 'postmeta', 'meta_value', "meta_key = '_thumbnail_id'", 'use as a featured image', self::DELETE ),
 			array( 'postmeta', 'meta_value', "meta_key = '_menu_item_menu_item_parent'", 'submenu', '0' ),
 			array( 'postmeta', 'meta_value', 'post_type', 'use in a menu', self::DELETE ),
-			array( 'options', 'option_value', "option_name IN ('page_on_front', 'page_for_posts', 'wp_page_for_privacy_policy', 'site_icon', 'site_logo')", 'use in a setting', '0' ),
+			array( 'options', 'option_value', 'option_name IN ' . self::POST_SETTINGS, 'use in a setting', '0' ),
 		),
 		'terms'         => array(
 			array( 'termmeta', 'term_id', '', 'meta', self::DELETE ),
@@ -94,7 +95,8 @@ final class Dependents {
 			}
 			if ( $conflicts && ! Rules::is_cache( $table, $row ) && ! Rules::is_passing( $table, $row ) && 'auto-draft' !== ( $row['post_status'] ?? '' ) ) {
 				$named = 'meta' === $field || 'terms' === $field ? Labels::field( $table, '', $row + Objects::context( $table, $row ) ) : $field;
-				$what  = 0 === strpos( $object, 'post:' ) && Objects::owning( $table, $row ) === $object ? '' : ' (' . Labels::object( Objects::owning( $table, $row ) ) . ')';
+				$owner = Objects::owning( $table, $row );
+				$what  = $owner === $object ? '' : ' (' . Labels::object( $owner ) . ')';
 				$this->page->conflict( $object, $named, "It has gained $named since$what." );
 			}
 			if ( $in_menu ) {
@@ -102,7 +104,7 @@ final class Dependents {
 				$row   = current( $table->read( array( array( 'ID' => $row['post_id'] ) ) ) );
 			}
 			if ( $row ) {
-				$target                                     = self::DELETE === $forced ? null : array( $column => $forced ) + ( $this->page->edits[ $place ]->target ?? $row );
+				$target = self::DELETE === $forced ? null : array( $column => $forced ) + ( $this->page->edits[ $place ]->target ?? $row );
 				$this->page->edits[ $table->place( $row ) ] = Edit::of_row( $table, $row, $target, $object );
 			}
 			$table = Table::core( $role );
@@ -119,8 +121,10 @@ final class Dependents {
 		}
 		$elsewhere = array_map( static fn( array $row ): string => Objects::owning( $table, $row ), array_diff_key( $rows, $this->page->trails ) );
 		foreach ( $this->page->trails_elsewhere( $elsewhere ) as $place => $trail ) {
-			$undone = isset( $elsewhere[ $place ], $trail->moves[ $column ] ) && ( $trail->created() || ! $refers( $trail->before()[ $column ], $rows[ $place ] ) );
-			if ( $undone ) {
+			if ( ! isset( $elsewhere[ $place ], $trail->moves[ $column ] ) ) {
+				continue;
+			}
+			if ( $trail->created() || ! $refers( $trail->before()[ $column ], $rows[ $place ] ) ) {
 				unset( $rows[ $place ] );
 			}
 		}

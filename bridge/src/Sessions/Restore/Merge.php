@@ -34,7 +34,8 @@ final class Merge {
 		if ( $current === $after && ! $this->is_partial() ) {
 			return $before;
 		}
-		list( $now, $old, $new ) = array_map( fn( $text ): array => self::entries( $option, self::parse( $text ) ?? array() ), array( $current, $before, $after ) );
+		$entries                 = static fn( $text ): array => self::entries( $option, self::parse( $text ) ?? array() );
+		list( $now, $old, $new ) = array_map( $entries, array( $current, $before, $after ) );
 		if ( false === $after ) {
 			return $current;
 		}
@@ -97,8 +98,9 @@ final class Merge {
 		foreach ( array_filter( $value, 'is_array' ) as $time => $hooks ) {
 			foreach ( $hooks as $hook => $events ) {
 				foreach ( $events as $signature => $event ) {
-					$id                                  = $event['args'][0] ?? null;
-					$entries[ "$time $hook $signature" ] = array( 'object' => is_numeric( $id ) ? "post:$id" : null, 'value' => array( $time, $hook, $signature, $event ) );
+					$object = is_numeric( $event['args'][0] ?? null ) ? "post:{$event['args'][0]}" : null;
+
+					$entries[ "$time $hook $signature" ] = array( 'object' => $object, 'value' => array( $time, $hook, $signature, $event ) );
 				}
 			}
 		}

@@ -181,11 +181,8 @@ final class Restorer {
 
 	/** @return string[] */
 	private function finished( Page $page ): array {
-		$shown = array();
-		foreach ( array_column( $page->trails, 'first' ) as $entry ) {
-			$shown[ $entry->object ] = $entry->shown || ( $shown[ $entry->object ] ?? 0 !== strncmp( $entry->object, 'option:', 7 ) );
-		}
-		return array_keys( array_filter( $shown, fn( bool $is_shown, string $object ): bool => $this->selection->finishes( $object, $is_shown ), ARRAY_FILTER_USE_BOTH ) );
+		$objects = array_unique( array_column( array_column( $page->trails, 'first' ), 'object' ) );
+		return array_values( array_filter( $objects, array( $this->selection, 'finishes' ) ) );
 	}
 
 	/**
@@ -214,7 +211,8 @@ final class Restorer {
 		}
 		$facts = $this->session->facts;
 		$label = ( 'restore' === $this->session->kind ? 'Undo: ' : 'Restore: ' ) . preg_replace( '/^(Restore|Undo): /', '', $facts->label );
-		$own   = Session::begin( History::new_id(), 'restore', '', array( 'label' => $label, 'restores' => $this->session->id, 'needs' => $facts->needs ) + $origin );
+		$about = array( 'label' => $label, 'restores' => $this->session->id, 'needs' => $facts->needs );
+		$own   = Session::begin( History::new_id(), 'restore', '', $about + $origin );
 
 		$facts->restored_by = $own->id;
 		$this->session->save();

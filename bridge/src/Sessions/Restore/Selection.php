@@ -42,7 +42,7 @@ final class Selection {
 		$page  = array();
 		$bytes = 0;
 		foreach ( array_reverse( $this->log->objects( $this->where ) ) as $row ) {
-			if ( ! $this->covers( $row['object'] ) && ( $row['shown'] || 0 !== strncmp( $row['object'], 'option:', 7 ) ) && ! self::is_shared( $row['object'] ) ) {
+			if ( ! $this->covers( $row['object'] ) && ! self::is_common( $row['object'] ) ) {
 				continue;
 			}
 			$bytes += (int) $row['size'];
@@ -62,12 +62,14 @@ final class Selection {
 		return Trail::gather( $this->log->entries( $objects, $this->where ) );
 	}
 
-	/** Whether the object is done with once its page is written. What several objects share is not, until all of them are. */
-	public function finishes( string $object, bool $shown ): bool {
-		return $this->covers( $object ) && ! ( $this->is_partial() && ( ! $shown || self::is_shared( $object ) ) );
+	/** Whether the object is done with once its page is written. What several objects have in common is not, until all of them are. */
+	public function finishes( string $object ): bool {
+		return $this->covers( $object ) && ! ( $this->is_partial() && self::is_common( $object ) );
 	}
 
-	private static function is_shared( string $object ): bool {
-		return in_array( $object, preg_filter( '/^/', 'option:', Rules::SHARED_OPTIONS ), true );
+	/** An option that lists other objects, or is derived from them. */
+	private static function is_common( string $object ): bool {
+		list( $kind, $name ) = explode( ':', $object, 2 );
+		return 'option' === $kind && ( in_array( $name, Rules::SHARED_OPTIONS, true ) || Rules::is_derived_option( $name ) );
 	}
 }

@@ -64,7 +64,8 @@ final class Vacancies {
 		}
 		foreach ( array_merge( ...array_values( $orphans ) ) as $place => $parent ) {
 			$edit = $inserts[ $place ];
-			$page->conflict( $edit->object, $parent === $edit->object ? '' : $kind, ( $parent === $edit->object ? 'It' : "Its $kind" ) . ' has been deleted since.' );
+			$field = $parent === $edit->object ? '' : $kind;
+			$page->conflict( $edit->object, $field, ( $field ? "Its $field" : 'It' ) . ' has been deleted since.' );
 			unset( $page->edits[ $place ] );
 		}
 	}
@@ -127,21 +128,29 @@ final class Vacancies {
 	 * @param Edit[] $edits
 	 */
 	private static function check_slugs( Page $page, Table $table, array $edits ): void {
-		$address = static fn( array $row ): ?string => '' === $row['post_name'] || in_array( $row['post_status'], array( 'draft', 'pending', 'auto-draft', 'inherit' ), true )
-			? null
-			: "{$row['post_type']} " . ( is_post_type_hierarchical( $row['post_type'] ) ? $row['post_parent'] : '' ) . " {$row['post_name']}";
-		$wanted  = array();
+		$wanted = array();
 		foreach ( $edits as $edit ) {
-			if ( $address( $edit->target ) && 'nav_menu_item' !== $edit->target['post_type'] && ( ! $edit->current || $address( $edit->current ) !== $address( $edit->target ) ) ) {
-				$wanted[ $address( $edit->target ) ] = $edit;
+			$address = self::address( $edit->target );
+			if ( $address && ( ! $edit->current || self::address( $edit->current ) !== $address ) ) {
+				$wanted[ $address ] = $edit;
 			}
 		}
-		foreach ( $table->read( array_map( static fn( array $row ): array => array( 'post_name' => $row['post_name'] ), array_column( $wanted, 'target' ) ) ) as $row ) {
-			$edit = $wanted[ (string) $address( $row ) ] ?? null;
+		$slugs = array_map( static fn( Edit $edit ): array => array( 'post_name' => $edit->target['post_name'] ), $wanted );
+		foreach ( $table->read( $slugs ) as $row ) {
+			$edit = $wanted[ self::address( $row ) ] ?? null;
 			if ( $edit && ! self::vacates( $page, $table, $row, array( 'post_name', 'post_status', 'post_parent' ) ) ) {
 				$page->conflict( $edit->object, 'slug', 'Its old slug has been taken since, by ' . Labels::object( "post:{$row['ID']}" ) . '.' );
 			}
 		}
+	}
+
+	/** Empty for a post that needs no address of its own. */
+	private static function address( array $post ): string {
+		$is_unlisted = in_array( $post['post_status'], array( 'draft', 'pending', 'auto-draft', 'inherit' ), true );
+		if ( '' === $post['post_name'] || $is_unlisted || 'nav_menu_item' === $post['post_type'] ) {
+			return '';
+		}
+		return "{$post['post_type']} " . ( is_post_type_hierarchical( $post['post_type'] ) ? $post['post_parent'] : '' ) . " {$post['post_name']}";
 	}
 
 	/**

@@ -63,7 +63,8 @@ final class Writer {
 		$wanted = $edit->table ? $edit->changed() : array_intersect_key( $edit->changed(), array( 'hash' => true ) );
 		if ( $edit->target ? ! $found || array_replace( $found, $wanted ) !== $found : $found ) {
 			$what = Labels::object( $edit->object ) . ' (' . rawurldecode( $edit->place ) . ')';
-			throw new Refusal( 'respira_restore_unverified', "$what did not read back as it was written.", 500, 'Nothing is lost. Remove the cause, then restore again.' );
+			$hint = 'Nothing is lost. Remove the cause, then restore again.';
+			throw new Refusal( 'respira_restore_unverified', "$what did not read back as it was written.", 500, $hint );
 		}
 	}
 }

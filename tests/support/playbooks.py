@@ -1,0 +1,34 @@
+"""Short ways to write a playbook and run it."""
+
+import secrets
+
+
+def step(tool, capture=None, /, **args):
+    return {"tool": f"respira_{tool}", "args": args} | ({"capture": capture} if capture else {})
+
+
+def new_post(title="New", capture=None, **args):
+    return step("create_custom_post", capture, **{"type": "post", "title": title} | args)
+
+
+def playbook(*steps, inputs=None, **more):
+    """`inputs` maps each name to a schema."""
+    schema = {"type": "object", "properties": inputs or {}}
+    return {"id": secrets.token_hex(4), "label": "Test", "input_schema": schema, "steps": list(steps)} | more
+
+
+def attempt(site, *steps, args=None, **more):
+    """Saves the steps as a playbook and runs it."""
+    return site.run(site.create(playbook(*steps, **more)).id, args or {})
+
+
+def run(site, *steps, **more):
+    outcome = attempt(site, *steps, **more)
+    assert outcome.status == "succeeded", outcome.error
+    return outcome
+
+
+def restore(site, session_id, **options):
+    outcome = site.restore(session_id, **options)
+    assert outcome.status == "restored", outcome
+    return outcome
