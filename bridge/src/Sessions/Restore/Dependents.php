@@ -93,7 +93,7 @@ final class Dependents {
 			if ( 'term_relationships' === $role && 'link_category' === ( Objects::context( $table, $row )['taxonomy'] ?? '' ) && 'object_id' === $column ) {
 				continue; // Links number themselves apart from posts.
 			}
-			if ( $conflicts && ! Rules::is_cache( $table, $row ) && ! Rules::is_passing( $table, $row ) && 'auto-draft' !== ( $row['post_status'] ?? '' ) ) {
+			if ( $conflicts && $this->is_someones_work( $table, $row ) ) {
 				$named = 'meta' === $field || 'terms' === $field ? Labels::field( $table, '', $row + Objects::context( $table, $row ) ) : $field;
 				$owner = Objects::owning( $table, $row );
 				$what  = $owner === $object ? '' : ' (' . Labels::object( $owner ) . ')';
@@ -109,6 +109,16 @@ final class Dependents {
 			}
 			$table = Table::core( $role );
 		}
+	}
+
+	private function is_someones_work( Table $table, array $row ): bool {
+		if ( 'revision' === ( $row['post_type'] ?? '' ) ) {
+			// Publishing on schedule saves a revision of the text as it stands.
+			$post = $this->page->edits[ $table->place( array( 'ID' => $row['post_parent'] ) ) ]->current;
+			$text = array_flip( array( 'post_title', 'post_content', 'post_excerpt' ) );
+			return array_intersect_key( $row, $text ) !== array_intersect_key( $post, $text );
+		}
+		return ! Rules::is_cache( $table, $row ) && ! Rules::is_passing( $table, $row ) && 'auto-draft' !== ( $row['post_status'] ?? '' );
 	}
 
 	/** Of rows that hold a reference, those that will still hold it after the restore. */

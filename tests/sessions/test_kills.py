@@ -1,0 +1,109 @@
+"""Runs and restores killed at random moments. KILLS sets how many for each kind of site; `make soak` does 200."""
+
+import os
+import random
+from contextlib import closing, suppress
+from pathlib import Path
+
+import pytest
+
+from respira_tui.demo.daemon import Daemon
+from respira_tui.errors import ConnectError, RespiraError
+from respira_tui.site.api import new_id
+from tests.support.playbooks import new_post, playbook, restore, step
+from tests.support.programs import require
+
+KILLS = int(os.environ.get("KILLS", 4))
+HERE = Path(__file__).parent
+WORK = playbook(
+    step("create_term", "term", taxonomy="category", name="Killed", parent=1),
+    new_post("One", "post", status="publish", content="x" * 3000, categories=["{{term.id}}"], meta={"a": [1]}),
+    step("update_post", id=1, title="Changed", slug="changed", tags=["t"], create_missing_terms=True),
+    step("update_option", option="blogname", value="Killed"),
+    step("update_option", option="brand_new", value={"k": "v"}),
+    new_post("Later", status="future", date="2040-01-01 10:00"),
+    step("update_page", id=2, content="New", meta={"_wp_page_template": None, "upload": "yes"}),
+)
+PLUGIN = """add_action( 'added_post_meta', function ( $meta_id, $id, $key ) {
+    if ( 'upload' === $key ) {
+        require_once ABSPATH . 'wp-admin/includes/admin.php';
+        imagepng( imagecreatetruecolor( 320, 320 ), $file = wp_tempnam() );
+        media_handle_sideload( array( 'name' => 'photo.png', 'tmp_name' => $file ) );
+        $GLOBALS['wpdb']->insert( 'wp_ledger', array( 'note' => 'uploaded', 'amount' => 1.5 ) );
+    }
+}, 10, 3 );"""
+# What a visitor is served, through whatever cache the site has.
+SEEN = """return array(
+    get_option( 'blogname' ), get_option( 'brand_new' ), get_post( 1 ), get_post( 2 ), get_post_meta( 2 ),
+    get_posts( array( 'post_status' => 'any', 'post_type' => 'any', 'fields' => 'ids' ) ), wp_count_posts(),
+    get_terms( array( 'hide_empty' => false ) ), get_the_tags( 1 ), get_term_children( 1, 'category' ), _get_cron_array() );"""
+
+
+@pytest.fixture(params=["sqlite", "innodb", "myisam", "redis"])
+def wp(request, make_wordpress, tmp_path_factory):
+    wp = make_wordpress("sqlite" if request.param == "sqlite" else "mariadb")
+    wp.sql("CREATE TABLE wp_ledger (id int NOT NULL AUTO_INCREMENT, note text, amount decimal(5,2), PRIMARY KEY (id))")
+    wp.mu_plugin("killer", (HERE / "killer.php").read_text())
+    wp.mu_plugin("uploader", PLUGIN)
+    wp.connect().create(WORK)
+    if request.param == "myisam":
+        for table in wp.db.tables():
+            wp.sql(f"ALTER TABLE {table} ENGINE = MyISAM")
+    if request.param != "redis":
+        yield wp
+        return
+    socket = tmp_path_factory.mktemp("redis") / "s"
+    command = [require("redis-server"), "--port", "0", "--unixsocket", socket, "--save", ""]
+    redis = Daemon(command, socket, socket.with_name("log"))
+    (wp.content / "redis-socket").write_text(str(socket))
+    wp.mu_plugin("0-cache", (HERE / "redis-cache.php").read_text())
+    yield wp
+    redis.stop()
+
+
+def state(wp):
+    files = sorted(path.name for path in (wp.content / "uploads").rglob("*") if path.is_file())
+    return wp.php(SEEN), files, wp.dump()
+
+
+def killed(wp, moment, action):
+    """Does `action` on a process of its own, and returns how many moments went by."""
+    (wp.content / "kill-at").write_text(str(moment))
+    with closing(wp.connect("local")) as site, suppress(ConnectError, RespiraError):
+        action(site)
+    assert (wp.content / "kill-at").exists() == (moment == 0), "the process was to be killed"
+    (wp.content / "kill-at").unlink(missing_ok=True)
+    return int((wp.content / "moments").read_text())
+
+
+def test_a_killed_run_restores_exactly(wp):
+    site, before = wp.connect(), state(wp)
+    moments = killed(wp, 0, lambda doomed: doomed.run(WORK["id"], {}, run_id="complete"))
+    restore(site, "complete")
+    statuses = set()
+    for moment in random.Random(moments).choices(range(1, moments - 15), k=KILLS):
+        run_id = new_id()
+        killed(wp, moment, lambda doomed, run_id=run_id: doomed.run(WORK["id"], {}, run_id=run_id))
+        wp.php(SEEN)
+        session = site.session(run_id)
+        statuses.add(session.status)
+        assert not session.partly_restorable, moment
+        assert site.restore(run_id).status in ("restored", "nothing"), moment
+        assert state(wp) == before, moment
+    assert "interrupted" in statuses
+
+
+def test_a_killed_restore_can_be_run_again(wp):
+    site, before = wp.connect(), state(wp)
+    first = site.run(WORK["id"], {}).session_id
+    moments = killed(wp, 0, lambda doomed: doomed.restore(first))
+    for moment in random.Random(moments).choices(range(1, moments - 5), k=KILLS // 2):
+        session_id = site.run(WORK["id"], {}).session_id
+        wp.php(SEEN)
+        after = wp.dump()
+        killed(wp, moment, lambda doomed, session_id=session_id: doomed.restore(session_id))
+        assert site.restore(session_id).status in ("restored", "nothing"), moment
+        assert state(wp) == before, moment
+        restore(site, site.session(session_id).restored_by)
+        assert wp.dump() == after, moment
+        restore(site, session_id)
