@@ -22,3 +22,14 @@ def on_save(wp):
         wp.mu_plugin("on-save", f"add_action( 'save_post', function ( $id ) {{ global $wpdb; {guard} {php} }} );")
 
     return install
+
+
+def pytest_assertrepr_compare(op, left, right):
+    """Two dumps differ in a few rows; show those."""
+    if op == "==" and all(isinstance(side, dict) and "wp_posts" in side for side in (left, right)):
+        lines = ["the dumps are equal"]
+        for side, one, other in (("left", left, right), ("right", right, left)):
+            for table, rows in one.items():
+                lines += [f"{side} only: {table} {str(row)[:600]}" for row in rows if row not in other.get(table, [])]
+        return lines
+    return None

@@ -63,7 +63,7 @@ def wp(request, make_wordpress, tmp_path_factory):
 
 def state(wp):
     files = sorted(path.name for path in (wp.content / "uploads").rglob("*") if path.is_file())
-    return wp.php(SEEN), files, wp.dump()
+    return {"seen": wp.php(SEEN), "files": files} | wp.dump()
 
 
 def killed(wp, moment, action):

@@ -36,9 +36,20 @@ final class Secrets {
 			}
 		} elseif ( $secret && is_scalar( $value ) && ! is_bool( $value ) && '' !== $value ) {
 			$text = (string) $value;
-			foreach ( array( $text, Html::escape( $text ), esc_html( $text ), rawurlencode( $text ), substr( wp_json_encode( $text ), 1, -1 ) ) as $spelling ) {
-				$this->spellings[ $spelling ] = self::MASK;
-			}
+			// WordPress respells a title for its slug, and a name for HTML.
+			$this->spellings += array_fill_keys( array_filter( array( $text, esc_html( $text ), sanitize_title( $text ) ), 'strlen' ), self::MASK );
+		}
+	}
+
+	/**
+	 * What a filter or escaping makes of a secret is as secret.
+	 *
+	 * @param mixed $source
+	 * @param mixed $made
+	 */
+	public function follow( $source, $made ): void {
+		if ( is_string( $made ) && $made !== $source && is_scalar( $source ) && isset( $this->spellings[ (string) $source ] ) ) {
+			$this->learn( $made, new stdClass(), true );
 		}
 	}
 
@@ -48,7 +59,10 @@ final class Secrets {
 
 	/** @param mixed $value */
 	public function appear_in( $value ): bool {
-		return $this->spellings && is_scalar( $value ) && $this->mask( (string) $value ) !== (string) $value;
+		if ( $this->spellings && Json::is_container( $value ) ) {
+			return (bool) array_filter( (array) $value, array( $this, 'appear_in' ) );
+		}
+		return $this->spellings && is_scalar( $value ) && ! is_bool( $value ) && $this->mask( (string) $value ) !== (string) $value;
 	}
 
 	/**
@@ -61,7 +75,7 @@ final class Secrets {
 			return false === strpos( $value, '$' ) ? $value : preg_replace( self::HASH, self::MASK, $value );
 		}
 		if ( ! Json::is_container( $value ) ) {
-			return ! is_bool( $value ) && $this->appear_in( $value ) ? self::MASK : $value;
+			return $this->appear_in( $value ) ? self::MASK : $value;
 		}
 		$scrubbed = array();
 		foreach ( $value as $key => $entry ) {

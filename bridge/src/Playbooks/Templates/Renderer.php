@@ -47,14 +47,12 @@ final class Renderer {
 	public function evaluate( array $template ): Value {
 		$has_default = in_array( 'default', array_column( $template['filters'], 'name' ), true );
 		$value       = $this->operand( $template['operand'], $has_default );
-		$is_secret   = $this->secrets->appear_in( $value->data );
+		$source      = $value->data;
 		foreach ( $template['filters'] as $filter ) {
 			$operands = array_map( fn( array $operand ): Value => $this->operand( $operand, 'default' === $filter['name'] ), $filter['operands'] );
 			$value    = Filters::apply( $filter['name'], $value, $operands );
 		}
-		if ( $is_secret && is_string( $value->data ) ) {
-			$this->secrets->learn( $value->data, new stdClass(), true );
-		}
+		$this->secrets->follow( $source, $value->data );
 		return $value;
 	}
 
@@ -68,7 +66,10 @@ final class Renderer {
 	private function render_text( string $source, stdClass $wanted ): Value {
 		$parts = Parser::parse( $source );
 		if ( 1 === count( $parts ) ) {
-			return self::fit( $this->evaluate( $parts[0] ), $wanted );
+			$value  = $this->evaluate( $parts[0] );
+			$fitted = self::fit( $value, $wanted );
+			$this->secrets->follow( $value->data, $fitted->data );
+			return $fitted;
 		}
 		$html = Shape::is_html( $wanted ) ? new Html() : null;
 		$text = '';
@@ -77,6 +78,7 @@ final class Renderer {
 				$following = $parts[ $index + 1 ] ?? '';
 				$value     = $this->evaluate( $part );
 				$part      = $html ? $html->place( $value, $text, is_string( $following ) ? $following : '' ) : $value->text();
+				$this->secrets->follow( $value->data, $part );
 			}
 			$text .= $part;
 			Limits::enforce( 'text_bytes', strlen( $text ), 'The text that a template makes' );

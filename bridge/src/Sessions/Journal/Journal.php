@@ -112,7 +112,7 @@ final class Journal {
 
 	public function record( Entry $entry ): void {
 		$entry->aside  = ! $this->means_options && 0 === strncmp( $entry->object, 'option:', 7 );
-		$entry->secret = (bool) array_filter( ( $entry->after ?? array() ), array( $this->secrets, 'appear_in' ) );
+		$entry->secret = $this->secrets->appear_in( $entry->after );
 		$this->log()->add_entry( $entry );
 		if ( $entry->shown ) {
 			$this->touched[ $entry->object ] = true;
