@@ -35,7 +35,7 @@ PLUGIN = """add_action( 'added_post_meta', function ( $meta_id, $id, $key ) {
 # What a visitor is served, through whatever cache the site has.
 SEEN = """return array(
     get_option( 'blogname' ), get_option( 'brand_new' ), get_post( 1 ), get_post( 2 ), get_post_meta( 2 ),
-    get_posts( array( 'post_status' => 'any', 'post_type' => 'any', 'fields' => 'ids' ) ), wp_count_posts(),
+    get_posts( array( 'post_status' => 'any', 'post_type' => 'any', 'orderby' => 'ID' ) ), wp_count_posts(),
     get_terms( array( 'hide_empty' => false ) ), get_the_tags( 1 ), get_term_children( 1, 'category' ), _get_cron_array() );"""
 
 

@@ -11,7 +11,7 @@ require __DIR__ . '/wp-load.php';
 require_once ABSPATH . 'wp-admin/includes/admin.php';
 
 set_time_limit( 0 );
-wp_set_current_user( 0, $_GET['user'] );
+wp_set_current_user( null, $_GET['user'] );
 ob_start();
 try {
 	$respira_value   = require $respira_snippet;

@@ -123,7 +123,7 @@ final class Trail {
 				$this->conflicts[''] = 'has been added again';
 				return $original + $current;
 			}
-			return $current;
+			return Rules::is_derived( $table, $current ) ? $original + $current : $current;
 		}
 		$target = $current;
 		foreach ( array_intersect_key( $this->moves, $current ) as $column => $moves ) {
