@@ -14,7 +14,7 @@ CREATE = $(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("This
 INSTALL = $(BIN)/python -m pip install
 endif
 
-.PHONY: demo test lint screenshots
+.PHONY: demo test soak lint screenshots
 
 demo: $(VENV)/.demo
 	@$(BIN)/respira-tui demo $(ARGS)
@@ -22,6 +22,10 @@ demo: $(VENV)/.demo
 test: $(VENV)/.dev
 	@$(BIN)/python -c 'from respira_tui.demo.parts import fetch_parts; fetch_parts()'
 	$(BIN)/pytest -n 2 $(ARGS)
+
+# The long form of the random tests: 200 killed runs on each kind of site, and more random playbooks.
+soak: $(VENV)/.dev
+	KILLS=200 PLAYBOOKS=300 $(BIN)/pytest -n 2 --timeout 0 tests/sessions/test_kills.py tests/sessions/test_random_playbooks.py
 
 # Needs rsvg-convert and the Fira Code font (Debian: librsvg2-bin fonts-firacode).
 screenshots: $(VENV)/.dev

@@ -25,8 +25,22 @@ def echo(site):
 
 
 def test_text_becomes_the_type_that_the_schema_wants(echo):
-    given = {"count": " 3 ", "price": "1.5", "live": "Yes", "zip": "00501", "tags": "New York, Paris", "who": "{}"}
-    assert echo(given) == {"count": 3, "price": 1.5, "live": True, "zip": "00501", "tags": ["New York", "Paris"], "who": {}}
+    given = {
+        "count": " 3 ",
+        "price": "1.5",
+        "live": "Yes",
+        "zip": "00501",
+        "tags": "New York, Paris",
+        "who": "{}",
+    }
+    assert echo(given) == {
+        "count": 3,
+        "price": 1.5,
+        "live": True,
+        "zip": "00501",
+        "tags": ["New York", "Paris"],
+        "who": {},
+    }
     assert echo({"count": "", "zip": None, "tags": "[]"}) == {"tags": [], "live": False}
 
 

@@ -25,7 +25,11 @@ def test_the_life_of_a_playbook(every_site):
     session_id = site.run(odd["id"], {"client_name": "A"}).session_id
 
     (listed,) = site.playbooks()
-    assert (listed.ability_id, listed.step_count, listed.invocation_count) == ("respira-playbooks/case-study-create", 1, 1)
+    assert (listed.ability_id, listed.step_count, listed.invocation_count) == (
+        "respira-playbooks/case-study-create",
+        1,
+        1,
+    )
     assert listed.last_invoked_at
     assert site.replace(odd, expected_version=1).version == 1
     saved = site.update(odd["id"], {"label": "Second", "description": None})
@@ -52,7 +56,13 @@ def test_reading_makes_no_tables(make_wordpress):
 
 def test_destructive_tools_are_refused_in_any_spelling(site):
     site.create(CASE_STUDY)
-    names = ["respira_delete_post", "delete_page", "wordpress_delete_user", "RESPIRA-Delete-Term", " respira_restore_snapshot"]
+    names = [
+        "respira_delete_post",
+        "delete_page",
+        "wordpress_delete_user",
+        "RESPIRA-Delete-Term",
+        " respira_restore_snapshot",
+    ]
     for name in [*names, "respira_restoreSession", "respira_apply_builder_patch", "respira_%64elete_post"]:
         steps = [new_post(), {"tool": name, "args": {}}]
         for error in (
@@ -134,7 +144,23 @@ def test_analysis_gives_types_spans_and_fixes(site):
 
 def test_any_json_gets_an_answer(wordpress, site):
     rng = random.Random(7)
-    junk = [None, True, 0, -1.5, "", "{{", "{{input}}", "{{a.0.b}}", [], [None], [[]], {}, {"": {}}, {"0": 1}, {"type": []}]
+    junk = [
+        None,
+        True,
+        0,
+        -1.5,
+        "",
+        "{{",
+        "{{input}}",
+        "{{a.0.b}}",
+        [],
+        [None],
+        [[]],
+        {},
+        {"": {}},
+        {"0": 1},
+        {"type": []},
+    ]
 
     def mangled(value):
         if rng.random() < 0.12:
@@ -143,8 +169,14 @@ def test_any_json_gets_an_answer(wordpress, site):
             return {key: mangled(entry) for key, entry in value.items() if rng.random() > 0.05}
         return [mangled(entry) for entry in value] if isinstance(value, list) else value
 
-    inputs = {"a": {"type": "array", "items": {"type": "string", "enum": ["x"]}, "default": ["x"]}, "b": {"anyOf": [{}]}}
-    loop = new_post("{{item}}", "made", meta={"k": "{{input.b}}"}) | {"for_each": "{{input.a}}", "when": "{{index}}"}
+    inputs = {
+        "a": {"type": "array", "items": {"type": "string", "enum": ["x"]}, "default": ["x"]},
+        "b": {"anyOf": [{}]},
+    }
+    loop = new_post("{{item}}", "made", meta={"k": "{{input.b}}"}) | {
+        "for_each": "{{input.a}}",
+        "when": "{{index}}",
+    }
     whole = playbook(step("list_posts", "found"), loop, inputs=inputs, returns={"x": ["{{made.0.id}}"]})
     whole["input_schema"]["required"] = ["a"]
     local = wordpress.connect("local")

@@ -19,7 +19,9 @@ def on_save(wp):
 
     def install(php):
         guard = "if ( wp_is_post_revision( $id ) || isset( $_GET['name'] ) ) { return; }"
-        wp.mu_plugin("on-save", f"add_action( 'save_post', function ( $id ) {{ global $wpdb; {guard} {php} }} );")
+        wp.mu_plugin(
+            "on-save", f"add_action( 'save_post', function ( $id ) {{ global $wpdb; {guard} {php} }} );"
+        )
 
     return install
 
@@ -30,6 +32,10 @@ def pytest_assertrepr_compare(op, left, right):
         lines = ["the dumps are equal"]
         for side, one, other in (("left", left, right), ("right", right, left)):
             for table, rows in one.items():
-                lines += [f"{side} only: {table} {str(row)[:600]}" for row in rows if row not in other.get(table, [])]
+                lines += [
+                    f"{side} only: {table} {str(row)[:600]}"
+                    for row in rows
+                    if row not in other.get(table, [])
+                ]
         return lines
     return None

@@ -67,7 +67,9 @@ def test_a_hook_that_throws_fails_the_step(wp, site, on_save, php, cause):
     ids=["exit", "memory", "time limit"],
 )
 def test_a_run_that_dies_is_interrupted_and_restores(wordpress, kind, php, cause):
-    wordpress.mu_plugin("dies", f"add_action( 'save_post', function ( $id ) {{ {when_saving('Second', php)} }} );")
+    wordpress.mu_plugin(
+        "dies", f"add_action( 'save_post', function ( $id ) {{ {when_saving('Second', php)} }} );"
+    )
     site, before = wordpress.connect(kind), wordpress.dump()
     outcome = attempt(site, *EARLIER, new_post("Second"))
     assert outcome.status == "interrupted"
@@ -153,7 +155,10 @@ def test_an_id_runs_once(wp, site):
 def test_a_reconnect_loses_nothing(make_wordpress):
     wp = make_wordpress("mariadb")
     drop = "$wpdb->suppress_errors(); $wpdb->query( 'KILL CONNECTION_ID()' ); usleep( 60000 );"
-    wp.mu_plugin("drops", f"add_action( 'save_post', function ( $id ) {{ global $wpdb; {when_saving('First', drop)} }} );")
+    wp.mu_plugin(
+        "drops",
+        f"add_action( 'save_post', function ( $id ) {{ global $wpdb; {when_saving('First', drop)} }} );",
+    )
     site, before = wp.connect(), wp.dump()
     restore(site, run(site, *EARLIER).session_id)
     assert wp.dump() == before
@@ -169,21 +174,30 @@ def test_a_persons_save_between_steps_is_kept(wp, on_save):
         wp.php("wp_update_post( array( 'ID' => 1, 'post_title' => 'Mine' ) );")
         (wp.content / "go").touch()
     running.result()
-    assert wp.sql("SELECT post_title, post_excerpt FROM wp_posts WHERE ID = 1") == [{"post_title": "Mine", "post_excerpt": "Run"}]
+    assert wp.sql("SELECT post_title, post_excerpt FROM wp_posts WHERE ID = 1") == [
+        {"post_title": "Mine", "post_excerpt": "Run"}
+    ]
 
 
 def test_eight_runners_lose_nothing_and_each_restores_alone(wp, site):
-    each = (new_post("Now {{input.n}}", status="publish"), new_post("Soon {{input.n}}", status="future", date="2040-01-01"))
+    each = (
+        new_post("Now {{input.n}}", status="publish"),
+        new_post("Soon {{input.n}}", status="future", date="2040-01-01"),
+    )
     saved = site.create(playbook(*each, inputs={"n": {"type": "integer"}}))
     before = wp.dump()
     runners = [wp.connect(kind) for kind in ("rest", "ssh", "local", "local") * 2]
     with ThreadPoolExecutor(8) as pool:
-        done = pool.map(lambda n: [runners[n].run(saved.id, {"n": 10 * n + turn}) for turn in range(3)], range(8))
+        done = pool.map(
+            lambda n: [runners[n].run(saved.id, {"n": 10 * n + turn}) for turn in range(3)], range(8)
+        )
         runs = [outcome for outcomes in done for outcome in outcomes]
 
     def census():
         events = "array_merge( array(), ...array_column( _get_cron_array(), 'publish_future_post' ) )"
-        return wp.php(f"return array( get_term( 1 )->count - 1, count( {events} ), wp_count_posts()->future + 0 );")
+        return wp.php(
+            f"return array( get_term( 1 )->count - 1, count( {events} ), wp_count_posts()->future + 0 );"
+        )
 
     assert {outcome.status for outcome in runs} == {"succeeded"}
     assert site.playbook(saved.id).invocation_count == len(site.sessions()) == 24

@@ -128,7 +128,9 @@ def test_files_come_and_go_with_their_attachment(wp, site, on_save):
     on_save(f"{upload} wp_delete_attachment( {old}, true );")
 
     def files():
-        return {path.name: path.read_bytes() for path in (wp.content / "uploads").rglob("*") if path.is_file()}
+        return {
+            path.name: path.read_bytes() for path in (wp.content / "uploads").rglob("*") if path.is_file()
+        }
 
     before, rows = files(), wp.dump()
     session_id = run(site, new_post()).session_id
@@ -195,7 +197,9 @@ def test_a_write_that_cannot_be_journaled_does_not_happen(wp, site, on_save):
 
 def test_a_restore_that_does_not_read_back_says_so(wp, site):
     session_id = run(site, step("update_post", id=1, title="Changed")).session_id
-    meddler = wp.mu_plugin("meddler", "add_filter( 'query', fn( $sql ) => str_replace( 'Hello world!', 'Changed', $sql ) );")
+    meddler = wp.mu_plugin(
+        "meddler", "add_filter( 'query', fn( $sql ) => str_replace( 'Hello world!', 'Changed', $sql ) );"
+    )
     with pytest.raises(Exception, match="did not read back"):
         site.restore(session_id)
     meddler.unlink()

@@ -17,7 +17,9 @@ KILLS = int(os.environ.get("KILLS", 4))
 HERE = Path(__file__).parent
 WORK = playbook(
     step("create_term", "term", taxonomy="category", name="Killed", parent=1),
-    new_post("One", "post", status="publish", content="x" * 3000, categories=["{{term.id}}"], meta={"a": [1]}),
+    new_post(
+        "One", "post", status="publish", content="x" * 3000, categories=["{{term.id}}"], meta={"a": [1]}
+    ),
     step("update_post", id=1, title="Changed", slug="changed", tags=["t"], create_missing_terms=True),
     step("update_option", option="blogname", value="Killed"),
     step("update_option", option="brand_new", value={"k": "v"}),
@@ -42,7 +44,9 @@ SEEN = """return array(
 @pytest.fixture(params=["sqlite", "innodb", "myisam", "redis"])
 def wp(request, make_wordpress, tmp_path_factory):
     wp = make_wordpress("sqlite" if request.param == "sqlite" else "mariadb")
-    wp.sql("CREATE TABLE wp_ledger (id int NOT NULL AUTO_INCREMENT, note text, amount decimal(5,2), PRIMARY KEY (id))")
+    wp.sql(
+        "CREATE TABLE wp_ledger (id int NOT NULL AUTO_INCREMENT, note text, amount decimal(5,2), PRIMARY KEY (id))"
+    )
     wp.mu_plugin("killer", (HERE / "killer.php").read_text())
     wp.mu_plugin("uploader", PLUGIN)
     wp.connect().create(WORK)

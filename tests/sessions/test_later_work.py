@@ -72,7 +72,9 @@ def test_conflict_writes_nothing_and_forcing_can_be_undone(wp, site, case):
     forced = restore(site, outcome.session_id, force=True)
     assert not wp.sql("SELECT ID FROM wp_posts WHERE post_title IN ('By the run', 'Bystander')")
     assert not wp.sql("SELECT meta_id FROM wp_postmeta WHERE post_id NOT IN (SELECT ID FROM wp_posts)")
-    assert not wp.sql("SELECT comment_ID FROM wp_comments WHERE comment_post_ID NOT IN (SELECT ID FROM wp_posts)")
+    assert not wp.sql(
+        "SELECT comment_ID FROM wp_comments WHERE comment_post_ID NOT IN (SELECT ID FROM wp_posts)"
+    )
     restore(site, forced.session_id)
     derived = ("category_children", "wp_calendar_block_has_published_posts")
     assert without(wp.dump(), derived) == without(theirs, derived)
@@ -98,18 +100,26 @@ def test_the_title_goes_back_and_their_body_stays(wp, site, status):
     )
     session_id = run(site, step("update_post", id=post_id, title="New")).session_id
     wp.php(edit(post_id, content="Mine"))
-    later = "post_modified = '2040-01-01 00:00:00'" + (", post_date = '2040-01-01 00:00:00'" if status == "draft" else "")
+    later = "post_modified = '2040-01-01 00:00:00'" + (
+        ", post_date = '2040-01-01 00:00:00'" if status == "draft" else ""
+    )
     wp.sql(f"UPDATE wp_posts SET {later} WHERE ID = {post_id}")
     restore(site, session_id)
     now = post(wp, post_id)
-    assert (now["post_title"], now["post_content"], now["post_modified"]) == ("Old", "Mine", "2040-01-01 00:00:00")
+    assert (now["post_title"], now["post_content"], now["post_modified"]) == (
+        "Old",
+        "Mine",
+        "2040-01-01 00:00:00",
+    )
 
 
 def test_ordinary_life_is_no_conflict(wp, site, on_save):
     on_save("update_option( 'plugin_last_saved', $id ); stick_post( $id );")
     scheduled = new_post("Soon", "soon", status="future", date="2040-01-01 10:00")
     outcome = run(site, CREATE, scheduled, step("update_post", id=1, excerpt="x"))
-    later = run(site, new_post("Later playbook", "made", status="future", date="2041-01-01 10:00")).result["made"]["id"]
+    later = run(site, new_post("Later playbook", "made", status="future", date="2041-01-01 10:00")).result[
+        "made"
+    ]["id"]
     wp.php(
         """wp_insert_post( array( 'post_title' => 'Same category', 'post_status' => 'publish' ) );
         wp_insert_comment( array( 'comment_post_ID' => 1, 'comment_approved' => 1 ) );

@@ -15,7 +15,10 @@ def wp(wordpress):
 
 
 def summary(changes):
-    return {change.label: (change.action, {f.name: (f.before, f.after) for f in change.fields}) for change in changes}
+    return {
+        change.label: (change.action, {f.name: (f.before, f.after) for f in change.fields})
+        for change in changes
+    }
 
 
 WORK = (
@@ -76,13 +79,18 @@ def test_the_audit_trail(wp):
     assert (session.user, session.door, session.client, session.label) == ("admin", "ssh", "cli", "Second")
     (only,) = session.runs
     assert (only.playbook, only.version, only.inputs) == (definition["id"], 2, {"name": "Ada"})
-    assert [(one.tool, one.status, one.ms > 0) for one in only.steps] == [("respira_create_custom_post", "succeeded", True)]
+    assert [(one.tool, one.status, one.ms > 0) for one in only.steps] == [
+        ("respira_create_custom_post", "succeeded", True)
+    ]
 
 
 @pytest.mark.parametrize("schema", [{"writeOnly": True}, {"format": "password"}])
 def test_secrets_appear_nowhere(wp, site, on_save, schema):
     secret, stored_key = "s3cr&t <Value>", "sk_live_1234567"
-    wp.php("update_option( 'shop', array( 'mode' => 'test', 'api_key' => $key ) ); update_option( 'crm_token', $key );", key=stored_key)
+    wp.php(
+        "update_option( 'shop', array( 'mode' => 'test', 'api_key' => $key ) ); update_option( 'crm_token', $key );",
+        key=stored_key,
+    )
     on_save("wp_set_password( 'another', 1 ); wp_mail( 'a@example.test', get_post( $id )->post_title, '' );")
     steps = (
         new_post("Code {{input.code}}", content="{{input.code | upper}}"),

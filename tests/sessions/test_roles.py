@@ -46,11 +46,17 @@ OPERATIONS = {
     "edit another's post": ("editor", lambda site, theirs: succeeds(site.run("foreign", {}))),
     "preview that": ("editor", lambda site, theirs: succeeds(site.preview("foreign", {}))),
     "write an option": ("administrator", lambda site, theirs: succeeds(site.run("setting", {}))),
-    "read an option": ("administrator", lambda site, theirs: site.call("respira_get_option", {"option": "home"})),
+    "read an option": (
+        "administrator",
+        lambda site, theirs: site.call("respira_get_option", {"option": "home"}),
+    ),
     "read own session": ("author", lambda site, theirs: site.changes(own(site))),
     "restore own session": ("author", lambda site, theirs: restore(site, own(site))),
     "force": ("administrator", lambda site, theirs: site.restore(own(site), force=True)),
-    "undo a restore": ("administrator", lambda site, theirs: site.restore(site.restore(own(site)).session_id)),
+    "undo a restore": (
+        "administrator",
+        lambda site, theirs: site.restore(site.restore(own(site)).session_id),
+    ),
     "read another's session": ("administrator", lambda site, theirs: site.session(theirs)),
     "diff it": ("administrator", lambda site, theirs: site.changes(theirs)),
     "follow it": ("administrator", lambda site, theirs: site.request("GET", f"/runs/{theirs}/progress")),
@@ -91,7 +97,10 @@ def test_roles_on_the_wp_command(wp, tmp_path):
     }
     for command, least in commands.items():
         results = {
-            role: subprocess.run([wp.wp_command, f"--path={wp.path}", f"--user={role}", "respira", *command], capture_output=True)
+            role: subprocess.run(
+                [wp.wp_command, f"--path={wp.path}", f"--user={role}", "respira", *command],
+                capture_output=True,
+            )
             for role in ROLES
         }
         assert [role for role, result in results.items() if result.returncode == 0] == from_role(least)
@@ -102,7 +111,10 @@ def test_roles_on_the_ability(wp):
     for playbook_id, least in {"draft": "author", "foreign": "editor", "setting": "administrator"}.items():
         route = {"rest_route": f"/wp-abilities/v1/abilities/respira-playbooks/{playbook_id}/run"}
         logins = {"anonymous": None} | {role: (role, wp.password(role)) for role in ROLES}
-        replies = {role: httpx.post(wp.url, params=route, json={"input": {}}, auth=auth) for role, auth in logins.items()}
+        replies = {
+            role: httpx.post(wp.url, params=route, json={"input": {}}, auth=auth)
+            for role, auth in logins.items()
+        }
         assert [role for role, reply in replies.items() if reply.is_success] == from_role(least)
 
 
@@ -110,7 +122,9 @@ def test_nothing_is_open_to_anonymous_callers(wp):
     before = wp.dump()
     for method, path in (("GET", "/playbooks"), ("POST", "/runs"), ("GET", "/sessions"), ("GET", "/site")):
         request = {"method": method, "path": path, "body": {"playbook": "draft"}}
-        reply = httpx.post(wp.url, params={"rest_route": "/respira-tui/v1/call", "call": "0" * 32}, json=request)
+        reply = httpx.post(
+            wp.url, params={"rest_route": "/respira-tui/v1/call", "call": "0" * 32}, json=request
+        )
         assert reply.status_code == 401
     assert wp.dump() == before
 
@@ -125,7 +139,10 @@ def set_role(wp, login, role):
     wp.php("get_user_by( 'login', $login )->set_role( $role );", login=login, role=role)
 
 
-@pytest.mark.parametrize(("role", "playbook_id", "demoted"), [("editor", "foreign", "author"), ("administrator", "setting", "editor")])
+@pytest.mark.parametrize(
+    ("role", "playbook_id", "demoted"),
+    [("editor", "foreign", "author"), ("administrator", "setting", "editor")],
+)
 def test_an_owner_who_lost_the_right_loses_the_session(wp, role, playbook_id, demoted):
     site = wp.connect("local", user=role)
     session_id = succeeds(site.run(playbook_id, {})).session_id

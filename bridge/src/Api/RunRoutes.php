@@ -80,8 +80,13 @@ final class RunRoutes {
 	/** As much of a half-built playbook as can be walked, with each input that is missing or wrong left unknown. */
 	private static function unfinished_job( stdClass $definition, stdClass $args ): Job {
 		$problems = new Problems();
-		$usable   = static fn( $step ): stdClass => (object) ( array( 'tool' => is_string( $step->tool ?? null ) ? $step->tool : '' )
-			+ ( $step instanceof stdClass ? (array) $step : array() ) + array( 'args' => new stdClass() ) );
+		$usable   = static fn( $step ): stdClass => (object) array(
+			'tool'     => is_string( $step->tool ?? null ) ? $step->tool : '',
+			'args'     => ( $step->args ?? null ) instanceof stdClass ? $step->args : new stdClass(),
+			'capture'  => is_string( $step->capture ?? null ) ? $step->capture : null,
+			'when'     => $step->when ?? null,
+			'for_each' => $step->for_each ?? null,
+		);
 		$walkable = (object) array(
 			'input_schema' => Inputs::usable_schema( $definition->input_schema ?? null, '', new Problems() ),
 			'steps'        => array_map( $usable, is_array( $definition->steps ?? null ) ? $definition->steps : array() ),
