@@ -30,7 +30,7 @@ class Invocation:
         self.json = json
         self.known: dict[str, Any] = {}  # fields that `--json` reports beside an error
 
-    def open_site(self, prompter: Prompter | None, *, client: str = "cli") -> Site:
+    def open_site(self, prompter: Prompter | None, *, client: str = "cli", with_info: bool = False) -> Site:
         from respira_tui.site.targets import open_site
 
         return open_site(
@@ -41,13 +41,14 @@ class Invocation:
             prompter=prompter,
             client=client,
             start=True,
+            with_info=with_info,
         )
 
     def connect(self, *, greet: bool = True) -> Site:
         """The site, closed when the command ends. Says who is acting, and where."""
         from respira_tui.cli.questions import terminal_prompter
 
-        site = click.get_current_context().with_resource(self.open_site(terminal_prompter()))
+        site = click.get_current_context().with_resource(self.open_site(terminal_prompter(), with_info=greet))
         if greet:
             announce(site)
         return site

@@ -2,7 +2,9 @@
 
 import os
 import stat
+import threading
 from dataclasses import replace
+from importlib import import_module
 from os.path import isdir, isfile  # pathlib's tests raise in a folder that one may not search
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -30,24 +32,34 @@ def open_site(
     client: str = "",
     credentials: Credentials | None = None,
     start: bool = False,
+    with_info: bool = False,
 ) -> "Site":
     """The site that `spec` names. A SavedSite with `credentials` tries one out before it is saved.
 
     Nothing is sent until the first request, unless `start` is set: then WordPress boots while Python
     imports the models. For that to pay, call this before importing `site.api` or pydantic.
+    `with_info` fetches `Site.info` in that time too.
     """
     site = resolve(spec, user=user, url=url, ssh_config=ssh_config)
     connection = connection_to(site, credentials, prompter, spare=client in _LONG_LIVED_CLIENTS)
-    if start:
-        try:
+    try:
+        if start or with_info:
             connection.start()
-        except BaseException:
-            connection.close()
-            raise
+        if with_info:
+            # The request stays in this thread, where questions and Ctrl+C belong.
+            threading.Thread(target=import_module, args=["respira_tui.site.api"]).start()
+            info = connection.request("GET", "/site", {})
 
-    from respira_tui.site.api import Site
+        from respira_tui.site.api import Site, parse
+        from respira_tui.site.models import SiteInfo
 
-    return Site(connection, name=site.name, client=client)
+        opened = Site(connection, name=site.name, client=client)
+        if with_info:
+            opened.info = parse(SiteInfo, info)
+    except BaseException:
+        connection.close()
+        raise
+    return opened
 
 
 def resolve(

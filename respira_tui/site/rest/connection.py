@@ -40,7 +40,8 @@ class RestConnection:
         self._http: Http | None = None
 
     def start(self) -> None:
-        """There is nothing to boot ahead of a request."""
+        with self._lock:
+            self._prepare()
 
     def request(
         self, method: str, path: str, body: dict[str, Any], on_event: EventHandler | None = None
@@ -81,15 +82,17 @@ class RestConnection:
         if http:
             http.close()
 
+    def _prepare(self) -> "Http":
+        import_without("httpx", "httpx._main")
+        from respira_tui.site.rest.http import Http
+
+        http = self._http = self._http or Http(self.settings)
+        http.client_for(self.home)
+        return http
+
     def _post(self, request: bytes, encoded: bool, *, rehearsal: bool = False) -> Answer:
         with self._lock:
-            if self._http is None:
-                import_without("httpx", "httpx._main")
-                from respira_tui.site.rest.http import Http
-
-                self._http = Http(self.settings)
-            http = self._http
-            http.check_scheme(self.home)
+            http = self._prepare()
             headers = self.identity.headers()
         if encoded:
             request = b'{"encoded":"%s"}' % base64.b64encode(request)

@@ -27,16 +27,6 @@ class Http:
         self._clients: dict[str, httpx.Client] = {}
         self._lock = threading.Lock()
 
-    def check_scheme(self, home: str) -> None:
-        parts = urlsplit(home)
-        if parts.scheme == "http" and not (self._site.allow_http or is_loopback(parts.hostname or "")):
-            raise ConnectError(
-                "respira_plain_http",
-                f"{home} is plain HTTP, which would show your password to the network.",
-                hint="Use https://. On a network that you trust, set the site's `allow_http` or "
-                "RESPIRA_ALLOW_HTTP=1.",
-            )
-
     def post(
         self, home: str, content: bytes, headers: dict[str, bytes], *, encoded: bool, rehearsal: bool
     ) -> Answer:
@@ -46,7 +36,7 @@ class Http:
         url += "&rehearsal=1" * rehearsal
         sent = {name.encode(): value for name, value in headers.items()}
         try:
-            with self._client(home).stream("POST", url, content=content, headers=sent) as response:
+            with self.client_for(home).stream("POST", url, content=content, headers=sent) as response:
                 frames, page = _read(response, marker)
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             # The cause is left out: its request holds the password.
@@ -61,8 +51,15 @@ class Http:
         for client in list(self._clients.values()):
             client.close()
 
-    def _client(self, home: str) -> httpx.Client:
+    def client_for(self, home: str) -> httpx.Client:
         parts = urlsplit(home)
+        if parts.scheme == "http" and not (self._site.allow_http or is_loopback(parts.hostname or "")):
+            raise ConnectError(
+                "respira_plain_http",
+                f"{home} is plain HTTP, which would show your password to the network.",
+                hint="Use https://. On a network that you trust, set the site's `allow_http` or "
+                "RESPIRA_ALLOW_HTTP=1.",
+            )
         with self._lock:
             if parts.scheme not in self._clients:
                 secure = parts.scheme == "https"
