@@ -166,6 +166,22 @@ def test_a_run_that_stays_silent_past_the_deadline_is_waited_for_and_not_killed(
     assert case_studies(wordpress) == ["Slow case study"]
 
 
+def test_a_long_request_that_keeps_working_meets_no_deadline(wordpress, monkeypatch):
+    wordpress.mu_plugin(
+        "busy",
+        """add_action( 'pre_get_posts', function ( $query ) {
+            for ( $n = 0; 'slow' === $query->get( 's' ) && $n < 35; $n++ ) {
+                usleep( 100000 );
+                $GLOBALS['wpdb']->query( 'SELECT 1' );
+            }
+        } );""",
+    )
+    site = wordpress.connect("local")
+    site.playbooks()
+    monkeypatch.setattr(worker, "SILENCE_SECONDS", 3)
+    assert site.search("post", "slow") == []
+
+
 def test_a_request_that_hangs_is_given_up_on_and_the_next_one_works(wordpress, monkeypatch):
     stuck = "fn( $sql ) => strpos( $sql, 'stuck' ) ? sleep( 2 ) . exit : $sql"
     wordpress.mu_plugin("stuck", f"add_filter( 'query', {stuck} );")

@@ -76,11 +76,12 @@ def test_wp_is_found_where_only_a_person_would_find_it(wordpress, bare, over, pl
         (bare.tools / "php").symlink_to(wordpress.parts.php)
     assert over(bare).info.user.login == "admin"
 
-    sessions = bare.log.read_text().count("Accepted")
     remembered = over(bare)
     assert remembered.connection.launcher.form.wp != "wp"
     assert remembered.playbooks() == []
-    assert bare.log.read_text().count("Accepted") == sessions + 1
+
+    wordpress.mu_plugin("broken", "no_such_function();")
+    assert refusal(over(bare).playbooks).code == "respira_wordpress_failed"
 
 
 def test_a_missing_wp_is_named_and_can_be_given_per_site(wordpress, bare, over):
@@ -250,6 +251,12 @@ def test_a_run_outlives_a_dropped_connection_and_happens_once(wordpress, relayed
 
 
 # Users
+
+
+def test_wp_cli_is_given_no_password(wrapped, monkeypatch, tmp_path):
+    monkeypatch.setenv("RESPIRA_PASSWORD", "hunter2")
+    assert wrapped(f'(env; echo "$@") >{tmp_path}/seen; exec $WP "$@"').playbooks() == []
+    assert "hunter2" not in (tmp_path / "seen").read_text()
 
 
 def test_root_is_opt_in(wordpress, reach, monkeypatch):

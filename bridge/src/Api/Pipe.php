@@ -10,7 +10,7 @@ use RespiraTui\Sessions\Aftermath;
 /** Answers requests from standard input, one after another, in a process that lives on between them. */
 final class Pipe {
 	private const MAX_GROWTH    = 64 * 1024 * 1024;
-	private const BUSY_SECONDS  = 5;
+	private const BUSY_SECONDS  = 1;
 	private const IDLE_SECONDS  = 600;
 	private const FRESH_SECONDS = 2;
 

@@ -83,11 +83,10 @@ class Launcher:
             if other := next(untried, None):
                 self.form = other
                 return
-            # Where no form did better than the first, the first one's complaint is the true one.
-            first = self._failures.get(self._plain, fault)
+            telling = _most_telling(list(self._failures.values()))
             self._failures.clear()
             self.form = self._remembered
-            raise first if fault.code in faults.OF_THE_SHELL else fault
+            raise telling
 
     def _alternatives(self, form: Form, fault: ConnectError) -> Iterator[Form]:
         if fault.code in faults.OF_THE_TOOLS:
@@ -107,3 +106,10 @@ class Launcher:
         with suppress(RespiraError, TypeError):
             return Form(**{key: str(value) for key, value in read_json(self._memory).items()})
         return self._plain
+
+
+def _most_telling(failures: list[ConnectError]) -> ConnectError:
+    """That of a form which got as far as WordPress. Otherwise, later forms only add confusion of their own."""
+    of_the_shell = [fault for fault in failures if fault.code in faults.OF_THE_SHELL]
+    further = [fault for fault in failures if fault.code not in faults.OF_THE_SHELL + faults.OF_THE_TOOLS]
+    return further[0] if further else of_the_shell[0] if failures[-1] in of_the_shell else failures[-1]

@@ -10,6 +10,7 @@ from typing import IO, Protocol, cast
 from respira_tui.errors import ConnectError
 
 PIECE = 2**18
+_SECRETS = ("RESPIRA_PASSWORD", "RESPIRA_BASIC_AUTH", "RESPIRA_SSH_PASSWORD")
 
 
 class Process(Protocol):
@@ -48,10 +49,12 @@ class LocalShell:
 class LocalProcess:
     def __init__(self, arguments: Sequence[str]) -> None:
         pipe = subprocess.PIPE
+        # One site's plugins must not be able to read another's password.
+        env = {name: value for name, value in os.environ.items() if name not in _SECRETS}
         try:
             # A session of its own, so that Ctrl+C or a closed terminal does not cut a write in half.
             self._child = subprocess.Popen(
-                arguments, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0, start_new_session=True
+                arguments, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0, env=env, start_new_session=True
             )
         except (OSError, ValueError) as error:
             raise ConnectError("respira_wp_failed", f"Cannot start {arguments[0]}: {error}.") from error
