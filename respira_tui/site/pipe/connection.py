@@ -66,6 +66,8 @@ class PipeConnection:
             live = list(self._forms)
         for worker in live:
             self._retire(worker)
+        if spare := self._spare:
+            spare.join(1)
         self.shell.close()
 
     def _send(
@@ -157,10 +159,11 @@ class PipeConnection:
             self._retire(worker)
         return self._boot(task)
 
-    def _boot(self, task: str) -> Worker:
+    def _boot(self, task: str, *, spare: bool = False) -> Worker:
         if not self._closed:
             form = self.launcher.form
             worker = Worker(self.shell.run(self.launcher.command(form, task)), task)
+            worker.expendable = spare
             with self._lock:
                 if not self._closed:
                     self._forms[worker] = form
@@ -192,6 +195,6 @@ class PipeConnection:
     def _boot_spare(self) -> None:
         # The next request meets the same fault, and reports it.
         with suppress(RespiraError):
-            self._rest(self._boot("serve"), warm=False)
+            self._rest(self._boot("serve", spare=True), warm=False)
         with self._lock:
             self._spare = None

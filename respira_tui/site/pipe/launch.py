@@ -109,7 +109,7 @@ class Launcher:
 
 
 def _most_telling(failures: list[ConnectError]) -> ConnectError:
-    """That of a form which got as far as WordPress. Otherwise, later forms only add confusion of their own."""
+    """That of a form which got furthest. A shell's complaints about later forms only confuse."""
     of_the_shell = [fault for fault in failures if fault.code in faults.OF_THE_SHELL]
     further = [fault for fault in failures if fault.code not in faults.OF_THE_SHELL + faults.OF_THE_TOOLS]
     return further[0] if further else of_the_shell[0] if failures[-1] in of_the_shell else failures[-1]

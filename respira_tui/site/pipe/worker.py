@@ -32,8 +32,8 @@ class Worker:
         self.hello: dict[str, Any] = {}
         self.booted = False
         self.usable = True
+        self.expendable = False  # a spare, or one that was waited for: it need not finish booting
         self._process = process
-        self._waited_for = False
         self._boot_marker = framing.new_marker()
         self._reader = FrameReader(self._boot_marker)
         self._errors = b""
@@ -84,11 +84,11 @@ class Worker:
                     self._greet(frame)
 
     def retire(self) -> None:
-        """Let the process finish what it is doing, and leave. One given up on before it booted is killed."""
+        """Let the process finish what it is doing, and leave."""
         self.usable = False
         self._outbox.put(None)
         self._inbox.put(Ended())
-        if self._waited_for and not self.booted:
+        if self.expendable and not self.booted:
             self._process.kill()
 
     def _greet(self, frame: Frame) -> None:
@@ -99,7 +99,7 @@ class Worker:
             raise ConnectError(refusal["code"], refusal["message"], hint=refusal["hint"])
 
     def _next(self) -> Frame:
-        self._waited_for = True
+        self.expendable = True
         while True:
             left = self._heard + (SILENCE_SECONDS if self.hello else BOOT_SECONDS) - time.monotonic()
             if left <= 0:
