@@ -3,7 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui;
 
-use RespiraTui\Api\Abilities;
+use RespiraTui\Abilities\PlaybookAbilities;
 use RespiraTui\Api\Command;
 use WP_CLI;
 
@@ -21,9 +21,9 @@ final class Plugin {
 		self::$read      = $read;
 		self::$installed = $installed;
 
-		// Closures, because naming a class as a callback can load it.
-		add_action( 'wp_abilities_api_categories_init', static fn() => Abilities::register_category() );
-		add_action( 'wp_abilities_api_init', static fn() => Abilities::register_playbooks() );
+		// Closures, because naming a class as a callback can load it. Last, so that the vendor's plugin keeps the names that it uses.
+		add_action( 'wp_abilities_api_categories_init', static fn() => PlaybookAbilities::register_category(), PHP_INT_MAX );
+		add_action( 'wp_abilities_api_init', static fn() => PlaybookAbilities::register(), PHP_INT_MAX );
 		if ( ! $installed ) {
 			return;
 		}

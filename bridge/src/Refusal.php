@@ -55,6 +55,15 @@ final class Refusal extends Exception {
 		return $outcome;
 	}
 
+	/** For doors that have no way to tell of a failed run but an error. */
+	public static function unless_succeeded( array $run ): void {
+		$error = $run['error'] ?? null;
+		if ( $error ) {
+			$data = array( 'session_id' => $run['session_id'] ?? null ) + (array) $error['data'];
+			throw new self( $error['code'], $error['message'], 'respira_insufficient_permissions' === $error['code'] ? 403 : 400, $error['hint'], $data );
+		}
+	}
+
 	/** @return array{code: string, message: string, hint: string, data: stdClass} */
 	public function body(): array {
 		return array( 'code' => $this->name, 'message' => $this->getMessage(), 'hint' => $this->hint, 'data' => (object) $this->data );

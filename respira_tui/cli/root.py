@@ -28,6 +28,10 @@ _SECTIONS = {
         "diff": ("diff", "Show what a session changed"),
         "restore": ("restore", "Take a session back"),
     },
+    "Agents": {
+        "mcp": ("mcp", "Serve the site to AI agents"),
+        "abilities": ("abilities", "List other plugins' Abilities, and opt them in"),
+    },
     "Setting up": {
         "demo": ("demo", "Try it all on a real local WordPress"),
         "site": ("sites", "Add, list and remove saved sites"),

@@ -88,6 +88,7 @@ class Tool(Model):
     args: Schema
     result: Schema
     writes: bool
+    overwrites: bool = False  # it can replace what is there, not only add
     capability: str
 
 

@@ -23,6 +23,7 @@ from respira_tui.playbook.models import (
 )
 from respira_tui.site.connection import Connection
 from respira_tui.site.models import (
+    Ability,
     Change,
     Changes,
     Choice,
@@ -104,12 +105,18 @@ class Site:
     def replace(self, definition: Definition, *, expected_version: int | None) -> Playbook:
         """Refused with `respira_version_conflict` unless the site has `expected_version` (None: any)."""
         path = route("playbooks", str(definition.get("id")))
-        return parse(Playbook, self.request("PUT", path, definition=definition, expected_version=expected_version))
+        return parse(
+            Playbook, self.request("PUT", path, definition=definition, expected_version=expected_version)
+        )
 
-    def update(self, playbook_id: str, changes: Definition, *, expected_version: int | None = None) -> Playbook:
+    def update(
+        self, playbook_id: str, changes: Definition, *, expected_version: int | None = None
+    ) -> Playbook:
         """Replace only the top-level keys in `changes`."""
         path = route("playbooks", playbook_id)
-        return parse(Playbook, self.request("PATCH", path, changes=changes, expected_version=expected_version))
+        return parse(
+            Playbook, self.request("PATCH", path, changes=changes, expected_version=expected_version)
+        )
 
     def delete(self, playbook_id: str) -> None:
         self.request("DELETE", route("playbooks", playbook_id))
@@ -144,7 +151,9 @@ class Site:
     def check_rows(self, playbook_id: str, rows: Sequence[Args]) -> list[Problem]:
         return parse_list(Problem, self.request("POST", route("playbooks", playbook_id, "check"), rows=rows))
 
-    def run_rows(self, playbook_id: str, session_id: str, rows: dict[str, Args], *, version: int) -> list[Run]:
+    def run_rows(
+        self, playbook_id: str, session_id: str, rows: dict[str, Args], *, version: int
+    ) -> list[Run]:
         """Run rows, given by run id, in order, and answer for as many as fit one request.
 
         Sending a row again is safe: one that has ended answers with its outcome, and one that was
@@ -160,13 +169,19 @@ class Site:
 
     # Sessions
 
-    def sessions(self, *, limit: int = 50, before: str | None = None, playbook: str | None = None) -> list[Session]:
+    def sessions(
+        self, *, limit: int = 50, before: str | None = None, playbook: str | None = None
+    ) -> list[Session]:
         """Newest first. `before` is the last id of the page above."""
-        return parse_list(Session, self.request("GET", "/sessions", limit=limit, before=before, playbook=playbook))
+        return parse_list(
+            Session, self.request("GET", "/sessions", limit=limit, before=before, playbook=playbook)
+        )
 
     def session(self, session_id: str, *, offset: int = 0, limit: int = 20) -> SessionDetail:
         """A session, by its id or the start of it, with one page of its runs."""
-        return parse(SessionDetail, self.request("GET", route("sessions", session_id), offset=offset, limit=limit))
+        return parse(
+            SessionDetail, self.request("GET", route("sessions", session_id), offset=offset, limit=limit)
+        )
 
     def changes(self, session_id: str, *, offset: int = 0, limit: int = 100) -> Changes:
         path = route("sessions", session_id, "changes")
@@ -199,6 +214,16 @@ class Site:
 
     def pin(self, session_id: str, pinned: bool = True) -> Session:
         return parse(Session, self.request("POST", route("sessions", session_id, "pin"), pinned=pinned))
+
+    # Abilities
+
+    def abilities(self) -> list[Ability]:
+        """Other plugins' Abilities. `call("respira_invoke_ability", …)` runs one."""
+        return parse_list(Ability, self.request("GET", "/abilities"))
+
+    def set_abilities(self, names: Sequence[str], *, enabled: bool) -> list[Ability]:
+        """Opt these in or out, and list them all."""
+        return parse_list(Ability, self.request("PUT", "/abilities", names=list(names), enabled=enabled))
 
     # Transport
 

@@ -33,11 +33,44 @@ class SiteInfo(Model):
     limits: dict[str, int] = {}
     warnings: list[str] = []
 
+    @property
+    def why_no_abilities(self) -> str:
+        if not self.has_abilities:
+            return f"WordPress {self.wordpress} has no Abilities, which came with 6.9. Playbooks still work."
+        return "No plugin here offers an Ability." if self.user.can_manage else "No Ability is opted in."
+
+
+class Ability(Model):
+    """Another plugin's Ability. Its marks are its author's word, and None where that is silent."""
+
+    name: str
+    label: str = ""
+    description: str = ""
+    category: str = ""
+    input_schema: dict[str, Any] = {}
+    output_schema: dict[str, Any] = {}
+    readonly: bool | None = None
+    destructive: bool | None = None
+    may_be_step: bool = False
+    enabled: bool = False  # opted in
+    registered: bool = True  # false once its plugin has gone
+
+    @property
+    def effect(self) -> str:
+        if not self.registered:
+            return "not registered"
+        return (
+            "reads"
+            if self.readonly
+            else {False: "adds", True: "destructive", None: "unmarked"}[self.destructive]
+        )
+
 
 class Pulse(Model):
     """Stamps that change whenever playbooks or sessions do."""
 
     playbooks: str
+    definitions: str = ""  # unlike `playbooks`, it ignores runs
     sessions: str
 
 

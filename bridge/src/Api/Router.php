@@ -32,6 +32,8 @@ final class Router {
 		'POST /runs/*/outcome'      => array( self::RUN, RunRoutes::class, 'outcome' ),
 		'POST /batches'             => array( self::RUN, RunRoutes::class, 'run_rows' ),
 		'POST /sessions/*/cancel'   => array( self::RUN, RunRoutes::class, 'cancel' ),
+		'GET /abilities'            => array( self::RUN, AbilityRoutes::class, 'list' ),
+		'PUT /abilities'            => array( self::RUN, AbilityRoutes::class, 'set' ),
 		'GET /sessions'             => array( self::RUN, SessionRoutes::class, 'list' ),
 		'GET /sessions/*'           => array( self::RUN, SessionRoutes::class, 'get' ),
 		'GET /sessions/*/changes'   => array( self::RUN, SessionRoutes::class, 'changes' ),

@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Api;
 
+use RespiraTui\Abilities\InvokeTool;
 use RespiraTui\Playbooks\Analysis;
 use RespiraTui\Playbooks\Inputs;
 use RespiraTui\Playbooks\Problems;
@@ -71,6 +72,9 @@ final class RunRoutes {
 
 	private static function job( Request $request ): Job {
 		$tool = $request->optional( 'tool', 'string' );
+		if ( InvokeTool::NAME === $tool ) {
+			return InvokeTool::job( $request->args() );
+		}
 		if ( null !== $tool ) {
 			return Job::of_tool( $tool, $request->args() );
 		}

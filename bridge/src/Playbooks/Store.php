@@ -3,7 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Playbooks;
 
-use RespiraTui\Api\Abilities;
+use RespiraTui\Abilities\PlaybookAbilities;
 use RespiraTui\Json;
 use RespiraTui\Refusal;
 use RespiraTui\Storage\Db;
@@ -89,6 +89,12 @@ final class Store {
 		return md5( Json::encode( $rows ) );
 	}
 
+	/** Unlike stamp(), it stays the same when a playbook runs. */
+	public static function definitions_stamp(): string {
+		$rows = Tables::exist() ? Db::rows( 'SELECT id, version FROM ' . Tables::name( 'playbooks' ) . ' ORDER BY id' ) : array();
+		return md5( Json::encode( $rows ) );
+	}
+
 	private static function save( stdClass $definition, ?stdClass $current ): stdClass {
 		$analysis = new Analysis( $definition );
 		$analysis->refuse_if_invalid();
@@ -155,7 +161,7 @@ final class Store {
 	}
 
 	private static function summary( array $row ): stdClass {
-		return (object) ( array( 'id' => $row['id'], 'ability_id' => Abilities::PREFIX . $row['id'] ) + (array) Json::decode( $row['summary'] ) + array(
+		return (object) ( array( 'id' => $row['id'], 'ability_id' => PlaybookAbilities::PREFIX . $row['id'] ) + (array) Json::decode( $row['summary'] ) + array(
 			'version'          => (int) $row['version'],
 			'invocation_count' => (int) $row['invocation_count'],
 			'last_invoked_at'  => Json::time( (int) $row['last_invoked_at'] ),

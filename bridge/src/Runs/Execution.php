@@ -60,6 +60,11 @@ abstract class Execution {
 		return null !== $this->fields_read && ! array_diff( $this->fields_read, $fields );
 	}
 
+	/** Whether the current tool was called by itself, not by a playbook. */
+	public function is_direct(): bool {
+		return ! isset( $this->scope );
+	}
+
 	/** @return mixed */
 	public function start( Job $job ) {
 		$this->secrets->learn( $job->input, $job->input_schema() );

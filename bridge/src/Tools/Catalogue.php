@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Tools;
 
+use RespiraTui\Abilities\InvokeTool;
 use RespiraTui\Playbooks\Templates\Filters;
 use RespiraTui\Refusal;
 use RespiraTui\Suggest;
@@ -12,7 +13,7 @@ use RespiraTui\Tools\Terms\TermTools;
 
 /** The allowlist: the only tools that a step or a direct call can name. */
 final class Catalogue {
-	private const PROVIDERS   = array( PostTools::class, TermTools::class, OptionTools::class );
+	private const PROVIDERS   = array( PostTools::class, TermTools::class, OptionTools::class, InvokeTool::class );
 	private const DESTRUCTIVE = '/delete|restoresnapshot|restoresession|applybuilderpatch/';
 	private const DELETABLE   = array( 'post', 'page', 'custom_post', 'media', 'term', 'comment', 'menu', 'menu_item', 'option', 'user', 'plugin' );
 	private const MANAGEMENT  = '/^(respira|wordpress)?((create|list|get|update)playbooks?|(begin|end)session|(list|get|diff)snapshots?)$/D';

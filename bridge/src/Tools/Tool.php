@@ -42,6 +42,11 @@ final class Tool {
 		return null !== $this->plan;
 	}
 
+	/** Whether a tool of this name, if it writes, can replace what is there. Agents' clients ask before such calls. */
+	public static function may_overwrite( string $name ): bool {
+		return ! preg_match( '/^respira_(list|get|read|assert|upload|sideload|purge|create(?!_or))(_|$)/D', $name );
+	}
+
 	/** The arguments with their types and defaults, for a user who may use the tool. */
 	public function accept( stdClass $args ): array {
 		Refusal::unless_allowed( "use $this->name", $this->capability );
@@ -75,6 +80,7 @@ final class Tool {
 
 	public function describe(): array {
 		$shown = array_flip( array( 'name', 'label', 'group', 'description', 'args', 'result', 'capability' ) );
-		return array_intersect_key( get_object_vars( $this ), $shown ) + array( 'writes' => $this->writes() );
+		$marks = array( 'writes' => $this->writes(), 'overwrites' => $this->writes() && self::may_overwrite( $this->name ) );
+		return array_intersect_key( get_object_vars( $this ), $shown ) + $marks;
 	}
 }

@@ -1,0 +1,67 @@
+"""The site's schemas as MCP clients take them. One that a strict client rejects would cost the whole list."""
+
+from collections.abc import Callable
+from typing import Any
+
+from respira_tui.playbook.models import Schema
+
+_ALTERNATIVES = ("anyOf", "oneOf", "allOf")
+
+
+def record(properties: dict[str, Schema], *required: str) -> Schema:
+    schema = {"type": "object", "properties": properties, "additionalProperties": False}
+    return schema | ({"required": list(required)} if required else {})
+
+
+def input_schema(schema: Schema) -> Schema:
+    """Models' APIs refuse alternatives at the top. The site still enforces them."""
+    plain = {keyword: value for keyword, value in _modern(schema).items() if keyword not in _ALTERNATIVES}
+    return {"properties": {}} | plain | {"type": "object"}
+
+
+def outcome_schema(result: Schema) -> Schema:
+    return {
+        "type": "object",
+        "properties": {
+            "status": {"type": "string", "description": "succeeded, or how it ended instead."},
+            "session_id": {"type": ["string", "null"], "description": "The session that undoes this run."},
+            "result": _describing(result),
+            "error": {"type": "object", "description": "Its code, message, pointer and hint."},
+        },
+        "required": ["status", "session_id"],
+    }
+
+
+def _modern(schema: Schema) -> Schema:
+    """Draft 2020-12, from what may be WordPress's draft 4, and without the hints for forms."""
+    kept = {k: v for k, v in schema.items() if not k.startswith("x-") and k not in ("$schema", "$id")}
+    if not isinstance(kept.get("required", []), list):
+        del kept["required"]
+    for bound in ("minimum", "maximum"):
+        exclusive = f"exclusive{bound.title()}"
+        if isinstance(kept.get(exclusive), bool) and kept.pop(exclusive) and bound in kept:
+            kept[exclusive] = kept.pop(bound)
+    if kept.get("type") == "array":
+        kept.setdefault("items", {})
+    return _map_children(kept, _modern)
+
+
+def _describing(schema: Schema) -> Schema:
+    """Clients check a result after its writes, so its schema keeps the types and demands nothing else."""
+    kept: Schema = {k: schema[k] for k in ("type", "description", "properties", "items") if k in schema}
+    return _map_children(_modern(kept), _describing)
+
+
+def _map_children(schema: Schema, convert: Callable[[Schema], Schema]) -> Schema:
+    def child(value: Any) -> Any:
+        return convert(value) if isinstance(value, dict) else value
+
+    mapped = dict(schema)
+    for keyword, value in schema.items():
+        if keyword in ("items", "additionalProperties", "not"):
+            mapped[keyword] = child(value)
+        elif keyword in ("properties", "patternProperties"):
+            mapped[keyword] = {name: child(rule) for name, rule in dict(value).items()}
+        elif keyword in _ALTERNATIVES:
+            mapped[keyword] = [child(rule) for rule in value]
+    return mapped

@@ -1,0 +1,44 @@
+"""What a tool is to this server, and what a call to it brings."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from respira_tui.playbook.models import Schema
+from respira_tui.site.api import Args, ProgressHandler, Site, new_id
+
+Outcome = dict[str, Any]
+
+
+@dataclass
+class Agent:
+    """One client's state between calls."""
+
+    session_id: str | None = None  # between begin and end
+    has_written: bool = False
+
+
+@dataclass
+class Call:
+    site: Site
+    args: Args
+    agent: Agent
+    on_progress: ProgressHandler | None = None
+    run_id: str = field(default_factory=new_id)
+
+
+@dataclass(frozen=True)
+class AgentTool:
+    name: str
+    title: str
+    description: str
+    args: Schema
+    handle: Callable[[Call], Outcome] = field(compare=False)
+    output: Schema | None = None
+    writes: bool = False
+    overwrites: bool = False
+    reaches_out: bool = False  # beyond the site
+    for_managers: bool = False  # listed only for those who have manage_options
+    site_checks_args: bool = False  # and words its refusals better than a schema can
+    is_run: bool = False
+    changes_tools: bool = False

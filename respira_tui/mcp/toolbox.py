@@ -1,0 +1,49 @@
+"""The table of tools, kept in step with the site."""
+
+import threading
+
+from respira_tui.mcp import Rights, managing, running, undoing
+from respira_tui.mcp.tool import AgentTool
+from respira_tui.site.api import Site
+
+
+class Toolbox:
+    """Its methods block."""
+
+    def __init__(self, site: Site, rights: Rights) -> None:
+        self.tools: dict[str, AgentTool] = {}
+        self._site = site
+        self._rights = rights
+        self._stamp: str | None = None
+        self._lock = threading.Lock()
+
+    def listed(self) -> list[AgentTool]:
+        """The rest can still be called, so that the site says why not."""
+        can_manage = self._site.info.user.can_manage
+        return [tool for tool in self.tools.values() if can_manage or not tool.for_managers]
+
+    def refresh(self) -> bool:
+        """Whether a client that has listed the tools should list them again."""
+        with self._lock:
+            stamp = self._site.pulse().definitions
+            if stamp == self._stamp:
+                return False
+            before, self.tools = self.tools, self._build()
+            is_first, self._stamp = self._stamp is None, stamp
+            return not is_first and self.tools != before
+
+    def _build(self) -> dict[str, AgentTool]:
+        catalogue = self._site.catalogue
+        tools: dict[str, AgentTool] = {}
+        if not self._rights.only_playbooks:
+            own = managing.tools(catalogue) + undoing.tools(may_force=self._rights.force)
+            for tool in [*own, *map(running.content_tool, catalogue.tools)]:
+                tools.setdefault(tool.name, tool)
+        by_name = {tool.name: tool for tool in catalogue.tools}
+        for playbook in self._site.full_playbooks():
+            name = f"playbook_{playbook.id}"
+            # A plugin may add a tool of any name. No id holds an underscore, so this takes no playbook's.
+            while name in by_name:
+                name += "_"
+            tools[name] = running.playbook_tool(playbook, name, by_name)
+        return tools
