@@ -12,6 +12,7 @@ final class Limits {
 		'playbook_depth' => 5,
 		'loop_items'     => 10000,
 		'input_bytes'    => 16 * MB_IN_BYTES,
+		'file_bytes'     => 128 * MB_IN_BYTES,
 		'text_bytes'     => 16 * MB_IN_BYTES,
 		'result_bytes'   => 32 * MB_IN_BYTES,
 	);

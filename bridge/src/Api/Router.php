@@ -12,6 +12,8 @@ final class Router {
 	private const WRITE = 'manage_options';
 	private const RUN   = 'edit_posts';
 
+	private const ACTIONS = array( self::WRITE => 'manage playbooks', 'upload_files' => 'upload files' );
+
 	private const ROUTES = array(
 		'GET /site'                 => array( self::RUN, SiteRoutes::class, 'site' ),
 		'GET /catalogue'            => array( self::RUN, SiteRoutes::class, 'catalogue' ),
@@ -34,6 +36,7 @@ final class Router {
 		'POST /sessions/*/cancel'   => array( self::RUN, RunRoutes::class, 'cancel' ),
 		'GET /abilities'            => array( self::RUN, AbilityRoutes::class, 'list' ),
 		'PUT /abilities'            => array( self::RUN, AbilityRoutes::class, 'set' ),
+		'PUT /uploads/*'            => array( 'upload_files', UploadRoutes::class, 'add_part' ),
 		'GET /sessions'             => array( self::RUN, SessionRoutes::class, 'list' ),
 		'GET /sessions/*'           => array( self::RUN, SessionRoutes::class, 'get' ),
 		'GET /sessions/*/changes'   => array( self::RUN, SessionRoutes::class, 'changes' ),
@@ -60,7 +63,7 @@ final class Router {
 		if ( ! $route ) {
 			throw new Refusal( 'respira_no_route', "The bridge has no $request->method $request->path.", 404, 'Update it with `respira-tui install`.' );
 		}
-		Refusal::unless_allowed( self::WRITE === $route[0] ? 'manage playbooks' : 'use playbooks', $route[0] );
+		Refusal::unless_allowed( self::ACTIONS[ $route[0] ] ?? 'use playbooks', $route[0] );
 		Catalogue::forget();
 		return array( $route[1], $route[2] )( $request, ...$id );
 	}

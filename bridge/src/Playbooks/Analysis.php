@@ -126,7 +126,7 @@ final class Analysis {
 		$args   = $this->references->check( $step->args ?? null, $scope, "$at/args", $index );
 		$result = $tool->result ?? new stdClass();
 		if ( $tool && $args instanceof stdClass ) {
-			$args         = ( new Checker( $this->problems, Checker::ARGUMENT, 'argument' ) )->check( $args, $tool->args, "$at/args" );
+			$args         = ( new Checker( $this->problems, Checker::ARGUMENT, 'argument' ) )->check( $tool->respell( $args ), $tool->args, "$at/args" );
 			$result       = $tool->analyse( (array) $args, $this->problems, "$at/args", $this->definition );
 			$this->writes = $this->writes || $tool->writes();
 		}

@@ -51,6 +51,8 @@ final class Constraints {
 				return 10 === strlen( $text ) && Dates::parse( $text ) ? null : 'must be a date written as 2030-12-31';
 			case 'date-time':
 				return Dates::parse( $text ) ? null : 'must be a date and time written as 2030-12-31 14:30';
+			case 'file':
+				return FileValue::is_one( $text ) ? null : FileValue::FAULT;
 			case 'uuid':
 				return wp_is_uuid( strtolower( $text ) ) ? null : 'must be a UUID';
 			case 'hex-color':

@@ -17,6 +17,8 @@ final class Secrets {
 
 	/** @var array<string, string> Each secret, in each spelling that a step may give it. */
 	private array $spellings = array();
+	/** @var string[] Files that were given as their bytes, which no record keeps. */
+	private array $files = array();
 
 	public static function is_secret_name( string $name ): bool {
 		return (bool) preg_match( self::NAME, $name );
@@ -34,6 +36,8 @@ final class Secrets {
 				$named = is_string( $key ) && is_string( $entry ) && self::is_secret_name( $key );
 				$this->learn( $entry, Shape::child( $schema, $key ), $secret || $named );
 			}
+		} elseif ( 'file' === ( $schema->format ?? null ) && is_string( $value ) && FileValue::is_inline( $value ) ) {
+			$this->files[] = $value;
 		} elseif ( $secret && is_scalar( $value ) && ! is_bool( $value ) && '' !== $value ) {
 			$text = (string) $value;
 			// WordPress respells a title for its slug, and a name for HTML.
@@ -71,7 +75,7 @@ final class Secrets {
 	 */
 	public function scrub( $value ) {
 		if ( is_string( $value ) ) {
-			$value = $this->mask( $value );
+			$value = in_array( $value, $this->files, true ) ? FileValue::OMITTED : $this->mask( $value );
 			return false === strpos( $value, '$' ) ? $value : preg_replace( self::HASH, self::MASK, $value );
 		}
 		if ( ! Json::is_container( $value ) ) {

@@ -159,7 +159,8 @@ abstract class Execution {
 			if ( $when->is_unknown() ) {
 				$this->note( 'Whether this step runs is known only after the run.' );
 			}
-			return $when->is_true() ? $this->renderer( $scope )->render( $step->args, $tool->args )->data : null;
+			$source = $tool->respell( $step->args );
+			return $when->is_true() ? $this->renderer( $scope )->render( $source, $tool->args_for( $source ) )->data : null;
 		};
 		return $this->step( $step, $index, $item, $args );
 	}

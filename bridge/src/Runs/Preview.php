@@ -51,7 +51,7 @@ final class Preview extends Execution {
 
 	/** @return mixed */
 	protected function perform( Tool $tool, array $args ) {
-		$unknown = array_filter( $args, array( Unknown::class, 'within' ) );
+		$unknown = $tool->takes_unknown ? array() : array_filter( $args, array( Unknown::class, 'within' ) );
 		if ( ! $tool->writes() ) {
 			return $unknown || false !== strpos( Json::readable( $args ), Unknown::TEXT ) ? new Unknown() : $tool->read( $args, $this );
 		}

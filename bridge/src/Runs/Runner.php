@@ -13,6 +13,7 @@ use RespiraTui\Sessions\Restore\Restorer;
 use RespiraTui\Sessions\Session;
 use RespiraTui\Storage\SiteLock;
 use RespiraTui\Storage\Tables;
+use RespiraTui\Storage\Uploads;
 use stdClass;
 
 /** Starts runs: one writer at a time, each id at most once, inside a session. Every door comes through here. */
@@ -149,6 +150,7 @@ final class Runner {
 		if ( $job->definition && $runs ) {
 			Store::count_invocations( $job->definition->id, count( $runs ) );
 		}
+		Uploads::discard_used();
 		History::expire();
 	}
 

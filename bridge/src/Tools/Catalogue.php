@@ -7,13 +7,26 @@ use RespiraTui\Abilities\InvokeTool;
 use RespiraTui\Playbooks\Templates\Filters;
 use RespiraTui\Refusal;
 use RespiraTui\Suggest;
+use RespiraTui\Tools\Comments\CommentTools;
+use RespiraTui\Tools\Media\MediaTools;
+use RespiraTui\Tools\Menus\MenuItemTools;
+use RespiraTui\Tools\Menus\MenuTools;
 use RespiraTui\Tools\Options\OptionTools;
 use RespiraTui\Tools\Posts\PostTools;
 use RespiraTui\Tools\Terms\TermTools;
 
 /** The allowlist: the only tools that a step or a direct call can name. */
 final class Catalogue {
-	private const PROVIDERS   = array( PostTools::class, TermTools::class, OptionTools::class, InvokeTool::class );
+	private const PROVIDERS   = array(
+		PostTools::class,
+		TermTools::class,
+		MediaTools::class,
+		MenuTools::class,
+		MenuItemTools::class,
+		CommentTools::class,
+		OptionTools::class,
+		InvokeTool::class,
+	);
 	private const DESTRUCTIVE = '/delete|restoresnapshot|restoresession|applybuilderpatch/';
 	private const DELETABLE   = array( 'post', 'page', 'custom_post', 'media', 'term', 'comment', 'menu', 'menu_item', 'option', 'user', 'plugin' );
 	private const MANAGEMENT  = '/^(respira|wordpress)?((create|list|get|update)playbooks?|(begin|end)session|(list|get|diff)snapshots?)$/D';
@@ -52,14 +65,16 @@ final class Catalogue {
 			throw new Refusal( 'respira_tool_not_allowed', 'A tool\'s name is literal; it cannot be a template.' );
 		}
 		$short   = preg_replace( '/^(respira|wordpress)[_-]/i', '', $name );
-		$nearest = preg_match( '/^create_(post|page)$/D', $short ) ? 'create_custom_post' : Suggest::nearest( $short, str_replace( 'respira_', '', array_keys( self::all() ) ) );
+		$known   = str_replace( 'respira_', '', array_keys( self::all() ) );
+		$nearest = preg_match( '/^create_(post|page)$/D', $short ) ? 'create_custom_post' : Suggest::nearest( $short, $known );
 		$nearest = null === $nearest || isset( self::all()[ $nearest ] ) ? $nearest : "respira_$nearest";
 		$hint    = $nearest ? "Did you mean \"$nearest\"?" : '`respira-tui tools` lists them.';
 		throw new Refusal( 'respira_tool_not_found', "There is no tool \"$name\".", 400, $hint, compact( 'nearest' ) );
 	}
 
 	public static function describe(): array {
-		$refused = preg_filter( '/^/', 'respira_', array_merge( preg_filter( '/^/', 'delete_', self::DELETABLE ), array( 'restore_snapshot', 'restore_session', 'apply_builder_patch' ) ) );
+		$deleting = preg_filter( '/^/', 'respira_delete_', self::DELETABLE );
+		$refused  = array_merge( $deleting, array( 'respira_restore_snapshot', 'respira_restore_session', 'respira_apply_builder_patch' ) );
 		return array(
 			'tools'   => array_values( array_map( static fn( Tool $tool ): array => $tool->describe(), self::all() ) ),
 			'refused' => array_map( static fn( string $name ): array => array( 'name' => $name, 'reason' => self::reason( $name ) ), $refused ),

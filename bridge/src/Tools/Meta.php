@@ -6,9 +6,9 @@ namespace RespiraTui\Tools;
 use RespiraTui\Caches;
 use RespiraTui\Json;
 use RespiraTui\Playbooks\Shape;
-use RespiraTui\Playbooks\Templates\Html;
 use RespiraTui\Refusal;
 use RespiraTui\Sessions\Labels;
+use RespiraTui\Storage\Db;
 use RespiraTui\Storage\Serialized;
 use stdClass;
 
@@ -26,8 +26,7 @@ final class Meta {
 		$this->values = Json::to_php( $given ?? array() );
 		foreach ( $this->values as $key => $value ) {
 			$key = (string) $key;
-			// The database takes accented and padded spellings for the plain key, so it is the plain one that counts.
-			if ( '' === $key || mb_strlen( $key ) > 255 || trim( $key ) !== $key || preg_match( '/[\p{C}\\\\]/u', $key ) || preg_match( self::REFUSED, remove_accents( $key ) ) ) {
+			if ( self::is_refused( $key ) ) {
 				throw new Refusal( 'respira_meta_refused', "The meta key \"$key\" cannot be written by a step." );
 			}
 			// Who may write a registered key can depend on the object, so for a new one that waits until it exists.
@@ -40,22 +39,39 @@ final class Meta {
 		}
 	}
 
+	/** The database takes accented and padded spellings for the plain key, so it is the plain one that counts. */
+	public static function is_refused( string $key ): bool {
+		$is_malformed = '' === $key || mb_strlen( $key ) > 255 || trim( $key ) !== $key || preg_match( '/[\p{C}\\\\]/u', $key );
+		return $is_malformed || preg_match( self::REFUSED, remove_accents( $key ) );
+	}
+
+	/** Keys that begin with _ are plugins' own, such as an SEO title. WordPress lets nobody edit those; administrators may here. */
+	public static function may_write( string $kind, ?int $id, string $key ): bool {
+		$is_protected = is_protected_meta( remove_accents( $key ), $kind );
+		if ( $is_protected && current_user_can( 'manage_options' ) ) {
+			return true;
+		}
+		return $id ? current_user_can( "edit_{$kind}_meta", $id, $is_protected ? remove_accents( $key ) : $key ) : ! $is_protected;
+	}
+
 	/** @param string[] $subtypes The post types or taxonomies whose registered keys forms should offer. */
-	public static function schema( string $kind, array $subtypes, string $description ): stdClass {
+	public static function schema( string $kind, array $subtypes, string $description, array $more = array() ): stdClass {
 		$known = array();
 		foreach ( array_merge( array( '' ), $subtypes ) as $subtype ) {
 			foreach ( get_registered_meta_keys( $kind, $subtype ) as $key => $registration ) {
 				$known[ $key ] = Shape::of( null, (string) $registration['description'], Shape::ADVANCED );
 			}
 		}
-		return Shape::of( 'object', $description, $known ? array( 'properties' => (object) $known, 'additionalProperties' => true ) : array() );
+		$keys = $known ? array( 'properties' => (object) $known, 'additionalProperties' => true ) : array();
+		return Shape::of( 'object', $description, $keys + $more );
 	}
 
 	/** What the current user may see of an object's meta. A key with several values gives a list. */
 	public static function read( string $kind, int $id ): stdClass {
-		$meta = array();
+		$meta     = array();
+		$sees_all = current_user_can( 'manage_options' );
 		foreach ( (array) get_metadata( $kind, $id ) as $key => $stored ) {
-			if ( current_user_can( 'manage_options' ) || current_user_can( "edit_{$kind}_meta", $id, (string) $key ) ) {
+			if ( $sees_all || current_user_can( "edit_{$kind}_meta", $id, (string) $key ) ) {
 				$values       = array_map( static fn( ?string $text ) => Serialized::read( (string) $text ), $stored );
 				$meta[ $key ] = 1 === count( $values ) ? $values[0] : $values;
 			}
@@ -63,13 +79,27 @@ final class Meta {
 		return (object) $meta;
 	}
 
+	/** SQL for the ids of the objects that have a key, or that value under it. */
+	public static function holders( string $kind, ?string $key, ?string $value ): string {
+		if ( null === $key ) {
+			throw new Refusal( 'respira_invalid_args', '"meta_value" needs a "meta_key".' );
+		}
+		if ( ! self::may_write( $kind, null, $key ) ) {
+			throw Refusal::forbidden( "search by the meta \"$key\"" );
+		}
+		$condition = null === $value ? '' : ' AND meta_value = ' . Db::quote( $value );
+		return "SELECT {$kind}_id FROM " . _get_meta_table( $kind ) . ' WHERE meta_key = ' . Db::quote( $key ) . $condition;
+	}
+
 	/** @return array<string, array{mixed, mixed}> */
 	public function fields( ?int $id ): array {
 		$fields = array();
 		foreach ( $this->values as $key => $value ) {
-			$old = $id && metadata_exists( $this->kind, $id, (string) $key ) ? get_metadata_raw( $this->kind, $id, (string) $key, true ) : null;
+			$key = (string) $key;
+			$old = $id && metadata_exists( $this->kind, $id, $key ) ? get_metadata_raw( $this->kind, $id, $key, true ) : null;
+			$new = self::as_stored( $value );
 
-			$fields[ Labels::meta( (string) $key ) ] = array( $old, is_scalar( $value ) ? (string) $value : $value );
+			$fields[ Labels::meta( $key ) ] = array( $old, $id && null !== $new && self::holds( $this->kind, $id, $key, $new ) ? $old : $new );
 		}
 		return $fields;
 	}
@@ -77,16 +107,11 @@ final class Meta {
 	/** Null removes a key. */
 	public function write( int $id ): void {
 		foreach ( $this->values as $key => $value ) {
-			$key = (string) $key;
-			$this->require_right( $id, $key );
+			$this->require_right( $id, (string) $key );
 			if ( null === $value ) {
-				delete_metadata( $this->kind, $id, $key );
-				continue;
-			}
-			$value = is_scalar( $value ) ? (string) $value : $value;
-			// False also means "as it was", so only the stored value tells a failure.
-			if ( ! update_metadata( $this->kind, $id, $key, wp_slash( $value ) ) && ! $this->holds( $id, $key, $value ) ) {
-				throw new Refusal( 'respira_write_failed', "WordPress did not save the meta \"$key\". " . Html::to_text( $GLOBALS['wpdb']->last_error ), 400, Writes::CHARSET_HINT );
+				delete_metadata( $this->kind, $id, (string) $key );
+			} else {
+				self::store( $this->kind, $id, (string) $key, self::as_stored( $value ) );
 			}
 		}
 		if ( 'post' === $this->kind && preg_grep( '/^_elementor_/', array_keys( $this->values ) ) ) {
@@ -95,15 +120,29 @@ final class Meta {
 	}
 
 	/** @param mixed $value */
-	private function holds( int $id, string $key, $value ): bool {
-		$clean = sanitize_meta( $key, $value, $this->kind, get_object_subtype( $this->kind, $id ) );
-		return metadata_exists( $this->kind, $id, $key ) && get_metadata_raw( $this->kind, $id, $key, true ) === ( is_scalar( $clean ) ? (string) $clean : $clean );
+	public static function store( string $kind, int $id, string $key, $value ): void {
+		// False also means "as it was", so only the stored value tells a failure.
+		if ( ! update_metadata( $kind, $id, $key, wp_slash( $value ) ) && ! self::holds( $kind, $id, $key, $value ) ) {
+			throw new Refusal( 'respira_write_failed', "WordPress did not save the meta \"$key\".", 400, Writes::CHARSET_HINT );
+		}
 	}
 
-	/** Keys that begin with _ are plugins' own, such as an SEO title. WordPress lets nobody edit those; administrators may here. */
+	/**
+	 * @param mixed $value
+	 * @return mixed
+	 */
+	private static function as_stored( $value ) {
+		return is_scalar( $value ) ? (string) $value : $value;
+	}
+
+	/** @param mixed $value */
+	private static function holds( string $kind, int $id, string $key, $value ): bool {
+		$clean = self::as_stored( sanitize_meta( $key, $value, $kind, get_object_subtype( $kind, $id ) ) );
+		return metadata_exists( $kind, $id, $key ) && get_metadata_raw( $kind, $id, $key, true ) === $clean;
+	}
+
 	private function require_right( ?int $id, string $key ): void {
-		$is_protected = is_protected_meta( $key, $this->kind );
-		if ( ! ( $is_protected && current_user_can( 'manage_options' ) ) && ( $id ? ! current_user_can( "edit_{$this->kind}_meta", $id, $key ) : $is_protected ) ) {
+		if ( ! self::may_write( $this->kind, $id, $key ) ) {
 			throw Refusal::forbidden( "write the meta \"$key\"" );
 		}
 	}

@@ -4,6 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\Tools;
 
 use RespiraTui\Limits;
+use RespiraTui\Playbooks\Dates;
 use RespiraTui\Playbooks\Shape;
 use stdClass;
 
@@ -37,16 +38,49 @@ final class Paging {
 			'total'       => Shape::integer( 'How many match in all.' ),
 			'page'        => Shape::integer(),
 			'per_page'    => Shape::integer(),
+			'perPage'     => Shape::integer( 'The same as per_page.' ),
 			'total_pages' => Shape::integer(),
 		);
 		return Shape::record( array( $key => Shape::list( $item ) ) + $counts + $more );
 	}
 
 	/** "Every match" is refused, not cut short, where there are too many. */
-	public function result( string $key, array $items, int $total ): array {
+	public function check_total( int $total ): void {
 		if ( $this->all ) {
 			Limits::enforce( 'loop_items', $total, "The number of matches ($total)" );
 		}
-		return array( $key => array_values( $items ), 'total' => $total, 'page' => $this->page, 'per_page' => $this->size, 'total_pages' => (int) ceil( $total / $this->size ) );
+	}
+
+	public function result( string $key, array $items, int $total ): array {
+		$this->check_total( $total );
+		return array(
+			$key          => array_values( $items ),
+			'total'       => $total,
+			'page'        => $this->page,
+			'per_page'    => $this->size,
+			'perPage'     => $this->size,
+			'total_pages' => (int) ceil( $total / $this->size ),
+		);
+	}
+
+	/** @return array<string, stdClass> */
+	public static function date_args( string $prefix = '', string $verb = 'dated' ): array {
+		$date = array( 'format' => 'date-time' ) + Shape::ADVANCED;
+		return array(
+			"{$prefix}after"  => Shape::text( "Only those $verb at or after this, in the site's time.", $date ),
+			"{$prefix}before" => Shape::text( "Only those $verb before this, in the site's time.", $date ),
+		);
+	}
+
+	/** The clauses of a WordPress date query for date_args(). */
+	public static function date_query( array $args, string $column, string $prefix = '' ): array {
+		$clauses = array();
+		foreach ( array( 'after', 'before' ) as $side ) {
+			if ( isset( $args[ $prefix . $side ] ) ) {
+				$moment    = Dates::parse( $args[ $prefix . $side ] )->format( 'Y-m-d H:i:s' );
+				$clauses[] = array( 'column' => $column, $side => $moment, 'inclusive' => 'after' === $side );
+			}
+		}
+		return $clauses;
 	}
 }

@@ -39,6 +39,56 @@ final class Plan {
 		return compact( 'object', 'label', 'action', 'fields' );
 	}
 
+	/**
+	 * A write to one object, which is not made where no field would differ.
+	 *
+	 * @param array            $change Made by change().
+	 * @param Closure(): array $write  Gives the tool's result.
+	 * @param array            $old    The result as things stand; empty for a new object.
+	 * @param array            $known  What can be told of the result of a write.
+	 */
+	public static function of_one( array $change, Closure $write, array $old, array $known ): self {
+		if ( $old && ! $change['fields'] ) {
+			return self::nothing( $old );
+		}
+		return new self( $write, static fn(): array => array( $change ), static fn(): array => $known );
+	}
+
+	public static function nothing( array $result ): self {
+		return new self( static fn(): array => $result, static fn(): array => array(), static fn(): array => $result );
+	}
+
+	/**
+	 * The fields for change().
+	 *
+	 * @param array<string, string> $labels People's words for those whose name is not one.
+	 */
+	public static function pairs( array $old, array $given, array $labels = array() ): array {
+		$pairs = array();
+		foreach ( $given as $name => $value ) {
+			$pairs[ $labels[ $name ] ?? $name ] = array( $old[ $name ] ?? null, $value );
+		}
+		return $pairs;
+	}
+
+	/** The same write, with more fields in its result. */
+	public function adding( array $fields ): self {
+		$plan           = clone $this;
+		$plan->apply    = fn(): array => $fields + $this->apply();
+		$plan->expected = fn(): array => $fields + $this->known();
+		return $plan;
+	}
+
+	/** The same write, with a result that says whether it makes an object, or changes one. */
+	public function with_outcome( bool $creates ): self {
+		return $this->adding( array( 'created' => $creates, 'updated' => ! $creates && $this->changes() ) );
+	}
+
+	/** The fields of the result that are known beforehand. */
+	public function known(): array {
+		return $this->expected ? ( $this->expected )() : array();
+	}
+
 	/** @return mixed */
 	public function apply() {
 		return ( $this->apply )();
@@ -58,6 +108,6 @@ final class Plan {
 			return new Unknown( $schema );
 		}
 		$unknown = array_map( static fn( stdClass $field ): Unknown => new Unknown( $field ), (array) ( $schema->properties ?? array() ) );
-		return array_replace( $unknown, array_diff_key( ( $this->expected )(), array_flip( $unknown_args ) ) );
+		return array_replace( $unknown, array_diff_key( $this->known(), array_flip( $unknown_args ) ) );
 	}
 }

@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Tools;
 
+use RespiraTui\Json;
 use RespiraTui\Playbooks\Checker;
 use RespiraTui\Playbooks\Problems;
 use RespiraTui\Refusal;
@@ -21,6 +22,10 @@ final class Tool {
 	public string $capability = 'edit_posts';
 	/** Whether plain Respira has it. */
 	public bool $plain = true;
+	/** @var array<string, string> Other names for arguments. Each also answers to its camelCase spelling. */
+	public array $aliases = array();
+	/** Whether a preview may hand it values that only a run can tell. */
+	public bool $takes_unknown = false;
 
 	/** @var ?callable(array, Execution): mixed */
 	private $read;
@@ -28,6 +33,8 @@ final class Tool {
 	private $plan;
 	/** @var ?callable(array): stdClass The result's schema, where the arguments decide it. Some of them may be Unknown. */
 	private $result_for;
+	/** @var ?callable(stdClass): stdClass The arguments' schema, where a step's literal ones decide it. */
+	private $args_for;
 	/** @var ?callable(array, Problems, string, stdClass): void Further checks at save time, given the arguments' pointer and the playbook. */
 	private $check;
 
@@ -36,6 +43,42 @@ final class Tool {
 		foreach ( $spec as $property => $value ) {
 			$this->$property = $value;
 		}
+	}
+
+	/**
+	 * @param array   $shared What a tool has unless its own spec says otherwise.
+	 * @param array[] $specs
+	 * @return self[]
+	 */
+	public static function several( array $shared, array $specs ): array {
+		return array_map( static fn( array $spec ): self => new self( $spec + $shared ), $specs );
+	}
+
+	/**
+	 * The arguments under their own names. An alias beside its argument stays, to be refused, unless the two agree.
+	 *
+	 * @param mixed $args
+	 * @return mixed
+	 */
+	public function respell( $args ) {
+		if ( ! $args instanceof stdClass ) {
+			return $args;
+		}
+		$given = (array) $args;
+		foreach ( array_diff_key( $given, (array) ( $this->args->properties ?? array() ) ) as $key => $value ) {
+			$snake = strtolower( preg_replace( '/(?<=[a-z])[A-Z]/', '_$0', (string) $key ) );
+			$name  = $this->aliases[ $snake ] ?? $snake;
+			if ( isset( $this->args->properties->$name ) && Json::same( $given[ $name ] ?? $value, $value ) ) {
+				unset( $given[ $key ] );
+				$given[ $name ] = $value;
+			}
+		}
+		return (object) $given;
+	}
+
+	/** @param mixed $source A step's arguments, templates and all. */
+	public function args_for( $source ): stdClass {
+		return $this->args_for && $source instanceof stdClass ? ( $this->args_for )( $source ) : $this->args;
 	}
 
 	public function writes(): bool {
@@ -51,7 +94,7 @@ final class Tool {
 	public function accept( stdClass $args ): array {
 		Refusal::unless_allowed( "use $this->name", $this->capability );
 		$problems = new Problems();
-		$checked  = ( new Checker( $problems, Checker::ARGUMENT, 'argument' ) )->check( $args, $this->args );
+		$checked  = ( new Checker( $problems, Checker::ARGUMENT, 'argument' ) )->check( $this->respell( $args ), $this->args );
 		$missing  = array_values( array_filter( $problems->found, static fn( array $problem ): bool => 'missing_argument' === $problem['code'] ) );
 		$problems->refuse( $missing ? 'respira_playbook_step_arg_missing' : 'respira_invalid_args', '', $missing ? array( 'missing_args' => $missing ) : array() );
 		return (array) $checked;
@@ -79,8 +122,8 @@ final class Tool {
 	}
 
 	public function describe(): array {
-		$shown = array_flip( array( 'name', 'label', 'group', 'description', 'args', 'result', 'capability' ) );
+		$shown = array_flip( array( 'name', 'label', 'group', 'description', 'args', 'result', 'capability', 'plain' ) );
 		$marks = array( 'writes' => $this->writes(), 'overwrites' => $this->writes() && self::may_overwrite( $this->name ) );
-		return array_intersect_key( get_object_vars( $this ), $shown ) + $marks;
+		return array_intersect_key( get_object_vars( $this ), $shown ) + $marks + array( 'aliases' => (object) $this->aliases );
 	}
 }

@@ -90,7 +90,7 @@ final class Options {
 		if ( ! $updated && $text( $stored ) !== $text( $new ) && ( ! is_numeric( $old ) || ! is_numeric( $new ) || (float) $old !== (float) $new ) ) {
 			throw new Refusal( 'respira_write_failed', "WordPress did not accept that value for \"$name\".", 400, preg_match( '/[\xf0-\xf4]/', $text( $new ) ) ? Writes::CHARSET_HINT : '' );
 		}
-		Writes::note_differences( $execution, array( 'value' => array( $text( $new ), $text( $stored ) ) ) );
+		Writes::note_differences( $execution, array( 'value' => $text( $new ) ), array( 'value' => $text( $stored ) ) );
 		if ( in_array( $name, array( 'permalink_structure', 'category_base', 'tag_base' ), true ) ) {
 			// The next visit builds the rules anew.
 			delete_option( 'rewrite_rules' );

@@ -123,9 +123,9 @@ final class PostWrite {
 		$saved  = get_post( $id );
 		$fields = array();
 		foreach ( array_intersect_key( self::HTML, $this->columns ) as $column => $name ) {
-			$fields[ $name ] = array( $this->columns[ $column ], $saved->$column );
+			$fields[ $name ] = $this->columns[ $column ];
 		}
-		Writes::note_differences( $this->execution, $fields );
+		Writes::note_differences( $this->execution, $fields, Writes::renamed( get_object_vars( $saved ), self::HTML ) );
 		return Posts::result( $saved, $this->execution );
 	}
 

@@ -45,6 +45,10 @@ final class Posts {
 		return $post;
 	}
 
+	public static function get_any( int $id ): WP_Post {
+		return self::get( $id, ( $id > 0 ? get_post_type( $id ) : false ) ?: 'post' );
+	}
+
 	public static function schema(): stdClass {
 		$extras = array(
 			'featured_media' => Shape::integer( 'The id of its featured image, or 0.' ),

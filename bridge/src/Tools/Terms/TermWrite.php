@@ -79,8 +79,8 @@ final class TermWrite {
 			if ( preg_match( '/[\x{10000}-\x{10FFFF}]/u', $text ) && $saved[ $name ] !== $text && $saved[ $name ] === ( $old[ $name ] ?? '' ) ) {
 				throw new Refusal( 'respira_write_failed', "WordPress did not save the term's $name.", 400, Writes::CHARSET_HINT );
 			}
-			$texts[ $name ] = array( $text, $saved[ $name ] );
+			$texts[ $name ] = $text;
 		}
-		Writes::note_differences( $execution, $texts );
+		Writes::note_differences( $execution, $texts, $saved );
 	}
 }

@@ -1,0 +1,61 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Storage;
+
+use RespiraTui\Limits;
+use RespiraTui\Refusal;
+
+/**
+ * Files that are sent ahead of a run, in parts small enough for any host. They wait in a table, which every
+ * web server of a site shares and no visitor can fetch, until a run of their sender's has used them.
+ */
+final class Uploads {
+	/** @var array<string, string> */
+	private static array $used = array();
+
+	/** Sending a part again is safe. */
+	public static function add_part( string $id, int $position, string $base64 ): int {
+		$bytes = base64_decode( $base64, true );
+		if ( false === $bytes || ! preg_match( '/^[a-f0-9]{16,64}$/D', $id ) ) {
+			throw new Refusal( 'respira_invalid_request', 'An upload has an id of 16 to 64 hexadecimal digits, and parts in base64.' );
+		}
+		$end = $position + strlen( $bytes );
+		Limits::enforce( 'file_bytes', $end, 'The file' );
+		Tables::prepare_for_writing();
+		if ( 0 === $position ) {
+			Db::run( 'DELETE FROM ' . Tables::name( 'uploads' ) . ' WHERE sent_at < ' . ( time() - DAY_IN_SECONDS ) );
+		}
+		$row = array( 'id' => $id, 'user_id' => get_current_user_id(), 'position' => $position, 'sent_at' => time(), 'data' => $base64 );
+		Db::insert( Tables::name( 'uploads' ), array( $row ), 'REPLACE' );
+		return $end;
+	}
+
+	/** One part at a time, so that a file of any size fits in memory. */
+	public static function copy( string $id, int $size, string $file ): void {
+		self::$used[ $id ] = $id;
+		$from              = 'FROM ' . Tables::name( 'uploads' ) . ' WHERE id = ' . Db::quote( $id ) . ' AND user_id = ' . get_current_user_id();
+		$position          = 0;
+		while ( $position < $size ) {
+			$bytes = base64_decode( (string) Db::value( "SELECT data $from AND position = $position" ) );
+			if ( '' === $bytes ) {
+				throw new Refusal( 'respira_upload_not_found', 'The file is not on the site: an upload serves one run.', 404, 'Give the file again.' );
+			}
+			self::append( $file, $bytes );
+			$position += strlen( $bytes );
+		}
+	}
+
+	public static function append( string $file, string $bytes ): void {
+		if ( strlen( $bytes ) !== file_put_contents( $file, $bytes, FILE_APPEND ) ) {
+			throw new Refusal( 'respira_write_failed', 'The server could not write the file to its temporary folder.', 500, 'Its disk may be full.' );
+		}
+	}
+
+	public static function discard_used(): void {
+		if ( self::$used ) {
+			Db::run( 'DELETE FROM ' . Tables::name( 'uploads' ) . ' WHERE id IN ' . Db::list( self::$used ) . ' AND user_id = ' . get_current_user_id() );
+			self::$used = array();
+		}
+	}
+}

@@ -1,0 +1,68 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Tools\Menus;
+
+use RespiraTui\Playbooks\Shape;
+use RespiraTui\Playbooks\Templates\Html;
+use RespiraTui\Refusal;
+use RespiraTui\Sessions\Journal\Objects;
+use RespiraTui\Tools\Plan;
+use RespiraTui\Tools\Terms\Terms;
+use stdClass;
+use WP_Term;
+
+/** The places where a classic theme shows a menu. */
+final class Locations {
+	public static function list(): array {
+		$locations = array_map( 'strval', array_keys( get_registered_nav_menus() ) );
+		return array( 'locations' => array_map( static fn( string $name ): array => self::result( $name, self::menu_at( $name ) ), $locations ) );
+	}
+
+	public static function schema(): stdClass {
+		return Shape::record(
+			array(
+				'location'    => Shape::text( 'Its name.' ),
+				'description' => Shape::text( 'What the theme calls it.' ),
+				'menu_id'     => Shape::integer( 'The menu that it shows, or 0.' ),
+				'menu_name'   => Shape::text( 'That menu\'s name.' ),
+			)
+		);
+	}
+
+	public static function plan( array $args ): Plan {
+		$name  = $args['location'];
+		$known = array_keys( get_registered_nav_menus() );
+		if ( ! isset( get_registered_nav_menus()[ $name ] ) ) {
+			$hint = $known ? 'It has ' . implode( ', ', $known ) . '.' : 'It has none: a block theme shows menus through its Navigation block.';
+			throw new Refusal( 'respira_location_not_found', "The theme has no menu location \"$name\".", 404, $hint );
+		}
+		$option = 'theme_mods_' . get_option( 'stylesheet' );
+		wp_cache_delete_multiple( array( $option, 'alloptions' ), 'options' );
+		$old = self::result( $name, self::menu_at( $name ) );
+		$new = self::result( $name, $args['menu_id'] ? Menus::get( $args['menu_id'] ) : null );
+		if ( $old['menu_id'] && ( $args['keep_existing'] ?? false ) ) {
+			return Plan::nothing( $old );
+		}
+		$object = Objects::named( 'option', rawurlencode( $option ) );
+		$change = Plan::change( $object, "Option $option", 'updated', array( "menu at $name" => array( $old['menu_name'], $new['menu_name'] ) ) );
+		$write  = static function () use ( $name, $new ): array {
+			set_theme_mod( 'nav_menu_locations', array_replace( get_nav_menu_locations(), array( $name => $new['menu_id'] ) ) );
+			return self::result( $name, self::menu_at( $name ) );
+		};
+		return Plan::of_one( $change, $write, $old, $new );
+	}
+
+	private static function menu_at( string $name ): ?WP_Term {
+		return Terms::find( 'nav_menu', (int) ( get_nav_menu_locations()[ $name ] ?? 0 ) );
+	}
+
+	private static function result( string $name, ?WP_Term $menu ): array {
+		return array(
+			'location'    => $name,
+			'description' => Html::to_text( (string) get_registered_nav_menus()[ $name ] ),
+			'menu_id'     => $menu->term_id ?? 0,
+			'menu_name'   => Html::to_text( $menu->name ?? '' ),
+		);
+	}
+}

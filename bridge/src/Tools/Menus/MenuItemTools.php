@@ -1,0 +1,88 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Tools\Menus;
+
+use RespiraTui\Playbooks\Shape;
+use RespiraTui\Runs\Execution;
+use RespiraTui\Tools\Plan;
+use RespiraTui\Tools\Posts\Posts;
+use RespiraTui\Tools\Terms\Terms;
+use RespiraTui\Tools\Tool;
+use RespiraTui\Tools\Writes;
+
+/** The tools for the items of a menu. */
+final class MenuItemTools {
+	/** @return Tool[] */
+	public static function tools(): array {
+		$item    = MenuItems::schema();
+		$menu    = array( 'menu_id' => Shape::integer( 'Which menu.', Shape::picker( 'menu' ) ) );
+		$subject = array( 'item_id' => Shape::integer( 'Which item.', Shape::picker( 'menu_item' ) ) );
+		$types   = array_merge( array( 'page', 'post', 'custom' ), Posts::types(), Terms::taxonomies() );
+		$link    = array(
+			'title' => Shape::text( 'The words of the link.', Shape::HTML ),
+			'url'   => Shape::text( 'Where a custom link leads.', array( 'examples' => array( home_url( '/' ) ) ) ),
+		);
+		$object  = array(
+			'object_type' => Shape::text( 'A post type, a taxonomy, or custom for a url.', array( 'examples' => array_values( array_unique( $types ) ) ) ),
+			'object_id'   => Shape::integer( 'The post or term that it leads to.', Shape::picker( 'post', array( 'subtype_from' => 'object_type' ) ) ),
+		);
+		$details = array(
+			'parent'      => Shape::integer( 'The item that it goes under; 0 for none.', array( 'minimum' => 0 ) + Shape::picker( 'menu_item' ) ),
+			'position'    => Shape::integer( 'Its place, from 1; a new one goes last unless set.', array( 'minimum' => 0, 'maximum' => 1000000 ) ),
+			'target'      => Shape::text( '_blank opens a new tab.', array( 'enum' => array( '', '_blank', '_self' ) ) + Shape::ADVANCED ),
+			'classes'     => Shape::of( array( 'string', 'array' ), 'CSS classes, with spaces between.', array( 'items' => Shape::text() ) + Shape::ADVANCED ),
+			'attr_title'  => Shape::text( 'Its tooltip.', Shape::ADVANCED ),
+			'description' => Shape::text( 'A description, which some themes show.', Shape::HTML + Shape::ADVANCED ),
+		);
+		$new     = $menu + $link + $object + $details;
+		$specs   = array(
+			array(
+				'name'        => 'respira_list_menu_items',
+				'label'       => 'List menu items',
+				'description' => 'Gives every item of a menu, in order.',
+				'args'        => Shape::record( $menu, array( 'menu_id' ) ),
+				'aliases'     => array( 'id' => 'menu_id' ),
+				'result'      => Shape::record( array( 'menu_id' => Shape::integer(), 'items' => Shape::list( $item ), 'total' => Shape::integer() ) ),
+				'read'        => array( MenuItems::class, 'list' ),
+			),
+			array(
+				'name'        => 'respira_get_menu_item',
+				'label'       => 'Read a menu item',
+				'description' => 'Gives one item of a menu.',
+				'args'        => Shape::record( $subject, array( 'item_id' ) ),
+				'read'        => static fn( array $args ): array => MenuItems::get( $args['item_id'] ),
+			),
+			array(
+				'name'        => 'respira_create_menu_item',
+				'label'       => 'Add a menu item',
+				'description' => 'Adds a link to a post, a term or an address.',
+				'args'        => Shape::record( $new, array( 'menu_id', 'title' ) ),
+				'plan'        => static fn( array $args, Execution $run ): Plan => MenuItemWrite::plan( array(), $args, $run ),
+			),
+			array(
+				'name'        => 'respira_update_menu_item',
+				'label'       => 'Update a menu item',
+				'description' => 'Changes the given fields of an item, and no others.',
+				'args'        => Shape::record( $subject + $link + $details, array( 'item_id' ) ),
+				'plan'        => static fn( array $args, Execution $run ): Plan => MenuItemWrite::plan( MenuItems::get( $args['item_id'] ), $args, $run ),
+			),
+			array(
+				'name'        => 'respira_upsert_menu_item',
+				'label'       => 'Add or update a menu item',
+				'description' => 'Updates the item that leads to the same place, or adds one. A second run changes nothing.',
+				'args'        => Shape::record( $new + self::match_args(), array( 'menu_id', 'title' ) ),
+				'result'      => Writes::outcome_schema( $item ),
+				'plain'       => false,
+				'plan'        => array( MenuItemWrite::class, 'plan_upsert' ),
+			),
+		);
+		$aliases = array( 'id' => 'item_id', 'parent_id' => 'parent' );
+		return Tool::several( MenuTools::SHARED + array( 'result' => $item, 'aliases' => $aliases ), $specs );
+	}
+
+	private static function match_args(): array {
+		$ways = array( 'enum' => array( 'link', 'title' ) ) + Shape::ADVANCED;
+		return array( 'match' => Shape::text( 'Find the item by its link, as is usual, or by its title.', $ways ) ) + Writes::keep_existing_arg();
+	}
+}

@@ -1,0 +1,85 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Tools\Menus;
+
+use RespiraTui\Playbooks\Shape;
+use RespiraTui\Tools\Paging;
+use RespiraTui\Tools\Plan;
+use RespiraTui\Tools\Tool;
+use RespiraTui\Tools\Writes;
+
+/** The tools for menus, and for the places where a theme shows them. */
+final class MenuTools {
+	public const SHARED = array( 'group' => 'Menus', 'capability' => 'edit_theme_options' );
+
+	/** @return Tool[] */
+	public static function tools(): array {
+		$menu     = Menus::schema();
+		$which    = Shape::integer( 'Which menu.', Shape::picker( 'menu' ) );
+		$subject  = array( 'id' => $which );
+		$fields   = array(
+			'name'        => Shape::text( 'The menu\'s name.', array( 'minLength' => 1 ) ),
+			'description' => Shape::text( 'A description.', Shape::HTML ),
+		);
+		$location = Shape::text( 'One of the theme\'s locations.', array( 'examples' => array_map( 'strval', array_keys( get_registered_nav_menus() ) ) ) );
+		$specs    = array(
+			array(
+				'name'        => 'respira_list_menus',
+				'label'       => 'List menus',
+				'description' => 'Finds the site\'s menus, by name.',
+				'args'        => Shape::record( Paging::args() ),
+				'result'      => Paging::schema( 'menus', $menu ),
+				'read'        => array( Menus::class, 'list' ),
+			),
+			array(
+				'name'        => 'respira_get_menu',
+				'label'       => 'Read a menu',
+				'description' => 'Gives one menu with its items.',
+				'args'        => Shape::record( $subject, array( 'id' ) ),
+				'result'      => Shape::record( (array) $menu->properties + array( 'items' => Shape::list( MenuItems::schema() ) ) ),
+				'read'        => static fn( array $args ): array => Menus::result( Menus::get( $args['id'] ) ) + array( 'items' => MenuItems::of( $args['id'] ) ),
+			),
+			array(
+				'name'        => 'respira_create_menu',
+				'label'       => 'Create a menu',
+				'description' => 'Creates an empty menu.',
+				'args'        => Shape::record( $fields, array( 'name' ) ),
+				'plan'        => static fn( array $args ): Plan => Menus::plan( null, $args ),
+			),
+			array(
+				'name'        => 'respira_update_menu',
+				'label'       => 'Update a menu',
+				'description' => 'Changes a menu\'s name or description.',
+				'args'        => Shape::record( $subject + $fields, array( 'id' ) ),
+				'plan'        => static fn( array $args ): Plan => Menus::plan( Menus::get( $args['id'] ), $args ),
+			),
+			array(
+				'name'        => 'respira_upsert_menu',
+				'label'       => 'Create or update a menu',
+				'description' => 'Gives the menu of that name, and creates it if there is none.',
+				'args'        => Shape::record( $fields, array( 'name' ) ),
+				'result'      => Writes::outcome_schema( $menu ),
+				'plain'       => false,
+				'plan'        => array( Menus::class, 'plan_upsert' ),
+			),
+			array(
+				'name'        => 'respira_list_menu_locations',
+				'label'       => 'List menu locations',
+				'description' => 'Gives the places where the theme shows a menu. A block theme has none.',
+				'args'        => Shape::record( array() ),
+				'result'      => Shape::record( array( 'locations' => Shape::list( Locations::schema() ) ) ),
+				'read'        => array( Locations::class, 'list' ),
+			),
+			array(
+				'name'        => 'respira_assign_menu_location',
+				'label'       => 'Put a menu in a location',
+				'description' => 'Shows a menu in one of the theme\'s locations; menu 0 empties it.',
+				'args'        => Shape::record( array( 'location' => $location, 'menu_id' => $which ) + Writes::keep_existing_arg(), array( 'location', 'menu_id' ) ),
+				'result'      => Locations::schema(),
+				'plan'        => array( Locations::class, 'plan' ),
+			),
+		);
+		return Tool::several( self::SHARED + array( 'result' => $menu, 'aliases' => array( 'menu_id' => 'id' ) ), $specs );
+	}
+}

@@ -1,0 +1,89 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Tools\Menus;
+
+use RespiraTui\Playbooks\Shape;
+use RespiraTui\Playbooks\Templates\Html;
+use RespiraTui\Refusal;
+use RespiraTui\Sessions\Labels;
+use RespiraTui\Tools\Paging;
+use RespiraTui\Tools\Plan;
+use RespiraTui\Tools\Terms\Terms;
+use RespiraTui\Tools\Writes;
+use stdClass;
+use WP_Term;
+
+/** Reads and writes menus themselves. */
+final class Menus {
+	public static function get( int $id ): WP_Term {
+		$menu = Terms::find( 'nav_menu', $id );
+		if ( ! $menu ) {
+			throw new Refusal( 'respira_menu_not_found', "There is no menu with the id $id.", 404 );
+		}
+		return $menu;
+	}
+
+	public static function list( array $args ): array {
+		$paging = new Paging( $args );
+		$menus  = wp_get_nav_menus( array( 'search' => Html::escape_name( $args['search'] ?? '' ) ) );
+		$page   = array_slice( $menus, $paging->offset, $paging->size );
+		return $paging->result( 'menus', array_map( array( self::class, 'result' ), $page ), count( $menus ) );
+	}
+
+	public static function schema(): stdClass {
+		return Shape::record(
+			array(
+				'id'          => Shape::integer( 'Its id.' ),
+				'name'        => Shape::text( 'Its name.' ),
+				'slug'        => Shape::text( 'Its slug.' ),
+				'description' => Shape::text( 'Its description.', Shape::HTML ),
+				'count'       => Shape::integer( 'How many items it has.' ),
+				'locations'   => Shape::list( Shape::text(), 'Where the theme shows it.' ),
+			)
+		);
+	}
+
+	public static function result( WP_Term $menu ): array {
+		return array(
+			'id'          => $menu->term_id,
+			'name'        => Html::to_text( $menu->name ),
+			'slug'        => $menu->slug,
+			'description' => $menu->description,
+			'count'       => (int) $menu->count,
+			'locations'   => array_map( 'strval', array_keys( array_map( 'intval', get_nav_menu_locations() ), $menu->term_id, true ) ),
+		);
+	}
+
+	public static function plan_upsert( array $args ): Plan {
+		$menu = self::named( $args['name'] );
+		return self::plan( $menu, $menu ? array_diff_key( $args, array( 'name' => true ) ) : $args )->with_outcome( ! $menu );
+	}
+
+	public static function plan( ?WP_Term $menu, array $args ): Plan {
+		$id    = $menu->term_id ?? 0;
+		$old   = $menu ? self::result( $menu ) : array();
+		$given = array_map( 'trim', Writes::pick( $args, array( 'name', 'description' ) ) );
+		$new   = $given + $old + array( 'description' => '' );
+		if ( '' === $new['name'] ) {
+			throw new Refusal( 'respira_invalid_args', 'A menu needs a name.' );
+		}
+		$namesake = self::named( $new['name'] );
+		if ( $namesake && $namesake->term_id !== $id ) {
+			throw new Refusal( 'respira_menu_exists', "There is already a menu \"{$new['name']}\".", 409, 'respira_upsert_menu uses the one that is there.' );
+		}
+		$fields = Plan::pairs( $old, $given );
+		$change = $menu
+			? Plan::change( "term:$id", Labels::object( "term:$id" ), 'updated', $fields )
+			: Plan::change( 'term:new', Labels::named( 'New menu', Html::escape( $new['name'] ) ), 'created', $fields );
+		$write  = static function () use ( $id, $new ): array {
+			$data = array( 'menu-name' => Html::escape_name( $new['name'] ), 'description' => $new['description'] );
+			return self::result( self::get( (int) Refusal::unless_error( wp_update_nav_menu_object( $id, wp_slash( $data ) ) ) ) );
+		};
+		return Plan::of_one( $change, $write, $old, array_diff_key( $new, array( 'slug' => true ) ) );
+	}
+
+	private static function named( string $name ): ?WP_Term {
+		return get_term_by( 'name', wp_slash( Html::escape_name( trim( $name ) ) ), 'nav_menu' ) ?: null;
+	}
+}
