@@ -4,9 +4,13 @@ import json
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 import click
+
+if TYPE_CHECKING:
+    from respira_tui.cli.invocation import Invocation
+    from respira_tui.site.api import Site
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -19,7 +23,7 @@ def argument_options(command: F) -> F:
         help="All the values as a JSON object. @FILE reads a file, and - reads standard input.",
     )(command)
     return click.option(
-        "--arg", "pairs", metavar="NAME=VALUE", multiple=True, help="One value. It wins over --args."
+        "--arg", "pairs", metavar="NAME=VALUE", multiple=True, help="One value, or @PATH for a file."
     )(command)
 
 
@@ -41,6 +45,20 @@ def read_arguments(pairs: Sequence[str], json_args: str | None) -> dict[str, Any
     except ValueError:
         _refuse("It holds a number that JSON cannot carry.")
     return arguments
+
+
+def send_files(
+    invocation: "Invocation", args: dict[str, Any], schema_of: "Callable[[Site], Any]", *, preview: bool
+) -> dict[str, Any]:
+    """Upload each @PATH that stands for a file. Without one, the site is not asked for the schema."""
+    marked = {name: value for name, value in args.items() if '"@' in json.dumps(value)}
+    if not marked:
+        return args
+
+    from respira_tui.site.uploads import with_files
+
+    site = invocation.connect(greet=False)
+    return args | with_files(site, schema_of(site), marked, preview=preview)
 
 
 def _read_object(source: str) -> dict[str, Any]:

@@ -48,7 +48,10 @@ class Invocation:
         """The site, closed when the command ends. Says who is acting, and where."""
         from respira_tui.cli.questions import terminal_prompter
 
-        site = click.get_current_context().with_resource(self.open_site(terminal_prompter(), with_info=greet))
+        context = click.get_current_context()
+        if "site" not in context.meta:
+            context.meta["site"] = context.with_resource(self.open_site(terminal_prompter(), with_info=greet))
+        site: Site = context.meta["site"]
         if greet:
             announce(site)
         return site

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from respira_tui.cli.arguments import argument_options, read_arguments
+from respira_tui.cli.arguments import argument_options, read_arguments, send_files
 from respira_tui.cli.completion import playbook_ids
 from respira_tui.cli.invocation import Command, Invocation
 from respira_tui.cli.outcome import carry_out, finish_preview, finish_run
@@ -32,6 +32,9 @@ def run(
     If a step fails, or you press Ctrl+C, the steps before it are undone.
     """
     args = read_arguments(pairs, json_args)
+    args = send_files(
+        invocation, args, lambda site: site.playbook(playbook_id).definition["input_schema"], preview=preview
+    )
     if preview:
         finish_preview(invocation, invocation.connect().preview(playbook_id, args))
         return

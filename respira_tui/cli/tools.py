@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from respira_tui.cli.arguments import argument_options, read_arguments
+from respira_tui.cli.arguments import argument_options, read_arguments, send_files
 from respira_tui.cli.invocation import Command, Invocation
 from respira_tui.cli.outcome import carry_out, finish_preview, finish_run
 from respira_tui.cli.output import Cell, accent, bold, dim, paragraph, say, table, warn
@@ -42,6 +42,7 @@ def call(
 ) -> None:
     """Call one tool directly. A write is a session, like a run."""
     args = read_arguments(pairs, json_args)
+    args = send_files(invocation, args, lambda site: _find(site.catalogue, tool).args, preview=preview)
     if preview:
         finish_preview(invocation, invocation.connect().preview_call(tool, args))
         return

@@ -90,6 +90,8 @@ class Tool(Model):
     writes: bool
     overwrites: bool = False  # it can replace what is there, not only add
     capability: str
+    plain: bool = True  # whether plain Respira has it
+    aliases: dict[str, str] = {}  # other names for its arguments
 
 
 class RefusedTool(Model):

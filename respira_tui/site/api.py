@@ -78,7 +78,7 @@ class Site:
         return parse(Pulse, self.request("GET", "/pulse"))
 
     def search(self, kind: str, query: str = "", *, subtype: str | None = None) -> list[Choice]:
-        """Find a `post`, `term`, `media`, `user` or `menu` by words or id, within a post type or taxonomy."""
+        """Find what an `x-picker` names by words or id, within a post type or taxonomy."""
         return parse_list(Choice, self.request("GET", "/search", kind=kind, query=query, subtype=subtype))
 
     # Playbooks

@@ -127,6 +127,8 @@ def unwrap(reply: dict[str, Any]) -> Any:
 
 def is_repeatable(method: str, path: str) -> bool:
     """Whether sending it twice does no more than sending it once. Runs and batches carry their own ids."""
+    if path.startswith("/uploads/"):
+        return True
     return method == "GET" or (method == "POST" and bool(_REPEATABLE.fullmatch(path)))
 
 

@@ -75,7 +75,9 @@ def _expand(text: str) -> Path:
 def _map_files(schema: Any, value: Any, convert: Callable[[str], str]) -> Any:
     schema = get_object(schema)
     if isinstance(value, dict):
-        return {key: _map_files(get_object(schema, "properties", key), v, convert) for key, v in value.items()}
+        return {
+            key: _map_files(get_object(schema, "properties", key), v, convert) for key, v in value.items()
+        }
     if isinstance(value, list):
         return [_map_files(schema.get("items"), entry, convert) for entry in value]
     if not isinstance(value, str) or not value.strip():

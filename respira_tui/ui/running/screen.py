@@ -10,6 +10,7 @@ from respira_tui.playbook.models import Definition, Playbook, Problem
 from respira_tui.playbook.pointers import get_text
 from respira_tui.site import api
 from respira_tui.site.models import Change, Failure, Preview, Progress, Run, SessionDetail
+from respira_tui.site.uploads import with_files
 from respira_tui.ui import formats
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.dialogs import choose
@@ -167,7 +168,9 @@ class RunScreen(SessionScreen[Outcome]):
         self.view.show_changes([], preview=True)
         self.show_status(line("◇ Previewing…", "bold $secondary"), note)
         subject = self._saved.id if self._saved else self._definition
-        self._outcome.preview = preview = await self.link.call(lambda site: site.preview(subject, args))
+        self._outcome.preview = preview = await self.link.call(
+            lambda site: site.preview(subject, self._with_files(site, args, preview=True))
+        )
         self._end(started.model_copy(update={key: getattr(preview, key) for key in _SHARED_WITH_RUN}))
         self.view.show_changes(preview.changes, preview=True)
         if preview.status == "failed":
@@ -183,12 +186,13 @@ class RunScreen(SessionScreen[Outcome]):
         so_far = self._begin(run_id, args)
         self.session_id = run_id
         self._draw_progress()
+        sent = await self.link.call(lambda site: self._with_files(site, args))
 
         def report(progress: Progress) -> None:
             self.call_later(self._note_progress, so_far, progress)
 
         try:
-            run = await self.link.call(lambda s: s.run(playbook_id, args, run_id=run_id, on_progress=report))
+            run = await self.link.call(lambda s: s.run(playbook_id, sent, run_id=run_id, on_progress=report))
         except ReplyLostError as error:
             # The run may have happened, so the form must not come back as if it had not.
             self._lost = True
@@ -204,6 +208,9 @@ class RunScreen(SessionScreen[Outcome]):
         self.show_status(status, line(f"Session {short_id(run_id)}", MUTED))
         self.load()
         self.link.check_now()
+
+    def _with_files(self, site: api.Site, args: dict[str, Any], *, preview: bool = False) -> dict[str, Any]:
+        return with_files(site, self._definition.get("input_schema"), args, preview=preview)
 
     def _note_progress(self, so_far: Run, progress: Progress) -> None:
         if so_far is not self._shown:

@@ -47,14 +47,14 @@ final class MediaUpload {
 		$this->file        = $file;
 		$this->args        = $args;
 		$this->wanted_type = str_replace( 'image/jpg', 'image/jpeg', strtolower( trim( $args['mime_type'] ?? '' ) ) );
-		$this->name        = $this->name( wp_basename( trim( $args['filename'] ?? '' ) ) ?: wp_basename( $file->name ) );
+		$this->name        = $this->with_extension( wp_basename( trim( $args['filename'] ?? '' ) ?: $file->name ) ?: 'upload', $this->wanted_type );
 		if ( 0 === $file->size ) {
 			throw new Refusal( 'respira_invalid_file', 'The file is empty.' );
 		}
 		Limits::enforce( 'file_bytes', $file->size ?? 0, 'The file' );
 		if ( $file->url ) {
 			self::check_address( $file->url );
-		} else {
+		} elseif ( self::has_extension( $this->name ) ) {
 			$this->check_type( $this->name, wp_check_filetype( $this->name )['type'] );
 		}
 		if ( $args['post_parent'] ?? 0 ) {
@@ -62,20 +62,17 @@ final class MediaUpload {
 		}
 	}
 
-	/** A name without an extension takes that of the file. */
-	private function name( string $given ): string {
-		$name = '' === $given ? 'upload' : $given;
-		if ( preg_match( '/\.[a-z][a-z0-9]{1,6}$|\.(7z|3gp|3g2)$/iD', $name ) ) {
+	/** A name without an extension takes that of the file, or of its type. */
+	private function with_extension( string $name, string $type ): string {
+		if ( self::has_extension( $name ) ) {
 			return $name;
 		}
-		$type      = null === $this->file->bytes ? '' : self::sniff( $this->file->bytes );
-		$extension = pathinfo( $this->file->name, PATHINFO_EXTENSION ) ?: wp_get_default_extension_for_mime_type( $type ?: $this->wanted_type );
-		return $extension ? "$name.$extension" : $name;
+		$own = self::has_extension( $this->file->name ) ? pathinfo( $this->file->name, PATHINFO_EXTENSION ) : '';
+		return rtrim( "$name." . ( $own ?: wp_get_default_extension_for_mime_type( $type ) ), '.' );
 	}
 
-	private static function sniff( string $bytes ): string {
-		// phpcs:ignore Generic.PHP.NoSilencedErrors -- Other bytes than an image's raise a notice.
-		return ( @getimagesizefromstring( $bytes ) ?: array() )['mime'] ?? '';
+	private static function has_extension( string $name ): bool {
+		return (bool) preg_match( '/\.([a-z][a-z0-9]{1,6}|7z|3gp|3g2)$/iD', $name );
 	}
 
 	private static function check_address( string $url ): void {
@@ -105,11 +102,7 @@ final class MediaUpload {
 		$temporary = wp_tempnam( 'respira' );
 		try {
 			$this->fill( $temporary );
-			$name  = $this->name;
-			$image = $this->file->url ? wp_get_image_mime( $temporary ) : false;
-			if ( $image && ! wp_check_filetype( $name )['type'] ) {
-				$name = pathinfo( $name, PATHINFO_FILENAME ) . '.' . wp_get_default_extension_for_mime_type( $image );
-			}
+			$name = $this->name_for( $temporary );
 			$this->check_type( $name, wp_check_filetype_and_ext( $temporary, $name )['type'] );
 			$file = array( 'name' => $name, 'tmp_name' => $temporary, 'size' => filesize( $temporary ), 'error' => 0 );
 			// WordPress holds only a browser's uploads to a network's quota.
@@ -125,6 +118,18 @@ final class MediaUpload {
 				unlink( $temporary );
 			}
 		}
+	}
+
+	/** An address may end in anything, such as photo.php, so there an image goes by what it holds. */
+	private function name_for( string $temporary ): string {
+		if ( wp_check_filetype( $this->name )['type'] ) {
+			return $this->name;
+		}
+		$image = wp_get_image_mime( $temporary );
+		if ( $image && $this->file->url ) {
+			return pathinfo( $this->name, PATHINFO_FILENAME ) . '.' . wp_get_default_extension_for_mime_type( $image );
+		}
+		return $this->with_extension( $this->name, (string) ( $image ?: ( extension_loaded( 'fileinfo' ) ? mime_content_type( $temporary ) : '' ) ) );
 	}
 
 	private function fill( string $temporary ): void {
