@@ -110,7 +110,7 @@ ACTIONS: dict[str, dict[str, Action]] = {
         "edit": Action("enter,tab", "Edit", "Edit what is selected", footer=True),
         "add_step": Action("a", "Add step", "Add a step after this one", footer=True),
         "add_input": Action("i", "Add input", "Add a value that each run asks for"),
-        "delete": Action("d,delete", "Delete", "Delete this step, input or value", footer=True),
+        "delete": Action("d,delete", "Delete", "Delete this step, input or value"),
         "move_up": Action("K,shift+up", "Move up", "Move this step or input up"),
         "move_down": Action("J,shift+down", "Move down", "Move this step or input down"),
         "duplicate": Action("c", "Duplicate step", "Put a copy of this step after it"),

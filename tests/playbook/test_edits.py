@@ -72,7 +72,10 @@ def test_a_capture_cannot_take_a_name_that_would_change_meanings(playbook, name,
 
 def test_renaming_an_input_keeps_its_place_its_schema_and_its_uses(playbook):
     renamed = inputs.rename_input(playbook, "city", "town")
-    assert list(renamed["input_schema"]["properties"].items())[0] == ("town", {"type": "string", "x-own": 1})
+    assert next(iter(renamed["input_schema"]["properties"].items())) == (
+        "town",
+        {"type": "string", "x-own": 1},
+    )
     assert renamed["input_schema"]["required"] == ["town"]
     assert renamed["steps"][0]["args"]["title"] == "{{input.town}} {{ input.city_size }}"
     assert len(uses(renamed, "input.town")) == 1

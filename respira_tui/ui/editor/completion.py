@@ -33,19 +33,21 @@ def completions(document: Document, place: Path, field: Field, text: str, slot: 
     whole = slot.opening == 0 and not text[slot.end :].strip("} ")
     wanted = _wanted(field) if whole else ("string",)
     return Menu(
-        _PathOptions(
-            document, place, sources, slot.typed, wanted, "id" if field.picker else str(field.path[-1])
-        ),
+        _PathOptions(document, place, sources, slot.typed, wanted, "id" if field.picker and whole else ""),
         slot.start,
         slot.end,
         slot.typed,
-        empty="Nothing of that name is in scope here",
+        empty="Type a name for the new input" if slot.typed == "input." else "Nothing like that is in scope",
         keys="enter inserts · | adds a filter",
     )
 
 
 def _wanted(field: Field) -> Sequence[str]:
     return get_list(field.schema, "x-wants") or types_of(field.schema) or tuple(TYPE_NAMES)
+
+
+def _starts(found: tuple[Entry, Source] | NewInput, query: str) -> bool:
+    return isinstance(found[0], Entry) and found[0].lower.startswith(query.lower())
 
 
 def _takes(types: list[str]) -> str:
@@ -69,13 +71,18 @@ class _PathOptions(Sequence[Option]):
         self._found: list[tuple[Entry, Source] | NewInput] = [
             *rank_paths(sources, query, wanted, like=like, values=self._values)
         ]
-        named = re.fullmatch(rf"input\.({SEGMENT})", query)
-        if named and named[1] not in get_object(document.definition, *INPUTS):
-            # Before any loose match, so that Enter after a new name makes that name.
-            close = [
-                f for f in self._found if isinstance(f[0], Entry) and f[0].lower.startswith(query.lower())
-            ]
-            self._found = [*close, NewInput(named[1]), *(f for f in self._found if f not in close)]
+        self._offer_new_input(query)
+
+    def _offer_new_input(self, query: str) -> None:
+        inputs, name = get_object(self._document.definition, *INPUTS), query.removeprefix("input.")
+        if not query:
+            # Near the top, where someone with nothing in scope yet will see it.
+            self._found.insert(min(len(inputs), 3), NewInput(""))
+        elif re.fullmatch(SEGMENT, name) and name not in inputs:
+            # Ahead of loose matches only when "input." is typed out, so that Enter then makes that name.
+            close = self._found if name == query else [f for f in self._found if _starts(f, query)]
+            rest = [] if name == query else [f for f in self._found if not _starts(f, query)]
+            self._found = [*close, NewInput(name), *rest]
 
     def __len__(self) -> int:
         return len(self._found)
@@ -90,6 +97,9 @@ class _PathOptions(Sequence[Option]):
         return self._option(self._found[index])
 
     def _option(self, found: tuple[Entry, Source] | NewInput) -> Option:
+        if found == NewInput(""):
+            about = "Type its name next. Each run will ask for it."
+            return Option("input.…", "input.", "+ new", about=about, continues=True)
         if isinstance(found, NewInput):
             path = f"input.{found.name}"
             return Option(
@@ -97,15 +107,12 @@ class _PathOptions(Sequence[Option]):
             )
         entry, source = found
         opens = entry.type == "object" and "object" not in self._wanted
-        about = entry.description
-        if entry.path == "input":
-            about = "What a run is given. Type a new name after the dot to add one."
         return Option(
             entry.path,
             entry.path + "." * opens,
             TYPE_NAMES.get(entry.type, entry.type),
             value_of(self._document, self._values, entry.path),
-            about=" · ".join(filter(None, (source.origin, about))),
+            about=" · ".join(filter(None, (source.origin, entry.description))),
             continues=opens,
             data=entry.type and entry.type not in CONTAINERS,
             origin=source.origin.partition(",")[0],

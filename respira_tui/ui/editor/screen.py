@@ -185,9 +185,9 @@ class EditorScreen(BaseScreen[Playbook | None]):
     @latest_task
     async def check_soon(self, pause: float = 0) -> None:
         await asyncio.sleep(pause)
+        self._show_findings()
         if self.form.completing:
             return  # a template that is half typed is no mistake yet
-        self._show_findings()
         try:
             await self.check()
             await asyncio.sleep(PREVIEW_PAUSE_SECONDS if pause else 0)

@@ -1,5 +1,6 @@
 """A form for any JSON Schema: what its keys and the mouse do."""
 
+import os
 import pathlib
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -92,7 +93,7 @@ class SchemaForm(FormView):
         problems = check_value(self.schema, values)
         for field in self.fields:
             path = get(values, field.path)
-            if field.kind == "file" and isinstance(path, str) and not pathlib.Path(path).is_file():
+            if field.kind == "file" and isinstance(path, str) and not os.path.isfile(path):  # noqa: PTH113
                 pointer = pointers.to_pointer(field.path)
                 problems.append(
                     Problem(code="respira_no_file", pointer=pointer, message="There is no such file.")
@@ -342,7 +343,7 @@ class SchemaForm(FormView):
         if (field := self.field) and field.holds_value:
             value = to_value(field, self.buffer.text)
             if field.kind == "file" and isinstance(value, str) and value.startswith("~/"):
-                value = str(pathlib.Path(value).expanduser())
+                value = f"{pathlib.Path.home()}{value[1:]}"
             self.set_value(field.path, value)
 
     def set_value(self, path: Path, value: Any) -> None:

@@ -21,14 +21,15 @@ class LineView(Widget, can_focus=True):
     COMPONENT_CLASSES = {
         f"line--{name}"
         for name in (
-            *("muted", "faint", "strong", "accent", "template", "error", "warning", "success"),
+            *("muted", "faint", "rule", "strong", "accent", "template", "error", "warning", "success"),
             *("field", "menu", "current", "resting", "cursor", "selection", "match", "fault"),
         )
     }
     DEFAULT_CSS = """
     LineView {
         & > .line--muted { color: $text-muted; }
-        & > .line--faint { color: $text-disabled; }
+        & > .line--faint { color: $text-muted 80%; }
+        & > .line--rule { color: $border-blurred; }
         & > .line--strong { text-style: bold; }
         & > .line--accent { color: $text-primary; }
         & > .line--template { color: $text-accent; }
@@ -36,7 +37,7 @@ class LineView(Widget, can_focus=True):
         & > .line--warning { color: $text-warning; }
         & > .line--success { color: $text-success; }
         & > .line--field { background: $foreground 10%; }
-        & > .line--menu { background: $panel; }
+        & > .line--menu { background: $surface; }
         & > .line--current { background: $primary 30%; }
         & > .line--resting { background: $foreground 8%; }
         & > .line--cursor { text-style: reverse; }

@@ -58,7 +58,7 @@ class Menu:
     def draw(self, room: int, height: int) -> list[Line]:
         """A box of at most `room` by `height` cells."""
         about = bool(self.current and self.current.about)
-        rows = max(1, min(ROWS, height - 2 - about))
+        rows = max(1, min(ROWS, height - 2 - 2 * about))
         self.top = min(max(self.top, self.index - rows + 1), self.index)
         shown = self.options[self.top : self.top + rows]
         wide = about or any(option.detail for option in shown)
@@ -71,17 +71,15 @@ class Menu:
             for y, option in enumerate(shown)
         ] or [fit([(f" {brief(self.empty)}", "muted")], inner)]
         if self.current and about:
-            body.append(fit([(f" {brief(self.current.about)}", "muted")], inner))
+            body += [(("╌" * inner, "rule"),), fit([(f" {brief(self.current.about)}", "muted")], inner)]
         count = f" {self.index + 1}/{len(self.options)} " if len(self.options) > rows else ""
         keys = f" {self.keys} " if self.options else " esc closes "
-        foot = spread(
-            [(keys, "muted"), ("─" * (inner - len(keys) - len(count)), "faint")], [(count, "muted")], inner
-        )
-        side = ("│", "faint")
+        foot = [(keys, "muted"), ("─" * (inner - len(keys) - len(count)), "accent")]
+        side = ("│", "accent")
         box = [
-            ((f"╭{'─' * inner}╮", "faint"),),
+            ((f"╭{'─' * inner}╮", "accent"),),
             *((side, *line, side) for line in body),
-            (("╰", "faint"), *foot, ("╯", "faint")),
+            (("╰", "accent"), *spread(foot, [(count, "muted")], inner), ("╯", "accent")),
         ]
         return [styled(line, "menu") for line in box]
 

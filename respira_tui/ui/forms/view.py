@@ -90,7 +90,7 @@ class FormView(LineView):
             return []
         about = get_text(self.field.schema, "description") if self.has_focus else ""
         lines = note(" ", about, "muted", width - 1, HELP_ROWS)
-        return [(("╌" * width if about else "", "faint"),), *lines, *[()] * (HELP_ROWS - len(lines))]
+        return [(("╌" * width if about else "", "rule"),), *lines, *[()] * (HELP_ROWS - len(lines))]
 
     def _body(self, width: int, height: int) -> tuple[list[Line], tuple[int, int]]:
         """Every line, and the range of them that should be in view."""
@@ -105,7 +105,7 @@ class FormView(LineView):
         for index, field in enumerate(self.fields):
             row = self._row(index)
             if section := get_text(field.schema, "x-section"):
-                lines += [(), ((f" {section} ".ljust(width - 2, "─"), "faint"),)]
+                lines += [(), ((f" {section} ", "faint"), ("─" * (width - len(section) - 4), "rule"))]
                 owners += [(-1, None)] * 2
             first, most = 0, RESTING_ROWS
             if row.buffer:

@@ -1,0 +1,226 @@
+"""Writing a playbook by keyboard, on a real site."""
+
+import re
+
+from respira_tui.playbook.pointers import MISSING
+from tests.editor.scenes import LAUNCH, calm, edit_field, picture, select, value
+from tests.ui.scenes import create, playbook, titles
+
+
+async def add_step(ui, tool):
+    await ui.see("Type to search")
+    await ui.type(tool + "\n")
+    await ui.gone("Type to search")
+
+
+async def test_three_steps_from_nothing_then_save_preview_run_and_restore(wordpress, site, open_ui):
+    before = wordpress.dump()
+    async with open_ui(site) as ui:
+        await ui.press("n")
+        await ui.see("such as Announce an event")
+        await picture(ui, "new")
+        await ui.type("Announce it\n\n\n")
+
+        await add_step(ui, "read_post")
+        await ui.type("hello")
+        await ui.see("Hello world!")
+        await ui.press("enter", "ctrl+n")
+
+        await add_step(ui, "create_custom_post")
+        await ui.type("post\n{{input.event\n is coming\nSee {{post.tit\n.")
+        await ui.press("ctrl+n")
+
+        await add_step(ui, "update_post")
+        await ui.type("{{")
+        await ui.see(re.compile(r"›post_2\.id +number"))
+        await ui.type("\n\n{{post_2.tit\n soon")
+        await calm(ui)
+        await ui.see("✓ no problems")
+
+        await ui.press("ctrl+s")
+        await ui.see("Saved announce-it as version 1")
+        saved = site.playbook("announce-it").definition
+        assert saved["input_schema"] == {
+            "type": "object",
+            "properties": {"event": {"type": "string"}},
+            "required": ["event"],
+        }
+        assert [step["args"] for step in saved["steps"]] == [
+            {"id": 1},
+            {"type": "post", "title": "{{input.event}} is coming", "content": "See {{post.title}}."},
+            {"id": "{{post_2.id}}", "title": "{{post_2.title}} soon"},
+        ]
+
+        await ui.press("ctrl+t")
+        await ui.see("event*", "^t preview")
+        await ui.type("WordCamp\n")
+        await ui.see("a run would change")
+        assert wordpress.dump() == before
+        await ui.press("escape")
+        await ui.see("Step 3")
+
+        await ui.press("ctrl+r")
+        await ui.see("WordCamp", "^r run")
+        await ui.press("ctrl+r")
+        await ui.see("r Restore")
+        assert titles(wordpress) == ["Hello world!", "WordCamp is coming soon"]
+
+        await ui.press("r")
+        await ui.see("Cancel")
+        await ui.settle()
+        await ui.press("right", "enter")
+        await ui.see("Undo restore")
+        assert wordpress.dump() == before
+
+        await ui.press("escape", "ctrl+u")
+        await ui.type("{{post_2.tit")
+        await ui.see(re.compile(r"post_2\.title +text +WordCamp is"))
+
+
+async def test_completion_in_mid_text_shows_types_steps_and_real_values(editing):
+    async with editing(LAUNCH) as ui:
+        await picture(ui, "details")
+        await edit_field(ui, 1, "args", "content")
+        await ui.see("→ Read Hello world! first.", "→ ‹product› is here")
+        await picture(ui, "step")
+        await ui.press("home", "ctrl+right", "space")
+        await ui.type("{{welcome.s")
+        await ui.see(re.compile(r"welcome\.slug +text +hello-world +step 1"))
+        await picture(ui, "completion")
+        await ui.type("lu\n,")
+        assert value(ui, "steps", 1, "args", "content") == "Read {{welcome.slug}}, {{welcome.title}} first."
+        await ui.see("→ Read hello-world, Hello")
+
+
+async def test_a_steps_own_capture_and_later_ones_are_not_offered(editing):
+    async with editing(LAUNCH) as ui:
+        await edit_field(ui, 1, "args", "title")
+        await ui.type(" {{post.id")
+        await ui.see("Nothing like that is in scope")
+        await ui.press("escape")
+        await ui.gone("Nothing like that")
+        assert ui.editor.form.has_focus
+
+
+async def test_filters_site_and_now_complete(editing):
+    async with editing(LAUNCH) as ui:
+        await edit_field(ui, 1, "args", "title")
+        await ui.press("ctrl+u")
+        await ui.type("{{welcome.title | trunc")
+        await ui.see("truncate:")
+        await ui.type("\n5")
+        await ui.press("end")
+        await ui.type(" {{site.nam")
+        await ui.press("down", "up", "|")
+        await ui.type("slug\n {{now\n")
+        title = "{{welcome.title | truncate: 5}} {{site.name | slug}} {{now}}"
+        assert value(ui, "steps", 1, "args", "title") == title
+        await calm(ui)
+        await ui.see("✓ no problems")
+
+
+async def test_a_loop_binds_item_and_index_for_its_arguments_and_condition(editing):
+    listing = {"tool": "respira_list_posts", "capture": "found", "args": {}}
+    async with editing(playbook("loop", "Loop", listing, create("Copy of "))) as ui:
+        await edit_field(ui, 1, "for_each")
+        await ui.type("{{\n")
+        await ui.see("→ 1 item")
+        await ui.type("\n{{item.id\n")
+        await ui.see("→ runs")
+        await edit_field(ui, 1, "args", "title")
+        await ui.type("{{item.tit")
+        await ui.see(re.compile(r"item\.title +text +Hello"))
+        await ui.type("\n {{inde\n")
+        await ui.see("→ Copy of Hello world! 0", "↻ ?")
+        step = value(ui, "steps", 1)
+        assert (step["for_each"], step["when"]) == ("{{found.posts}}", "{{item.id}}")
+
+
+async def test_a_broken_reference_is_marked_and_repaired(editing, site):
+    broken = playbook("mend", "Mend", create("One", "post"), create("After {{psot.title}}"))
+    async with editing(broken, saved=False) as ui:
+        await ui.see("✗ 1 problem", re.compile(r"2 Create .*✗"))
+        await ui.press("ctrl+s")
+        await ui.see("Mend 1 problem before you save", "^f Use post.title")
+        assert site.playbooks() == []
+        await picture(ui, "problem")
+        await ui.press("ctrl+f")
+        await ui.see("✓ no problems")
+        await ui.press("ctrl+s")
+        await ui.see("Saved mend")
+    assert site.playbook("mend").definition["steps"][1]["args"]["title"] == "After {{post.title}}"
+
+
+async def test_problems_are_visited_in_order_and_their_fixes_accepted(editing):
+    steps = (
+        create("{{later.title}}"),
+        create("{{input.town}}", "later"),
+        {"tool": "respira_read_post", "args": {}},
+    )
+    async with editing(playbook("mend", "Mend", *steps), saved=False) as ui:
+        await ui.see("✗ 3 problems")
+        for said in ("Move step 2 above", 'Create the input "town"', '"id" is required', "Move step 2 above"):
+            await ui.press("ctrl+g")
+            await ui.see(said)
+        await ui.press("ctrl+f")
+        await ui.see("✗ 2 problems", 'Create the input "town"')
+        await ui.press("ctrl+f")
+        await ui.see("✗ 1 problem")
+        assert value(ui, "steps", 0, "capture") == "later"
+        assert value(ui, "input_schema", "properties") == {"town": {"type": "string"}}
+
+
+async def test_renaming_a_capture_rewrites_references_and_never_takes_anothers(editing):
+    async with editing(LAUNCH) as ui:
+        await edit_field(ui, 1, "capture")
+        await ui.type("welcome")
+        await ui.see("Step 1 already captures")
+        await ui.type(" post")
+        assert value(ui, "steps", 1, "capture") == "welcome_post"
+        assert value(ui, "steps", 1, "args", "content") == "Read {{welcome.title}} first."
+        assert value(ui, "steps", 2, "args", "id") == "{{welcome_post.id}}"
+        assert value(ui, "returns") == {"link": "{{welcome_post.link}}"}
+        await ui.press("ctrl+z")
+        assert value(ui) == LAUNCH
+
+
+async def test_inputs_are_edited_as_a_form(editing):
+    async with editing(LAUNCH) as ui:
+        await select(ui, "input_schema", "properties", "product")
+        await ui.see("is used 2 times")
+        await ui.type("\nitem name\n")
+        assert value(ui, "steps", 1, "args", "title") == "{{input.item_name}} is here"
+        await ui.press("escape", "i")
+        await ui.type("count\nwhole\n\n \n\nHow many\n3")
+        await picture(ui, "input")
+        await ui.press("escape", "K")
+        assert list(value(ui, "input_schema", "properties").items()) == [
+            ("count", {"type": "integer", "description": "How many", "default": 3}),
+            ("item_name", {"type": "string"}),
+        ]
+        assert value(ui, "input_schema", "required") == ["item_name"]
+        await ui.press("k")
+        await picture(ui, "inputs")
+
+
+async def test_returns_take_new_names(editing):
+    async with editing(LAUNCH) as ui:
+        await select(ui, "returns")
+        await ui.type("\n\nfirst\n{{welcome.id\n")
+        await ui.see("→ 1")
+        await picture(ui, "returns")
+        assert value(ui, "returns") == {"link": "{{post.link}}", "first": "{{welcome.id}}"}
+        await select(ui, "returns", "link")
+        await ui.press("d")
+        await ui.until(lambda: value(ui, "returns", "link") is MISSING)
+
+
+async def test_sample_inputs_show_under_the_fields(editing):
+    async with editing(LAUNCH) as ui:
+        await edit_field(ui, 1, "args", "title")
+        await ui.press("ctrl+l")
+        await ui.see("Sample inputs")
+        await ui.type("Tea")
+        await picture(ui, "samples")
+        await ui.press("enter")
+        await ui.see("→ Tea is here")

@@ -1,0 +1,103 @@
+"""Arranging steps."""
+
+from textual import events
+
+from respira_tui.playbook.references import captures
+from tests.editor.scenes import LAUNCH, calm, edit_field, picture, select, value
+from tests.ui.scenes import create, playbook
+
+
+async def test_a_destructive_tool_says_why_it_is_refused(editing, site):
+    reason = next(tool.reason for tool in site.catalogue.refused if tool.name == "respira_restore_snapshot")
+    async with editing(LAUNCH) as ui:
+        await select(ui, "steps")
+        await picture(ui, "steps")
+        await ui.press("a")
+        await ui.type("restore_snapshot\n")
+        await ui.see("✗ Restore snapshot", reason[:40])
+        await picture(ui, "tool-picker")
+        await ui.press("escape")
+        assert value(ui) == LAUNCH
+
+
+async def test_moving_and_deleting_say_what_they_break_and_undo(editing):
+    async with editing(LAUNCH) as ui:
+        await select(ui, "steps", 0)
+        await ui.press("J")
+        await ui.see("This breaks 1 reference", "Step 1, content: {{welcome.title}}", "✗ 1 problem")
+        await ui.press("K", "J", "u")
+        assert value(ui) == LAUNCH
+        await select(ui, "steps", 1)
+        await ui.press("d")
+        await ui.see("Delete step 2?", "Step 2, id: {{post.id}}", "Returns, link: {{post.link}}")
+        await picture(ui, "delete-step")
+        await ui.press("right", "enter")
+        await ui.see("✗ 2 problems")
+        await ui.press("u")
+        assert value(ui) == LAUNCH
+        await ui.see("saved, version 1")
+        await ui.press("U")
+        assert captures(value(ui)) == ["welcome", ""]
+
+
+async def test_steps_are_duplicated_and_copied_to_another_playbook(editing):
+    async with editing(LAUNCH) as ui:
+        await select(ui, "steps", 1)
+        await ui.press("c")
+        assert captures(value(ui)) == ["welcome", "post", "post_2", ""]
+        await ui.press("x")
+        assert value(ui) == LAUNCH
+        await ui.press("escape")
+        await ui.see("Playbooks")
+        await ui.press("n")
+        await ui.see("such as Announce")
+        ui.editor = ui.app.screen
+        await ui.press("escape", "p")
+        assert value(ui, "steps", 0, "args") == LAUNCH["steps"][1]["args"]
+        assert value(ui, "input_schema") == LAUNCH["input_schema"]
+        ui.app.post_message(events.Paste("some words"))
+        await ui.see("No step is copied")
+
+
+async def test_keys_that_arrive_in_one_burst_reach_the_right_pane(editing):
+    async with editing(LAUNCH) as ui:
+        for key in ("j", "j", "enter", *"dax"):
+            ui.app._driver.send_message(events.Key(key, key if len(key) == 1 else None))
+        await ui.see("{{input.dax}}")
+        assert len(value(ui, "steps")) == 3
+
+
+async def test_the_mouse_selects_folds_and_edits(editing):
+    async with editing(LAUNCH) as ui:
+        outline = ui.editor.outline
+        await ui.pilot.click(outline, offset=(2, 5))
+        await ui.see("Step 1 ·", "▸1")
+        await ui.pilot.double_click(outline, offset=(10, 8))
+        await ui.type("!")
+        assert value(ui, "steps", 1, "args", "title") == "{{input.product}} is here!"
+
+
+async def test_a_long_playbook_folds_scrolls_and_completes_from_its_first_step(editing):
+    async with editing(playbook("long", "Long", *(create(f"[b]{n}", f"p{n}") for n in range(200)))) as ui:
+        await ui.press("G", "k", "l")
+        await ui.see("Step 200 ·", "title [b]199")
+        await ui.press("j", "j", "enter")
+        await ui.type("{{p0.tit\n")
+        assert value(ui, "steps", 199, "args", "title") == "[b]199{{p0.title}}"
+
+
+async def test_help_explains_the_focused_pane_and_an_idle_editor_paints_nothing(editing, monkeypatch):
+    async with editing(LAUNCH) as ui:
+        await ui.press("?")
+        await ui.see("↻ marks", "Move this step")
+        await ui.press("escape")
+        await edit_field(ui, 1, "args", "title")
+        await ui.press("f1")
+        await ui.see("Type {{ in any field")
+        await picture(ui, "help")
+        await ui.press("escape")
+        await calm(ui)
+        painted = []
+        monkeypatch.setattr(ui.app, "_display", lambda _, update: update and painted.append(update))
+        await ui.pilot.pause(1.2)
+        assert painted == []
