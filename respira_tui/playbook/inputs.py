@@ -109,7 +109,9 @@ def set_detail(definition: Definition, name: str, key: str, value: Any) -> Defin
 def add_input(definition: Definition, name: str, like: Schema | None = None) -> tuple[Definition, str]:
     """`like` is the schema of the argument that it is meant for."""
     name = free_name(name, get_object(definition, *INPUTS))
-    schema = dict(KINDS.get(kind_of(like or {}), KINDS["text"]))
+    kind = kind_of(like or {})
+    # An HTML input goes into pages unescaped, which only a deliberate choice may allow.
+    schema = dict(KINDS[kind if kind in KINDS and kind != "HTML" else "text"])
     if like and get_list(like, "enum"):
         schema["enum"] = like["enum"]
     definition = put(definition, ("input_schema", "type"), "object")

@@ -99,6 +99,8 @@ def rank_paths(
                 buckets[_TIERS[rank] * 6 + misfit[entry.type] * 2 + (entry.leaf != like)].append(
                     (entry, source)
                 )
+    if any(buckets[: 2 * 6]):
+        del buckets[3 * 6 :]  # beside good matches, scattered letters are only noise
     return [found for bucket in buckets for found in bucket]
 
 

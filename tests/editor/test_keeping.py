@@ -105,7 +105,7 @@ async def test_a_save_that_meets_another_change_shows_both_and_can_keep_both(edi
         await retitle(ui, " at last")
         site.update("launch", {"description": "Launch a product, in one go."})
         await ui.press("ctrl+s")
-        await ui.see("Their changes", "a product", "Your changes", "Step 2 › title", "at last")
+        await ui.see("Their changes", "a product", "Your changes", "Step 2 › title", "last+}")
         await picture(ui, "conflict")
         await ui.press("right", "enter")
         await ui.see("version 3")

@@ -77,7 +77,8 @@ class _PathOptions(Sequence[Option]):
         inputs, name = get_object(self._document.definition, *INPUTS), query.removeprefix("input.")
         if not query:
             # Near the top, where someone with nothing in scope yet will see it.
-            self._found.insert(min(len(inputs), 3), NewInput(""))
+            fitting = [f for f in self._found[:3] if isinstance(f[0], Entry) and f[0].type in self._wanted]
+            self._found.insert(len(fitting), NewInput(""))
         elif re.fullmatch(SEGMENT, name) and name not in inputs:
             # Ahead of loose matches only when "input." is typed out, so that Enter then makes that name.
             close = self._found if name == query else [f for f in self._found if _starts(f, query)]

@@ -11,7 +11,7 @@ from respira_tui.playbook.edits import capture_fault, suggest_id
 from respira_tui.playbook.fields import Field
 from respira_tui.playbook.models import Definition, Problem
 from respira_tui.playbook.outline import DETAILS, Node, form_for, owner_of
-from respira_tui.playbook.pointers import MISSING, Path, get, get_object, get_text, put
+from respira_tui.playbook.pointers import MISSING, Path, get, get_list, get_object, get_text, put
 from respira_tui.playbook.references import rename_capture
 from respira_tui.playbook.templates import Slot, slot_at
 from respira_tui.ui.actions import bindings
@@ -247,7 +247,8 @@ class NodeForm(SchemaForm):
         else:
             self.commit()
         if isinstance(option.data, NewInput):
-            like = field.schema if whole and field.kind != "lines" else None
+            wants = get_list(field.schema, "x-wants")
+            like = None if not whole else {"type": wants[0]} if wants else field.schema
             definition, _ = inputs.add_input(self.document.definition, option.data.name, like)
             self.document.type(
                 definition, "adding an input", self.place, (self.node.kind, self.node.step, field.path)

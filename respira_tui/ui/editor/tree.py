@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import replace
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from textual import events
@@ -105,7 +106,9 @@ class Tree(LineView):
                 await self.run_action("edit")
 
     def draw(self, width: int, height: int, follow: bool) -> list[Line]:
-        self.scroll_within(len(self.nodes), height, (self.index - 1, self.index + 2) if follow else None)
+        own = takewhile(lambda node: node.owner == self.node, self.nodes[self.index + 1 : self.index + height])
+        keep = self.index - 1, self.index + len(list(own)) + 2
+        self.scroll_within(len(self.nodes), height, keep if follow else None)
         lines = []
         for index, node in enumerate(self.nodes[self.top : self.top + height], self.top):
             left, right = self._describe(node, width)

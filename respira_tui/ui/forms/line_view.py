@@ -84,7 +84,7 @@ class LineView(Widget, can_focus=True):
         length = max(1, height * height // total)
         start = round(self.top / (total - height) * (height - length))
         return [
-            (*fit(line, width - 1), ("▐", "faint")) if start <= y < start + length else line
+            (*fit(line, width - 1, ellipsis=""), ("▐", "rule")) if start <= y < start + length else line
             for y, line in enumerate(lines)
         ]
 

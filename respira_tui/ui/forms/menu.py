@@ -65,7 +65,8 @@ class Menu:
         labels = max((cell_len(brief(option.label)) for option in shown), default=cell_len(self.empty))
         kinds = max((len(option.kind) for option in shown), default=0)
         inner = min(room - 2, WIDEST if wide else max(labels + kinds + 5, 28))
-        labels = min(labels, inner - kinds - 4)
+        # One long name pushes its own row to the right, and leaves the others room for their values.
+        labels = min(labels, inner * 2 // 5 if wide else inner)
         body = [
             self._row(option, self.top + y == self.index, labels, kinds, inner)
             for y, option in enumerate(shown)
@@ -85,6 +86,7 @@ class Menu:
 
     def _row(self, option: Option, current: bool, labels: int, kinds: int, width: int) -> Line:
         label = brief(option.label)
+        labels = min(max(labels, cell_len(label)), width - kinds - 4)
         hits = [(at, at + 1, "match") for at in matched_letters(self.query, label)]
         line = (("›" if current else " ", "accent"), *fit(marked(label, hits), labels), ("  ", ""))
         line += ((option.kind.ljust(kinds), "accent"),) if kinds else ()
