@@ -9,7 +9,7 @@ EXACT, PREFIX, WORD, INSIDE, SCATTERED = range(5)
 def matcher(query: str) -> Callable[[str], int | None]:
     """Grades lower-case names: the lower the better, and None for no match."""
     query = query.lower()
-    scattered = re.compile("".join(f"[^{re.escape(letter)}]*+{re.escape(letter)}" for letter in query)).match
+    scattered = scatter_matcher(query)
     word = re.compile(rf"[._ -]{re.escape(query)}").search
 
     def grade(name: str) -> int | None:
@@ -20,6 +20,11 @@ def matcher(query: str) -> Callable[[str], int | None]:
         return WORD if word(name) else INSIDE
 
     return grade
+
+
+def scatter_matcher(query: str) -> Callable[[str], object]:
+    """True of a name that has the query's letters in order. It never backtracks."""
+    return re.compile("".join(f"[^{re.escape(letter)}]*+{re.escape(letter)}" for letter in query)).match
 
 
 def matched_letters(query: str, name: str) -> list[int]:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from respira_tui.playbook.matching import EXACT, INSIDE, PREFIX, SCATTERED, WORD, matcher
+from respira_tui.playbook.matching import EXACT, INSIDE, PREFIX, SCATTERED, WORD, matcher, scatter_matcher
 from respira_tui.playbook.models import Analysis, Definition, Filter, Schema, Tool
 from respira_tui.playbook.pointers import Path, get, get_list, get_object, get_text
-from respira_tui.playbook.schema import types_of
+from respira_tui.playbook.schema import TYPE_WORDS, types_of
 
 DEEPEST = 4
 CONTAINERS = ("object", "array")
@@ -16,6 +16,7 @@ _JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", 
 
 
 class Entry(NamedTuple):
+    source: str
     path: str
     lower: str
     leaf: str
@@ -78,30 +79,31 @@ class Scopes:
         known = self._entries.get(name)
         entries = known[1] if known and (known[0] is schema or known[0] == schema) else None
         if entries is None:
-            entries = list(_flatten(name, schema, DEEPEST))
+            entries = list(_flatten(name, name, schema, DEEPEST))
         self._entries[name] = schema, entries
         return Source(name, origin, entries)
 
 
 def rank_paths(
     sources: Sequence[Source], query: str, wanted: Sequence[str], *, like: str = "", values: Any = None
-) -> list[tuple[Entry, Source]]:
+) -> list[Entry]:
     """Best first: how well the name matches, then the `wanted` type, then a field named `like`."""
-    grade = matcher(query)
-    fits = {*wanted, *(["integer"] if "number" in wanted else [])}
-    misfit = {kind: 2 if kind in CONTAINERS else 1 for kind in ("", *_JSON_TYPES.values())} | dict.fromkeys(
-        fits, 0
-    )
-    buckets: list[list[tuple[Entry, Source]]] = [[] for _ in range(4 * 6)]
+    entries: list[Entry] = []
     for source in sources:
-        for entry in (*source.entries, *_beyond_schema(source, query, values)):
-            if (rank := grade(entry.lower) if query else PREFIX) is not None:
-                buckets[_TIERS[rank] * 6 + misfit[entry.type] * 2 + (entry.leaf != like)].append(
-                    (entry, source)
-                )
-    if any(buckets[: 2 * 6]):
-        del buckets[3 * 6 :]  # beside good matches, scattered letters are only noise
-    return [found for bucket in buckets for found in bucket]
+        entries += source.entries
+        if query.startswith(source.name + "."):
+            entries += _beyond_schema(source, query, values)
+    fits = {*wanted, *(["integer"] if "number" in wanted else [])}
+    misfit = {kind: 0 if kind in fits else 4 if kind in CONTAINERS else 2 for kind in ("", *TYPE_WORDS)}
+    grade, letters = matcher(query), query.lower()
+    tiers: list[list[Entry]] = [[], [] if query else entries, [], []]
+    for entry in [entry for entry in entries if letters in entry.lower] if query else ():
+        tiers[_TIERS[grade(entry.lower) or EXACT]].append(entry)
+    if not tiers[0] and not tiers[1]:
+        # Beside good matches, scattered letters are only noise.
+        scattered = scatter_matcher(letters)
+        tiers[3] = [entry for entry in entries if scattered(entry.lower) and letters not in entry.lower]
+    return [e for tier in tiers for e in sorted(tier, key=lambda e: misfit[e.type] + (e.leaf != like))]
 
 
 def rank_filters(filters: Sequence[Filter], query: str, given: str) -> list[Filter]:
@@ -123,22 +125,20 @@ def type_of(sources: Sequence[Source], path: str) -> str:
     )
 
 
-def _flatten(path: str, schema: Schema, depth: int) -> Iterator[Entry]:
+def _flatten(source: str, path: str, schema: Schema, depth: int) -> Iterator[Entry]:
     types = types_of(schema)
     about = get_text(schema, "description") or get_text(schema, "title")
-    yield Entry(path, path.lower(), path.rpartition(".")[2], types[0] if types else "", about)
+    yield Entry(source, path, path.lower(), path.rpartition(".")[2], types[0] if types else "", about)
     if depth:
         for name in get_object(schema, "properties"):
-            yield from _flatten(f"{path}.{name}", get_object(schema, "properties", name), depth - 1)
+            yield from _flatten(source, f"{path}.{name}", get_object(schema, "properties", name), depth - 1)
         if items := get_object(schema, "items"):
-            yield from _flatten(f"{path}.0", items, depth - 1)
+            yield from _flatten(source, f"{path}.0", items, depth - 1)
 
 
 def _beyond_schema(source: Source, query: str, values: Any) -> Iterator[Entry]:
     """Under the path typed so far: other positions in a list, and keys that only real values show."""
     parent = query.rpartition(".")[0]
-    if parent.partition(".")[0] != source.name:
-        return
     known = {entry.path for entry in source.entries}
     first = ".".join("0" if part.isdecimal() else part for part in parent.split("."))
     for entry in source.entries if first != parent else ():
@@ -148,4 +148,4 @@ def _beyond_schema(source: Source, query: str, values: Any) -> Iterator[Entry]:
             yield entry._replace(path=path, lower=path.lower())
     for key, value in get_object(values, *parent.split(".")).items():
         if (path := f"{parent}.{key}") not in known:
-            yield Entry(path, path.lower(), key, _JSON_TYPES.get(type(value), ""), "")
+            yield Entry(source.name, path, path.lower(), key, _JSON_TYPES.get(type(value), ""), "")

@@ -1,7 +1,7 @@
 """Template syntax: where templates are, and what the cursor is in. Only the bridge evaluates them."""
 
 import re
-from functools import lru_cache
+import sys
 from typing import Literal, NamedTuple
 
 NAME = r"[A-Za-z_][A-Za-z0-9_-]*"
@@ -18,6 +18,7 @@ _PATH_SO_FAR = re.compile(
     rf"\{{\{{\s*(?:{_VALUE}{_FILTERS}\s*\|\s*{NAME}\s*:\s*(?:{_VALUE}\s*,\s*)*)?(?P<word>(?:[A-Za-z_][\w.-]*)?)"
 )
 _FILTER_SO_FAR = re.compile(rf"\{{\{{\s*{_VALUE}{_FILTERS}\s*\|\s*(?P<word>[\w-]*)")
+_REACH = 1000
 _REST_OF_WORD = re.compile(r"[\w.-]*")
 
 
@@ -46,11 +47,9 @@ class Slot(NamedTuple):
     closed: bool
 
 
-@lru_cache(maxsize=4096)
-def find_templates(text: str) -> tuple[Template, ...]:
+def find_templates(text: str, position: int = 0, end: int = sys.maxsize) -> tuple[Template, ...]:
     found: list[Template] = []
-    position = 0
-    while opening := _OPENING.search(text, position):
+    while opening := _OPENING.search(text, position, end):
         whole = _TEMPLATE.match(text, opening.start())
         if whole:
             found.append(_read(whole))
@@ -60,12 +59,19 @@ def find_templates(text: str) -> tuple[Template, ...]:
     return tuple(found)
 
 
+def templates_near(text: str, start: int, end: int) -> tuple[Template, ...]:
+    """Costs the same in a text of any length."""
+    return find_templates(text, max(start - _REACH, 0), end + _REACH)
+
+
 def is_whole_template(text: str) -> bool:
     return bool(_TEMPLATE.fullmatch(text))
 
 
 def slot_at(text: str, cursor: int) -> Slot | None:
-    around = [found for found in find_templates(text) if found.start + 2 <= cursor <= found.end]
+    around = [
+        found for found in templates_near(text, cursor, cursor) if found.start + 2 <= cursor <= found.end
+    ]
     if not around:
         return None
     template = around[-1]

@@ -57,7 +57,7 @@ async def test_three_steps_from_nothing_then_save_preview_run_and_restore(wordpr
         await ui.see("a run would change")
         assert wordpress.dump() == before
         await ui.press("escape")
-        await ui.see("Step 3")
+        await ui.see("3 · Update")
 
         await ui.press("ctrl+r")
         await ui.see("WordCamp", "^r run")
@@ -187,7 +187,7 @@ async def test_renaming_a_capture_rewrites_references_and_never_takes_anothers(e
 async def test_inputs_are_edited_as_a_form(editing):
     async with editing(LAUNCH) as ui:
         await select(ui, "input_schema", "properties", "product")
-        await ui.see("is used 2 times")
+        await ui.see("is used in 2 places")
         await ui.type("\nitem name\n")
         assert value(ui, "steps", 1, "args", "title") == "{{input.item_name}} is here"
         await ui.press("escape", "i")

@@ -159,7 +159,7 @@ async def test_the_mouse_places_the_cursor_flips_a_switch_and_picks():
         ui,
         form,
     ):
-        column = form.value_column
+        column = form.value_box(0)[0]
         await ui.pilot.click(form, offset=(column + 1, 0))
         await ui.press("b")
         for y in (1, 2, 5):

@@ -71,7 +71,7 @@ async def test_the_mouse_selects_folds_and_edits(editing):
     async with editing(LAUNCH) as ui:
         outline = ui.editor.outline
         await ui.pilot.click(outline, offset=(2, 5))
-        await ui.see("Step 1 ·", "▸1")
+        await ui.see("1 · Read", "▸1")
         await ui.pilot.double_click(outline, offset=(10, 8))
         await ui.type("!")
         assert value(ui, "steps", 1, "args", "title") == "{{input.product}} is here!"
@@ -80,7 +80,7 @@ async def test_the_mouse_selects_folds_and_edits(editing):
 async def test_a_long_playbook_folds_scrolls_and_completes_from_its_first_step(editing):
     async with editing(playbook("long", "Long", *(create(f"[b]{n}", f"p{n}") for n in range(200)))) as ui:
         await ui.press("G", "k", "l")
-        await ui.see("Step 200 ·", "title [b]199")
+        await ui.see("200 · Create", "title [b]199")
         await ui.press("j", "j", "enter")
         await ui.type("{{p0.tit\n")
         assert value(ui, "steps", 199, "args", "title") == "[b]199{{p0.title}}"

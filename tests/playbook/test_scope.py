@@ -28,9 +28,7 @@ def scopes():
 
 
 def offered(scopes, query, wanted=("string",), **options):
-    return [
-        entry.path for entry, _ in rank_paths(scopes.at(PLAYBOOK, ("returns",)), query, wanted, **options)
-    ]
+    return [entry.path for entry in rank_paths(scopes.at(PLAYBOOK, ("returns",)), query, wanted, **options)]
 
 
 @pytest.mark.parametrize(

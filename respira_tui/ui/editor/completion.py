@@ -46,8 +46,8 @@ def _wanted(field: Field) -> Sequence[str]:
     return get_list(field.schema, "x-wants") or types_of(field.schema) or tuple(TYPE_NAMES)
 
 
-def _starts(found: tuple[Entry, Source] | NewInput, query: str) -> bool:
-    return isinstance(found[0], Entry) and found[0].lower.startswith(query.lower())
+def _starts(found: Entry | NewInput, query: str) -> bool:
+    return isinstance(found, Entry) and found.lower.startswith(query.lower())
 
 
 def _takes(types: list[str]) -> str:
@@ -67,8 +67,9 @@ class _PathOptions(Sequence[Option]):
         like: str,
     ) -> None:
         self._document, self._wanted = document, wanted
+        self._sources = {source.name: source for source in sources}
         self._values = scope_values(document, place)
-        self._found: list[tuple[Entry, Source] | NewInput] = [
+        self._found: list[Entry | NewInput] = [
             *rank_paths(sources, query, wanted, like=like, values=self._values)
         ]
         self._offer_new_input(query)
@@ -77,7 +78,7 @@ class _PathOptions(Sequence[Option]):
         inputs, name = get_object(self._document.definition, *INPUTS), query.removeprefix("input.")
         if not query:
             # Near the top, where someone with nothing in scope yet will see it.
-            fitting = [f for f in self._found[:3] if isinstance(f[0], Entry) and f[0].type in self._wanted]
+            fitting = [f for f in self._found[:3] if isinstance(f, Entry) and f.type in self._wanted]
             self._found.insert(len(fitting), NewInput(""))
         elif re.fullmatch(SEGMENT, name) and name not in inputs:
             # Ahead of loose matches only when "input." is typed out, so that Enter then makes that name.
@@ -97,7 +98,7 @@ class _PathOptions(Sequence[Option]):
             return [self._option(found) for found in self._found[index]]
         return self._option(self._found[index])
 
-    def _option(self, found: tuple[Entry, Source] | NewInput) -> Option:
+    def _option(self, found: Entry | NewInput) -> Option:
         if found == NewInput(""):
             about = "Type its name next. Each run will ask for it."
             return Option("input.…", "input.", "+ new", about=about, continues=True)
@@ -106,14 +107,16 @@ class _PathOptions(Sequence[Option]):
             return Option(
                 path, path, "+ new", about="Creates this input. Each run will ask for it.", data=found
             )
-        entry, source = found
+        entry, source = found, self._sources[found.source]
         opens = entry.type == "object" and "object" not in self._wanted
         return Option(
             entry.path,
             entry.path + "." * opens,
             TYPE_NAMES.get(entry.type, entry.type),
             value_of(self._document, self._values, entry.path),
-            about=" · ".join(filter(None, (source.origin, entry.description))),
+            about=" · ".join(
+                filter(None, (source.origin.partition(", ")[2], entry.description or entry.path))
+            ),
             continues=opens,
             data=entry.type and entry.type not in CONTAINERS,
             origin=source.origin.partition(",")[0],

@@ -3,22 +3,16 @@
 from collections.abc import Callable
 
 from respira_tui.playbook.inputs import INPUTS, kind_of
+from respira_tui.playbook.models import Tool
 from respira_tui.playbook.outline import Node, step_title
 from respira_tui.playbook.pointers import get_list, get_object, get_text
 from respira_tui.playbook.references import uses
 from respira_tui.ui.editor.document import Document
 from respira_tui.ui.formats import count, relative
-from respira_tui.ui.forms.lines import Line, brief, fit, spread
+from respira_tui.ui.forms.lines import Line, Piece, brief, fit, spread, width_of
 from respira_tui.ui.forms.rows import note
 
 MOST_LISTED = 12
-
-
-def pane_title(document: Document, node: Node) -> str:
-    if node.step is not None:
-        step = get_object(document.definition, *node.path)
-        return f"Step {node.step + 1} · {step_title(step, document.tools)}"
-    return node.kind.capitalize()
 
 
 def heading_for(document: Document, node: Node, width: int, key_for: Callable[[str], str]) -> list[Line]:
@@ -42,19 +36,27 @@ def heading_for(document: Document, node: Node, width: int, key_for: Callable[[s
             return lines + offer("outline.add_input", "adds an input") + _inputs(document, width)
         case "input":
             name = f"input.{node.path[-1]}"
-            used = count(len(uses(definition, name)), "time")
-            return [fit([(f" {{{{{brief(name)}}}}}", "template"), (f" is used {used}", "muted")], width), ()]
+            used = len(uses(definition, name))
+            said = f" is used in {count(used, 'place')}" if used else " is not used yet"
+            return [fit([(f" {{{{{brief(name)}}}}}", "template"), (said, "muted")], width), ()]
         case "steps":
             lines = say("Steps run in order. Each calls one tool, and can use what earlier steps captured.")
             return lines + offer("outline.add_step", "adds a step") + _steps(document, width)
-        case "step" if tool := document.tools.get(get_text(definition, *node.path, "tool")):
-            does = ("writes", "warning") if tool.writes else ("reads", "success")
-            return [spread([(" " + brief(tool.name), "faint")], [does], width - 1), *say(tool.description, 2)]
         case "step":
-            return (
-                offer("outline.change_tool", "in the outline chooses another tool") if document.tools else []
-            )
+            step = get_object(definition, *node.path)
+            tool, title = document.tools.get(get_text(step, "tool")), brief(step_title(step, document.tools))
+            head = [(f" {int(node.path[1]) + 1} · ", "accent"), (title, "strong")]
+            if not tool:
+                other = offer("outline.change_tool", "in the outline chooses another tool")
+                return [fit(head, width), *(other if document.tools else [])]
+            if width_of(head) + len(tool.name) + 11 < width:
+                head.append(("  " + brief(tool.name), "faint"))
+            return [spread(head, [_does(tool)], width - 1), *say(tool.description, 2)]
     return say("What a run hands back, such as the link to a new post. Give each value a name.")
+
+
+def _does(tool: Tool) -> Piece:
+    return (" writes", "warning") if tool.writes else (" reads", "success")
 
 
 def _inputs(document: Document, width: int) -> list[Line]:
@@ -75,7 +77,7 @@ def _steps(document: Document, width: int) -> list[Line]:
     rows = []
     for number, step in enumerate(steps[:MOST_LISTED], 1):
         tool = document.tools.get(get_text(step, "tool"))
-        does = [("writes", "warning") if tool.writes else ("reads", "success")] if tool else []
+        does = [_does(tool)] if tool else []
         title = [(f" {number:>2} ", "muted"), (brief(step_title(step, document.tools)), "")]
         rows.append(spread(title, does, width - 1))
     return rows + _rest(len(steps))

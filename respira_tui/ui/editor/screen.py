@@ -22,7 +22,6 @@ from respira_tui.ui.dialogs import Option, pick
 from respira_tui.ui.editor import exchange, storing, trying, values
 from respira_tui.ui.editor.document import Document
 from respira_tui.ui.editor.drafting import DraftKeeper
-from respira_tui.ui.editor.headings import pane_title
 from respira_tui.ui.editor.node_form import NodeForm
 from respira_tui.ui.editor.outline_pane import OutlinePane
 from respira_tui.ui.formats import count
@@ -110,6 +109,8 @@ class EditorScreen(BaseScreen[Playbook | None]):
 
     def show_selection(self) -> None:
         node = self.outline.node
+        if node.owner.kind != self.form.node.kind:
+            self.refresh_bindings()
         if node.owner != self.form.node:
             self.form.show(node.owner)
         self.form.index = 0
@@ -117,7 +118,6 @@ class EditorScreen(BaseScreen[Playbook | None]):
             node.path[len(node.owner.path) :] or (self.form.field.path if self.form.field else ())
         )
         self._label_panes()
-        self.refresh_bindings()
 
     def edit_selection(self) -> None:
         if self.form.fields:
@@ -155,7 +155,7 @@ class EditorScreen(BaseScreen[Playbook | None]):
         labels = {
             (self.outline, "border_title"): line("Playbook"),
             (self.outline, "border_subtitle"): line("● unsaved", "$warning") if document.unsaved else state,
-            (self.form, "border_title"): line(pane_title(document, self.form.node)),
+            (self.form, "border_title"): line(self.form.node.kind.capitalize()),
         }
         if document.analysed is not None or self._check_fault:
             labels[self.form, "border_subtitle"] = verdict

@@ -106,7 +106,9 @@ class Tree(LineView):
                 await self.run_action("edit")
 
     def draw(self, width: int, height: int, follow: bool) -> list[Line]:
-        own = takewhile(lambda node: node.owner == self.node, self.nodes[self.index + 1 : self.index + height])
+        own = takewhile(
+            lambda node: node.owner == self.node, self.nodes[self.index + 1 : self.index + height]
+        )
         keep = self.index - 1, self.index + len(list(own)) + 2
         self.scroll_within(len(self.nodes), height, keep if follow else None)
         lines = []

@@ -45,7 +45,7 @@ async def try_out(screen: EditorScreen, *, preview: bool) -> None:
 async def ask_samples(screen: EditorScreen) -> None:
     document = screen.document
     inputs = get_object(document.definition, *INPUTS)
-    about = "The values under the fields are worked out with these. They are not saved."
+    about = "The values under the fields come from these. They are not saved."
     given = {name: value for name, value in document.samples.items() if name in inputs}
     samples = await fill_in(screen, "Sample inputs", about, {"properties": inputs}, given)
     if samples is not None:

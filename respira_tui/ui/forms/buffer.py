@@ -102,14 +102,14 @@ def wrap(text: str, width: int) -> tuple[tuple[int, int], ...]:
     rows: list[tuple[int, int]] = []
     start = 0
     for paragraph in text.split("\n"):
-        for length in _row_lengths(paragraph, max(width - 1, 2)):
+        lengths = _row_lengths if len(paragraph) > 2000 else _remembered_row_lengths
+        for length in lengths(paragraph, max(width - 1, 2)):
             rows.append((start, start + length))
             start += length
         start += 1
     return tuple(rows)
 
 
-@lru_cache(maxsize=4096)
 def _row_lengths(paragraph: str, width: int) -> tuple[int, ...]:
     paragraph = visible(paragraph)
     lengths: list[int] = []
@@ -122,6 +122,9 @@ def _row_lengths(paragraph: str, width: int) -> tuple[int, ...]:
             return (*lengths, len(row))
         lengths.append(row.rfind(" ") + 1 or len(row) or 1)
         start += lengths[-1]
+
+
+_remembered_row_lengths = lru_cache(maxsize=4096)(_row_lengths)
 
 
 def row_of(rows: tuple[tuple[int, int], ...], position: int) -> int:

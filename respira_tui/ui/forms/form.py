@@ -201,16 +201,15 @@ class SchemaForm(FormView):
         if (menu := self.menu) and 0 <= y - self._menu_line < min(ROWS, len(menu.options) - menu.top):
             self._accept(menu, menu.options[menu.top + y - self._menu_line])
         elif 0 <= y < len(self._line_owners) and (owner := self._line_owners[y])[0] >= 0:
+            column, room = self.value_box(owner[0])
             self._move(owner[0] - self.index)
-            field, rows = self.fields[self.index], wrap(self.buffer.text, self.value_width)
-            if x < self.value_column or owner[1] is None:
+            field, rows = self.fields[self.index], wrap(self.buffer.text, room)
+            if x < column or owner[1] is None:
                 pass
             elif self._picks(field) or field.kind not in ("text", "lines", "key", "file"):
                 self.press("space")
             else:
-                self.buffer.move(
-                    position_at(self.buffer.text, rows[: owner[1] + 1][-1], x - self.value_column)
-                )
+                self.buffer.move(position_at(self.buffer.text, rows[: owner[1] + 1][-1], x - column))
         self.repaint()
 
     def on_blur(self) -> None:
@@ -317,7 +316,7 @@ class SchemaForm(FormView):
 
     def _move_in_text(self, key: str) -> bool:
         text, cursor = self.buffer.text, self.buffer.cursor
-        rows = wrap(text, self.value_width)
+        rows = wrap(text, self.value_box(self.index)[1])
         row = row_of(rows, cursor)
         target = max(0, min(row + _FIELD_MOVES[key], len(rows) - 1))
         if "tab" in key or target == row or not self.field or self.field.kind != "lines":

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from respira_tui.playbook.fields import Field, to_text
 from respira_tui.playbook.pointers import MISSING, get_text
 from respira_tui.playbook.schema import TYPE_WORDS, types_of
-from respira_tui.playbook.templates import find_templates
+from respira_tui.playbook.templates import templates_near
 from respira_tui.ui.forms.buffer import Buffer, row_of, visible, wrap
 from respira_tui.ui.forms.lines import Line, Piece, brief, fit, marked, spread, styled, width_of
 
@@ -50,9 +50,9 @@ class Row:
         pieces = [("  " * field.depth, ""), (name, style)]
         if width_of(pieces) + len(mark) > width - 2:
             pieces = list(fit(pieces, width - 2 - len(mark)))
-        return fit(
-            [("▌" if self.current else " ", "accent" if self.buffer else "faint"), *pieces, *mark], width
-        )
+        line = fit([("▌" if self.current else " ", "faint"), *pieces, *mark], width)
+        # The terminal gets this line again at each key, and every change of style costs 40 bytes.
+        return (("".join(text for text, _ in line), style),) if self.buffer else line
 
     def box(self, width: int, first: int, most: int) -> list[Line]:
         """The value's lines: at most `most`, from the wrapped row `first`."""
@@ -76,7 +76,7 @@ class Row:
         shown = rows[first : first + most]
         marks = [(start, end, "fault") for start, end in self.faults]
         if self.templates and not masked and "{{" in text:
-            near = [t for t in find_templates(text) if t.end > shown[0][0] and t.start <= shown[-1][1]]
+            near = templates_near(text, shown[0][0], shown[-1][1])
             marks = [(t.start, t.end, "template") for t in near] + marks
         if buffer:
             marks.append((*buffer.selection, "selection"))

@@ -15,6 +15,8 @@ from respira_tui.ui.forms.menu import Menu
 from respira_tui.ui.forms.rows import RESTING_ROWS, Row, label_width, note
 
 HELP_ROWS = 2
+# With less than this beside its label, a text of several lines is edited beneath the label.
+ROOM_TO_WRITE = 50
 
 
 class FormView(LineView):
@@ -40,13 +42,14 @@ class FormView(LineView):
     def field(self) -> Field | None:
         return self.fields[self.index] if self.fields else None
 
-    @property
-    def value_column(self) -> int:
-        return label_width(self.fields, self.size.width)
-
-    @property
-    def value_width(self) -> int:
-        return max(self.size.width - self.value_column - 1, 4)
+    def value_box(self, index: int, width: int = 0) -> tuple[int, int]:
+        """The column where a field's value starts, and its width."""
+        width = width or self.size.width
+        left = label_width(self.fields, width)
+        writing = index == self.index and self.has_focus and self.fields[index].kind == "lines"
+        if writing and width - left < ROOM_TO_WRITE:
+            left = 1
+        return left, max(width - left - 1, 4)
 
     def templated(self, field: Field) -> bool:
         return self.templates and not (self.schema.get("x-literal") or field.schema.get("x-literal"))
@@ -94,8 +97,7 @@ class FormView(LineView):
 
     def _body(self, width: int, height: int) -> tuple[list[Line], tuple[int, int]]:
         """Every line, and the range of them that should be in view."""
-        left = label_width(self.fields, width)
-        room = max(width - left - 1, 4)
+        labels = label_width(self.fields, width)
         lines = [
             *self.heading(width - 1),
             *(((" ", ""), *line) for line in self.problem_lines((), width - 2)),
@@ -107,7 +109,11 @@ class FormView(LineView):
             if section := get_text(field.schema, "x-section"):
                 lines += [(), ((f" {section} ", "faint"), ("─" * (width - len(section) - 4), "rule"))]
                 owners += [(-1, None)] * 2
-            first, most = 0, RESTING_ROWS
+            left, room = self.value_box(index, width) if row.buffer else (labels, max(width - labels - 1, 4))
+            top, first, most = len(lines), 0, RESTING_ROWS
+            if left != labels:
+                lines.append(row.label(width - 1))
+                owners.append((index, None))
             if row.buffer:
                 most = max(RESTING_ROWS, height - 8)
                 rows = wrap(row.text, room)
@@ -119,9 +125,12 @@ class FormView(LineView):
                 anchor = (left + cell_len(visible(before)) - 2, len(lines) + cursor_row - first + 1)
             box, notes = row.box(room, first, most), self.notes(field, room)
             if row.current:
-                keep = (len(lines) if index else 0, len(lines) + len(box) + len(notes))
+                keep = (top if index else 0, len(lines) + len(box) + len(notes))
             gutter = ((" " * left, ""),)
-            lines += [(gutter if y else row.label(left)) + line for y, line in enumerate(box + notes)]
+            lines += [
+                (gutter if y or left != labels else row.label(left)) + line
+                for y, line in enumerate(box + notes)
+            ]
             owners += [(index, first + y) for y in range(len(box))] + [(index, None)] * len(notes)
         self._line_owners = owners
         if self.menu and self.has_focus:
@@ -130,7 +139,10 @@ class FormView(LineView):
             x = max(0, min(x, width - 1 - width_of(box[0])))
             lines += [()] * (y + len(box) - len(lines))
             for offset, line in enumerate(box):
-                lines[y + offset] = (*fit(lines[y + offset] if x >= left - 2 else (), x, ellipsis=""), *line)
+                lines[y + offset] = (
+                    *fit(lines[y + offset] if x >= labels - 2 else (), x, ellipsis=""),
+                    *line,
+                )
             keep, self._menu_line = (y - 1, y + len(box)), y + 1
         return lines, keep
 
