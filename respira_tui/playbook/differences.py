@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
+from respira_tui.playbook.inputs import INPUTS
 from respira_tui.playbook.merge import same
 from respira_tui.playbook.models import Definition
 from respira_tui.playbook.pointers import MISSING, get_text
 
-_NAMES = {("input_schema", "properties"): "Input", ("input_schema",): "Inputs", ("returns",): "Returns"}
+_NAMES = {INPUTS: "Input", ("input_schema",): "Inputs", ("returns",): "Returns"}
 
 
 class Difference(NamedTuple):
@@ -28,7 +29,7 @@ def _compare(before: Any, after: Any, path: tuple[str, ...]) -> Iterator[Differe
     if path == ("steps",) and isinstance(before, list) and isinstance(after, list):
         yield from _compare_steps(before, after)
     elif isinstance(before, dict) and isinstance(after, dict):
-        if before.keys() == after.keys() and list(before) != list(after):
+        if path == INPUTS and before.keys() == after.keys() and list(before) != list(after):
             yield Difference(_where((*path, "(order)")), ", ".join(before), ", ".join(after))
         for key in after | before:
             yield from _compare(before.get(key, MISSING), after.get(key, MISSING), (*path, key))

@@ -1,5 +1,6 @@
 """Finding the secrets that are typed into a definition."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -9,13 +10,20 @@ from respira_tui.playbook.pointers import MISSING, Path, get, get_list, get_obje
 from respira_tui.playbook.schema import is_secret
 from respira_tui.playbook.templates import is_whole_template
 
+_SECRET_NAME = re.compile("pass|secret|token|api_?key", re.IGNORECASE)
+
 
 def without_secrets(definition: Definition, tools: Mapping[str, Tool]) -> tuple[Definition, list[str]]:
     """The definition with its secrets blanked, and pointers to where they were."""
     paths = list(_in_schema(get_object(definition, "input_schema"), ("input_schema",)))
     for index, step in enumerate(get_list(definition, "steps")):
         if tool := tools.get(get_text(step, "tool")):
-            paths += _in_value(tool.args, get(step, ("args",)), ("steps", index, "args"))
+            schema = tool.args
+        else:
+            # Without the tool's schema, an argument's name is all there is to go by.
+            names = filter(_SECRET_NAME.search, get_object(step, "args"))
+            schema = {"properties": {name: {"writeOnly": True} for name in names}}
+        paths += _in_value(schema, get(step, ("args",)), ("steps", index, "args"))
     for path in paths:
         definition = put(definition, path, "" if isinstance(path[-1], int) else MISSING)
     return definition, [to_pointer(path) for path in paths]

@@ -125,6 +125,7 @@ ACTIONS: dict[str, dict[str, Action]] = {
     "form": {
         "outline": Action("escape", "Outline", "Go to the outline", footer=True),
         "new_step": Action("ctrl+n", "Add step", "Add a step after this one", footer=True, priority=True),
+        "rename": Action("f4", "Rename", "Rename this returned value or meta key"),
     },
     "editor": {
         "save": Action("ctrl+s,s", "Save", "Save the playbook on the site", footer=True),

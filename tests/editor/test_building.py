@@ -159,7 +159,7 @@ async def test_problems_are_visited_in_order_and_their_fixes_accepted(editing):
     )
     async with editing(playbook("mend", "Mend", *steps), saved=False) as ui:
         await ui.see("✗ 3 problems")
-        for said in ("Move step 2 above", 'Create the input "town"', '"id" is required', "Move step 2 above"):
+        for said in ("Move step 2 above", 'Create the input "town"', "✗ required", "Move step 2 above"):
             await ui.press("ctrl+g")
             await ui.see(said)
         await ui.press("ctrl+f")
@@ -210,9 +210,50 @@ async def test_returns_take_new_names(editing):
         await ui.see("→ 1")
         await picture(ui, "returns")
         assert value(ui, "returns") == {"link": "{{post.link}}", "first": "{{welcome.id}}"}
+        await ui.press("f4")
+        await ui.see("Rename")
+        await ui.type("oldest\n")
+        await ui.until(lambda: list(value(ui, "returns")) == ["link", "oldest"])
         await select(ui, "returns", "link")
         await ui.press("d")
         await ui.until(lambda: value(ui, "returns", "link") is MISSING)
+
+
+async def test_undo_in_a_long_text_takes_back_a_word_and_keeps_the_place(editing):
+    async with editing(LAUNCH) as ui:
+        await edit_field(ui, 1, "args", "content")
+        await ui.press("home")
+        await ui.type("Now go")
+        await ui.press("ctrl+z")
+        await ui.type("do: ")
+        assert value(ui, "steps", 1, "args", "content") == "Now do: Read {{welcome.title}} first."
+
+
+async def test_a_list_takes_picked_terms_or_one_template(editing):
+    async with editing(LAUNCH) as ui:
+        await edit_field(ui, 1, "args", "categories")
+        await ui.type("uncat")
+        await ui.see("Uncategorized")
+        await ui.type("\n\n\n{{welcome.tags\n")
+        args = value(ui, "steps", 1, "args")
+        assert (args["categories"], args["tags"]) == (["uncategorized"], "{{welcome.tags}}")
+
+
+async def test_the_latest_runs_inputs_give_values_but_are_not_run_again(site, open_ui):
+    site.create(LAUNCH)
+    site.run("launch", {"product": "Coffee"})
+    async with open_ui(site) as ui:
+        await ui.see("launch")
+        await ui.press("e")
+        await ui.see("no problems")
+        ui.editor = ui.app.screen
+        await edit_field(ui, 2, "args", "excerpt")
+        await ui.see("→ About Coffee")
+        await ui.type(" {{post.titl")
+        await ui.see(re.compile(r"post\.title +text +Coffee is here"))
+        await ui.press("ctrl+z", "ctrl+r")
+        await ui.see("^r run")
+        assert not re.search(r"product\* +Coffee", ui.text)
 
 
 async def test_sample_inputs_show_under_the_fields(editing):

@@ -216,6 +216,19 @@ def test_the_users_own_editor_gets_its_broken_text_back(wordpress, site, cli, tm
     assert site.playbook("launch").label == "Outside"
 
 
+async def test_while_the_site_is_away_typing_goes_on_and_is_kept(editing, wordpress):
+    async with editing(LAUNCH) as ui:
+        plugin = wordpress.path / "wp-content" / "mu-plugins" / "away.php"
+        wordpress.mu_plugin("away", "status_header( 503 ); exit;")
+        await retitle(ui, "!")
+        await ui.see("not checked")
+        drafts = Drafts(ui.app.link.info.url)
+        expected = put(LAUNCH, TITLE, "{{input.product}} is here!")
+        await ui.until(lambda: [draft.definition for draft in drafts.all()] == [expected])
+        plugin.unlink()
+        await ui.see("✓ no problems")
+
+
 async def test_duplicate_and_delete(editing, site):
     async with editing(LAUNCH) as ui:
         await command(ui, "duplicate playbook")

@@ -41,6 +41,7 @@ def test_typed_secrets_are_left_out_and_templates_kept():
     }
     kept, withheld = without_secrets(definition, {"t": tool})
     assert "hunter" not in str(kept)
+    assert "hunter2" not in str(without_secrets(definition, {})[0])
     assert kept["steps"][0]["args"] == {"keys": ["", "{{input.token}}"], "a": "b"}
     assert withheld == [
         "/input_schema/properties/token/default",

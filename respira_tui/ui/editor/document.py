@@ -29,6 +29,7 @@ class Document:
         self.problems: list[tuple[Path, Problem]] = []
         self.preview: Preview | None = None
         self.samples: dict[str, Any] = {}  # inputs for the values under the fields; never stored
+        self.last_inputs: dict[str, Any] = {}  # long ones are cut, so they are never run again
         self.last_results: dict[str, Any] = {}  # by capture, from the latest real run
         self._on_change = on_change
 

@@ -26,8 +26,8 @@ class DraftKeeper:
     def __init__(self, screen: EditorScreen, draft: Draft | None) -> None:
         self._screen = screen
         self._document = screen.document
-        self._given = draft
-        self._id = Draft(definition={}).id
+        self.recovering = draft
+        self._id = (draft or Draft(definition={})).id
         self._due = False
         self._warned = False
         self._closed = False
@@ -47,8 +47,7 @@ class DraftKeeper:
     def flush(self) -> None:
         self._due = False
         document, saved = self._document, self._document.saved
-        # Without the tools' schemas, nothing tells which arguments are secrets.
-        if self._closed or not document.tools:
+        if self._closed:
             return
         definition, withheld = without_secrets(document.definition, document.tools)
         draft = Draft(
@@ -58,6 +57,9 @@ class DraftKeeper:
             base_version=document.base_version,
             withheld=withheld,
         )
+        if self.recovering:
+            # The site's playbook has not arrived yet, and only the draft knows what it stands on.
+            draft = self.recovering.model_copy(update={"definition": definition})
         try:
             if document.unsaved:
                 self._drafts.save(draft)
@@ -76,13 +78,12 @@ class DraftKeeper:
 
     async def offer_recovery(self) -> None:
         saved, found = self._document.saved, self._drafts.all()
-        draft = self._given
+        draft = self.recovering
         if not draft and saved and not self._document.unsaved:
             draft = next((each for each in found if each.playbook_id == saved.id), None)
             if draft and not await self._wanted(draft):
                 return
         if draft:
-            # Until its contents are in the editor, the file must not be taken for this editor's own.
             self._recover(draft, saved or await self._playbook_of(draft))
 
     async def _wanted(self, draft: Draft) -> bool:
@@ -102,7 +103,8 @@ class DraftKeeper:
             return None  # deleted, or out of reach: a save then meets whatever the site has
 
     def _recover(self, draft: Draft, saved: Playbook | None) -> None:
-        document, definition, lost = self._document, draft.definition, []
+        document, lost = self._document, []
+        definition = document.definition if self.recovering else draft.definition
         for pointer in draft.withheld:
             path = to_path(pointer, definition)
             # The site's copy fills the gap only where the rest of that step or input is as it was saved.
@@ -111,7 +113,7 @@ class DraftKeeper:
                 definition = put(definition, path, get(saved.definition, path))
             else:
                 lost.append(pointer)
-        self._id = draft.id
+        self._id, self.recovering = draft.id, None
         document.resume(saved, draft.base_version, definition)
         again = f" Secrets are not kept in drafts, so type these again: {', '.join(lost)}" if lost else ""
         self._screen.notify(f"Recovered your draft.{again}", timeout=20 if lost else 3)

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
+from os.path import commonprefix
 from typing import TYPE_CHECKING, Any
 
 from respira_tui.playbook import inputs
@@ -11,10 +14,21 @@ from respira_tui.playbook.edits import capture_fault, suggest_id
 from respira_tui.playbook.fields import Field
 from respira_tui.playbook.models import Definition, Problem
 from respira_tui.playbook.outline import DETAILS, Node, form_for, owner_of
-from respira_tui.playbook.pointers import MISSING, Path, get, get_list, get_object, get_text, put
+from respira_tui.playbook.pointers import (
+    MISSING,
+    Path,
+    get,
+    get_list,
+    get_object,
+    get_text,
+    put,
+    rename_key,
+    to_pointer,
+)
 from respira_tui.playbook.references import rename_capture
 from respira_tui.playbook.templates import Slot, slot_at
 from respira_tui.ui.actions import bindings
+from respira_tui.ui.dialogs import prompt
 from respira_tui.ui.editor.completion import NewInput, completions
 from respira_tui.ui.editor.document import Document
 from respira_tui.ui.editor.headings import heading_for
@@ -24,6 +38,7 @@ from respira_tui.ui.forms.lines import Line, brief, fit
 from respira_tui.ui.forms.menu import Menu, Option
 from respira_tui.ui.forms.rows import note
 from respira_tui.ui.forms.searches import Search
+from respira_tui.ui.tasks import task
 
 if TYPE_CHECKING:
     from respira_tui.ui.editor.screen import EditorScreen
@@ -104,14 +119,47 @@ class NodeForm(SchemaForm):
         return lines
 
     def problem_lines(self, path: Path, width: int) -> list[Line]:
-        lines = super().problem_lines(path, width)
-        if fixes := [fix for problem in self.problems.get(path, ()) for fix in problem.fixes]:
+        problems = self.problems.get(path, ())
+        own = [to_pointer(self.node.path + path)]
+        if [p.pointer for p in problems if p.code.endswith("missing_argument")] == own and not problems[1:]:
+            # Every new step starts out like this, and should not look like a wall of mistakes.
+            lines: list[Line] = [(("✗ required", "warning"),)]
+        else:
+            lines = super().problem_lines(path, width)
+        if fixes := [fix for problem in problems for fix in problem.fixes]:
             others = f" (or {len(fixes) - 1} more)" if fixes[1:] else ""
             key = self.screen.app.key_for("editor.fix")
             lines.append(
                 fit([(f"  {key} ", "strong accent"), (brief(fixes[0].label), ""), (others, "muted")], width)
             )
         return lines
+
+    @contextmanager
+    def cursor_at_change(self) -> Iterator[None]:
+        """If the block changes the text under the cursor, the cursor goes to where it did."""
+        place, old = self.place, self.buffer.text
+        yield
+        if self.place == place and self.field and self.field.kind == "lines":
+            new = self.buffer.text
+            start = len(commonprefix([old, new]))
+            self.buffer.move(len(new) - len(commonprefix([old[start:][::-1], new[start:][::-1]])))
+            self.repaint()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return True if action != "rename" or (self.field and self.field.named_by_user) else None
+
+    @task
+    async def action_rename(self) -> None:
+        place, definition = self.place, self.document.definition
+        taken = get_object(definition, *place[:-1]).keys() - {place[-1]}
+        name = await prompt(
+            self,
+            "Rename",
+            value=str(place[-1]),
+            check=lambda new: "That name is taken." if new in taken else None,
+        )
+        if name:
+            self.document.edit(rename_key(definition, place, name), "renaming", (*place[:-1], name))
 
     def action_outline(self) -> None:
         self.leave(-1)
@@ -210,7 +258,8 @@ class NodeForm(SchemaForm):
             return True
         was_completing = self.completing
         handled = super().press(key, character)
-        if self.field is not field and self.field and field and self.field.id != field.id:
+        ends_word = field and field.kind == "lines" and key in ("space", "enter")
+        if ends_word or (self.field and field and self.field.id != field.id):
             self.document.history.end_run()
         if was_completing and not self.completing:
             self.screen.check_soon()

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 
 from textual import events
 from textual.app import ComposeResult
@@ -13,13 +13,12 @@ from textual.widget import Widget
 
 from respira_tui.errors import RespiraError
 from respira_tui.playbook.drafts import Draft
-from respira_tui.playbook.edits import apply_fix
-from respira_tui.playbook.models import Definition, Fix, Playbook, Problem
+from respira_tui.playbook.models import Definition, Playbook
 from respira_tui.playbook.outline import Node, owner_of
-from respira_tui.playbook.pointers import Path, get_text, to_path
+from respira_tui.playbook.pointers import Path, get_text
 from respira_tui.ui.actions import bindings
-from respira_tui.ui.dialogs import Option, pick
-from respira_tui.ui.editor import exchange, storing, trying, values
+from respira_tui.ui.editor import exchange, mending, storing, trying
+from respira_tui.ui.editor.advisor import Advisor
 from respira_tui.ui.editor.document import Document
 from respira_tui.ui.editor.drafting import DraftKeeper
 from respira_tui.ui.editor.node_form import NodeForm
@@ -30,9 +29,8 @@ from respira_tui.ui.screen import BaseScreen, Command
 from respira_tui.ui.tasks import latest_task, task
 from respira_tui.ui.text import MUTED, dotted, line
 
-# The site is asked once typing pauses. A preview runs the read steps, so it waits for a longer pause.
+# The site is asked once typing pauses.
 CHECK_PAUSE_SECONDS = 0.25
-PREVIEW_PAUSE_SECONDS = 0.2
 
 
 class EditorScreen(BaseScreen[Playbook | None]):
@@ -55,12 +53,15 @@ class EditorScreen(BaseScreen[Playbook | None]):
         draft: Draft | None = None,
     ) -> None:
         super().__init__()
-        self.document = Document(playbook, definition, self._changed)
+        self.document = Document(playbook, draft.definition if draft else definition, self._changed)
         self.keeper = DraftKeeper(self, draft)
         self.outline = OutlinePane(self.document)
         self.form = NodeForm(self.document, lambda *args, **options: self.link.site.search(*args, **options))
         self._labels: dict[tuple[Widget, str], Content] = {}
-        self._check_fault = ""
+
+    @cached_property
+    def advisor(self) -> Advisor:
+        return Advisor(self.link, self.document, self._show_findings)
 
     def compose_body(self) -> ComposeResult:
         yield Horizontal(self.outline, self.form)
@@ -69,7 +70,7 @@ class EditorScreen(BaseScreen[Playbook | None]):
         self.outline.rebuild()
         self.form.show(self.outline.node)
         self._label_panes()
-        self.set_focus(self.outline if self.document.saved else self.form)
+        self.set_focus(self.outline if self.document.saved or self.keeper.recovering else self.form)
         self._start()
 
     def on_unmount(self) -> None:
@@ -135,6 +136,10 @@ class EditorScreen(BaseScreen[Playbook | None]):
         self._label_panes()
         self.refresh_bindings()
 
+    def show_problem(self, place: Path) -> None:
+        self.go_to(place)
+        self.edit_selection()
+
     def _changed(self, place: Path | None) -> None:
         self.keeper.note_change()
         if place is not None:
@@ -145,11 +150,11 @@ class EditorScreen(BaseScreen[Playbook | None]):
         document = self.document
         self.title = get_text(document.definition, "label") or "New playbook"
         state = line(f"saved, version {document.saved.version}" if document.saved else "new", MUTED)
-        if document.problems:
+        if document.problems and not self.advisor.fault:
             problems = line(f"✗ {count(len(document.problems), 'problem')}", "$error")
             verdict = dotted(problems, line(f"{self.app.key_for('editor.next_problem')} next", MUTED))
-        elif self._check_fault:
-            verdict = line(f"⚠ not checked: {self._check_fault}", "$warning")
+        elif self.advisor.fault:
+            verdict = line(f"⚠ not checked: {self.advisor.fault}", "$warning")
         else:
             verdict = line("✓ no problems" if document.saved or document.unsaved else "", "$success")
         labels = {
@@ -157,7 +162,7 @@ class EditorScreen(BaseScreen[Playbook | None]):
             (self.outline, "border_subtitle"): line("● unsaved", "$warning") if document.unsaved else state,
             (self.form, "border_title"): line(self.form.node.kind.capitalize()),
         }
-        if document.analysed is not None or self._check_fault:
+        if document.analysed is not None or self.advisor.fault:
             labels[self.form, "border_subtitle"] = verdict
         for (pane, name), label in labels.items():
             # Setting a label repaints its whole pane.
@@ -173,13 +178,8 @@ class EditorScreen(BaseScreen[Playbook | None]):
             await self._load_catalogue()
         self.check_soon()
         await self.keeper.offer_recovery()
-        if saved := self.document.saved:
-            try:
-                run = await self.link.call(lambda site: values.latest_run(site, saved.id))
-            except RespiraError:
-                return  # the values are a help, and the header says when the site is away
-            if run:
-                values.remember_run(self.document, run)
+        with suppress(RespiraError):
+            if await self.advisor.recall_latest_run():
                 self.check_soon()
 
     @latest_task
@@ -188,100 +188,39 @@ class EditorScreen(BaseScreen[Playbook | None]):
         self._show_findings()
         if self.form.completing:
             return  # a template that is half typed is no mistake yet
-        try:
-            await self.check()
-            await asyncio.sleep(PREVIEW_PAUSE_SECONDS if pause else 0)
-            definition, samples = self.document.definition, values.sample_inputs(self.document)
-            if definition.get("steps"):
-                self.document.preview = await self.link.call(
-                    lambda site: values.lenient_preview(site, definition, samples)
-                )
-        except RespiraError as error:
-            self.document.preview = None
-            if self.document.analysed is not self.document.definition:
-                self._check_fault = error.message
-        self._show_findings()
+        # The form's border says why a check failed; a toast at each key would bury the form.
+        with suppress(RespiraError):
+            await self.advisor.check()
+            await self._load_catalogue()
+            await self.advisor.preview()
 
     async def _load_catalogue(self) -> None:
-        if not self.document.tools:
-            self.document.use_catalogue(await self.link.call(lambda site: site.catalogue))
+        if await self.advisor.load_catalogue():
             self.outline.repaint()
             self.form.reread()
             self.keeper.note_change()
-
-    async def check(self) -> None:
-        """Return once the problems are those of the definition as it is now."""
-        document = self.document
-        await self._load_catalogue()
-        while (definition := document.definition) is not document.analysed:
-            analysis = await self.link.call(lambda site: site.validate(definition))
-            if definition is document.definition:
-                self._check_fault = ""
-                document.learn(definition, analysis)
-                self._show_findings()
 
     def _show_findings(self) -> None:
         self.outline.rebuild(self.form.node if self.form.node.kind == "input" else None)
         self.form.annotate()
         self._label_panes()
 
-    # Problems
-
-    def show_problem(self, place: Path) -> None:
-        self.go_to(place)
-        self.edit_selection()
-
-    @task
-    async def action_next_problem(self) -> None:
-        await self.check()
-        stops = list(dict.fromkeys(self._stop(place) for place, _ in self.document.problems))
-        if not stops:
-            self.say("No problems.")
-            return
-        here = self._stop(self.form.place) if self.form.has_focus or not self.form.fields else None
-        later = [stop for stop in stops if here is None or self._order(stop) > self._order(here)]
-        self.show_problem(min(later or stops, key=self._order))
-
-    @task
-    async def action_fix(self) -> None:
-        await self.check()
-        form = self.form
-        nearby: list[list[Problem]] = [form.problems.get(form.field.path if form.field else (), [])]
-        fixes = next(
-            filter(None, ([f for p in ps for f in p.fixes] for ps in [*nearby, *form.problems.values()])), []
-        )
-        if not fixes:
-            self.say("Nothing here has a fix to accept.")
-            return
-        fix: Fix | None = fixes[0]
-        if fixes[1:]:
-            fix = await pick(self, "Fix", [Option(each, each.label) for each in fixes])
-        if fix:
-            fixed = apply_fix(self.document.definition, fix)
-            place = to_path(fix.path, fixed)
-            # A new input leaves the cursor in the text that asked for it.
-            self.document.edit(fixed, "a fix", form.place if place[0] == "input_schema" else place)
-
-    def _stop(self, place: Path) -> Path:
-        """Places inside an input are one stop, since its form has other paths than its schema."""
-        node = owner_of(self.document.definition, place)
-        return place if node.kind in ("step", "returns", "details") else node.path
-
-    def _order(self, place: Path) -> tuple[int, int]:
-        node = owner_of(self.document.definition, place)
-        paths = [field.path for field in self.form.fields] if node == self.form.node else []
-        inside = place[len(node.path) :]
-        field = next((paths.index(inside[:n]) for n in range(len(inside), 0, -1) if inside[:n] in paths), -1)
-        return self.outline.nodes.index(node), field
-
     # Actions
 
+    def action_next_problem(self) -> None:
+        mending.next_problem(self)
+
+    def action_fix(self) -> None:
+        mending.accept_fix(self)
+
     def action_undo(self) -> None:
-        label = self.document.undo()
+        with self.form.cursor_at_change():
+            label = self.document.undo()
         self.say(f"Undid {label}." if label else "Nothing to undo.")
 
     def action_redo(self) -> None:
-        label = self.document.redo()
+        with self.form.cursor_at_change():
+            label = self.document.redo()
         self.say(f"Redid {label}." if label else "Nothing to redo.")
 
     @task

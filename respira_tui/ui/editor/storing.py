@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 async def is_sound(screen: EditorScreen, verb: str) -> bool:
     """If not, the cursor goes to the first problem."""
-    await screen.check()
+    await screen.advisor.check()
     if problems := screen.document.problems:
         screen.app.clear_notifications()
         screen.notify(

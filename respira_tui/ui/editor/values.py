@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from respira_tui.playbook.fields import schema_at
 from respira_tui.playbook.inputs import INPUTS, kind_of
 from respira_tui.playbook.pointers import MISSING, Path, get, get_list, get_object, get_text
 from respira_tui.playbook.schema import is_secret
@@ -27,7 +26,7 @@ def remember_run(document: Document, run: Run) -> None:
     for name, value in get_object(run.inputs).items():
         # The site's record has only a stand-in for these.
         if kind_of(get_object(inputs, name)) not in ("secret", "file"):
-            document.samples[name] = value
+            document.last_inputs[name] = value
     document.last_results = {}
     for step in run.steps:
         if step.capture and step.item is None:
@@ -38,14 +37,14 @@ def remember_run(document: Document, run: Run) -> None:
 
 def sample_inputs(document: Document) -> dict[str, Any]:
     """Text that nobody has given a value for shows as its name, in angle quotes."""
-    samples = {}
+    samples, known = {}, document.last_inputs | document.samples
     for name, schema in get_object(document.definition, *INPUTS).items():
         kind = kind_of(get_object(schema))
         suggested = get_list(schema, "examples") or get_list(schema, "enum")
         if kind in ("secret", "file"):
             continue
-        if name in document.samples:
-            samples[name] = document.samples[name]
+        if name in known:
+            samples[name] = known[name]
         elif "default" not in get_object(schema) and (suggested or kind in ("text", "long text", "HTML")):
             samples[name] = suggested[0] if suggested else f"‹{name}›"
     return samples
@@ -66,9 +65,7 @@ def scope_values(document: Document, place: Path) -> dict[str, Any]:
 def value_of(document: Document, values: dict[str, Any], path: str) -> str:
     """What completion shows beside a path; empty where nothing has told."""
     parts = path.split(".")
-    if parts[0] == "input" and is_secret(
-        schema_at(document.definition.get("input_schema", {}), (*parts[1:],))
-    ):
+    if parts[0] == "input" and is_secret(get_object(document.definition, *INPUTS, *parts[1:2])):
         return ""
     for known in (values, document.last_results):
         value = get(known, parts)

@@ -417,10 +417,15 @@ class SchemaForm(FormView):
         self._query = query if found is None else None
         menu = Menu([], 0, len(self.buffer.text), query, empty="Nothing on the site matches")
         if isinstance(found, list):
-            by_slug = types_of(field.schema) == ("string",)
+            # A term's slug is the same on other sites, where its id is not.
+            types = types_of(field.schema)
+            by_slug = types == ("string",) or ("string" in types and field.picker.get("kind") == "term")
             menu.options = [
                 Option(
-                    c.label or "(no title)", c.slug if by_slug and c.slug else str(c.id), f"#{c.id}", c.detail
+                    c.label or "(no title)",
+                    c.slug if by_slug and c.slug.strip("0123456789") else str(c.id),
+                    f"#{c.id}",
+                    c.detail,
                 )
                 for c in found
             ]

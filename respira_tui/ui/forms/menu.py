@@ -66,7 +66,7 @@ class Menu:
         kinds = max((len(option.kind) for option in shown), default=0)
         inner = min(room - 2, WIDEST if wide else max(labels + kinds + 5, 28))
         # One long name pushes its own row to the right, and leaves the others room for their values.
-        labels = min(labels, inner * 2 // 5 if wide else inner)
+        labels = min(labels, inner // 2 if wide else inner)
         body = [
             self._row(option, self.top + y == self.index, labels, kinds, inner)
             for y, option in enumerate(shown)

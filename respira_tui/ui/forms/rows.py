@@ -134,6 +134,8 @@ class Row:
             return f"▾ {count or 'empty'}" + (
                 "  del removes" if self.buffer and self.value is not MISSING else ""
             )
+        if not self.buffer and self.value == "":
+            return "(empty)"
         if not self.buffer:
             return "add an entry" if field.label == "+" else "·"
         if field.kind in ("object", "list"):

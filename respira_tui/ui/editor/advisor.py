@@ -1,0 +1,79 @@
+"""Asking the site about the playbook as it changes: its problems and types, then its values."""
+
+import asyncio
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+from respira_tui.errors import RespiraError
+from respira_tui.site.api import Site
+from respira_tui.site.models import Preview
+from respira_tui.ui.editor import values
+from respira_tui.ui.editor.document import Document
+from respira_tui.ui.link import SiteLink
+
+PREVIEW_PAUSE_SECONDS = 0.2
+
+
+class Advisor:
+    def __init__(self, link: SiteLink, document: Document, on_news: Callable[[], None]) -> None:
+        self.fault = ""  # why the playbook could not be checked
+        self._link = link
+        self._document = document
+        self._on_news = on_news
+        self._previewed: list[Any] = []
+        self._preview_seconds = 0.0
+        self._previewing = threading.Lock()
+
+    async def load_catalogue(self) -> bool:
+        """True when it is new."""
+        if self._document.tools:
+            return False
+        self._document.use_catalogue(await self._link.call(lambda site: site.catalogue))
+        return True
+
+    async def check(self) -> None:
+        """Return once the problems are those of the definition as it is now."""
+        document = self._document
+        while (definition := document.definition) is not document.analysed:
+            try:
+                analysis = await self._link.call(lambda site: site.validate(definition))
+            except RespiraError as error:
+                self.fault = error.message
+                self._on_news()
+                raise
+            if definition is document.definition:
+                self.fault = ""
+                document.learn(definition, analysis)
+                self._on_news()
+
+    async def preview(self) -> None:
+        """A preview runs the read steps on a live site: one at a time, and the slower they are the rarer."""
+        document = self._document
+        definition, samples = document.definition, values.sample_inputs(document)
+        subject = [samples, *(definition.get(key) for key in ("input_schema", "steps", "returns"))]
+        if not definition.get("steps") or (document.preview and subject == self._previewed):
+            return
+        await asyncio.sleep(max(PREVIEW_PAUSE_SECONDS, min(self._preview_seconds * 2, 30)))
+
+        def ask(site: Site) -> Preview | None:
+            with self._previewing:
+                if definition is not document.definition:
+                    return None
+                started = time.monotonic()
+                try:
+                    return values.lenient_preview(site, definition, samples)
+                except RespiraError:
+                    return None  # the values are only a help
+                finally:
+                    self._preview_seconds = time.monotonic() - started
+
+        document.preview, self._previewed = await self._link.call(ask), subject
+        self._on_news()
+
+    async def recall_latest_run(self) -> bool:
+        saved = self._document.saved
+        if run := saved and await self._link.call(lambda site: values.latest_run(site, saved.id)):
+            values.remember_run(self._document, run)
+        return bool(run)
