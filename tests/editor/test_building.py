@@ -170,6 +170,18 @@ async def test_problems_are_visited_in_order_and_their_fixes_accepted(editing):
         assert value(ui, "input_schema", "properties") == {"town": {"type": "string"}}
 
 
+async def test_of_several_fixes_one_is_picked(editing):
+    async with editing(playbook("mend", "Mend", create("One", contnet="Words")), saved=False) as ui:
+        await ui.press("n")
+        await ui.see("(or 1 more)")
+        await ui.press("ctrl+f")
+        await ui.see('Remove "contnet"')
+        await picture(ui, "fixes")
+        await ui.press("enter")
+        await ui.see("✓ no problems")
+        assert value(ui, "steps", 0, "args", "content") == "Words"
+
+
 async def test_renaming_a_capture_rewrites_references_and_never_takes_anothers(editing):
     async with editing(LAUNCH) as ui:
         await edit_field(ui, 1, "capture")
@@ -212,6 +224,7 @@ async def test_returns_take_new_names(editing):
         assert value(ui, "returns") == {"link": "{{post.link}}", "first": "{{welcome.id}}"}
         await ui.press("f4")
         await ui.see("Rename")
+        await picture(ui, "rename")
         await ui.type("oldest\n")
         await ui.until(lambda: list(value(ui, "returns")) == ["link", "oldest"])
         await select(ui, "returns", "link")

@@ -4,6 +4,7 @@ import json
 import signal
 import sys
 import time
+from datetime import timedelta
 
 import pytest
 
@@ -12,6 +13,7 @@ from respira_tui.playbook.files import format_playbook, read_playbook
 from respira_tui.playbook.pointers import put
 from respira_tui.ui.editor import EditorScreen
 from tests.editor.scenes import LAUNCH, calm, command, edit_field, picture, select, value
+from tests.ui.steady import NOW
 
 TITLE = ("steps", 1, "args", "title")
 
@@ -65,9 +67,11 @@ async def test_leaving_asks_and_a_kept_draft_is_offered_and_holds_no_secret(edit
         await ui.see("Playbooks")
         assert ["hunter2" in path.read_text() for path in drafts.folder.iterdir()] == [False]
 
+        drafts.save(drafts.all()[0].model_copy(update={"saved_at": NOW - timedelta(hours=2)}))
         ui.editor = EditorScreen(site.playbook("launch"))
         ui.app.call_later(ui.app.push_screen, ui.editor)
-        await ui.see("There is a draft of this playbook")
+        await ui.see("There is a draft of this playbook", "2 hours ago")
+        await picture(ui, "draft")
         await ui.press("right", "enter")
         await ui.see("Recovered your draft")
         assert value(ui) == put(definition, TITLE, "{{input.product}} is here!")
@@ -227,6 +231,24 @@ async def test_while_the_site_is_away_typing_goes_on_and_is_kept(editing, wordpr
         await ui.until(lambda: [draft.definition for draft in drafts.all()] == [expected])
         plugin.unlink()
         await ui.see("✓ no problems")
+
+
+async def test_a_run_asks_to_save_first_and_a_preview_does_not(editing, site):
+    async with editing(LAUNCH) as ui:
+        await retitle(ui, " now")
+        await ui.press("ctrl+t")
+        await ui.see("^t preview")
+        await ui.type("Tea\n")
+        await ui.see("Tea is here now")
+        await ui.press("escape")
+        await ui.see("● unsaved")
+        await ui.press("ctrl+r")
+        await ui.see("Save before running?")
+        await picture(ui, "save-first")
+        assert site.playbook("launch").version == 1
+        await ui.press("right", "enter")
+        await ui.see("^r run")
+        assert site.playbook("launch").version == 2
 
 
 async def test_duplicate_and_delete(editing, site):

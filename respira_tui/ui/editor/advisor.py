@@ -74,6 +74,7 @@ class Advisor:
 
     async def recall_latest_run(self) -> bool:
         saved = self._document.saved
-        if run := saved and await self._link.call(lambda site: values.latest_run(site, saved.id)):
+        run = await self._link.call(lambda site: values.latest_run(site, saved.id)) if saved else None
+        if run:
             values.remember_run(self._document, run)
         return bool(run)

@@ -6,7 +6,6 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from os.path import commonprefix
 from typing import TYPE_CHECKING, Any
 
 from respira_tui.playbook import inputs
@@ -42,6 +41,13 @@ from respira_tui.ui.tasks import task
 
 if TYPE_CHECKING:
     from respira_tui.ui.editor.screen import EditorScreen
+
+
+def _shared(one: str, other: str) -> int:
+    """How many characters both start with."""
+    return next(
+        (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other))
+    )
 
 
 class NodeForm(SchemaForm):
@@ -141,8 +147,8 @@ class NodeForm(SchemaForm):
         yield
         if self.place == place and self.field and self.field.kind == "lines":
             new = self.buffer.text
-            start = len(commonprefix([old, new]))
-            self.buffer.move(len(new) - len(commonprefix([old[start:][::-1], new[start:][::-1]])))
+            start = _shared(old, new)
+            self.buffer.move(len(new) - _shared(old[start:][::-1], new[start:][::-1]))
             self.repaint()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:

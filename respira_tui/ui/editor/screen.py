@@ -83,7 +83,7 @@ class EditorScreen(BaseScreen[Playbook | None]):
             self._label_panes()
 
     def site_changed(self, news: News) -> None:
-        if news == "state" and self.link.state == "online":
+        if news == "state":
             self.check_soon()
 
     def commands(self) -> Iterable[Command]:
@@ -150,11 +150,12 @@ class EditorScreen(BaseScreen[Playbook | None]):
         document = self.document
         self.title = get_text(document.definition, "label") or "New playbook"
         state = line(f"saved, version {document.saved.version}" if document.saved else "new", MUTED)
-        if document.problems and not self.advisor.fault:
+        fault = "the site is out of reach" if self.link.state == "offline" else self.advisor.fault
+        if fault:
+            verdict = line(f"⚠ not checked: {fault}", "$warning")
+        elif document.problems:
             problems = line(f"✗ {count(len(document.problems), 'problem')}", "$error")
             verdict = dotted(problems, line(f"{self.app.key_for('editor.next_problem')} next", MUTED))
-        elif self.advisor.fault:
-            verdict = line(f"⚠ not checked: {self.advisor.fault}", "$warning")
         else:
             verdict = line("✓ no problems" if document.saved or document.unsaved else "", "$success")
         labels = {
@@ -162,7 +163,7 @@ class EditorScreen(BaseScreen[Playbook | None]):
             (self.outline, "border_subtitle"): line("● unsaved", "$warning") if document.unsaved else state,
             (self.form, "border_title"): line(self.form.node.kind.capitalize()),
         }
-        if document.analysed is not None or self.advisor.fault:
+        if document.analysed is not None or fault:
             labels[self.form, "border_subtitle"] = verdict
         for (pane, name), label in labels.items():
             # Setting a label repaints its whole pane.
@@ -188,6 +189,8 @@ class EditorScreen(BaseScreen[Playbook | None]):
         self._show_findings()
         if self.form.completing:
             return  # a template that is half typed is no mistake yet
+        if self.link.state == "offline":
+            return
         # The form's border says why a check failed; a toast at each key would bury the form.
         with suppress(RespiraError):
             await self.advisor.check()
