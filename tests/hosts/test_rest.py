@@ -9,7 +9,7 @@ from contextlib import closing
 import httpx
 import pytest
 
-from respira_tui.demo.daemon import LOOPBACK, free_port
+from respira_tui.demo.daemon import LOOPBACK, Daemon, free_port
 from respira_tui.errors import ConnectError, ReplyLostError
 from respira_tui.site.credentials import Credentials
 from respira_tui.site.rest import http
@@ -307,6 +307,15 @@ def test_a_body_over_the_servers_limit_names_the_setting(behind):
     error = refusal(behind(lambda _: Page(413))[0].create, CASE_STUDY)
     assert (error.code, type(error)) == ("respira_too_large", ConnectError)
     assert "client_max_body_size" in error.hint
+
+
+def test_phps_usual_limits_on_posts_and_memory_let_a_large_request_through(wordpress, reach, cleanup):
+    port = free_port()
+    limits = ["-dpost_max_size=2M", "-dmemory_limit=128M", "-ddisplay_startup_errors=0"]
+    command = [str(wordpress.parts.php), *limits, "-S", f"{LOOPBACK}:{port}", "-t", str(wordpress.path)]
+    cleanup.callback(Daemon(command, port, wordpress.root / "small.log").stop)
+    site = reach(f"http://{LOOPBACK}:{port}", user="admin", credentials=Credentials(wordpress.password()))
+    assert site.request("GET", "/playbooks", padding="x" * 27_000_000) == []
 
 
 # Busy and failing servers

@@ -116,6 +116,15 @@ def test_a_proxy_command_runs_in_a_shell_with_its_tokens(sshd, configured):
     assert "No tunnel to target" in error.message
 
 
+def test_a_login_that_ssh_holds_open_is_shared(sshd, configured, cleanup, tmp_path_factory):
+    control = tmp_path_factory.mktemp("master") / "s"
+    master = subprocess.Popen(["ssh", "-F", sshd.config, "-MNS", control, sshd.alias])
+    cleanup.callback(master.wait)
+    cleanup.callback(master.terminate)
+    wait_until(control.exists)
+    assert configured(sshd, f"ControlPath {control}", "IdentityFile none", key=False).playbooks() == []
+
+
 def test_setenv_is_sent(make_sshd, configured, wordpress, tmp_path):
     script(tmp_path / "bin/wp", f'[ "$STAGE" = live ] && exec {wordpress.wp_command} "$@"')
     sshd = make_sshd(settings=["AcceptEnv STAGE"], bin_dir=tmp_path / "bin")

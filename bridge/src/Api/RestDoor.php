@@ -40,6 +40,8 @@ final class RestDoor {
 
 		// A gateway that gives up must not stop a write halfway.
 		ignore_user_abort( true );
+		// The allowance that wp-admin has for the same work.
+		wp_raise_memory_limit( 'admin' );
 		$reply = null;
 		Aftermath::last(
 			static function () use ( &$reply, $marker ): void {

@@ -56,8 +56,13 @@ class Host:
     def run(self, command: str) -> Process:
         # A second transport is needed only where the first has died, or the server allows it one session.
         for transport in self._live():
-            with suppress(*link.FAILURES):
+            try:
                 return link.run(transport, self._config, command)
+            except paramiko.ChannelException:
+                continue
+            except link.FAILURES:
+                with suppress(*link.FAILURES):
+                    transport.close()
         transport = self.connect()
         try:
             return link.run(transport, self._config, command)
