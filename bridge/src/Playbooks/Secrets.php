@@ -4,7 +4,6 @@ declare( strict_types=1 );
 namespace RespiraTui\Playbooks;
 
 use RespiraTui\Json;
-use RespiraTui\Playbooks\Templates\Html;
 use stdClass;
 
 /** Keeps passwords, keys and hashes out of records, diffs and errors. */

@@ -9,6 +9,7 @@ use RespiraTui\Playbooks\Templates\Html;
 use RespiraTui\Refusal;
 use RespiraTui\Sessions\Aftermath;
 use RespiraTui\Sessions\Journal\Journal;
+use RespiraTui\Sessions\Journal\Objects;
 use RespiraTui\Sessions\Log;
 use RespiraTui\Sessions\Restore\Restorer;
 use RespiraTui\Sessions\Session;
@@ -84,6 +85,7 @@ final class LiveRun extends Execution {
 			$this->session->save();
 		}
 		$this->journal->means_options = in_array( $tool->capability, array( 'manage_options', 'edit_theme_options' ), true );
+		TermCounts::before( $tool );
 		return $tool->writes() ? $tool->plan( $args, $this )->apply() : $tool->read( $args, $this );
 	}
 
@@ -92,6 +94,7 @@ final class LiveRun extends Execution {
 			return;
 		}
 		Caches::forget_runtime();
+		Objects::forget();
 		if ( SiteLock::renew() ) {
 			$this->session->log()->renumber();
 		}

@@ -138,6 +138,7 @@ final class Runner {
 
 	/** @param array[] $runs */
 	private static function close( Session $session, Job $job, array $runs ): void {
+		TermCounts::catch_up( $session );
 		$statuses             = array_column( $runs, 'status' );
 		$facts                = $session->facts;
 		$facts->run_count    += count( $runs );

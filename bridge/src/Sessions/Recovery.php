@@ -6,12 +6,11 @@ namespace RespiraTui\Sessions;
 use RespiraTui\Caches;
 use RespiraTui\Playbooks\Store;
 use RespiraTui\Refusal;
-use RespiraTui\Sessions\Journal\Entry;
 use RespiraTui\Sessions\Journal\Files;
 use RespiraTui\Sessions\Journal\Journal;
+use RespiraTui\Sessions\Journal\NewPost;
+use RespiraTui\Sessions\Journal\Objects;
 use RespiraTui\Sessions\Journal\Outside;
-use RespiraTui\Sessions\Journal\Rules;
-use RespiraTui\Sessions\Journal\Table;
 use RespiraTui\Sessions\Journal\Write;
 use RespiraTui\Sessions\Restore\Aftercare;
 use RespiraTui\Storage\SiteLock;
@@ -33,6 +32,7 @@ final class Recovery {
 		return SiteLock::with(
 			static function () use ( $work ) {
 				Caches::forget_runtime();
+				Objects::forget();
 				self::close_the_dead();
 				return $work();
 			}
@@ -55,8 +55,10 @@ final class Recovery {
 			$log = $session->log();
 			self::settle_last_step( $log );
 			$log->flush();
-			foreach ( array_chunk( array_column( $log->objects( "run = '$log->run'" ), 'object' ), 200 ) as $objects ) {
-				Aftercare::clean_caches( $log->entries( $objects ) );
+			foreach ( array_chunk( array_column( $log->objects( '1 = 1' ), 'object' ), 200 ) as $objects ) {
+				$entries = $log->entries( $objects );
+				Aftercare::recount( $entries );
+				Aftercare::clean_caches( $entries );
 			}
 			if ( 'restore' !== $session->kind ) {
 				$counted                   = $session->facts->run_count;
@@ -79,8 +81,8 @@ final class Recovery {
 			if ( $write->doubt && ! $saved ) {
 				$log->add( 'effect', Outside::doubted( $write->table->name ) );
 			}
-			$is_new_post = 'posts' === $write->table->role && 'insert' === $write->kind && 1 === count( $settled ) && ! $saved;
-			$entries     = array_merge( $entries, $settled, $is_new_post ? self::parts_of( reset( $settled )->key['ID'] ) : array() );
+			$is_new_post = NewPost::is_made_by( $write ) && $settled && ! $saved;
+			$entries     = array_merge( $entries, $settled, $is_new_post ? NewPost::parts_of( (int) reset( $settled )->key['ID'] ) : array() );
 		}
 		foreach ( $log->data( "kind = 'upload' AND seq > {$boundary['seq']}" ) as $upload ) {
 			$entries = array_merge( $entries, Files::created( $upload ) );
@@ -94,17 +96,5 @@ final class Recovery {
 				$log->add_entry( $entry );
 			}
 		}
-	}
-
-	/** @return Entry[] The meta and terms that a new post was given without intents of their own. */
-	private static function parts_of( string $post_id ): array {
-		$entries = array();
-		foreach ( array( 'postmeta' => 'post_id', 'term_relationships' => 'object_id' ) as $role => $column ) {
-			$table = Table::core( $role );
-			foreach ( $table->where( "$column = " . (int) $post_id ) as $row ) {
-				$entries[] = Rules::is_cache( $table, $row ) ? null : Entry::between( $table, null, $row );
-			}
-		}
-		return array_filter( $entries );
 	}
 }

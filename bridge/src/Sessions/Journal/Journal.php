@@ -31,8 +31,7 @@ final class Journal {
 	/** @var Write[] */
 	private array $pending = array();
 	private string $pending_sql = '';
-	/** A post whose insert is the last thing in the log. A recovery claims its meta and terms with it, so they need no intents. */
-	private ?string $new_post = null;
+	private ?NewPost $new_post = null;
 	private bool $in_transaction = false;
 	private bool $watching = false;
 	private ?Refusal $broken = null;
@@ -50,7 +49,6 @@ final class Journal {
 
 	public function start(): void {
 		self::$active = $this;
-		Objects::forget();
 		add_filter( 'query', array( $this, 'watch' ), PHP_INT_MAX );
 		$this->outside->start();
 	}
@@ -78,7 +76,6 @@ final class Journal {
 		}
 		$this->settle();
 		$this->outside->finish_step();
-		$this->new_post = null;
 		if ( $this->broken && $succeeded ) {
 			throw $this->broken;
 		}
@@ -105,7 +102,6 @@ final class Journal {
 	/** Saves a record now, since what it tells of is about to happen. */
 	public function save_ahead( string $kind, array $data ): void {
 		$this->settle();
-		$this->new_post = null;
 		$this->log()->add( $kind, $data );
 		$this->log()->flush();
 	}
@@ -127,7 +123,11 @@ final class Journal {
 			if ( 'SHOW' === $verb || ( 'SELECT' === $verb && ( 0 === strncmp( $sql, 'SELECT CONVERT(', 15 ) || false === stripos( $sql, 'FROM' ) ) ) ) {
 				return $sql;
 			}
-			$this->settle();
+			$this->new_post = 1 === count( $this->pending ) ? NewPost::after( $this->pending[0] ) : null;
+			$this->new_post ? array_pop( $this->pending ) : $this->settle();
+		}
+		if ( 'SELECT' === $verb ) {
+			return $sql;
 		}
 		if ( Statement::is_transaction_control( $verb ) ) {
 			return $this->before_transaction_control( $verb, $sql );
@@ -140,7 +140,7 @@ final class Journal {
 
 	/** The log shares the connection, so its rows must stand or fall with the rows that they describe. */
 	private function before_transaction_control( string $verb, string $sql ): string {
-		$this->new_post = null;
+		$this->settle();
 		$this->log()->flush();
 		if ( in_array( $verb, array( 'START', 'BEGIN', 'COMMIT', 'ROLLBACK' ), true ) && false === stripos( $sql, ' TO ' ) ) {
 			$this->in_transaction = 'START' === $verb || 'BEGIN' === $verb;
@@ -153,6 +153,10 @@ final class Journal {
 		$name   = '';
 		try {
 			$statement = new Statement( $sql );
+			if ( Rules::only_counts( $statement ) || ( $this->new_post && $this->new_post->absorbs( $statement ) ) ) {
+				return;
+			}
+			$this->settle();
 			foreach ( $statement->targets as $alias => $name ) {
 				$table = Rules::is_kept( $name ) ? null : Table::find( $name );
 				if ( $table ) {
@@ -165,26 +169,11 @@ final class Journal {
 			$this->save_ahead( 'effect', Outside::unfollowed( $verb, $name, $reason->getMessage() ) );
 		}
 		$writes = array_values( array_filter( $writes ) );
-		if ( $writes && ! $this->is_part_of_new_post( $writes ) ) {
+		if ( $writes ) {
 			$this->save_ahead( 'intent', array_map( static fn( Write $write ): array => $write->intent(), $writes ) );
-			$this->new_post = 'posts' === $writes[0]->table->role && 'insert' === $writes[0]->kind && 1 === count( $writes[0]->tuples ) ? '' : null;
 		}
 		$this->pending     = $writes;
 		$this->pending_sql = $sql;
-	}
-
-	/** @param Write[] $writes */
-	private function is_part_of_new_post( array $writes ): bool {
-		$write  = $writes[0];
-		$column = array( 'posts' => 'ID', 'postmeta' => 'post_id', 'term_relationships' => 'object_id' )[ $write->table->role ] ?? null;
-		if ( ! $this->new_post || ! $column || 1 !== count( $writes ) || isset( $write->set[ $column ] ) ) {
-			return false;
-		}
-		if ( 'ID' === $column && ( 'update' !== $write->kind || array_diff_key( $write->set, Write::FILLED_LATER ) ) ) {
-			return false;
-		}
-		$rows = array_merge( $write->tuples, array_values( $write->before ) );
-		return array_column( $rows, $column ) === array_fill( 0, count( $rows ), $this->new_post );
 	}
 
 	private function note_outcome(): void {
@@ -196,13 +185,14 @@ final class Journal {
 	}
 
 	private function settle(): void {
+		if ( $this->new_post ) {
+			list( $post, $this->new_post ) = array( $this->new_post, null );
+			array_map( array( $this, 'record' ), $post->settle() );
+		}
 		$this->note_outcome();
 		while ( $this->pending ) {
 			$write = $this->pending[0];
-			foreach ( $write->settle() as $entry ) {
-				$this->record( $entry );
-				$this->new_post = '' === $this->new_post ? $entry->key['ID'] : $this->new_post;
-			}
+			array_map( array( $this, 'record' ), $write->settle() );
 			if ( $write->doubt ) {
 				$this->log()->add( 'effect', Outside::doubted( $write->table->name ) );
 			}

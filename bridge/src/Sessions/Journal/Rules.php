@@ -7,8 +7,6 @@ use RespiraTui\Caches;
 
 /** What WordPress's rows mean for a restore: which are caches, which are derived, and which change in the ordinary life of a site. */
 final class Rules {
-	/** Never journaled and never compared: a restore counts again. */
-	public const COUNTS = array( 'term_taxonomy' => 'count', 'posts' => 'comment_count' );
 	/** Options that hold many people's entries. A restore takes back only its own. */
 	public const SHARED_OPTIONS = array( 'cron', 'sticky_posts', 'nav_menu_options' );
 
@@ -19,6 +17,13 @@ final class Rules {
 		'term_taxonomy' => array( 'count' ),
 		'options'       => array( 'option_id', 'autoload' ),
 	);
+
+	/** Counts are never journaled and never compared: a restore counts again. */
+	public static function only_counts( Statement $statement ): bool {
+		global $wpdb;
+		$counts = array( $wpdb->term_taxonomy => 'count', $wpdb->posts => 'comment_count' );
+		return ! $statement->joined && array_column( $statement->assignments, 1 ) === array( $counts[ current( $statement->targets ) ] ?? null );
+	}
 
 	/** Dropped on restore, never put back. */
 	public static function is_cache( Table $table, array $row ): bool {

@@ -8,6 +8,8 @@ use RespiraTui\Storage\Db;
 
 /** A table's columns and keys, and its rows by key. */
 final class Table {
+	private const MOMENT_SECONDS = 0.02;
+
 	public string $name;
 	/** The name without its prefix for WordPress's own tables, else empty. */
 	public string $role = '';
@@ -16,13 +18,15 @@ final class Table {
 	/** @var string[][] */
 	public array $uniques = array();
 	public ?string $counter = null;
-	/** @var array<string, array{type: string, default: ?string, stamped: bool}> Generated columns are left out. */
+	/** @var array<string, array{text: bool, default: ?string, stamped: bool}> Generated columns are left out. */
 	public array $columns = array();
 
 	/** @var array<string, self> */
 	private static array $known = array();
 	/** @var array<string, string> */
 	private array $spellings = array();
+	private int $seen = 0;
+	private float $seen_at = 0.0;
 
 	/** Null where there is no such table. */
 	public static function find( string $name ): ?self {
@@ -50,8 +54,9 @@ final class Table {
 			$extra         = strtolower( (string) $column['Extra'] );
 			$this->counter = false === strpos( $extra, 'auto_increment' ) ? $this->counter : $field;
 			if ( ! preg_match( '/virtual|stored|persistent/', $extra ) ) {
+				$is_text                 = (bool) preg_match( '/text|varchar/i', $column['Type'] );
 				$stamped                 = false !== strpos( $extra, 'on update' );
-				$this->columns[ $field ] = array( 'type' => strtolower( $column['Type'] ), 'default' => $column['Default'], 'stamped' => $stamped );
+				$this->columns[ $field ] = array( 'text' => $is_text, 'default' => $column['Default'], 'stamped' => $stamped );
 			}
 			$this->spellings[ strtolower( $field ) ] = $field;
 			$nullable[]                              = 'YES' === $column['Null'] ? $field : null;
@@ -72,7 +77,7 @@ final class Table {
 	}
 
 	public function holds_text( string $column ): bool {
-		return (bool) preg_match( '/text|varchar/', $this->columns[ $column ]['type'] ?? '' );
+		return $this->columns[ $column ]['text'] ?? false;
 	}
 
 	/** @return array<string, string> */
@@ -128,6 +133,16 @@ final class Table {
 				: '(' . implode( ') OR (', array_map( static fn( array $key ): string => Db::pairs( $key, ' AND ' ), $chunk ) ) . ')';
 		}
 		return $conditions;
+	}
+
+	/** A key that every row added from now on is above. One that was the highest a moment ago serves, and saves a query. */
+	public function mark(): int {
+		return microtime( true ) - $this->seen_at < self::MOMENT_SECONDS ? $this->seen : $this->highest();
+	}
+
+	public function saw( int $highest ): void {
+		$this->seen    = $highest;
+		$this->seen_at = microtime( true );
 	}
 
 	public function highest(): int {

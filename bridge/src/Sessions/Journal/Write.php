@@ -53,7 +53,7 @@ final class Write {
 				$write->set[ $table->column( $written ) ] = $value;
 			}
 		}
-		if ( 'update' === $write->kind && ! array_diff( array_keys( $write->set ), array( Rules::COUNTS[ $table->role ] ?? '' ) ) ) {
+		if ( 'update' === $write->kind && ! $write->set ) {
 			return null;
 		}
 		if ( in_array( false, array_intersect_key( $write->set, array_flip( $table->key ) ), true ) ) {
@@ -96,7 +96,7 @@ final class Write {
 			if ( ! $table->counter ) {
 				throw new Unfollowable( 'it computes its keys' );
 			}
-			$write->mark = $table->highest();
+			$write->mark = $table->mark();
 		}
 		$write->before = $write->read_by_keys();
 		return $write->tuples ? $write : null;
@@ -150,7 +150,7 @@ final class Write {
 				$new = $new ? $this->updated( $old, $new ) : $old;
 			} elseif ( 'delete' === $this->kind && $new ) {
 				continue;
-			} elseif ( $new && $this->revived && $this->tuples ) {
+			} elseif ( $new && $this->tuples && ( $this->revived || NewPost::is_made_by( $this ) ) ) {
 				$new = $this->as_inserted( $old, $new );
 			}
 			$entries[] = Entry::between( $this->table, $old, $new );
@@ -179,11 +179,12 @@ final class Write {
 		return $new;
 	}
 
-	/** After a death, a column that differs from what the statement gave may be someone's later work: false makes it a conflict. */
+	/** Where the read comes late, a column that differs from what the statement gave may be someone's later work: false makes it a conflict. */
 	private function as_inserted( ?array $old, array $now ): array {
 		if ( 1 === count( $this->tuples ) && ( ! $old || 'options' === $this->table->role ) ) {
 			foreach ( $this->differences( $this->tuples[0], $now ) as $column ) {
-				$now[ $column ] = $old && $old[ $column ] === $now[ $column ] ? $now[ $column ] : false;
+				$is_ours        = ( $old && $old[ $column ] === $now[ $column ] ) || ( ! $this->revived && ! $this->table->holds_text( $column ) );
+				$now[ $column ] = $is_ours ? $now[ $column ] : false;
 			}
 		}
 		return $now;
@@ -197,6 +198,10 @@ final class Write {
 		$counter = $this->table->counter;
 		$above   = array_diff_key( $this->table->where( Db::name( $counter ) . " > $this->mark" ), $found );
 		$above   = array_filter( $above, fn( array $row ): bool => ! Rules::is_cache( $this->table, $row ) );
+		// Only for posts, where it pays: other tables may hand out a deleted row's number again.
+		if ( 'posts' === $this->table->role && $above ) {
+			$this->table->saw( (int) max( array_column( $above, $counter ) ) );
+		}
 		if ( 'insert' === $this->kind && count( $above ) === $this->affected ) {
 			return $above;
 		}

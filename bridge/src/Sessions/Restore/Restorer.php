@@ -9,7 +9,6 @@ use RespiraTui\Refusal;
 use RespiraTui\Sessions\Access;
 use RespiraTui\Sessions\History;
 use RespiraTui\Sessions\Journal\Entry;
-use RespiraTui\Sessions\Journal\Objects;
 use RespiraTui\Sessions\Log;
 use RespiraTui\Sessions\Recovery;
 use RespiraTui\Sessions\Session;
@@ -255,7 +254,6 @@ final class Restorer {
 	 */
 	private static function quietly( callable $work ) {
 		$refuse = static fn(): bool => false;
-		Objects::forget();
 		add_filter( 'pre_wp_mail', $refuse, PHP_INT_MAX );
 		try {
 			return $work();
