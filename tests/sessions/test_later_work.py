@@ -152,7 +152,7 @@ def test_a_post_that_cron_published_is_still_the_runs(wp, site):
     outcome = run(site, new_post("Soon", "soon", status="future", date="2040-01-01 10:00"))
     wp.php("wp_publish_post( $id );", id=outcome.result["soon"]["id"])
     restore(site, outcome.session_id)
-    assert post(wp, outcome.result["soon"]["id"]) is None
+    assert not post(wp, outcome.result["soon"]["id"])
 
 
 def test_settings_merge_key_by_key(wp, site):

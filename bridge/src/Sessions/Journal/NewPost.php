@@ -48,7 +48,8 @@ final class NewPost {
 		$id    = (string) $this->insert->insert_id;
 		$table = current( $statement->targets );
 		if ( 'UPDATE' === $statement->verb ) {
-			return "`$wpdb->posts` WHERE `ID` = $id" === $statement->source && ! array_diff_key( array_column( $statement->assignments, 1, 1 ), Write::FILLED_LATER );
+			$columns = array_column( $statement->assignments, 1, 1 );
+			return "`$wpdb->posts` WHERE `ID` = $id" === $statement->source && ! array_diff_key( $columns, Write::FILLED_LATER );
 		}
 		foreach ( $statement->overwrites || ! $statement->tuples ? array() : self::PARTS as $role => $column ) {
 			$position = $wpdb->$role === $table ? array_search( $column, $statement->columns ?? array(), true ) : false;
