@@ -30,6 +30,10 @@ async def calm(ui):
 
 async def picture(ui, name):
     await calm(ui)
+    ui.app.clear_notifications()
+    for screen in ui.app.screen_stack:
+        # A toast under a dialog leaves by the clock too.
+        await screen.query("ToastHolder").remove()
     await ui.snapshot(name)
 
 

@@ -173,7 +173,7 @@ async def test_problems_are_visited_in_order_and_their_fixes_accepted(editing):
 async def test_of_several_fixes_one_is_picked(editing):
     async with editing(playbook("mend", "Mend", create("One", contnet="Words")), saved=False) as ui:
         await ui.press("n")
-        await ui.see("(or 1 more)")
+        await ui.see("^f Choose from 2 fixes")
         await ui.press("ctrl+f")
         await ui.see('Remove "contnet"')
         await picture(ui, "fixes")

@@ -68,7 +68,7 @@ async def test_leaving_asks_and_a_kept_draft_is_offered_and_holds_no_secret(edit
         assert ["hunter2" in path.read_text() for path in drafts.folder.iterdir()] == [False]
 
         drafts.save(drafts.all()[0].model_copy(update={"saved_at": NOW - timedelta(hours=2)}))
-        ui.editor = EditorScreen(site.playbook("launch"))
+        ui.editor = EditorScreen(ui.app.link.site.playbook("launch"))
         ui.app.call_later(ui.app.push_screen, ui.editor)
         await ui.see("There is a draft of this playbook", "2 hours ago")
         await picture(ui, "draft")
@@ -223,7 +223,7 @@ def test_the_users_own_editor_gets_its_broken_text_back(wordpress, site, cli, tm
 async def test_while_the_site_is_away_typing_goes_on_and_is_kept(editing, wordpress):
     async with editing(LAUNCH) as ui:
         plugin = wordpress.path / "wp-content" / "mu-plugins" / "away.php"
-        wordpress.mu_plugin("away", "status_header( 503 ); exit;")
+        wordpress.mu_plugin("away", "status_header( 500 ); exit;")
         await retitle(ui, "!")
         await ui.see("not checked")
         drafts = Drafts(ui.app.link.info.url)

@@ -1,6 +1,6 @@
 """What the form pane says above a node's fields."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from respira_tui.playbook.inputs import INPUTS, kind_of
 from respira_tui.playbook.models import Tool
@@ -12,7 +12,11 @@ from respira_tui.ui.formats import count, relative
 from respira_tui.ui.forms.lines import Line, Piece, brief, fit, spread, width_of
 from respira_tui.ui.forms.rows import note
 
-MOST_LISTED = 12
+MOST_LISTED = 9
+_STEP_KEYS = (
+    ("move_up", "copy", "duplicate"),
+    ("move_down", "paste", "delete"),
+)
 
 
 def heading_for(document: Document, node: Node, width: int, key_for: Callable[[str], str]) -> list[Line]:
@@ -41,7 +45,9 @@ def heading_for(document: Document, node: Node, width: int, key_for: Callable[[s
             return [fit([(f" {{{{{brief(name)}}}}}", "template"), (said, "muted")], width), ()]
         case "steps":
             lines = say("Steps run in order. Each calls one tool, and can use what earlier steps captured.")
-            return lines + offer("outline.add_step", "adds a step") + _steps(document, width)
+            lines += offer("outline.add_step", "adds a step")
+            steps = _steps(document, width)
+            return [*lines, *steps, *(_step_keys(key_for) if steps else ())]
         case "step":
             step = get_object(definition, *node.path)
             tool, title = document.tools.get(get_text(step, "tool")), brief(step_title(step, document.tools))
@@ -81,6 +87,18 @@ def _steps(document: Document, width: int) -> list[Line]:
         title = [(f" {number:>2} ", "muted"), (brief(step_title(step, document.tools)), "")]
         rows.append(spread(title, does, width - 1))
     return rows + _rest(len(steps))
+
+
+def _step_keys(key_for: Callable[[str], str]) -> Iterator[Line]:
+    yield from ((), ((" On a step:", "muted"),))
+    for row in _STEP_KEYS:
+        line: Line = ()
+        for name in row:
+            line += (
+                (f" {key_for(f'outline.{name}')} ", "accent"),
+                (name.replace("_", " ").ljust(11), "muted"),
+            )
+        yield line
 
 
 def _rest(total: int) -> list[Line]:

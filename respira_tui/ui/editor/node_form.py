@@ -133,11 +133,9 @@ class NodeForm(SchemaForm):
         else:
             lines = super().problem_lines(path, width)
         if fixes := [fix for problem in problems for fix in problem.fixes]:
-            others = f" (or {len(fixes) - 1} more)" if fixes[1:] else ""
+            offer = brief(fixes[0].label) if len(fixes) == 1 else f"Choose from {len(fixes)} fixes"
             key = self.screen.app.key_for("editor.fix")
-            lines.append(
-                fit([(f"  {key} ", "strong accent"), (brief(fixes[0].label), ""), (others, "muted")], width)
-            )
+            lines.append(fit([(f"  {key} ", "strong accent"), (offer, "")], width))
         return lines
 
     @contextmanager
