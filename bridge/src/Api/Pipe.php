@@ -48,7 +48,6 @@ final class Pipe {
 		// A client that goes away must not stop a write halfway.
 		ignore_user_abort( true );
 		add_filter( 'query', array( $this, 'signal_life' ), PHP_INT_MIN );
-		add_filter( 'wp_php_error_args', array( self::class, 'outlive_fatal_error' ) );
 		Aftermath::last( fn() => $this->part() );
 	}
 
@@ -63,12 +62,6 @@ final class Pipe {
 			$this->send( 'busy' );
 		}
 		return $query;
-	}
-
-	/** WordPress's fatal error handler is about to call wp_die. WP-CLI's would exit, and so skip every other shutdown function. */
-	public static function outlive_fatal_error( array $arguments ): array {
-		add_filter( 'wp_die_handler', static fn() => '__return_null', PHP_INT_MAX );
-		return $arguments;
 	}
 
 	private function answer_next(): bool {

@@ -51,6 +51,14 @@ final class Aftermath {
 		self::$journal->start();
 	}
 
+	/** WordPress's fatal error handler is about to call wp_die. WP-CLI's would exit, and so skip every other shutdown function. */
+	public static function outlive_fatal_error( array $arguments ): array {
+		if ( defined( 'WP_CLI' ) ) {
+			add_filter( 'wp_die_handler', static fn() => '__return_null', PHP_INT_MAX );
+		}
+		return $arguments;
+	}
+
 	private static function reopen(): Log {
 		SiteLock::take();
 		Recovery::close_the_dead();
@@ -65,6 +73,7 @@ final class Aftermath {
 		if ( null === self::$handlers ) {
 			self::$handlers = array();
 			add_action( 'shutdown', array( self::class, 'begin' ), PHP_INT_MIN );
+			add_filter( 'wp_php_error_args', array( self::class, 'outlive_fatal_error' ) );
 			// Registered from inside a shutdown function, it comes after all that were registered before exit.
 			register_shutdown_function( 'register_shutdown_function', static fn() => self::end() );
 		}
