@@ -8,7 +8,9 @@ class RespiraError(Exception):
 
     exit_code = 1
 
-    def __init__(self, code: str, message: str, *, hint: str = "", data: dict[str, Any] | None = None) -> None:
+    def __init__(
+        self, code: str, message: str, *, hint: str = "", data: dict[str, Any] | None = None
+    ) -> None:
         super().__init__(message)
         self.code = code
         self.message = message

@@ -37,7 +37,7 @@ def is_gone(pid):
 def test_one_process_serves_a_command_and_ends_with_it(wordpress, boots, kind):
     site = wordpress.connect(kind, start=True)
     wait_until(boots)
-    site.restore(run_case_study(site).session_id)
+    site.changes(run_case_study(site).session_id)
     assert site.info.installed
     (pid,) = boots()
     site.close()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.playbooks import attempt, new_post, restore, run, step
+from tests.support.playbooks import attempt, new_post, playbook, restore, run, step
 
 TABLES = [
     """CREATE TABLE wp_ledger (id bigint NOT NULL AUTO_INCREMENT, code varchar(40) NOT NULL, note longtext,
@@ -95,6 +95,38 @@ def test_awkward_plugins(wp, site, on_save, php):
 def test_shutdown_writes_over_the_pipe_belong_to_their_run(wp, on_save):
     on_save("add_action( 'shutdown', fn() => $wpdb->query( 'DELETE FROM wp_pairs' ) );")
     assert round_trip(wp, wp.connect("local"), new_post())
+
+
+@pytest.mark.usefixtures("ledger")
+def test_a_restore_waits_for_what_the_run_put_off(wp, on_save):
+    on_save("register_shutdown_function( fn() => $wpdb->query( 'DELETE FROM wp_pairs' ) );")
+    site, before = wp.connect("local"), wp.dump()
+    assert restore(site, run(site, new_post()).session_id).count == 3
+    assert wp.dump() == before
+
+
+def test_writes_to_another_site_of_a_network(make_wordpress):
+    wp = make_wordpress("mariadb", fresh=True)
+    wp.wp("core", "multisite-convert")
+    wp.wp("site", "create", "--slug=other")
+    wp.mu_plugin(
+        "mirror",
+        """add_action( 'save_post', function () {
+            if ( ! ms_is_switched() ) {
+                switch_to_blog( 2 );
+                update_option( 'blogname', 'Mirrored' );
+                wp_insert_post( array( 'post_title' => 'Copy', 'post_status' => 'publish' ) );
+                restore_current_blog();
+            }
+        } );""",
+    )
+    site = wp.connect("local")
+    saved = site.create(playbook(new_post()))
+    before = wp.dump()
+    session_id = site.run(saved.id, {}).session_id
+    assert len(wp.dump()["wp_2_posts"]) == len(before["wp_2_posts"]) + 1
+    restore(site, session_id)
+    assert wp.dump() == before
 
 
 @pytest.mark.usefixtures("ledger")

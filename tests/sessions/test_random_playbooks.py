@@ -16,7 +16,7 @@ HOSTILE = [
     "back\\slash \\\\ \\",
     '<!-- wp:html {"a":"\\u003cb\\u003e"} --><b>x</b><!-- /wp:html -->',
     "emoji 😀 é",
-    "it's \"quoted\" `too`",
+    'it\'s "quoted" `too`',
     "100% %s %d %1$s",
     'a:1:{i:0;s:3:"a"b";}',
     'O:8:"stdClass":0:{}',
@@ -24,7 +24,7 @@ HOSTILE = [
     "line\r\nbreak\t",
     "Hello",
 ]
-BIG = "It's a \\ \"big\" 😀 WHERE %. " * 37000
+BIG = 'It\'s a \\ "big" 😀 WHERE %. ' * 37000
 FURNISH = """$wpdb->query( 'CREATE TABLE wp_index (post_id bigint NOT NULL, title text, packed blob, PRIMARY KEY (post_id))' );
     foreach ( array( 'post', 'page', 'book', 'wp_block' ) as $type ) {
         $post = array( 'post_type' => $type, 'post_title' => 'Hello', 'post_content' => wp_slash( implode( ' ', $hostile ) ) );
@@ -73,7 +73,9 @@ class Author:
                         args[key] = self.value(rule, key, args)
                 return args
             case "array":
-                return [self.value(schema.get("items", {}), name, siblings) for _ in range(rng.randrange(1, 3))]
+                return [
+                    self.value(schema.get("items", {}), name, siblings) for _ in range(rng.randrange(1, 3))
+                ]
             case "boolean":
                 return rng.random() < 0.7
             case "integer" | "number":

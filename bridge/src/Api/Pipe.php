@@ -13,6 +13,8 @@ final class Pipe {
 	private const BUSY_SECONDS  = 1;
 	private const IDLE_SECONDS  = 600;
 	private const FRESH_SECONDS = 2;
+	/** A plugin's register_shutdown_function cannot be seen, so a process that has run something exits before long. */
+	private const LINGER_SECONDS = 5;
 
 	/** @var callable(Request): Reply */
 	private $handler;
@@ -24,7 +26,8 @@ final class Pipe {
 
 	/** Of the request that is not answered yet. */
 	private ?string $marker = null;
-	private ?string $parting_reply = null;
+	/** @var ?array{string, string} The frame to send on the way out. */
+	private ?array $parting = null;
 
 	public static function serve(): void {
 		self::serve_with( array( Router::class, 'handle' ) );
@@ -65,7 +68,7 @@ final class Pipe {
 	}
 
 	private function answer_next(): bool {
-		list( $marker, $text ) = $this->read();
+		list( $marker, $text ) = $this->await_request() ? $this->read() : array( null, '' );
 		if ( null === $marker ) {
 			return false;
 		}
@@ -78,18 +81,35 @@ final class Pipe {
 			$this->marker = null;
 			return false;
 		}
+		if ( Aftermath::since_run() && self::is_restore( $text ) ) {
+			// What the run has put off must be in its session before that is restored.
+			$this->parting = array( 'stale', '{}' );
+			return false;
+		}
 		$this->send( 'busy' );
 		$reply = Frame::reply( fn() => $this->handle( $text ) );
 		unset( $text );
 
 		if ( Aftermath::pending() ) {
-			$this->parting_reply = self::annotate( $reply, true, $reusable );
+			$this->parting = array( 'reply', self::annotate( $reply, true, $reusable ) );
 			return false;
 		}
 		$last = ! $reusable || memory_get_usage() - strlen( $reply ) - $this->memory_at_boot > self::MAX_GROWTH;
 		$this->send( 'reply', self::annotate( $reply, $last, $reusable ) );
 		$this->marker = null;
 		return ! $last;
+	}
+
+	private function await_request(): bool {
+		$since   = Aftermath::since_run();
+		$streams = array( STDIN );
+		$none    = null;
+		return null === $since || ( $since < self::LINGER_SECONDS && stream_select( $streams, $none, $none, (int) ceil( self::LINGER_SECONDS - $since ) ) );
+	}
+
+	/** The envelope names its path ahead of its body. */
+	private static function is_restore( string $text ): bool {
+		return (bool) preg_match( '#"path": ?"/sessions/[^"/]+/restore"#', substr( $text, 0, 4096 ) );
 	}
 
 	/** @return array{?string, string} No marker at the end of input, or if that ends inside a request. */
@@ -117,8 +137,8 @@ final class Pipe {
 	}
 
 	private function part(): void {
-		if ( null !== $this->parting_reply ) {
-			$this->send( 'reply', $this->parting_reply );
+		if ( $this->parting ) {
+			$this->send( ...$this->parting );
 		} elseif ( null !== $this->marker ) {
 			$this->send( 'died', Frame::last_words() );
 		}

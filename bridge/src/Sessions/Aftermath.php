@@ -21,8 +21,13 @@ final class Aftermath {
 	private static ?array $handlers = null;
 
 	public static function belongs_to( Session $session, string $run_id, Secrets $secrets ): void {
-		self::$last_run = array( $session->id, $run_id, $secrets );
+		self::$last_run = array( $session->id, $run_id, $secrets, microtime( true ) );
 		self::watch_for_exit();
+	}
+
+	/** Seconds since this process last ran something; null if it never has. */
+	public static function since_run(): ?float {
+		return self::$last_run ? microtime( true ) - self::$last_run[3] : null;
 	}
 
 	/** Whether a long-lived process must now exit for real, so that those writes happen while it is known whose they are. */

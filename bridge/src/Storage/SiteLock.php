@@ -10,6 +10,7 @@ final class SiteLock {
 	public const WAIT_SECONDS = 120;
 
 	private static bool $held = false;
+	private static int $blog = 0;
 	/** @var resource|null SQLite has no GET_LOCK, so the database's folder is locked instead. */
 	private static $folder;
 
@@ -30,6 +31,11 @@ final class SiteLock {
 		return self::$held;
 	}
 
+	/** The site that is being written to, even while a hook has switched to another of its network. */
+	public static function blog(): int {
+		return self::$held ? self::$blog : get_current_blog_id();
+	}
+
 	public static function take(): void {
 		if ( ! self::try_to_take( self::WAIT_SECONDS ) ) {
 			throw new Refusal( 'respira_site_busy', 'Another run or restore has kept this site busy for two minutes.', 409, 'Try again when it has ended.' );
@@ -37,6 +43,7 @@ final class SiteLock {
 	}
 
 	public static function try_to_take( int $seconds ): bool {
+		self::$blog = self::blog();
 		if ( ! Db::is_sqlite() ) {
 			self::$held = '1' === Db::value( 'SELECT GET_LOCK(' . self::name() . ", $seconds)" );
 			return self::$held;
@@ -72,6 +79,6 @@ final class SiteLock {
 	}
 
 	private static function name(): string {
-		return "'respira_" . md5( DB_NAME . '.' . $GLOBALS['wpdb']->prefix ) . "'";
+		return "'respira_" . md5( DB_NAME . '.' . $GLOBALS['wpdb']->get_blog_prefix( self::$blog ) ) . "'";
 	}
 }

@@ -28,7 +28,7 @@ final class Tables {
 	);
 
 	public static function name( string $table ): string {
-		return $GLOBALS['wpdb']->prefix . 'respira_tui_' . $table;
+		return $GLOBALS['wpdb']->get_blog_prefix( SiteLock::blog() ) . 'respira_tui_' . $table;
 	}
 
 	public static function exist(): bool {

@@ -4,6 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\Sessions\Journal;
 
 use RespiraTui\Storage\Db;
+use RespiraTui\Storage\SiteLock;
 
 /** Says which object, in people's terms, a row belongs to: post:12, term:5, option:blogname. */
 final class Objects {
@@ -36,7 +37,7 @@ final class Objects {
 			self::$posts[ (int) $row['ID'] ] = (int) $row[ 'revision' === $row['post_type'] ? 'post_parent' : 'ID' ];
 		}
 		// A plugin's row about a post is skipped or restored together with that post.
-		$about_post            = ctype_digit( (string) ( $row['post_id'] ?? '' ) ) && $row['post_id'];
+		$about_post            = ctype_digit( (string) ( $row['post_id'] ?? '' ) ) && $row['post_id'] && get_current_blog_id() === SiteLock::blog();
 		list( $kind, $column ) = self::OWNERS[ $table->role ] ?? ( $about_post ? self::OWNERS['postmeta'] : array( 'row', null ) );
 		if ( 'post' === $kind ) {
 			return 'post:' . self::post_behind( (int) $row[ $column ] );

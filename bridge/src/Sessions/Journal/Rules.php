@@ -4,6 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\Sessions\Journal;
 
 use RespiraTui\Caches;
+use RespiraTui\Storage\SiteLock;
 
 /** What WordPress's rows mean for a restore: which are caches, which are derived, and which change in the ordinary life of a site. */
 final class Rules {
@@ -22,7 +23,8 @@ final class Rules {
 	public static function only_counts( Statement $statement ): bool {
 		global $wpdb;
 		$counts = array( $wpdb->term_taxonomy => 'count', $wpdb->posts => 'comment_count' );
-		return ! $statement->joined && array_column( $statement->assignments, 1 ) === array( $counts[ current( $statement->targets ) ] ?? null );
+		return ! $statement->joined && get_current_blog_id() === SiteLock::blog()
+			&& array_column( $statement->assignments, 1 ) === array( $counts[ current( $statement->targets ) ] ?? null );
 	}
 
 	/** Dropped on restore, never put back. */
@@ -69,9 +71,9 @@ final class Rules {
 
 	/** Audit logs must go on saying what happened. */
 	public static function is_kept( string $table ): bool {
-		$kept = array( 'respira_tui_', 'simple_history', '_stream', 'wsal_', 'aryo_activity_log' );
-		foreach ( (array) apply_filters( 'respira_tui_kept_tables', $kept ) as $part ) {
-			if ( preg_match( '/' . preg_quote( $part, '/' ) . ( '_stream' === $part ? '(_meta)?$/' : '/' ), $table ) ) {
+		$kept = array( '*simple_history*', '*_stream', '*_stream_meta', '*wsal_*', '*aryo_activity_log' );
+		foreach ( array_merge( array( '*respira_tui_*' ), (array) apply_filters( 'respira_tui_kept_tables', $kept ) ) as $pattern ) {
+			if ( fnmatch( $pattern, $table ) ) {
 				return true;
 			}
 		}

@@ -5,6 +5,7 @@ namespace RespiraTui\Sessions\Journal;
 
 use RespiraTui\Refusal;
 use RespiraTui\Storage\Db;
+use RespiraTui\Storage\SiteLock;
 
 /** A table's columns and keys, and its rows by key. */
 final class Table {
@@ -31,23 +32,27 @@ final class Table {
 	/** Null where there is no such table. */
 	public static function find( string $name ): ?self {
 		try {
-			return self::$known[ $name ] ??= new self( $name );
+			return self::known( $name );
 		} catch ( Refusal $missing ) {
 			return null;
 		}
 	}
 
 	public static function core( string $role ): self {
-		return self::$known[ $GLOBALS['wpdb']->$role ] ??= new self( $GLOBALS['wpdb']->$role );
+		return self::known( $GLOBALS['wpdb']->tables( 'all', true, SiteLock::blog() )[ $role ] );
 	}
 
 	public static function forget(): void {
 		self::$known = array();
 	}
 
+	private static function known( string $name ): self {
+		return self::$known[ SiteLock::blog() . " $name" ] ??= new self( $name );
+	}
+
 	private function __construct( string $name ) {
 		$this->name = $name;
-		$this->role = (string) array_search( $name, $GLOBALS['wpdb']->tables( 'all' ), true );
+		$this->role = (string) array_search( $name, $GLOBALS['wpdb']->tables( 'all', true, SiteLock::blog() ), true );
 		$nullable   = array();
 		foreach ( Db::rows( 'SHOW COLUMNS FROM ' . Db::name( $name ) ) as $column ) {
 			$field         = $column['Field'];

@@ -136,6 +136,8 @@ final class Write {
 		if ( 'insert' === $this->kind ) {
 			$after = ( 0 === $this->affected ? array() : $this->read_by_keys() + $this->claim() );
 			$after = array_diff_key( $after, $this->before );
+			// A key that the statement computed came out otherwise than when it was read ahead.
+			$this->doubt = $this->doubt || ( null === $this->mark && count( $after ) < min( (int) $this->affected, count( $this->tuples ) ) );
 		} elseif ( 'upsert' === $this->kind ) {
 			$after += $this->read_by_keys();
 			$after += $this->claim( $after );

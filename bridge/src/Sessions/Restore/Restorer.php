@@ -117,7 +117,9 @@ final class Restorer {
 			array_map( static fn( Session $session ) => $session->recount(), $this->lineage() );
 			$own->close( $status );
 		}
-		return array( 'count' => count( $this->shown ) ) + $this->outcome( 'restored', $own );
+		// A restore that took several attempts has counted the earlier ones' objects in its own session.
+		$count = $own === $earlier ? $own->facts->change_count : count( $this->shown );
+		return compact( 'count' ) + $this->outcome( 'restored', $own );
 	}
 
 	/**
