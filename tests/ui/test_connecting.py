@@ -34,7 +34,7 @@ async def test_a_first_start_connects_and_saves_the_site(wordpress, site, open_u
         await ui.type(f"{wordpress.password()}\nacme")
         await ui.press("ctrl+t")
         await ui.see("Checks · ready", "✓ User")
-        await ui.press("ctrl+r")
+        await ui.press("enter")
         await ui.see("▌Create Case Study", "admin via REST")
     with open_site("acme") as again:
         assert again.info.user.login == "admin"

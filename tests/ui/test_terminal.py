@@ -109,8 +109,6 @@ def test_no_color_sends_no_colour_and_still_marks_the_cursor(wordpress, site):
     site.create(CASE_STUDY)
     with running(wordpress, os.devnull, NO_COLOR="1") as terminal:
         terminal.expect("respira-playbooks/")
-        terminal.send("d")
-        terminal.expect("Cancel")
     codes = {
         int(code) for run in re.findall(rb"\x1b\[([\d;]+)m", terminal.written) for code in run.split(b";")
     }

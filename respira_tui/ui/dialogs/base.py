@@ -28,7 +28,8 @@ class Dialog(ModalScreen[Result | None]):
     Dialog {
         align: center middle;
         background: $background 65%;
-        &:ansi { background: transparent; }
+        /* 16 colours cannot dim what is behind. */
+        &:ansi { background: ansi_default; }
         #dialog {
             width: 64;
             max-width: 96%;

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -87,7 +88,7 @@ class PlaybooksScreen(BaseScreen[None]):
         if action == "back":
             return False
         if action == "filter":
-            return bool(self.library.summaries)
+            return bool(self.library.summaries) and self.focused is not self._filter
         return self._filter.display if action == "clear_filter" else True
 
     def commands(self) -> Iterable[Command]:
@@ -200,8 +201,15 @@ class PlaybooksScreen(BaseScreen[None]):
         if playbook := self.library.known(summary):
             self._details.show(playbook_details(playbook, roomy=self._roomy), summary.label)
         else:
-            self._details.show([block(summary.description[:2000])], summary.label)
             self._fetch_selected()
+            self._describe_briefly(summary)
+
+    @latest_task
+    async def _describe_briefly(self, summary: PlaybookSummary) -> None:
+        """A quick site answers first, and then the pane is drawn once and does not flicker."""
+        await asyncio.sleep(0.1)
+        if self.selected is summary and not self.library.known(summary) and self._details.subject != summary.label:
+            self._details.show([block(summary.description[:2000])], summary.label)
 
     @task
     async def _fetch_selected(self) -> None:

@@ -34,6 +34,7 @@ class InputsDialog(Dialog[Request]):
     DEFAULT_CSS = """
     InputsDialog {
         background: $background 85%;
+        &:ansi { background: ansi_default; }
         #dialog { width: 76; padding: 1 1; }
         #about { max-height: 2; margin: 0 1 1 1; }
         #refusal { max-height: 4; margin: 0 1 1 1; }

@@ -31,6 +31,15 @@ _WAYS = (
 )
 
 
+class SiteForm(SchemaForm):
+    def press(self, key: str, character: str | None = None) -> bool:
+        # Enter would go on into the folded settings, which few sites need.
+        if key == "enter" and self.field and self.field.path == ("name",):
+            self.submitted()
+            return True
+        return super().press(key, character)
+
+
 class ConnectScreen(ConnectingScreen):
     TITLE = "Connect"
     BINDINGS = bindings("connect")
@@ -52,7 +61,7 @@ class ConnectScreen(ConnectingScreen):
         super().__init__()
         self._edited = site if site and site.name else None
         values = values_of(site) if site else {}
-        self._form = SchemaForm(schema_for(values), values)
+        self._form = SiteForm(schema_for(values), values)
 
     def compose_body(self) -> ComposeResult:
         with VerticalGroup(id="form", classes="pane") as pane:

@@ -36,6 +36,7 @@ class Details(ScrollView, can_focus=True):
 
     def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(id=id, classes=classes)
+        self.subject: str | None = None  # the title
         self._entries: list[Entry] = []
         self._lines: list[Content] = []
         self._width = 0
@@ -44,7 +45,8 @@ class Details(ScrollView, can_focus=True):
         entries = list(entries)
         while entries and entries[-1] is BLANK:
             entries.pop()
-        if title is not None and title != getattr(self._border_title, "plain", None):
+        if title is not None and title != self.subject:
+            self.subject = title
             self.border_title = line(title)
             self.scroll_to(y=0, animate=False, immediate=True)
         self._entries = entries

@@ -160,11 +160,13 @@ class Rows(ScrollView, Generic[T], can_focus=True):
             if index != self.index:
                 row = " " + row
             else:
-                style = self.get_visual_style("rows--cursor")
+                # The visual style leaves out reverse video, which is all that the colourless themes have.
+                reverse = self.get_component_styles("rows--cursor").text_style.reverse
+                style = self.get_visual_style("rows--cursor") + Style(reverse=reverse)
                 active = self.has_focus or self.has_class("-driven")
                 # On an inverted cursor, the cells' own colours cannot be read.
                 inverted = style.reverse or _brightness_gap(style, self.visual_style) > 0.5
-                row = Content.styled("▌", "$primary" if active else MUTED) + (
+                row = Content.styled("▌", f"not reverse {'$primary' if active else MUTED}") + (
                     Content(row.plain) if inverted else row
                 )
         else:
