@@ -183,9 +183,10 @@ class Site:
             SessionDetail, self.request("GET", route("sessions", session_id), offset=offset, limit=limit)
         )
 
-    def changes(self, session_id: str, *, offset: int = 0, limit: int = 100) -> Changes:
+    def changes(self, session_id: str, *, offset: int = 0, limit: int = 100, brief: bool = False) -> Changes:
+        """`brief` names the objects without their fields, which can hold whole pages."""
         path = route("sessions", session_id, "changes")
-        return parse(Changes, self.request("GET", path, offset=offset, limit=limit))
+        return parse(Changes, self.request("GET", path, offset=offset, limit=limit, brief=brief or None))
 
     def all_changes(self, session_id: str) -> Iterator[Change]:
         offset = 0

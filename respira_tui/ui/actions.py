@@ -40,14 +40,18 @@ ACTIONS: dict[str, dict[str, Action]] = {
         "last": Action("end,G", "Last", "Last row", palette=False),
     },
     "playbooks": {
-        "run": Action("enter,r", "Run", "Fill in the inputs and run the playbook", footer=True),
-        "preview": Action("p", "Preview", "See what a run would change, without writing", footer=True),
+        "run": Action(
+            "enter,r", "Run", "Fill in the inputs and run the playbook", footer=True, priority=True
+        ),
+        "preview": Action(
+            "p", "Preview", "See what a run would change, without writing", footer=True, priority=True
+        ),
         "edit": Action("e", "Edit", "Open the playbook in the editor", footer=True),
         "new": Action("n", "New", "Write a playbook from nothing", footer=True),
         "history": Action(
             "h", "History", "List every session on the site, to inspect or restore", footer=True
         ),
-        "filter": Action("slash", "Filter", "Narrow the list as you type", footer=True),
+        "filter": Action("slash", "Filter", "Narrow the list as you type", footer=True, priority=True),
         "clear_filter": Action("escape", "Clear filter", "Show every playbook again", footer=True),
         "quit": Action("q", "Quit", "Leave respira-tui", footer=True, palette=False),
         "starters": Action("a", "Starters", "Add a ready playbook to the site", footer=True),

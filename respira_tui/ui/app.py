@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from typing import Any
 
+from textual import events
 from textual.app import App
 from textual.notifications import SeverityLevel
 from textual.screen import ModalScreen, Screen
@@ -27,6 +28,7 @@ from respira_tui.ui.themes import (
     remember_theme,
     theme_files,
 )
+from respira_tui.ui.typeahead import TypeAhead
 
 _SEVERITY_MARKS = {"information": "", "warning": "⚠ ", "error": "✗ "}
 
@@ -46,6 +48,7 @@ class RespiraApp(App[None], inherit_bindings=False):
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self._notice = notice
         self.link = SiteLink(self)
+        self.typeahead = TypeAhead()
         self.animation_level = "none"  # over SSH, every frame is bytes
         self.first = FirstSite(open_site)
         self._own_keys, self._setup_faults = read_keymap()
@@ -56,11 +59,15 @@ class RespiraApp(App[None], inherit_bindings=False):
 
     def on_mount(self) -> None:
         self.set_keymap(self._own_keys)
-        self.link.news.subscribe(self, self._explain_outage)
+        self.link.news.subscribe(self, self._relay)
         for fault in self._setup_faults:
             self.notify(fault, severity="warning", timeout=15)
         if self._notice:
             self.notify(self._notice, timeout=20)
+
+    async def on_event(self, event: events.Event) -> None:
+        if not self.typeahead.takes(event):
+            await super().on_event(event)
 
     def on_ready(self) -> None:
         self._connect_first()
@@ -80,7 +87,10 @@ class RespiraApp(App[None], inherit_bindings=False):
 
             self.push_screen(screen_after(error, may_check=not prompter.has_asked))
 
-    def _explain_outage(self, news: News) -> None:
+    def _relay(self, news: News) -> None:
+        if news == "site" and self.link.info:
+            for warning in self.link.info.warnings:
+                self.notify(warning, severity="warning", timeout=10)
         if news == "state" and (error := self.link.error):
             retry = f"{error.hint} Press {self.key_for('playbooks.reload')} in the list to try again.".strip()
             self.notify(

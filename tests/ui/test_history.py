@@ -1,4 +1,4 @@
-from respira_tui.ui.sessions import history, screen
+from respira_tui.ui.sessions import history, reading
 from tests.ui.scenes import CASE_STUDY, REBRAND, create, playbook, titles, update
 
 
@@ -66,8 +66,8 @@ async def test_older_sessions_load_as_one_scrolls(site, open_ui, monkeypatch):
 
 
 async def test_a_batch_shows_every_run_and_change(site, open_ui, monkeypatch):
-    monkeypatch.setattr(screen, "RUNS_PER_PAGE", 2)
-    monkeypatch.setattr(screen, "CHANGES_PER_PAGE", 2)
+    monkeypatch.setattr(reading, "RUNS_PER_PAGE", 2)
+    monkeypatch.setattr(reading, "CHANGES_PER_PAGE", 2)
     version = site.create(CASE_STUDY).version
     rows = {f"batch-row-{number}": {"client_name": f"Client {number}"} for number in range(1, 6)}
     site.run_rows("case-study-create", "the-batch", rows, version=version)

@@ -169,3 +169,15 @@ async def test_a_sites_text_is_shown_as_text(wordpress, site, open_ui):
         ui.app.screen.notify(HOSTILE, title=HOSTILE)
         await ui.until(lambda: ui.app.screen.query("Toast"))
         await shown()
+
+
+async def test_a_tiny_terminal_breaks_nothing(site, open_ui):
+    site.create(REBRAND)
+    site.run("rebrand", {"name": "Acme"})
+    async with open_ui(site, (12, 5)) as ui:
+        for key in ("h", "enter", "r", "f1"):
+            await ui.press(key)
+            await ui.settle()
+        await ui.resize(80, 24)
+        await ui.press("escape")
+        await ui.see("This takes back", "Hello from Acme → Hello world!")

@@ -28,7 +28,11 @@ final class SessionRoutes {
 	}
 
 	public static function changes( Request $request, string $id ): array {
-		return Diff::page( self::readable( $id ), $request->count( 'offset', 0 ), $request->count( 'limit', 100, 1000 ) );
+		$page = Diff::page( self::readable( $id ), $request->count( 'offset', 0 ), $request->count( 'limit', 100, 1000 ) );
+		if ( $request->flag( 'brief' ) ) {
+			$page['changes'] = array_map( fn( array $change ): array => array( 'fields' => array() ) + $change, $page['changes'] );
+		}
+		return $page;
 	}
 
 	public static function restore( Request $request, string $id ): array {

@@ -1,14 +1,18 @@
 """The questions that connecting raises, as dialogs."""
 
+from __future__ import annotations
+
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from textual.app import App
 from textual.content import Content
 
 from respira_tui.ui.dialogs.questions import confirm, prompt
 from respira_tui.ui.text import MUTED, line
+
+if TYPE_CHECKING:
+    from respira_tui.ui.app import RespiraApp
 
 T = TypeVar("T")
 
@@ -16,7 +20,7 @@ T = TypeVar("T")
 class DialogPrompter:
     """Called from the thread that connects, which waits for the answer."""
 
-    def __init__(self, app: App[Any]) -> None:
+    def __init__(self, app: RespiraApp) -> None:
         self._app = app
         self._refused = False
         self.has_asked = False
@@ -45,6 +49,7 @@ class DialogPrompter:
 
         async def ask() -> None:
             result = None
+            self._app.typeahead.release()
             try:
                 result = await question()
             finally:

@@ -22,15 +22,15 @@ class Library:
     async def load(self) -> None:
         listed = await self.screen.link.call(lambda site: site.playbooks())
         self.summaries = sorted(listed, key=lambda playbook: (playbook.label.casefold(), playbook.id))
-        # One that was deleted and made again has its old version number, so versions cannot tell.
-        self._fetched.clear()
+        # One that was deleted and made again may have its old version number, so versions cannot tell.
+        self._fetched = {}
 
     def known(self, summary: PlaybookSummary) -> Playbook | None:
         return self._fetched.get(summary.id)
 
     async def fetch(self, playbook_id: str) -> Playbook:
-        playbook = await self.screen.link.call(lambda site: site.playbook(playbook_id))
-        self._fetched[playbook_id] = playbook
+        fetched = self._fetched  # an answer from before the next `load` is not kept past it
+        fetched[playbook_id] = playbook = await self.screen.link.call(lambda site: site.playbook(playbook_id))
         return playbook
 
     def has(self, playbook_id: object) -> bool:

@@ -208,7 +208,11 @@ class PlaybooksScreen(BaseScreen[None]):
     async def _describe_briefly(self, summary: PlaybookSummary) -> None:
         """A quick site answers first, and then the pane is drawn once and does not flicker."""
         await asyncio.sleep(0.1)
-        if self.selected is summary and not self.library.known(summary) and self._details.subject != summary.label:
+        if (
+            self.selected is summary
+            and not self.library.known(summary)
+            and self._details.subject != summary.label
+        ):
             self._details.show([block(summary.description[:2000])], summary.label)
 
     @task
@@ -216,12 +220,11 @@ class PlaybooksScreen(BaseScreen[None]):
         """One request at a time, so that holding an arrow key does not queue one for every row passed."""
         while (summary := self.selected) and not self.library.known(summary):
             try:
-                playbook = await self.library.fetch(summary.id)
+                await self.library.fetch(summary.id)
             except RespiraError:
                 return  # gone or out of reach, which the next beat shows
-            if self.selected is summary:
-                self._details.show(playbook_details(playbook, roomy=self._roomy), summary.label)
-                return
+        if summary:
+            self._describe(summary)
 
     # Filtering
 
@@ -242,11 +245,6 @@ class PlaybooksScreen(BaseScreen[None]):
     def on_input_changed(self) -> None:
         self._show(top=True)
 
-    def on_input_submitted(self) -> None:
-        if self.selected:
-            self.set_focus(self._rows)
-            self.action_run()
-
     # Acting
 
     @on(Rows.Chosen)
@@ -261,10 +259,18 @@ class PlaybooksScreen(BaseScreen[None]):
     def action_preview(self) -> None:
         self._run(self.selected, preview=True)
 
-    @task
-    async def _run(self, summary: PlaybookSummary | None, *, preview: bool) -> None:
+    def _run(self, summary: PlaybookSummary | None, *, preview: bool) -> None:
         if summary:
+            self.app.typeahead.hold()
+            self.set_focus(self._rows)
+            self._open_run(summary, preview)
+
+    @task
+    async def _open_run(self, summary: PlaybookSummary, preview: bool) -> None:
+        try:
             await managing.run(self.library, summary, preview=preview)
+        finally:
+            self.app.typeahead.release()
 
     @task
     async def _manage(self, operation: Callable[..., Awaitable[str | None]], *subjects: Any) -> None:

@@ -84,6 +84,8 @@ class InputsDialog(Dialog[Request]):
         ]
         self.frame.border_subtitle = line(" · ".join(hints))
         self._form.focus_first()
+        self.set_focus(self._form)
+        self.app.typeahead.release(self._form)
         if self._problems:
             self._form.show_problems(self._problems)
 

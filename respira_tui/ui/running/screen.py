@@ -22,8 +22,7 @@ from respira_tui.ui.sessions.wording import short_id, status_words
 from respira_tui.ui.tasks import task
 from respira_tui.ui.text import MUTED, dotted, line
 
-# A loop can finish hundreds of steps a second, and nobody reads faster than this.
-REDRAW_SECONDS = 0.05
+_SHARED_WITH_RUN = ("status", "steps", "result", "error")
 
 
 @dataclass
@@ -94,8 +93,19 @@ class RunScreen(SessionScreen[Outcome]):
     def action_again(self) -> None:
         self._work(None)
 
-    def action_go(self) -> None:
-        self._work(Request("run", self._outcome.args))
+    @task
+    async def action_go(self) -> None:
+        playbook_id = get_text(self._definition, "id")
+        latest = await self.link.call(lambda site: site.playbook(playbook_id))
+        if latest.definition == self._definition:
+            self._work(Request("run", self._outcome.args))
+            return
+        self._saved, self._definition = latest, latest.definition
+        self.notify(
+            f"{latest.updated_by} has changed the playbook, so it was previewed again, not run.",
+            severity="warning",
+        )
+        self._work(Request("preview", self._outcome.args))
 
     def wants_loading(self) -> bool:
         return not self._busy
@@ -193,7 +203,9 @@ class RunScreen(SessionScreen[Outcome]):
 
         try:
             run = await self.link.call(lambda s: s.run(playbook_id, sent, run_id=run_id, on_progress=report))
-        except ReplyLostError as error:
+        except RespiraError as error:
+            if not (isinstance(error, ReplyLostError) or so_far.steps or error.code == "respira_bad_reply"):
+                raise
             # The run may have happened, so the form must not come back as if it had not.
             self._lost = True
             run = so_far.model_copy(update={"status": "interrupted", "error": Failure(**error.as_json())})
@@ -219,7 +231,8 @@ class RunScreen(SessionScreen[Outcome]):
         self._live_changes |= {change.object: change for change in progress.changes}
         if not self._redraw_due:
             self._redraw_due = True
-            self.set_timer(REDRAW_SECONDS, self._draw_progress)
+            # A long loop finishes steps faster than anyone reads them, and each redraw costs more.
+            self.set_timer(min(0.05 + len(so_far.steps) / 200, 0.5), self._draw_progress)
 
     def _draw_progress(self) -> None:
         self._redraw_due = False
@@ -237,6 +250,3 @@ class RunScreen(SessionScreen[Outcome]):
         at = min(run.steps[-1].index + 2 if run.steps else 1, total)
         status = dotted(status_words("running"), f"step {at} of {total}")
         self.show_status(status, line(f"Session {short_id(run.id)}", MUTED))
-
-
-_SHARED_WITH_RUN = ("status", "steps", "result", "error")

@@ -107,7 +107,9 @@ class HistoryScreen(BaseScreen[None]):
             rows: list[Entry] = []
             try:
                 if session.change_count:
-                    page = await self.link.call(partial(Site.changes, session_id=session.id, limit=GLIMPSE))
+                    page = await self.link.call(
+                        partial(Site.changes, session_id=session.id, limit=GLIMPSE, brief=True)
+                    )
                     rows = [Clipped(change_row(change)) for change in page.changes]
                     if page.total > len(rows):
                         rows.append(line(f"… and {page.total - len(rows):,} more", MUTED))

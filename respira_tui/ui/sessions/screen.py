@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import asyncio
 import json
-from typing import TYPE_CHECKING, TypeVar
+from functools import partial
+from typing import TypeVar
 
 from textual import on
 from textual.app import ComposeResult
@@ -11,12 +13,13 @@ from textual.containers import HorizontalGroup
 from textual.content import Content
 from textual.widgets import Button, Static
 
-from respira_tui.errors import ConnectError
-from respira_tui.site.models import Change, Changes, SessionDetail
+from respira_tui.errors import RespiraError
+from respira_tui.site.models import Change, SessionDetail
 from respira_tui.ui import formats
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.link import News
 from respira_tui.ui.screen import BaseScreen
+from respira_tui.ui.sessions import reading
 from respira_tui.ui.sessions.operations import (
     can_restore,
     can_undo_restore,
@@ -32,13 +35,7 @@ from respira_tui.ui.text import MUTED, dotted, line
 from respira_tui.ui.widgets.controls import Buttons, button
 from respira_tui.ui.widgets.rows import Rows
 
-if TYPE_CHECKING:
-    from respira_tui.site.api import Site
-
 Result = TypeVar("Result")
-
-RUNS_PER_PAGE = 20
-CHANGES_PER_PAGE = 100
 
 
 class SessionScreen(BaseScreen[Result]):
@@ -124,23 +121,30 @@ class SessionScreen(BaseScreen[Result]):
 
     @latest_task
     async def load(self) -> None:
-        """Read as much of the session as is on show, again."""
-        if (session_id := self.session_id) is None or not self.wants_loading():
-            return
-        runs, changes = len(self.session.runs) if self.session else 0, len(self._changes)
-        try:
-            session, page = await self.link.call(lambda site: _read(site, session_id, runs, changes))
-        except ConnectError:
-            return  # the header says so, and reconnecting loads it
-        if session_id != self.session_id:
-            return
-        first = self.session is None
-        self.session, self._changes, self._change_total = session, page.changes, page.total
-        self.show_session(session)
-        if first and not self.view.steps.items:
-            self.view.changes.focus()
-        if session.status == "running":
-            self.set_timer(1, self.load)
+        """Read as much of the session as is on show, again, and follow it while it runs."""
+        while (session_id := self.session_id) is not None and self.wants_loading():
+            known = self.session
+            try:
+                found = await self.link.call(
+                    partial(reading.reread, session_id=session_id, known=known, changes=len(self._changes))
+                )
+            except RespiraError as error:
+                self.show_unreadable(error)
+                return
+            if found and session_id == self.session_id:
+                self.session, page = found
+                self._changes, self._change_total = page.changes, page.total
+                self.show_session(self.session)
+                if known is None and not self.view.steps.items:
+                    self.view.changes.focus()
+            if self.session is None or self.session.status != "running":
+                return
+            await asyncio.sleep(1)
+
+    def show_unreadable(self, error: RespiraError) -> None:
+        self._audit.update(line(f"✗ {error.message}", "$error"), layout=False)
+        if self.session is None and not self.view.steps.items:
+            self._status.update(line("The session cannot be read", "bold"), layout=False)
 
     def forget_session(self) -> None:
         self.session_id, self.session, self._changes, self._change_total = None, None, [], 0
@@ -180,7 +184,9 @@ class SessionScreen(BaseScreen[Result]):
     @task
     async def _more_runs(self) -> None:
         if (session := self.session) and (offset := len(session.runs)) < session.run_count and offset:
-            page = await self.link.call(lambda s: s.session(session.id, offset=offset, limit=RUNS_PER_PAGE))
+            page = await self.link.call(
+                lambda s: s.session(session.id, offset=offset, limit=reading.RUNS_PER_PAGE)
+            )
             if page.runs and session is self.session:
                 session.runs = [*session.runs, *page.runs]
                 self.show_session(session)
@@ -189,7 +195,7 @@ class SessionScreen(BaseScreen[Result]):
     async def _more_changes(self) -> None:
         if (session := self.session) and (offset := len(self._changes)) < self._change_total:
             page = await self.link.call(
-                lambda s: s.changes(session.id, offset=offset, limit=CHANGES_PER_PAGE)
+                lambda s: s.changes(session.id, offset=offset, limit=reading.CHANGES_PER_PAGE)
             )
             if page.changes and session is self.session:
                 self._changes += page.changes
@@ -235,19 +241,3 @@ class SessionScreen(BaseScreen[Result]):
     def action_copy_id(self) -> None:
         if self.session:
             self.app.copy(self.session.id, "the session's id")
-
-
-def _read(site: Site, session_id: str, runs: int, changes: int) -> tuple[SessionDetail, Changes]:
-    session = site.session(session_id, limit=RUNS_PER_PAGE)
-    while len(session.runs) < runs:
-        if not (more := site.session(session.id, offset=len(session.runs), limit=RUNS_PER_PAGE * 5).runs):
-            break
-        session.runs = [*session.runs, *more]
-    page = site.changes(session.id, limit=CHANGES_PER_PAGE)
-    while len(page.changes) < changes:
-        if not (
-            rest := site.changes(session.id, offset=len(page.changes), limit=CHANGES_PER_PAGE * 5).changes
-        ):
-            break
-        page.changes += rest
-    return session, page

@@ -1,0 +1,32 @@
+"""Reading a session of any size, as far as it is on show."""
+
+from respira_tui.site.api import Site
+from respira_tui.site.models import Changes, Session, SessionDetail
+
+RUNS_PER_PAGE = 20
+CHANGES_PER_PAGE = 100
+
+_SUMMARY = set(Session.model_fields)
+
+
+def reread(
+    site: Site, session_id: str, known: SessionDetail | None, changes: int
+) -> tuple[SessionDetail, Changes] | None:
+    """At least as many runs as `known` has, and `changes` changes. None if the session is as it was."""
+    session = site.session(session_id, limit=RUNS_PER_PAGE)
+    if (
+        known
+        and session.status != "running"
+        and session.model_dump(include=_SUMMARY) == known.model_dump(include=_SUMMARY)
+    ):
+        return None
+    while known and (offset := len(session.runs)) < len(known.runs):
+        if not (runs := site.session(session.id, offset=offset, limit=RUNS_PER_PAGE * 5).runs):
+            break
+        session.runs = [*session.runs, *runs]
+    page = site.changes(session.id, limit=CHANGES_PER_PAGE)
+    while (offset := len(page.changes)) < changes:
+        if not (more := site.changes(session.id, offset=offset, limit=CHANGES_PER_PAGE * 5).changes):
+            break
+        page.changes += more
+    return session, page
