@@ -99,7 +99,8 @@ class Driver:
         self.app.clear_notifications()
         if tuple(self.app.size) != size:
             await self.resize(*size)
-        await self.until(lambda: not self.app.screen.query("Toast"), "toasts to go")
+        for screen in self.app.screen_stack:
+            await screen.query("ToastHolder").remove()
         if settle:
             await self.settle()
         else:
