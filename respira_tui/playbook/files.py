@@ -89,6 +89,8 @@ def _advice(error: json.JSONDecodeError) -> str:
     here, before = error.doc[error.pos : error.pos + 1], error.doc[: error.pos].rstrip()
     if "trailing comma" in error.msg or (here in ("}", "]") and before.endswith(",")):
         return "JSON allows no comma after the last entry."
+    if here == "`":
+        return "Remove the ``` lines around it."
     if here in ("/", "#"):
         return "JSON allows no comments."
     if here in ("'", "“", "”", "‘"):

@@ -40,6 +40,7 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding, newline)
         ('{\n"label": "Café"}'.encode("cp1252"), "line 2, column 14: This is not UTF-8"),
         (b"[" * 100_000, "more than 64 levels"),
         (b" " * (1024 * 1024 + 1), "larger than 1 MB"),
+        (b"```json\n{}\n```", "Remove the ``` lines"),
         (b"[]", "does not hold a playbook"),
         (b" \n", "is empty"),
     ],

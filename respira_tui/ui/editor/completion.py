@@ -16,6 +16,8 @@ from respira_tui.ui.forms.menu import Menu, Option
 
 TYPE_NAMES = {"string": "text", "integer": "number", "boolean": "yes/no", "array": "list", "": "any"}
 
+_PLAIN = {"input": "Given when the playbook is run.", "item": "The entry that the loop is at."}
+
 
 class NewInput(NamedTuple):
     name: str
@@ -114,9 +116,7 @@ class _PathOptions(Sequence[Option]):
             entry.path + "." * opens,
             TYPE_NAMES.get(entry.type, entry.type),
             value_of(self._document, self._values, entry.path),
-            about=" · ".join(
-                filter(None, (source.origin.partition(", ")[2], entry.description or entry.path))
-            ),
+            about=" · ".join(filter(None, (source.origin.partition(", ")[2], entry.description))),
             continues=opens,
             data=entry.type and entry.type not in CONTAINERS,
             origin=source.origin.partition(",")[0],

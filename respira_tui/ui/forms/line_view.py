@@ -46,6 +46,7 @@ class LineView(Widget, can_focus=True):
         & > .line--fault { color: $text-error; text-style: underline; }
         &:ansi > .line--muted, &:ansi > .line--faint { color: ansi_default; text-style: dim; }
         &:ansi > .line--field, &:ansi > .line--menu, &:ansi > .line--resting { background: ansi_default; }
+        &:ansi > .line--template { text-style: not dim; }
         &:ansi > .line--selection { background: ansi_default; }
         &:ansi > .line--current { background: ansi_default; text-style: bold; }
     }
