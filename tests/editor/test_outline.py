@@ -67,6 +67,22 @@ async def test_keys_that_arrive_in_one_burst_reach_the_right_pane(editing):
         assert len(value(ui, "steps")) == 3
 
 
+async def test_the_outline_keeps_up_with_an_argument_emptied_just_before(editing):
+    async with editing(LAUNCH) as ui:
+        await select(ui, "steps", 2, "args", "excerpt")
+        await ui.press("enter", "ctrl+u", "escape", "c")
+        assert [list(step["args"]) for step in value(ui, "steps")[2:]] == [["id"], ["id"]]
+
+
+async def test_a_step_gets_another_tool_and_keeps_its_arguments(editing):
+    async with editing(LAUNCH) as ui:
+        await select(ui, "steps", 0)
+        await ui.press("t")
+        await ui.type("read_page\n")
+        await ui.see("1 · Read a page")
+        assert value(ui, "steps", 0) == LAUNCH["steps"][0] | {"tool": "respira_read_page"}
+
+
 async def test_the_mouse_selects_folds_and_edits(editing):
     async with editing(LAUNCH) as ui:
         outline = ui.editor.outline

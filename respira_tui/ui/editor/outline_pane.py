@@ -164,10 +164,10 @@ class OutlinePane(Tree):
         )
 
     def _next_index(self) -> int:
-        """After the selected step; first from the heading; last from anywhere else."""
+        """After the selected step, or else last."""
         if self.node.step is not None:
             return self.node.step + 1
-        return 0 if self.node.kind == "steps" else len(get_list(self.document.definition, "steps"))
+        return len(get_list(self.document.definition, "steps"))
 
     async def _pick_tool(self, title: str, then: Callable[[str], None]) -> None:
         catalogue = self.document.catalogue

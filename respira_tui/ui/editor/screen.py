@@ -78,7 +78,7 @@ class EditorScreen(BaseScreen[Playbook | None]):
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         if event.widget is self.outline:
-            self.outline.rebuild(self.form.node if self.form.node.kind == "input" else None)
+            self.outline.rebuild()
             self.form.reread()
             self._label_panes()
 
@@ -204,7 +204,7 @@ class EditorScreen(BaseScreen[Playbook | None]):
             self.keeper.note_change()
 
     def _show_findings(self) -> None:
-        self.outline.rebuild(self.form.node if self.form.node.kind == "input" else None)
+        self.outline.rebuild()
         self.form.annotate()
         self._label_panes()
 

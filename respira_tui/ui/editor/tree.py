@@ -44,6 +44,7 @@ class Tree(LineView):
         self.nodes = [DETAILS]
         self.index = 0
         self._open_at_first = len(get_list(document.definition, "steps")) <= MOST_STEPS_OPEN
+        self._laid_out: object = None
         self._opened: dict[str | int, bool] = {}
         self._faults: Counter[Path] = Counter()
 
@@ -52,7 +53,14 @@ class Tree(LineView):
         return self.nodes[self.index]
 
     def rebuild(self, select: Node | None = None) -> None:
-        definition, wanted = self.document.definition, select or self.node
+        self._lay_out(select)
+        self.repaint()
+
+    def _lay_out(self, select: Node | None = None) -> None:
+        # An input's node changes with its name, which only the form has seen typed.
+        edited = self.screen.form.node
+        wanted = select or (edited if edited.kind == "input" else self.node)
+        definition = self._laid_out = self.document.definition
         self.nodes = list(outline(definition, self.is_open))
         found = next((node for node in (wanted, wanted.owner) if node in self.nodes), None)
         self.index = self.nodes.index(found) if found else min(self.index, len(self.nodes) - 1)
@@ -62,7 +70,6 @@ class Tree(LineView):
             self._faults.update(
                 {owner.path, *(path[:depth] for depth in range(len(owner.path) + 1, 5) if path[1:])}
             )
-        self.repaint()
 
     def is_open(self, step: int) -> bool:
         return self._opened.get(self._fold_key(step), self._open_at_first)
@@ -106,6 +113,8 @@ class Tree(LineView):
                 await self.run_action("edit")
 
     def draw(self, width: int, height: int, follow: bool) -> list[Line]:
+        if self._laid_out is not self.document.definition:
+            self._lay_out()  # typing has got ahead of the pause that rebuilds it
         own = takewhile(
             lambda node: node.owner == self.node, self.nodes[self.index + 1 : self.index + height]
         )
