@@ -1,9 +1,11 @@
 """Takes the pictures in screenshots/ from the real app on a real site: `make screenshots`."""
 
+import re
 import subprocess
 from pathlib import Path
 
 from tests.support.programs import require
+from tests.ui import steady
 from tests.ui.scenes import CASE_STUDY, REBRAND, create, playbook, retitle, tagline, update
 
 FOLDER = Path(__file__).parents[2] / "screenshots"
@@ -14,7 +16,7 @@ OTHERS = (
         "event-announce", "Announce an event", create("{{input.name}} is coming", "post"), inputs=["name"]
     ),
     playbook("holiday-hours", "Post holiday hours", create("Holiday hours"), tagline("Closed on Monday")),
-    playbook("close-comments", "Retire the welcome post", update(status="draft")),
+    playbook("retire-welcome", "Retire welcome post", update(status="draft")),
 )
 
 
@@ -27,7 +29,9 @@ async def take(ui, name):
     subprocess.run([require("rsvg-convert"), "-o", FOLDER / f"{name}.png"], input=svg.encode(), check=True)
 
 
-async def test_take_the_screenshots(wordpress, open_ui):
+async def test_take_the_screenshots(wordpress, open_ui, monkeypatch):
+    # Addresses and dates are tidied as in the snapshots, but a step's time is the one that it took.
+    monkeypatch.setattr(steady, "_MS", re.compile("(?!)"))
     FOLDER.mkdir(exist_ok=True)
     wordpress.php("update_option( 'blogname', 'Acme' );")
     wordpress.add_user("agent", "editor")
@@ -46,8 +50,14 @@ async def test_take_the_screenshots(wordpress, open_ui):
         await ui.press("e")
         await ui.until(lambda: len(ui.app.screen_stack) == 2)
         await ui.settle()
+        await ui.press("end", "up", "up", "enter", "end")
+        await ui.type(": {{post")
+        await ui.see("post.title")
         await take(ui, "editor")
-        await ui.press("escape")
+        while "Discard" not in ui.text:
+            await ui.press("escape")
+            await ui.settle()
+        await ui.click("Discard")
         await ui.see("Last run")
 
         await ui.press("p")

@@ -70,9 +70,9 @@ class HistoryScreen(BaseScreen[None]):
         self._rows: Rows[Session] = Rows(
             Column("  What", _what),
             Column("Id", lambda session: line(short_id(session.id), MUTED), width=8, needs=100),
-            Column("Who", lambda session: session.user, width=10),
+            Column("Who", lambda session: session.user, width=9),
             Column("Via", lambda session: line(door(session), MUTED), width=9),
-            Column("Changes", changes_summary, width=13),
+            Column("Changes", partial(changes_summary, short=True), width=14),
             Column("When", lambda session: line(formats.clock(session.started_at), MUTED), width=12),
             key=lambda session: session.id,
             empty="Loading…",

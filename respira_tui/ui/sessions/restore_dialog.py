@@ -81,11 +81,12 @@ class RestoreDialog(Dialog[Restore]):
     ]
     DEFAULT_CSS = """
     RestoreDialog {
-        #dialog { width: 92; height: 9; padding: 0 1; }
+        #dialog { width: 92; height: 11; padding: 0 1; }
         #headline, #effects { padding: 0 1; }
         Rows { margin-top: 1; max-height: 20vh; }
         Details { height: 1fr; border-top: solid $border-blurred; }
         Buttons { padding: 0 1; }
+        &.-tall #dialog { padding: 1 1; }
     }
     """
 
@@ -196,7 +197,7 @@ class RestoreDialog(Dialog[Restore]):
         # Tall enough for any of the first objects, so that the buttons stay put while one looks through them.
         longest = max((len(wrapped(target.details(), 70)) for target in self._rows.items[:10]), default=0)
         words = len(wrapped([headline], 70)) + min(len(plan.effects), _MOST_EFFECTS + 1)
-        self.frame.styles.height = 6 + words + min(len(targets) or 1, 8) + min(longest, 16)
+        self.frame.styles.height = 8 + words + min(len(targets) or 1, 8) + min(longest, 16)
         self.set_focus(self.query_one("#cancel"))
 
     def _conflict_words(self, blocked: int, total: int) -> Content:

@@ -58,14 +58,14 @@ def expiry(session: Session) -> str:
     return f"expires {formats.relative(session.expires_at)}" if session.expires_at else ""
 
 
-def changes_summary(session: Session) -> Content:
+def changes_summary(session: Session, *, short: bool = False) -> Content:
     total, left = session.change_count, session.restorable_count
     if not total:
         return line("undone" if session.status in ("failed", "cancelled") else "no changes", MUTED)
     if left == total:
         return line(formats.count(total, "change"))
     if left:
-        return line(f"↺ {total - left:,} of {total:,} restored", "$accent")
+        return line(f"↺ {total - left:,} of {total:,}" + ("" if short else " restored"), "$accent")
     return line(f"↺ {total:,} {'restored' if session.restored_by else 'undone'}", "$accent")
 
 
