@@ -24,6 +24,14 @@ def relative(when: datetime) -> str:
     return "just now"
 
 
+def clock(when: datetime) -> str:
+    """`today 09:30`, `2 Mar 09:30`, `2 Mar 2025`. Unlike `relative`, it stays true on a screen left alone."""
+    local, today = when.astimezone(), now().astimezone()
+    if local.year != today.year:
+        return f"{local.day} {local:%b %Y}"
+    return f"today {local:%H:%M}" if local.date() == today.date() else f"{local.day} {local:%b %H:%M}"
+
+
 def moment(when: datetime) -> str:
     """In the operator's time zone, which is named because a server's is often not the expected one."""
     local = when.astimezone()

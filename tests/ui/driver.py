@@ -20,8 +20,9 @@ from pytest_textual_snapshot import SVGImageExtension
 from textual import events
 from textual.keys import _character_to_key
 
+from respira_tui import formats
 from respira_tui.site import api
-from respira_tui.ui import formats, link
+from respira_tui.ui import link
 from respira_tui.ui.app import RespiraApp
 from tests.ui.steady import NOW, SteadyConnection
 

@@ -6,11 +6,11 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
 from textual.widgets import Button, Static
 
+from respira_tui.formats import relative
 from respira_tui.playbook.differences import differences
 from respira_tui.playbook.models import Definition, Playbook, Version
 from respira_tui.playbook.pointers import MISSING
 from respira_tui.ui.dialogs import Dialog
-from respira_tui.ui.formats import relative
 from respira_tui.ui.text import MUTED, block, line, value_text
 from respira_tui.ui.widgets.controls import Buttons, button
 from respira_tui.ui.widgets.diff import diff_content, shortened

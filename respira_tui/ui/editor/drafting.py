@@ -7,13 +7,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from respira_tui.errors import RespiraError
+from respira_tui.formats import relative
 from respira_tui.playbook.drafts import Draft, Drafts
 from respira_tui.playbook.merge import same
 from respira_tui.playbook.models import Playbook
 from respira_tui.playbook.pointers import get, put, to_path
 from respira_tui.playbook.typed_secrets import without_secrets
 from respira_tui.ui.dialogs import choose
-from respira_tui.ui.formats import relative
 
 if TYPE_CHECKING:
     from respira_tui.ui.editor.screen import EditorScreen

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from textual import events
 
 from respira_tui.errors import RespiraError
+from respira_tui.formats import count
 from respira_tui.playbook import edits, inputs
 from respira_tui.playbook.files import format_playbook, parse_playbook
 from respira_tui.playbook.models import Definition
@@ -13,7 +14,6 @@ from respira_tui.playbook.references import Reference, broken_by
 from respira_tui.ui.dialogs import Option, confirm
 from respira_tui.ui.dialogs.picker import PickDialog
 from respira_tui.ui.editor.tree import Tree, at_once
-from respira_tui.ui.formats import count
 from respira_tui.ui.tasks import task
 
 _STEP_ACTIONS = ("duplicate", "copy", "cut", "change_tool", "fold")

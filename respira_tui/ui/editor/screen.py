@@ -12,6 +12,7 @@ from textual.content import Content
 from textual.widget import Widget
 
 from respira_tui.errors import RespiraError
+from respira_tui.formats import count
 from respira_tui.playbook.drafts import Draft
 from respira_tui.playbook.models import Definition, Playbook
 from respira_tui.playbook.outline import Node, owner_of
@@ -23,7 +24,6 @@ from respira_tui.ui.editor.document import Document
 from respira_tui.ui.editor.drafting import DraftKeeper
 from respira_tui.ui.editor.node_form import NodeForm
 from respira_tui.ui.editor.outline_pane import OutlinePane
-from respira_tui.ui.formats import count
 from respira_tui.ui.link import News
 from respira_tui.ui.screen import BaseScreen, Command
 from respira_tui.ui.tasks import latest_task, task

@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from respira_tui.errors import RespiraError
+from respira_tui.formats import count
 from respira_tui.playbook.edits import copy_of
 from respira_tui.playbook.merge import merge, same
 from respira_tui.playbook.models import Definition, Playbook
 from respira_tui.playbook.pointers import get_text
 from respira_tui.ui.dialogs import choose, confirm
 from respira_tui.ui.editor.compare import ConflictDialog, VersionsDialog
-from respira_tui.ui.formats import count
 from respira_tui.ui.tasks import task
 
 if TYPE_CHECKING:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from textual.content import Content
 
+from respira_tui import formats
 from respira_tui.playbook.pointers import get_list, get_object, get_text
-from respira_tui.ui import formats
 from respira_tui.ui.text import MUTED, block, line, tool_words, value_text
 from respira_tui.ui.widgets.details import BLANK, Clipped, Entry
 

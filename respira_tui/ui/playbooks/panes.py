@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 from textual.binding import Binding
 from textual.content import Content
 
+from respira_tui import formats
 from respira_tui.playbook.pointers import get_list, get_text
-from respira_tui.ui import formats
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.text import MUTED, line
 from respira_tui.ui.widgets.controls import TextBox

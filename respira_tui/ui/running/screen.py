@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+from respira_tui import formats
 from respira_tui.errors import ReplyLostError, RespiraError
 from respira_tui.playbook.models import Definition, Playbook, Problem
 from respira_tui.playbook.pointers import get_text
 from respira_tui.site import api
 from respira_tui.site.models import Change, Failure, Preview, Progress, Run, SessionDetail
 from respira_tui.site.uploads import with_files
-from respira_tui.ui import formats
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.dialogs import choose
 from respira_tui.ui.running.inputs import InputsDialog, Mode, Request

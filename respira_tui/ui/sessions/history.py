@@ -8,10 +8,10 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.content import Content
 
+from respira_tui import formats
 from respira_tui.errors import ConnectError, RespiraError
 from respira_tui.site.api import Site
 from respira_tui.site.models import Session
-from respira_tui.ui import formats
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.dialogs import prompt
 from respira_tui.ui.link import News

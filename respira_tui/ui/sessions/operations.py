@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from respira_tui import formats
 from respira_tui.site.models import Change, Session
-from respira_tui.ui import formats
 from respira_tui.ui.link import SiteLink
 from respira_tui.ui.screen import BaseScreen
 from respira_tui.ui.sessions.restore_dialog import RestoreDialog

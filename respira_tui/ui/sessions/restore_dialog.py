@@ -13,9 +13,9 @@ from textual.content import Content
 from textual.widgets import Button, Static
 
 from respira_tui.errors import RespiraError
+from respira_tui.formats import count
 from respira_tui.site.models import Change, Conflict, Restore, Session
 from respira_tui.ui.dialogs import Dialog
-from respira_tui.ui.formats import count
 from respira_tui.ui.sessions.wording import change_details, effect_row
 from respira_tui.ui.tasks import task
 from respira_tui.ui.text import MUTED, block, line

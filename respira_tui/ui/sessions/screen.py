@@ -13,9 +13,9 @@ from textual.containers import HorizontalGroup
 from textual.content import Content
 from textual.widgets import Button, Static
 
+from respira_tui import formats
 from respira_tui.errors import RespiraError
 from respira_tui.site.models import Change, SessionDetail
-from respira_tui.ui import formats
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.link import News
 from respira_tui.ui.screen import BaseScreen

@@ -6,10 +6,10 @@ from typing import Any
 
 from textual.content import Content
 
+from respira_tui import formats
 from respira_tui.playbook.models import Definition
 from respira_tui.playbook.pointers import get_list, get_text
 from respira_tui.site.models import Failure, Run, Session, Step
-from respira_tui.ui import formats
 from respira_tui.ui.sessions.wording import audit_details, brief, failure_details, status_mark, value_details
 from respira_tui.ui.text import MUTED, block, line, tool_words
 from respira_tui.ui.widgets.details import BLANK, Entry, heading

@@ -8,8 +8,8 @@ from typing import Any
 
 from textual.content import Content
 
+from respira_tui import formats
 from respira_tui.site.models import Change, Effect, Failure, FieldChange, Session
-from respira_tui.ui import formats
 from respira_tui.ui.text import MUTED, block, dotted, line, value_text
 from respira_tui.ui.widgets.bars import CONNECTION_NAMES
 from respira_tui.ui.widgets.details import BLANK, Entry

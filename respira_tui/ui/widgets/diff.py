@@ -1,7 +1,6 @@
 """Old and new text in one, word by word."""
 
 from textual.content import Content
-from textual.widgets import Static
 
 from respira_tui.ui.text import MUTED, block
 from respira_tui.word_diff import fold, word_diff
@@ -37,11 +36,3 @@ def shortened(text: str, style: str = "") -> Content:
 
 def _gap(characters: int) -> Content:
     return block(f" … {characters:,} characters … ", f"italic {MUTED}")
-
-
-class WordDiff(Static):
-    def __init__(self, before: str = "", after: str = "", *, id: str | None = None) -> None:
-        super().__init__(diff_content(before, after), id=id)
-
-    def compare(self, before: str, after: str) -> None:
-        self.update(diff_content(before, after))
