@@ -4,7 +4,6 @@ import secrets
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
 from typing import Any, Self, TypeVar
 from urllib.parse import quote
 
@@ -56,6 +55,8 @@ class Site:
         self.connection = connection
         self.name = name or connection.address
         self.client = client
+        self.known_info: SiteInfo | None = None
+        self._catalogue: Catalogue | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -66,13 +67,16 @@ class Site:
     def close(self) -> None:
         self.connection.close()
 
-    @cached_property
+    # Not `cached_property`: in Python 3.11 all instances share its lock, so a dead site would block all.
+    @property
     def info(self) -> SiteInfo:
-        return parse(SiteInfo, self.request("GET", "/site"))
+        self.known_info = self.known_info or parse(SiteInfo, self.request("GET", "/site"))
+        return self.known_info
 
-    @cached_property
+    @property
     def catalogue(self) -> Catalogue:
-        return parse(Catalogue, self.request("GET", "/catalogue"))
+        self._catalogue = self._catalogue or parse(Catalogue, self.request("GET", "/catalogue"))
+        return self._catalogue
 
     def pulse(self) -> Pulse:
         return parse(Pulse, self.request("GET", "/pulse"))
@@ -127,6 +131,10 @@ class Site:
         """What a saved playbook, or an unsaved definition, would change."""
         subject = {"playbook" if isinstance(playbook, str) else "definition": playbook}
         return parse(Preview, self.request("POST", "/preview", args=args, **subject))
+
+    def preview_rows(self, playbook_id: str, rows: Sequence[Args]) -> list[Preview]:
+        """Previews without their steps, for as many of the first rows as fit one request."""
+        return parse_list(Preview, self.request("POST", "/preview", playbook=playbook_id, rows=rows))
 
     def preview_call(self, tool: str, args: Args) -> Preview:
         return parse(Preview, self.request("POST", "/preview", tool=tool, args=args))

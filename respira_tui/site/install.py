@@ -25,7 +25,7 @@ def install(site: "Site") -> Installed:
     """Install or update the bridge, and activate it. Over REST, only confirm that it is up to date."""
     if isinstance(site.connection, PipeConnection):
         reply = site.connection.install()
-        vars(site).pop("info", None)
+        site.known_info = None
         return Installed(reply["version"], reply["previous"], reply["folder"])
     try:
         if site.info.bridge == __version__:

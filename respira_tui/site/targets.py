@@ -55,7 +55,7 @@ def open_site(
 
         opened = Site(connection, name=site.name, client=client)
         if with_info:
-            opened.info = parse(SiteInfo, info)
+            opened.known_info = parse(SiteInfo, info)
     except BaseException:
         connection.close()
         raise

@@ -20,7 +20,7 @@ from respira_tui.site.api import Args, Site, route
 # Twice in base64, as a firewall can make it, a part still fits nginx's and older MySQL's default of 1 MB.
 PART_BYTES = 512 * 1024
 
-_NOT_A_PATH = re.compile(r"(data|upload):|https?://", re.IGNORECASE)
+NOT_A_PATH = re.compile(r"(data|upload):|https?://", re.IGNORECASE)
 
 
 def file_value(site: Site, path: Path, *, preview: bool = False) -> str:
@@ -42,13 +42,13 @@ def with_files(site: Site, schema: Any, args: Args, *, preview: bool = False, fo
     """
 
     def convert(text: str, unsent: bool) -> str:
-        if _NOT_A_PATH.match(text):
+        if NOT_A_PATH.match(text):
             return text
         return file_value(site, folder / _expand(text.removeprefix("@")), preview=unsent)
 
     # Every file is looked at before the first is sent.
-    checked: Args = _map_files(schema, args, lambda text: convert(text, True))
-    return checked if preview else _map_files(schema, args, lambda text: convert(text, False))
+    checked: Args = map_files(schema, args, lambda text: convert(text, True))
+    return checked if preview else map_files(schema, args, lambda text: convert(text, False))
 
 
 def with_inline_files(site: Site, schema: Any, args: Args) -> Args:
@@ -64,7 +64,7 @@ def with_inline_files(site: Site, schema: Any, args: Args) -> Args:
             raise RespiraError("respira_invalid_file", "The file is not valid base64.") from None
         return _send(site, "", io.BytesIO(content), False)
 
-    sent: Args = _map_files(schema, args, convert)
+    sent: Args = map_files(schema, args, convert)
     return sent
 
 
@@ -72,14 +72,13 @@ def _expand(text: str) -> Path:
     return Path(text).expanduser() if text.startswith("~/") else Path(text)
 
 
-def _map_files(schema: Any, value: Any, convert: Callable[[str], str]) -> Any:
+def map_files(schema: Any, value: Any, convert: Callable[[str], str]) -> Any:
+    """`value` with each text that `schema` takes for a file put through `convert`."""
     schema = get_object(schema)
     if isinstance(value, dict):
-        return {
-            key: _map_files(get_object(schema, "properties", key), v, convert) for key, v in value.items()
-        }
+        return {key: map_files(get_object(schema, "properties", key), v, convert) for key, v in value.items()}
     if isinstance(value, list):
-        return [_map_files(schema.get("items"), entry, convert) for entry in value]
+        return [map_files(schema.get("items"), entry, convert) for entry in value]
     if not isinstance(value, str) or not value.strip():
         return value
     if get_object(schema, "items").get("format") == "file":

@@ -50,7 +50,7 @@ final class PlaybookRoutes {
 		foreach ( $request->list( 'rows', 'object' ) as $row => $args ) {
 			$problems = new Problems();
 			Inputs::check( $schema, $args, $problems );
-			array_push( $found, ...array_map( static fn( array $problem ): array => compact( 'row' ) + $problem, $problems->found ) );
+			array_push( $found, ...array_map( static fn( array $problem ): array => array( 'row' => $row ) + $problem, $problems->found ) );
 		}
 		return $found;
 	}

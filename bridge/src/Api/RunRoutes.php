@@ -21,6 +21,10 @@ use stdClass;
 final class RunRoutes {
 	public static function preview( Request $request ): array {
 		$definition = $request->optional( 'definition', 'object' );
+		$rows       = $request->list( 'rows', 'object' );
+		if ( $rows ) {
+			return Runner::preview_rows( Store::get( $request->required( 'playbook', 'string' ) ), $rows );
+		}
 		if ( ! $definition ) {
 			return Preview::of( self::job( $request ) );
 		}

@@ -85,6 +85,23 @@ final class Runner {
 		);
 	}
 
+	/**
+	 * @param stdClass[] $rows
+	 * @return array[] A preview of each of the first rows, as many as there was time for.
+	 */
+	public static function preview_rows( stdClass $playbook, array $rows ): array {
+		$deadline = microtime( true ) + self::BATCH_SECONDS;
+		$first    = Job::of_playbook( $playbook, $rows[0] );
+		$previews = array();
+		foreach ( $rows as $row ) {
+			$previews[] = array_diff_key( Preview::of( $first->with( $row ) ), array( 'steps' => true, 'values' => true ) );
+			if ( microtime( true ) > $deadline ) {
+				break;
+			}
+		}
+		return $previews;
+	}
+
 	/** What became of a run whose reply was lost. One that never began is closed, so that it never will. */
 	public static function outcome( string $id ): array {
 		self::require_ids( $id );
@@ -174,11 +191,27 @@ final class Runner {
 				$ended[ $id ] = array( 'status' => 'failed', 'error' => ( new Refusal( 'respira_restore_conflict', $message ) )->body() ) + $run;
 				continue;
 			}
+			// A row that crashed PHP would do so again, and the rows after it would never run.
+			$cause = $session->log()->data( "run = '$id' AND kind = 'death'" )[0][0] ?? null;
+			if ( null !== $cause ) {
+				$ended[ $id ] = self::fail_crashed_row( $session, (string) $id, $cause ) + $run;
+				continue;
+			}
 			$session->log()->delete( "run = '$id' AND kind IN ('run', 'step', 'end', 'death')" );
 			--$session->facts->run_count;
 			unset( $ended[ $id ] );
 		}
 		return $ended;
+	}
+
+	private static function fail_crashed_row( Session $session, string $id, string $cause ): array {
+		$error   = new Refusal( 'respira_php_died', "PHP stopped during this row: $cause.", 500, '', array( 'undone' => true ) );
+		$outcome = array( 'status' => 'failed', 'error' => $error->body() );
+
+		$session->log()->run = $id;
+		$session->log()->add( 'end', $outcome );
+		++$session->facts->failed_count;
+		return $outcome;
 	}
 
 	private static function require_ids( string ...$ids ): void {
