@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,13 +10,14 @@ import click
 from respira_tui.cli.completion import playbook_ids
 from respira_tui.cli.invocation import Command, Invocation
 from respira_tui.cli.output import bad, bold, complain, dim, good, note, plain, print_json, problem_lines, say
+from respira_tui.cli.wide_options import canary_options, group_option, wide_options
 from respira_tui.errors import ConnectError, RespiraError
-from respira_tui.formats import count, relative
+from respira_tui.formats import count
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
-    from respira_tui.playbook.models import Definition, Playbook
+    from respira_tui.playbook.models import Playbook
     from respira_tui.site.api import Site
 
 Entry = dict[str, Any]
@@ -33,10 +33,10 @@ def check(invocation: Invocation, paths: Sequence[Path]) -> None:
 
     The site checks tools, arguments and templates. With no site, only the files' shape is checked.
     """
-    from respira_tui.playbook.files import read_playbook
+    from respira_tui.playbook.files import playbook_files, read_playbook
     from respira_tui.playbook.schema import check_shape
 
-    files, site = _expand(paths), None
+    files, site = playbook_files(paths), None
     try:
         site = invocation.connect()
     except RespiraError as error:
@@ -71,27 +71,32 @@ def check(invocation: Invocation, paths: Sequence[Path]) -> None:
 @click.command(cls=Command)
 @_files
 @click.option("--force", is_flag=True, help="Also replace a version that you have not seen.")
+@group_option
+@canary_options
 @click.pass_obj
 def push(invocation: Invocation, paths: Sequence[Path], force: bool) -> None:
     """Create or update playbooks from files, or folders of them.
 
     A playbook that changed on the site since you last pulled, showed or pushed it is left alone.
     """
-    from respira_tui.playbook.files import read_playbook
+    from respira_tui.playbook.files import read_playbooks
 
-    definitions = {file: read_playbook(file) for file in _expand(paths)}
-    ids = {file: definition.get("id") for file, definition in definitions.items()}
-    for twice, times in Counter(name for name in ids.values() if isinstance(name, str)).items():
-        if times > 1:
-            holders = " and ".join(str(file) for file in ids if ids[file] == twice)
-            raise RespiraError(
-                "respira_duplicate_id", f"{holders} have the same id, {twice}. Nothing was pushed."
-            )
+    definitions = read_playbooks(paths)
+    if (wide := wide_options()).group:
+        from respira_tui.cli.many import push_to_group
+
+        push_to_group(invocation, list(definitions.values()), wide, force=force)
+        return
     site = invocation.connect()
-    current = _fetch(site, [name for name in ids.values() if isinstance(name, str)])
+
+    from respira_tui.runs import pushing
+
+    ids = {file: definition.get("id") for file, definition in definitions.items()}
+    current = pushing.fetch(site, [name for name in ids.values() if isinstance(name, str)])
 
     def push_one(file: Path) -> tuple[str, Playbook]:
-        return _push(invocation, site, definitions[file], current.get(str(ids[file])), force)
+        show = invocation.command("show", str(ids[file]))
+        return pushing.push(site, definitions[file], current.get(str(ids[file])), force=force, show=show)
 
     _each_file(invocation, site, ids, push_one)
 
@@ -122,54 +127,6 @@ def pull(invocation: Invocation, ids: Sequence[str], folder: Path, force: bool) 
         return _pull(site, files[file], file, force), files[file]
 
     _each_file(invocation, site, {file: playbook.id for file, playbook in files.items()}, pull_one)
-
-
-def _expand(paths: Sequence[Path]) -> list[Path]:
-    files: dict[Path, Path] = {}
-    for path in paths:
-        inside = [path]
-        if path.is_dir():
-            inside = sorted(
-                f for f in path.iterdir() if f.suffix.lower() == ".json" and not f.name.startswith(".")
-            )
-        if not inside:
-            raise RespiraError("respira_unreadable_file", f"{path} holds no .json file.")
-        files |= {file.resolve(): file for file in inside}
-    return list(files.values())
-
-
-def _fetch(site: Site, ids: Sequence[str]) -> dict[str, Playbook]:
-    """Those that exist, in one request."""
-    if len(ids) != 1:
-        return {playbook.id: playbook for playbook in site.full_playbooks()}
-    try:
-        return {ids[0]: site.playbook(ids[0])} if ids[0] else {}
-    except RespiraError as error:
-        if isinstance(error, ConnectError) or not error.code.endswith("not_found"):
-            raise
-        return {}
-
-
-def _push(
-    invocation: Invocation, site: Site, definition: Definition, current: Playbook | None, force: bool
-) -> tuple[str, Playbook]:
-    from respira_tui.site.seen import fingerprint, last_seen
-
-    if current is None:
-        return "created", site.create(definition)
-    theirs, seen = fingerprint(current.definition), last_seen(site, current.id)
-    if theirs == fingerprint(definition):
-        return "unchanged", current
-    if not (force or (seen == theirs if seen else current.updated_by == site.info.user.login)):
-        when = f" {relative(current.updated_at)}" if current.updated_at else ""
-        saved = f"{current.updated_by} saved version {current.version} of {current.id}{when}"
-        raise RespiraError(
-            "respira_version_conflict",
-            f"{saved}, and you have not seen it.",
-            hint=f"Read it with `{invocation.command('show', current.id)}`, then push again; or use --force.",
-            data={"version": current.version, "updated_by": current.updated_by},
-        )
-    return "updated", site.replace(definition, expected_version=None if force else current.version)
 
 
 def _pull(site: Site, playbook: Playbook, file: Path, force: bool) -> str:

@@ -49,8 +49,12 @@ def change_line(change: Change) -> str:
 
 def say_change(change: Change, *, full: bool = False) -> None:
     say(change_line(change))
-    width = min(max((len(field.name) for field in change.fields), default=0), 24)
-    for field in change.fields:
+    say_field_changes(change.fields, full=full)
+
+
+def say_field_changes(fields: Sequence[FieldChange], *, full: bool = False) -> None:
+    width = min(max((len(field.name) for field in fields), default=0), 24)
+    for field in fields:
         name, text = accent(field.name.ljust(width)), _field_text(field, full)
         if "\n" in text or len(text) > 3 * _SHORT:
             say(f"    {name}")

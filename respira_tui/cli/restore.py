@@ -9,6 +9,7 @@ import click
 from respira_tui.cli.invocation import Command, Invocation
 from respira_tui.cli.output import accent, bad, bold, dim, good, note, plain, say, warn
 from respira_tui.cli.report import say_effects
+from respira_tui.cli.wide_options import canary_options, group_option, wide_options
 from respira_tui.formats import count
 
 if TYPE_CHECKING:
@@ -29,6 +30,8 @@ CONFLICT = 3
 )
 @click.option("--force", is_flag=True, help="Overwrite later work.")
 @click.option("--dry-run", is_flag=True, help="Check for conflicts, and write nothing.")
+@group_option
+@canary_options
 @click.pass_obj
 def restore(
     invocation: Invocation,
@@ -45,6 +48,15 @@ def restore(
     """
     if force and skip_conflicts:
         raise click.UsageError("--force overwrites later work and --skip-conflicts keeps it. Choose one.")
+    if (wide := wide_options()).group:
+        if only:
+            raise click.UsageError("--only names an object of one site, so it does not go with --group.")
+        from respira_tui.cli.many import restore_on_group
+
+        restore_on_group(
+            invocation, session_id, wide, force=force, skip_conflicts=skip_conflicts, dry_run=dry_run
+        )
+        return
     site = invocation.connect()
     invocation.if_interrupted = "The restore may be unfinished. Run the same command again to finish it."
     outcome = site.restore(session_id, only=only, force=force, skip_conflicts=skip_conflicts, dry_run=dry_run)

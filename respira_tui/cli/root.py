@@ -16,6 +16,8 @@ _SECTIONS = {
         "check": ("files", "Find the mistakes in playbook files"),
         "push": ("files", "Create or update playbooks from files"),
         "pull": ("files", "Save playbooks as files"),
+        "make": ("make", "Make a playbook from a page, or from past calls"),
+        "compare": ("compare", "Show where playbooks differ between sites, or from files"),
         "delete": ("playbooks", "Delete a playbook"),
     },
     "Running": {
@@ -35,6 +37,7 @@ _SECTIONS = {
     "Setting up": {
         "demo": ("demo", "Try it all on a real local WordPress"),
         "site": ("sites", "Add, list and remove saved sites"),
+        "group": ("groups", "Gather saved sites, to work on them together"),
         "install": ("setup", "Make the bridge an active plugin"),
         "doctor": ("setup", "Find out why a site cannot be reached"),
         "completion": ("completion", "Print a shell's tab-completion script"),

@@ -14,6 +14,7 @@ from respira_tui.cli.invocation import Command, Invocation
 from respira_tui.cli.outcome import carry_out, finish_preview, finish_run
 from respira_tui.cli.output import say
 from respira_tui.cli.report import change_line, step_line
+from respira_tui.cli.wide_options import canary_options, group_option, row_options, wide_options
 
 if TYPE_CHECKING:
     from respira_tui.site.models import Progress
@@ -23,15 +24,32 @@ if TYPE_CHECKING:
 @click.argument("playbook_id", metavar="ID", shell_complete=playbook_ids)
 @argument_options
 @click.option("--preview", is_flag=True, help="Show what would change, and write nothing.")
+@row_options
+@group_option
+@canary_options
 @click.pass_obj
 def run(
     invocation: Invocation, playbook_id: str, pairs: Sequence[str], json_args: str | None, preview: bool
 ) -> None:
     """Run a playbook, as one session that `restore` takes back.
 
-    If a step fails, or you press Ctrl+C, the steps before it are undone.
+    If a step fails, or you press Ctrl+C, the steps before it are undone. With --each, only that row is.
     """
     args = read_arguments(pairs, json_args)
+    wide = wide_options()
+    if wide.group:
+        from respira_tui.cli.many import run_on_group
+
+        run_on_group(invocation, playbook_id, args, wide, preview=preview)
+        return
+    if wide.each:
+        # WordPress boots while the rest is imported.
+        site = invocation.connect()
+
+        from respira_tui.cli.each import run_each
+
+        run_each(invocation, site, playbook_id, args, wide, preview=preview)
+        return
     args = send_files(
         invocation, args, lambda site: site.playbook(playbook_id).definition["input_schema"], preview=preview
     )

@@ -36,9 +36,15 @@ def tools(invocation: Invocation, name: str | None) -> None:
 @click.argument("tool")
 @argument_options
 @click.option("--preview", is_flag=True, help="Show what would change, and write nothing.")
+@click.option("--session", metavar="ID", help="Begin this session, or add to it, to restore calls as one.")
 @click.pass_obj
 def call(
-    invocation: Invocation, tool: str, pairs: Sequence[str], json_args: str | None, preview: bool
+    invocation: Invocation,
+    tool: str,
+    pairs: Sequence[str],
+    json_args: str | None,
+    preview: bool,
+    session: str | None,
 ) -> None:
     """Call one tool directly. A write is a session, like a run."""
     args = read_arguments(pairs, json_args)
@@ -46,7 +52,12 @@ def call(
     if preview:
         finish_preview(invocation, invocation.connect().preview_call(tool, args))
         return
-    outcome = carry_out(invocation, lambda site, new: site.call(tool, args, run_id=new))
+    if session is None:
+        outcome = carry_out(invocation, lambda site, new: site.call(tool, args, run_id=new))
+    else:
+        # Not cancelled by Ctrl+C, which could take back the session's earlier calls too.
+        invocation.if_interrupted = f"See how it ended with `{invocation.command('sessions', session)}`."
+        outcome = invocation.connect().call(tool, args, session_id=session)
     finish_run(invocation, outcome, steps_shown=not any(step.notes for step in outcome.steps))
 
 

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,32 @@ def read_playbook(path: Path | str) -> Definition:
     except OSError as error:
         raise RespiraError("respira_unreadable_file", f"Cannot read {path}: {error.strerror}.") from error
     return parse_playbook(data, str(path))
+
+
+def playbook_files(paths: Sequence[Path]) -> list[Path]:
+    """The files that are named, and those in the folders that are."""
+    files: dict[Path, Path] = {}
+    for path in paths:
+        inside = [path]
+        if path.is_dir():
+            inside = sorted(
+                f for f in path.iterdir() if f.suffix.lower() == ".json" and not f.name.startswith(".")
+            )
+        if not inside:
+            raise RespiraError("respira_unreadable_file", f"{path} holds no .json file.")
+        files |= {file.resolve(): file for file in inside}
+    return list(files.values())
+
+
+def read_playbooks(paths: Sequence[Path]) -> dict[Path, Definition]:
+    definitions = {file: read_playbook(file) for file in playbook_files(paths)}
+    holders: dict[str, Path] = {}
+    for file, definition in definitions.items():
+        if isinstance(name := definition.get("id"), str) and holders.setdefault(name, file) != file:
+            raise RespiraError(
+                "respira_duplicate_id", f"{holders[name]} and {file} have the same id, {name}."
+            )
+    return definitions
 
 
 def parse_playbook(data: bytes, name: str) -> Definition:

@@ -1,0 +1,199 @@
+"""`run --each`."""
+
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import click
+
+from respira_tui.cli.invocation import Invocation
+from respira_tui.cli.output import accent, bad, bold, complain, dim, good, note, plain, print_json, say, warn
+from respira_tui.cli.report import change_line, say_change, say_effects
+from respira_tui.cli.wide_options import Wide
+from respira_tui.errors import RespiraError
+from respira_tui.formats import count
+from respira_tui.runs import export
+from respira_tui.runs.batch import Batch, Report
+from respira_tui.runs.reading import Source
+from respira_tui.site.api import Args, Site
+from respira_tui.site.models import Change
+
+_LISTED = 20
+_IN_JSON = 1000
+
+
+def source_of(path: Path, wide: Wide) -> Source:
+    columns = {}
+    for pair in wide.column:
+        heading, equals, name = pair.rpartition("=")
+        if not (heading and equals):
+            raise click.UsageError(f"--column {pair!r} is not of the form HEADING=INPUT.")
+        columns[heading] = name.strip()
+    return Source(path, wide.sheet, wide.encoding, wide.dates, wide.decimal, columns, wide.allow_files)
+
+
+def run_each(
+    invocation: Invocation, site: Site, playbook_id: str, args: Args, wide: Wide, *, preview: bool
+) -> None:
+    assert wide.each
+    source = source_of(wide.each, wide)
+    if wide.export:
+        export.check_target(wide.export, source.path)
+    invocation.if_interrupted = "Nothing was written."
+    with telling_row_problems(invocation):
+        batch = Batch(site, site.playbook(playbook_id), source, args)
+        if skipped := batch.rows.columns.skipped:
+            note(warn(f"! Not inputs, so left out: {', '.join(skipped)}"))
+        batch.check()
+    if not preview:
+        batch.plan(resume=wide.resume, restart=wide.restart)
+        if batch.remark:
+            note(plain(batch.remark))
+        invocation.known |= {"status": "interrupted", "session_id": batch.session_id}
+        invocation.if_interrupted = _going_on(batch, wide)
+    try:
+        with _progress(batch, shown=not invocation.json) as report, stop_on_interrupt(batch.stop):
+            (batch.preview if preview else batch.run)(report)
+    except RespiraError as error:
+        error.hint = f"{error.hint} {invocation.if_interrupted}".strip()
+        raise
+    finally:
+        if wide.export:
+            export.write_results(wide.export, lambda: export.row_entries(batch.rows))
+    if invocation.json:
+        print_json(_as_json(batch))
+    else:
+        _say_preview(batch) if preview else _say_outcome(invocation, batch, wide)
+        if wide.export:
+            note(dim(f"Wrote {wide.export}"))
+    click.get_current_context().exit(int(batch.status != "succeeded"))
+
+
+@contextmanager
+def stop_on_interrupt(stop: Callable[[], None]) -> Iterator[None]:
+    """The first Ctrl+C stops in good order. The second leaves."""
+
+    def stop_aloud() -> None:
+        note(warn(" Stopping. Press Ctrl+C again to leave without waiting."))
+        stop()
+
+    def interrupted(*_: object) -> None:
+        signal.signal(signal.SIGINT, usual)
+        threading.Thread(target=stop_aloud, daemon=True).start()
+
+    usual = signal.signal(signal.SIGINT, interrupted)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+
+
+@contextmanager
+def telling_row_problems(invocation: Invocation) -> Iterator[None]:
+    try:
+        yield
+    except RespiraError as error:
+        if invocation.json or "unit" not in error.data:
+            raise
+        complain_of_rows(error.as_json())
+        click.get_current_context().exit(error.exit_code)
+
+
+def complain_of_rows(error: Mapping[str, Any], prefix: str = "") -> None:
+    """Any error. Its problems may have a row and a column in the place of a pointer."""
+    data = error["data"]
+    complain(prefix + error["message"], error["hint"], None if "unit" in data else data)
+    hints = set()
+    for problem in data["problems"] if "unit" in data else ():
+        column = f', column "{problem["column"]}"' * bool(problem["column"])
+        place = accent(f"{data['unit']} {problem['row']}{column}:")
+        note(f"  {place} {plain(problem['message'])}")
+        if problem["hint"] and problem["hint"] not in hints:
+            hints.add(problem["hint"])
+            note(f"    {dim(problem['hint'])}")
+
+
+@contextmanager
+def _progress(batch: Batch, *, shown: bool) -> Iterator[Report]:
+    if not (shown and sys.stderr.isatty()):
+        yield lambda rows: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
+    failures = TextColumn("{task.description}", style="red")
+    columns = (BarColumn(), MofNCompleteColumn(), "rows", TimeRemainingColumn(compact=True), failures)
+    with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as progress:
+        done = batch.rows.total - batch.rows.counts().get("waiting", 0)
+        bar, failed = progress.add_task("", total=batch.rows.total, completed=done), 0
+
+        def report(rows: list[Any]) -> None:
+            nonlocal failed
+            failed += sum(row.status == "failed" for row in rows)
+            progress.update(bar, advance=len(rows), description=f"{failed:,} failed" if failed else "")
+
+        yield report
+
+
+def _going_on(batch: Batch, wide: Wide) -> str:
+    command = "the same command without --restart" if wide.restart else "the same command"
+    return f"Run {command} to go on with session {batch.session_id}. Rows that are done will not run again."
+
+
+def _as_json(batch: Batch) -> dict[str, Any]:
+    rows, counts = batch.rows, batch.rows.counts()
+    failures = [{"row": row.line, **row.outcome["error"]} for row in islice(rows.each("failed"), _IN_JSON)]
+    error = None
+    if batch.status != "succeeded":
+        code = "respira_rows_failed" if failures else "respira_cancelled"
+        error = RespiraError(code, batch.tally(), data={"problems": failures}).as_json()
+    done = "succeeded" if batch.session_id else "previewed"
+    result = {"rows": rows.total, **dict.fromkeys((done, "failed", "waiting"), 0), **counts}
+    return {"status": batch.status, "session_id": batch.session_id or None, "result": result, "error": error}
+
+
+def _say_failures(batch: Batch) -> None:
+    rows = batch.rows
+    for row in islice(rows.each("failed"), _LISTED):
+        error = row.outcome["error"]
+        say(f"{bad('✗')} {accent(f'{rows.unit} {row.line}')}  {dim(rows.label(row)[:60])}")
+        say(f"    {plain(error['message'])} {dim(error['hint'])}".rstrip())
+    if (more := rows.counts().get("failed", 0) - _LISTED) > 0:
+        say(dim(f"… and {more:,} more. --export lists them all."))
+
+
+def _say_preview(batch: Batch) -> None:
+    rows, total = batch.rows, 0
+    for position, row in enumerate(rows.each("previewed")):
+        changes = row.outcome["changes"]
+        total += len(changes)
+        if position < _LISTED:
+            label = rows.label(row)[:60] if changes else "no change"
+            say(f"{accent(f'○ {rows.unit} {row.line}')}  {dim(label)}")
+            for change in map(Change.model_validate, changes):
+                say(f"  {change_line(change)}") if position else say_change(change)
+        elif position == _LISTED:
+            say(dim("… and so on."))
+    _say_failures(batch)
+    ending = f"{count(total, 'change')} would be made. Nothing was written."
+    say()
+    say(f"{bold('Preview')} of {plain(batch.tally())} {ending}")
+
+
+def _say_outcome(invocation: Invocation, batch: Batch, wide: Wide) -> None:
+    _say_failures(batch)
+    mark = good("✓") if batch.status == "succeeded" else warn("■") if batch.was_stopped else bad("✗")
+    say(f"{mark} {bold(batch.tally())}  {dim(f'session {batch.session_id}')}")
+    counts = batch.rows.counts()
+    if "succeeded" in counts:
+        say_effects(batch.site.session(batch.session_id, limit=1).effects)
+    if batch.status != "succeeded":
+        note()
+        note(plain("A row that failed undid only itself. " * ("failed" in counts) + _going_on(batch, wide)))
+    if "succeeded" in counts:
+        note(f"{dim('Undo it with')} {accent(invocation.command('restore', batch.session_id))}")

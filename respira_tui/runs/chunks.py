@@ -1,0 +1,51 @@
+"""Cutting rows into requests that a shared host lets through."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from respira_tui.errors import RespiraError
+from respira_tui.runs.rows import Row
+
+T = TypeVar("T")
+
+# Under nginx's default of 1 MB even when a firewall makes us send base64, and so far under PHP's 8 MB.
+BODY_BYTES = 700_000
+MOST_ROWS = 1000
+# Long enough that a round trip hardly counts, and short enough for a progress bar to move.
+AIM_SECONDS = 1.5
+_ROW_OVERHEAD = 90
+
+
+class Parcel(NamedTuple):
+    row: Row
+    args: dict[str, Any]
+    size: int
+
+
+def send_in_chunks(
+    parcels: Iterator[Parcel],
+    send: Callable[[Sequence[Parcel]], Sequence[T]],
+    *,
+    first: int,
+    most: int = MOST_ROWS,
+) -> Iterator[list[tuple[Row, T]]]:
+    """`send` answers for as many of the first parcels as the site had time for. The others go again."""
+    queue: list[Parcel] = []
+    wanted, weight = min(first, most), 0
+    while True:
+        while len(queue) < wanted and weight <= BODY_BYTES and (parcel := next(parcels, None)):
+            queue.append(parcel)
+            weight += parcel.size + _ROW_OVERHEAD
+        if not queue:
+            return
+        chunk = queue[: max(len(queue) - (weight > BODY_BYTES), 1)][:wanted]
+        started = time.monotonic()
+        answers = send(chunk)
+        if not 0 < len(answers) <= len(chunk):
+            raise RespiraError("respira_bad_reply", "The site did not answer for the rows that it was sent.")
+        pace = len(answers) / max(time.monotonic() - started, 0.001)
+        wanted = min(max(int(pace * AIM_SECONDS), 5), most)
+        weight -= sum(parcel.size + _ROW_OVERHEAD for parcel in queue[: len(answers)])
+        del queue[: len(answers)]
+        yield [(parcel.row, answer) for parcel, answer in zip(chunk, answers, strict=False)]

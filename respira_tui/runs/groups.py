@@ -1,0 +1,80 @@
+"""Groups of saved sites, and each site's own values."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from respira_tui.errors import RespiraError
+from respira_tui.playbook.models import Schema
+from respira_tui.playbook.pointers import get_object
+from respira_tui.runs.reading import Source, bad_file
+from respira_tui.site import saved
+from respira_tui.site.saved import SavedSite
+
+SITE_COLUMN = "site"
+
+
+def members(group: str) -> list[SavedSite]:
+    groups = saved.groups()
+    if group not in groups:
+        hint = f"The groups are: {', '.join(groups)}." if groups else "Make one with `respira-tui group add`."
+        raise RespiraError("respira_unknown_group", f"There is no group named {group!r}.", hint=hint)
+    return groups[group]
+
+
+def name_fault(group: str) -> str | None:
+    is_good = re.fullmatch(r"\w[\w.-]{0,63}", group)
+    return None if is_good else "A group's name is up to 64 letters, digits, dots, hyphens and underscores."
+
+
+def join(group: str, names: Iterable[str]) -> None:
+    if fault := name_fault(group):
+        raise RespiraError("respira_bad_group_name", fault)
+    for site in [saved.get_site(name) for name in names]:
+        saved.add_site(replace(site, groups=sorted({*site.groups, group})), overwrite=True)
+
+
+def leave(group: str, names: Iterable[str]) -> None:
+    sites = [saved.get_site(name) for name in names]
+    for site in sites:
+        if group not in site.groups:
+            raise RespiraError("respira_not_in_group", f"{site.name} is not in the group {group}.")
+    for site in sites:
+        saved.add_site(replace(site, groups=[kept for kept in site.groups if kept != group]), overwrite=True)
+
+
+def set_values(name: str, values: dict[str, Any]) -> None:
+    saved.add_site(replace(saved.get_site(name), values=values), overwrite=True)
+
+
+def own_values(site: SavedSite, schema: Schema) -> dict[str, Any]:
+    """The site's saved values that this playbook has inputs for."""
+    inputs = get_object(schema, "properties")
+    return {name: value for name, value in site.values.items() if name in inputs}
+
+
+def read_site_values(source: Source, schema: Schema, names: list[str]) -> dict[str, dict[str, Any]]:
+    """A file with a row for each of these sites, named in the column `site`."""
+    from respira_tui.runs.rows import Rows
+
+    inputs = get_object(schema, "properties") | {SITE_COLUMN: {"type": "string"}}
+    rows = Rows(source, {**schema, "properties": inputs}, {})
+    values: dict[str, dict[str, Any]] = {}
+    spelled = {name.casefold(): name for name in names} | {name: name for name in names}
+    for row in rows.each():
+        args = row.args
+        typed = str(args.pop(SITE_COLUMN, ""))
+        name = spelled.get(typed) or spelled.get(typed.casefold())
+        if name in values:
+            rows.complain(row.line, SITE_COLUMN, f"{name} has a row already.")
+        elif name:
+            values[name] = args
+    rows.close()
+    if rows.problems:
+        problems = [vars(problem) for problem in rows.problems]
+        raise bad_file(source, "it has problems. Nothing was written.", problems=problems, unit=rows.unit)
+    if missing := [name for name in names if name not in values]:
+        hint = f'Each site needs a row, with its saved name in the column "{SITE_COLUMN}".'
+        raise bad_file(source, f"there is no row for {', '.join(missing)}.", hint)
+    return values

@@ -1,0 +1,247 @@
+"""What a fleet can do on each of its sites. A run has the same session id on all of them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from respira_tui.errors import RespiraError
+from respira_tui.formats import count, duration
+from respira_tui.playbook.models import Definition, Playbook, Problem, Schema
+from respira_tui.playbook.pointers import get_object, get_text
+from respira_tui.runs import groups, pushing, resuming
+from respira_tui.runs.batch import Batch
+from respira_tui.runs.fleet import Member, Write
+from respira_tui.runs.reading import Source
+from respira_tui.site.api import Args, Site, new_id
+from respira_tui.site.seen import remember
+from respira_tui.site.uploads import with_files
+
+# A shorter start of an id could name different sessions on different sites.
+SHORTEST_ID = 8
+NO_SESSION = "has no such session"
+_FAILED_ROWS_KEPT = 20
+
+
+@dataclass
+class Inputs:
+    """A site's values, weakest first: those saved with it, `common`, and its row in `per_site`."""
+
+    common: Args = field(default_factory=dict)
+    per_site: Source | None = None
+    names: Sequence[str] = ()  # all the sites that `per_site` must cover
+
+    def of(self, member: Member, playbook: Playbook) -> Args:
+        return groups.own_values(member.saved, _schema(playbook)) | self.given(member, playbook)
+
+    def given(self, member: Member, playbook: Playbook) -> Args:
+        if not self.per_site:
+            return self.common
+        return (
+            self.common
+            | groups.read_site_values(self.per_site, _schema(playbook), list(self.names))[member.name]
+        )
+
+
+@dataclass
+class PreviewJob:
+    playbook_id: str
+    inputs: Inputs
+
+    def __call__(self, site: Site, member: Member) -> None:
+        playbook = site.playbook(self.playbook_id)
+        args = with_files(site, _schema(playbook), self.inputs.of(member, playbook), preview=True)
+        preview = site.preview(playbook.id, args)
+        if preview.error:
+            raise RespiraError(**preview.error.model_dump())
+        member.changes = preview.changes
+        member.end("succeeded", f"would make {count(len(preview.changes), 'change')}", preview.result)
+
+
+@dataclass
+class RunJob:
+    playbook_id: str
+    inputs: Inputs
+    session_id: str
+    resume: bool = False  # leave out the sites on which this session has succeeded
+
+    def __call__(self, site: Site, member: Member) -> Write | None:
+        playbook = site.playbook(self.playbook_id)
+        args = self.inputs.of(member, playbook)
+        if self.resume and self._has_run(site, member):
+            return None
+        unsent = with_files(site, _schema(playbook), args, preview=True)
+        _refuse(site.check_rows(playbook.id, [unsent]), "respira_invalid_input")
+        member.interrupt = partial(site.cancel, self.session_id)
+        return lambda: self._run(site, member, with_files(site, _schema(playbook), args))
+
+    def _has_run(self, site: Site, member: Member) -> bool:
+        if (session := resuming.find_session(site, self.session_id)) is None:
+            return False
+        member.session_id = session.id
+        if session.playbook != self.playbook_id:
+            raise RespiraError("respira_wrong_session", f"{session.id} is not a run of {self.playbook_id}.")
+        last = site.session(session.id, offset=max(session.run_count - 1, 0), limit=1).runs[-1:]
+        if last and last[0].status == "succeeded":
+            member.end(
+                "unchanged", "ran earlier" + ", and was restored" * bool(session.restored_by), last[0].result
+            )
+            return True
+        if session.restorable_count:
+            hint = f"Restore the session {session.id} on this site first."
+            raise RespiraError(
+                "respira_run_interrupted", "An earlier attempt left changes behind.", hint=hint
+            )
+        return False
+
+    def _run(self, site: Site, member: Member, args: Args) -> None:
+        member.session_id = self.session_id
+        run_id = new_id() if self.resume else self.session_id
+        run = site.run(self.playbook_id, args, run_id=run_id, session_id=self.session_id)
+        member.session_id = run.session_id
+        if run.error:
+            raise RespiraError(**run.error.model_dump())
+        lasting = sum(effect.count for effect in run.effects)
+        remark = f"; {lasting:,} cannot be undone" if lasting else ""
+        member.end("succeeded", f"ran in {duration(run.ms)}{remark}", run.result)
+
+
+@dataclass
+class BatchJob:
+    playbook_id: str
+    inputs: Inputs
+    source: Source
+    session_id: str  # empty for a preview
+    insist: bool = False
+
+    def __call__(self, site: Site, member: Member) -> Write | None:
+        playbook = site.playbook(self.playbook_id)
+        usual = groups.own_values(member.saved, _schema(playbook))
+        batch = Batch(site, playbook, self.source, self.inputs.given(member, playbook), usual)
+        batch.check()
+        if not self.session_id:
+            batch.preview(lambda rows: None)
+            self._end(batch, member, "would run")
+            return None
+        batch.join(self.session_id, insist=self.insist)
+        if "waiting" not in batch.rows.counts() and batch.status == "succeeded":
+            member.session_id = self.session_id
+            member.end("unchanged", "ran earlier", batch.rows.counts())
+            return None
+        member.interrupt = batch.stop
+        return partial(self._run, batch, member)
+
+    def _run(self, batch: Batch, member: Member) -> None:
+        def report(_: object) -> None:
+            waiting = batch.rows.counts().get("waiting", 0)
+            member.summary = f"{batch.rows.total - waiting:,} of {count(batch.rows.total, 'row')}"
+
+        member.session_id = self.session_id
+        batch.run(report)
+        self._end(batch, member, "ran")
+
+    def _end(self, batch: Batch, member: Member, verb: str) -> None:
+        rows, counts = batch.rows, batch.rows.counts()
+        if batch.status == "succeeded":
+            member.end("succeeded", f"{verb} {count(rows.total, 'row')}", counts)
+            return
+        failed = zip(range(_FAILED_ROWS_KEPT), rows.each("failed"), strict=False)
+        problems = [{"row": row.line, "column": "", **row.outcome["error"]} for _, row in failed]
+        tally = ", ".join(f"{number:,} {status}" for status, number in counts.items())
+        data = {"problems": problems, "unit": rows.unit}
+        raise RespiraError("respira_rows_failed", f"Of {count(rows.total, 'row')}: {tally}.", data=data)
+
+
+@dataclass
+class PushJob:
+    definitions: Sequence[Definition]
+    force: bool = False
+
+    def __call__(self, site: Site, member: Member) -> Write | None:
+        ids = [get_text(definition, "id") for definition in self.definitions]
+        current = pushing.fetch(site, ids)
+        due = []
+        for name, definition in zip(ids, self.definitions, strict=True):
+            show = f"respira-tui show {name} --site {member.name}"
+            if (
+                pushing.push_effect(site, definition, current.get(name), force=self.force, show=show)
+                == "unchanged"
+            ):
+                remember(site, current[name])
+                continue
+            _refuse(site.validate(definition).problems, "respira_invalid_playbook", f"{name}: ")
+            due.append(
+                partial(pushing.push, site, definition, current.get(name), force=self.force, show=show)
+            )
+        effects = dict.fromkeys(ids, "unchanged")
+        if not due:
+            member.end("unchanged", "up to date", effects)
+            return None
+
+        def write() -> None:
+            for push in due:
+                effect, playbook = push()
+                remember(site, playbook)
+                effects[playbook.id] = effect
+            tally = ", ".join(f"{number} {effect}" for effect, number in Counter(effects.values()).items())
+            member.end("succeeded", tally, effects)
+
+        return write
+
+
+@dataclass
+class RestoreJob:
+    session_id: str
+    force: bool = False
+    skip_conflicts: bool = False
+    dry_run: bool = False
+
+    def __post_init__(self) -> None:
+        if len(self.session_id) < SHORTEST_ID:
+            message = f"For a group, give at least {SHORTEST_ID} characters of the session's id."
+            raise RespiraError("respira_session_ambiguous", message)
+
+    def __call__(self, site: Site, member: Member) -> Write | None:
+        try:
+            is_ready = self._restore(site, member, dry_run=True)
+        except RespiraError as error:
+            if error.code != "respira_session_not_found":
+                raise
+            member.end("unchanged", NO_SESSION)
+            return None
+        return partial(self._restore, site, member, dry_run=False) if is_ready else None
+
+    def _restore(self, site: Site, member: Member, *, dry_run: bool) -> bool:
+        """Whether a real restore should follow."""
+        outcome = site.restore(
+            self.session_id, force=self.force, skip_conflicts=self.skip_conflicts, dry_run=dry_run
+        )
+        result, objects = outcome.model_dump(mode="json"), count(outcome.count, "object")
+        labels = ", ".join(dict.fromkeys(conflict.label for conflict in outcome.conflicts))
+        later = f"; later work on {labels} is {'overwritten' if self.force else 'kept'}" if labels else ""
+        if outcome.status == "conflict":
+            member.end("conflict", f"Later work is in the way: {labels}", result)
+        elif outcome.status == "nothing":
+            member.end("unchanged", f"nothing left to restore{later}", result)
+        elif outcome.status == "restored":
+            member.session_id = outcome.session_id
+            member.end("succeeded", f"restored {objects}{later}", result)
+        elif self.dry_run:
+            member.end("succeeded", f"would restore {objects}{later}", result)
+        return outcome.status == "ready" and not self.dry_run
+
+
+def batch_bookmark(group: str, playbook_id: str, source: Source) -> resuming.Bookmark:
+    """It stays until the file has run on every site, so that those that are done are not done again."""
+    return resuming.Bookmark(["group", group, playbook_id], source)
+
+
+def _schema(playbook: Playbook) -> Schema:
+    return get_object(playbook.definition, "input_schema")
+
+
+def _refuse(problems: Sequence[Problem], code: str, prefix: str = "") -> None:
+    if problems:
+        more = f" ({len(problems) - 1} more)" if problems[1:] else ""
+        data = {"problems": [problem.model_dump(mode="json") for problem in problems]}
+        raise RespiraError(code, f"{prefix}{problems[0].message}{more}", hint=problems[0].hint, data=data)

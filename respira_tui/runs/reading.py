@@ -1,0 +1,48 @@
+"""What the readers of row files share: the operator's settings, and how faults are told."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from respira_tui.errors import RespiraError
+
+MAX_ROWS = 100_000
+MAX_FILE_BYTES = 256 * 1024 * 1024
+MAX_ROW_BYTES = 4 * 1024 * 1024
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file of rows, with the answers to what the file itself may leave open."""
+
+    path: Path
+    sheet: str = ""
+    encoding: str = ""
+    dates: str = ""  # day-first or month-first
+    decimal: str = ""  # point or comma
+    columns: dict[str, str] = field(default_factory=dict)  # heading: input; an empty input skips the column
+    allow_files: Path | None = None  # where rows may name files, beside the file's own folder
+
+
+class Record(NamedTuple):
+    line: int
+    cells: dict[str, Any]  # by input
+
+
+class Unreadable(NamedTuple):
+    """Stands in a record for a cell, or under the name "" for a row, that has no usable value."""
+
+    reason: str
+    hint: str = ""
+
+
+@dataclass(frozen=True)
+class RowProblem:
+    row: int  # as the file counts: its line, its row in a workbook, or its entry in a JSON list
+    column: str
+    message: str
+    hint: str = ""
+
+
+def bad_file(source: Source, fault: str, hint: str = "", **data: Any) -> RespiraError:
+    return RespiraError("respira_invalid_rows", f"{source.path.name}: {fault}", hint=hint, data=data)

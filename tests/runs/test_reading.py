@@ -1,0 +1,195 @@
+"""Files as people save them. No site is needed."""
+
+import json
+from datetime import datetime
+
+import pytest
+from openpyxl import Workbook
+
+from respira_tui.errors import RespiraError
+from respira_tui.runs import rows as rows_module
+from respira_tui.runs.reading import Source
+from respira_tui.runs.rows import Rows
+from tests.runs.scenes import PLACES
+
+CLEAN = [{"city": "Zürich, Nord", "zip_code": "00501"}, {"city": "Austin", "zip_code": "73301"}]
+CSV = 'city,zip_code\n"Zürich, Nord",00501\nAustin,73301\n'
+
+
+def load(file, common=None, **options):
+    return Rows(Source(file, **options), PLACES["input_schema"], common or {})
+
+
+def read(file, **options):
+    rows = load(file, **options)
+    assert rows.problems == []
+    return [row.args for row in rows.each()]
+
+
+@pytest.fixture
+def column(sheet):
+    """The rows of a file in which one input has these cells."""
+    return lambda name, *cells: sheet(f"city;{name}\n" + "".join(f"A;{cell}\n" for cell in cells))
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    def write(*lines, formats=None, also=None):
+        book = Workbook()
+        for title, content in {"Places": lines, **(also or {})}.items():
+            page = book.create_sheet(title)
+            for line in content:
+                page.append(line)
+        for cell, form in (formats or {}).items():
+            book["Places"][cell].number_format = form
+        book.save(tmp_path / "rows.xlsx")
+        return tmp_path / "rows.xlsx"
+
+    return write
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", CSV),
+        ("a.csv", CSV.replace("\n", "\r\n").encode("utf-8-sig")),
+        ("a.csv", CSV.replace("\n", "\r")),
+        ("a.csv", "sep=;\nCity;ZIP Code\nZürich, Nord;00501\nAustin;73301"),
+        ("a.txt", "city\tpostcode\nZürich, Nord\t00501\nAustin\t73301\n".encode("utf-16")),
+        ("a.csv", '\nCity,,\n,,\n Zip-Code , CITY ,\n00501, "Zürich, Nord",\n,,\n\n73301,Austin ,\n'),
+        ("a.csv", 'city,zipCode,Notes\n"Zürich, Nord",="00501",x\ncity,zipCode,Notes\nAustin,73301,\n'),
+        ("a.json", json.dumps(CLEAN).encode("utf-8-sig")),
+        ("a.json", json.dumps({"count": 2, "data": CLEAN}).encode("utf-16")),
+        ("a.json", "\n".join(map(json.dumps, CLEAN))),
+        ("a.jsonl", '{"City": "Zürich, Nord", "zip code": "00501"}\n\n{"city": "Austin", "zip_code": 73301}'),
+    ],
+)
+def test_every_way_to_save_it_gives_the_same_rows(sheet, name, content):
+    assert read(sheet(content, name)) == CLEAN
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "words"),
+    [
+        ("a.csv", "", "it is empty"),
+        ("a.csv", "city\n", "it has no rows"),
+        ("a.csv", "Austin,73301\n", "no heading names an input"),
+        ("a.csv", CSV.encode("cp1252"), "line 2 is not UTF-8"),
+        ("a.csv", 'city\nA\n"B\nC\n', "line 3 cannot be read"),
+        ("a.csv", "city,City\nA,B\n", "both stand for the input city"),
+        ("a.csv", "city,prise\nA,1\n", '"prise" is not an input. Is it meant for price?'),
+        ("a.json", '[{"city": "A"},\n{"city": "B",}]', "line 2, column"),
+        ("a.json", '{"a": [{"city": "A"}], "b": [{"city": "B"}]}', "under a or b"),
+        ("a.jsonl", '{"city": "A"}\n{"city"', "line 2 is not JSON"),
+        ("a.xlsx", "city\nA\n", "cannot be read as a workbook"),
+        ("a.ods", "", "Save it as .xlsx"),
+    ],
+)
+def test_a_file_that_cannot_be_read_says_why(sheet, name, content, words):
+    with pytest.raises(RespiraError) as refusal:
+        load(sheet(content, name))
+    assert words in f"{refusal.value.message} {refusal.value.hint}"
+
+
+def test_options_settle_what_the_file_leaves_open(sheet):
+    assert read(sheet(CSV.encode("cp1252")), encoding="windows-1252") == CLEAN
+    assert read(sheet("Town,prise\nA,1\n"), columns={"town": "city", "prise": ""}) == [{"city": "A"}]
+
+
+def test_a_value_cannot_come_from_both_a_column_and_the_command(sheet):
+    with pytest.raises(RespiraError, match="status has both a column and a value"):
+        load(sheet("city,status\nA,publish\n"), {"status": "draft"})
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "values"),
+    [
+        (
+            "opens",
+            ["2030-02-01", "2030/2/1", "1 Feb 2030", "February 1st, 2030", "1-Feb-30"],
+            ["2030-02-01"] * 5,
+        ),
+        ("opens", ["01/02/2030", "13/02/2030 0:00"], ["2030-02-01", "2030-02-13"]),
+        ("opens", ["1/2/2030", "2/13/30 12:00 AM"], ["2030-01-02", "2030-02-13"]),
+        ("price", ["1.234", "12,50 €"], [1234, 12.5]),
+        ("price", ["1.234", "$1,234.50", "(3.5)", "1 000", "−2"], [1.234, 1234.5, -3.5, 1000, -2]),
+        ("price", ["0.125", "1.234"], [0.125, 1.234]),
+        ("staff", ["1,234", "007"], [1234, 7]),
+        ("status", ["Publish", "DRAFT"], ["publish", "draft"]),
+        ("parking", ["x", "FALSCH", "TRUE"], [True, False, "TRUE"]),
+        ("services", ["a, b", "a, b | c"], [["a", "b"], ["a, b", "c"]]),
+    ],
+)
+def test_cells_are_read_as_their_input_wants(column, name, cells, values):
+    assert [args[name] for args in read(column(name, *cells))] == values
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "message", "fix"),
+    [
+        ("opens", ["01/02/2030"], '"01/02/2030" could be 2030-02-01 or 2030-01-02.', "--dates day-first"),
+        ("opens", ["01/02/2030", "13/02/2030", "02/13/2030"], "could be", "--dates"),
+        ("opens", ["30/02/01"], "is not a date", "2030-12-31"),
+        ("opens", ["24/02/01"], "which part is the year", "--dates"),
+        ("opens", ["47515"], "is not a date", "Format the column"),
+        ("price", ["1.234"], '"1.234" could be 1.234 or 1234.', "--decimal point"),
+        ("price", ["15%"], "is not a number", "15 or 0.15"),
+        ("staff", ["2.5"], "is not a whole number", ""),
+        ("zip_code", ["1.23457E+11"], "has lost digits", "as text"),
+        ("zip_code", ["#N/A"], "a spreadsheet's error", ""),
+    ],
+)
+def test_a_doubtful_cell_is_named_with_its_fix(column, name, cells, message, fix):
+    problem = load(column(name, *cells)).problems[0]
+    assert (problem.row, problem.column) == (2, name)
+    assert message in problem.message
+    assert fix in problem.hint
+
+
+def test_options_settle_doubtful_cells(column):
+    assert read(column("opens", "01/02/2030"), dates="month-first")[0]["opens"] == "2030-01-02"
+    assert read(column("price", "1.234"), decimal="comma")[0]["price"] == 1234
+
+
+def test_rows_that_would_be_misread_are_problems(sheet):
+    rows = load(sheet('city,staff\n"Two\nlines",1\nParis, TX,2\nTotal,3\n'))
+    assert [(problem.row, problem.message[:9]) for problem in rows.problems] == [
+        (4, "It has a "),
+        (5, '"Total" m'),
+    ]
+    (twice,) = load(sheet('[{"city": "A", "city": "B"}]', "a.json")).problems
+    assert 'the key "city" twice' in twice.message
+
+
+def test_a_workbook_gives_what_its_cells_show(workbook):
+    file = workbook(
+        ["Our offices"],
+        [],
+        ["City", "Zip code", "Opens", "Price", "Parking"],
+        [1984, 501, datetime(2030, 2, 1), 1.234, True],
+        [0.15, 5550100, "2030-02-13", 0.1 + 0.2, None],
+        formats={"B4": "00000", "B5": "000\\-0000", "A5": "0%"},
+        also={"Notes": [["Ask the client"]]},
+    )
+    assert read(file) == [
+        {"city": "1984", "zip_code": "00501", "opens": "2030-02-01", "price": 1.234, "parking": True},
+        {"city": "15%", "zip_code": "555-0100", "opens": "2030-02-13", "price": pytest.approx(0.3)},
+    ]
+
+
+def test_a_workbook_with_two_likely_sheets_asks_which(workbook):
+    file = workbook(["city"], ["A"], also={"Closed": [["city"], ["B"]]})
+    with pytest.raises(RespiraError, match="Places, Closed"):
+        load(file)
+    assert read(file, sheet="closed") == [{"city": "B"}]
+
+
+def test_a_formula_without_a_value_is_not_taken_for_empty(workbook):
+    (problem,) = load(workbook(["city", "staff"], ["A", "=1+1"])).problems
+    assert (problem.row, problem.column, problem.message) == (2, "staff", "Its formula has no saved value.")
+
+
+def test_a_file_past_the_limit_is_refused(sheet, monkeypatch):
+    monkeypatch.setattr(rows_module, "MAX_ROWS", 2)
+    with pytest.raises(RespiraError, match="past the limit of 2 rows"):
+        load(sheet("city\nA\nB\nC\n"))
