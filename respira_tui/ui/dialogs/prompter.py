@@ -33,17 +33,17 @@ class DialogPrompter:
             line(fingerprint, "bold"),
             ("\n\nTrust it only if your host shows you the same one.", MUTED),
         )
-        return bool(self._ask(lambda: confirm(self._app, "Unknown host key", message, "Trust and connect")))
+        return bool(self.ask(lambda: confirm(self._app, "Unknown host key", message, "Trust and connect")))
 
     def secret(self, question: str) -> str | None:
-        return self._ask(lambda: prompt(self._app, "Sign in", question, secret=True))
+        return self.ask(lambda: prompt(self._app, "Sign in", question, secret=True))
 
     def take_refusal(self) -> bool:
         """Whether a question was turned down since this was last asked."""
         refused, self._refused = self._refused, False
         return refused
 
-    def _ask(self, question: Callable[[], Awaitable[T]]) -> T | None:
+    def ask(self, question: Callable[[], Awaitable[T]]) -> T | None:
         self.has_asked = True
         answer: Future[T | None] = Future()
 

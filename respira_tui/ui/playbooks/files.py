@@ -16,17 +16,18 @@ _WHERE = "A path where respira-tui runs. → completes a name."
 
 
 class FileSuggester(Suggester):
-    def __init__(self) -> None:
+    def __init__(self, endings: tuple[str, ...] = (".json",)) -> None:
         super().__init__(use_cache=False, case_sensitive=True)
+        self._endings = endings
 
     async def get_suggestion(self, value: str) -> str | None:
         folder, start = os.path.split(value)
         with suppress(OSError, ValueError):
-            for name in sorted(os.listdir(_path(folder))):  # noqa: PTH208
+            for name in sorted(os.listdir(typed_path(folder))):  # noqa: PTH208
                 if name.startswith(start) and name.isprintable() and (start or not name.startswith(".")):
-                    if (_path(folder) / name).is_dir():
+                    if (typed_path(folder) / name).is_dir():
                         return f"{value}{name[len(start) :]}/"
-                    if name.lower().endswith(".json"):
+                    if name.lower().endswith(self._endings):
                         return value + name[len(start) :]
         return None
 
@@ -35,10 +36,10 @@ async def ask_to_import(node: DOMNode) -> Definition | None:
     read: list[Definition] = []
 
     def check(typed: str) -> str | None:
-        if not os.path.isfile(_path(typed)):  # noqa: PTH113
+        if not os.path.isfile(typed_path(typed)):  # noqa: PTH113
             return "There is no such file."
         try:
-            read.append(read_playbook(_path(typed)))
+            read.append(read_playbook(typed_path(typed)))
         except RespiraError as error:
             return f"{error.message} {error.hint}"
         return None
@@ -52,7 +53,7 @@ async def ask_to_export(node: DOMNode, playbook: Playbook) -> None:
     while typed := await prompt(
         node, "Export to a file", fault or _WHERE, value=name, suggester=FileSuggester()
     ):
-        name, path = typed, _path(typed)
+        name, path = typed, typed_path(typed)
         try:
             path = path / f"{playbook.id}.json" if path.is_dir() else path
             question = f"{path} exists already."
@@ -68,6 +69,6 @@ async def ask_to_export(node: DOMNode, playbook: Playbook) -> None:
             return
 
 
-def _path(typed: str) -> Path:
+def typed_path(typed: str) -> Path:
     # Path.expanduser raises for a user that does not exist.
     return Path(os.path.expanduser(typed.strip()))  # noqa: PTH111

@@ -24,6 +24,29 @@ async def run(library: Library, summary: PlaybookSummary, *, preview: bool) -> N
         library.unsent_inputs[summary.id] = outcome.args
 
 
+async def run_each(library: Library, summary: PlaybookSummary) -> None:
+    from respira_tui.ui.batch.questions import ask_for_rows
+    from respira_tui.ui.batch.screen import BatchScreen
+
+    if source := await ask_for_rows(library.screen, "Run for each row"):
+        await library.screen.app.push_screen_wait(BatchScreen(await library.fetch(summary.id), source))
+
+
+async def open_group(library: Library, summary: PlaybookSummary | None) -> None:
+    from respira_tui.ui.groups.members import choose_group
+    from respira_tui.ui.groups.screen import GroupScreen
+
+    if group := await choose_group(library.screen):
+        playbook = await library.fetch(summary.id) if summary else None
+        await library.screen.app.push_screen_wait(GroupScreen(group, playbook))
+
+
+async def from_page(library: Library) -> str | None:
+    from respira_tui.ui.making.screen import make_from_page
+
+    return await make_from_page(library.screen)
+
+
 async def write(
     library: Library, playbook: Playbook | None = None, definition: Definition | None = None
 ) -> str | None:

@@ -30,9 +30,9 @@ from respira_tui.ui.widgets.rows import Rows
 if TYPE_CHECKING:
     from respira_tui.playbook.models import PlaybookSummary
 
-_NEED_A_PLAYBOOK = {"run", "preview", "edit", "duplicate", "delete", "export", "copy", "runs"}
-_NEED_TO_MANAGE = {"edit", "duplicate", "delete", "new", "import", "starters", "add", "recover"}
-_NEED_A_SITE = _NEED_A_PLAYBOOK | _NEED_TO_MANAGE | {"history", "reload"}
+_NEED_A_PLAYBOOK = {"run", "each", "preview", "edit", "duplicate", "delete", "export", "copy", "runs"}
+_NEED_TO_MANAGE = {"edit", "duplicate", "delete", "new", "from_page", "import", "starters", "add", "recover"}
+_NEED_A_SITE = _NEED_A_PLAYBOOK | _NEED_TO_MANAGE | {"history", "group", "reload"}
 
 
 class PlaybooksScreen(BaseScreen[None]):
@@ -283,6 +283,15 @@ class PlaybooksScreen(BaseScreen[None]):
 
     def action_new(self) -> None:
         self._manage(managing.write)
+
+    def action_from_page(self) -> None:
+        self._manage(managing.from_page)
+
+    def action_each(self) -> None:
+        self._manage(managing.run_each, self.selected)
+
+    def action_group(self) -> None:
+        self._manage(managing.open_group, self.selected)
 
     def action_edit(self) -> None:
         self._manage(managing.edit, self.selected)

@@ -17,8 +17,10 @@ from respira_tui.ui.dialogs import prompt
 from respira_tui.ui.link import News
 from respira_tui.ui.screen import BaseScreen
 from respira_tui.ui.sessions.operations import (
+    can_make_playbook,
     can_restore,
     can_undo_restore,
+    make_playbook,
     restore,
     toggle_pin,
     undo_restore,
@@ -130,6 +132,8 @@ class HistoryScreen(BaseScreen[None]):
         match action:
             case "restore":
                 return can_restore(session)
+            case "make":
+                return can_make_playbook(self.link, session)
             case "undo_restore":
                 return can_undo_restore(self.link, session)
             case "open" | "pin" | "copy_id":
@@ -204,6 +208,11 @@ class HistoryScreen(BaseScreen[None]):
     async def action_undo_restore(self) -> None:
         if (session := self._rows.current) and await undo_restore(self, session):
             self._load()
+
+    @task
+    async def action_make(self) -> None:
+        if session := self._rows.current:
+            await make_playbook(self, session)
 
     @task
     async def action_pin(self) -> None:

@@ -49,3 +49,13 @@ async def toggle_pin(screen: BaseScreen[Any], session: Session) -> Session:
     changed = await screen.link.call(lambda site: site.pin(session.id, not session.pinned))
     screen.notify("Pinned: it will not expire." if changed.pinned else "Unpinned: it will expire.", timeout=3)
     return changed
+
+
+def can_make_playbook(link: SiteLink, session: Session | None) -> bool:
+    return link.can_manage and session is not None and session.kind == "call"
+
+
+async def make_playbook(screen: BaseScreen[Any], session: Session) -> None:
+    from respira_tui.ui.making.screen import make_from_session
+
+    await make_from_session(screen, session.id)

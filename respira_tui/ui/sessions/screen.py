@@ -21,8 +21,10 @@ from respira_tui.ui.link import News
 from respira_tui.ui.screen import BaseScreen
 from respira_tui.ui.sessions import reading
 from respira_tui.ui.sessions.operations import (
+    can_make_playbook,
     can_restore,
     can_undo_restore,
+    make_playbook,
     restore,
     toggle_pin,
     undo_restore,
@@ -106,6 +108,8 @@ class SessionScreen(BaseScreen[Result]):
             case "restore_one":
                 change = self.view.selected_change
                 return can_restore(session) and change is not None and not change.restored
+            case "make":
+                return can_make_playbook(self.link, session)
             case "undo_restore":
                 return can_undo_restore(self.link, session)
             case "cancel":
@@ -227,6 +231,11 @@ class SessionScreen(BaseScreen[Result]):
         if session_id := self.session_id:
             self.notify("Stopping before the next step…", timeout=3)
             await self.link.call(lambda site: site.cancel(session_id))
+
+    @task
+    async def action_make(self) -> None:
+        if session := self.session:
+            await make_playbook(self, session)
 
     @task
     async def action_pin(self) -> None:

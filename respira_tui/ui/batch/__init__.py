@@ -1,0 +1,1 @@
+"""Running a playbook for each row of a file."""

@@ -1,0 +1,317 @@
+"""A file of rows: checked, previewed, run and exported."""
+
+import asyncio
+from collections.abc import Callable
+
+from textual.app import ComposeResult
+from textual.content import Content
+
+from respira_tui.errors import RespiraError
+from respira_tui.formats import count
+from respira_tui.playbook.models import Playbook
+from respira_tui.playbook.pointers import get_object
+from respira_tui.runs import export
+from respira_tui.runs.batch import Batch, Report
+from respira_tui.runs.reading import Source
+from respira_tui.runs.resuming import UnclearResumeError
+from respira_tui.runs.rows import Row
+from respira_tui.site.api import Args, Site
+from respira_tui.ui.actions import bindings
+from respira_tui.ui.batch import questions
+from respira_tui.ui.batch.view import Item, fault_details, problem_items, row_details, row_table
+from respira_tui.ui.dialogs import choose, confirm
+from respira_tui.ui.editor.form_dialog import fill_in
+from respira_tui.ui.link import in_thread
+from respira_tui.ui.screen import BaseScreen
+from respira_tui.ui.sessions.screen import SessionScreen
+from respira_tui.ui.sessions.wording import short_id, status_words
+from respira_tui.ui.tasks import task
+from respira_tui.ui.text import MUTED, dotted, line
+from respira_tui.ui.widgets.details import Details
+from respira_tui.ui.widgets.status import JobStatus, progress_bar
+
+
+class BatchScreen(BaseScreen[None]):
+    BINDINGS = bindings("batch")
+    AUTO_FOCUS = "#rows"
+    HELP = """
+    The playbook runs once for each row, all in one session. Every row is checked before the first write.
+
+    A row that fails undoes only itself. Correct the file, reload it and run again: rows that are done are
+    left out, as they are after a stop.
+    """
+    DEFAULT_CSS = """
+    BatchScreen {
+        Details { height: 7; }
+        &.-tall Details { height: 13; }
+        &.-tall JobStatus { margin: 1 0; }
+    }
+    """
+
+    def __init__(self, playbook: Playbook, source: Source) -> None:
+        super().__init__()
+        self.title = f"{playbook.label} › {source.path.name}"
+        self._playbook, self._source = playbook, source
+        self._common: Args = {}
+        self._batch: Batch | None = None  # once the file has been read
+        self._fault: RespiraError | None = None
+        self._doing = ""  # checking, preview or run
+        self._did = ""
+        self._items: dict[int, Item] = {}
+        self._status = JobStatus("stop", "session", "preview", "run")
+        self._table = row_table()
+        self._details = Details(classes="pane")
+
+    def compose_body(self) -> ComposeResult:
+        yield from (self._status, self._table, self._details)
+
+    def on_mount(self) -> None:
+        self.action_reload()
+
+    def on_unmount(self) -> None:
+        if self._batch:
+            self._batch.stop_soon()
+
+    async def may_leave(self) -> bool:
+        if self._doing != "run":
+            return True
+        message = "The rows that are done stay. Running this file again goes on from there."
+        if await confirm(self, "Stop the batch?", message, "Stop"):
+            self.action_stop()
+        return False
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        is_ready = bool(self._batch and not self._fault and not self._doing)
+        match action:
+            case "run" | "preview":
+                is_finished = self._did == "run" and self._batch and self._batch.status == "succeeded"
+                return is_ready and not is_finished
+            case "stop":
+                return self._doing in ("run", "preview")
+            case "export":
+                return is_ready and bool(self._did)
+            case "session":
+                return (
+                    is_ready
+                    and self._did == "run"
+                    and any(i.status != "waiting" for i in self._items.values())
+                )
+            case "next_failure":
+                return any(item.status == "failed" for item in self._items.values())
+            case "reload" | "options" | "inputs":
+                return not self._doing
+        return True
+
+    # Reading and checking
+
+    @task
+    async def action_reload(self) -> None:
+        await self._load(may_ask=True)
+
+    @task
+    async def action_options(self) -> None:
+        if source := await questions.ask_for_options(self, self._source):
+            self._source = source
+            await self._load(may_ask=True)
+
+    @task
+    async def action_inputs(self) -> None:
+        if await self._ask_for_common():
+            await self._load(may_ask=False)
+
+    async def _ask_for_common(self) -> bool:
+        schema = get_object(self._playbook.definition, "input_schema")
+        columns = self._batch.rows.columns.headings if self._batch else {}
+        inputs = {
+            name: rule for name, rule in get_object(schema, "properties").items() if name not in columns
+        }
+        if not inputs:
+            self.notify("Every input has a column.")
+            return False
+        rest = {
+            "type": "object",
+            "properties": inputs,
+            "required": [n for n in schema.get("required", []) if n in inputs],
+        }
+        given = {name: value for name, value in self._common.items() if name in inputs}
+        answer = await fill_in(self, "The same for every row", "These inputs have no column.", rest, given)
+        self._common = self._common if answer is None else answer
+        return answer is not None
+
+    async def _load(self, *, may_ask: bool) -> None:
+        self._batch, self._fault, self._doing, self._did, self._items = None, None, "checking", "", {}
+        self._table.show([])
+        self._show()
+        try:
+            self._batch = batch = await self.link.call(self._read)
+            if may_ask and batch.missing_inputs() and await self._ask_for_common():
+                self._batch = batch = await self.link.call(self._read)
+            await self.link.call(lambda _: batch.check())
+            await self._list_rows(batch)
+        except RespiraError as error:
+            self._fault = error
+            self._table.show(problem_items(error), top=True)
+        finally:
+            self._doing = ""
+        self._show()
+
+    def _read(self, site: Site) -> Batch:
+        self._playbook = site.playbook(self._playbook.id)
+        return Batch(site, self._playbook, self._source, self._common)
+
+    async def _list_rows(self, batch: Batch) -> None:
+        self._items = await in_thread(
+            lambda: {row.line: Item.of(batch.rows, row) for row in batch.rows.each()}
+        )
+        self._table.show(list(self._items.values()))
+
+    # Running
+
+    @task
+    async def action_preview(self) -> None:
+        if batch := self._batch:
+            batch.rows.reset()
+            await self._carry_out("preview", batch, batch.preview)
+
+    @task
+    async def action_run(self) -> None:
+        if (batch := self._batch) and await self._agree(batch):
+            await self._carry_out("run", batch, batch.run)
+
+    async def _agree(self, batch: Batch) -> bool:
+        """Settle which session the rows go into, and ask before writing."""
+        self._doing, self._did = "checking", ""
+        try:
+            try:
+                await self.link.call(lambda _: batch.plan())
+            except UnclearResumeError as doubt:
+                answers = {"resume": "Run the rest"} if doubt.data["can_resume"] else {}
+                message, earlier = doubt.message, doubt.data["session_id"]
+            else:
+                waiting = count(batch.rows.counts().get("waiting", 0), "row")
+                where = " on production" * self.link.is_production
+                answers = {"go": f"Run {waiting}{where}"}
+                message = batch.remark or "They run as one session, which you can restore."
+            if "go" not in answers or batch.is_resumed:
+                answers["restart"] = "Run all again"
+            answer = await choose(
+                self, self._playbook.label, message, answers, danger=self.link.is_production
+            )
+            if answer == "restart":
+                await self.link.call(lambda _: batch.plan(restart=True))
+            elif answer == "resume":
+                await self.link.call(lambda _: batch.plan(resume=earlier))
+            return answer is not None
+        finally:
+            self._doing = ""
+            await self._list_rows(batch)
+            self._show()
+
+    async def _carry_out(self, doing: str, batch: Batch, work: Callable[[Report], None]) -> None:
+        loop = asyncio.get_running_loop()
+
+        def report(rows: list[Row]) -> None:
+            if not loop.is_closed():
+                loop.call_soon_threadsafe(
+                    self.call_later, self._note, [Item.of(batch.rows, row) for row in rows]
+                )
+
+        self._doing = doing
+        await self._list_rows(batch)
+        self._show()
+        try:
+            await self.link.call(lambda _: work(report))
+        finally:
+            self._doing, self._did = "", doing
+            await self._list_rows(batch)
+            self._table.move_to(
+                next((at for at, i in enumerate(self._table.items) if i.status == "failed"), 0)
+            )
+            self._show()
+            self.link.check_now()
+
+    def _note(self, ended: list[Item]) -> None:
+        for item in ended if self._doing else ():
+            shown = self._items[item.line]
+            shown.status, shown.note = item.status, item.note
+        self._table.refresh()
+        self._show()
+
+    @task
+    async def action_stop(self) -> None:
+        if batch := self._batch:
+            self.notify("Stopping…", timeout=3)
+            await in_thread(batch.stop)
+
+    def action_session(self) -> None:
+        if self._batch:
+            self.app.push_screen(SessionScreen(self._batch.session_id, self._playbook.label))
+
+    def action_next_failure(self) -> None:
+        failed = [at for at, item in enumerate(self._table.items) if item.status == "failed"]
+        self._table.move_to(next((at for at in failed if at > self._table.index), failed[0]))
+
+    @task
+    async def action_export(self) -> None:
+        batch, read = self._batch, self._source.path
+        if batch and (path := await questions.ask_for_export(self, f"{read.stem}-results.csv", read)):
+            await in_thread(lambda: export.write_results(path, lambda: export.row_entries(batch.rows)))
+            self.notify(f"Wrote {path.absolute()}")
+
+    # Showing
+
+    def on_rows_moved(self) -> None:
+        item, key = self._table.current, self.app.key_for("batch.options")
+        if self._fault:
+            message, hint = (item.note, item.hint) if item else (self._fault.message, self._fault.hint)
+            self._details.show(fault_details(message, hint, key), "Problem")
+        elif item and self._batch:
+            self._details.show(row_details(self._batch.rows, item.line), f"Row {item.line}")
+        else:
+            self._details.show([], "")
+
+    def _show(self) -> None:
+        self._table.border_title = "Problems" if self._fault else "Rows"
+        labels = {
+            "stop": "Stop",
+            "session": "Session",
+            "preview": "Preview" * (self._did != "run"),
+            "run": "Run",
+        }
+        headline, detail = self._standing()
+        self._status.show(headline, detail, **labels)
+        self.on_rows_moved()
+
+    def _standing(self) -> tuple[Content, Content | str]:
+        batch = self._batch
+        if self._fault:
+            again = f"Nothing was written. Correct the file, then press {self.app.key_for('batch.reload')}."
+            found = len(self._table.items)
+            return line(
+                f"✗ {count(found, 'problem') if found else 'The file cannot be run'}", "bold $error"
+            ), again
+        if self._doing == "checking" or not batch:
+            return line("Checking every row…", "bold"), "Nothing has been written."
+        rows, counts = batch.rows, batch.rows.counts()
+        failed = line(f"{counts['failed']:,} failed", "$error") if "failed" in counts else None
+        if self._doing:
+            headline = (
+                status_words("running") if self._doing == "run" else line("◇ Previewing", "bold $secondary")
+            )
+            return dotted(headline, failed), progress_bar(rows.total - counts.get("waiting", 0), rows.total)
+        if self._did == "run":
+            rest = (
+                "" if batch.status == "succeeded" else " · Running again leaves out the rows that are done."
+            )
+            return dotted(
+                status_words(batch.status), batch.tally()
+            ), f"Session {short_id(batch.session_id)}{rest}"
+        if self._did:
+            return dotted(line("◇ Preview", "bold $secondary"), batch.tally()), "A preview writes nothing."
+        skipped = (
+            line(f"⚠ left out: {', '.join(rows.columns.skipped)}", "$warning")
+            if rows.columns.skipped
+            else None
+        )
+        used = line(f"Columns: {', '.join(rows.columns.headings.values())}", MUTED)
+        return line(f"✓ {count(rows.total, 'row')} checked", "bold $success"), dotted(skipped, used)

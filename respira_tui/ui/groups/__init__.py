@@ -1,0 +1,1 @@
+"""Working on a group of sites."""

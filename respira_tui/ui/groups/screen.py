@@ -1,0 +1,309 @@
+"""A group of sites, and the jobs that run across it."""
+
+from typing import Any
+
+from textual.app import ComposeResult
+
+from respira_tui.formats import count, relative
+from respira_tui.playbook.models import Definition, Playbook
+from respira_tui.playbook.pointers import get_object, get_text
+from respira_tui.runs import export, groups
+from respira_tui.runs.drift import Survey
+from respira_tui.runs.fleet import UNDER_WAY, Fleet, Job, Member
+from respira_tui.runs.jobs import BatchJob, Inputs, PreviewJob, PushJob, RestoreJob, RunJob, batch_bookmark
+from respira_tui.site import api
+from respira_tui.ui.actions import bindings
+from respira_tui.ui.batch.questions import ask_for_export, ask_for_rows
+from respira_tui.ui.dialogs import Option, choose, confirm, pick, prompt
+from respira_tui.ui.dialogs.prompter import DialogPrompter
+from respira_tui.ui.editor.form_dialog import fill_in
+from respira_tui.ui.groups import members
+from respira_tui.ui.groups.drift import DriftScreen
+from respira_tui.ui.groups.view import site_details, site_table
+from respira_tui.ui.link import in_thread
+from respira_tui.ui.screen import BaseScreen
+from respira_tui.ui.tasks import task
+from respira_tui.ui.text import dotted, line
+from respira_tui.ui.widgets.details import Details
+from respira_tui.ui.widgets.status import JobStatus, progress_bar
+
+_REDRAW_SECONDS = 0.15
+_NEED_A_PLAYBOOK = ("run", "preview", "each", "push")
+_ENDINGS = {
+    "succeeded": ("✓ {} done", "$success"),
+    "mixed": ("◐ {} partly done", "$warning"),
+    "failed": ("✗ {} failed", "$error"),
+}
+
+
+class GroupScreen(BaseScreen[None]):
+    BINDINGS = bindings("group")
+    AUTO_FOCUS = "Rows"
+    HELP = """
+    Each job goes to every site of the group at once, with the playbook that was selected in the list.
+
+    One site, the canary, writes first. If it succeeds, you are asked about the others. A site that is down
+    holds up no other. A run has the same session id on every site, so one restore takes it all back.
+    """
+    DEFAULT_CSS = """
+    GroupScreen {
+        Details { height: 7; }
+        &.-tall Details { height: 11; }
+        &.-tall JobStatus { margin: 1 0; }
+    }
+    """
+
+    def __init__(self, group: str, playbook: Playbook | None) -> None:
+        super().__init__()
+        self._group, self._playbook = group, playbook
+        self._canary = ""
+        self._common: dict[str, Any] = {}
+        self._fleet: Fleet | None = None
+        self._job_name = ""
+        self._busy = False
+        self._last_run: RunJob | None = None
+        self._last_session = ""
+        self._status = JobStatus("stop", "restore", "preview", "run")
+        self._table = site_table()
+        self._details = Details(classes="pane")
+
+    def compose_body(self) -> ComposeResult:
+        yield from (self._status, self._table, self._details)
+
+    def on_mount(self) -> None:
+        self._list_sites()
+
+    def on_unmount(self) -> None:
+        if self._fleet and self._busy:
+            self._fleet.stop()
+
+    async def may_leave(self) -> bool:
+        message = "No further site is written to, and runs that are under way undo themselves."
+        if self._busy and await confirm(self, "Stop the job?", message, "Stop"):
+            self.action_stop()
+            return False
+        return not self._busy
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "stop":
+            return self._busy
+        if action in _NEED_A_PLAYBOOK and not self._playbook:
+            return False
+        return action == "back" or (not self._busy and (action != "export" or self._fleet is not None))
+
+    # Jobs
+
+    @task
+    async def action_preview(self) -> None:
+        if self._playbook and (inputs := await self._ask_for_inputs(self._playbook)):
+            await self._carry_out("Preview", PreviewJob(self._playbook.id, inputs))
+
+    @task
+    async def action_run(self) -> None:
+        if not (self._playbook and (inputs := await self._ask_for_inputs(self._playbook))):
+            return
+        answers = {"go": f"Run on {self._sites_count()}"}
+        if self._last_run:
+            answers = {"rest": "Only where it has not run", "go": "On all again"}
+        if answer := await self._agree(f"Run {self._playbook.id}", answers):
+            session_id = self._last_run.session_id if self._last_run and answer == "rest" else api.new_id()
+            job = RunJob(self._playbook.id, inputs, session_id, resume=answer == "rest")
+            self._last_session = session_id
+            fleet = await self._carry_out("Run", job)
+            self._last_run = job if fleet.status == "mixed" else None
+
+    @task
+    async def action_each(self) -> None:
+        source = await ask_for_rows(self, "Run for each row, on every site")
+        if not (self._playbook and source and (inputs := await self._ask_for_inputs(self._playbook))):
+            return
+        bookmark = batch_bookmark(self._group, self._playbook.id, source)
+        answers = {"go": f"Run on {self._sites_count()}"}
+        if bookmark.session_id:
+            answers = {"rest": "Only what has not run", "go": "Everything again"}
+        if answer := await self._agree(
+            f"Run {self._playbook.id} for each row of {source.path.name}", answers
+        ):
+            self._last_session = bookmark.session_id if answer == "rest" else api.new_id()
+            bookmark.save(self._last_session, has_begun=True)
+            fleet = await self._carry_out(
+                "Run", BatchJob(self._playbook.id, inputs, source, self._last_session)
+            )
+            if fleet.status == "succeeded":
+                bookmark.drop()
+
+    @task
+    async def action_push(self) -> None:
+        if self._playbook:
+            await self._push(self._playbook.definition)
+
+    async def _push(self, definition: Definition) -> None:
+        answers = {"go": f"Push to {self._sites_count()}"}
+        errors = [member.error for member in self._table.items if member.error]
+        if any(error["code"] == "respira_version_conflict" for error in errors):
+            answers["force"] = "Replace unseen versions"
+        if answer := await self._agree(f"Push {get_text(definition, 'id')}", answers):
+            await self._carry_out("Push", PushJob([definition], force=answer == "force"))
+
+    @task
+    async def action_restore(self) -> None:
+        if not (session_id := await self._ask_for_session()):
+            return
+        answers = {"go": f"Restore on {self._sites_count()}"}
+        if any(member.state == "conflict" for member in self._table.items):
+            answers = {"skip": "Keep later work", "force": "Overwrite it", "go": "Try again"}
+        job = RestoreJob(session_id)
+        if answer := await self._agree(f"Restore session {session_id[:8]}", answers):
+            job.force, job.skip_conflicts = answer == "force", answer == "skip"
+            self._last_run, self._last_session = None, session_id
+            await self._carry_out("Restore", job)
+
+    @task
+    async def action_compare(self) -> None:
+        survey = Survey()
+        fleet = await self._carry_out("Read", survey)
+        unread = [member.name for member in fleet.members if member.name not in survey.found]
+        if survey.found and (
+            wanted := await self.app.push_screen_wait(DriftScreen(self._group, survey, unread))
+        ):
+            await self._push(wanted)
+
+    def action_stop(self) -> None:
+        if self._fleet:
+            self._fleet.stop()
+
+    @task
+    async def action_export(self) -> None:
+        entries = [member.as_json() for member in self._table.items]
+        if path := await ask_for_export(self, f"{self._group}-results.csv"):
+            export.write_results(path, lambda: entries)
+            self.notify(f"Wrote {path.absolute()}")
+
+    async def _ask_for_inputs(self, playbook: Playbook) -> Inputs | None:
+        inputs = get_object(playbook.definition, "input_schema", "properties")
+        if inputs:
+            about = "A value here goes to every site. Leave it empty to use each site's own."
+            answer = await fill_in(
+                self, playbook.label, about, {"type": "object", "properties": inputs}, self._common
+            )
+            if answer is None:
+                return None
+            self._common = answer
+        return Inputs(self._common)
+
+    async def _ask_for_session(self) -> str | None:
+        if self._last_session:
+            return await prompt(self, "Restore on every site", "The session's id.", value=self._last_session)
+        recent = await self.link.call(lambda site: site.sessions())
+        options = [
+            Option(s.id, s.label, f"{s.id[:8]} · {relative(s.started_at)}")
+            for s in recent
+            if s.restorable_count
+        ]
+        chosen = await pick(self, "Restore which session?", [*options, Option(" ", "Another, by its id…")])
+        return await prompt(self, "Restore on every site", "The session's id.") if chosen == " " else chosen
+
+    async def _agree(self, what: str, answers: dict[str, str]) -> str | None:
+        names = ", ".join(member.name for member in self._table.items)
+        first = self._canary or "The first site that is ready"
+        message = f"{what} on:\n\n{names}\n\n{first} goes first. You are asked again before the others."
+        return await choose(self, f"Write to {self._sites_count()}?", message, answers, danger=True)
+
+    async def _carry_out(self, name: str, job: Job) -> Fleet:
+        prompter = DialogPrompter(self.app)
+        canary = None if name in ("Preview", "Read") else self._canary
+        self._fleet = fleet = Fleet(
+            groups.members(self._group), canary=canary, prompter=prompter, client="ui"
+        )
+
+        def go_on(canary: Member) -> bool:
+            rest = count(sum(member.state in UNDER_WAY for member in fleet.members), "site")
+            message = f"✓ {canary.name}: {canary.summary}\n{canary.url}\n\nLook at it first, if you like."
+            return bool(
+                prompter.ask(lambda: confirm(self.app, "The canary is done", message, f"Go on with {rest}"))
+            )
+
+        self._job_name, self._busy = name, True
+        self._table.show(fleet.members)
+        self._show()
+        timer = self.set_interval(_REDRAW_SECONDS, self._show)
+        try:
+            await in_thread(lambda: fleet.run(job, go_on=go_on))
+        finally:
+            timer.stop()
+        self._busy = False
+        self._table.move_to(next((at for at, m in enumerate(fleet.members) if m.error), self._table.index))
+        self._show()
+        self.link.check_now()
+        return fleet
+
+    # The group
+
+    @task
+    async def action_switch(self) -> None:
+        if group := await members.choose_group(self, self._group):
+            self._group, self._last_run, self._last_session = group, None, ""
+            self._list_sites()
+
+    @task
+    async def action_members(self) -> None:
+        if await members.edit_members(self, self._group):
+            self._list_sites()
+        else:
+            self.leave()
+
+    @task
+    async def action_values(self) -> None:
+        if member := self._table.current:
+            definition = self._playbook.definition if self._playbook else {}
+            await members.edit_values(
+                self, member.saved, get_object(definition, "input_schema", "properties")
+            )
+            self._list_sites()
+
+    def action_canary(self) -> None:
+        if member := self._table.current:
+            self._canary = "" if self._canary == member.name else member.name
+            self._list_sites()
+
+    # Showing
+
+    def on_rows_moved(self) -> None:
+        if member := self._table.current:
+            self._details.show(site_details(member), member.name)
+
+    def _sites_count(self) -> str:
+        return count(len(self._table.items), "site")
+
+    def _list_sites(self) -> None:
+        sites = groups.members(self._group)
+        self._canary = self._canary if any(site.name == self._canary for site in sites) else ""
+        self._fleet, self.title = None, f"Group {self._group}"
+        self._table.border_title = "Sites"
+        self._table.show([Member(site, is_canary=site.name == self._canary) for site in sites])
+        self._show()
+
+    def _show(self) -> None:
+        fleet = self._fleet
+        labels = {
+            "stop": "Stop",
+            "restore": "Restore" * bool(self._last_session),
+            "preview": "Preview",
+            "run": "Run",
+        }
+        if fleet is None:
+            subject = self._playbook.label if self._playbook else "No playbook is selected"
+            self._status.show(
+                dotted(line(subject, "bold"), self._sites_count()), "Nothing has been written.", **labels
+            )
+        elif self._busy:
+            done = sum(member.state not in UNDER_WAY for member in fleet.members)
+            bar = progress_bar(done, len(fleet.members))
+            self._status.show(line(f"▸ {self._job_name}", "bold $secondary"), bar, **labels)
+        else:
+            words, style = _ENDINGS[fleet.status]
+            self._status.show(
+                line(words.format(self._job_name), f"bold {style}"), line(fleet.tally()), **labels
+            )
+        self._table.refresh()
+        self.on_rows_moved()

@@ -1,0 +1,60 @@
+"""The live table of a group's sites, and the details of one."""
+
+from collections.abc import Iterator
+
+from textual.content import Content
+
+from respira_tui.runs.fleet import MARKS, Member
+from respira_tui.site.models import Failure
+from respira_tui.site.saved import SavedSite
+from respira_tui.ui.sessions.wording import change_details, change_row, failure_details, value_details
+from respira_tui.ui.text import MUTED, block, line
+from respira_tui.ui.widgets.details import BLANK, Entry
+from respira_tui.ui.widgets.rows import Column, Rows
+
+_STYLES = {"succeeded": "$success", "running": "$secondary", "skipped": "$warning", "unknown": "$warning"}
+_STYLES |= dict.fromkeys(("failed", "conflict", "unreachable"), "$error")
+
+
+def site_table() -> Rows[Member]:
+    return Rows(
+        Column("Site", _name, share=2),
+        Column("Address", lambda member: line(address(member.saved), MUTED), share=3, needs=100),
+        Column("State", _state, width=13),
+        Column("Outcome", lambda member: member.summary, share=4),
+        key=lambda member: member.name,
+        classes="pane",
+    )
+
+
+def site_details(member: Member) -> Iterator[Entry]:
+    if member.error:
+        yield from failure_details(Failure(**member.error))
+        for problem in member.error["data"]["problems"] if "unit" in member.error["data"] else ():
+            yield f"Row {problem['row']} {problem['column']}", problem["message"]
+    elif member.summary:
+        yield block(member.summary)
+    yield "Address", address(member.saved)
+    if member.session_id:
+        yield "Session", member.session_id
+    if member.saved.values:
+        yield "Own values", ", ".join(f"{name}: {value}" for name, value in member.saved.values.items())
+    if member.changes:
+        for change in member.changes[:20]:
+            yield from (BLANK, change_row(change), *change_details(change))
+    elif member.result is not None:
+        yield from (BLANK, *value_details(member.result))
+
+
+def address(site: SavedSite) -> str:
+    return f"{site.target} {site.url}".strip()
+
+
+def _name(member: Member) -> Content:
+    return line(member.name) + line(" canary" * member.is_canary, "$accent")
+
+
+def _state(member: Member) -> Content:
+    if member.state == "waiting":
+        return line("")
+    return line(f"{MARKS[member.state]} {member.state}", _STYLES.get(member.state, MUTED))

@@ -1,0 +1,199 @@
+"""Bulk runs, groups and making playbooks, by keyboard."""
+
+import csv
+
+import pytest
+
+from respira_tui.runs import groups, jobs
+from respira_tui.site import saved
+from respira_tui.site.api import new_id
+from respira_tui.site.saved import SavedSite
+from respira_tui.ui.groups import view
+from tests.runs.scenes import PLACES, cities, save_site
+from tests.ui.scenes import add_gate
+
+
+@pytest.fixture(autouse=True)
+def _beside_the_sheet(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+async def test_a_sheet_from_its_problems_to_its_export(wordpress, site, places, open_ui, sheet, tmp_path):
+    sheet("City;Opens;Parent;Notes\nAustin;01/02/2040;;x\nBoston;;999;\n[b]Denver;;;\n")
+    async with open_ui(site) as ui:
+        await ui.press("b")
+        await ui.see("Run for each row")
+        await ui.type("rows.csv\n")
+        await ui.see("✗ 1 problem", '"01/02/2040" could be')
+        await ui.snapshot("problems")
+
+        await ui.press("o")
+        await ui.see("How to read the file")
+        await ui.type("day-first")
+        await ui.press("ctrl+s")
+        await ui.see("3 rows checked", "left out: Notes", "2040-02-01", "[b]Denver")
+        await ui.snapshot("checked")
+
+        await ui.press("p")
+        await ui.see("◇ Preview ·", "would run")
+        await ui.press("r")
+        await ui.see("Run 3 rows")
+        assert cities(wordpress) == []
+        await ui.press("tab", "enter")
+        await ui.see("2 done, 1 failed", "no parent with the id 999")
+        await ui.snapshot("partly-failed")
+
+        sheet("City;Opens\nAustin;01/02/2040\nBoston;\n[b]Denver;\n")
+        await ui.press("R")
+        await ui.see("3 rows checked")
+        await ui.press("r")
+        await ui.see("which has run 2 of", "Run 1 row")
+        await ui.press("tab", "enter")
+        await ui.see("3 rows: 3 done")
+        assert len(cities(wordpress)) == 3
+
+        await ui.press("x")
+        await ui.see("rows-results.csv")
+        await ui.press("enter")
+        await ui.see("Wrote")
+        exported = csv.DictReader((tmp_path / "rows-results.csv").read_text().splitlines())
+        assert [row["status"] for row in exported] == ["succeeded"] * 3
+        await ui.press("s")
+        await ui.see("3 changes", "Restore")
+
+
+async def test_a_missing_column_is_asked_for_and_a_batch_can_be_stopped(
+    wordpress, site, places, open_ui, sheet
+):
+    sheet("staff\n1\n2\n")
+    with add_gate(wordpress)():
+        async with open_ui(site) as ui:
+            await ui.press("b")
+            await ui.see("Run for each row")
+            await ui.type("rows.csv\n")
+            await ui.see("The same for every row")
+            await ui.type("Two")
+            await ui.press("ctrl+s")
+            await ui.see("2 rows checked")
+            await ui.press("r")
+            await ui.see("Run 2 rows")
+            await ui.press("tab", "enter")
+            await ui.see("▸ Running", "0 of 2")
+            await ui.until(site.sessions)
+            await ui.press("escape")
+            await ui.see("Stop the batch?")
+            await ui.press("tab", "enter")
+            table = next(name for name in wordpress.db.tables() if name.endswith("_sessions"))
+            await ui.until(lambda: wordpress.sql(f"SELECT cancelled FROM {table}") == [{"cancelled": "1"}])
+            (wordpress.root / "gate").rename("gate")
+            await ui.see("Cancelled", "2 not run")
+            (wordpress.root / "gate").touch()
+    assert cities(wordpress) == []
+
+
+async def test_a_group_from_push_to_restore(make_wordpress, open_ui, monkeypatch):
+    here, there = make_wordpress(), make_wordpress(prefix="second_")
+    site = here.connect()
+    site.create(PLACES)
+    save_site("acme", here, values={"city": "Aarau"})
+    save_site("bolt", there)
+    saved.add_site(
+        SavedSite("cove", "https://cove.example", groups=["clients"])
+    )  # no password, so never called
+    monkeypatch.setattr(jobs, "duration", lambda ms: "12 ms")
+    monkeypatch.setattr(view, "address", lambda entry: f"https://{entry.name}.example")
+    before = there.dump()
+    async with open_ui(site) as ui:
+        await ui.press("m")
+        await ui.see("Which group?")
+        await ui.press("enter")
+        await ui.see("Location posts · 3 sites")
+        await ui.press("d")
+        await ui.see("Missing from", "not read: cove")
+        await ui.snapshot("differences")
+        await ui.press("u")
+        await ui.see("Write to 3 sites?")
+        await ui.press("tab", "enter")
+        await ui.see("1 succeeded, 1 unchanged, 1 unreachable (cove)")
+
+        await ui.press("up", "v")
+        await ui.see("The own values of bolt")
+        await ui.type("Bern")
+        await ui.press("ctrl+s")
+        await ui.see("city: Bern")
+        await ui.press("*", "ctrl+r")
+        await ui.see("A value here goes to every site")
+        await ui.press("ctrl+s")
+        await ui.see("bolt goes first")
+        await ui.snapshot("confirm")
+        await ui.press("tab", "enter")
+        await ui.see("The canary is done")
+        assert (cities(here), cities(there)) == ([], ["Bern"])
+        await ui.press("tab", "enter")
+        await ui.see("2 succeeded, 1 unreachable (cove)")
+        assert cities(here) == ["Aarau"]
+        await ui.snapshot("ran")
+
+        await ui.press("r")
+        await ui.see("Restore on every site")
+        await ui.press("enter")
+        await ui.see("Restore on 3 sites")
+        await ui.press("tab", "enter")
+        await ui.see("The canary is done")
+        await ui.press("tab", "enter")
+        await ui.see("◐ Restore")
+    assert (cities(here), there.dump()) == ([], before)
+
+
+async def test_the_first_group_is_made_in_the_ui(wordpress, site, open_ui):
+    for name in ("acme", "bolt"):
+        saved.add_site(SavedSite(name, str(wordpress.path)))
+    async with open_ui(site) as ui:
+        await ui.press("m")
+        await ui.see("New group")
+        await ui.type("live\n")
+        await ui.see("The sites of live")
+        await ui.press("down", "space", "ctrl+s")
+        await ui.see("No playbook is selected · 1 site")
+    assert [member.name for member in groups.members("live")] == ["bolt"]
+
+
+async def test_a_page_is_marked_and_opens_in_the_editor(site, open_ui):
+    content = "<!-- wp:paragraph -->\n<p>We fix pipes in Austin. Call 555-0100.</p>\n<!-- /wp:paragraph -->"
+    site.call(
+        "respira_create_custom_post", {"type": "page", "title": "Plumbing in Austin", "content": content}
+    )
+    async with open_ui(site) as ui:
+        await ui.press("P")
+        await ui.see("Make a playbook from a page")
+        await ui.type("Plumb")
+        await ui.see("Plumbing in Austin")
+        await ui.press("enter", "enter")
+        await ui.see("We fix pipes in Austin.")
+        await ui.type("Austin\n")
+        await ui.see("Name the input")
+        await ui.type("city\n")
+        await ui.see("2 places")
+        await ui.type("555-0100")
+        await ui.see("1 time in the text")
+        await ui.snapshot("marking")
+        await ui.press("ctrl+s")
+        await ui.see("new-page-like-plumbing-in-austin")
+        await ui.press("ctrl+s")
+        await ui.until(site.playbooks)
+    assert site.run(site.playbooks()[0].id, {"city": "Erie"}).steps[0].result["title"] == "Plumbing in Erie"
+
+
+async def test_a_session_of_calls_opens_in_the_editor(site, open_ui):
+    session_id = new_id()
+    post = site.call(
+        "respira_create_custom_post", {"type": "post", "title": "A"}, session_id=session_id
+    ).result
+    site.call("respira_update_post", {"id": post["id"], "title": "B"}, session_id=session_id)
+    async with open_ui(site) as ui:
+        await ui.press("h")
+        await ui.see("and more")
+        await ui.press("M")
+        await ui.see("Words that vary")
+        await ui.press("enter")
+        await ui.see("{{post.id}}")
