@@ -43,6 +43,9 @@ def check(invocation: Invocation, paths: Sequence[Path]) -> None:
         if error.code != "respira_no_site" or invocation.site:
             raise
         note(dim("No site: checking the shape only. Add --site to check tools and templates too."))
+    if site and (why := site.info.unavailable.get("validate")):
+        note(dim(f"Checking the shape only. {why}"))
+    is_thorough = site is not None and "validate" not in site.info.unavailable
     entries = []
     for file in files:
         try:
@@ -56,12 +59,12 @@ def check(invocation: Invocation, paths: Sequence[Path]) -> None:
             {
                 "file": str(file),
                 "valid": not problems,
-                "checked": "all" if site else "shape",
+                "checked": "all" if is_thorough else "shape",
                 "problems": problems,
             }
         )
         if not invocation.json:
-            verdict = count(len(problems), "problem") if problems else "" if site else "shape only"
+            verdict = count(len(problems), "problem") if problems else "" if is_thorough else "shape only"
             say(f"{bad('✗') if problems else good('✓')} {bold(file)}  {dim(verdict)}".rstrip())
             for line in problem_lines(problems):
                 say(line)

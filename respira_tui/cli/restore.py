@@ -78,7 +78,7 @@ def _say_outcome(invocation: Invocation, outcome: Restore, *, force: bool) -> No
     elif outcome.status == "nothing":
         say("There is nothing left to restore.")
     else:
-        say(f"{good('✓')} {bold('Restored')} {objects}.")
+        say(f"{good('✓')} {bold('Restored')} {objects if outcome.count else 'the session'}.")
     if outcome.conflicts:
         tense = "would be" if outcome.status == "ready" else "was"
         say()

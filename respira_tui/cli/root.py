@@ -36,7 +36,7 @@ _SECTIONS = {
     },
     "Setting up": {
         "demo": ("demo", "Try it all on a real local WordPress"),
-        "site": ("sites", "Add, list and remove saved sites"),
+        "site": ("sites", "Add, import, list and remove saved sites"),
         "group": ("groups", "Gather saved sites, to work on them together"),
         "install": ("setup", "Make the bridge an active plugin"),
         "doctor": ("setup", "Find out why a site cannot be reached"),

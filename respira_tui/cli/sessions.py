@@ -55,6 +55,8 @@ def sessions(
         raise click.UsageError("Name the session to pin or unpin.")
     site = invocation.connect()
     if not session_id:
+        if why := site.info.unavailable.get("sessions"):
+            note(dim(why))
         found = _newest(site, limit + 1, playbook)
         invocation.show(found[:limit], lambda: _say_list(found[:limit]))
         if len(found) > limit:
@@ -82,12 +84,16 @@ def _newest(site: Site, limit: int, playbook: str | None) -> list[Session]:
 
 
 def _state(session: Session) -> tuple[str, Style]:
+    if not (session.changes_known or session.restorable_count):
+        return "restored", dim
     if session.restored_by and session.restorable_count < session.change_count:
         return "partly restored" if session.restorable_count else "restored", dim
     return session.status, _STATUS_LOOKS.get(session.status, warn)
 
 
 def _expiry(session: Session) -> str:
+    if not session.changes_known:
+        return "expires when the site's plugin decides"
     if not session.expires_at:
         return "is pinned, and never expires" if session.pinned else "never expires"
     return f"expires {relative(session.expires_at)}, on {moment(session.expires_at)}"
@@ -104,14 +110,16 @@ def _say_list(found: Sequence[Session]) -> None:
                 (relative(session.started_at), dim),
                 session.label,
                 _state(session),
-                f"{session.change_count:,}",
+                f"{session.change_count:,}" if session.changes_known else "?",
                 session.user,
                 (
                     "pinned"
                     if session.pinned
                     else relative(session.expires_at)
                     if session.expires_at
-                    else "never",
+                    else "never"
+                    if session.changes_known
+                    else "?",
                     dim,
                 ),
             ]
@@ -129,8 +137,10 @@ def _say_detail(session: SessionDetail) -> None:
     facts = {
         "Who": f"{session.user}, through {session.door}" + (f" ({session.client})" if session.client else ""),
         "When": f"{moment(session.started_at)}, {relative(session.started_at)}",
-        "Playbook": session.playbook and f"{session.playbook}, version {session.version}",
-        "Changes": f"{session.change_count:,}, of which {session.restorable_count:,} can be restored",
+        "Playbook": session.playbook
+        and session.playbook + f", version {session.version}" * bool(session.version),
+        "Changes": session.changes_known
+        and f"{session.change_count:,}, of which {session.restorable_count:,} can be restored",
         "Takes back": session.restores,
         "Restored by": session.restored_by,
         "Kept": f"It {_expiry(session)}",

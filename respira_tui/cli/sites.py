@@ -1,15 +1,16 @@
-"""`site add`, `site list` and `site remove`."""
+"""`site add`, `site import`, `site list` and `site remove`."""
 
 from __future__ import annotations
 
 import os
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from respira_tui.cli.completion import site_names
 from respira_tui.cli.invocation import Group, Invocation, announce
-from respira_tui.cli.output import accent, bold, dim, good, note, say, table
+from respira_tui.cli.output import Cell, accent, bad, bold, dim, good, note, say, table
 from respira_tui.cli.questions import TerminalPrompter, can_ask, terminal_prompter
 from respira_tui.errors import RespiraError
 
@@ -42,6 +43,7 @@ def site() -> None:
 @click.option("--ssh-jump", metavar="HOST", help="A host to connect through.")
 @click.option("--ca-file", type=_FILE, help="A private certificate authority, in PEM.")
 @click.option("--allow-http", is_flag=True, help="Send the password over plain HTTP.")
+@click.option("--vendor", is_flag=True, help="It runs Respira's own plugin; the key is RESPIRA_API_KEY.")
 @click.pass_obj
 def add(
     invocation: Invocation,
@@ -72,7 +74,7 @@ def add(
     entry = resolve(target, user=invocation.user, url=invocation.url, ssh_config=invocation.ssh_config)
     given = {key: value for key, value in {**settings, "groups": list(groups)}.items() if value}
     entry = dataclasses.replace(entry, **given)
-    if entry.kind == "rest" and not entry.user and can_ask():
+    if entry.kind == "rest" and not (entry.user or entry.vendor) and can_ask():
         entry = dataclasses.replace(entry, user=click.prompt("WordPress login", err=True))
     credentials = _credentials(entry)
     if not no_check:
@@ -86,6 +88,25 @@ def add(
     invocation.show(record, lambda: say(f"{good('✓')} Saved {bold(name)}. {use}"))
     if entry.secrets_in == "file":
         note(dim("There is no system keyring, so the password is in a file that only you can read."))
+
+
+@site.command("import")
+@click.argument("file", required=False, type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--replace", is_flag=True, help="Take the file's key for sites that are saved already.")
+@click.pass_obj
+def import_saved(invocation: Invocation, file: Path | None, replace: bool) -> None:
+    """Save the sites that Respira's own client knows. FILE defaults to ~/.respira/config.json."""
+    from respira_tui.site.vendor.config import import_sites
+
+    outcomes = import_sites(file, replace=replace)
+    looks = {"added": good, "replaced": good, "failed": bad}
+    rows: list[list[Cell]] = [
+        [(one.status, looks.get(one.status, dim)), (one.name, accent), one.target, " ".join(one.notes)]
+        for one in outcomes
+    ]
+    records = [vars(outcome) for outcome in outcomes]
+    invocation.show(records, lambda: table(rows) if rows else say("It lists no sites."))
+    click.get_current_context().exit(int(any(outcome.status == "failed" for outcome in outcomes)))
 
 
 @site.command("list")
@@ -114,8 +135,11 @@ def _credentials(entry: SavedSite) -> Credentials | None:
     from respira_tui.site.credentials import Credentials, load
 
     rest = entry.kind == "rest"
-    password = os.environ.get("RESPIRA_PASSWORD" if rest else "RESPIRA_SSH_PASSWORD", "")
-    if rest and not password and can_ask():
+    variable = "RESPIRA_API_KEY" if entry.vendor else "RESPIRA_PASSWORD" if rest else "RESPIRA_SSH_PASSWORD"
+    password = os.environ.get(variable, "")
+    if entry.vendor and not password and can_ask():
+        password = TerminalPrompter().secret("Respira API key") or ""
+    elif rest and not password and can_ask():
         note(dim("Application passwords are made in wp-admin, under Users, Profile."))
         password = TerminalPrompter().secret(f"Application password of {entry.user}") or ""
     wall = os.environ.get("RESPIRA_BASIC_AUTH", "") if rest else ""
@@ -137,7 +161,8 @@ def _say_list(records: Sequence[dict[str, Any]]) -> None:
             [
                 (record["name"] + " (default)" * record["default"], accent),
                 f"{record['target']} {record['url']}".strip(),
-                record["user"] or ("first administrator" if record["kind"] != "rest" else "", dim),
+                record["user"]
+                or ("first administrator" if record["kind"] != "rest" else "API key" * record["vendor"], dim),
                 ", ".join(record["groups"]),
             ]
             for record in records

@@ -5,6 +5,7 @@ from functools import partial
 from respira_tui.mcp import outcomes, schemas
 from respira_tui.mcp.tool import AgentTool, Call, Outcome
 from respira_tui.playbook.models import Playbook, Schema, Tool
+from respira_tui.site.uploads import with_inline_files
 
 _REACH_OUT = ("respira_invoke_ability", "respira_sideload_image", "respira_purge_cache")
 
@@ -34,7 +35,7 @@ def playbook_tool(playbook: Playbook, name: str, catalogue: dict[str, Tool]) -> 
         playbook.label,
         playbook.description or playbook.label,
         schemas.input_schema(playbook.definition.get("input_schema", {})),
-        partial(_run, playbook.id, output),
+        partial(_run, playbook, output),
         output,
         writes=playbook.writes,
         overwrites=playbook.writes and any(n not in catalogue or catalogue[n].overwrites for n in used),
@@ -46,15 +47,17 @@ def playbook_tool(playbook: Playbook, name: str, catalogue: dict[str, Tool]) -> 
 
 def _call(tool: Tool, call: Call) -> Outcome:
     session_id = call.agent.session_id if tool.writes else None
-    run = call.site.call(tool.name, call.args, run_id=call.run_id, session_id=session_id)
+    args = with_inline_files(call.site, tool.args, call.args)
+    run = call.site.call(tool.name, args, run_id=call.run_id, session_id=session_id)
     call.agent.has_written |= session_id is not None
     return outcomes.of_run(run)
 
 
-def _run(playbook_id: str, output: Schema, call: Call) -> Outcome:
+def _run(playbook: Playbook, output: Schema, call: Call) -> Outcome:
     session_id = call.agent.session_id
+    args = with_inline_files(call.site, playbook.definition.get("input_schema"), call.args)
     run = call.site.run(
-        playbook_id, call.args, run_id=call.run_id, session_id=session_id, on_progress=call.on_progress
+        playbook.id, args, run_id=call.run_id, session_id=session_id, on_progress=call.on_progress
     )
     call.agent.has_written |= session_id is not None
     return outcomes.of_run(run, output)

@@ -6,6 +6,7 @@ from typing import Any
 from respira_tui.playbook.models import Schema
 
 _ALTERNATIVES = ("anyOf", "oneOf", "allOf")
+_FILE = "Give base64, a data URL or a web address. This server reads no path."
 
 
 def record(properties: dict[str, Schema], *required: str) -> Schema:
@@ -41,6 +42,9 @@ def _modern(schema: Schema) -> Schema:
         exclusive = f"exclusive{bound.title()}"
         if isinstance(kept.get(exclusive), bool) and kept.pop(exclusive) and bound in kept:
             kept[exclusive] = kept.pop(bound)
+    if kept.get("format") == "file":
+        del kept["format"]
+        kept["description"] = f"{kept.get('description', '')} {_FILE}".strip()
     if kept.get("type") == "array":
         kept.setdefault("items", {})
     return _map_children(kept, _modern)

@@ -80,6 +80,9 @@ def diagnose(
         except RespiraError as error:
             yield from _up_to(_PIPE if shell else _REST, error)
             return
+        if info.unavailable:
+            yield from _vendor_checks(info)
+            return
         if isinstance(connection, PipeConnection):
             yield from _pipe_checks(connection, info)
         elif isinstance(connection, RestConnection):
@@ -161,6 +164,13 @@ def _rest_checks(connection: RestConnection, info: SiteInfo) -> Iterator[Check]:
     else:
         yield Check("Login", "ok", "accepted")
     yield from _noise(connection.noise)
+
+
+def _vendor_checks(info: SiteInfo) -> Iterator[Check]:
+    yield _wordpress(info)
+    yield Check("Login", "ok", "the API key is accepted")
+    limits = "It has no previews, bulk runs, uploads or lists of changes."
+    yield Check("Bridge", "warning", f"The site runs Respira's own plugin. {limits}", "SSH has them all.")
 
 
 def _wordpress(info: SiteInfo) -> Check:

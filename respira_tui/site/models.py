@@ -32,6 +32,7 @@ class SiteInfo(Model):
     retention_days: int = 0
     limits: dict[str, int] = {}
     warnings: list[str] = []
+    unavailable: dict[str, str] = {}  # by feature, why a site with the vendor's plugin lacks it
 
     @property
     def why_no_abilities(self) -> str:
@@ -173,7 +174,7 @@ class Session(Model):
     playbook: str | None = None
     version: int | None = None
     user: str = ""
-    door: str = ""  # rest, ssh, local, wp-cli or ability
+    door: str = ""  # rest, ssh, local, wp-cli, ability or wire
     client: str = ""  # ui, cli or mcp
     started_at: datetime
     ended_at: datetime | None = None
@@ -182,6 +183,7 @@ class Session(Model):
     run_count: int = 0
     change_count: int = 0
     restorable_count: int = 0  # changes that are not restored yet
+    changes_known: bool = True  # if not, `restorable_count` only says whether it is yet to be restored
     partly_restorable: bool = False  # a statement escaped the journal
     restores: str | None = None  # for a restore, the session that it took back
     restored_by: str | None = None  # the latest restore of this session

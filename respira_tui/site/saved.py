@@ -36,6 +36,7 @@ class SavedSite:
     ssh_jump: str = ""
     ca_file: str = ""  # a private certificate authority, in PEM
     allow_http: bool = False
+    vendor: bool = False  # it runs Respira's own plugin, and its password is an API key
     groups: list[str] = field(default_factory=list)
     values: dict[str, Any] = field(default_factory=dict)
     secrets_in: str = ""  # keyring or file; set by `add_site`

@@ -74,6 +74,9 @@ def resolve(
     site = spec if isinstance(spec, SavedSite) else _named(spec) if spec else _implied()
     if site.kind == "rest":
         user = user or os.environ.get("RESPIRA_USER")
+        # A saved site says for itself what it runs, so that a key meant for another never goes to it.
+        if os.environ.get("RESPIRA_API_KEY") and not (site.name or user or isinstance(spec, SavedSite)):
+            site = replace(site, vendor=True)
     return normalise(
         replace(
             site,
@@ -90,6 +93,10 @@ def resolve(
 def connection_to(
     site: SavedSite, credentials: Credentials | None, prompter: Prompter | None, *, spare: bool = False
 ) -> Connection:
+    if site.kind == "rest" and site.vendor:
+        from respira_tui.site.vendor.connection import VendorConnection
+
+        return VendorConnection(site, credentials, prompter)
     if site.kind == "rest":
         from respira_tui.site.rest.connection import RestConnection
 

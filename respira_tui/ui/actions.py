@@ -59,6 +59,7 @@ ACTIONS: dict[str, dict[str, Action]] = {
         "each": Action("b", "Bulk run", "Run the playbook for each row of a spreadsheet"),
         "group": Action("m", "Many sites", "Push, run, restore and compare across a group of sites"),
         "from_page": Action("P", "From a page", "Make a playbook from an existing page"),
+        "abilities": Action("A", "Abilities", "Choose which of other plugins' Abilities agents may invoke"),
         "runs": Action("H", "Runs of this", "List the sessions of this playbook"),
         "duplicate": Action("c", "Duplicate", "Open a copy in the editor"),
         "delete": Action("d,delete", "Delete", "Delete the playbook from the site"),
@@ -81,6 +82,12 @@ ACTIONS: dict[str, dict[str, Action]] = {
         "edit": Action("e", "Edit", "Change how the site is reached", footer=True),
         "default": Action("asterisk", "Default", "Open this site when none is named", footer=True),
         "remove": Action("d,delete", "Forget", "Forget the site and its password", footer=True),
+    },
+    "abilities": {
+        "enable": Action("space", "Opt in", "Let agents and steps invoke this Ability", footer=True),
+        "disable": Action("space", "Opt out", "Stop agents and steps from invoking it", footer=True),
+        "copy": Action("y", "Copy name", "Copy the Ability's name", footer=True),
+        "reload": Action("R", "Reload", "Read the list again", footer=True),
     },
     "connect": {
         "connect": Action("ctrl+r,f5", "Connect", "Connect, and save the site", footer=True, priority=True),

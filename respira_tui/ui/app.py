@@ -14,6 +14,7 @@ from respira_tui.errors import RespiraError
 from respira_tui.paths import shipped
 from respira_tui.text import printable
 from respira_tui.ui.actions import bindings, find_action
+from respira_tui.ui.agents.notices import AgentNotices
 from respira_tui.ui.keymap import key_label, read_keymap
 from respira_tui.ui.link import News, Opener, SiteLink
 from respira_tui.ui.playbooks.screen import PlaybooksScreen
@@ -60,6 +61,7 @@ class RespiraApp(App[None], inherit_bindings=False):
     def on_mount(self) -> None:
         self.set_keymap(self._own_keys)
         self.link.news.subscribe(self, self._relay)
+        self.link.news.subscribe(self, AgentNotices(self).hear)
         for fault in self._setup_faults:
             self.notify(fault, severity="warning", timeout=15)
         if self._notice:

@@ -85,6 +85,10 @@ class SiteLink:
     def is_production(self) -> bool:
         return self.info is not None and self.info.environment == "production"
 
+    def why_not(self, feature: str) -> str:
+        """Empty where the site has the feature."""
+        return self.info.unavailable.get(feature, "") if self.info else ""
+
     async def call(self, work: Callable[[Site], T]) -> T:
         """Give `work` the site, in a thread. Await it in a `@task`, which shows what it raises."""
         site = self.site

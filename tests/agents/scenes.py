@@ -1,5 +1,9 @@
 """Playbooks and plugins that the agents' tests share."""
 
+import pytest
+
+from respira_tui.errors import RespiraError
+
 ANNOUNCE = {
     "id": "event-announce",
     "label": "Announce an event",
@@ -19,7 +23,13 @@ ANNOUNCE = {
     "returns": {"post_id": "{{post.id}}", "title": "{{post.title}}"},
 }
 INVOKE = "respira_invoke_ability"
-ROLES = ["subscriber", "author", "editor", "administrator"]
+PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
+
+
+def refusal(work, *args, **options):
+    with pytest.raises(RespiraError) as caught:
+        work(*args, **options)
+    return caught.value
 
 
 def playbook(playbook_id, *steps, **more):

@@ -3,8 +3,7 @@
 import httpx
 import pytest
 
-from respira_tui.errors import RespiraError
-from tests.agents.scenes import ANNOUNCE, INVOKE, playbook, step
+from tests.agents.scenes import ANNOUNCE, INVOKE, playbook, refusal, step
 from tests.ui.scenes import titles
 
 
@@ -18,12 +17,6 @@ def core(wordpress, method, path, user="admin", **options):
         timeout=60,
         **options,
     )
-
-
-def refusal(work, *args, **options):
-    with pytest.raises(RespiraError) as caught:
-        work(*args, **options)
-    return caught.value
 
 
 def test_wordpress_lists_and_runs_a_playbook(wordpress, site):

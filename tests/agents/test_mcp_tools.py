@@ -1,12 +1,13 @@
 """What the tools do, with the server in this process."""
 
 import asyncio
+import base64
 
 import pytest
 from jsonschema import Draft202012Validator
 
 from tests.agents.clients import in_process
-from tests.agents.scenes import ANNOUNCE, INVOKE, playbook, step
+from tests.agents.scenes import ANNOUNCE, INVOKE, PIXEL, playbook, step
 from tests.support.programs import debian_wordpress
 from tests.ui.scenes import add_gate, retitle, titles
 
@@ -180,3 +181,13 @@ async def test_invoking_a_playbook_needs_no_abilities_api(make_wordpress):
         assert run["result"]["title"] == "Fair is coming"
         assert await agent.call("respira_list_abilities") == {"abilities": []}
         assert "6.9" in (await agent.refusal(INVOKE, ability="core/get-site-info"))["hint"]
+
+
+async def test_an_agent_sends_bytes_and_names_no_file_of_the_operators(site, tmp_path):
+    large = base64.b64decode(PIXEL) + bytes(600_000)
+    (tmp_path / "dot.png").write_bytes(large)
+    async with in_process(site) as agent:
+        for path in (f"{tmp_path}/dot.png", f"@{tmp_path}/dot.png"):
+            assert (await agent.refusal("respira_upload_media", file=path))["pointer"] == "/file"
+        await agent.call("respira_upload_media", file=base64.b64encode(large).decode(), filename="dot.png")
+        assert (await agent.call("respira_list_media"))["result"]["total"] == 1

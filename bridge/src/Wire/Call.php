@@ -53,7 +53,7 @@ final class Call {
 
 	/** @return mixed The answer of one of the bridge's own operations. */
 	public function ask( string $method, string $path, array $body = array() ) {
-		return Router::dispatch( new Request( $method, $path, (object) ( $body + array( 'client' => 'respira' ) ), 'wire' ) );
+		return Router::dispatch( new Request( $method, $path, (object) $body, 'wire' ) );
 	}
 
 	private static function body( WP_REST_Request $request ): array {

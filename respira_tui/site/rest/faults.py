@@ -99,7 +99,7 @@ def moved_to(answer: Answer) -> str | None:
 
 def explain(answer: Answer, login: str) -> ConnectError:
     """A ReplyLostError wherever the bridge may have run."""
-    return _from_wordpress(answer, login) or _from_the_host(answer)
+    return _from_wordpress(answer, login) or from_the_host(answer)
 
 
 def _from_wordpress(answer: Answer, login: str) -> ConnectError | None:
@@ -141,7 +141,7 @@ def _from_wordpress(answer: Answer, login: str) -> ConnectError | None:
     return None
 
 
-def _from_the_host(answer: Answer) -> ConnectError:
+def from_the_host(answer: Answer) -> ConnectError:
     status, summary = answer.status, answer.summary
     if answer.location:
         place = one_line(answer.location.partition("?")[0])

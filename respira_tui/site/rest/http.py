@@ -47,6 +47,17 @@ class Http:
             url, response.status_code, dict(response.headers), frames, page, tuple(headers), encoded
         )
 
+    def fetch(self, method: str, url: str, content: bytes, headers: dict[str, bytes]) -> Answer:
+        """A request to a route that is not the bridge's, and so sends no frames."""
+        sent = {name.encode(): value for name, value in headers.items()}
+        try:
+            response = self.client_for(url).request(method, url, content=content, headers=sent)
+        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+            raise _failure(url, error) from None
+        except RuntimeError as error:
+            raise ConnectError("respira_closed", "The connection has been closed.") from error
+        return Answer(url, response.status_code, dict(response.headers), [], response.content, (), False)
+
     def close(self) -> None:
         for client in list(self._clients.values()):
             client.close()

@@ -28,8 +28,8 @@ class Identity:
         # WordPress ignores all but letters and digits in an application password.
         pair = f"{self.login}:{''.join(credentials.password.split())}"
         if credentials.basic_auth:
-            return {"Authorization": _basic(credentials.basic_auth), KEY_HEADER: _bytes(pair)}
-        return {KEY_HEADER: _bytes(pair)} if self.uses_key_header else {"Authorization": _basic(pair)}
+            return {"Authorization": basic(credentials.basic_auth), KEY_HEADER: _bytes(pair)}
+        return {KEY_HEADER: _bytes(pair)} if self.uses_key_header else {"Authorization": basic(pair)}
 
     def adapt(self, answer: Answer) -> bool:
         """After a 401: whether the password may not have reached WordPress, and can go another way."""
@@ -62,7 +62,7 @@ class Identity:
         return Credentials(password, wall)
 
 
-def _basic(pair: str) -> bytes:
+def basic(pair: str) -> bytes:
     return b"Basic " + base64.b64encode(_bytes(pair))
 
 

@@ -50,6 +50,10 @@ class RunScreen(SessionScreen[Outcome]):
         self._redraw_due = False
 
     def on_mount(self) -> None:
+        if self._mode == "preview" and (why := self.link.why_not("preview")):
+            self.notify(why, severity="warning")
+            self.leave()
+            return
         self._show_plan()
         self._work(None)
 

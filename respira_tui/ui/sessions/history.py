@@ -86,6 +86,8 @@ class HistoryScreen(BaseScreen[None]):
         yield Horizontal(self._details, self._changes)
 
     def on_mount(self) -> None:
+        if why := self.link.why_not("sessions"):
+            self.notify(why, timeout=10)
         self._load()
 
     def site_changed(self, news: News) -> None:
@@ -108,7 +110,7 @@ class HistoryScreen(BaseScreen[None]):
         while (session := self._rows.current) and session != self._listed:
             rows: list[Entry] = []
             try:
-                if session.change_count:
+                if session.change_count or not session.changes_known:
                     page = await self.link.call(
                         partial(Site.changes, session_id=session.id, limit=GLIMPSE, brief=True)
                     )

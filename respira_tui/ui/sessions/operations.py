@@ -4,6 +4,7 @@ from typing import Any
 
 from respira_tui import formats
 from respira_tui.site.models import Change, Session
+from respira_tui.ui.dialogs import confirm
 from respira_tui.ui.link import SiteLink
 from respira_tui.ui.screen import BaseScreen
 from respira_tui.ui.sessions.restore_dialog import RestoreDialog
@@ -25,6 +26,8 @@ def _has_something_to_take_back(session: Session) -> bool:
 
 async def restore(screen: BaseScreen[Any], session: Session, *, only: Change | None = None) -> bool:
     """Show what a restore would do, and do it if the user agrees. True if anything may have changed."""
+    if not session.changes_known:
+        return await _restore_unseen(screen, session)
     outcome = await screen.app.push_screen_wait(RestoreDialog(session, only))
     screen.link.check_now()
     if outcome is None:
@@ -36,6 +39,16 @@ async def restore(screen: BaseScreen[Any], session: Session, *, only: Change | N
         screen.notify(
             f"Undid the restore of {objects}." if session.kind == "restore" else f"Restored {objects}."
         )
+    return True
+
+
+async def _restore_unseen(screen: BaseScreen[Any], session: Session) -> bool:
+    message = f"{screen.link.why_not('restore_options')} It may overwrite later edits."
+    if not await confirm(screen, f"Restore {session.label}?", message, "Restore", danger=True):
+        return False
+    await screen.link.call(lambda site: site.restore(session.id))
+    screen.link.check_now()
+    screen.notify("Restored the session.")
     return True
 
 

@@ -24,6 +24,8 @@ def reread(
         if not (runs := site.session(session.id, offset=offset, limit=RUNS_PER_PAGE * 5).runs):
             break
         session.runs = [*session.runs, *runs]
+    if not session.changes_known:
+        return session, Changes(changes=[], total=0)
     page = site.changes(session.id, limit=CHANGES_PER_PAGE)
     while (offset := len(page.changes)) < changes:
         if not (more := site.changes(session.id, offset=offset, limit=CHANGES_PER_PAGE * 5).changes):

@@ -78,6 +78,8 @@ class SessionScreen(BaseScreen[Result]):
         yield self.view
 
     def on_mount(self) -> None:
+        if self.link.why_not("changes"):
+            self.view.when_empty = "The plugin does not list them."
         self.offer_buttons()
         self.load()
 
@@ -166,7 +168,7 @@ class SessionScreen(BaseScreen[Result]):
         self.view.steps.empty = "A restore has no steps." if session.kind == "restore" else "No steps."
         self.view.steps.show(self.session_rows(session))
         self.view.show_changes(self._changes, session.effects, total=self._change_total)
-        if session.status in ("failed", "cancelled"):
+        if session.status in ("failed", "cancelled") and session.changes_known:
             self.view.changes.empty = "None left: the run undid itself."
 
     def session_rows(self, session: SessionDetail) -> list[RunRow]:

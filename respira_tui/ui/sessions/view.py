@@ -89,6 +89,8 @@ class SessionView(Vertical):
             return self.changes.current and self.changes.current.model_dump()
         return self.steps.current and self.steps.current.data()
 
+    when_empty = "Nothing has changed."
+
     def show_changes(
         self,
         changes: Sequence[Change],
@@ -100,7 +102,7 @@ class SessionView(Vertical):
         title, total = "Would change" if preview else "Changes", total or len(changes)
         self._previewing = preview
         self.changes.border_title = f"{title} · {total:,}" if total else title
-        self.changes.empty = "Nothing." if preview else "Nothing has changed."
+        self.changes.empty = "Nothing." if preview else self.when_empty
         self.changes.show([*effects, *changes])
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:

@@ -27,7 +27,7 @@ STATUSES = {
     "mixed": ("◐", "Partly failed", "$warning"),
 }
 ACTION_MARKS = {"created": ("+", "$success"), "updated": ("~", "$warning"), "deleted": ("−", "$error")}
-_DOORS = CONNECTION_NAMES | {"wp-cli": "WP-CLI", "ability": "Ability"}
+_DOORS = CONNECTION_NAMES | {"wp-cli": "WP-CLI", "ability": "Ability", "wire": "Respira"}
 _CLIENTS = {"ui": "UI", "cli": "CLI", "mcp": "MCP"}
 _MOST_VALUES = 200
 _MOST_FIELDS = 60
@@ -59,6 +59,8 @@ def expiry(session: Session) -> str:
 
 
 def changes_summary(session: Session, *, short: bool = False) -> Content:
+    if not session.changes_known:
+        return line("? changes", MUTED) if session.restorable_count else line("↺ restored", "$accent")
     total, left = session.change_count, session.restorable_count
     if not total:
         return line("undone" if session.status in ("failed", "cancelled") else "no changes", MUTED)

@@ -30,6 +30,10 @@ _REST = {
     "basic_auth": _advanced("Password wall", "user:password, for a site behind Basic auth.", writeOnly=True),
     "ca_file": _advanced("CA file", "A private certificate authority, in PEM.", format="file"),
     "allow_http": _advanced("Allow plain HTTP", "Sends the password unencrypted.", type="boolean"),
+    "vendor": _advanced("Respira's plugin", "The site runs that, not the bridge.", type="boolean"),
+}
+_VENDOR = {key: rule for key, rule in _REST.items() if key != "user"} | {
+    "password": _text("API key", "From the plugin's settings in wp-admin.", writeOnly=True)
 }
 _LOCAL = {
     "user": _text("Act as", "A WordPress login. Left empty, the first administrator."),
@@ -59,6 +63,8 @@ def target_of(values: dict[str, Any]) -> str:
 
 def schema_for(values: dict[str, Any]) -> Schema:
     kind = SavedSite("", target_of(values)).kind
+    if kind == "rest" and values.get("vendor"):
+        return {"type": "object", "properties": _ADDRESS | _VENDOR, "required": ["target"]}
     required = ["target", "user"] if kind == "rest" else ["target"]
     return {"type": "object", "properties": _ADDRESS | _FIELDS[kind], "required": required}
 
