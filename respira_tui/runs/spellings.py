@@ -28,6 +28,7 @@ _NAMED = [
     re.compile(rf"{first}[ /-]+{second},?[ /-]+{_YEAR}", re.IGNORECASE)
     for first, second in ((_DAY, _MONTH), (_MONTH, _DAY))
 ]
+_PLAIN_SIGNS = str.maketrans("０１２３４５６７８９．，－−", "0123456789.,--")
 _CURRENCY = re.compile(r"^(-?)\s*[$€£¥₹]\s*|\s*[$€£¥₹]$")
 _NUMBERS = {
     mark: re.compile(
@@ -89,7 +90,9 @@ def read_date(text: str, order: str) -> str:
 
 def number_readings(text: str) -> dict[str, Decimal]:
     """What a number would be with each decimal mark that fits it."""
-    text = " ".join(text.replace("−", "-").split())
+    text = " ".join(text.translate(_PLAIN_SIGNS).split())
+    if text.endswith("-"):
+        text = f"-{text[:-1]}"
     if text.startswith("(") and text.endswith(")"):
         text = f"-{text[1:-1].strip()}"
     text = _CURRENCY.sub(lambda found: found[1] or "", text)

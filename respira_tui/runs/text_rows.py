@@ -14,7 +14,7 @@ from respira_tui.runs.columns import Columns
 from respira_tui.runs.reading import MAX_ROW_BYTES, Record, Source, Unreadable, bad_file
 
 _SEPARATORS = ",;\t|"
-_NOT_TEXT = re.compile("[\udc80-\udcff\x00]")
+_NOT_TEXT = re.compile("[\udc80-\udcff]")
 
 
 def read_delimited(source: Source, columns: Columns) -> Iterator[Record]:
@@ -109,6 +109,8 @@ def _opened(source: Source) -> Iterator[TextIO]:
 
 def _checked(source: Source, file: TextIO) -> Iterator[str]:
     for number, text in enumerate(iter(lambda: file.readline(MAX_ROW_BYTES + 1), ""), 1):
+        if "\0" in text:
+            raise bad_file(source, f"line {number} holds a NUL character.", "Save it as CSV UTF-8 again.")
         if _NOT_TEXT.search(text):
             raise _wrong_encoding(source, number)
         if len(text) > MAX_ROW_BYTES:
@@ -161,7 +163,8 @@ def _not_json(source: Source, error: Exception) -> RespiraError:
             json.load(file)
         except json.JSONDecodeError as fault:
             return bad_file(source, f"line {fault.lineno}, column {fault.colno} is not JSON: {fault.msg}.")
-    return bad_file(source, f"it is not JSON: {str(error).splitlines()[0]}")
+    cause = str(error).splitlines()[0]
+    return bad_file(source, f"it is not JSON: {cause}", "JSON has no NaN or Infinity: write null.")
 
 
 def _record(number: int, entry: Any, columns: Columns) -> Record:

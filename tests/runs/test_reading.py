@@ -58,6 +58,7 @@ def workbook(tmp_path):
         ("a.txt", "city\tpostcode\nZürich, Nord\t00501\nAustin\t73301\n".encode("utf-16")),
         ("a.csv", '\nCity,,\n,,\n Zip-Code , CITY ,\n00501, "Zürich, Nord",\n,,\n\n73301,Austin ,\n'),
         ("a.csv", 'city,zipCode,Notes\n"Zürich, Nord",="00501",x\ncity,zipCode,Notes\nAustin,73301,\n'),
+        ("a.csv", f"```csv\n{CSV}```\n"),
         ("a.json", json.dumps(CLEAN).encode("utf-8-sig")),
         ("a.json", json.dumps({"count": 2, "data": CLEAN}).encode("utf-16")),
         ("a.json", "\n".join(map(json.dumps, CLEAN))),
@@ -114,6 +115,7 @@ def test_a_value_cannot_come_from_both_a_column_and_the_command(sheet):
         ("price", ["1.234", "12,50 €"], [1234, 12.5]),
         ("price", ["1.234", "$1,234.50", "(3.5)", "1 000", "−2"], [1.234, 1234.5, -3.5, 1000, -2]),
         ("price", ["0.125", "1.234"], [0.125, 1.234]),
+        ("price", ["１２．５", "250.75-"], [12.5, -250.75]),
         ("staff", ["1,234", "007"], [1234, 7]),
         ("status", ["Publish", "DRAFT"], ["publish", "draft"]),
         ("parking", ["x", "FALSCH", "TRUE"], [True, False, "TRUE"]),
@@ -157,6 +159,9 @@ def test_rows_that_would_be_misread_are_problems(sheet):
         (4, "It has a "),
         (5, '"Total" m'),
     ]
+    note, cut = load(sheet("city,staff,price\n# Texas,,\nAustin,1,2\nBoston,1")).problems
+    assert ("looks like a note" in note.message, "may be cut off" in cut.message) == (True, True)
+    assert len(read(sheet("city,staff\nAustin\nBoston\n"))) == 2
     (twice,) = load(sheet('[{"city": "A", "city": "B"}]', "a.json")).problems
     assert 'the key "city" twice' in twice.message
 
