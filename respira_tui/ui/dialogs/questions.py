@@ -60,6 +60,8 @@ class ChoiceDialog(Dialog[str]):
         self._message = block(message) if isinstance(message, str) else message
         self._answers = answers
         self._no = no
+        # Each button takes its label and six columns, and the frame six more.
+        self.frame.styles.width = max(64, sum(len(label) + 6 for label in (no, *answers.values())) + 6)
 
     def compose_body(self) -> ComposeResult:
         yield VerticalScroll(Static(self._message), can_focus=False)

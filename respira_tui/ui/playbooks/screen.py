@@ -48,7 +48,7 @@ class PlaybooksScreen(BaseScreen[None]):
         .-empty #playbooks { display: none; }
         .-empty #welcome, .-empty.-manager #starters { display: block; }
         &.-tall.-narrow Details { height: 13; }
-        &.-tall #welcome { margin-top: 1; }
+        &.-tall #welcome { margin: 1 0; }
         &.-wide {
             #body { layout: horizontal; }
             #lists { width: 5fr; }

@@ -124,9 +124,7 @@ class SessionView(Vertical):
         elif row == self._described:
             return
         elif isinstance(row, Effect):
-            note = block(
-                "This happened outside what the session recorded. A restore leaves it as it is.", MUTED
-            )
+            note = block("This reached beyond what a session records, so a restore leaves it.", MUTED)
             self._change_details.show([effect_row(row), BLANK, note], "Cannot be taken back")
         else:
             state = f"would be {row.action}" if self._previewing else row.action
