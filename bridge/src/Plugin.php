@@ -30,6 +30,7 @@ final class Plugin {
 		add_action( 'rest_api_init', static fn() => Api\RestDoor::register() );
 		// Last, to see whether the vendor's plugin has the routes. A page that only uses REST inside needs none.
 		add_action( 'rest_api_init', static fn( $server ) => defined( 'REST_REQUEST' ) && Wire\Door::register( $server ), PHP_INT_MAX );
+		add_action( 'wp_head', static fn() => Tools\Posts\CustomCss::print(), 102 );
 		if ( defined( 'WP_CLI' ) && WP_CLI ) {
 			WP_CLI::add_command( 'respira', Command::class );
 		}

@@ -8,11 +8,17 @@ use RespiraTui\Playbooks\Templates\Filters;
 use RespiraTui\Refusal;
 use RespiraTui\Suggest;
 use RespiraTui\Tools\Comments\CommentTools;
+use RespiraTui\Tools\Flow\FlowTools;
 use RespiraTui\Tools\Media\MediaTools;
 use RespiraTui\Tools\Menus\MenuItemTools;
 use RespiraTui\Tools\Menus\MenuTools;
 use RespiraTui\Tools\Options\OptionTools;
 use RespiraTui\Tools\Posts\PostTools;
+use RespiraTui\Tools\Replace\FindReplace;
+use RespiraTui\Tools\Site\SiteTools;
+use RespiraTui\Tools\Site\Software;
+use RespiraTui\Tools\Site\Structure;
+use RespiraTui\Tools\Site\Users;
 use RespiraTui\Tools\Terms\TermTools;
 
 /** The allowlist: the only tools that a step or a direct call can name. */
@@ -25,6 +31,12 @@ final class Catalogue {
 		MenuItemTools::class,
 		CommentTools::class,
 		OptionTools::class,
+		Users::class,
+		SiteTools::class,
+		Structure::class,
+		Software::class,
+		FindReplace::class,
+		FlowTools::class,
 		InvokeTool::class,
 	);
 	private const DESTRUCTIVE = '/delete|restoresnapshot|restoresession|applybuilderpatch/';

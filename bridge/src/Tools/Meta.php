@@ -14,8 +14,8 @@ use stdClass;
 
 /** The `meta` argument and result of posts and terms. */
 final class Meta {
-	/** These name files on the server. */
-	private const REFUSED = '/^_wp_(attached_file|attachment_metadata|attachment_backup_sizes|font_face_file)$/iD';
+	/** These name files on the server, or are the bridge's own. */
+	private const REFUSED = '/^_(wp_(attached_file|attachment_metadata|attachment_backup_sizes|font_face_file)|respira_tui_.*)$/iD';
 
 	private string $kind;
 	private array $values;
@@ -84,11 +84,37 @@ final class Meta {
 		if ( null === $key ) {
 			throw new Refusal( 'respira_invalid_args', '"meta_value" needs a "meta_key".' );
 		}
+		$condition = null === $value ? '' : ' AND meta_value = ' . Db::quote( $value );
+		return "SELECT {$kind}_id FROM " . _get_meta_table( $kind ) . ' WHERE meta_key = ' . Db::quote( self::searchable( $kind, $key ) ) . $condition;
+	}
+
+	public static function searchable( string $kind, string $key ): string {
 		if ( ! self::may_write( $kind, null, $key ) ) {
 			throw Refusal::forbidden( "search by the meta \"$key\"" );
 		}
-		$condition = null === $value ? '' : ' AND meta_value = ' . Db::quote( $value );
-		return "SELECT {$kind}_id FROM " . _get_meta_table( $kind ) . ' WHERE meta_key = ' . Db::quote( $key ) . $condition;
+		return $key;
+	}
+
+	/**
+	 * For a create-or-update: the objects whose `match_meta_key` has the very value that `meta` gives it.
+	 *
+	 * @param string $candidates SQL for ids, ending in the column that holds them.
+	 * @return string[]
+	 */
+	public static function matching( string $kind, array $args, string $candidates ): array {
+		$key   = $args['match_meta_key'];
+		$value = $args['meta']->$key ?? null;
+		if ( ! is_scalar( $value ) || '' === (string) $value ) {
+			throw new Refusal( 'respira_invalid_args', "To match by \"$key\", \"meta\" must give it a value." );
+		}
+		$value = (string) sanitize_meta( $key, (string) $value, $kind, $args['type'] ?? $args['taxonomy'] );
+		$ids   = Db::column( "$candidates IN (" . self::holders( $kind, $key, $value ) . ')' );
+		// The database ignores case and accents.
+		return array_filter( $ids, static fn( string $id ): bool => in_array( $value, (array) get_metadata_raw( $kind, (int) $id, $key ), true ) );
+	}
+
+	public static function match_arg(): array {
+		return array( 'match_meta_key' => Shape::text( 'Match by this key of meta, instead of by slug.', Shape::ADVANCED ) );
 	}
 
 	/** @return array<string, array{mixed, mixed}> */

@@ -93,7 +93,8 @@ final class Search {
 	}
 
 	private static function comments( string $query ): array {
-		$find    = static fn( array $by ): array => get_comments( Writes::renamed( $by, array( 'include' => 'comment__in' ) ) + array( 'number' => self::MOST ) );
+		$names   = array( 'include' => 'comment__in' );
+		$find    = static fn( array $by ): array => get_comments( Writes::renamed( $by, $names ) + array( 'number' => self::MOST ) );
 		$choices = array();
 		foreach ( self::by_id_then( $query, $find, array( 'search' => $query ) ) as $comment ) {
 			$id = (int) $comment->comment_ID;

@@ -96,7 +96,10 @@ final class Tool {
 		$problems = new Problems();
 		$checked  = ( new Checker( $problems, Checker::ARGUMENT, 'argument' ) )->check( $this->respell( $args ), $this->args );
 		$missing  = array_values( array_filter( $problems->found, static fn( array $problem ): bool => 'missing_argument' === $problem['code'] ) );
-		$problems->refuse( $missing ? 'respira_playbook_step_arg_missing' : 'respira_invalid_args', '', $missing ? array( 'missing_args' => $missing ) : array() );
+		if ( $missing ) {
+			$problems->refuse( 'respira_playbook_step_arg_missing', '', array( 'missing_args' => $missing ) );
+		}
+		$problems->refuse( 'respira_invalid_args' );
 		return (array) $checked;
 	}
 

@@ -32,7 +32,7 @@ final class MenuLink {
 	public static function matches( array $link, string $title, array $item ): bool {
 		$is_heading = in_array( $link['url'] ?? ( $link ? null : '' ), array( '', '#' ), true );
 		if ( $is_heading ) {
-			return 'custom' === $item['type'] && in_array( $item['url'], array( '', '#' ), true ) && Html::to_text( $title ) === Html::to_text( $item['title'] );
+			return in_array( $item['url'], array( '', '#' ), true ) && Html::to_text( $title ) === Html::to_text( $item['title'] );
 		}
 		if ( isset( $link['url'] ) ) {
 			return 'custom' === $item['type'] && untrailingslashit( $link['url'] ) === untrailingslashit( $item['url'] );

@@ -23,6 +23,7 @@ final class MenuTools {
 			'description' => Shape::text( 'A description.', Shape::HTML ),
 		);
 		$location = Shape::text( 'One of the theme\'s locations.', array( 'examples' => array_map( 'strval', array_keys( get_registered_nav_menus() ) ) ) );
+		$placing  = array( 'location' => $location, 'menu_id' => $which ) + Writes::keep_existing_arg();
 		$specs    = array(
 			array(
 				'name'        => 'respira_list_menus',
@@ -38,7 +39,7 @@ final class MenuTools {
 				'description' => 'Gives one menu with its items.',
 				'args'        => Shape::record( $subject, array( 'id' ) ),
 				'result'      => Shape::record( (array) $menu->properties + array( 'items' => Shape::list( MenuItems::schema() ) ) ),
-				'read'        => static fn( array $args ): array => Menus::result( Menus::get( $args['id'] ) ) + array( 'items' => MenuItems::of( $args['id'] ) ),
+				'read'        => array( Menus::class, 'read' ),
 			),
 			array(
 				'name'        => 'respira_create_menu',
@@ -75,7 +76,7 @@ final class MenuTools {
 				'name'        => 'respira_assign_menu_location',
 				'label'       => 'Put a menu in a location',
 				'description' => 'Shows a menu in one of the theme\'s locations; menu 0 empties it.',
-				'args'        => Shape::record( array( 'location' => $location, 'menu_id' => $which ) + Writes::keep_existing_arg(), array( 'location', 'menu_id' ) ),
+				'args'        => Shape::record( $placing, array( 'location', 'menu_id' ) ),
 				'result'      => Locations::schema(),
 				'plan'        => array( Locations::class, 'plan' ),
 			),

@@ -24,6 +24,10 @@ final class Menus {
 		return $menu;
 	}
 
+	public static function read( array $args ): array {
+		return self::result( self::get( $args['id'] ) ) + array( 'items' => MenuItems::of( $args['id'] ) );
+	}
+
 	public static function list( array $args ): array {
 		$paging = new Paging( $args );
 		$menus  = wp_get_nav_menus( array( 'search' => Html::escape_name( $args['search'] ?? '' ) ) );

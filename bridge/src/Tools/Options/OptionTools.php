@@ -19,7 +19,7 @@ use stdClass;
 final class OptionTools {
 	/** @return Tool[] */
 	public static function tools(): array {
-		$common = array( 'blogname', 'blogdescription', 'timezone_string', 'date_format', 'blog_public', 'show_on_front', 'page_on_front', 'permalink_structure' );
+		$common = array( 'blogname', 'blogdescription', 'timezone_string', 'date_format', 'blog_public', 'show_on_front', 'page_on_front' );
 		$option = array( 'option' => Shape::text( 'The option\'s name.', array( 'examples' => $common ) ) );
 		$pair   = array( 'option' => Shape::text( 'Its name.' ), 'value' => Shape::of( null, 'Its value.' ) );
 		$value  = Shape::of( array( 'string', 'number', 'boolean', 'array', 'object' ), 'The new value.' );
@@ -54,7 +54,8 @@ final class OptionTools {
 				'check'       => array( self::class, 'check' ),
 			),
 		);
-		return array_map( static fn( array $spec ): Tool => new Tool( $spec + array( 'group' => 'Options', 'capability' => 'manage_options' ) ), $specs );
+		$aliases = array_fill_keys( array( 'name', 'option_name', 'key' ), 'option' ) + array( 'option_value' => 'value' );
+		return Tool::several( array( 'group' => 'Options', 'capability' => 'manage_options', 'aliases' => $aliases ), $specs );
 	}
 
 	public static function list( array $args ): array {

@@ -21,7 +21,9 @@ final class Options {
 		. '|users_can_register|(new_)?admin_email|adminhash|cron|(initial_)?db_version|upload_(url_)?path|recovery_keys|mailserver_\w+'
 		. '|(auth|secure_auth|logged_in|nonce)_(key|salt)|secret_key|woocommerce_enable_myaccount_registration|.*respira.*|_(site_)?transient_.*)$/iD';
 	/** WordPress stores these escaped, and escapes whatever it is given. */
-	private const ESCAPED = array( 'blogname', 'blogdescription' );
+	public const ESCAPED = array( 'blogname', 'blogdescription' );
+	/** WordPress has rules for these that can be asked without a write. */
+	private const VALIDATED = array( 'timezone_string', 'permalink_structure', 'WPLANG' );
 
 	/** The name as the site spells it. The database ignores case and accents, so only plain names are taken. */
 	public static function name( string $given ): string {
@@ -36,7 +38,8 @@ final class Options {
 	}
 
 	public static function locked( string $name ): Refusal {
-		return new Refusal( 'respira_option_locked', "The option \"$name\" can lock people out or raise privileges, so no step may write it.", 400, 'Change it in wp-admin.' );
+		$message = "The option \"$name\" can lock people out or raise privileges, so no step may write it.";
+		return new Refusal( 'respira_option_locked', $message, 400, 'Change it in wp-admin.' );
 	}
 
 	/** @return mixed Null where there is no such option. */
@@ -55,8 +58,15 @@ final class Options {
 		$new = is_scalar( $args['value'] ) ? ( false === $args['value'] ? '0' : (string) $args['value'] ) : Json::to_php( $args['value'] );
 		$execution->secrets->learn( Json::from_php( array( $old, $new ) ), new stdClass(), Secrets::is_secret_name( $name ) );
 		self::check_shape( $name, $old, $new, $args );
+		if ( in_array( $name, self::VALIDATED, true ) && $old !== $new && sanitize_option( $name, $new ) === $old ) {
+			throw self::not_accepted( $name, '' );
+		}
+		if ( 'permalink_structure' === $name && ! $old && $new ) {
+			$execution->note( 'On Apache these addresses need rules in .htaccess. Saving Settings > Permalinks writes them.' );
+		}
 
-		$change = Plan::change( Objects::named( 'option', rawurlencode( $name ) ), "Option $name", null === $old ? 'created' : 'updated', array( 'value' => array( $old, $new ) ) );
+		$object = Objects::named( 'option', rawurlencode( $name ) );
+		$change = Plan::change( $object, "Option $name", null === $old ? 'created' : 'updated', array( 'value' => array( $old, $new ) ) );
 		$result = array( 'option' => $name, 'value' => $new, 'updated' => (bool) $change['fields'] );
 		$apply  = static fn(): array => $result['updated'] ? array( 'value' => self::write( $name, $old, $new, $execution ) ) + $result : $result;
 		return new Plan( $apply, static fn(): array => $result['updated'] ? array( $change ) : array(), static fn(): array => $result );
@@ -72,8 +82,13 @@ final class Options {
 			throw new Refusal( 'respira_option_type_change', $message, 400, 'Set allow_type_change if you mean it.' );
 		}
 		if ( ! is_scalar( $old ) && serialize( Json::to_php( Json::from_php( $old ) ) ) !== serialize( $old ) && empty( $args['allow_object_overwrite'] ) ) {
-			throw new Refusal( 'respira_option_holds_objects', "The option \"$name\" holds PHP objects, which JSON cannot replace.", 400, 'Set allow_object_overwrite if you mean it.' );
+			$message = "The option \"$name\" holds PHP objects, which JSON cannot replace.";
+			throw new Refusal( 'respira_option_holds_objects', $message, 400, 'Set allow_object_overwrite if you mean it.' );
 		}
+	}
+
+	private static function not_accepted( string $name, string $hint ): Refusal {
+		return new Refusal( 'respira_write_failed', "WordPress did not accept that value for \"$name\".", 400, $hint );
 	}
 
 	/**
@@ -88,7 +103,7 @@ final class Options {
 		$stored  = self::read( $name );
 		$text    = static fn( $value ): string => (string) maybe_serialize( $value );
 		if ( ! $updated && $text( $stored ) !== $text( $new ) && ( ! is_numeric( $old ) || ! is_numeric( $new ) || (float) $old !== (float) $new ) ) {
-			throw new Refusal( 'respira_write_failed', "WordPress did not accept that value for \"$name\".", 400, preg_match( '/[\xf0-\xf4]/', $text( $new ) ) ? Writes::CHARSET_HINT : '' );
+			throw self::not_accepted( $name, preg_match( '/[\xf0-\xf4]/', $text( $new ) ) ? Writes::CHARSET_HINT : '' );
 		}
 		Writes::note_differences( $execution, array( 'value' => $text( $new ) ), array( 'value' => $text( $stored ) ) );
 		if ( in_array( $name, array( 'permalink_structure', 'category_base', 'tag_base' ), true ) ) {

@@ -23,12 +23,14 @@ final class PostQuery {
 	public static function args(): array {
 		$orders = array( 'date', 'modified', 'title', 'id', 'menu_order' );
 		$others = array(
-			'slug'       => Shape::text( 'Only the one with this slug.', Shape::ADVANCED ),
-			'meta_key'   => Shape::text( 'Only those that have this custom field.', Shape::ADVANCED ),
-			'meta_value' => Shape::text( 'Only those whose meta_key has this value.', Shape::ADVANCED ),
-			'author'     => Shape::of( array( 'integer', 'string' ), 'Only those by this id or login.', Shape::picker( 'user' ) + Shape::ADVANCED ),
-			'orderby'    => Shape::text( 'What to sort by; date unless set.', array( 'enum' => $orders ) + Shape::ADVANCED ),
-			'order'      => Shape::text( 'Unless set, dates descend and the rest ascend.', array( 'enum' => array( 'asc', 'desc' ) ) + Shape::ADVANCED ),
+			'slug'         => Shape::text( 'Only the one with this slug.', Shape::ADVANCED ),
+			'meta_key'     => Shape::text( 'Only those that have this custom field.', Shape::ADVANCED ),
+			'meta_value'   => Shape::text( 'Only those whose meta_key has this value.', Shape::ADVANCED ),
+			'without_meta' => Shape::text( 'Only those that lack this custom field.', Shape::ADVANCED ),
+			'author'       => Shape::of( array( 'integer', 'string' ), 'Only those by this id or login.', Shape::picker( 'user' ) + Shape::ADVANCED ),
+			'post_parent'  => Shape::integer( 'Only those under this post; 0 for those under none.', Shape::picker( 'post' ) + Shape::ADVANCED ),
+			'orderby'      => Shape::text( 'What to sort by; date unless set.', array( 'enum' => $orders ) + Shape::ADVANCED ),
+			'order'        => Shape::text( 'Unless set, dates descend and the rest ascend.', array( 'enum' => array( 'asc', 'desc' ) ) + Shape::ADVANCED ),
 		);
 		return Paging::args() + Paging::date_args() + Paging::date_args( 'modified_', 'last changed' ) + $others;
 	}
@@ -73,6 +75,13 @@ final class PostQuery {
 		$where = '';
 		if ( isset( $args['slug'] ) ) {
 			$where .= " AND $wpdb->posts.post_name <> '' AND $wpdb->posts.post_name = " . Db::quote( sanitize_title( $args['slug'] ) );
+		}
+		if ( isset( $args['post_parent'] ) ) {
+			$where .= " AND $wpdb->posts.post_parent = {$args['post_parent']}";
+		}
+		if ( isset( $args['without_meta'] ) ) {
+			$key    = Db::quote( Meta::searchable( 'post', $args['without_meta'] ) );
+			$where .= " AND NOT EXISTS (SELECT 1 FROM $wpdb->postmeta lacked WHERE lacked.post_id = $wpdb->posts.ID AND lacked.meta_key = $key)";
 		}
 		if ( isset( $args['author'] ) ) {
 			$where .= " AND $wpdb->posts.post_author = " . Users::get( $args['author'] )->ID;

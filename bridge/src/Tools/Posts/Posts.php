@@ -8,11 +8,10 @@ use RespiraTui\Refusal;
 use RespiraTui\Runs\Execution;
 use RespiraTui\Suggest;
 use RespiraTui\Tools\Meta;
-use RespiraTui\Tools\Paging;
+use RespiraTui\Tools\Terms\Terms;
 use stdClass;
 use WP_Post;
 use WP_Post_Type;
-use WP_Query;
 
 /** Finds posts for the current user, and gives them as results. */
 final class Posts {
@@ -45,24 +44,44 @@ final class Posts {
 		return $post;
 	}
 
+	/** For a write. WordPress saves every column back, so a cached copy would undo what someone saved a moment ago. */
+	public static function fresh( int $id, string $type ): WP_Post {
+		wp_cache_delete( $id, 'posts' );
+		return self::get( $id, $type );
+	}
+
 	public static function get_any( int $id ): WP_Post {
 		return self::get( $id, ( $id > 0 ? get_post_type( $id ) : false ) ?: 'post' );
 	}
 
-	public static function schema(): stdClass {
+	/** @param bool $brief Without the content and what lies outside the post's own row. */
+	public static function schema( bool $brief = false ): stdClass {
+		if ( $brief ) {
+			return Shape::record( self::plain_fields() );
+		}
 		$extras = array(
-			'featured_media' => Shape::integer( 'The id of its featured image, or 0.' ),
-			'categories'     => Shape::list( Shape::integer(), 'Category ids.' ),
-			'tags'           => Shape::list( Shape::integer(), 'Tag ids.' ),
-			'taxonomies'     => Shape::of( 'object', 'Term ids by taxonomy.', array( 'additionalProperties' => Shape::list( Shape::integer() ) ) ),
-			'meta'           => Meta::schema( 'post', self::types(), 'Custom fields by key.' ),
+			'content'         => Shape::text( 'Its content, as stored.', Shape::HTML ),
+			'content_version' => Shape::text( 'Changes with each edit; for expected_version.' ),
+			'featured_media'  => Shape::integer( 'The id of its featured image, or 0.' ),
+			'categories'      => Shape::list( Shape::integer(), 'Category ids.' ),
+			'tags'            => Shape::list( Shape::integer(), 'Tag ids.' ),
+			'taxonomies'      => Shape::of( 'object', 'Term ids by taxonomy.', array( 'additionalProperties' => Shape::list( Shape::integer() ) ) ),
+			'meta'            => Meta::schema( 'post', self::types(), 'Custom fields by key.' ),
+			'custom_css'      => Shape::text( 'The CSS for this post alone.' ),
+			'is_duplicate'    => Shape::flag( 'Whether it was made as a copy.' ),
+			'original_id'     => Shape::integer( 'The post that it is a copy of, or 0.' ),
 		);
 		return Shape::record( self::plain_fields() + $extras );
 	}
 
-	public static function result( WP_Post $post, Execution $execution ): array {
-		$link   = get_permalink( $post );
-		$result = array(
+	public static function version( WP_Post $post ): string {
+		$parts = array( $post->post_title, $post->post_content, $post->post_excerpt, $post->post_status, $post->post_name, $post->post_modified );
+		return 'v' . substr( md5( implode( "\0", $parts ) ), 0, 15 );
+	}
+
+	public static function brief( WP_Post $post ): array {
+		$link = get_permalink( $post );
+		return array(
 			'id'          => $post->ID,
 			'title'       => $post->post_title,
 			'link'        => $link,
@@ -72,53 +91,58 @@ final class Posts {
 			'type'        => $post->post_type,
 			'date'        => strtr( $post->post_date, ' ', 'T' ),
 			'modified'    => strtr( $post->post_modified, ' ', 'T' ),
-			'content'     => $post->post_content,
 			'excerpt'     => $post->post_excerpt,
 			'author'      => (int) $post->post_author,
 			'post_parent' => (int) $post->post_parent,
+			'menu_order'  => (int) $post->menu_order,
 		);
-		if ( $execution->reads_only( array_keys( $result ) ) ) {
+	}
+
+	public static function result( WP_Post $post, Execution $execution ): array {
+		$result = self::brief( $post ) + array( 'content' => $post->post_content, 'content_version' => self::version( $post ) );
+		if ( $execution->reads_only( array_merge( array_keys( $result ), array( 'created', 'updated' ) ) ) ) {
 			return $result;
 		}
 		$terms = array();
 		foreach ( get_object_taxonomies( $post ) as $taxonomy ) {
 			$terms[ $taxonomy ] = array_column( get_the_terms( $post, $taxonomy ) ?: array(), 'term_id' );
 		}
+		$original = Duplicates::original_of( $post->ID );
 		return $result + array(
 			'featured_media' => (int) get_post_thumbnail_id( $post ),
 			'categories'     => $terms['category'] ?? array(),
 			'tags'           => $terms['post_tag'] ?? array(),
 			'taxonomies'     => (object) $terms,
 			'meta'           => Meta::read( 'post', $post->ID ),
+			'custom_css'     => CustomCss::of( $post->ID ),
+			'is_duplicate'   => (bool) $original,
+			'original_id'    => $original,
 		);
 	}
 
 	public static function list( string $type_name, string $key, array $args, Execution $execution ): array {
 		$type = self::type( $type_name );
 		Refusal::unless_allowed( "list $type_name", $type->cap->edit_posts );
-		$paging = new Paging( $args );
-		$query  = new WP_Query(
-			array(
-				'post_type'           => $type_name,
-				'post_status'         => self::listed_statuses( $args['status'] ?? 'any' ),
-				'author'              => current_user_can( $type->cap->edit_others_posts ) ? '' : get_current_user_id(),
-				's'                   => wp_slash( $args['search'] ?? '' ),
-				'posts_per_page'      => $paging->size,
-				'offset'              => $paging->offset,
-				'orderby'             => array( 'date' => 'DESC', 'ID' => 'DESC' ),
-				'ignore_sticky_posts' => true,
-				'cache_results'       => true,
-			)
-		);
-		$posts  = array_filter( $query->posts, static fn( WP_Post $post ): bool => current_user_can( 'edit_post', $post->ID ) );
-		// WordPress counts nothing on a page past the last.
-		$total = $query->posts || ! $paging->offset ? $query->found_posts : ( new WP_Query( array( 'offset' => 0, 'posts_per_page' => 1 ) + $query->query ) )->found_posts;
-		return $paging->result( $key, array_map( static fn( WP_Post $post ): array => self::result( $post, $execution ), $posts ), (int) $total );
+		$query = array( 'post_status' => self::listed_statuses( $args['status'] ?? 'any' ) );
+		if ( isset( $args['term'] ) || isset( $args['taxonomy'] ) ) {
+			$query['tax_query'] = array( self::term_clause( $args['taxonomy'] ?? 'category', $args['term'] ?? null ) );
+		}
+		$result = static fn( WP_Post $post ): array => empty( $args['brief'] ) ? self::result( $post, $execution ) : self::brief( $post );
+		return PostQuery::page( $type, $key, $args, $query, $result ) + array( 'type' => $type_name );
+	}
+
+	/** @param int|string|null $reference */
+	private static function term_clause( string $taxonomy, $reference ): array {
+		Terms::taxonomy( $taxonomy );
+		if ( null === $reference ) {
+			return array( 'taxonomy' => $taxonomy, 'operator' => 'EXISTS' );
+		}
+		return array( 'taxonomy' => $taxonomy, 'terms' => array( Terms::named( $taxonomy, $reference )->term_id ) );
 	}
 
 	/** @return string[] */
 	private static function listed_statuses( string $given ): array {
-		$statuses = 'any' === $given ? self::statuses() : wp_parse_list( $given );
+		$statuses = in_array( trim( $given ), array( 'any', 'all', '' ), true ) ? self::statuses() : wp_parse_list( $given );
 		foreach ( array_diff( $statuses, self::statuses(), array( 'trash' ) ) as $status ) {
 			throw new Refusal( 'respira_invalid_args', "There is no status \"$status\".", 400, Suggest::hint( $status, self::statuses() ) );
 		}
@@ -137,10 +161,10 @@ final class Posts {
 			'type'        => Shape::text( 'Its post type.' ),
 			'date'        => Shape::text( 'Its date, in the site\'s time.', array( 'format' => 'date-time' ) ),
 			'modified'    => Shape::text( 'When it last changed.', array( 'format' => 'date-time' ) ),
-			'content'     => Shape::text( 'Its content, as stored.', Shape::HTML ),
 			'excerpt'     => Shape::text( 'Its excerpt.', Shape::HTML ),
 			'author'      => Shape::integer( 'Its author\'s id.' ),
 			'post_parent' => Shape::integer( 'Its parent\'s id, or 0.' ),
+			'menu_order'  => Shape::integer( 'Its place among its siblings.' ),
 		);
 	}
 }

@@ -49,7 +49,8 @@ final class TermAssignment {
 	/** @return array<string, array{?string, ?string}> The terms that go, and those that come. */
 	public function fields( ?int $post_id ): array {
 		$fields = array();
-		$names  = static fn( array $terms ): ?string => $terms ? implode( ', ', array_map( static fn( $term ): string => Html::to_text( $term->name ?? $term ), $terms ) ) : null;
+		$name   = static fn( $term ): string => is_string( $term ) ? $term : Html::to_text( $term->name );
+		$names  = static fn( array $terms ): ?string => $terms ? implode( ', ', array_map( $name, $terms ) ) : null;
 		foreach ( $this->terms as $taxonomy => $terms ) {
 			$old     = array_column( $post_id ? wp_get_object_terms( $post_id, $taxonomy ) : array(), null, 'term_id' );
 			$added   = array_filter( $terms, static fn( $term ): bool => ! isset( $old[ $term->term_id ?? 0 ] ) );
@@ -76,14 +77,12 @@ final class TermAssignment {
 	 * @return WP_Term|string
 	 */
 	private static function resolve( WP_Taxonomy $taxonomy, $reference, bool $may_create ) {
+		if ( ! $may_create || is_int( $reference ) ) {
+			return Terms::named( $taxonomy->name, $reference, is_int( $reference ) ? '' : 'Set create_missing_terms to make it.' );
+		}
 		$term = Terms::find( $taxonomy->name, $reference );
 		if ( $term ) {
 			return $term;
-		}
-		if ( ! $may_create || is_int( $reference ) ) {
-			$hint = is_int( $reference ) ? '' : 'Set create_missing_terms to make it.';
-			$data = array( 'missing' => Terms::reference( $taxonomy->name, (string) $reference ) );
-			throw new Refusal( 'respira_term_not_found', "There is no term \"$reference\" in $taxonomy->name.", 400, $hint, $data );
 		}
 		Terms::require_right_to_create( $taxonomy );
 		return trim( $reference );

@@ -11,6 +11,7 @@ use RespiraTui\Tools\Meta;
 use RespiraTui\Tools\Paging;
 use RespiraTui\Tools\Plan;
 use RespiraTui\Tools\Tool;
+use RespiraTui\Tools\Writes;
 
 /** The tools for categories, tags and other terms. */
 final class TermTools {
@@ -25,14 +26,19 @@ final class TermTools {
 			'slug'        => Shape::text( 'The last part of its address.' ),
 			'description' => Shape::text( 'A description.', Shape::HTML ),
 			'parent'      => Shape::integer( 'Its parent; 0 for none.', array( 'minimum' => 0 ) + $picker ),
-			'meta'        => (object) ( (array) Meta::schema( 'term', Terms::taxonomies(), 'Custom fields; null removes one.' ) + Shape::ADVANCED ),
+			'meta'        => Meta::schema( 'term', Terms::taxonomies(), 'Custom fields; null removes one.', Shape::ADVANCED ),
+			'seo'         => TermSeo::schema(),
+		);
+		$filters  = array(
+			'slug'   => Shape::text( 'Only the one with this slug.', Shape::ADVANCED ),
+			'parent' => Shape::integer( 'Only those right under this term; 0 for the top.', array( 'minimum' => 0 ) + $picker + Shape::ADVANCED ),
 		);
 		$specs    = array(
 			array(
 				'name'        => 'respira_list_terms',
 				'label'       => 'List terms',
 				'description' => 'Finds the terms of a taxonomy, by name.',
-				'args'        => Shape::record( $taxonomy + Paging::args(), array( 'taxonomy' ) ),
+				'args'        => Shape::record( $taxonomy + Paging::args() + $filters, array( 'taxonomy' ) ),
 				'result'      => Paging::schema( 'terms', $term ),
 				'read'        => array( self::class, 'list' ),
 			),
@@ -57,15 +63,35 @@ final class TermTools {
 				'args'        => Shape::record( $subject + $fields, array( 'taxonomy', 'id' ) ),
 				'plan'        => static fn( array $args, Execution $run ): Plan => TermWrite::plan( $args['id'], $args, $run ),
 			),
+			array(
+				'name'        => 'respira_upsert_term',
+				'label'       => 'Create or update a term',
+				'description' => 'Updates the term with this slug, meta value or else name, or creates it. A second run changes nothing.',
+				'args'        => Shape::record( $taxonomy + $fields + Meta::match_arg() + Writes::keep_existing_arg(), array( 'taxonomy', 'name' ) ),
+				'result'      => Writes::outcome_schema( $term ),
+				'plain'       => false,
+				'plan'        => array( TermUpsert::class, 'plan' ),
+			),
 		);
-		return array_map( static fn( array $spec ): Tool => new Tool( $spec + array( 'group' => 'Terms', 'result' => $term ) ), $specs );
+		return Tool::several( array( 'group' => 'Terms', 'result' => $term, 'aliases' => array( 'term_id' => 'id' ) ), $specs );
 	}
 
 	public static function list( array $args ): array {
 		$paging = new Paging( $args );
-		$query  = array( 'taxonomy' => self::readable( $args['taxonomy'] ), 'hide_empty' => false, 'search' => Html::escape_name( $args['search'] ?? '' ) );
-		$terms  = Refusal::unless_error( get_terms( $query + array( 'number' => $paging->size, 'offset' => $paging->offset, 'hierarchical' => false ) ) );
-		return $paging->result( 'terms', array_map( array( Terms::class, 'result' ), $terms ), (int) wp_count_terms( $query ) );
+		$query  = array(
+			'taxonomy'     => self::readable( $args['taxonomy'] ),
+			'hide_empty'   => false,
+			'hierarchical' => false,
+			'search'       => Html::escape_name( $args['search'] ?? '' ),
+			'parent'       => $args['parent'] ?? '',
+			'slug'         => isset( $args['slug'] ) ? array( $args['slug'] ) : '',
+		);
+		$total  = (int) wp_count_terms( $query );
+		$paging->check_total( $total );
+		$page  = array( 'number' => $paging->size, 'offset' => $paging->offset );
+		// Under a parent, WordPress loads every child and pages them only where it also builds the tree.
+		$terms = isset( $args['parent'] ) ? array_slice( get_terms( $query ), $paging->offset, $paging->size ) : get_terms( $query + $page );
+		return $paging->result( 'terms', array_map( array( Terms::class, 'result' ), $terms ), $total );
 	}
 
 	private static function readable( string $name ): string {

@@ -11,76 +11,133 @@ use RespiraTui\Tools\Meta;
 use RespiraTui\Tools\Plan;
 use RespiraTui\Tools\Writes;
 use WP_Taxonomy;
-use WP_Term;
 
 /** Creates or updates one term. */
 final class TermWrite {
+	private WP_Taxonomy $taxonomy;
+	private ?int $id;
+	/** The term as a result; empty for a new one. */
+	private array $old = array();
+	/** The fields that differ. */
+	private array $given;
+	private Meta $meta;
+	private TermSeo $seo;
+
 	public static function plan( ?int $id, array $args, Execution $execution ): Plan {
-		$taxonomy = Terms::taxonomy( $args['taxonomy'] );
-		$term     = null;
-		if ( null === $id ) {
-			Terms::require_right_to_create( $taxonomy );
-		} else {
-			wp_cache_delete( $id, 'terms' );
-			$term = Terms::get( $taxonomy->name, $id );
-			Refusal::unless_allowed( "edit term $id", 'edit_term', $id );
-		}
-		self::check_parent( $taxonomy, $term, $args['parent'] ?? 0 );
-		$given  = array_intersect_key( $args, array_flip( array( 'name', 'slug', 'description', 'parent' ) ) );
-		$meta   = new Meta( 'term', $id, $args['meta'] ?? null );
-		$old    = $term ? Terms::result( $term ) : array();
-		$fields = array();
-		foreach ( $given as $name => $value ) {
-			$fields[ $name ] = array( $old[ $name ] ?? null, $value );
-		}
-		$change = $term
-			? Plan::change( "term:$id", Labels::object( "term:$id" ), 'updated', $fields + $meta->fields( $id ) )
-			: Plan::change( 'term:new', Labels::named( "New $taxonomy->name term", Html::escape( $args['name'] ) ), 'created', $fields + $meta->fields( null ) );
+		$write = new self( $id, $args );
+		$known = $write->given + $write->old + array( 'taxonomy' => $args['taxonomy'] );
+		$moves = Writes::pick( $write->given, array( 'slug', 'parent' ) );
+		$known = array_diff_key( $known, array_flip( $moves ? array( 'meta', 'link' ) : array( 'meta' ) ) );
+		$plan  = Plan::of_one( $write->change(), static fn(): array => $write->apply( $execution ), $write->old, $known );
 
-		$apply = static function () use ( $taxonomy, $id, $given, $meta, $change, $old, $execution ): array {
-			if ( ! $change['fields'] ) {
-				return $old;
-			}
-			$columns = wp_slash( ( isset( $given['name'] ) ? array( 'name' => Html::escape_name( $given['name'] ) ) : array() ) + $given );
-			$saved   = Refusal::unless_error( $id ? wp_update_term( $id, $taxonomy->name, $columns ) : wp_insert_term( $columns['name'], $taxonomy->name, $columns ) );
-			$meta->write( (int) $saved['term_id'] );
-			$result = Terms::result( Terms::get( $taxonomy->name, (int) $saved['term_id'] ) );
-			self::verify( $given, $old, $result, $execution );
-			return $result;
-		};
-		$plan  = new Plan(
-			$apply,
-			static fn(): array => $change['fields'] ? array( $change ) : array(),
-			static fn(): array => array_diff_key( $given + $old + array( 'taxonomy' => $taxonomy->name ), array( 'meta' => true ) )
-		);
-
-		$names          = array_filter( array( $given['name'] ?? '', $given['slug'] ?? '' ) );
-		$plan->provides = array_map( static fn( string $name ): string => Terms::reference( $taxonomy->name, $name ), array_values( $names ) );
+		foreach ( Writes::pick( $write->given, array( 'name', 'slug' ) ) as $name ) {
+			$plan->provides[] = Terms::reference( $args['taxonomy'], $name );
+		}
 		return $plan;
 	}
 
-	private static function check_parent( WP_Taxonomy $taxonomy, ?WP_Term $term, int $parent ): void {
+	private function __construct( ?int $id, array $args ) {
+		$this->taxonomy = Terms::taxonomy( $args['taxonomy'] );
+		$this->id       = $id;
+		if ( null === $id ) {
+			Terms::require_right_to_create( $this->taxonomy );
+		} else {
+			wp_cache_delete( $id, 'terms' );
+			$this->old = Terms::result( Terms::get( $this->taxonomy->name, $id ) );
+			Refusal::unless_allowed( "edit term $id", 'edit_term', $id );
+		}
+		$this->given = array_filter( self::fields( $args ), array( $this, 'differs' ), ARRAY_FILTER_USE_BOTH );
+		$this->meta  = new Meta( 'term', $id, $args['meta'] ?? null );
+		$this->seo   = new TermSeo( $this->taxonomy, (array) ( $args['seo'] ?? array() ) );
+		$this->check_parent( $this->given['parent'] ?? 0 );
+		$this->check_names();
+	}
+
+	private static function fields( array $args ): array {
+		$fields = Writes::pick( $args, array( 'name', 'description', 'parent' ) );
+		if ( isset( $fields['name'] ) ) {
+			$fields['name'] = Terms::tidy_name( $fields['name'] );
+		}
+		$slug = sanitize_title( $args['slug'] ?? '' );
+		return $fields + ( '' === $slug ? array() : array( 'slug' => $slug ) );
+	}
+
+	/** @param string|int $value */
+	private function differs( $value, string $name ): bool {
+		if ( ! $this->old || $this->old[ $name ] === $value ) {
+			return ! $this->old;
+		}
+		if ( 'description' === $name ) {
+			return wp_unslash( sanitize_term_field( $name, wp_slash( $value ), $this->id, $this->taxonomy->name, 'db' ) ) !== $this->old[ $name ];
+		}
+		return true;
+	}
+
+	private function check_parent( int $parent ): void {
+		$taxonomy = $this->taxonomy->name;
 		if ( ! $parent ) {
 			return;
 		}
-		if ( ! $taxonomy->hierarchical ) {
-			throw new Refusal( 'respira_invalid_args', "Terms of $taxonomy->name have no parents." );
+		if ( ! $this->taxonomy->hierarchical ) {
+			throw new Refusal( 'respira_invalid_args', "Terms of $taxonomy have no parents." );
 		}
-		Terms::get( $taxonomy->name, $parent );
-		if ( $term && ( $term->term_id === $parent || term_is_ancestor_of( $term, $parent, $taxonomy->name ) ) ) {
+		Terms::get( $taxonomy, $parent );
+		if ( $this->id && ( $this->id === $parent || term_is_ancestor_of( $this->id, $parent, $taxonomy ) ) ) {
 			throw new Refusal( 'respira_invalid_args', 'A term cannot be its own ancestor.' );
 		}
 	}
 
-	/** wp_update_term does not look at whether the database took its write. */
-	private static function verify( array $given, array $old, array $saved, Execution $execution ): void {
-		$texts = array();
-		foreach ( array_intersect_key( $given, array_flip( array( 'name', 'description' ) ) ) as $name => $text ) {
-			if ( preg_match( '/[\x{10000}-\x{10FFFF}]/u', $text ) && $saved[ $name ] !== $text && $saved[ $name ] === ( $old[ $name ] ?? '' ) ) {
+	/** WordPress would refuse these too, but a preview must know. */
+	private function check_names(): void {
+		$taxonomy = $this->taxonomy->name;
+		if ( '' === ( $this->given['name'] ?? null ) ) {
+			throw new Refusal( 'respira_invalid_args', 'A term needs a name.' );
+		}
+		if ( isset( $this->given['slug'] ) ) {
+			$taken = Terms::ids_with( $taxonomy, array( 'slug' => $this->given['slug'] ) );
+		} else {
+			$taken = $this->id ? array() : Terms::ids_named( $taxonomy, $this->given['name'], $this->given['parent'] ?? 0 );
+		}
+		if ( $taken ) {
+			$message = "The term $taken[0] of $taxonomy already has that " . ( isset( $this->given['slug'] ) ? 'slug.' : 'name.' );
+			throw new Refusal( 'respira_term_exists', $message, 409, 'respira_upsert_term uses the one that is there.', array( 'term_id' => $taken[0] ) );
+		}
+	}
+
+	private function change(): array {
+		$fields = Plan::pairs( $this->old, $this->given ) + $this->meta->fields( $this->id ) + $this->seo->fields( $this->id );
+		if ( $this->id ) {
+			return Plan::change( "term:$this->id", Labels::object( "term:$this->id" ), 'updated', $fields );
+		}
+		$noun = 'New ' . mb_convert_case( $this->taxonomy->labels->singular_name, MB_CASE_LOWER );
+		return Plan::change( 'term:new', Labels::named( $noun, Html::escape( $this->given['name'] ) ), 'created', $fields );
+	}
+
+	private function apply( Execution $execution ): array {
+		$id = $this->given ? $this->save() : $this->id;
+		$this->meta->write( $id );
+		$this->seo->write( $id );
+		$result = Terms::result( Terms::get( $this->taxonomy->name, $id ) );
+		$texts  = Writes::pick( $this->given, array( 'name', 'description' ) );
+		// WordPress does not look at whether the database took a term's write.
+		foreach ( preg_grep( '/[\x{10000}-\x{10FFFF}]/u', $texts ) as $name => $text ) {
+			if ( ( $this->old[ $name ] ?? '' ) === $result[ $name ] ) {
 				throw new Refusal( 'respira_write_failed', "WordPress did not save the term's $name.", 400, Writes::CHARSET_HINT );
 			}
-			$texts[ $name ] = $text;
 		}
-		Writes::note_differences( $execution, $texts, $saved );
+		Writes::note_differences( $execution, $texts, $result );
+		return $result;
+	}
+
+	private function save(): int {
+		$taxonomy = $this->taxonomy->name;
+		$columns  = wp_slash( ( isset( $this->given['name'] ) ? array( 'name' => Html::escape_name( $this->given['name'] ) ) : array() ) + $this->given );
+		if ( ! $this->id ) {
+			return (int) Refusal::unless_error( wp_insert_term( $columns['name'], $taxonomy, $columns ) )['term_id'];
+		}
+		// WordPress would strip the HTML from a description that the step never touched.
+		$keep = fn( $description ) => isset( $columns['description'] ) ? $description : wp_slash( $this->old['description'] );
+		Writes::filtered( "pre_{$taxonomy}_description", $keep, fn() => wp_update_term( $this->id, $taxonomy, $columns ) );
+		return $this->id;
 	}
 }

@@ -51,6 +51,42 @@ final class Terms {
 		return $term ?: null;
 	}
 
+	/**
+	 * The term that a person means. A command line can give an id only as text, so that is tried last.
+	 *
+	 * @param int|string $reference
+	 */
+	public static function named( string $taxonomy, $reference, string $hint = '' ): WP_Term {
+		$term = self::find( $taxonomy, $reference ) ?? ( ctype_digit( (string) $reference ) ? self::find( $taxonomy, (int) $reference ) : null );
+		if ( ! $term ) {
+			$data = array( 'missing' => self::reference( $taxonomy, (string) $reference ) );
+			throw new Refusal( 'respira_term_not_found', "There is no term \"$reference\" in $taxonomy.", 400, $hint, $data );
+		}
+		return $term;
+	}
+
+	/** As WordPress stores it, but for the escaping. */
+	public static function tidy_name( string $name ): string {
+		return Html::to_text( sanitize_text_field( Html::escape_name( $name ) ) );
+	}
+
+	/** @return int[] */
+	public static function ids_with( string $taxonomy, array $query ): array {
+		return array_values( get_terms( $query + array( 'taxonomy' => $taxonomy, 'hide_empty' => false, 'fields' => 'ids', 'hierarchical' => false ) ) );
+	}
+
+	/**
+	 * The database takes Resume for Résumé; WordPress ignores only case.
+	 *
+	 * @return int[]
+	 */
+	public static function ids_named( string $taxonomy, string $name, ?int $parent ): array {
+		$name    = self::tidy_name( $name );
+		$ids     = '' === $name ? array() : self::ids_with( $taxonomy, array( 'name' => wp_slash( Html::escape_name( $name ) ), 'parent' => $parent ?? '' ) );
+		$is_same = static fn( int $id ): bool => 0 === strcasecmp( Html::to_text( get_term( $id )->name ), $name );
+		return array_values( array_filter( $ids, $is_same ) );
+	}
+
 	/** How a preview names a term that an earlier step would have made. */
 	public static function reference( string $taxonomy, string $name ): string {
 		return "term:$taxonomy:" . sanitize_title( $name );

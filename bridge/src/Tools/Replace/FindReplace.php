@@ -1,0 +1,148 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Tools\Replace;
+
+use RespiraTui\Caches;
+use RespiraTui\Limits;
+use RespiraTui\Playbooks\Shape;
+use RespiraTui\Refusal;
+use RespiraTui\Runs\Execution;
+use RespiraTui\Sessions\Labels;
+use RespiraTui\Tools\Plan;
+use RespiraTui\Tools\Posts\Posts;
+use RespiraTui\Tools\Tool;
+
+/** `respira_find_replace`: finds every place first, and writes only if they are within the cap. */
+final class FindReplace {
+	private const USUAL_CAP = 100;
+
+	private Replacer $replacer;
+	/** @var array<string, Cell[]> The values that would change, by object. */
+	private array $cells = array();
+	/** @var array<string, array> By object. */
+	private array $skipped = array();
+
+	/** @return Tool[] */
+	public static function tools(): array {
+		$cap    = array( 'minimum' => 1, 'maximum' => Limits::ALL['loop_items'] );
+		$scopes = Shape::text( '', array( 'enum' => Cells::SCOPES ) );
+		$types  = Shape::text( '', array( 'examples' => Posts::types() ) );
+		$args   = array(
+			'find'        => Shape::text( 'The exact text, in its exact case.', array( 'minLength' => 1, 'maxLength' => 2000 ) ),
+			'replace'     => Shape::text( 'What takes its place; it may be empty.' ),
+			'scope'       => Shape::list( $scopes, 'Where to look. Unless set: everywhere, or only in the posts that are named.' ),
+			'whole_words' => Shape::flag( 'Not inside a longer word or number.' ),
+			'max_objects' => Shape::integer( 'Refuse if more posts, terms and options would change; ' . self::USUAL_CAP . ' unless set.', $cap ),
+			'post_types'  => Shape::list( $types, 'Only posts of these types.', Shape::ADVANCED ),
+			'post_ids'    => Shape::list( Shape::integer( '', Shape::picker( 'post' ) ), 'Only these posts.', Shape::ADVANCED ),
+			'raw'         => Shape::flag( 'Put the replacement into HTML as it is, not as text.', Shape::ADVANCED ),
+		);
+		$object = array( 'object' => Shape::text( 'Such as post:12.' ), 'label' => Shape::text( 'Its name, for people.' ) );
+		$result = array(
+			'replacements' => Shape::integer( 'How many places have changed.' ),
+			'total'        => Shape::integer( 'How many objects have changed.' ),
+			'changed'      => Shape::list( Shape::record( $object + array( 'replacements' => Shape::integer() ) ) ),
+			'skipped'      => Shape::list( Shape::record( $object + array( 'reason' => Shape::text() ) ), 'What holds the text, and was left alone.' ),
+		);
+		$spec   = array(
+			'name'        => 'respira_find_replace',
+			'label'       => 'Find and replace',
+			'group'       => 'Site',
+			'description' => 'Replaces text in content, block attributes, Elementor\'s JSON, meta, terms and options, and touches no other byte.',
+			'args'        => Shape::record( $args, array( 'find', 'replace' ) ),
+			'result'      => Shape::record( $result ),
+			'capability'  => 'manage_options',
+			'plain'       => false,
+			'plan'        => array( self::class, 'plan' ),
+		);
+		return array( new Tool( $spec ) );
+	}
+
+	public static function plan( array $args, Execution $execution ): Plan {
+		$job    = new self( $args );
+		$result = $job->result();
+		if ( $job->skipped ) {
+			$first = reset( $job->skipped );
+			$more  = count( $job->skipped ) > 1 ? ' "skipped" lists ' . ( count( $job->skipped ) - 1 ) . ' more.' : '';
+			$execution->note( "{$first['label']} holds the text, and is left alone: {$first['reason']}.$more" );
+		}
+		return new Plan( static fn(): array => $job->apply( $result ), static fn(): array => $job->changes(), static fn(): array => $result );
+	}
+
+	private function __construct( array $args ) {
+		$this->replacer = new Replacer( new Phrase( $args ) );
+		if ( $args['find'] === $args['replace'] ) {
+			return;
+		}
+		foreach ( Cells::holding( $this->replacer->phrase->anchor, $args ) as $cell => $text ) {
+			$this->consider( $cell, $text );
+		}
+		$cap   = $args['max_objects'] ?? self::USUAL_CAP;
+		$count = count( $this->cells );
+		if ( $count > $cap ) {
+			$message = "That would change $count objects, and the cap is $cap.";
+			throw new Refusal( 'respira_too_many_matches', $message, 400, 'Narrow the search, or raise max_objects.', array( 'objects' => $count ) );
+		}
+	}
+
+	private function consider( Cell $cell, string $text ): void {
+		$this->replacer->rewrite( $text, $cell );
+		$cell->count = $this->replacer->count;
+		$obstacle    = $cell->count ? $cell->obstacle() : '';
+		if ( $obstacle || $this->replacer->obstacle ) {
+			$this->skipped[ $cell->object ] = self::named( $cell->object ) + array( 'reason' => $obstacle ?: $this->replacer->obstacle );
+		}
+		if ( $cell->count && ! $obstacle ) {
+			$this->cells[ $cell->object ][] = $cell;
+		}
+	}
+
+	private function result(): array {
+		$changed = array();
+		foreach ( $this->cells as $object => $cells ) {
+			$changed[] = self::named( $object ) + array( 'replacements' => array_sum( array_column( $cells, 'count' ) ) );
+		}
+		return array(
+			'replacements' => array_sum( array_column( $changed, 'replacements' ) ),
+			'total'        => count( $changed ),
+			'changed'      => $changed,
+			'skipped'      => array_values( $this->skipped ),
+		);
+	}
+
+	/** Passages, not whole values: a hundred pages of Elementor's JSON would fit no reply. */
+	private function changes(): array {
+		$changes = array();
+		foreach ( $this->cells as $object => $cells ) {
+			$fields = array();
+			foreach ( $cells as $cell ) {
+				$this->replacer->rewrite( $cell->read(), $cell );
+				$fields[ $cell->field ] = $this->replacer->passages();
+			}
+			$changes[] = Plan::change( $object, self::named( $object )['label'], 'updated', $fields );
+		}
+		return $changes;
+	}
+
+	/** Each value is read again, so that an edit made since the search is kept. */
+	private function apply( array $result ): array {
+		foreach ( $this->cells as $cells ) {
+			foreach ( $cells as $cell ) {
+				$cell->write( $this->replacer->rewrite( $cell->read(), $cell ) );
+			}
+			$cells[0]->clean_caches();
+		}
+		if ( $this->cells ) {
+			Caches::purge_pages();
+		}
+		return $result;
+	}
+
+	private static function named( string $object ): array {
+		$label = Labels::object( $object );
+		// Else every post that was named would stay in memory, content and all.
+		wp_cache_delete( (int) substr( $object, 5 ), 'posts' );
+		return compact( 'object', 'label' );
+	}
+}

@@ -1,0 +1,88 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Tools\Site;
+
+use RespiraTui\Playbooks\Shape;
+use RespiraTui\Playbooks\Templates\Html;
+use RespiraTui\Tools\Posts\PostArgs;
+use RespiraTui\Tools\Posts\Posts;
+use RespiraTui\Tools\Terms\Terms;
+use RespiraTui\Tools\Tool;
+use stdClass;
+
+/** Reads the site's post types and taxonomies. */
+final class Structure {
+	/** @return Tool[] */
+	public static function tools(): array {
+		$common   = array(
+			'name'         => Shape::text( 'Its name.' ),
+			'label'        => Shape::text( 'What wp-admin calls it.' ),
+			'description'  => Shape::text( 'Its description.' ),
+			'public'       => Shape::flag( 'Whether visitors see it.' ),
+			'hierarchical' => Shape::flag( 'Whether its entries have parents.' ),
+		);
+		$names    = static fn( string $description ): stdClass => Shape::list( Shape::text(), $description );
+		$of_types = array( 'taxonomies' => $names( 'Its taxonomies.' ), 'supports' => $names( 'Such as editor or thumbnail.' ) );
+		$type     = Shape::record( array( 'type' => Shape::text( 'The same as name.' ) ) + $common + $of_types );
+		$taxonomy = Shape::record( $common + array( 'post_types' => $names( 'The types that use it.' ) ) );
+		$which    = Shape::text( 'Which taxonomy.', array( 'examples' => Terms::taxonomies() ) );
+		$specs    = array(
+			array(
+				'name'        => 'respira_list_post_types',
+				'label'       => 'List post types',
+				'description' => 'Gives the types that the post tools work on.',
+				'result'      => Shape::record( array( 'post_types' => Shape::list( $type ) ) ),
+				'read'        => static fn(): array => array( 'post_types' => array_map( array( self::class, 'type' ), Posts::types() ) ),
+			),
+			array(
+				'name'        => 'respira_get_post_type',
+				'label'       => 'Read a post type',
+				'description' => 'Gives one post type.',
+				'args'        => Shape::record( PostArgs::type( null ), array( 'type' ) ),
+				'aliases'     => array( 'post_type' => 'type' ),
+				'result'      => $type,
+				'read'        => static fn( array $args ): array => self::type( $args['type'] ),
+			),
+			array(
+				'name'        => 'respira_list_taxonomies',
+				'label'       => 'List taxonomies',
+				'description' => 'Gives the taxonomies that the term tools work on.',
+				'result'      => Shape::record( array( 'taxonomies' => Shape::list( $taxonomy ) ) ),
+				'read'        => static fn(): array => array( 'taxonomies' => array_map( array( self::class, 'taxonomy' ), Terms::taxonomies() ) ),
+			),
+			array(
+				'name'        => 'respira_get_taxonomy',
+				'label'       => 'Read a taxonomy',
+				'description' => 'Gives one taxonomy.',
+				'args'        => Shape::record( array( 'taxonomy' => $which ), array( 'taxonomy' ) ),
+				'result'      => $taxonomy,
+				'read'        => static fn( array $args ): array => self::taxonomy( $args['taxonomy'] ),
+			),
+		);
+		return Tool::several( array( 'group' => 'Site', 'args' => Shape::record( array() ) ), $specs );
+	}
+
+	private static function type( string $name ): array {
+		return array( 'type' => $name ) + self::common( Posts::type( $name ) ) + array(
+			'taxonomies' => array_values( array_intersect( get_object_taxonomies( $name ), Terms::taxonomies() ) ),
+			'supports'   => array_map( 'strval', array_keys( get_all_post_type_supports( $name ) ) ),
+		);
+	}
+
+	private static function taxonomy( string $name ): array {
+		$taxonomy = Terms::taxonomy( $name );
+		return self::common( $taxonomy ) + array( 'post_types' => array_values( (array) $taxonomy->object_type ) );
+	}
+
+	/** @param WP_Post_Type|WP_Taxonomy $kind */
+	private static function common( object $kind ): array {
+		return array(
+			'name'         => $kind->name,
+			'label'        => Html::to_text( (string) $kind->label ),
+			'description'  => Html::to_text( (string) $kind->description ),
+			'public'       => (bool) $kind->public,
+			'hierarchical' => (bool) $kind->hierarchical,
+		);
+	}
+}
