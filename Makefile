@@ -27,6 +27,10 @@ test: $(VENV)/.dev
 soak: $(VENV)/.dev
 	KILLS=200 PLAYBOOKS=300 $(BIN)/pytest -n 2 --timeout 0 tests/sessions/test_kills.py tests/sessions/test_random_playbooks.py
 
+# Writes the reference in docs/tools.md from a real site's catalogue.
+docs: $(VENV)/.dev
+	WRITE_DOCS=1 $(BIN)/pytest -q tests/tools/test_catalogue.py -k reference
+
 # Needs rsvg-convert and the Fira Code font (Debian: librsvg2-bin fonts-firacode).
 screenshots: $(VENV)/.dev
 	$(BIN)/pytest -q tests/ui/screenshots.py

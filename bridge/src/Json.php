@@ -35,14 +35,22 @@ final class Json {
 	}
 
 	/**
-	 * @param mixed $value
+	 * @param mixed     $value
+	 * @param ?object[] $within What holds it. A stored value can hold itself, and that part becomes null.
 	 * @return mixed
 	 */
-	public static function from_php( $value ) {
+	public static function from_php( $value, array $within = array() ) {
 		if ( $value instanceof Unknown || ( ! is_array( $value ) && ! is_object( $value ) ) ) {
 			return $value;
 		}
-		$entries = array_map( array( self::class, 'from_php' ), is_array( $value ) ? $value : get_object_vars( $value ) );
+		if ( count( $within ) > 128 || ( is_object( $value ) && in_array( $value, $within, true ) ) ) {
+			return null;
+		}
+		$within[] = is_object( $value ) ? $value : null;
+		$entries  = array();
+		foreach ( is_array( $value ) ? $value : get_object_vars( $value ) as $key => $entry ) {
+			$entries[ $key ] = is_scalar( $entry ) ? $entry : self::from_php( $entry, $within );
+		}
 		return is_array( $value ) && self::is_list( $value ) ? $entries : (object) $entries;
 	}
 

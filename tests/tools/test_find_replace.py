@@ -8,12 +8,15 @@ NO_UNFILTERED_HTML = "define( 'DISALLOW_UNFILTERED_HTML', true );"
 def put(wordpress, *, content=None, meta=(), options=()):
     """Stores bytes on post 1 and in options, past all of WordPress's filters."""
     code = """
-        if ( null !== $content ) { $wpdb->update( $wpdb->posts, array( 'post_content' => $content ), array( 'ID' => 1 ) ); }
-        foreach ( $meta as $key => $value ) {
-            $wpdb->insert( $wpdb->postmeta, array( 'post_id' => 1, 'meta_key' => $key, 'meta_value' => $value ) );
+        if ( null !== $content ) {
+            $wpdb->update( $wpdb->posts, array( 'post_content' => $content ), array( 'ID' => 1 ) );
         }
-        foreach ( $options as $key => $value ) {
-            $wpdb->insert( $wpdb->options, array( 'option_name' => $key, 'option_value' => $value, 'autoload' => 'off' ) );
+        foreach ( $meta as $meta_key => $meta_value ) {
+            $wpdb->insert( $wpdb->postmeta, array( 'post_id' => 1 ) + compact( 'meta_key', 'meta_value' ) );
+        }
+        foreach ( $options as $option_name => $option_value ) {
+            $row = compact( 'option_name', 'option_value' );
+            $wpdb->insert( $wpdb->options, $row + array( 'autoload' => 'off' ) );
         }"""
     wordpress.php(code, content=content, meta=dict(meta), options=dict(options))
 
@@ -37,7 +40,8 @@ def test_every_layer_is_rewritten_and_no_other_byte(any_tools, any_wordpress):
             [{"id": "a1", "settings": {"editor": f"<p>é🎉\n{html}</p>", "n": 1.50}}], separators=",:"
         )
         return {
-            "content": f'<!-- wp:x/y {{"label":"{block}",  "o":{{}},"Söhne":1.0}} -->\r\n<p title="{html}">{html} \\ 100%</p>',
+            "content": f'<!-- wp:x/y {{"label":"{block}",  "o":{{}},"Söhne":1.0}} -->\r\n'
+            f'<p title="{html}">{html} \\ 100%</p>',
             "_elementor_data": elementor.replace("/", "\\/"),
             "plain": f"{name}, {name}",
             "nested": "a:2:{i:0;d:0.10;i:1;"
@@ -83,6 +87,7 @@ CASES = [
     ("<script>a('Zed')</script>", {"find": "Zed", "replace": "O'Z"}, "<script>a('O\\u0027Z')</script>"),
     ('<script>{"n":"Zed"}</script>', {"find": "Zed", "replace": '"<'}, '<script>{"n":"\\"\\u003c"}</script>'),
     ("日本 日本語", {"find": "日本", "replace": ""}, " 語"),
+    ("Zed, Zed Ltd", {"find": "Zed", "replace": "Zed Ltd", "only_once": True}, "Zed Ltd, Zed Ltd"),
     ("zz Zz", {"find": "zz", "replace": "zzzz"}, "zzzz Zz"),
 ]
 

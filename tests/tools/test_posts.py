@@ -170,6 +170,8 @@ def test_a_stale_version_is_refused_even_with_force(tools):
 
 def test_custom_css_shows_on_its_page_alone(tools, wordpress, as_role):
     author = as_role("author")
+    # The first view of a block theme saves a navigation menu.
+    httpx.get(wordpress.url, trust_env=False)
     page = tools("update_page", id=2, customCss='a > b::after { content: "\\201C</style>"; }')
 
     assert (

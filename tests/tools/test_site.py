@@ -40,9 +40,10 @@ def test_pending_updates_are_those_that_wordpress_has_heard_of(tools, wordpress)
     (plugin,) = tools("list_plugins", status="active")["plugins"]
     offers = """
         $offer = fn ( $to ) => (object) array( 'last_checked' => 86400, 'response' => $to );
-        set_site_transient( 'update_plugins', $offer( array( $plugin => (object) array( 'new_version' => '99' ) ) ) );
+        $newer = (object) array( 'new_version' => '99', 'current' => '98' );
+        set_site_transient( 'update_plugins', $offer( array( $plugin => $newer ) ) );
         set_site_transient( 'update_themes', $offer( array( $theme => array( 'new_version' => '0.1' ) ) ) );
-        set_site_transient( 'update_core', (object) array( 'updates' => array( (object) array( 'current' => '98' ) ) ) );"""
+        set_site_transient( 'update_core', (object) array( 'updates' => array( $newer ) ) );"""
     wordpress.php(offers, plugin=plugin["file"], theme=theme["slug"])
 
     found = tools("list_updates")

@@ -4,6 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\Tools;
 
 use RespiraTui\Playbooks\Shape;
+use RespiraTui\Playbooks\Templates\Html;
 use RespiraTui\Refusal;
 use RespiraTui\Runs\Execution;
 use stdClass;
@@ -44,6 +45,19 @@ final class Writes {
 	}
 
 	/**
+	 * Passes on what one of WordPress's writers returned, unless it is an error.
+	 *
+	 * @param mixed $outcome
+	 * @return mixed
+	 */
+	public static function saved( $outcome ) {
+		if ( is_wp_error( $outcome ) && 0 === strpos( (string) $outcome->get_error_code(), 'db_' ) ) {
+			throw new Refusal( 'respira_write_failed', Html::to_text( $outcome->get_error_message() ), 400, self::CHARSET_HINT );
+		}
+		return Refusal::unless_error( $outcome );
+	}
+
+	/**
 	 * Runs a write with one more filter in place.
 	 *
 	 * @return mixed
@@ -51,7 +65,7 @@ final class Writes {
 	public static function filtered( string $hook, callable $filter, callable $write ) {
 		add_filter( $hook, $filter, PHP_INT_MIN, 2 );
 		try {
-			return Refusal::unless_error( $write() );
+			return self::saved( $write() );
 		} finally {
 			remove_filter( $hook, $filter, PHP_INT_MIN );
 		}

@@ -25,6 +25,7 @@ final class Filters {
 		'truncate' => array( 'truncate: 80', 'At most this many characters, ending in … or a second operand.', self::TEXT, 'string', 1, 2 ),
 		'text'     => array( 'text', 'HTML as plain text.', self::TEXT, 'string', 0, 0 ),
 		'url'      => array( 'url', 'Encoded for one part of an address.', self::TEXT, 'string', 0, 0 ),
+		'phone'    => array( 'phone', 'A phone number as a tel: link has it.', self::TEXT, 'string', 0, 0 ),
 		'json'     => array( 'json', 'As JSON text.', array(), 'string', 0, 0 ),
 		'raw'      => array( 'raw', 'Placed in HTML without escaping.', array(), null, 0, 0 ),
 		'split'    => array( 'split: ","', 'A list of the parts between a separator.', self::TEXT, 'array', 1, 1 ),
@@ -129,6 +130,8 @@ final class Filters {
 				return Html::to_text( $value->text() );
 			case 'url':
 				return rawurlencode( $value->plain_text() );
+			case 'phone':
+				return preg_replace( array( '/^(\s*\+\d+\s*)\(0\)/', '/\s*(ext\.?|x)\s*\d+\s*$/iD', '/[^\d+]/' ), array( '$1', '', '' ), $value->plain_text() );
 			case 'json':
 				return Json::readable( $data );
 			case 'split':

@@ -5,10 +5,10 @@ namespace RespiraTui\Tools\Flow;
 
 use RespiraTui\Playbooks\Problems;
 use RespiraTui\Playbooks\Shape;
-use RespiraTui\Playbooks\Templates\Unknown;
 use RespiraTui\Playbooks\Templates\Value;
 use RespiraTui\Refusal;
 use RespiraTui\Tools\Tool;
+use stdClass;
 
 /** The tools that steer a playbook, and touch nothing themselves. */
 final class FlowTools {
@@ -25,7 +25,6 @@ final class FlowTools {
 				'description' => 'Stops the run with a message, and undoes it, unless something holds.',
 				// "that" is not required: an input that was left out drops it, and does not hold.
 				'args'        => Shape::record( $assertion, array( 'message' ) ),
-				'aliases'     => array( 'condition' => 'that', 'value' => 'that' ),
 				'result'      => Shape::record( array( 'holds' => Shape::flag( 'Always true.' ) ) ),
 				'read'        => array( self::class, 'assert' ),
 				'check'       => array( self::class, 'check_assertion' ),
@@ -50,10 +49,11 @@ final class FlowTools {
 		return array( 'holds' => true );
 	}
 
-	public static function check_assertion( array $args, Problems $problems, string $pointer ): void {
+	public static function check_assertion( array $args, Problems $problems, string $pointer, stdClass $definition ): void {
+		$written = $definition->steps[ (int) explode( '/', $pointer )[2] ]->args->that ?? null;
 		if ( ! array_key_exists( 'that', $args ) ) {
 			$problems->add( 'missing_argument', "$pointer/that", 'The argument "that" is required.', '', array( 'name' => 'that', 'guess_from' => null ) );
-		} elseif ( is_string( $args['that'] ) && Unknown::TEXT !== $args['that'] && false !== strpos( $args['that'], Unknown::TEXT ) ) {
+		} elseif ( is_string( $written ) && preg_match( '/^.+\{\{|\}\}.+$/sD', $written ) ) {
 			// "{{a}} == {{b}}" is text, which always holds.
 			$problems->add( 'invalid_value', "$pointer/that", '"that" must be exactly one template.', 'Compare with a filter: {{a | eq: b}}.' );
 		}

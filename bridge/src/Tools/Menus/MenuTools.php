@@ -4,6 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\Tools\Menus;
 
 use RespiraTui\Playbooks\Shape;
+use RespiraTui\Runs\Execution;
 use RespiraTui\Tools\Paging;
 use RespiraTui\Tools\Plan;
 use RespiraTui\Tools\Tool;
@@ -46,14 +47,14 @@ final class MenuTools {
 				'label'       => 'Create a menu',
 				'description' => 'Creates an empty menu.',
 				'args'        => Shape::record( $fields, array( 'name' ) ),
-				'plan'        => static fn( array $args ): Plan => Menus::plan( null, $args ),
+				'plan'        => static fn( array $args, Execution $run ): Plan => Menus::plan( null, $args, $run ),
 			),
 			array(
 				'name'        => 'respira_update_menu',
 				'label'       => 'Update a menu',
 				'description' => 'Changes a menu\'s name or description.',
 				'args'        => Shape::record( $subject + $fields, array( 'id' ) ),
-				'plan'        => static fn( array $args ): Plan => Menus::plan( Menus::get( $args['id'] ), $args ),
+				'plan'        => static fn( array $args, Execution $run ): Plan => Menus::plan( Menus::get( $args['id'] ), $args, $run ),
 			),
 			array(
 				'name'        => 'respira_upsert_menu',

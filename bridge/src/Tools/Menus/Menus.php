@@ -6,6 +6,7 @@ namespace RespiraTui\Tools\Menus;
 use RespiraTui\Playbooks\Shape;
 use RespiraTui\Playbooks\Templates\Html;
 use RespiraTui\Refusal;
+use RespiraTui\Runs\Execution;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Tools\Paging;
 use RespiraTui\Tools\Plan;
@@ -59,12 +60,12 @@ final class Menus {
 		);
 	}
 
-	public static function plan_upsert( array $args ): Plan {
+	public static function plan_upsert( array $args, Execution $execution ): Plan {
 		$menu = self::named( $args['name'] );
-		return self::plan( $menu, $menu ? array_diff_key( $args, array( 'name' => true ) ) : $args )->with_outcome( ! $menu );
+		return self::plan( $menu, $menu ? array_diff_key( $args, array( 'name' => true ) ) : $args, $execution )->with_outcome( ! $menu );
 	}
 
-	public static function plan( ?WP_Term $menu, array $args ): Plan {
+	public static function plan( ?WP_Term $menu, array $args, Execution $execution ): Plan {
 		$id    = $menu->term_id ?? 0;
 		$old   = $menu ? self::result( $menu ) : array();
 		$given = array_map( 'trim', Writes::pick( $args, array( 'name', 'description' ) ) );
@@ -80,9 +81,11 @@ final class Menus {
 		$change = $menu
 			? Plan::change( "term:$id", Labels::object( "term:$id" ), 'updated', $fields )
 			: Plan::change( 'term:new', Labels::named( 'New menu', Html::escape( $new['name'] ) ), 'created', $fields );
-		$write  = static function () use ( $id, $new ): array {
-			$data = array( 'menu-name' => Html::escape_name( $new['name'] ), 'description' => $new['description'] );
-			return self::result( self::get( (int) Refusal::unless_error( wp_update_nav_menu_object( $id, wp_slash( $data ) ) ) ) );
+		$write  = static function () use ( $id, $new, $old, $given, $execution ): array {
+			$data  = array( 'menu-name' => Html::escape_name( $new['name'] ), 'description' => $new['description'] );
+			$saved = self::result( self::get( (int) Writes::saved( wp_update_nav_menu_object( $id, wp_slash( $data ) ) ) ) );
+			Terms::verify( $given, $old, $saved, $execution );
+			return $saved;
 		};
 		return Plan::of_one( $change, $write, $old, array_diff_key( $new, array( 'slug' => true ) ) );
 	}

@@ -7,8 +7,8 @@ use RespiraTui\Playbooks\Templates\Html;
 use RespiraTui\Refusal;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Tools\Terms\Terms;
+use RespiraTui\Tools\Writes;
 use WP_Taxonomy;
-use WP_Term;
 
 /** The terms that a post's arguments name, by id, slug or name. */
 final class TermAssignment {
@@ -66,7 +66,7 @@ final class TermAssignment {
 			$ids = array();
 			foreach ( $terms as $term ) {
 				$term  = is_string( $term ) ? ( Terms::find( $taxonomy, $term ) ?? $term ) : $term;
-				$ids[] = $term->term_id ?? (int) Refusal::unless_error( wp_insert_term( wp_slash( Html::escape_name( $term ) ), $taxonomy ) )['term_id'];
+				$ids[] = $term->term_id ?? (int) Writes::saved( wp_insert_term( wp_slash( Html::escape_name( $term ) ), $taxonomy ) )['term_id'];
 			}
 			Refusal::unless_error( wp_set_object_terms( $post_id, array_unique( $ids ), $taxonomy, $this->append ) );
 		}

@@ -33,6 +33,7 @@ final class FindReplace {
 			'replace'     => Shape::text( 'What takes its place; it may be empty.' ),
 			'scope'       => Shape::list( $scopes, 'Where to look. Unless set: everywhere, or only in the posts that are named.' ),
 			'whole_words' => Shape::flag( 'Not inside a longer word or number.' ),
+			'only_once'   => Shape::flag( 'Not where it already reads as the replacement, as Acme does in Acme Ltd.' ),
 			'max_objects' => Shape::integer( 'Refuse if more posts, terms and options would change; ' . self::USUAL_CAP . ' unless set.', $cap ),
 			'post_types'  => Shape::list( $types, 'Only posts of these types.', Shape::ADVANCED ),
 			'post_ids'    => Shape::list( Shape::integer( '', Shape::picker( 'post' ) ), 'Only these posts.', Shape::ADVANCED ),

@@ -3,6 +3,8 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Tools\Replace;
 
+use RespiraTui\Refusal;
+
 /** The text to find, in each way that HTML spells it, and what takes its place. */
 final class Phrase {
 	private const IN_HTML = array(
@@ -42,10 +44,10 @@ final class Phrase {
 		$whole  = $args['whole_words'] ?? false;
 		$before = $whole && preg_match( '/^[\pL\pN]/u', $this->find ) ? '(?<![\pL\pN])' : '';
 		$after  = $whole && preg_match( '/[\pL\pN]$/uD', $this->find ) ? '(?![\pL\pN])' : '';
-		$spell  = static fn( string $byte ): string => isset( self::IN_HTML[ $byte ] ) ? '(?:' . self::IN_HTML[ $byte ] . ')' : preg_quote( $byte, '/' );
-		$html   = $this->is_markup ? preg_quote( $this->find, '/' ) : implode( '', array_map( $spell, str_split( $this->find ) ) );
+		$once   = ( $args['only_once'] ?? false ) && false !== strpos( $this->replace, $this->find );
+		$done   = $once ? $this->spelt( $this->replace ) . '(*SKIP)(*FAIL)|' : '';
 
-		$this->pattern = "/$before$html$after/";
+		$this->pattern = "/$done$before" . $this->spelt( $this->find ) . "$after/";
 	}
 
 	public function may_be_in( string $text ): bool {
@@ -54,7 +56,10 @@ final class Phrase {
 
 	/** @return array<array{string, int}> Each match with its offset. Plain values often hold entities too. */
 	public function matches( string $text ): array {
-		preg_match_all( $this->pattern . ( preg_match( '//u', $text ) ? 'u' : '' ), $text, $found, PREG_OFFSET_CAPTURE );
+		// phpcs:ignore Generic.PHP.NoSilencedErrors -- PCRE reports a pattern that is too large only as a warning.
+		if ( false === @preg_match_all( $this->pattern . ( preg_match( '//u', $text ) ? 'u' : '' ), $text, $found, PREG_OFFSET_CAPTURE ) ) {
+			throw new Refusal( 'respira_limit_exceeded', 'That text is too long to search for.' );
+		}
 		return $found[0];
 	}
 
@@ -74,5 +79,11 @@ final class Phrase {
 		$keeps_ampersands = 'script' === $place || ( $matched === $this->find && preg_match( '/&(?!#?\w+;)/', $matched ) );
 		$text             = $keeps_ampersands ? $this->replace : preg_replace( '/&(?!#?\w+;)/', '&amp;', $this->replace );
 		return strtr( $text, self::ESCAPES[ $place ] );
+	}
+
+	/** A pattern for each spelling of a text. */
+	private function spelt( string $text ): string {
+		$spell = static fn( string $byte ): string => isset( self::IN_HTML[ $byte ] ) ? '(?:' . self::IN_HTML[ $byte ] . ')' : preg_quote( $byte, '/' );
+		return $this->is_markup ? preg_quote( $text, '/' ) : implode( '', array_map( $spell, str_split( $text ) ) );
 	}
 }

@@ -118,14 +118,7 @@ final class TermWrite {
 		$this->meta->write( $id );
 		$this->seo->write( $id );
 		$result = Terms::result( Terms::get( $this->taxonomy->name, $id ) );
-		$texts  = Writes::pick( $this->given, array( 'name', 'description' ) );
-		// WordPress does not look at whether the database took a term's write.
-		foreach ( preg_grep( '/[\x{10000}-\x{10FFFF}]/u', $texts ) as $name => $text ) {
-			if ( ( $this->old[ $name ] ?? '' ) === $result[ $name ] ) {
-				throw new Refusal( 'respira_write_failed', "WordPress did not save the term's $name.", 400, Writes::CHARSET_HINT );
-			}
-		}
-		Writes::note_differences( $execution, $texts, $result );
+		Terms::verify( $this->given, $this->old, $result, $execution );
 		return $result;
 	}
 
@@ -133,7 +126,7 @@ final class TermWrite {
 		$taxonomy = $this->taxonomy->name;
 		$columns  = wp_slash( ( isset( $this->given['name'] ) ? array( 'name' => Html::escape_name( $this->given['name'] ) ) : array() ) + $this->given );
 		if ( ! $this->id ) {
-			return (int) Refusal::unless_error( wp_insert_term( $columns['name'], $taxonomy, $columns ) )['term_id'];
+			return (int) Writes::saved( wp_insert_term( $columns['name'], $taxonomy, $columns ) )['term_id'];
 		}
 		// WordPress would strip the HTML from a description that the step never touched.
 		$keep = fn( $description ) => isset( $columns['description'] ) ? $description : wp_slash( $this->old['description'] );

@@ -6,8 +6,10 @@ namespace RespiraTui\Tools\Terms;
 use RespiraTui\Playbooks\Shape;
 use RespiraTui\Playbooks\Templates\Html;
 use RespiraTui\Refusal;
+use RespiraTui\Runs\Execution;
 use RespiraTui\Suggest;
 use RespiraTui\Tools\Meta;
+use RespiraTui\Tools\Writes;
 use stdClass;
 use WP_Taxonomy;
 use WP_Term;
@@ -95,6 +97,17 @@ final class Terms {
 	/** As in the editor, whoever may assign tags may make them; categories take more. */
 	public static function require_right_to_create( WP_Taxonomy $taxonomy ): void {
 		Refusal::unless_allowed( "create terms in $taxonomy->name", $taxonomy->hierarchical ? $taxonomy->cap->edit_terms : $taxonomy->cap->assign_terms );
+	}
+
+	/** WordPress does not look at whether the database took a term's write. */
+	public static function verify( array $given, array $old, array $saved, Execution $execution ): void {
+		$texts = array_diff_assoc( Writes::pick( $given, array( 'name', 'description' ) ), Writes::pick( $old, array( 'name', 'description' ) ) );
+		foreach ( array_keys( preg_grep( '/[\x{10000}-\x{10FFFF}]/u', $texts ) ) as $name ) {
+			if ( ( $old[ $name ] ?? '' ) === $saved[ $name ] ) {
+				throw new Refusal( 'respira_write_failed', "WordPress did not save the $name.", 400, Writes::CHARSET_HINT );
+			}
+		}
+		Writes::note_differences( $execution, $texts, $saved );
 	}
 
 	public static function schema(): stdClass {
