@@ -14,7 +14,7 @@ CREATE = $(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("This
 INSTALL = $(BIN)/python -m pip install
 endif
 
-.PHONY: demo test soak lint screenshots
+.PHONY: demo test soak lint screenshots docs
 
 demo: $(VENV)/.demo
 	@$(BIN)/respira-tui demo $(ARGS)

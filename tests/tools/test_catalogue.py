@@ -35,11 +35,17 @@ def fields(schema):
 def section(tool, described):
     """`described` has the arguments of the tools above, so that each is spelt out once."""
     marks = ["Writes" if tool.writes else "Reads", f"needs `{tool.capability}`"]
-    lines = [f"### `{tool.name}`", "", f"{tool.description} {'; '.join(marks)}{'' if tool.plain else '; ours'}.", ""]
+    lines = [
+        f"### `{tool.name}`",
+        "",
+        f"{tool.description} {'; '.join(marks)}{'' if tool.plain else '; ours'}.",
+        "",
+    ]
     rows, repeated, arguments = [], {}, tool.args.get("properties", {})
     for name, field in arguments.items():
         required = "*" * (name in tool.args.get("required", []))
-        row = f"| `{name}`{required} | {kind(field)} | {field.get('description', '').replace('|', chr(92) + '|')} |"
+        meaning = field.get("description", "").replace("|", "\\|")
+        row = f"| `{name}`{required} | {kind(field)} | {meaning} |"
         first = described.setdefault(row, tool.name)
         if required or first == tool.name:
             rows.append(row)
@@ -48,7 +54,9 @@ def section(tool, described):
     if rows:
         lines += ["| Argument | Type | Meaning |", "|---|---|---|", *rows, ""]
     lines += [f"- As in `{first}`: {', '.join(names)}" for first, names in repeated.items()]
-    aliases = [f"`{a}` for `{name}`" for a, name in tool.aliases.items() if name in arguments and a not in arguments]
+    aliases = [
+        f"`{a}` for `{name}`" for a, name in tool.aliases.items() if name in arguments and a not in arguments
+    ]
     lines += [f"- Also takes {', '.join(aliases)}"] * bool(aliases)
     result = fields(tool.result) or tool.result["description"]
     first = described.setdefault(result, tool.name)
