@@ -6,14 +6,11 @@ namespace RespiraTui\Tools\Posts;
 use RespiraTui\Plugin;
 use RespiraTui\Refusal;
 use RespiraTui\Tools\Meta;
-use WP_Post;
 
 /** CSS for one post. WordPress has no place for it, so it is kept in meta and the installed bridge prints it. */
 final class CustomCss {
-	private const KEY = '_respira_tui_css';
-
 	public static function of( int $id ): string {
-		return (string) get_post_meta( $id, self::KEY, true );
+		return (string) get_post_meta( $id, Plugin::POST_CSS, true );
 	}
 
 	/** @return ?string Null where there is nothing to write. */
@@ -30,17 +27,9 @@ final class CustomCss {
 
 	public static function write( int $id, ?string $css ): void {
 		if ( '' === $css ) {
-			delete_post_meta( $id, self::KEY );
+			delete_post_meta( $id, Plugin::POST_CSS );
 		} elseif ( null !== $css ) {
-			Meta::store( 'post', $id, self::KEY, $css );
-		}
-	}
-
-	public static function print(): void {
-		$css = get_queried_object() instanceof WP_Post ? self::of( get_queried_object_id() ) : '';
-		if ( '' !== $css ) {
-			// To CSS, \/ is a slash; to HTML it ends no element.
-			echo '<style id="respira-tui-css">', str_replace( '</', '<\/', $css ), "</style>\n";
+			Meta::store( 'post', $id, Plugin::POST_CSS, $css );
 		}
 	}
 }

@@ -16,7 +16,7 @@ use stdClass;
 final class PostTools {
 	private const SHARED = array(
 		'group'   => 'Posts',
-		'aliases' => array( 'post_id' => 'id', 'page_id' => 'id', 'post_type' => 'type', 'parent' => 'post_parent' ),
+		'aliases' => array( 'post_id' => 'id', 'page_id' => 'id', 'parent' => 'post_parent' ),
 	);
 
 	/** @return Tool[] */

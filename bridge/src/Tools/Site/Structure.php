@@ -40,7 +40,6 @@ final class Structure {
 				'label'       => 'Read a post type',
 				'description' => 'Gives one post type.',
 				'args'        => Shape::record( PostArgs::type( null ), array( 'type' ) ),
-				'aliases'     => array( 'post_type' => 'type' ),
 				'result'      => $type,
 				'read'        => static fn( array $args ): array => self::type( $args['type'] ),
 			),
