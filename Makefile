@@ -14,7 +14,7 @@ CREATE = $(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("This
 INSTALL = $(BIN)/python -m pip install
 endif
 
-.PHONY: demo test soak lint screenshots docs
+.PHONY: demo test soak bench lint screenshots docs
 
 demo: $(VENV)/.demo
 	@$(BIN)/respira-tui demo $(ARGS)
@@ -30,6 +30,10 @@ soak: $(VENV)/.dev
 # Writes the reference in docs/tools.md from a real site's catalogue.
 docs: $(VENV)/.dev
 	WRITE_DOCS=1 $(BIN)/pytest -q tests/tools/test_catalogue.py -k reference
+
+# Beside the peers; ARGS=wide for small and large sites. Needs MariaDB and OpenSSH. See docs/performance.md.
+bench: $(VENV)/.dev
+	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 # Needs rsvg-convert and the Fira Code font (Debian: librsvg2-bin fonts-firacode).
 screenshots: $(VENV)/.dev

@@ -8,7 +8,7 @@ import pytest
 
 from respira_tui.demo.cache import parts_dir
 from tests.support.cli import Cli
-from tests.support.servers import Servers
+from tests.support.servers import Servers, isolate
 from tests.support.wordpress import DATABASES, KINDS
 
 # Fetched programs stay in the developer's cache, though each test gets XDG folders of its own.
@@ -36,16 +36,8 @@ def _no_skip_in_ci(report):
 
 @pytest.fixture(autouse=True)
 def _own_environment(tmp_path_factory):
-    """No test sees the developer's sites, keys or settings, or another test's."""
-    home = tmp_path_factory.mktemp("xdg")
     with mock.patch.dict(os.environ):
-        for name in list(os.environ):
-            if name.startswith(("RESPIRA_", "WP_CLI_", "SSH_AUTH_")) and not name.startswith("RESPIRA_DEMO_"):
-                del os.environ[name]
-        for kind in ("config", "state", "cache", "data"):
-            os.environ[f"XDG_{kind.upper()}_HOME"] = str(home / kind)
-        os.environ["WP_CLI_ALLOW_ROOT"] = "1"
-        os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
+        isolate(tmp_path_factory.mktemp("xdg"))
         yield
 
 

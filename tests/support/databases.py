@@ -45,9 +45,9 @@ class Sqlite:
 
 
 class MariaDbServer:
-    """Listens on a socket file only. It skips every sync: its data is thrown away."""
+    """Listens on a socket file only. Unless `durable`, it skips every sync: its data is thrown away."""
 
-    def __init__(self):
+    def __init__(self, *, durable=False):
         server, installer = require("mariadbd"), require("mariadb-install-db")
         # Not under pytest's folder: a socket's path must be short.
         self._folder = Path(tempfile.mkdtemp(prefix="mariadb-"))
@@ -58,6 +58,8 @@ class MariaDbServer:
             f"--datadir={self._folder / 'data'}",
             f"--tmpdir={self._folder}",
             f"--user={getpass.getuser()}",
+        ]
+        shortcuts = [
             "--debug-no-sync",
             "--innodb-flush-method=nosync",
             "--innodb-flush-log-at-trx-commit=0",
@@ -66,6 +68,7 @@ class MariaDbServer:
             "--innodb-log-file-size=32M",
             "--innodb-stats-persistent=0",
         ]
+        options += [] if durable else shortcuts
         setup = ["--auth-root-authentication-method=normal", "--skip-test-db", "--skip-name-resolve"]
         subprocess.run([installer, *options, *setup], check=True, capture_output=True)
         serving = [f"--socket={self.socket}", "--skip-networking", "--character-set-server=utf8mb4"]
@@ -88,47 +91,47 @@ class MariaDb:
         self._connection = pymysql.connect(
             unix_socket=str(socket), user="root", autocommit=True, use_unicode=False, conv=_CONVERSIONS
         )
-        self._query("SET sql_mode = '', foreign_key_checks = 0")
-        self._query(f"CREATE DATABASE {schema}")
-        self._query(f"USE {schema}")
+        self.query("SET sql_mode = '', foreign_key_checks = 0")
+        self.query(f"CREATE DATABASE {schema}")
+        self.query(f"USE {schema}")
 
     def save(self):
         self._saved = self._states()
-        self._query(f"CREATE OR REPLACE DATABASE {self._schema}_saved")
+        self.query(f"CREATE OR REPLACE DATABASE {self._schema}_saved")
         for table in self._saved:
-            self._query(f"CREATE TABLE {self._schema}_saved.`{table}` AS SELECT * FROM `{table}`")
+            self.query(f"CREATE TABLE {self._schema}_saved.`{table}` AS SELECT * FROM `{table}`")
 
     def reset(self):
         # A process left over from the last test may hold a lock.
         others = (
             "SELECT id FROM information_schema.processlist WHERE db = DATABASE() AND id <> CONNECTION_ID()"
         )
-        for (other,) in self._query(others):
+        for (other,) in self.query(others):
             with suppress(pymysql.OperationalError):
-                self._query(f"KILL {other}")
+                self.query(f"KILL {other}")
         now = self._states()
         for table in now.keys() | self._saved.keys():
             if now.get(table) != self._saved.get(table):
-                self._query(f"DROP TABLE IF EXISTS `{table}`")
+                self.query(f"DROP TABLE IF EXISTS `{table}`")
                 if table in self._saved:
-                    self._query(self._saved[table][0])
-                    self._query(f"INSERT INTO `{table}` SELECT * FROM {self._schema}_saved.`{table}`")
+                    self.query(self._saved[table][0])
+                    self.query(f"INSERT INTO `{table}` SELECT * FROM {self._schema}_saved.`{table}`")
 
     def tables(self):
-        return {table: _rows(self._query(f"SELECT * FROM `{table}`")) for table in self._names()}
+        return {table: _rows(self.query(f"SELECT * FROM `{table}`")) for table in self._names()}
 
     def _names(self):
-        return [name.decode() for (name,) in self._query("SHOW TABLES")]
+        return [name.decode() for (name,) in self.query("SHOW TABLES")]
 
     def _states(self):
         def about(statement, table):
-            return self._query(f"{statement} `{table}`").fetchone()[1]
+            return self.query(f"{statement} `{table}`").fetchone()[1]
 
         return {
             name: (about("SHOW CREATE TABLE", name), about("CHECKSUM TABLE", name)) for name in self._names()
         }
 
-    def _query(self, statement):
+    def query(self, statement):
         cursor = self._connection.cursor()
         cursor.execute(statement)
         return cursor

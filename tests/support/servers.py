@@ -1,6 +1,7 @@
 """One pytest worker's servers, each started when a test first needs it."""
 
 import dataclasses
+import os
 from contextlib import ExitStack
 from functools import cached_property
 
@@ -10,6 +11,17 @@ from tests.support.databases import MariaDbServer
 from tests.support.programs import require_extension
 from tests.support.sshd import Sshd
 from tests.support.wordpress import WordPress
+
+
+def isolate(home):
+    """From here on, nothing sees the developer's sites, keys or settings, or another test's."""
+    for name in list(os.environ):
+        if name.startswith(("RESPIRA_", "WP_CLI_", "SSH_AUTH_")) and not name.startswith("RESPIRA_DEMO_"):
+            del os.environ[name]
+    for kind in ("config", "state", "cache", "data"):
+        os.environ[f"XDG_{kind.upper()}_HOME"] = str(home / kind)
+    os.environ["WP_CLI_ALLOW_ROOT"] = "1"
+    os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
 
 
 class Servers(ExitStack):

@@ -15,6 +15,8 @@ _ESCAPES = re.compile(r"\x1b\[[0-9;?<>=$ ]*[A-Za-z]|\r")
 
 class Terminal:
     def __init__(self, command, *, env=None, cwd=None, columns=100, rows=30):
+        """A variable that is None in `env` is unset."""
+        env = {**os.environ, "TERM": "xterm-256color", "NO_COLOR": "", **(env or {})}
         self._keyboard, screen = os.openpty()
         fcntl.ioctl(screen, termios.TIOCSWINSZ, struct.pack("4H", rows, columns, 0, 0))
         self.raw = b""
@@ -24,7 +26,7 @@ class Terminal:
             stdout=screen,
             stderr=screen,
             cwd=cwd,
-            env={**os.environ, "TERM": "xterm-256color", "NO_COLOR": "", **(env or {})},
+            env={name: value for name, value in env.items() if value is not None},
             start_new_session=True,
             # Without a controlling terminal, Ctrl+C would be an ordinary character.
             preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),

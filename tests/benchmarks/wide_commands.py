@@ -1,0 +1,77 @@
+"""Each command as a whole process."""
+
+import json
+
+from respira_tui.site.api import new_id
+from tests.benchmarks import samples
+from tests.benchmarks.measuring import seconds
+
+
+def fill(table):
+    def command(*words):
+        """A word may be a function of the site, which is called before the clock starts."""
+        return lambda grown: seconds(
+            grown.far.cli, *(word(grown) if callable(word) else word for word in words), kind="rest"
+        )
+
+    inputs = ("--arg", "name=Spring", "--arg", "city=Lyon")
+    table.grows("list", command("list"))
+    table.same("show", command("show", "job-0007"))
+    table.grows("show, 20 or 200 steps", command("show", "long"))
+    table.same("check, one file", command("check", lambda grown: grown.playbooks / "job-0007.json"))
+    table.grows("check, every playbook", command("check", lambda grown: grown.playbooks))
+    table.grows("push, every playbook unchanged", command("push", lambda grown: grown.playbooks))
+    table.grows("push, every playbook changed", command("push", "--force", _changed_playbooks))
+    table.grows("pull, every playbook", command("pull", "--dir", lambda grown: grown.new_folder()))
+    table.same("delete", command("delete", "--yes", _new_playbook))
+    table.same("tools", command("tools"))
+    table.same("abilities", command("abilities"))
+    table.same("doctor", command("doctor"))
+    table.same("run", command("run", "job-0007", *inputs))
+    table.same("run --preview", command("run", "job-0007", "--preview", *inputs))
+    table.grows("run, 20 or 200 steps", command("run", "long"))
+    each = ("run", "one-post", "--each", lambda grown: grown.rows)
+    table.grows("run --each, 200 or 2,000 rows", command(*each))
+    table.grows("run --each --preview", command(*each, "--preview"))
+    upload = ("call", "respira_upload_media", "--arg", lambda grown: f"file=@{grown.upload}")
+    table.grows("call, a 2 or 20 MB upload", command(*upload))
+    table.same("sessions", command("sessions"))
+    table.same("sessions --playbook, one that ran long ago", command("sessions", "--playbook", "job-0009"))
+    table.same("sessions, of 500 or 5,000 runs", command("sessions", lambda grown: grown.batch_session))
+    table.same("diff", command("diff", lambda grown: grown.run_session))
+    table.grows("diff, 500 or 5,000 posts", command("diff", lambda grown: grown.batch_session))
+    table.grows("diff, a 0.5 or 5 MB page", command("diff", lambda grown: grown.page_session))
+    table.same("restore", command("restore", _new_run))
+    table.grows("restore, 200 or 2,000 posts", command("restore", _new_batch))
+    table.grows("restore, a 0.5 or 5 MB page", command("restore", _new_page_edit))
+    output = ("--output", lambda grown: grown.new_folder() / "made.json")
+    table.same("make --from-page", command("make", "--from-page", lambda grown: grown.post, *output))
+    table.grows("compare, every playbook", command("compare", "--dir", _pulled))
+
+
+def _changed_playbooks(grown):
+    for file in grown.playbooks.iterdir():
+        file.write_text(json.dumps(json.loads(file.read_text()) | {"description": new_id()}))
+    return grown.playbooks
+
+
+def _pulled(grown):
+    grown.far.cli("pull", "--dir", folder := grown.new_folder(), kind="rest")
+    return folder
+
+
+def _new_playbook(grown):
+    return grown.site.create(samples.ONE_POST | {"id": new_id()}).id
+
+
+def _new_run(grown):
+    return grown.site.run("job-0007", {"name": "Spring", "city": "Lyon"}).session_id
+
+
+def _new_batch(grown):
+    outcome = grown.far.cli("run", "one-post", "--each", grown.rows, "--json", kind="rest")
+    return json.loads(outcome)["session_id"]
+
+
+def _new_page_edit(grown):
+    return grown.call("update_page", id=grown.page, content=grown.edited_page()).session_id
