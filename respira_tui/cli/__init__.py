@@ -1,5 +1,7 @@
 """The command line."""
 
+import atexit
+import gc
 import os
 import sys
 from io import TextIOWrapper
@@ -15,6 +17,10 @@ INTERRUPTED = 130
 
 
 def main() -> None:
+    # Imports make many lasting objects. Looking through them for garbage, as they load and again at exit,
+    # would take a quarter of a short command's time.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     # Looked for here too, since a usage error stops the parser before it gets that far.

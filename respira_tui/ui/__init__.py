@@ -20,6 +20,8 @@ def launch(open_site: Opener, *, notice: str = "") -> None:
     def open_after_start(prompter: Prompter) -> Site:
         if not gc.isenabled():
             gc.freeze()
+            # Closed screens are garbage, so look as often as Python does when left alone.
+            gc.set_threshold(700)
             gc.enable()
         return open_site(prompter)
 
