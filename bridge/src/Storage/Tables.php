@@ -18,13 +18,14 @@ final class Tables {
 		'sessions'  => 'number bigint NOT NULL AUTO_INCREMENT, id ' . self::NAME . ', kind varchar(12) NOT NULL, status varchar(12) NOT NULL,
 			playbook ' . self::NAME . ', user_id bigint NOT NULL, active_at bigint NOT NULL, stamp bigint NOT NULL,
 			pinned tinyint NOT NULL DEFAULT 0, cancelled tinyint NOT NULL DEFAULT 0, facts longtext NOT NULL,
-			PRIMARY KEY (number), UNIQUE KEY id (id), KEY status (status), KEY stamp (stamp), KEY expiry (pinned, active_at)',
+			PRIMARY KEY (number), UNIQUE KEY id (id), KEY status (status), KEY playbook (playbook), KEY stamp (stamp), KEY expiry (pinned, active_at)',
 		'uploads'   => 'id ' . self::NAME . ', user_id bigint NOT NULL, position bigint NOT NULL, sent_at bigint NOT NULL,
 			data longtext NOT NULL, PRIMARY KEY (id, user_id, position), KEY sent_at (sent_at)',
 		// No AUTO_INCREMENT: it would change LAST_INSERT_ID() under the statement that is being journaled.
+		// Its `object` key has all that counting and paging read, which spares them the long rows.
 		'log'       => 'session bigint NOT NULL, seq int NOT NULL, run ' . self::NAME . ', kind varchar(8) NOT NULL,
 			object varchar(160) CHARACTER SET ascii COLLATE ascii_bin NOT NULL, shown tinyint NOT NULL, undone tinyint NOT NULL,
-			size int NOT NULL, data longtext NOT NULL, PRIMARY KEY (session, seq), KEY object (session, kind, object), KEY run (run)',
+			size int NOT NULL, data longtext NOT NULL, PRIMARY KEY (session, seq), KEY object (session, kind, object, shown, undone, size), KEY run (run)',
 	);
 
 	public static function name( string $table ): string {
