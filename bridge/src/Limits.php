@@ -17,6 +17,22 @@ final class Limits {
 		'result_bytes'   => 32 * MB_IN_BYTES,
 	);
 
+	/** A request of many parts stops here and answers for those that it has done, to stay inside a host's 30 seconds. */
+	public const BATCH_SECONDS = 10;
+
+	/** Like array_map, for as many of the first entries as there is time for. */
+	public static function map_in_time( callable $answer, array $entries ): array {
+		$deadline = microtime( true ) + self::BATCH_SECONDS;
+		$answers  = array();
+		foreach ( $entries as $entry ) {
+			$answers[] = $answer( $entry );
+			if ( microtime( true ) > $deadline ) {
+				break;
+			}
+		}
+		return $answers;
+	}
+
 	public static function enforce( string $limit, int $amount, string $what ): void {
 		$most = self::ALL[ $limit ];
 		if ( $amount > $most ) {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,10 +16,12 @@ from respira_tui.errors import ConnectError, RespiraError
 from respira_tui.formats import count
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Iterable, Sequence
 
     from respira_tui.playbook.models import Playbook
     from respira_tui.site.api import Site
+
+    Outcome = tuple[str, Playbook] | RespiraError
 
 Entry = dict[str, Any]
 
@@ -34,7 +37,6 @@ def check(invocation: Invocation, paths: Sequence[Path]) -> None:
     The site checks tools, arguments and templates. With no site, only the files' shape is checked.
     """
     from respira_tui.playbook.files import playbook_files, read_playbook
-    from respira_tui.playbook.schema import check_shape
 
     files, site = playbook_files(paths), None
     try:
@@ -46,15 +48,23 @@ def check(invocation: Invocation, paths: Sequence[Path]) -> None:
     if site and (why := site.info.unavailable.get("validate")):
         note(dim(f"Checking the shape only. {why}"))
     is_thorough = site is not None and "validate" not in site.info.unavailable
-    entries = []
+    definitions, unreadable = {}, {}
     for file in files:
         try:
-            definition = read_playbook(file)
+            definitions[file] = read_playbook(file)
         except RespiraError as error:
-            problems = [{"pointer": "", **error.as_json()}]
-        else:
-            found = site.validate(definition).problems if site else check_shape(definition)
-            problems = [problem.model_dump(mode="json") for problem in found]
+            unreadable[file] = [{"pointer": "", **error.as_json()}]
+    if site:
+        from respira_tui.runs import pushing
+
+        found = pushing.check(site, list(definitions.values()))
+    else:
+        from respira_tui.playbook.schema import check_shape
+
+        found = map(check_shape, definitions.values())
+    entries = []
+    for file in files:
+        problems = unreadable.get(file) or [problem.model_dump(mode="json") for problem in next(found)]
         entries.append(
             {
                 "file": str(file),
@@ -96,12 +106,9 @@ def push(invocation: Invocation, paths: Sequence[Path], force: bool) -> None:
 
     ids = {file: definition.get("id") for file, definition in definitions.items()}
     current = pushing.fetch(site, [name for name in ids.values() if isinstance(name, str)])
-
-    def push_one(file: Path) -> tuple[str, Playbook]:
-        show = invocation.command("show", str(ids[file]))
-        return pushing.push(site, definitions[file], current.get(str(ids[file])), force=force, show=show)
-
-    _each_file(invocation, site, ids, push_one)
+    show = partial(invocation.command, "show")
+    outcomes = pushing.push(site, list(definitions.values()), current, force=force, show=show)
+    _each_file(invocation, site, ids, outcomes)
 
 
 @click.command(cls=Command)
@@ -126,15 +133,22 @@ def pull(invocation: Invocation, ids: Sequence[str], folder: Path, force: bool) 
     if not files:
         note("The site has no playbooks.")
 
-    def pull_one(file: Path) -> tuple[str, Playbook]:
-        return _pull(site, files[file], file, force), files[file]
+    def pull_one(file: Path) -> Outcome:
+        try:
+            return _pull(site, files[file], file, force), files[file]
+        except ConnectError:
+            raise
+        except RespiraError as refusal:
+            return refusal
 
-    _each_file(invocation, site, {file: playbook.id for file, playbook in files.items()}, pull_one)
+    _each_file(
+        invocation, site, {file: playbook.id for file, playbook in files.items()}, map(pull_one, files)
+    )
 
 
 def _pull(site: Site, playbook: Playbook, file: Path, force: bool) -> str:
     from respira_tui.playbook.files import format_playbook, read_playbook
-    from respira_tui.site.seen import fingerprint
+    from respira_tui.site.seen import fingerprint, last_seen
 
     existed = file.exists()
     if existed:
@@ -145,7 +159,10 @@ def _pull(site: Site, playbook: Playbook, file: Path, force: bool) -> str:
         if local == fingerprint(playbook.definition):
             return "unchanged"
         # A file that equals a version on the site holds nothing that could be lost.
-        if not force and local not in (fingerprint(kept.definition) for kept in site.versions(playbook.id)):
+        may_replace = force or local == last_seen(site, playbook.id)
+        if not may_replace and local not in (
+            fingerprint(old.definition) for old in site.versions(playbook.id)
+        ):
             raise RespiraError(
                 "respira_local_edits",
                 "It has edits that the site does not have, so it was left alone.",
@@ -156,25 +173,20 @@ def _pull(site: Site, playbook: Playbook, file: Path, force: bool) -> str:
     return "updated" if existed else "created"
 
 
-def _each_file(
-    invocation: Invocation, site: Site, ids: dict[Path, Any], act: Callable[[Path], tuple[str, Playbook]]
-) -> None:
+def _each_file(invocation: Invocation, site: Site, ids: dict[Path, Any], outcomes: Iterable[Outcome]) -> None:
     """One file's refusal does not hold up the others."""
     from respira_tui.site.seen import remember
 
     entries: list[Entry] = []
     invocation.known["result"] = entries
-    for file, playbook_id in ids.items():
+    for (file, playbook_id), outcome in zip(ids.items(), outcomes, strict=True):
         entry = {"id": playbook_id, "file": str(file), "status": "failed", "version": None, "error": None}
-        try:
-            status, playbook = act(file)
-        except ConnectError:
-            raise
-        except RespiraError as error:
-            entries.append(entry | {"error": error.as_json()})
+        if isinstance(outcome, RespiraError):
+            entries.append(entry | {"error": outcome.as_json()})
             if not invocation.json:
-                complain(error.message, error.hint, error.data, about=str(file))
+                complain(outcome.message, outcome.hint, outcome.data, about=str(file))
             continue
+        status, playbook = outcome
         remember(site, playbook)
         entries.append(entry | {"status": status, "version": playbook.version})
         if not invocation.json:

@@ -82,7 +82,7 @@ class Batch:
         self._stopping.clear()
         self.session_id, self.was_stopped = "", False
 
-        def send(chunk: Sequence[Parcel]) -> list[Preview]:
+        def send(chunk: Sequence[Parcel[Row]]) -> list[Preview]:
             return self.site.preview_rows(self.playbook.id, [parcel.args for parcel in chunk])
 
         for previews in send_in_chunks(self._parcels(preview=True), send, first=_FIRST_CHUNK):
@@ -197,14 +197,14 @@ class Batch:
         done = self.rows.counts().get("succeeded", 0)
         self.remark = f"Going on with session {session.id}, which has run {done:,} of these rows."
 
-    def _parcels(self, *, preview: bool) -> Iterator[Parcel]:
+    def _parcels(self, *, preview: bool) -> Iterator[Parcel[Row]]:
         for row in self.rows.each("waiting"):
             args = row.args
             for name in self._files.inputs:
                 self._files.attach(name, args, preview=preview)
             yield Parcel(row, args, len(row.args_json.encode()))
 
-    def _checkable_parcels(self) -> Iterator[Parcel]:
+    def _checkable_parcels(self) -> Iterator[Parcel[Row]]:
         for row in self.rows.each():
             args, faults = row.args, self.rows.problem_count
             for name in self._files.inputs:
@@ -217,7 +217,7 @@ class Batch:
             if self.rows.problem_count == faults:
                 yield Parcel(row, args, len(row.args_json.encode()))
 
-    def _check_chunk(self, chunk: Sequence[Parcel]) -> list[list[Problem]]:
+    def _check_chunk(self, chunk: Sequence[Parcel[Row]]) -> list[list[Problem]]:
         found: list[list[Problem]] = [[] for _ in chunk]
         for problem in self.site.check_rows(self.playbook.id, [parcel.args for parcel in chunk]):
             found[problem.row or 0].append(problem)
@@ -238,7 +238,7 @@ class Batch:
         else:
             self.rows.complain(row.line, name, problem.message + held, problem.hint)
 
-    def _run_chunk(self, chunk: Sequence[Parcel]) -> list[Run]:
+    def _run_chunk(self, chunk: Sequence[Parcel[Row]]) -> list[Run]:
         rows = {resuming.run_id(self.session_id, parcel.row): parcel.args for parcel in chunk}
         crashes = 0
         while True:

@@ -2,11 +2,11 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from respira_tui.errors import RespiraError
-from respira_tui.runs.rows import Row
 
+R = TypeVar("R")  # what the sender knows a row by
 T = TypeVar("T")
 
 # Under nginx's default of 1 MB even when a firewall makes us send base64, and so far under PHP's 8 MB.
@@ -17,21 +17,21 @@ AIM_SECONDS = 1.5
 _ROW_OVERHEAD = 90
 
 
-class Parcel(NamedTuple):
-    row: Row
+class Parcel(NamedTuple, Generic[R]):
+    row: R
     args: dict[str, Any]
     size: int
 
 
 def send_in_chunks(
-    parcels: Iterator[Parcel],
-    send: Callable[[Sequence[Parcel]], Sequence[T]],
+    parcels: Iterator[Parcel[R]],
+    send: Callable[[Sequence[Parcel[R]]], Sequence[T]],
     *,
     first: int,
     most: int = MOST_ROWS,
-) -> Iterator[list[tuple[Row, T]]]:
+) -> Iterator[list[tuple[R, T]]]:
     """`send` answers for as many of the first parcels as the site had time for. The others go again."""
-    queue: list[Parcel] = []
+    queue: list[Parcel[R]] = []
     wanted, weight = min(first, most), 0
     while True:
         while len(queue) < wanted and weight <= BODY_BYTES and (parcel := next(parcels, None)):

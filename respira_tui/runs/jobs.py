@@ -160,29 +160,35 @@ class PushJob:
     def __call__(self, site: Site, member: Member) -> Write | None:
         ids = [get_text(definition, "id") for definition in self.definitions]
         current = pushing.fetch(site, ids)
+
+        def show(name: str) -> str:
+            return f"respira-tui show {name} --site {member.name}"
+
         due = []
         for name, definition in zip(ids, self.definitions, strict=True):
-            show = f"respira-tui show {name} --site {member.name}"
-            if (
-                pushing.push_effect(site, definition, current.get(name), force=self.force, show=show)
-                == "unchanged"
-            ):
+            known = current.get(name)
+            if pushing.push_effect(site, definition, known, force=self.force, show=show(name)) == "unchanged":
                 remember(site, current[name])
-                continue
-            _refuse(site.validate(definition).problems, "respira_invalid_playbook", f"{name}: ")
-            due.append(
-                partial(pushing.push, site, definition, current.get(name), force=self.force, show=show)
-            )
+            else:
+                due.append(definition)
+        for definition, problems in zip(due, pushing.check(site, due), strict=True):
+            _refuse(problems, "respira_invalid_playbook", f"{get_text(definition, 'id')}: ")
         effects = dict.fromkeys(ids, "unchanged")
         if not due:
             member.end("unchanged", "up to date", effects)
             return None
 
         def write() -> None:
-            for push in due:
-                effect, playbook = push()
+            refusals = []
+            for outcome in pushing.push(site, due, current, force=self.force, show=show):
+                if isinstance(outcome, RespiraError):
+                    refusals.append(outcome)
+                    continue
+                effect, playbook = outcome
                 remember(site, playbook)
                 effects[playbook.id] = effect
+            if refusals:
+                raise refusals[0]
             tally = ", ".join(f"{number} {effect}" for effect, number in Counter(effects.values()).items())
             member.end("succeeded", tally, effects)
 

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from pydantic import ValidationError
 
-from respira_tui.errors import ReplyLostError, RespiraError
+from respira_tui.errors import ConnectError, ReplyLostError, RespiraError
 from respira_tui.playbook.models import (
     Analysis,
     Catalogue,
@@ -21,6 +21,7 @@ from respira_tui.playbook.models import (
     Version,
 )
 from respira_tui.site.connection import Connection
+from respira_tui.site.framing import unwrap
 from respira_tui.site.models import (
     Ability,
     Change,
@@ -102,6 +103,23 @@ class Site:
 
     def validate(self, definition: Definition) -> Analysis:
         return parse(Analysis, self.request("POST", "/validate", definition=definition))
+
+    def check_all(self, definitions: Sequence[Definition]) -> list[list[Problem]]:
+        """The problems of each of the first definitions, as many as fit one request."""
+        answers = self.request("POST", "/validate", definitions=definitions)
+        return [answer.problems for answer in parse_list(Analysis, answers)]
+
+    def save_all(self, saves: Sequence[Args]) -> list[Playbook | RespiraError]:
+        """Each is `{definition, replaces, expected_version}`. Answers for as many as fit one request."""
+        outcomes: list[Playbook | RespiraError] = []
+        for reply in self.request("PUT", "/playbooks", saves=saves):
+            try:
+                outcomes.append(parse(Playbook, unwrap(reply)))
+            except ConnectError:
+                raise
+            except RespiraError as refusal:
+                outcomes.append(refusal)
+        return outcomes
 
     def create(self, definition: Definition) -> Playbook:
         return parse(Playbook, self.request("POST", "/playbooks", definition=definition))

@@ -137,6 +137,24 @@ def test_with_no_memory_push_replaces_only_ones_own_work(
     ]
 
 
+def test_many_files_each_get_their_own_outcome(cli, wordpress, site, case_study, save, tmp_path):
+    """More than one request takes, with faults and an unchanged one among them."""
+    deep = json.loads("[" * 200 + "]" * 200)
+    faults = {3: {"steps": [{"tool": "respira_nothing"}]}, 50: {"deep": deep}, 104: {"steps": [{}] * 501}}
+    for number in range(110):
+        save(case_study | {"id": f"job-{number}"} | faults.get(number, {}), f"{number:03}.json")
+    site.create(case_study | {"id": "job-7"})
+
+    checked = cli("check", tmp_path, "--json", on=wordpress, expect=1).json
+    assert [number for number, entry in enumerate(checked) if not entry["valid"]] == [*faults]
+
+    (tmp_path / "050.json").unlink()
+    pushed = cli("push", tmp_path, "--json", on=wordpress, expect=1).json
+    unusual = {entry["id"]: entry["status"] for entry in pushed if entry["status"] != "created"}
+    assert unusual == {"job-3": "failed", "job-7": "unchanged", "job-104": "failed"}
+    assert {saved.id for saved in site.playbooks()} == {entry["id"] for entry in pushed if entry["version"]}
+
+
 def test_push_refuses_two_files_with_one_id(cli, wordpress, site, case_study, save):
     done = cli("push", save(case_study, "a.json"), save(case_study, "b.json"), on=wordpress, expect=1)
     assert "same id" in done.stderr

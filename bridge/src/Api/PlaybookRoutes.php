@@ -3,10 +3,12 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Api;
 
+use RespiraTui\Limits;
 use RespiraTui\Playbooks\Analysis;
 use RespiraTui\Playbooks\Inputs;
 use RespiraTui\Playbooks\Problems;
 use RespiraTui\Playbooks\Store;
+use RespiraTui\Refusal;
 use stdClass;
 
 /** Managing playbooks. */
@@ -27,6 +29,21 @@ final class PlaybookRoutes {
 		return Store::replace( $id, $request->required( 'definition', 'object' ), $request->optional( 'expected_version', 'integer' ) );
 	}
 
+	/** @return array[] A reply for each of the first saves. One that is refused does not hold up the others. */
+	public static function save_all( Request $request ): array {
+		$save = static function ( stdClass $body ) use ( $request ): array {
+			$one = new Request( '', '', $body, $request->door );
+			try {
+				$id    = $one->optional( 'replaces', 'string' );
+				$reply = new Reply( 200, null === $id ? self::create( $one ) : self::replace( $one, $id ) );
+			} catch ( Refusal $refusal ) {
+				$reply = Reply::refusing( $refusal );
+			}
+			return (array) $reply;
+		};
+		return Limits::map_in_time( $save, $request->list( 'saves', 'object' ) );
+	}
+
 	public static function update( Request $request, string $id ): stdClass {
 		return Store::update( $id, $request->required( 'changes', 'object' ), $request->optional( 'expected_version', 'integer' ) );
 	}
@@ -41,6 +58,10 @@ final class PlaybookRoutes {
 	}
 
 	public static function validate( Request $request ): array {
+		$definitions = $request->list( 'definitions', 'object' );
+		if ( $definitions ) {
+			return Limits::map_in_time( static fn( stdClass $one ): array => array( 'problems' => self::problems_of( $one ) ), $definitions );
+		}
 		return ( new Analysis( $request->required( 'definition', 'object' ) ) )->describe();
 	}
 
@@ -53,5 +74,14 @@ final class PlaybookRoutes {
 			array_push( $found, ...array_map( static fn( array $problem ): array => array( 'row' => $row ) + $problem, $problems->found ) );
 		}
 		return $found;
+	}
+
+	/** Being past a limit is one file's problem, and no reason to leave the others unchecked. */
+	private static function problems_of( stdClass $definition ): array {
+		try {
+			return ( new Analysis( $definition ) )->problems->found;
+		} catch ( Refusal $refusal ) {
+			return array( array( 'pointer' => '' ) + $refusal->body() );
+		}
 	}
 }

@@ -21,6 +21,7 @@ final class Router {
 		'GET /search'               => array( self::RUN, SiteRoutes::class, 'search' ),
 		'GET /playbooks'            => array( self::RUN, PlaybookRoutes::class, 'list' ),
 		'POST /playbooks'           => array( self::WRITE, PlaybookRoutes::class, 'create' ),
+		'PUT /playbooks'            => array( self::WRITE, PlaybookRoutes::class, 'save_all' ),
 		'GET /playbooks/*'          => array( self::RUN, PlaybookRoutes::class, 'get' ),
 		'PUT /playbooks/*'          => array( self::WRITE, PlaybookRoutes::class, 'replace' ),
 		'PATCH /playbooks/*'        => array( self::WRITE, PlaybookRoutes::class, 'update' ),

@@ -46,7 +46,7 @@ final class SiteRoutes {
 
 	public static function pulse(): array {
 		Recovery::if_idle();
-		return array( 'playbooks' => Store::stamp(), 'definitions' => Store::definitions_stamp(), 'sessions' => History::stamp() );
+		return Store::stamps() + array( 'sessions' => History::stamp() );
 	}
 
 	public static function search( Request $request ): array {

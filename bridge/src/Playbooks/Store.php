@@ -84,15 +84,12 @@ final class Store {
 		Db::run( 'UPDATE ' . Tables::name( 'playbooks' ) . " SET $set WHERE id = " . Db::quote( $id ) );
 	}
 
-	public static function stamp(): string {
-		$rows = Tables::exist() ? Db::rows( 'SELECT id, version, invocation_count FROM ' . Tables::name( 'playbooks' ) . ' ORDER BY id' ) : array();
-		return md5( Json::encode( $rows ) );
-	}
-
-	/** Unlike stamp(), it stays the same when a playbook runs. */
-	public static function definitions_stamp(): string {
-		$rows = Tables::exist() ? Db::rows( 'SELECT id, version FROM ' . Tables::name( 'playbooks' ) . ' ORDER BY id' ) : array();
-		return md5( Json::encode( $rows ) );
+	/** @return array{playbooks: string, definitions: string} Both change when a playbook does, and the first also when one runs. */
+	public static function stamps(): array {
+		$columns = "CONCAT(id, ' ', version) AS saved, invocation_count";
+		$rows    = Tables::exist() ? Db::rows( "SELECT $columns FROM " . Tables::name( 'playbooks' ) . ' ORDER BY id' ) : array();
+		$saved   = md5( implode( ',', array_column( $rows, 'saved' ) ) );
+		return array( 'playbooks' => $saved . array_sum( array_column( $rows, 'invocation_count' ) ), 'definitions' => $saved );
 	}
 
 	private static function save( stdClass $definition, ?stdClass $current ): stdClass {

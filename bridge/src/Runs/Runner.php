@@ -4,6 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\Runs;
 
 use Closure;
+use RespiraTui\Limits;
 use RespiraTui\Playbooks\Store;
 use RespiraTui\Refusal;
 use RespiraTui\Sessions\Access;
@@ -18,9 +19,6 @@ use stdClass;
 
 /** Starts runs: one writer at a time, each id at most once, inside a session. Every door comes through here. */
 final class Runner {
-	/** A batch stops here and answers for the rows that it has done, to stay inside a host's 30 seconds. */
-	private const BATCH_SECONDS = 10;
-
 	/**
 	 * @param array{door: string, client: string} $origin
 	 * @param ?string                             $session_id A session to begin or add to; by default a new one with the run's id.
@@ -60,7 +58,7 @@ final class Runner {
 		$jobs  = array_map( array( $first, 'with' ), array_values( $rows ) );
 		return Recovery::then(
 			static function () use ( $ids, $first, $jobs, $session_id, $origin ): array {
-				$deadline = microtime( true ) + self::BATCH_SECONDS;
+				$deadline = microtime( true ) + Limits::BATCH_SECONDS;
 				$session  = self::open( $session_id, 'batch', $first, $origin );
 				if ( ! $session ) {
 					return array( Runs::cancelled_early( $ids[0] ) );
@@ -90,16 +88,9 @@ final class Runner {
 	 * @return array[] A preview of each of the first rows, as many as there was time for.
 	 */
 	public static function preview_rows( stdClass $playbook, array $rows ): array {
-		$deadline = microtime( true ) + self::BATCH_SECONDS;
-		$first    = Job::of_playbook( $playbook, $rows[0] );
-		$previews = array();
-		foreach ( $rows as $row ) {
-			$previews[] = array_diff_key( Preview::of( $first->with( $row ) ), array( 'steps' => true, 'values' => true ) );
-			if ( microtime( true ) > $deadline ) {
-				break;
-			}
-		}
-		return $previews;
+		$first   = Job::of_playbook( $playbook, $rows[0] );
+		$preview = static fn( stdClass $row ): array => array_diff_key( Preview::of( $first->with( $row ) ), array( 'steps' => true, 'values' => true ) );
+		return Limits::map_in_time( $preview, $rows );
 	}
 
 	/** What became of a run whose reply was lost. One that never began is closed, so that it never will. */
