@@ -30,13 +30,15 @@ def mcp(
     Over HTTP, clients send a bearer token: RESPIRA_MCP_TOKEN, or else one that is made once and kept in a
     file that only you can read.
     """
-    from respira_tui.mcp import Rights, serve_http, serve_stdio
+    from respira_tui.mcp import Rights, load, serve_http, serve_stdio
 
     if host and port is None:
         raise click.UsageError("--host goes with --http.")
+    token, source = ("", "") if port is None else _token()
     rights = Rights(only_playbooks=only_playbooks, force=allow_force)
     context = click.get_current_context()
     site = context.with_resource(invocation.open_site(terminal_prompter(), client="mcp"))
+    load()
     announce(site)
     if port is None:
         serve_stdio(site, rights)
@@ -44,7 +46,6 @@ def mcp(
 
     from respira_tui.site.addresses import is_loopback
 
-    token, source = _token()
     host = host or "127.0.0.1"
     family, shown = (socket.AF_INET6, f"[{host}]") if ":" in host else (socket.AF_INET, host)
     listener = context.with_resource(socket.create_server((host, port), family=family))

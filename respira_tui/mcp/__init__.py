@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -17,6 +18,11 @@ class Rights:
 
     only_playbooks: bool = False
     force: bool = False
+
+
+def load() -> None:
+    """Import the SDK now, such as while WordPress boots."""
+    import_module("respira_tui.mcp.transports")
 
 
 def serve_stdio(site: Site, rights: Rights) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import time
 from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -30,12 +31,16 @@ Context = ServerRequestContext[Any, Any]
 # Each REST request boots WordPress on the client's server, so it is asked less often than an open process.
 WATCH_SECONDS = {"ssh": 1.5, "local": 1.5, "rest": 4.0}
 _LONGEST_PAUSE = 600.0
+# Desktop clients keep the server running all day, used or not.
+_IDLE_AFTER = 600.0
+_IDLE_PAUSE = 30.0
 _MOST_LISTENERS = 256
 
 
 class PlaybookServer(Server[None]):
     def __init__(self, site: Site, rights: Rights) -> None:
         self._site = site
+        self._used_at = time.monotonic()
         self._toolbox = Toolbox(site, rights)
         self._agents: defaultdict[str, Agent] = defaultdict(Agent)
         # Newer clients subscribe to changes; those that shake hands are told unasked.
@@ -71,6 +76,7 @@ class PlaybookServer(Server[None]):
         return types.ListToolsResult(tools=[_describe(tool) for tool in self._toolbox.listed()])
 
     async def _call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+        self._used_at = time.monotonic()
         call = Call(self._site, params.arguments or {}, self._agents[_client_of(context)], _reporter(context))
         try:
             outcome = await self._perform(await self._find(params.name), call)
@@ -131,7 +137,7 @@ class PlaybookServer(Server[None]):
         while True:
             try:
                 await self._refresh()
-                pause = usual
+                pause = usual if time.monotonic() - self._used_at < _IDLE_AFTER else _IDLE_PAUSE
             except ConnectError:
                 # Hosts lock out an address that keeps failing to log in.
                 pause = min(pause * 4, _LONGEST_PAUSE)
