@@ -38,7 +38,9 @@ def mcp(
     rights = Rights(only_playbooks=only_playbooks, force=allow_force)
     context = click.get_current_context()
     site = context.with_resource(invocation.open_site(terminal_prompter(), client="mcp"))
-    load()
+    # WP-CLI boots meanwhile. Over REST nothing does, and a refusal should not wait.
+    if site.connection.kind != "rest":
+        load()
     announce(site)
     if port is None:
         serve_stdio(site, rights)

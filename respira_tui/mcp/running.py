@@ -7,7 +7,12 @@ from respira_tui.mcp.tool import AgentTool, Call, Outcome
 from respira_tui.playbook.models import Playbook, Schema, Tool
 from respira_tui.site.uploads import with_inline_files
 
-_REACH_OUT = ("respira_invoke_ability", "respira_sideload_image", "respira_purge_cache")
+_REACH_OUT = (
+    "respira_invoke_ability",
+    "respira_run_playbook",
+    "respira_sideload_image",
+    "respira_purge_cache",
+)
 
 
 def content_tool(tool: Tool) -> AgentTool:

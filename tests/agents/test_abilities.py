@@ -113,6 +113,27 @@ def test_steps_get_only_abilities_that_are_marked_harmless(shop, site):
     assert site.run("sale", {}).error.code == "respira_ability_not_opted_in"
 
 
+def test_a_step_invokes_another_playbook_but_not_in_a_circle(wordpress, site):
+    site.create(ANNOUNCE)
+    call = step("invoke_ability", "inner", ability="respira-playbooks/event-announce", args={"name": "A"})
+    site.create(playbook("outer", call, returns={"title": "{{inner.result.title}}"}))
+    preview = site.preview("outer", {})
+    assert ([change.action for change in preview.changes], preview.result) == (
+        ["created"],
+        {"title": "A is coming"},
+    )
+    run = site.run("outer", {})
+    assert (run.result, len(site.sessions())) == ({"title": "A is coming"}, 1)
+    back = {"steps": [step("invoke_ability", ability="respira-playbooks/outer")], "returns": {}}
+    (problem,) = refusal(site.update, "event-announce", back).data["problems"]
+    assert (problem["code"], problem["pointer"]) == ("playbook_cycle", "/steps/0/args/ability")
+
+    schema = {"type": "object", "properties": {"name": {"type": "string"}}}
+    again = step("invoke_ability", ability="{{input.name}}", args={"name": "{{input.name}}"})
+    site.create(playbook("any", again, input_schema=schema))
+    assert site.run("any", {"name": "respira-playbooks/any"}).error.code == "respira_limit_exceeded"
+
+
 def test_the_gate_is_the_administrators_and_grants_no_right(shop, site):
     site.set_abilities(["shop/count"], enabled=True)
     for role in ("author", "editor"):

@@ -28,10 +28,7 @@ def test_the_commands(vendor, cli, tmp_path):
 
     outcome = run("run", "event-announce", "--arg", "name=Fair", "--json").json
     assert (outcome["result"], outcome["session_id"]) == ({"post_id": 12}, "Run_1")
-    assert "cannot preview" in run("run", "event-announce", "--preview", expect=1).stderr
     assert "does not list what" in run("diff", "Run_1", expect=1).stderr
-    assert "no check beforehand" in run("restore", "Run_1", "--dry-run", expect=1).stderr
-    assert vendor.restored == []
     assert "Restored the session" in run("restore", "Run_1").stdout
     assert vendor.restored == ["Run_1"]
     assert "restored" in run("sessions").stdout
@@ -66,7 +63,9 @@ def test_nothing_is_overwritten_or_silently_ignored(vendor, vendor_site):
     assert refusal(vendor_site.create, playbook("bad", step("delete_post"))).hint == "Leave it out."
     for bad in ({"taxonomy": "../options"}, {"taxonomy": ".."}, {}):
         assert refusal(vendor_site.call, "respira_get_taxonomy", bad).code == "respira_invalid_args"
-    assert list(vendor.playbooks) == ["event-announce"]
+    assert "no check beforehand" in refusal(vendor_site.restore, "Run_1", dry_run=True).message
+    assert "cannot preview" in refusal(vendor_site.preview, "event-announce", {}).message
+    assert (list(vendor.playbooks), vendor.restored) == (["event-announce"], [])
 
 
 def test_direct_calls_and_runs_without_a_session(vendor, vendor_site):

@@ -15,6 +15,7 @@ use RespiraTui\Refusal;
 use RespiraTui\Runs\Execution;
 use RespiraTui\Runs\Job;
 use RespiraTui\Runs\Preview;
+use RespiraTui\Tools\Flow\NestedPlaybook;
 use RespiraTui\Tools\Plan;
 use RespiraTui\Tools\Tool;
 use stdClass;
@@ -31,15 +32,17 @@ final class InvokeTool {
 			'args'    => Shape::of( 'object', 'Its input.' ),
 		);
 		$spec = array(
-			'name'        => self::NAME,
-			'label'       => 'Invoke an Ability',
-			'group'       => 'Abilities',
-			'description' => 'Runs a playbook (respira-playbooks/<id>), or a WordPress Ability that an administrator has opted in.',
-			'args'        => Shape::record( $args, array( 'ability' ) ),
-			'result'      => self::result_schema( new stdClass() ),
-			'plan'        => array( self::class, 'plan' ),
-			'check'       => array( self::class, 'check' ),
-			'result_for'  => array( self::class, 'result_for' ),
+			'name'          => self::NAME,
+			'label'         => 'Invoke an Ability',
+			'group'         => 'Abilities',
+			'description'   => 'Runs a playbook (respira-playbooks/<id>), or a WordPress Ability that an administrator has opted in.',
+			'args'          => Shape::record( $args, array( 'ability' ) ),
+			'result'        => self::result_schema( new stdClass() ),
+			'takes_unknown' => true,
+			'plan'          => array( self::class, 'plan' ),
+			'check'         => array( self::class, 'check' ),
+			'args_for'      => array( self::class, 'args_for' ),
+			'result_for'    => array( self::class, 'result_for' ),
 		);
 		return array( new Tool( $spec ) );
 	}
@@ -57,43 +60,36 @@ final class InvokeTool {
 		$ability = Gate::pass( $name, false );
 
 		// The record then names the Ability, and leaves out the inputs that it calls secret.
-		$job->tool                         = clone $job->tool;
-		$job->tool->label                  = $ability->get_label();
-		$job->tool->args                   = Json::decode( Json::encode( $job->tool->args ) );
-		$job->tool->args->properties->args = self::schema( $ability->get_input_schema() );
+		$job->tool        = clone $job->tool;
+		$job->tool->label = $ability->get_label();
+		$job->tool->args  = self::args_for( $call );
 		return $job;
 	}
 
 	public static function plan( array $args, Execution $execution ): Plan {
-		$ability    = Gate::pass( $args['ability'], ! $execution->is_direct() );
-		$is_reading = true === Gate::mark( $ability, 'readonly' );
-		$given      = $args['args'] ?? new stdClass();
-		$schema     = self::schema( $ability->get_input_schema() );
-		$execution->secrets->learn( $given, $schema );
-		$changes = static fn(): array => $is_reading ? array() : array( Plan::change( 'ability:new', $ability->get_label(), 'updated', array() ) );
-
-		// A preview leaves out an input that only the run can tell.
-		if ( $execution instanceof Preview && ! isset( $args['args'] ) && ! empty( $schema->required ) ) {
-			return new Plan( static fn() => null, $changes );
+		$name  = $args['ability'];
+		$given = $args['args'] ?? new stdClass();
+		if ( ! self::is_literal( $name ) ) {
+			return self::blind_plan( 'An Ability', $execution );
 		}
-		$input = self::input( $ability, $given, $schema );
-		if ( true !== $ability->check_permissions( $input ) ) {
-			throw Refusal::forbidden( "use the Ability {$args['ability']}" );
+		$id = PlaybookAbilities::playbook_id( $name );
+		if ( null !== $id ) {
+			$inner = NestedPlaybook::plan( array( 'playbook' => $id, 'args' => $given ), $execution );
+			$apply = static fn(): array => array( 'ability' => $name, 'result' => $inner->apply() );
+			$known = static fn(): array => array( 'ability' => $name, 'result' => (object) $inner->known() );
+			return new Plan( $apply, static fn(): array => array(), $known );
 		}
-		$apply = static fn(): array => array(
-			'ability' => $ability->get_name(),
-			// Through JSON, as REST would give it: an Ability may return objects of its own.
-			'result'  => Json::decode( Json::encode( Refusal::unless_error( $ability->execute( $input ) ) ) ),
-		);
-		if ( $execution instanceof Preview && ! $is_reading ) {
-			$execution->note( 'What an Ability changes is known only after the run.' );
-		}
-		return new Plan( $apply, $changes, $is_reading ? $apply : null );
+		return self::plan_ability( Gate::pass( $name, ! $execution->is_direct() ), $given, $execution );
 	}
 
-	public static function check( array $args, Problems $problems, string $pointer ): void {
+	public static function check( array $args, Problems $problems, string $pointer, stdClass $definition ): void {
 		$name = $args['ability'] ?? null;
-		if ( ! is_string( $name ) || false !== strpos( $name, Unknown::TEXT ) ) {
+		if ( ! self::is_literal( $name ) ) {
+			return;
+		}
+		$id = PlaybookAbilities::playbook_id( $name );
+		if ( null !== $id ) {
+			NestedPlaybook::check( array( 'playbook' => $id ) + $args, $problems, $pointer, $definition, 'ability' );
 			return;
 		}
 		try {
@@ -107,14 +103,71 @@ final class InvokeTool {
 		$checker->check( $args['args'] ?? new stdClass(), self::schema( $ability->get_input_schema() ), "$pointer/args", '"args"' );
 	}
 
+	/** So that text which is bound for an input that holds HTML is escaped. */
+	public static function args_for( stdClass $source ): stdClass {
+		return Shape::record( array( 'ability' => Shape::text(), 'args' => self::schemas( $source->ability ?? null )['input'] ) );
+	}
+
 	public static function result_for( array $args ): stdClass {
-		$ability = is_string( $args['ability'] ?? null ) ? ( Gate::registered()[ $args['ability'] ] ?? null ) : null;
-		return self::result_schema( self::schema( $ability ? $ability->get_output_schema() : array() ) );
+		return self::result_schema( self::schemas( $args['ability'] ?? null )['output'] );
 	}
 
 	/** An Ability's schema as the bridge holds schemas. PHP cannot tell {} from [], and plugins' schemas have faults. */
 	public static function schema( array $schema ): stdClass {
 		return Inputs::usable_schema( (object) Json::from_php( $schema ), '', new Problems() );
+	}
+
+	/** @param stdClass|Unknown $given */
+	private static function plan_ability( WP_Ability $ability, object $given, Execution $execution ): Plan {
+		if ( Unknown::within( $given ) ) {
+			return self::blind_plan( $ability->get_label(), $execution );
+		}
+		$schema = self::schema( $ability->get_input_schema() );
+		$execution->secrets->learn( $given, $schema );
+		$input = self::input( $ability, $given, $schema );
+		if ( true !== $ability->check_permissions( $input ) ) {
+			throw Refusal::forbidden( "use the Ability {$ability->get_name()}" );
+		}
+		if ( $execution instanceof Preview && true !== Gate::mark( $ability, 'readonly' ) ) {
+			return self::blind_plan( $ability->get_label(), $execution );
+		}
+		$apply = static fn(): array => array(
+			'ability' => $ability->get_name(),
+			// Through JSON, as REST would give it: an Ability may return objects of its own.
+			'result'  => Json::decode( Json::encode( Refusal::unless_error( $ability->execute( $input ) ) ) ),
+		);
+		return new Plan( $apply, static fn(): array => array(), $apply );
+	}
+
+	/** For a preview, which cannot look into an Ability. */
+	private static function blind_plan( string $label, Execution $execution ): Plan {
+		if ( ! $execution instanceof Preview ) {
+			throw new Refusal( 'respira_invalid_args', '"ability" must name an Ability.' );
+		}
+		$execution->note( 'What an Ability changes is known only after the run.' );
+		return new Plan( static fn() => null, static fn(): array => array( Plan::change( 'ability:new', $label, 'updated', array() ) ) );
+	}
+
+	/** @param mixed $name */
+	private static function is_literal( $name ): bool {
+		return is_string( $name ) && false === strpos( $name, Unknown::TEXT );
+	}
+
+	/**
+	 * @param mixed $name
+	 * @return array{input: stdClass, output: stdClass} Open ones where the name tells nothing.
+	 */
+	private static function schemas( $name ): array {
+		$id = is_string( $name ) ? PlaybookAbilities::playbook_id( $name ) : null;
+		if ( null !== $id ) {
+			$playbook = Store::find( $id );
+			return array( 'input' => $playbook->definition->input_schema ?? new stdClass(), 'output' => $playbook->output_schema ?? new stdClass() );
+		}
+		$ability = is_string( $name ) ? ( Gate::registered()[ $name ] ?? null ) : null;
+		return array(
+			'input'  => self::schema( $ability ? $ability->get_input_schema() : array() ),
+			'output' => self::schema( $ability ? $ability->get_output_schema() : array() ),
+		);
 	}
 
 	private static function result_schema( stdClass $output ): stdClass {

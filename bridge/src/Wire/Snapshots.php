@@ -73,7 +73,9 @@ final class Snapshots {
 
 	public static function restore( Call $call ): array {
 		$snapshot = Snapshot::get( $call->typed()->required( 'snapshot_uuid', 'string' ) );
-		return array( 'post_id' => $snapshot->post_id ) + Sessions::take_back( $call, $snapshot->session->id, array( $snapshot->object() ) );
+		// Where the post is all that the session changed, WordPress's bookkeeping for it goes back too.
+		$only = 1 === $snapshot->session->describe()['change_count'] ? array() : array( $snapshot->object() );
+		return array( 'post_id' => $snapshot->post_id ) + Sessions::take_back( $call, $snapshot->session->id, $only );
 	}
 
 	/**

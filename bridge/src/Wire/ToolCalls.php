@@ -10,11 +10,6 @@ use RespiraTui\Tools\Tool;
 
 /** A content tool or an Ability, called over the wire. */
 final class ToolCalls {
-	/** The client fills in both spellings. */
-	private const CAMEL_CASE = array(
-		'pageId', 'postId', 'perPage', 'editTarget', 'originalId', 'customCss', 'skipSecurityCheck',
-		'featuredMedia', 'createMissingTerms', 'appendTerms', 'mimeType',
-	);
 	/** They ask for what is so here anyway: whole results, and live edits. */
 	private const MOOT = array( 'include', 'force', 'confirm_live_edit' );
 
@@ -45,10 +40,6 @@ final class ToolCalls {
 	}
 
 	private static function args( array $args, Tool $tool ): array {
-		foreach ( array_intersect( self::CAMEL_CASE, array_keys( $args ) ) as $alias ) {
-			$args[ strtolower( preg_replace( '/[A-Z]/', '_$0', $alias ) ) ] ??= $args[ $alias ];
-			unset( $args[ $alias ] );
-		}
 		$unused = array_diff( self::MOOT, array_keys( (array) ( $tool->args->properties ?? array() ) ) );
 		return array_diff_key( $args, array_flip( $unused ) );
 	}

@@ -3,6 +3,8 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Tools\Flow;
 
+use RespiraTui\Abilities\InvokeTool;
+use RespiraTui\Abilities\PlaybookAbilities;
 use RespiraTui\Playbooks\Checker;
 use RespiraTui\Playbooks\Inputs;
 use RespiraTui\Playbooks\Problems;
@@ -56,26 +58,27 @@ final class NestedPlaybook {
 		return self::args( self::find( $source->playbook ?? null )->definition->input_schema ?? new stdClass() );
 	}
 
-	public static function check( array $args, Problems $problems, string $pointer, stdClass $definition ): void {
+	/** @param string $key The argument that names the playbook. */
+	public static function check( array $args, Problems $problems, string $pointer, stdClass $definition, string $key = 'playbook' ): void {
 		$id = $args['playbook'] ?? null;
 		if ( null === $id ) {
 			return;
 		}
 		if ( ! is_string( $id ) || false !== strpos( $id, Unknown::TEXT ) ) {
-			$problems->add( 'invalid_value', "$pointer/playbook", 'A playbook\'s id is literal; it cannot be a template.' );
+			$problems->add( 'invalid_value', "$pointer/$key", 'A playbook\'s id is literal; it cannot be a template.' );
 			return;
 		}
 		$seen = array();
 		$path = self::path( $id, $definition->id ?? null, $seen );
 		if ( $path ) {
 			$circle = implode( ' → ', array_merge( array( $definition->id ), $path ) );
-			$problems->add( 'playbook_cycle', "$pointer/playbook", "These playbooks would call each other for ever: $circle." );
+			$problems->add( 'playbook_cycle', "$pointer/$key", "These playbooks would call each other for ever: $circle." );
 			return;
 		}
 		$callee = Store::find( $id );
 		if ( ! $callee ) {
 			$hint = Suggest::hint( $id, array_column( Store::summaries(), 'id' ) );
-			$problems->add( 'unknown_playbook', "$pointer/playbook", "There is no playbook \"$id\". Save it before those that call it.", $hint );
+			$problems->add( 'unknown_playbook', "$pointer/$key", "There is no playbook \"$id\". Save it before those that call it.", $hint );
 			return;
 		}
 		$checker = new Checker( $problems, Checker::INPUT, 'input' );
@@ -92,6 +95,14 @@ final class NestedPlaybook {
 			return $given;
 		}
 		throw new Refusal( 'respira_not_previewable', 'All of its inputs come from an earlier write.', 400, 'Name each input under "args".' );
+	}
+
+	/** @return mixed The id of the playbook that a step calls, by either tool. */
+	private static function callee( stdClass $step ) {
+		if ( InvokeTool::NAME === $step->tool && is_string( $step->args->ability ?? null ) ) {
+			return PlaybookAbilities::playbook_id( $step->args->ability );
+		}
+		return self::NAME === $step->tool ? Catalogue::get( self::NAME )->respell( $step->args )->playbook : null;
 	}
 
 	/** @param mixed $id */
@@ -113,7 +124,7 @@ final class NestedPlaybook {
 		}
 		$seen[ $from ] = true;
 		foreach ( Store::find( $from )->definition->steps ?? array() as $step ) {
-			$callee = self::NAME === $step->tool ? Catalogue::get( self::NAME )->respell( $step->args )->playbook : null;
+			$callee = self::callee( $step );
 			$rest   = is_string( $callee ) ? self::path( $callee, $goal, $seen ) : array();
 			if ( $rest ) {
 				return array_merge( array( $from ), $rest );
