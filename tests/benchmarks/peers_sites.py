@@ -59,7 +59,7 @@ def bulk(servers):
     sites = _sites(servers, samples.ONE_POST)
     bare, rows = sites["ssh"], samples.rows(500)
     file = samples.write_csv(servers.folder() / "rows.csv", rows)
-    latest = {}
+    latest = {}  # session ids
 
     def core_batches(path):
         for start in range(0, len(rows), CORE_BATCH):
@@ -67,10 +67,10 @@ def bulk(servers):
             _core(bare, "/batch/v1", {"requests": requests})
 
     def run(kind):
-        latest[kind] = json.loads(sites[kind].cli("run", "one-post", "--each", file, "--json", kind=kind))
+        latest[kind] = sites[kind].cli("run", "one-post", "--each", file, kind=kind).split()[-1]
 
     def restore(kind):
-        sites[kind].cli("restore", latest[kind]["session_id"], kind=kind)
+        sites[kind].cli("restore", latest[kind], kind=kind)
 
     def core(path):
         took = _adding(500, bare, core_batches, path)()

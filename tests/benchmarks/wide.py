@@ -3,7 +3,7 @@
 import re
 from functools import cache, partial
 
-from tests.benchmarks import wide_agents, wide_commands, wide_screens
+from tests.benchmarks import wide_agents, wide_commands, wide_rows, wide_screens
 from tests.benchmarks.grown import GrownSite
 from tests.benchmarks.measuring import duration, heading, in_turns, line, verdict
 
@@ -40,4 +40,5 @@ PARTS = {
     "commands": lambda servers: wide_commands.fill(Table(servers, "Commands, over REST and the relay")),
     "agents": lambda servers: wide_agents.fill(Table(servers, "Tools and other MCP calls, on the server")),
     "screens": lambda servers: wide_screens.fill(Table(servers, "Screens, on the server")),
+    "rows": wide_rows.many_rows,
 }
