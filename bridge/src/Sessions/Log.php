@@ -73,8 +73,10 @@ final class Log {
 	}
 
 	/** @return array<array{seq: string, run: string, kind: string, undone: string, data: array}> In order. */
-	public function read( string $where, string $tail = 'ORDER BY seq' ): array {
+	public function read( string $where, string $tail = '' ): array {
 		$rows = Db::rows( 'SELECT seq, run, kind, undone, size, data FROM ' . $this->from( $where ) . " $tail" );
+		// Sorted here, since ORDER BY tempts the database to walk the whole session by its primary key.
+		usort( $rows, static fn( array $left, array $right ): int => $left['seq'] <=> $right['seq'] );
 		foreach ( $rows as $index => $row ) {
 			$text = $row['data'];
 			for ( $seq = $row['seq'] - 1; strlen( $text ) < $row['size'] && $seq > 0; $seq-- ) {
@@ -86,7 +88,7 @@ final class Log {
 	}
 
 	/** @return array[] */
-	public function data( string $where, string $tail = 'ORDER BY seq' ): array {
+	public function data( string $where, string $tail = '' ): array {
 		return array_column( $this->read( $where, $tail ), 'data' );
 	}
 
@@ -96,9 +98,7 @@ final class Log {
 	 */
 	public function entries( array $objects, string $where = '1 = 1' ): array {
 		$revive = static fn( array $row ): Entry => Entry::revive( $row['data'] + array( 'undone' => (bool) $row['undone'] ) );
-		$rows   = $objects ? $this->read( "kind = 'entry' AND object IN " . Db::list( $objects ) . " AND $where", '' ) : array();
-		// Sorted here, since ORDER BY tempts the database to walk the whole session by its primary key.
-		usort( $rows, static fn( array $left, array $right ): int => $left['seq'] <=> $right['seq'] );
+		$rows   = $objects ? $this->read( "kind = 'entry' AND object IN " . Db::list( $objects ) . " AND $where" ) : array();
 		return array_map( $revive, $rows );
 	}
 
@@ -121,7 +121,7 @@ final class Log {
 
 	/** What no restore takes back, with like effects counted together. */
 	public function effects( string $where = '1 = 1' ): array {
-		return self::tally( $this->data( "kind = 'effect' AND $where", '' ) );
+		return self::tally( $this->data( "kind = 'effect' AND $where" ) );
 	}
 
 	public static function tally( array $effects ): array {

@@ -221,7 +221,7 @@ final class Restorer {
 	}
 
 	private function drop_caches( string $where ): void {
-		array_map( 'delete_transient', array_unique( array_merge( ...$this->session->log()->data( "kind = 'cache' AND $where", '' ) ) ) );
+		array_map( 'delete_transient', array_unique( array_merge( ...$this->session->log()->data( "kind = 'cache' AND $where" ) ) ) );
 		if ( $this->changed_public ) {
 			Caches::purge_pages();
 		}
