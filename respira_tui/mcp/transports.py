@@ -2,6 +2,7 @@
 
 import asyncio
 import hmac
+import signal
 from socket import socket
 
 from starlette.datastructures import Headers
@@ -26,6 +27,8 @@ def serve_stdio(site: Site, rights: Rights) -> None:
         async with stdio_server() as (reader, writer):
             await server.run(reader, writer, server.create_initialization_options())
 
+    # The thread that reads standard input would hold up Ctrl+C. A run goes on without us, to its end.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     asyncio.run(serve())
 
 
