@@ -21,7 +21,7 @@ from respira_tui.site.models import Preview, Run, SessionDetail
 
 Report = Callable[[list[Row]], None]
 
-_FIRST_CHUNK = 40
+_FIRST_CHUNK = 10
 _FEW_ROWS = 5  # where rows have files, which are all sent before their chunk
 _MOST_CRASHES = 5  # in one chunk; more than that is the site's fault, not a row's
 

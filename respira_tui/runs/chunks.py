@@ -1,5 +1,6 @@
 """Cutting rows into requests that a shared host lets through."""
 
+import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -32,7 +33,7 @@ def send_in_chunks(
 ) -> Iterator[list[tuple[R, T]]]:
     """`send` answers for as many of the first parcels as the site had time for. The others go again."""
     queue: list[Parcel[R]] = []
-    wanted, weight = min(first, most), 0
+    wanted, weight, quickest = min(first, most), 0, math.inf
     while True:
         while len(queue) < wanted and weight <= BODY_BYTES and (parcel := next(parcels, None)):
             queue.append(parcel)
@@ -44,8 +45,11 @@ def send_in_chunks(
         answers = send(chunk)
         if not 0 < len(answers) <= len(chunk):
             raise RespiraError("respira_bad_reply", "The site did not answer for the rows that it was sent.")
-        pace = len(answers) / max(time.monotonic() - started, 0.001)
-        wanted = min(max(int(pace * AIM_SECONDS), 5), most)
+        took = max(time.monotonic() - started, 0.001)
+        # The quickest request shows what even a small one costs. A site that is slow to boot needs more rows
+        # in each, not fewer.
+        quickest = min(quickest, took)
+        wanted = min(math.ceil(len(answers) / took * (AIM_SECONDS + 3 * quickest)), most)
         weight -= sum(parcel.size + _ROW_OVERHEAD for parcel in queue[: len(answers)])
         del queue[: len(answers)]
         yield [(parcel.row, answer) for parcel, answer in zip(chunk, answers, strict=False)]
