@@ -4,6 +4,8 @@ import threading
 
 from respira_tui.mcp import Rights, managing, running, undoing
 from respira_tui.mcp.tool import AgentTool
+from respira_tui.playbook.models import PlaybookSummary
+from respira_tui.runs.pushing import fetch
 from respira_tui.site.api import Site
 
 
@@ -15,6 +17,7 @@ class Toolbox:
         self._site = site
         self._rights = rights
         self._stamp: str | None = None
+        self._playbooks: dict[str, tuple[str | None, AgentTool]] = {}  # by id, each with its edition
         self._lock = threading.Lock()
 
     def listed(self) -> list[AgentTool]:
@@ -40,10 +43,19 @@ class Toolbox:
             for tool in [*own, *map(running.content_tool, catalogue.tools)]:
                 tools.setdefault(tool.name, tool)
         by_name = {tool.name: tool for tool in catalogue.tools}
-        for playbook in self._site.full_playbooks():
+        editions = {summary.id: _edition(summary) for summary in self._site.playbooks()}
+        known = {key: kept for key, kept in self._playbooks.items() if kept[0] == editions.get(key)}
+        changed = [key for key in editions if key not in known]
+        for playbook in fetch(self._site, changed).values() if changed else ():
             name = f"playbook_{playbook.id}"
             # A plugin may add a tool of any name. No id holds an underscore, so this takes no playbook's.
             while name in by_name:
                 name += "_"
-            tools[name] = running.playbook_tool(playbook, name, by_name)
-        return tools
+            known[playbook.id] = editions.get(playbook.id), running.playbook_tool(playbook, name, by_name)
+        self._playbooks = known
+        return tools | {tool.name: tool for _, (_, tool) in sorted(known.items())}
+
+
+def _edition(summary: PlaybookSummary) -> str:
+    """It changes when the playbook is saved, and not when it runs."""
+    return summary.model_dump_json(exclude={"invocation_count", "last_invoked_at"})

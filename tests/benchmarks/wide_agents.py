@@ -16,6 +16,10 @@ INPUTS = {"name": "Spring", "city": "Lyon"}
 COUNTING = ("list_posts", "list_pages", "list_custom_posts", "list_media", "list_terms", "list_comments")
 
 
+# The server learns of a change from the list of playbooks.
+LISTING = ("list_playbooks", "create_playbook", "update_playbook")
+
+
 def fill(table):
     with start_blocking_portal() as portal, ExitStack() as stack:
 
@@ -41,7 +45,7 @@ def fill(table):
 
         things = {grown: _Things(grown) for grown in table.sites}
         for tool in _usual(things[table.sites[0]]):
-            add = table.grows if tool in (*COUNTING, "find_replace", "list_playbooks") else table.same
+            add = table.grows if tool in (*COUNTING, "find_replace", *LISTING) else table.same
             add(tool, call(f"respira_{tool}", lambda grown, tool=tool: _usual(things[grown])[tool]))
         table.same("playbook_…", call("playbook_job-0007", lambda grown: INPUTS))
         for name, (add, tool, arguments) in _special(table).items():
