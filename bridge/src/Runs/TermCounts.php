@@ -10,14 +10,17 @@ use RespiraTui\Sessions\Session;
 use RespiraTui\Tools\Tool;
 
 /**
- * WordPress counts a term's posts again after each post, which makes a long batch quadratic. While one tool is called over and over,
- * that waits. A recovery counts for a run that died.
+ * WordPress counts a term's posts again after each post, which makes a long batch quadratic. While posts are written, or one tool is
+ * called over and over, that waits. A recovery counts for a run that died.
  */
 final class TermCounts {
+	/** Their results hold no counts. */
+	private const POST_WRITERS = '/^respira_(create|update|upsert)_(custom_)?(post|page)/';
+
 	private static ?string $tool = null;
 
 	public static function before( Tool $tool ): void {
-		wp_defer_term_counting( $tool->name === self::$tool );
+		wp_defer_term_counting( $tool->name === self::$tool || 1 === preg_match( self::POST_WRITERS, $tool->name ) );
 		self::$tool = $tool->name;
 	}
 

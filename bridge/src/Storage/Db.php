@@ -75,6 +75,10 @@ final class Db {
 		if ( ! is_string( $value ) ) {
 			return null === $value ? 'NULL' : (string) (int) $value;
 		}
+		// Such as the log's base64, which has nothing to escape.
+		if ( preg_match( '~^[A-Za-z0-9+/=:-]*+$~D', $value ) ) {
+			return "'$value'";
+		}
 		return preg_match( '//u', $value ) ? "'" . $GLOBALS['wpdb']->_real_escape( $value ) . "'" : "X'" . bin2hex( $value ) . "'";
 	}
 

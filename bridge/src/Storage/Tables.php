@@ -25,7 +25,7 @@ final class Tables {
 		// Its `object` key has all that counting and paging read, which spares them the long rows.
 		'log'       => 'session bigint NOT NULL, seq int NOT NULL, run ' . self::NAME . ', kind varchar(8) NOT NULL,
 			object varchar(160) CHARACTER SET ascii COLLATE ascii_bin NOT NULL, shown tinyint NOT NULL, undone tinyint NOT NULL,
-			size int NOT NULL, data longtext NOT NULL, PRIMARY KEY (session, seq), KEY object (session, kind, object, shown, undone, size), KEY run (run)',
+			size int NOT NULL, data longtext NOT NULL, PRIMARY KEY (session, seq), KEY object (session, kind, object, seq, shown, undone, size), KEY run (run)',
 	);
 
 	public static function name( string $table ): string {
