@@ -249,3 +249,24 @@ def test_a_value_cannot_change_the_route(site):
             args=args,
         )
         assert outcome.status == "failed"
+
+
+def test_values_keep_their_kind_in_a_list_that_is_written_out(site):
+    entries = [{"title": "{{first.title}}", "note": "{{input.note}}"}, {"title": "<b>", "note": "!"}]
+    copies = new_post("{{item.title}}{{item.note}}", "copies") | {"for_each": entries}
+    outcome = run(
+        site,
+        new_post("{{input.name}}", "first"),
+        copies,
+        inputs={"name": {"type": "string"}, "note": {"type": "string"}},
+        args={"name": "Q&A"},
+    )
+    assert [copy["title"] for copy in outcome.result["copies"]] == ["Q&amp;A", "&lt;b&gt;!"]
+
+
+def test_contains_finds_the_words_that_a_reader_sees(site):
+    steps = (
+        new_post("{{input.name}}", "post"),
+        new_post("Found", "found") | {"when": "{{post.title | contains: input.name}}"},
+    )
+    assert "found" in run(site, *steps, inputs={"name": {"type": "string"}}, args={"name": "Q&A"}).result

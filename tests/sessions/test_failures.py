@@ -210,3 +210,21 @@ def test_eight_runners_lose_nothing_and_each_restores_alone(wp, site):
     for dump in (before, now):
         dump["wp_options"] = [row for row in dump["wp_options"] if row["option_name"] not in shared]
     assert now == before
+
+
+def test_what_a_failed_run_put_off_until_exit_is_undone_too(wp, site, on_save):
+    on_save("add_action( 'shutdown', fn() => update_option( 'index_of_posts', array( $id ) ) );")
+    before = wp.dump()
+    outcome = attempt(site, new_post(), step("update_post", id=999, title="x"))
+    assert (outcome.status, site.session(outcome.session_id).change_count) == ("failed", 0)
+    assert wp.dump() == before
+
+
+def test_a_session_with_an_interrupted_call_does_not_end_as_succeeded(wordpress):
+    wordpress.mu_plugin(
+        "dies", f"add_action( 'save_post', function ( $id ) {{ {when_saving('Dies', 'exit;')} }} );"
+    )
+    site = wordpress.connect()
+    for title in ("Dies", "Lives"):
+        site.call("respira_create_custom_post", {"type": "post", "title": title}, session_id="one-session")
+    assert site.session("one-session").status == "mixed"

@@ -1,7 +1,10 @@
 """Whatever a plugin's hook writes is taken back exactly, or the session says that it cannot be."""
 
+from pathlib import Path
+
 import pytest
 
+from respira_tui.errors import RespiraError
 from tests.support.playbooks import attempt, new_post, playbook, restore, run, step
 
 TABLES = [
@@ -237,3 +240,58 @@ def test_a_restore_that_does_not_read_back_says_so(wp, site):
     meddler.unlink()
     restore(site, session_id)
     assert wp.php("return get_post( 1 )->post_title;") == "Hello world!"
+
+
+def test_a_hooks_rollback_loses_no_record_of_what_it_could_not_take_back(make_wordpress):
+    wp = make_wordpress("mariadb")
+    wp.php("foreach ( $statements as $sql ) { $wpdb->query( $sql ); }", statements=TABLES)
+    wp.sql("ALTER TABLE wp_pairs ENGINE = MyISAM")
+    wp.mu_plugin(
+        "rolls-back",
+        """add_action( 'save_post_post', function () {
+            global $wpdb;
+            $wpdb->query( 'START TRANSACTION' );
+            $wpdb->query( "UPDATE wp_pairs SET v = 'new' WHERE a = 1" );
+            $wpdb->query( 'SAVEPOINT half' );
+            $wpdb->query( 'DELETE FROM wp_pairs WHERE a = 2' );
+            $wpdb->query( 'ROLLBACK TO SAVEPOINT half' );
+            $wpdb->query( 'DELETE FROM wp_ledger' );
+            wp_mail( 'client@example.test', 'News', 'Body' );
+            $wpdb->query( 'ROLLBACK' );
+        } );""",
+    )
+    site = wp.connect()
+    assert round_trip(wp, site, new_post())
+    session = site.session(site.sessions()[-1].id)
+    assert (session.change_count, [effect.kind for effect in session.effects]) == (3, ["mail"])
+
+
+@pytest.mark.parametrize("was_cached", [True, False])
+def test_a_transient_that_saving_drops_is_dropped_by_the_restore_too(wordpress, was_cached):
+    wordpress.mu_plugin("latest", "add_action( 'save_post', fn() => delete_transient( 'latest' ) );")
+    visit = "set_transient( 'latest', get_post( 1 )->post_title );"
+    if was_cached:
+        wordpress.php(visit)
+    site = wordpress.connect()
+    session_id = run(site, step("update_post", id=1, title="Changed")).session_id
+    wordpress.php(visit)
+    undo = restore(site, session_id)
+    assert wordpress.php("return get_transient( 'latest' );") is False
+    wordpress.php(visit)
+    restore(site, undo.session_id)
+    assert wordpress.php("return get_transient( 'latest' );") is False
+
+
+def test_a_file_that_cannot_be_put_back_names_the_cause(wordpress):
+    site = wordpress.connect()
+    upload = step("upload_media", file="UHJpY2Vz", filename="prices.txt")
+    undo = restore(site, run(site, upload).session_id)
+    folder = Path(wordpress.php("return wp_upload_dir()['path'];"))
+    folder.rmdir()
+    folder.write_text("in the way")
+    with pytest.raises(RespiraError) as refused:
+        site.restore(undo.session_id)
+    folder.unlink()
+    assert refused.match(r"could not write .*prices\.txt")
+    restore(site, undo.session_id)
+    assert (folder / "prices.txt").read_text() == "Prices"

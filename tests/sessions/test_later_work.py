@@ -246,3 +246,45 @@ def test_a_session_of_many_pages(wp, site):
     assert (undo.count, wp.dump()) == (261, before)
     restore(site, undo.session_id)
     assert wp.dump() == after
+
+
+def test_going_back_to_a_value_from_the_middle_of_the_run_is_an_edit(wp, site):
+    outcome = run(site, new_post("Made", "made"), step("update_post", id="{{made.id}}", status="pending"))
+    wp.php(edit("$id", status="draft"), id=outcome.result["made"]["id"])
+    assert [conflict.field for conflict in site.restore(outcome.session_id).conflicts] == ["status"]
+
+
+def test_the_block_editor_and_robots_are_no_conflict(wp, site):
+    wp.add_user("colleague", "editor")
+    outcome = run(site, CREATE, step("update_post", id=1, title="Retitled"))
+    wp.php(
+        """$save = function ( $route, $body ) {
+            $request = new WP_REST_Request( 'POST', "/wp/v2/posts/$route" );
+            $request->set_body_params( $body );
+            if ( rest_do_request( $request )->is_error() ) { throw new Exception( "$route failed" ); }
+        };
+        $save( '1/autosaves', array( 'content' => 'Typing' ) );
+        $save( 1, array( 'title' => 'Retitled', 'content' => 'Mine', 'meta' => array( 'footnotes' => '' ) ) );
+        wp_trash_post( 1 ); wp_untrash_post( 1 );
+        $save( $made, array( 'title' => 'By the run', 'meta' => array( 'footnotes' => '' ) ) );
+        update_post_meta( $made, 'post_views_count', 3 );
+        wp_insert_comment( array( 'comment_post_ID' => $made, 'comment_approved' => 'spam' ) );
+        wp_insert_comment( array( 'comment_post_ID' => $made, 'comment_type' => 'pingback', 'comment_author_url' => home_url( '/?p=1' ) ) );""",
+        made=outcome.result["made"]["id"],
+        user="colleague",
+    )
+    assert site.restore(outcome.session_id, dry_run=True).conflicts == []
+    restore(site, outcome.session_id)
+    assert (post(wp, 1)["post_title"], post(wp, 1)["post_content"]) == ("Hello world!", "Mine")
+    assert wp.sql("SELECT comment_post_ID FROM wp_comments") == [{"comment_post_ID": "1"}]
+
+
+def test_an_event_that_has_run_since_does_not_come_back(wp, site):
+    """Saving a scheduled post clears its event and schedules it again."""
+    post_id = wp.php(
+        "return wp_insert_post( array( 'post_title' => 'Soon', 'post_status' => 'future', 'post_date' => '2040-01-01 10:00:00' ) );"
+    )
+    session_id = run(site, step("update_post", id=post_id, title="Sooner")).session_id
+    wp.php("wp_publish_post( $id );", id=post_id)
+    restore(site, session_id)
+    assert wp.php("return wp_next_scheduled( 'publish_future_post', array( $id ) );", id=post_id) is False

@@ -10,6 +10,7 @@ use RespiraTui\Playbooks\Problems;
 use RespiraTui\Playbooks\Store;
 use RespiraTui\Playbooks\Templates\Unknown;
 use RespiraTui\Refusal;
+use RespiraTui\Runs\Batch;
 use RespiraTui\Runs\Job;
 use RespiraTui\Runs\Preview;
 use RespiraTui\Runs\Runner;
@@ -23,7 +24,7 @@ final class RunRoutes {
 		$definition = $request->optional( 'definition', 'object' );
 		$rows       = $request->list( 'rows', 'object' );
 		if ( $rows ) {
-			return Runner::preview_rows( Store::get( $request->required( 'playbook', 'string' ) ), $rows );
+			return Batch::preview( Store::get( $request->required( 'playbook', 'string' ) ), $rows );
 		}
 		if ( ! $definition ) {
 			return Preview::of( self::job( $request ) );

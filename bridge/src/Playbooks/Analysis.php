@@ -17,6 +17,8 @@ use stdClass;
 
 /** Everything that can be told of a playbook without running it. It copes with any JSON, since the editor asks as one types. */
 final class Analysis {
+	private const STEP_KEYS = array( 'tool', 'args', 'capture', 'label', 'when', 'for_each' );
+
 	public Problems $problems;
 	public stdClass $output_schema;
 	public bool $writes = false;
@@ -90,15 +92,27 @@ final class Analysis {
 		}
 		$own    = new Problems();
 		$schema = Inputs::closed( Inputs::usable_schema( $given, '/input_schema', $own ) );
-		foreach ( isset( $schema->properties ) && is_array( $schema->required ?? null ) ? $schema->required : array() as $index => $name ) {
-			if ( ! Shape::property( $schema, $name ) ) {
-				$hint = Suggest::hint( $name, array_keys( (array) $schema->properties ) );
-				$own->add( 'invalid_schema', "/input_schema/required/$index", "\"$name\" is required, but there is no such input.", $hint );
+		$this->check_required_inputs( $schema, $own );
+		// The playbook's own format has already spoken for some places.
+		$reported = array_column( $this->problems->found, 'pointer' );
+		foreach ( $own->found as $problem ) {
+			if ( ! in_array( $problem['pointer'], $reported, true ) ) {
+				$this->problems->found[] = $problem;
 			}
 		}
-		$reported = array_column( $this->problems->found, 'pointer' );
-		array_push( $this->problems->found, ...array_filter( $own->found, static fn( array $one ): bool => ! in_array( $one['pointer'], $reported, true ) ) );
 		return $schema;
+	}
+
+	private function check_required_inputs( stdClass $schema, Problems $problems ): void {
+		if ( ! isset( $schema->properties ) || ! is_array( $schema->required ?? null ) ) {
+			return;
+		}
+		foreach ( $schema->required as $index => $name ) {
+			if ( ! Shape::property( $schema, $name ) ) {
+				$hint = Suggest::hint( $name, array_keys( (array) $schema->properties ) );
+				$problems->add( 'invalid_schema', "/input_schema/required/$index", "\"$name\" is required, but there is no such input.", $hint );
+			}
+		}
 	}
 
 	private function check_step( stdClass $step, int $index ): stdClass {
@@ -107,19 +121,11 @@ final class Analysis {
 		$item  = null;
 		$this->check_step_keys( $step, $at );
 		if ( isset( $step->for_each ) ) {
-			$list  = $this->references->check( $step->for_each, $scope, "$at/for_each", $index );
-			$item  = Shape::items( References::schema_of( $list ) );
+			$item  = $this->check_loop( $step->for_each, $index );
 			$scope = $scope->with_item( Value::unknown( $item ), new Unknown() );
-			if ( is_string( $step->for_each ) && ! in_array( 'array', Shape::types( References::schema_of( $list ) ) ?: array( 'array' ), true ) ) {
-				$hint = 'Use one template that gives a list, such as {{found.posts}}.';
-				$this->problems->add( 'invalid_type', "$at/for_each", '"for_each" must be a list.', $hint );
-			}
 		}
 		if ( is_string( $step->when ?? null ) ) {
-			$this->references->check( $step->when, $scope, "$at/when", $index );
-			if ( ! preg_match( '/^\{\{(?!.*\}\}.*\{\{).*\}\}$/sD', $step->when ) ) {
-				$this->problems->add( 'invalid_value', "$at/when", '"when" must be exactly one template.', 'Compare with a filter: {{found.total | gt: 0}}.' );
-			}
+			$this->check_condition( $step->when, $scope, $index );
 		}
 
 		$tool   = is_string( $step->tool ?? null ) ? $this->tool( $step->tool, "$at/tool" ) : null;
@@ -131,21 +137,44 @@ final class Analysis {
 			$this->writes = $this->writes || $tool->writes();
 		}
 		$result = $item ? Shape::list( $result ) : $result;
-		return (object) ( array( 'capture' => $this->bind( $step->capture ?? null, $result, "$at/capture" ) ) + compact( 'result', 'item' ) );
+		return (object) array( 'capture' => $this->bind( $step->capture ?? null, $result, "$at/capture" ), 'result' => $result, 'item' => $item );
+	}
+
+	/**
+	 * @param mixed $source
+	 * @return stdClass The schema of one item.
+	 */
+	private function check_loop( $source, int $index ): stdClass {
+		$pointer = "/steps/$index/for_each";
+		$list    = References::schema_of( $this->references->check( $source, $this->scope, $pointer, $index ) );
+		$types   = Shape::types( $list );
+		if ( is_string( $source ) && $types && ! in_array( 'array', $types, true ) ) {
+			$this->problems->add( 'invalid_type', $pointer, '"for_each" must be a list.', 'Use one template that gives a list, such as {{found.posts}}.' );
+		}
+		return Shape::items( $list );
+	}
+
+	private function check_condition( string $source, Scope $scope, int $index ): void {
+		$pointer = "/steps/$index/when";
+		$this->references->check( $source, $scope, $pointer, $index );
+		if ( ! preg_match( '/^\{\{(?!.*\}\}.*\{\{).*\}\}$/sD', $source ) ) {
+			$this->problems->add( 'invalid_value', $pointer, '"when" must be exactly one template.', 'Compare with a filter: {{found.total | gt: 0}}.' );
+		}
 	}
 
 	/** Unknown keys are kept, but one that is nearly a known key would silently change what the step does. */
 	private function check_step_keys( stdClass $step, string $at ): void {
-		$known = array( 'tool', 'args', 'capture', 'label', 'when', 'for_each' );
-		foreach ( array_map( 'strval', array_keys( (array) $step ) ) as $key ) {
-			if ( 'when' === $key || 'for_each' === $key ) {
-				$this->extensions->add( 'extension', "$at/$key", "\"$key\" goes beyond plain Respira." );
-			}
-			foreach ( in_array( $key, $known, true ) || strlen( $key ) > 12 ? array() : array_diff( $known, array_keys( (array) $step ) ) as $meant ) {
-				if ( levenshtein( strtolower( $key ), $meant ) < 2 || ( 'if' === $key && 'when' === $meant ) ) {
-					$fixes = array( Problems::fix( "Rename it to \"$meant\"", 'move', "$at/$meant", null, Json::pointer( $at, $key ) ) );
-					$hint  = "Did you mean \"$meant\"?";
-					$this->problems->add( 'unknown_field', Json::pointer( $at, $key ), "A step has no \"$key\".", $hint, compact( 'fixes' ) );
+		$given = array_map( 'strval', array_keys( (array) $step ) );
+		foreach ( array_intersect( $given, array( 'when', 'for_each' ) ) as $key ) {
+			$this->extensions->add( 'extension', "$at/$key", "\"$key\" goes beyond plain Respira." );
+		}
+		foreach ( array_diff( $given, self::STEP_KEYS ) as $key ) {
+			foreach ( array_diff( self::STEP_KEYS, $given ) as $meant ) {
+				$is_near = strlen( $key ) <= 12 && levenshtein( strtolower( $key ), $meant ) < 2;
+				if ( $is_near || ( 'if' === $key && 'when' === $meant ) ) {
+					$pointer = Json::pointer( $at, $key );
+					$fixes   = array( Problems::fix( "Rename it to \"$meant\"", 'move', "$at/$meant", null, $pointer ) );
+					$this->problems->add( 'unknown_field', $pointer, "A step has no \"$key\".", "Did you mean \"$meant\"?", compact( 'fixes' ) );
 				}
 			}
 		}

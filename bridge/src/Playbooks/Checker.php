@@ -161,23 +161,11 @@ final class Checker {
 	 * @return mixed Null where it is none of them.
 	 */
 	private function convert( $value, array $types ) {
-		$text = is_string( $value ) ? trim( $value ) : null;
-		if ( null !== $text ) {
-			if ( in_array( 'boolean', $types, true ) && isset( self::BOOLEANS[ strtolower( $text ) ] ) ) {
-				return self::BOOLEANS[ strtolower( $text ) ];
-			}
-			$value = is_numeric( $text ) && is_finite( (float) $text ) ? $text + 0 : json_decode( $text, false, Limits::ALL['nesting'] );
-			if ( null !== $value && self::is_any( $value, $types ) ) {
-				return $value;
-			}
+		if ( is_string( $value ) ) {
+			return $this->read_text( trim( $value ), $types );
 		}
-		if ( is_float( $value ) && floor( $value ) === $value && abs( $value ) < 2 ** 53 && in_array( 'integer', $types, true ) ) {
+		if ( self::is_whole_float( $value ) && in_array( 'integer', $types, true ) ) {
 			return (int) $value;
-		}
-		if ( null !== $text ) {
-			$is_list = in_array( 'array', $types, true ) && ! preg_match( '/^[[{]/', $text );
-			$parts   = self::INPUT === $this->mode ? preg_split( '/\s*[,\n]\s*/', $text ) : array( $text );
-			return $is_list ? array_values( array_filter( $parts, 'strlen' ) ) : null;
 		}
 		if ( array() === $value && in_array( 'object', $types, true ) ) {
 			return new stdClass(); // PHP callers cannot tell the two apart.
@@ -189,6 +177,35 @@ final class Checker {
 			return Json::encode( $value );
 		}
 		return in_array( 'array', $types, true ) ? array( $value ) : null;
+	}
+
+	/**
+	 * @param string[] $types
+	 * @return mixed Null where it spells none of them.
+	 */
+	private function read_text( string $text, array $types ) {
+		if ( in_array( 'boolean', $types, true ) && isset( self::BOOLEANS[ strtolower( $text ) ] ) ) {
+			return self::BOOLEANS[ strtolower( $text ) ];
+		}
+		$is_number = is_numeric( $text ) && is_finite( (float) $text );
+		$value     = $is_number ? $text + 0 : json_decode( $text, false, Limits::ALL['nesting'] );
+		if ( null !== $value && self::is_any( $value, $types ) ) {
+			return $value;
+		}
+		if ( self::is_whole_float( $value ) && in_array( 'integer', $types, true ) ) {
+			return (int) $value;
+		}
+		$is_broken_json = preg_match( '/^[[{]/', $text );
+		if ( ! in_array( 'array', $types, true ) || $is_broken_json ) {
+			return null;
+		}
+		$parts = self::INPUT === $this->mode ? preg_split( '/\s*[,\n]\s*/', $text ) : array( $text );
+		return array_values( array_diff( $parts, array( '' ) ) );
+	}
+
+	/** @param mixed $value */
+	private static function is_whole_float( $value ): bool {
+		return is_float( $value ) && floor( $value ) === $value && abs( $value ) < 2 ** 53;
 	}
 
 	/**

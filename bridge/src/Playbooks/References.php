@@ -95,16 +95,8 @@ final class References {
 		$code     = $fault->name;
 		$message  = $fault->getMessage();
 		$hint     = $fault->hint;
-		$fixes    = array();
-		$written  = $fault->data['path'] ?? $fault->data['filter'] ?? '';
-		$segments = explode( '.', $written );
-		$places   = array_merge( array( $template['operand'] ), $template['filters'], ...array_column( $template['filters'], 'operands' ) );
-		foreach ( isset( $fault->data['nearest'] ) ? $places : array() as $place ) {
-			if ( ! $fixes && ( $place['path'] ?? $place['name'] ?? null ) === $written ) {
-				$repaired = substr_replace( $text, $fault->data['nearest'], $place['at'], strlen( $written ) );
-				$fixes[]  = Problems::fix( 'Use ' . $fault->data['nearest'], 'replace', $pointer, $repaired );
-			}
-		}
+		$segments = explode( '.', $fault->data['path'] ?? '' );
+		$fixes    = self::respellings( $fault, $text, $template, $pointer );
 
 		$depth = $fault->data['depth'] ?? null;
 		$maker = $this->captured_by[ $segments[0] ] ?? null;
@@ -121,6 +113,19 @@ final class References {
 			$fixes[] = Problems::fix( "Create the input \"$segments[1]\"", 'add', "/input_schema/properties/$segments[1]", Shape::text() );
 		}
 		$this->problems->add( $code, $pointer, $message, $hint, self::span( $text, $template['span'] ) + compact( 'fixes' ) );
+	}
+
+	/** The fix that puts the nearest name in place of a misspelt path or filter, if there is one. */
+	private static function respellings( Refusal $fault, string $text, array $template, string $pointer ): array {
+		$nearest = $fault->data['nearest'] ?? null;
+		$written = $fault->data['path'] ?? $fault->data['filter'] ?? '';
+		foreach ( array_merge( Parser::operands( $template ), $template['filters'] ) as $word ) {
+			if ( null !== $nearest && ( $word['path'] ?? $word['name'] ?? null ) === $written ) {
+				$repaired = substr_replace( $text, $nearest, $word['at'], strlen( $written ) );
+				return array( Problems::fix( "Use $nearest", 'replace', $pointer, $repaired ) );
+			}
+		}
+		return array();
 	}
 
 	/** @param int[] $bytes */

@@ -4,18 +4,25 @@ declare( strict_types=1 );
 namespace RespiraTui\Playbooks;
 
 use RespiraTui\Json;
+use RespiraTui\Storage\Serialized;
 use stdClass;
 
 /** Keeps passwords, keys and hashes out of records, diffs and errors. */
 final class Secrets {
 	public const MASK = '••••••';
 
-	private const NAME = '/pass(word|wd|phrase)|(^|[^a-z])(pass|pwd|salt|auth)($|[^a-z])|secret|token|credential|webhook'
-		. '|(api|access|private|license|licence|activation|consumer|encryption|signing)[^a-z]?key|(?<!meta)[_-]keys?$/i';
+	private const NAME = '/pass(word(?!less)|wd|phrase)|(^|[^a-z])(pass|pwd|salt|auth)($|[^a-z])|secret(?!ar)|token(?!i[sz])|credential|webhook'
+		. '|(api|access|private|license|licence|activation|consumer|encryption|signing)[^a-z]?key|(?<!meta|sort|field|cache|foreign)[_-]keys?$/i';
+	/** What a telling name such as `smtp_auth` holds when it is only a switch. */
+	private const SWITCHES = array( '0', '1', 'yes', 'no', 'on', 'off', 'true', 'false' );
+	/** A shorter secret is masked only where it stands alone; it would otherwise riddle every text. */
+	private const SHORTEST_IN_TEXT = 4;
 	private const HASH = '/(\$wp)?\$2[aby]\$\d\d\$[.\/\w]{53}|\$[PH]\$[.\/\w]{31}|\$(argon2id?|generic)\$[\w$=,+\/-]+/';
 
 	/** @var array<string, string> Each secret, in each spelling that a step may give it. */
 	private array $spellings = array();
+	/** @var array<string, string> Those that are also masked inside longer text. */
+	private array $long_spellings = array();
 	/** @var string[] Files that were given as their bytes, which no record keeps. */
 	private array $files = array();
 
@@ -32,15 +39,13 @@ final class Secrets {
 		$secret = $secret || ! empty( $schema->writeOnly ) || 'password' === ( $schema->format ?? null );
 		if ( Json::is_container( $value ) ) {
 			foreach ( $value as $key => $entry ) {
-				$named = is_string( $key ) && is_string( $entry ) && self::is_secret_name( $key );
+				$named = is_string( $key ) && is_string( $entry ) && self::is_secret_name( $key ) && ! in_array( $entry, self::SWITCHES, true );
 				$this->learn( $entry, Shape::child( $schema, $key ), $secret || $named );
 			}
 		} elseif ( 'file' === ( $schema->format ?? null ) && is_string( $value ) && FileValue::is_inline( $value ) ) {
 			$this->files[] = $value;
 		} elseif ( $secret && is_scalar( $value ) && ! is_bool( $value ) && '' !== $value ) {
-			$text = (string) $value;
-			// WordPress respells a title for its slug, and a name for HTML.
-			$this->spellings += array_fill_keys( array_filter( array( $text, esc_html( $text ), sanitize_title( $text ) ), 'strlen' ), self::MASK );
+			$this->add( (string) $value );
 		}
 	}
 
@@ -51,21 +56,50 @@ final class Secrets {
 	 * @param mixed $made
 	 */
 	public function follow( $source, $made ): void {
-		if ( is_string( $made ) && $made !== $source && is_scalar( $source ) && isset( $this->spellings[ (string) $source ] ) ) {
+		if ( $made !== $source && is_scalar( $source ) && isset( $this->spellings[ (string) $source ] ) && ( is_string( $made ) || is_array( $made ) ) ) {
 			$this->learn( $made, new stdClass(), true );
 		}
 	}
 
-	public function are_known(): bool {
-		return (bool) $this->spellings;
+	public function count(): int {
+		return count( $this->spellings );
 	}
 
-	/** @param mixed $value */
-	public function appear_in( $value ): bool {
-		if ( $this->spellings && Json::is_container( $value ) ) {
-			return (bool) array_filter( (array) $value, array( $this, 'appear_in' ) );
+	/**
+	 * A diff masks what stands under a telling name by itself, so only a secret elsewhere makes it hide a whole column.
+	 *
+	 * @return array<string, true> The columns of a stored row that it must hide.
+	 */
+	public function columns_in( ?array $row ): array {
+		if ( ! $this->spellings || ! $row ) {
+			return array();
 		}
-		return $this->spellings && is_scalar( $value ) && ! is_bool( $value ) && $this->mask( (string) $value ) !== (string) $value;
+		$columns = array();
+		foreach ( array_filter( $row, 'is_string' ) as $column => $text ) {
+			$in_a_diff = ( new self() )->scrub( Json::from_php( Serialized::read( $text ) ) );
+			if ( $this->appear_in( $in_a_diff ) ) {
+				$columns[ $column ] = true;
+			}
+		}
+		return $columns;
+	}
+
+	/** Only the named parts of a record hold people's values. The rest is ours, and must stay readable even if a secret is "1" or "failed". */
+	public function scrub_parts( array $record, string ...$parts ): array {
+		foreach ( $parts as $part ) {
+			if ( isset( $record[ $part ] ) ) {
+				$record[ $part ] = $this->scrub( $record[ $part ] );
+			}
+		}
+		return $record;
+	}
+
+	/** @param array $error A refusal's body. */
+	public function scrub_error( array $error ): array {
+		$data          = (array) $error['data'];
+		$parts         = array_diff( array_map( 'strval', array_keys( $data ) ), array( 'step', 'item', 'tool', 'pointer', 'conflicts' ) );
+		$error['data'] = (object) $this->scrub_parts( $data, ...$parts );
+		return $this->scrub_parts( $error, 'message', 'hint' );
 	}
 
 	/**
@@ -88,12 +122,37 @@ final class Secrets {
 		return is_array( $value ) ? $scrubbed : (object) $scrubbed;
 	}
 
-	private function mask( string $text ): string {
-		if ( ! $this->spellings ) {
-			return $text;
+	/** WordPress respells a title for its slug and a name for HTML; plugins put values into JSON and addresses. */
+	private function add( string $secret ): void {
+		$this->spellings[ $secret ] = self::MASK;
+
+		$in_json   = substr( (string) wp_json_encode( $secret ), 1, -1 );
+		$spellings = array( $secret, esc_html( $secret ), sanitize_title( $secret ), $in_json, rawurlencode( $secret ), urlencode( $secret ) );
+		foreach ( $spellings as $spelling ) {
+			if ( strlen( $spelling ) >= self::SHORTEST_IN_TEXT ) {
+				$this->spellings[ $spelling ]      = self::MASK;
+				$this->long_spellings[ $spelling ] = self::MASK;
+			}
 		}
-		// A very short secret is masked only where it stands alone; it would otherwise riddle every text.
-		$long = array_filter( $this->spellings, static fn( $spelling ): bool => strlen( (string) $spelling ) > 3, ARRAY_FILTER_USE_KEY );
-		return $this->spellings[ $text ] ?? strtr( $text, $long );
+	}
+
+	/** @param mixed $value */
+	private function appear_in( $value ): bool {
+		if ( ! $this->spellings ) {
+			return false;
+		}
+		if ( ! Json::is_container( $value ) ) {
+			return is_scalar( $value ) && ! is_bool( $value ) && $this->mask( (string) $value ) !== (string) $value;
+		}
+		foreach ( $value as $key => $entry ) {
+			if ( $this->appear_in( $entry ) || ( is_string( $key ) && $this->appear_in( $key ) ) ) {
+				return true;
+			}
+		}
+		return false;
+	}
+
+	private function mask( string $text ): string {
+		return $this->spellings ? ( $this->spellings[ $text ] ?? strtr( $text, $this->long_spellings ) ) : $text;
 	}
 }

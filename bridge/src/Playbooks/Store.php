@@ -145,24 +145,26 @@ final class Store {
 		$from      = Tables::name( 'playbooks' ) . ' p JOIN ' . Tables::name( 'versions' ) . ' v ON v.playbook = p.id AND v.version = p.version';
 		$playbooks = array();
 		foreach ( Tables::exist() ? Db::rows( "SELECT p.*, v.saved FROM $from WHERE $where ORDER BY p.id" ) : array() as $row ) {
-			$saved       = Json::decode( $row['saved'] );
-			$playbooks[] = (object) ( (array) self::summary( $row ) + array(
-				'definition'    => $saved->definition,
-				'output_schema' => $saved->output_schema,
-				'writes'        => $saved->writes,
-				'updated_by'    => $saved->saved_by,
-				'updated_at'    => $saved->saved_at,
-			) );
+			$saved                   = Json::decode( $row['saved'] );
+			$playbook                = self::summary( $row );
+			$playbook->definition    = $saved->definition;
+			$playbook->output_schema = $saved->output_schema;
+			$playbook->writes        = $saved->writes;
+			$playbook->updated_by    = $saved->saved_by;
+			$playbook->updated_at    = $saved->saved_at;
+			$playbooks[]             = $playbook;
 		}
 		return $playbooks;
 	}
 
 	private static function summary( array $row ): stdClass {
-		return (object) ( array( 'id' => $row['id'], 'ability_id' => PlaybookAbilities::PREFIX . $row['id'] ) + (array) Json::decode( $row['summary'] ) + array(
+		$names  = array( 'id' => $row['id'], 'ability_id' => PlaybookAbilities::PREFIX . $row['id'] );
+		$counts = array(
 			'version'          => (int) $row['version'],
 			'invocation_count' => (int) $row['invocation_count'],
 			'last_invoked_at'  => Json::time( (int) $row['last_invoked_at'] ),
-		) );
+		);
+		return (object) array_merge( $names, (array) Json::decode( $row['summary'] ), $counts );
 	}
 
 	private static function is_id( string $id ): bool {

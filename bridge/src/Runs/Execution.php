@@ -39,12 +39,25 @@ abstract class Execution {
 	/** @return mixed The tool's result. */
 	abstract protected function perform( Tool $tool, array $args );
 
-	abstract protected function before_step(): void;
+	protected function before_step(): void {
+	}
 
 	/** May throw, which fails the step. */
-	abstract protected function end_step( bool $succeeded ): void;
+	protected function end_step( bool $succeeded ): void {
+	}
 
-	abstract protected function record( array $step ): void;
+	/** Hears of each finished step, but not of those inside a nested playbook. */
+	protected function record( array $step ): void {
+	}
+
+	protected function status_after( Tool $tool ): string {
+		return 'succeeded';
+	}
+
+	/** @return string[]|null What tools' results may be cut down to; null for nothing to be left out. */
+	protected function fields_read_by( Job $job ): ?array {
+		return null;
+	}
 
 	/** Tells the person something about the current step that is no failure. */
 	public function note( string $text ): void {
@@ -71,7 +84,7 @@ abstract class Execution {
 		if ( $job->tool ) {
 			return $this->step( (object) array( 'tool' => $job->tool->name ), 0, null, fn(): stdClass => $job->input )->data;
 		}
-		$this->fields_read = $this instanceof Preview ? null : $job->fields_read();
+		$this->fields_read = $this->fields_read_by( $job );
 		return $this->play( $job->definition, $job->input );
 	}
 
@@ -82,7 +95,8 @@ abstract class Execution {
 	 */
 	public function start_nested( Job $job ) {
 		Limits::enforce( 'playbook_depth', $this->depth + 1, 'The depth of playbooks calling playbooks' );
-		$outer             = array( $this->scope ?? new Scope(), $this->fields_read );
+		$outer_scope       = $this->scope ?? new Scope();
+		$outer_fields      = $this->fields_read;
 		$this->fields_read = null;
 		$this->secrets->learn( $job->input, $job->input_schema() );
 		++$this->depth;
@@ -90,7 +104,8 @@ abstract class Execution {
 			return $this->play( $job->definition, $job->input );
 		} finally {
 			--$this->depth;
-			list( $this->scope, $this->fields_read ) = $outer;
+			$this->scope       = $outer_scope;
+			$this->fields_read = $outer_fields;
 		}
 	}
 
@@ -111,10 +126,18 @@ abstract class Execution {
 				$this->scope->bound[ $step->capture ] = $value;
 			}
 		}
+		return $this->result( $definition, array_diff_key( $this->scope->bound, $globals ) );
+	}
+
+	/**
+	 * @param array<string, Value> $captures
+	 * @return mixed
+	 */
+	private function result( stdClass $definition, array $captures ) {
 		try {
 			$result = isset( $definition->returns )
 				? $this->renderer( $this->scope )->render( $definition->returns, new stdClass() )->data
-				: self::values( array_diff_key( $this->scope->bound, $globals ) );
+				: self::values( $captures );
 			Limits::enforce_on( 'result_bytes', $result, 'The result' );
 			return $result;
 		} catch ( Refusal $refusal ) {
@@ -125,32 +148,37 @@ abstract class Execution {
 
 	/** @param array<string, Value> $bound */
 	protected static function values( array $bound ): stdClass {
-		return (object) array_map( static fn( Value $value ) => $value->data, array_filter( $bound, static fn( Value $value ): bool => ! $value->absent ) );
+		$values = new stdClass();
+		foreach ( $bound as $name => $value ) {
+			if ( ! $value->absent ) {
+				$values->$name = $value->data;
+			}
+		}
+		return $values;
 	}
 
 	private function loop( stdClass $step, int $index ): Value {
 		try {
-			$list = $this->renderer( $this->scope )->render( $step->for_each, new stdClass() );
-			if ( ! is_array( $list->data ) && ! $list->absent && ! $list->is_unknown() ) {
-				throw new Refusal( 'respira_invalid_loop', '"for_each" must be a list, not ' . Json::type( $list->data ) . '.' );
-			}
-			Limits::enforce( 'loop_items', is_array( $list->data ) ? count( $list->data ) : 0, 'The number of loop items' );
+			$items = $this->renderer( $this->scope )->render_items( $step->for_each );
+			Limits::enforce( 'loop_items', count( $items ), 'The number of loop items' );
 		} catch ( Refusal $refusal ) {
+			// Through step(), so that it is recorded and worded as this step's failure.
 			return $this->step( $step, $index, null, static fn() => self::raise( $refusal ) );
 		}
-		$schema  = Shape::items( $list->schema );
+		if ( ! $items ) {
+			$this->step( $step, $index, null, static fn(): ?stdClass => null );
+		}
 		$results = array();
-		foreach ( $list->is_unknown() ? array( new Unknown( $schema ) ) : (array) $list->data as $item => $data ) {
-			$value = $this->step_in( $this->scope->with_item( new Value( $data, $schema ), $item ), $step, $index, $item );
+		$shape   = new stdClass();
+		foreach ( $items as $position => $item ) {
+			$value = $this->step_in( $this->scope->with_item( $item, $position ), $step, $index, $position );
 			if ( ! $value->absent ) {
 				$results[] = $value->data;
 				$shape     = $value->schema;
 			}
 		}
-		if ( ! $list->data ) {
-			$this->step( $step, $index, null, static fn(): ?stdClass => null );
-		}
-		return new Value( $list->is_unknown() ? new Unknown() : $results, Shape::list( $shape ?? new stdClass() ) );
+		$length_is_known = ! $items || ! $items[0]->stands_for_many;
+		return new Value( $length_is_known ? $results : new Unknown(), Shape::list( $shape ) );
 	}
 
 	private function step_in( Scope $scope, stdClass $step, int $index, ?int $item ): Value {
@@ -167,37 +195,61 @@ abstract class Execution {
 
 	/** @param callable(Tool): ?stdClass $resolve_args Null skips the step. */
 	private function step( stdClass $step, int $index, ?int $item, callable $resolve_args ): Value {
+		$this->before_step();
 		$record  = array( 'index' => $index, 'item' => $item, 'tool' => $step->tool, 'capture' => $step->capture ?? null, 'status' => 'skipped' );
 		$value   = Value::absent();
-		$failure = null;
-		$this->before_step();
 		$started = hrtime( true );
 		try {
 			$tool = Catalogue::get( $step->tool );
 			$args = $resolve_args( $tool );
 			if ( $args ) {
-				$record['args'] = $args;
-				$args           = $tool->accept( $args );
-				$value          = new Value( Json::from_php( $this->perform( $tool, $args ) ), $tool->result_for( $args ) );
-				$status         = $this instanceof Preview && $tool->writes() ? 'previewed' : 'succeeded';
-				$record         = array( 'result' => $value->data, 'status' => $status ) + $record;
+				$record['args']   = $args;
+				$value            = $this->call( $tool, $args );
+				$record['result'] = $value->data;
+				$record['status'] = $this->status_after( $tool );
 			}
 			$this->end_step( true );
 		} catch ( Throwable $error ) {
 			$this->end_step( false );
-			$cause   = Refusal::from( $error );
-			$where   = 'Step ' . ( $index + 1 ) . ( null === $item ? '' : ', item ' . ( $item + 1 ) ) . " ($step->tool)";
-			$data    = array( 'step' => $index, 'item' => $item, 'tool' => $step->tool, 'pointer' => "/steps/$index" ) + $cause->data;
-			$failure = new Refusal( $cause->name, "$where failed: {$cause->getMessage()}", $cause->status, $cause->hint, $data );
-			$record  = array( 'status' => 'failed', 'error' => $cause->body() ) + $record;
+			$cause            = Refusal::from( $error );
+			$record['status'] = 'failed';
+			$record['error']  = $this->secrets->scrub_error( $cause->body() );
+			$this->finish( $record, $started );
+			throw self::failure_of( $record, $cause );
 		}
-		if ( ! $this->depth ) {
-			$record        = $this->secrets->scrub( $record + array( 'ms' => round( ( hrtime( true ) - $started ) / 1e6, 1 ), 'notes' => $this->notes ) );
-			$this->notes   = array();
-			$this->steps[] = $record = self::abridge( $record );
-			$this->record( $record );
+		$this->finish( $record, $started );
+		return $value;
+	}
+
+	private function call( Tool $tool, stdClass $given ): Value {
+		$this->secrets->learn( $given, $tool->args );
+		$args = $tool->accept( $given );
+		return new Value( Json::from_php( $this->perform( $tool, $args ) ), $tool->result_for( $args ) );
+	}
+
+	private function finish( array $record, float $started ): void {
+		if ( $this->depth ) {
+			return;
 		}
-		return $failure ? self::raise( $failure ) : $value;
+		$record['ms']    = self::milliseconds_since( $started );
+		$record['notes'] = $this->notes;
+		$record          = self::abridge( $this->secrets->scrub_parts( $record, 'args', 'result', 'notes' ) );
+		$this->notes     = array();
+		$this->steps[]   = $record;
+		$this->record( $record );
+	}
+
+	private static function failure_of( array $record, Refusal $cause ): Refusal {
+		$where = 'Step ' . ( $record['index'] + 1 );
+		if ( null !== $record['item'] ) {
+			$where .= ', item ' . ( $record['item'] + 1 );
+		}
+		$data = array( 'step' => $record['index'], 'item' => $record['item'], 'tool' => $record['tool'], 'pointer' => "/steps/{$record['index']}" );
+		return new Refusal( $cause->name, "$where ({$record['tool']}) failed: {$cause->getMessage()}", $cause->status, $cause->hint, $data + $cause->data );
+	}
+
+	protected static function milliseconds_since( float $nanoseconds ): float {
+		return round( ( hrtime( true ) - $nanoseconds ) / 1e6, 1 );
 	}
 
 	private function renderer( Scope $scope, bool $optional = false ): Renderer {

@@ -77,28 +77,51 @@ final class Job {
 	/** @return string[]|null The last name of each path into a capture; null where whole results are read. */
 	public function fields_read(): ?array {
 		if ( false === $this->fields_read ) {
-			$paths             = self::paths( array( $this->definition->steps, $this->definition->returns ?? null ) );
-			$paths             = preg_grep( '/^(input|site|now|index)(\.|$)/', $paths, PREG_GREP_INVERT );
-			$is_whole          = ! isset( $this->definition->returns ) || preg_grep( '/^[^.]+(\.\d+)*$|\.(meta|taxonomies)\./D', $paths );
-			$this->fields_read = $is_whole ? null : array_unique( preg_replace( '/^.*\./', '', $paths ) );
+			$this->fields_read = self::find_fields_read( $this->definition );
 		}
 		return $this->fields_read;
 	}
 
+	/** @return string[]|null */
+	private static function find_fields_read( stdClass $definition ): ?array {
+		if ( ! isset( $definition->returns ) ) {
+			return null;
+		}
+		$fields = array();
+		foreach ( self::paths( array( $definition->steps, $definition->returns ) ) as $path ) {
+			$segments = explode( '.', $path );
+			if ( in_array( $segments[0], array( 'input', 'site', 'now', 'index' ), true ) ) {
+				continue;
+			}
+			// A whole capture or entry of one; or a key of meta, which may be named like any field.
+			if ( preg_match( '/^[^.]+(\.\d+)*$|\.(meta|taxonomies)\./D', $path ) ) {
+				return null;
+			}
+			$fields[] = end( $segments );
+		}
+		return array_unique( $fields );
+	}
+
 	/**
 	 * @param mixed $source
-	 * @return string[]
+	 * @return string[] The paths that its templates read.
 	 */
 	private static function paths( $source ): array {
+		$paths = array();
 		if ( Json::is_container( $source ) ) {
-			return array_merge( ...array_map( array( self::class, 'paths' ), array_values( (array) $source ) ) );
+			foreach ( $source as $entry ) {
+				array_push( $paths, ...self::paths( $entry ) );
+			}
+			return $paths;
 		}
 		try {
-			$templates = array_filter( is_string( $source ) ? Parser::parse( $source ) : array(), 'is_array' );
+			$parts = is_string( $source ) ? Parser::parse( $source ) : array();
 		} catch ( Refusal $not_a_template ) {
 			return array(); // A step's label, or a key that we do not know.
 		}
-		$filters = array_merge( ...array_column( $templates, 'filters' ) );
-		return array_column( array_merge( array_column( $templates, 'operand' ), ...array_column( $filters, 'operands' ) ), 'path' );
+		foreach ( array_filter( $parts, 'is_array' ) as $template ) {
+			array_push( $paths, ...array_column( Parser::operands( $template ), 'path' ) );
+		}
+		return $paths;
 	}
 }

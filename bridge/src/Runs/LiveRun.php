@@ -17,6 +17,7 @@ use RespiraTui\Storage\Db;
 use RespiraTui\Storage\SiteLock;
 use RespiraTui\Storage\Tables;
 use RespiraTui\Tools\Tool;
+use stdClass;
 use Throwable;
 use WP_Error;
 
@@ -33,6 +34,9 @@ final class LiveRun extends Execution {
 	private Session $session;
 	private Journal $journal;
 	private ?Closure $watcher;
+	private stdClass $input;
+	/** How many secrets were known when the input was last recorded. */
+	private int $secrets_recorded = 0;
 
 	/** @param ?Closure(array): void $watcher Hears of each step as it ends. */
 	public function __construct( string $id, Session $session, ?Closure $watcher ) {
@@ -45,23 +49,25 @@ final class LiveRun extends Execution {
 
 	/** The run's outcome. Needs the lock. */
 	public function execute( Job $job, array $origin ): array {
-		$log      = $this->session->log();
-		$log->run = $this->id;
-		$started  = hrtime( true );
+		$log         = $this->session->log();
+		$log->run    = $this->id;
+		$started     = hrtime( true );
+		$this->input = $job->input;
 		$this->secrets->learn( $job->input, $job->input_schema() );
-		$inputs = $this->secrets->scrub( $job->input );
-		$log->add( 'run', $job->subject() + $origin + array( 'inputs' => $inputs, 'has_secrets' => $this->secrets->are_known(), 'at' => time() ) );
+		$log->add( 'run', array_merge( $job->subject(), $origin, $this->masked_input(), array( 'at' => time() ) ) );
 
 		$outcome = array( 'status' => 'succeeded', 'result' => null, 'error' => null );
 		try {
 			$outcome['result'] = $this->journaled( fn() => $this->start( $job ) );
 		} catch ( Throwable $error ) {
-			$outcome = $this->undo( Refusal::from( $error ) ) + $outcome;
+			$failure           = Refusal::from( $error );
+			$outcome['status'] = 'respira_run_cancelled' === $failure->name ? 'cancelled' : 'failed';
+			$outcome['error']  = $this->secrets->scrub_error( $this->undo( $failure->body() ) );
 		}
-		$outcome['ms'] = round( ( hrtime( true ) - $started ) / 1e6, 1 );
-		$log->add( 'end', $this->secrets->scrub( $outcome ) );
-		Aftermath::belongs_to( $this->session, $this->id, $this->secrets );
-		return array( 'id' => $this->id, 'session_id' => $this->session->id, 'steps' => $this->steps ) + $job->subject() + $outcome;
+		$outcome['ms'] = self::milliseconds_since( $started );
+		$log->add( 'end', $this->secrets->scrub_parts( $outcome, 'result' ), $outcome['status'] );
+		Aftermath::belongs_to( $this->session, $this->id, $this->secrets, ! $outcome['error'] );
+		return array_merge( array( 'id' => $this->id, 'session_id' => $this->session->id, 'steps' => $this->steps ), $job->subject(), $outcome );
 	}
 
 	/** At exit, in the middle of a step: saves what can be saved. The next process to take the lock does the rest. */
@@ -74,7 +80,8 @@ final class LiveRun extends Execution {
 		$fatal = $error && $error['type'] & ( E_ERROR | E_CORE_ERROR | E_COMPILE_ERROR | E_USER_ERROR | E_PARSE );
 		$run->journal->finish_step( false );
 		$run->journal->stop();
-		$run->session->log()->add( 'death', array( $fatal ? $run->secrets->scrub( strtok( $error['message'], "\n" ) ) : 'A plugin ended the process' ) );
+		$cause = $fatal ? $run->secrets->scrub( strtok( $error['message'], "\n" ) ) : 'A plugin ended the process';
+		$run->session->log()->add( 'death', array( 'cause' => $cause ) );
 		$run->session->log()->flush();
 	}
 
@@ -86,7 +93,16 @@ final class LiveRun extends Execution {
 		}
 		$this->journal->means_options = in_array( $tool->capability, array( 'manage_options', 'edit_theme_options' ), true );
 		TermCounts::before( $tool );
-		return $tool->writes() ? $tool->plan( $args, $this )->apply() : $tool->read( $args, $this );
+		if ( ! $tool->writes() ) {
+			return $tool->read( $args, $this );
+		}
+		$plan = $tool->plan( $args, $this );
+		$this->mask_input_again();
+		return $plan->apply();
+	}
+
+	protected function fields_read_by( Job $job ): ?array {
+		return $job->fields_read();
 	}
 
 	protected function before_step(): void {
@@ -113,6 +129,7 @@ final class LiveRun extends Execution {
 	}
 
 	protected function record( array $step ): void {
+		$this->mask_input_again();
 		$objects                = array_keys( $this->journal->touched );
 		$this->journal->touched = array();
 		$this->session->log()->add( 'step', compact( 'step', 'objects' ) );
@@ -146,9 +163,21 @@ final class LiveRun extends Execution {
 		}
 	}
 
-	private function undo( Refusal $failure ): array {
-		$error = $failure->body();
-		$kept  = Restorer::undo_run( $this->session, $this->id );
+	private function masked_input(): array {
+		$this->secrets_recorded = $this->secrets->count();
+		return array( 'inputs' => $this->secrets->scrub( $this->input ), 'has_secrets' => $this->secrets_recorded > 0 );
+	}
+
+	/** An input may prove to be secret only when a step puts it somewhere, such as into an option named api_key. */
+	private function mask_input_again(): void {
+		if ( $this->secrets->count() > $this->secrets_recorded ) {
+			$this->session->log()->add( 'inputs', $this->masked_input() );
+		}
+	}
+
+	/** The error, with what became of the earlier steps. */
+	private function undo( array $error ): array {
+		$kept = Restorer::undo_run( $this->session, $this->id );
 		Caches::forget_runtime();
 		$error['data']->undone = ! $kept;
 		if ( $kept ) {
@@ -156,6 +185,6 @@ final class LiveRun extends Execution {
 			$labels                   = implode( ', ', array_unique( array_column( $kept, 'label' ) ) );
 			$error['message']        .= " Its changes were undone, except to $labels, which someone has changed since.";
 		}
-		return array( 'status' => 'respira_run_cancelled' === $failure->name ? 'cancelled' : 'failed', 'error' => $this->secrets->scrub( $error ) );
+		return $error;
 	}
 }

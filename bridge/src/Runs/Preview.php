@@ -29,11 +29,15 @@ final class Preview extends Execution {
 		try {
 			$outcome['result'] = self::read_only( static fn() => $preview->start( $job ) );
 		} catch ( Throwable $error ) {
-			$outcome = array( 'status' => 'failed', 'error' => Refusal::from( $error )->body() ) + $outcome;
+			$outcome['status'] = 'failed';
+			$outcome['error']  = $preview->secrets->scrub_error( Refusal::from( $error )->body() );
 		}
-		$values = self::abridge( self::values( $preview->scope->bound ?? array() ) );
-		$shown  = $preview->secrets->scrub( $outcome + array( 'values' => $values, 'changes' => array_values( $preview->changes ) ) );
-		return $shown + array( 'steps' => $preview->steps );
+		$outcome['values']  = self::values( $preview->scope->bound ?? array() );
+		$outcome            = $preview->secrets->scrub_parts( $outcome, 'result', 'values' );
+		$outcome['values']  = self::abridge( $outcome['values'] );
+		$outcome['changes'] = array_map( array( $preview, 'masked' ), array_values( $preview->changes ) );
+		$outcome['steps']   = $preview->steps;
+		return $outcome;
 	}
 
 	/** A direct call that only reads needs no session. */
@@ -44,7 +48,7 @@ final class Preview extends Execution {
 			$outcome['result'] = $reader->start( $job );
 			Limits::enforce_on( 'result_bytes', $outcome['result'], 'The result' );
 		} catch ( Refusal $refusal ) {
-			$outcome = array( 'status' => 'failed', 'error' => $reader->secrets->scrub( $refusal->body() ) );
+			$outcome = array( 'status' => 'failed', 'error' => $reader->secrets->scrub_error( $refusal->body() ) );
 		}
 		return compact( 'id' ) + $job->subject() + $outcome + array( 'steps' => $reader->steps, 'ms' => $reader->steps[0]['ms'] );
 	}
@@ -55,35 +59,47 @@ final class Preview extends Execution {
 		if ( ! $tool->writes() ) {
 			return $unknown || false !== strpos( Json::readable( $args ), Unknown::TEXT ) ? new Unknown() : $tool->read( $args, $this );
 		}
-		try {
-			$is_blind = array_intersect( array_keys( $unknown ), $tool->args->required ?? array() );
-			$plan     = $is_blind ? null : $tool->plan( array_diff_key( $args, $unknown ), $this );
-		} catch ( Refusal $refusal ) {
-			if ( ! in_array( $refusal->data['missing'] ?? null, $this->provided, true ) ) {
-				throw $refusal;
-			}
-			$plan = null;
-		}
-		$changes = $plan ? $plan->changes() : array( Plan::change( 'step:new', $tool->label, 'updated', array() ) );
-		foreach ( $changes ? ( $plan ? $unknown : $args ) : array() as $name => $value ) {
-			$changes[0]['fields'][] = Diff::field( $name, null, $value instanceof Unknown ? Unknown::TEXT : $value );
-		}
-		array_map( array( $this, 'add_change' ), $changes );
-		array_push( $this->provided, ...( $plan->provides ?? array() ) );
+		$plan = $this->plan( $tool, $args, $unknown );
 		if ( ! $plan ) {
+			$this->add_changes( array( Plan::change( 'step:new', $tool->label, 'updated', array() ) ), $args );
 			$this->note( 'What this step changes depends on an earlier one, so it is checked only in the run.' );
 			return new Unknown();
 		}
+		$this->add_changes( $plan->changes(), $unknown );
+		array_push( $this->provided, ...$plan->provides );
 		return $plan->expected( $tool->result_for( $args ), array_keys( $unknown ) );
 	}
 
-	protected function before_step(): void {
+	protected function status_after( Tool $tool ): string {
+		return $tool->writes() ? 'previewed' : 'succeeded';
 	}
 
-	protected function end_step( bool $succeeded ): void {
+	/** Null where the step needs something that only an earlier step's write would make. */
+	private function plan( Tool $tool, array $args, array $unknown ): ?Plan {
+		if ( array_intersect( array_keys( $unknown ), $tool->args->required ?? array() ) ) {
+			return null;
+		}
+		try {
+			return $tool->plan( array_diff_key( $args, $unknown ), $this );
+		} catch ( Refusal $refusal ) {
+			if ( in_array( $refusal->data['missing'] ?? null, $this->provided, true ) ) {
+				return null;
+			}
+			throw $refusal;
+		}
 	}
 
-	protected function record( array $step ): void {
+	/** @param array $unplanned Arguments that no plan has seen. They show as fields of the first change. */
+	private function add_changes( array $changes, array $unplanned ): void {
+		if ( ! $changes ) {
+			return;
+		}
+		foreach ( $unplanned as $name => $value ) {
+			$changes[0]['fields'][] = Diff::field( $name, null, $value instanceof Unknown ? Unknown::TEXT : $value );
+		}
+		foreach ( $changes as $change ) {
+			$this->add_change( $change );
+		}
 	}
 
 	/** Several steps on one object show as one change, from its first old value to its last new one. */
@@ -91,11 +107,25 @@ final class Preview extends Execution {
 		if ( ':new' === substr( $change['object'], -4 ) ) {
 			$change['object'] .= '-' . ( count( $this->changes ) + 1 );
 		}
-		$fields = array_column( $this->changes[ $change['object'] ]['fields'] ?? array(), null, 'name' );
+		$earlier = $this->changes[ $change['object'] ] ?? null;
+		$fields  = array_column( $earlier['fields'] ?? array(), null, 'name' );
 		foreach ( $change['fields'] as $field ) {
-			$fields[ $field['name'] ] = array_intersect_key( $fields[ $field['name'] ] ?? array(), array( 'before' => true ) ) + $field;
+			if ( isset( $fields[ $field['name'] ] ) ) {
+				$field['before'] = $fields[ $field['name'] ]['before'];
+			}
+			$fields[ $field['name'] ] = $field;
 		}
-		$this->changes[ $change['object'] ] = array( 'fields' => array_values( $fields ) ) + ( $this->changes[ $change['object'] ] ?? $change );
+		$merged           = $earlier ?? $change;
+		$merged['fields'] = array_values( $fields );
+
+		$this->changes[ $change['object'] ] = $merged;
+	}
+
+	private function masked( array $change ): array {
+		foreach ( $change['fields'] as $index => $field ) {
+			$change['fields'][ $index ] = $this->secrets->scrub_parts( $field, 'before', 'after' );
+		}
+		return $this->secrets->scrub_parts( $change, 'label' );
 	}
 
 	/**

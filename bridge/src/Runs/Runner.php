@@ -4,13 +4,11 @@ declare( strict_types=1 );
 namespace RespiraTui\Runs;
 
 use Closure;
-use RespiraTui\Limits;
 use RespiraTui\Playbooks\Store;
 use RespiraTui\Refusal;
 use RespiraTui\Sessions\Access;
 use RespiraTui\Sessions\History;
 use RespiraTui\Sessions\Recovery;
-use RespiraTui\Sessions\Restore\Restorer;
 use RespiraTui\Sessions\Session;
 use RespiraTui\Storage\SiteLock;
 use RespiraTui\Storage\Tables;
@@ -41,7 +39,7 @@ final class Runner {
 					return Runs::cancelled_early( $id ) + $job->subject();
 				}
 				$run = ( new LiveRun( $id, $session, $watcher ) )->execute( $job, $origin );
-				self::close( $session, $job, array( $run ) );
+				self::close( $session, $job, array( $run['status'] ) );
 				return $run + array( 'effects' => $session->log()->effects( "run = '$id'" ) );
 			}
 		);
@@ -58,39 +56,16 @@ final class Runner {
 		$jobs  = array_map( array( $first, 'with' ), array_values( $rows ) );
 		return Recovery::then(
 			static function () use ( $ids, $first, $jobs, $session_id, $origin ): array {
-				$deadline = microtime( true ) + Limits::BATCH_SECONDS;
-				$session  = self::open( $session_id, 'batch', $first, $origin );
+				$session = self::open( $session_id, 'batch', $first, $origin );
 				if ( ! $session ) {
 					return array( Runs::cancelled_early( $ids[0] ) );
 				}
-				$earlier  = self::ended_rows( $session, $ids );
-				$outcomes = array();
-				$ran      = array();
-				foreach ( $jobs as $index => $job ) {
-					$outcome = $earlier[ $ids[ $index ] ] ?? null;
-					if ( ! $outcome ) {
-						$outcome = ( new LiveRun( $ids[ $index ], $session, null ) )->execute( $job, $origin );
-						$ran[]   = array( 'status' => $outcome['status'] );
-					}
-					$outcomes[] = array( 'steps' => array(), 'inputs' => null ) + $outcome;
-					if ( 'cancelled' === $outcome['status'] || microtime( true ) > $deadline ) {
-						break;
-					}
-				}
-				self::close( $session, $first, $ran );
+				$batch    = new Batch( $session, $origin );
+				$outcomes = $batch->run( $ids, $jobs );
+				self::close( $session, $first, $batch->statuses );
 				return $outcomes;
 			}
 		);
-	}
-
-	/**
-	 * @param stdClass[] $rows
-	 * @return array[] A preview of each of the first rows, as many as there was time for.
-	 */
-	public static function preview_rows( stdClass $playbook, array $rows ): array {
-		$first   = Job::of_playbook( $playbook, $rows[0] );
-		$preview = static fn( stdClass $row ): array => array_diff_key( Preview::of( $first->with( $row ) ), array( 'steps' => true, 'values' => true ) );
-		return Limits::map_in_time( $preview, $rows );
 	}
 
 	/** What became of a run whose reply was lost. One that never began is closed, so that it never will. */
@@ -144,65 +119,24 @@ final class Runner {
 		return $session;
 	}
 
-	/** @param array[] $runs */
-	private static function close( Session $session, Job $job, array $runs ): void {
+	/** @param string[] $statuses Of the runs that this request made. */
+	private static function close( Session $session, Job $job, array $statuses ): void {
 		TermCounts::catch_up( $session );
-		$statuses             = array_column( $runs, 'status' );
 		$facts                = $session->facts;
-		$facts->run_count    += count( $runs );
+		$facts->run_count    += count( $statuses );
 		$facts->failed_count += count( array_keys( $statuses, 'failed', true ) );
 		if ( in_array( 'cancelled', $statuses, true ) ) {
 			$session->close( 'cancelled' );
+		} elseif ( $facts->failed_count ) {
+			$session->close( $facts->failed_count < $facts->run_count ? 'mixed' : 'failed' );
 		} else {
-			$session->close( $facts->failed_count ? ( $facts->failed_count < $facts->run_count ? 'mixed' : 'failed' ) : 'succeeded' );
+			$session->close( 'succeeded' );
 		}
-		if ( $job->definition && $runs ) {
-			Store::count_invocations( $job->definition->id, count( $runs ) );
+		if ( $job->definition && $statuses ) {
+			Store::count_invocations( $job->definition->id, count( $statuses ) );
 		}
 		Uploads::discard_used();
 		History::expire();
-	}
-
-	/**
-	 * The outcomes of rows that an earlier request finished. Rows that it left half done are undone, to run again.
-	 *
-	 * @param string[] $ids
-	 * @return array<string, array>
-	 */
-	private static function ended_rows( Session $session, array $ids ): array {
-		$begun = array_map( 'strval', array_keys( History::sessions_of( $ids ), $session->number, true ) );
-		$ended = array_column( Runs::read( $session, $begun ), null, 'id' );
-		foreach ( $ended as $id => $run ) {
-			if ( in_array( $run['status'], array( 'succeeded', 'failed' ), true ) ) {
-				continue;
-			}
-			$kept = Restorer::undo_run( $session, (string) $id );
-			if ( $kept ) {
-				$message      = "This row was interrupted, and someone has changed {$kept[0]['label']} since, so it was not run again.";
-				$ended[ $id ] = array( 'status' => 'failed', 'error' => ( new Refusal( 'respira_restore_conflict', $message ) )->body() ) + $run;
-				continue;
-			}
-			// A row that crashed PHP would do so again, and the rows after it would never run.
-			$cause = $session->log()->data( "run = '$id' AND kind = 'death'" )[0][0] ?? null;
-			if ( null !== $cause ) {
-				$ended[ $id ] = self::fail_crashed_row( $session, (string) $id, $cause ) + $run;
-				continue;
-			}
-			$session->log()->delete( "run = '$id' AND kind IN ('run', 'step', 'end', 'death')" );
-			--$session->facts->run_count;
-			unset( $ended[ $id ] );
-		}
-		return $ended;
-	}
-
-	private static function fail_crashed_row( Session $session, string $id, string $cause ): array {
-		$error   = new Refusal( 'respira_php_died', "PHP stopped during this row: $cause.", 500, '', array( 'undone' => true ) );
-		$outcome = array( 'status' => 'failed', 'error' => $error->body() );
-
-		$session->log()->run = $id;
-		$session->log()->add( 'end', $outcome );
-		++$session->facts->failed_count;
-		return $outcome;
 	}
 
 	private static function require_ids( string ...$ids ): void {

@@ -19,27 +19,15 @@ final class Runs {
 	 * @return array[]
 	 */
 	public static function read( Session $session, array $ids ): array {
-		$runs = array();
-		foreach ( $ids as $id ) {
-			$runs[ $id ] = array( 'id' => $id, 'session_id' => $session->id, 'steps' => array(), 'effects' => array() );
+		if ( ! $ids ) {
+			return array();
 		}
-		$deaths = array();
-		$where  = 'run IN ' . Db::list( $ids ) . " AND kind IN ('run', 'step', 'end', 'effect', 'death')";
-		foreach ( $ids ? $session->log()->read( $where ) : array() as list( 'run' => $id, 'kind' => $kind, 'data' => $data ) ) {
-			if ( 'step' === $kind ) {
-				$runs[ $id ]['steps'][] = $data['step'];
-			} elseif ( 'effect' === $kind ) {
-				$runs[ $id ]['effects'][] = $data;
-			} elseif ( 'death' === $kind ) {
-				$deaths[ $id ] = $data[0];
-			} else {
-				$runs[ $id ] += $data;
-			}
+		$records = array_fill_keys( $ids, array() );
+		$where   = 'run IN ' . Db::list( $ids ) . " AND kind IN ('run', 'inputs', 'step', 'end', 'effect', 'death')";
+		foreach ( $session->log()->read( $where ) as $row ) {
+			$records[ $row['run'] ][ $row['kind'] ][] = $row['data'];
 		}
-		foreach ( $runs as $id => $run ) {
-			$runs[ $id ] = array( 'effects' => Log::tally( $run['effects'] ) ) + $run + self::unended( $session, $run, $deaths[ $id ] ?? null );
-		}
-		return array_values( $runs );
+		return array_map( static fn( string $id ): array => self::assemble( $session, $id, $records[ $id ] ), $ids );
 	}
 
 	public static function page( Session $session, int $offset, int $limit ): array {
@@ -51,7 +39,7 @@ final class Runs {
 		if ( ! $session ) {
 			return array();
 		}
-		Access::require_owner( $session );
+		Access::require_reader( $session );
 		$steps = $session->log()->data( "run = '$id' AND kind = 'step'", "ORDER BY seq LIMIT 500 OFFSET $offset" );
 		return array_map( static fn( array $record ): array => self::progress_event( $session, $record['step'], $record['objects'] ), $steps );
 	}
@@ -66,8 +54,21 @@ final class Runs {
 		return array( 'id' => $id, 'status' => 'cancelled', 'error' => $error->body() );
 	}
 
-	private static function unended( Session $session, array $run, ?string $cause ): array {
-		if ( isset( $run['status'] ) || ( 'running' === $session->status && ! SiteLock::held() ) ) {
+	/** @param array<string, array[]> $records The run's own, by kind. */
+	private static function assemble( Session $session, string $id, array $records ): array {
+		$run = array(
+			'id'         => $id,
+			'session_id' => $session->id,
+			'steps'      => array_column( $records['step'] ?? array(), 'step' ),
+			'effects'    => Log::tally( $records['effect'] ?? array() ),
+		);
+		$beginning = array_replace( $records['run'][0] ?? array(), ...( $records['inputs'] ?? array() ) );
+		$ending    = $records['end'][0] ?? self::unended( $session, $records['death'][0]['cause'] ?? null );
+		return array_merge( $run, $beginning, $ending );
+	}
+
+	private static function unended( Session $session, ?string $cause ): array {
+		if ( 'running' === $session->status && ! SiteLock::held() ) {
 			return array( 'status' => 'running' );
 		}
 		$message = 'The run was interrupted' . ( null === $cause ? '.' : ": $cause." );

@@ -5,6 +5,7 @@ namespace RespiraTui\Sessions;
 
 use RespiraTui\Refusal;
 use RespiraTui\Sessions\Restore\Edit;
+use WP_Post_Type;
 
 /** Who may read or restore a session: an administrator, or its owner while they may still edit all that it touched. */
 final class Access {
@@ -22,36 +23,59 @@ final class Access {
 		foreach ( $session->facts->needs as $capability ) {
 			Refusal::unless_allowed( 'use this session any more', $capability );
 		}
-		$capabilities = array( 'post' => 'edit_post', 'term' => 'assign_term', 'comment' => 'edit_comment' );
-		$finders      = array( 'post' => 'get_post', 'term' => 'get_term', 'comment' => 'get_comment' );
-		foreach ( array_column( $session->log()->objects( 'shown = 1' ), 'object' ) as $object ) {
+		foreach ( $session->log()->object_names( 'shown = 1' ) as $object ) {
 			list( $kind, $id ) = explode( ':', $object, 2 );
-			$number            = (int) $id;
-			if ( isset( $finders[ $kind ] ) && $finders[ $kind ]( $number ) && ! current_user_can( $capabilities[ $kind ], $number ) ) {
+			if ( ! self::may_edit( $kind, (int) $id ) ) {
 				throw Refusal::forbidden( "edit $kind $id any more, which this session changed" );
 			}
 		}
 	}
 
-	/** A raw write passes none of WordPress's checks, so an owner's restore makes them here. */
-	public static function require_rights_for( Edit $edit ): void {
-		$row = $edit->target ?? $edit->current;
-		if ( current_user_can( 'manage_options' ) || ! $edit->table || 'posts' !== $edit->table->role || 'revision' === $row['post_type'] ) {
+	/**
+	 * A raw write passes none of WordPress's checks, so an owner's restore makes them here.
+	 *
+	 * @param Edit[] $edits
+	 */
+	public static function require_rights_for( array $edits ): void {
+		if ( current_user_can( 'manage_options' ) ) {
 			return;
 		}
-		$type = get_post_type_object( $row['post_type'] );
+		foreach ( $edits as $edit ) {
+			$row = $edit->target ?? $edit->current;
+			if ( 'posts' === $edit->role() && 'revision' !== $row['post_type'] ) {
+				self::require_rights_for_post( $edit, (int) $row['ID'], get_post_type_object( $row['post_type'] ) );
+			}
+		}
+	}
+
+	/** What is gone, or was only written by a hook, stands in nobody's way. */
+	private static function may_edit( string $kind, int $id ): bool {
+		switch ( $kind ) {
+			case 'post':
+				return ! get_post( $id ) || current_user_can( 'edit_post', $id );
+			case 'term':
+				return ! get_term( $id ) || current_user_can( 'assign_term', $id );
+			case 'comment':
+				return ! get_comment( $id ) || current_user_can( 'edit_comment', $id );
+			default:
+				return true;
+		}
+	}
+
+	private static function require_rights_for_post( Edit $edit, int $id, ?WP_Post_Type $type ): void {
 		if ( ! $type || ! $edit->target ) {
-			Refusal::unless_allowed( "delete post {$row['ID']}", 'delete_post', (int) $row['ID'] );
+			Refusal::unless_allowed( "delete post $id", 'delete_post', $id );
 			return;
 		}
 		$changed = $edit->changed();
-		if ( isset( $changed['post_status'] ) && in_array( $row['post_status'], array( 'publish', 'future', 'private' ), true ) ) {
-			Refusal::unless_allowed( "publish post {$row['ID']} again", $type->cap->publish_posts );
+		if ( in_array( $changed['post_status'] ?? null, array( 'publish', 'future', 'private' ), true ) ) {
+			Refusal::unless_allowed( "publish post $id again", $type->cap->publish_posts );
 		}
-		foreach ( array_intersect_key( $changed, array_flip( array( 'post_title', 'post_content', 'post_excerpt' ) ) ) as $html ) {
+		foreach ( array( 'post_title', 'post_content', 'post_excerpt' ) as $column ) {
+			$html = $changed[ $column ] ?? '';
 			// kses also respells harmless HTML, so only what it would remove counts.
 			if ( self::markup_size( wp_kses_post( $html ) ) < self::markup_size( $html ) ) {
-				Refusal::unless_allowed( "put unfiltered HTML back into post {$row['ID']}", 'unfiltered_html' );
+				Refusal::unless_allowed( "put unfiltered HTML back into post $id", 'unfiltered_html' );
 			}
 		}
 	}

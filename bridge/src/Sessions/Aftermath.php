@@ -7,32 +7,39 @@ use Closure;
 use RespiraTui\Playbooks\Secrets;
 use RespiraTui\Runs\LiveRun;
 use RespiraTui\Sessions\Journal\Journal;
+use RespiraTui\Sessions\Restore\Restorer;
 use RespiraTui\Storage\SiteLock;
 
 /** Plugins put off some of their writes until PHP shuts down. Those belong to the run that caused them. */
 final class Aftermath {
 	private const CORE_HOOKS = array( 'wp_ob_end_flush_all', '_wp_cron', '_wp_delete_all_temp_backups' );
 
+	/** @var array{session: string, id: string, secrets: Secrets, ended_at: float}|null */
 	private static ?array $last_run = null;
+	private static bool $any_succeeded = false;
 	private static ?Journal $journal = null;
 	private static ?Session $reopened = null;
 	private static string $status = '';
 	/** @var callable[]|null Null until the shutdown function is registered. */
 	private static ?array $handlers = null;
 
-	public static function belongs_to( Session $session, string $run_id, Secrets $secrets ): void {
-		self::$last_run = array( $session->id, $run_id, $secrets, microtime( true ) );
+	public static function belongs_to( Session $session, string $run_id, Secrets $secrets, bool $succeeded ): void {
+		self::$last_run      = array( 'session' => $session->id, 'id' => $run_id, 'secrets' => $secrets, 'ended_at' => microtime( true ) );
+		self::$any_succeeded = self::$any_succeeded || $succeeded;
 		self::watch_for_exit();
 	}
 
 	/** Seconds since this process last ran something; null if it never has. */
 	public static function since_run(): ?float {
-		return self::$last_run ? microtime( true ) - self::$last_run[3] : null;
+		return self::$last_run ? microtime( true ) - self::$last_run['ended_at'] : null;
 	}
 
 	/** Whether a long-lived process must now exit for real, so that those writes happen while it is known whose they are. */
 	public static function pending(): bool {
-		foreach ( self::$last_run ? ( $GLOBALS['wp_filter']['shutdown']->callbacks ?? array() ) : array() as $callbacks ) {
+		if ( ! self::$last_run ) {
+			return false;
+		}
+		foreach ( $GLOBALS['wp_filter']['shutdown']->callbacks ?? array() as $callbacks ) {
 			foreach ( $callbacks as list( 'function' => $callback ) ) {
 				if ( ! in_array( $callback, self::CORE_HOOKS, true ) && array( self::class, 'begin' ) !== $callback ) {
 					return true;
@@ -52,7 +59,7 @@ final class Aftermath {
 		if ( Journal::active() || ! self::$last_run ) {
 			return;
 		}
-		self::$journal = new Journal( Closure::fromCallable( array( self::class, 'reopen' ) ), self::$last_run[2] );
+		self::$journal = new Journal( Closure::fromCallable( array( self::class, 'reopen' ) ), self::$last_run['secrets'] );
 		self::$journal->start();
 	}
 
@@ -67,10 +74,10 @@ final class Aftermath {
 	private static function reopen(): Log {
 		SiteLock::take();
 		Recovery::close_the_dead();
-		self::$reopened = History::get( self::$last_run[0] );
+		self::$reopened = History::get( self::$last_run['session'] );
 		self::$status   = self::$reopened->status;
 		self::$reopened->reopen();
-		self::$reopened->log()->run = self::$last_run[1];
+		self::$reopened->log()->run = self::$last_run['id'];
 		return self::$reopened->log();
 	}
 
@@ -91,11 +98,22 @@ final class Aftermath {
 				self::$journal->stop();
 			}
 			if ( self::$reopened ) {
-				self::$reopened->close( self::$status );
+				self::close( self::$reopened );
 			}
 			LiveRun::note_death();
 		} finally {
-			array_map( 'call_user_func', self::$handlers );
+			foreach ( self::$handlers as $handler ) {
+				$handler();
+			}
 		}
+	}
+
+	/** What a failed run put off goes the way of its other writes, but only where the process has served nothing else. */
+	private static function close( Session $session ): void {
+		$is_someone_elses_request = 'ability' === $session->facts->door;
+		if ( ! self::$any_succeeded && ! $is_someone_elses_request ) {
+			Restorer::undo_run( $session, self::$last_run['id'] );
+		}
+		$session->close( self::$status );
 	}
 }

@@ -19,6 +19,9 @@ final class Diff {
 	/** Of a post that appears or goes as a whole, these say little. */
 	private const QUIET_IN_WHOLE = array( 'post_author', 'post_date', 'comment_status', 'ping_status', 'autoload' );
 	private const FIRST          = array( 'title', 'name', 'status', 'slug', 'content' );
+	private const MAIN_TABLES    = array( 'post' => 'posts', 'term' => 'terms', 'comment' => 'comments', 'user' => 'users', 'option' => 'options' );
+	/** Only administrators see these values. The empty role is a plugin's table. */
+	private const PRIVATE_TABLES = array( '', 'options', 'sitemeta', 'users', 'usermeta' );
 
 	public static function page( Session $session, int $offset, int $limit ): array {
 		$objects = array();
@@ -56,77 +59,105 @@ final class Diff {
 
 	/** @param Entry[] $entries */
 	private static function change( array $entries ): array {
-		$object = $entries[0]->object;
-		$trails = Trail::gather( $entries );
-		$action = 'updated';
-		$fields = array();
-		$terms  = array();
+		$object        = $entries[0]->object;
+		$trails        = Trail::gather( $entries );
+		$action        = 'updated';
+		$fields        = array();
+		$relationships = array();
 		foreach ( $trails as $trail ) {
-			$table = Entry::FILES === $trail->first->table ? null : Table::find( $trail->first->table );
-			if ( ( Entry::FILES !== $trail->first->table && ! $table ) || ( $trail->created() && $trail->deleted() ) ) {
+			$table = $trail->is_file() ? null : Table::find( $trail->first->table );
+			if ( ( ! $trail->is_file() && ! $table ) || ( $trail->created() && $trail->deleted() ) ) {
 				continue;
 			}
 			if ( $trail->created() !== $trail->deleted() && self::is_main_row( $object, $table, $trail ) ) {
 				$action = $trail->created() ? 'created' : 'deleted';
 			}
-			if ( $table && 'term_relationships' === $table->role ) {
-				$side = $trail->created() ? 'after' : ( $trail->deleted() ? 'before' : 'kept' );
-
-				$terms[ Labels::field( $table, '', $trail->about ) ][ $side ][] = Html::to_text( $trail->about['name'] ?? '' );
+			if ( ! $table ) {
+				$path     = $trail->first->key['path'];
+				$fields[] = self::field( 'file', $trail->created() ? null : $path, $trail->deleted() ? null : $path );
+			} elseif ( 'term_relationships' === $table->role ) {
+				$relationships[] = $trail;
 			} else {
-				array_push( $fields, ...self::fields( $table, $trail ) );
+				array_push( $fields, ...self::row_fields( $table, $trail ) );
 			}
 		}
-		foreach ( $terms as $name => $sides ) {
-			$sides = array_map( static fn( array $names ): string => implode( ', ', $names ), $sides );
-			if ( isset( $sides['before'] ) || isset( $sides['after'] ) ) {
-				$fields[] = self::field( (string) $name, $sides['before'] ?? null, $sides['after'] ?? null );
-			}
-		}
-		$restored = ! in_array( false, array_column( $entries, 'undone' ), true );
-		$label    = Labels::object( $object, $trails );
-		$fields   = self::in_reading_order( $fields );
-		return compact( 'object', 'label', 'action', 'fields', 'restored' );
+		return array(
+			'object'   => $object,
+			'label'    => Labels::object( $object, $trails ),
+			'action'   => $action,
+			'fields'   => self::in_reading_order( array_merge( $fields, self::term_fields( $relationships ) ) ),
+			'restored' => ! in_array( false, array_column( $entries, 'undone' ), true ),
+		);
 	}
 
+	/** Whether the object appears and goes with this row, as a post does not with its meta or its revisions. */
 	private static function is_main_row( string $object, ?Table $table, Trail $trail ): bool {
-		$roles = array( 'post' => 'posts', 'term' => 'terms', 'comment' => 'comments', 'user' => 'users', 'option' => 'options' );
-		$role  = $roles[ strtok( $object, ':' ) ] ?? null;
-		return ! $role || ( $table && $table->role === $role && rawurlencode( current( $trail->first->key ) ) === strtok( '' ) );
+		list( $kind, $id ) = explode( ':', $object, 2 );
+		if ( ! isset( self::MAIN_TABLES[ $kind ] ) ) {
+			return true;
+		}
+		return $table && self::MAIN_TABLES[ $kind ] === $table->role && rawurlencode( current( $trail->first->key ) ) === $id;
 	}
 
-	private static function fields( ?Table $table, Trail $trail ): array {
-		$row = $trail->first->key + $trail->about;
-		if ( ! $table ) {
-			return array( self::field( 'file', $trail->created() ? null : $row['path'], $trail->deleted() ? null : $row['path'] ) );
+	/**
+	 * One field for each taxonomy: the terms that were taken off, and those that were put on.
+	 *
+	 * @param Trail[] $trails
+	 */
+	private static function term_fields( array $trails ): array {
+		$names = array();
+		foreach ( $trails as $trail ) {
+			if ( $trail->created() || $trail->deleted() ) {
+				$field = Labels::taxonomy( $trail->about['taxonomy'] ?? '' );
+
+				$names[ $field ][ $trail->created() ? 'after' : 'before' ][] = Html::to_text( $trail->about['name'] ?? '' );
+			}
 		}
-		$is_private = in_array( $table->role, array( '', 'options', 'sitemeta', 'users', 'usermeta' ), true ) && ! current_user_can( 'manage_options' );
-		$hidden     = $is_private || $trail->secret || Secrets::is_secret_name( $row['option_name'] ?? '' );
+		$fields = array();
+		foreach ( $names as $field => $sides ) {
+			$before   = isset( $sides['before'] ) ? implode( ', ', $sides['before'] ) : null;
+			$after    = isset( $sides['after'] ) ? implode( ', ', $sides['after'] ) : null;
+			$fields[] = self::field( (string) $field, $before, $after );
+		}
+		return $fields;
+	}
+
+	private static function row_fields( Table $table, Trail $trail ): array {
+		$row        = $trail->identity();
+		$is_private = in_array( $table->role, self::PRIVATE_TABLES, true ) && ! current_user_can( 'manage_options' );
+		$hides_all  = $is_private || Secrets::is_secret_name( $row['option_name'] ?? '' );
 		$before     = $trail->before();
 		$after      = $trail->after();
+		$columns    = $table->role && isset( $row['meta_key'] ) ? array( 'meta_value' ) : array_keys( $before + $after );
 		$fields     = array();
-		foreach ( $table->role && isset( $row['meta_key'] ) ? array( 'meta_value' ) : array_keys( $before + $after ) as $column ) {
+		foreach ( $columns as $column ) {
 			$old = $before[ $column ] ?? null;
 			$new = $after[ $column ] ?? null;
-			if ( $old === $new || isset( $trail->first->key[ $column ] ) || ( $table->role && preg_match( self::QUIET, $column ) ) ) {
+			if ( $old === $new || isset( $trail->first->key[ $column ] ) || ( $table->role && self::says_little( $trail, $column, $old ?? $new ) ) ) {
 				continue;
 			}
-			$is_whole = ! $before || ! $after;
-			if ( $table->role && 'option_value' !== $column && ( $is_whole ? self::says_little( $column, $old ?? $new ) : self::floated( $column, $trail ) ) ) {
-				continue;
-			}
+			$hidden   = $hides_all || isset( $trail->secret_columns[ $column ] );
 			$fields[] = self::field( Labels::field( $table, $column, $row ), $old, false === $new ? '(not recorded)' : $new, $hidden );
 		}
 		return $fields;
 	}
 
-	/** @param string|null|false $value */
-	private static function says_little( string $column, $value ): bool {
-		return ! $value || in_array( $column, self::QUIET_IN_WHOLE, true );
-	}
-
-	private static function floated( string $column, Trail $trail ): bool {
-		return 'post_date' === $column && ! isset( $trail->moves['post_date_gmt'] ) && '0000-00-00 00:00:00' === $trail->about['post_date_gmt'];
+	/**
+	 * For a column of one of WordPress's own tables.
+	 *
+	 * @param string|null|false $value
+	 */
+	private static function says_little( Trail $trail, string $column, $value ): bool {
+		if ( 'option_value' === $column ) {
+			return false;
+		}
+		if ( preg_match( self::QUIET, $column ) ) {
+			return true;
+		}
+		if ( $trail->created() || $trail->deleted() ) {
+			return ! $value || in_array( $column, self::QUIET_IN_WHOLE, true );
+		}
+		return $trail->only_floated( $column );
 	}
 
 	private static function in_reading_order( array $fields ): array {

@@ -34,32 +34,19 @@ final class Labels {
 	public static function object( string $object, array $trails = array() ): string {
 		list( $kind, $id ) = explode( ':', $object, 2 );
 
-		$known  = array();
-		$secret = false;
-		foreach ( $trails as $trail ) {
-			if ( 'revision' !== ( $trail->about['post_type'] ?? '' ) && ! isset( $trail->first->key['object_id'] ) ) {
-				$known += array_filter( $trail->after(), 'is_string' ) + $trail->first->key + $trail->about;
-				$secret = $secret || $trail->secret;
-			}
-		}
-		$number = (int) $id;
+		$known = self::known_values( $trails );
 		switch ( $kind ) {
 			case 'post':
-				$known += isset( $known['post_type'] ) ? array() : (array) get_post( $number );
-				$type   = $known['post_type'] ?? '';
-				$noun   = 'nav_menu_item' === $type ? 'Menu item' : ( get_post_type_object( $type )->labels->singular_name ?? 'Post' );
-				return self::named( "$noun $id", $secret ? '' : ( $known['post_title'] ?? '' ) );
+				return self::post( (int) $id, $known );
 			case 'term':
-				$known += isset( $known['taxonomy'], $known['name'] ) ? array() : (array) get_term( $number );
-				$noun   = 'nav_menu' === ( $known['taxonomy'] ?? '' ) ? 'Menu' : ( get_taxonomy( $known['taxonomy'] ?? '' )->labels->singular_name ?? 'Term' );
-				return self::named( "$noun $id", $secret ? '' : ( $known['name'] ?? '' ) );
+				return self::term( (int) $id, $known );
 			case 'comment':
 				return "Comment $id" . ( isset( $known['comment_post_ID'] ) ? " on post {$known['comment_post_ID']}" : '' );
 			case 'user':
-				return self::named( "User $id", current_user_can( 'list_users' ) ? ( $known['user_login'] ?? get_userdata( $number )->user_login ?? '' ) : '' );
+				$login = $known['user_login'] ?? get_userdata( (int) $id )->user_login ?? '';
+				return self::named( "User $id", current_user_can( 'list_users' ) ? $login : '' );
 			case 'row':
-				list( $table, $key ) = explode( ':', $id, 2 ) + array( '', '' );
-				return 'Row ' . ( current_user_can( 'manage_options' ) && ! $secret ? rawurldecode( $key ) . ' ' : '' ) . 'of ' . rawurldecode( $table );
+				return self::row( $id, $trails );
 			default:
 				return ucfirst( $kind ) . ' ' . rawurldecode( $id );
 		}
@@ -96,5 +83,51 @@ final class Labels {
 
 	public static function taxonomy( string $name ): string {
 		return 'nav_menu' === $name ? 'menus' : mb_convert_case( get_taxonomy( $name )->labels->name ?? 'terms', MB_CASE_LOWER );
+	}
+
+	/**
+	 * The object's columns as the session left them, with those that hold a secret blank.
+	 *
+	 * @param Trail[] $trails
+	 */
+	private static function known_values( array $trails ): array {
+		$known = array();
+		foreach ( $trails as $trail ) {
+			$is_about_another = 'revision' === ( $trail->about['post_type'] ?? '' ) || isset( $trail->first->key['object_id'] );
+			if ( ! $is_about_another ) {
+				$known += array_fill_keys( array_keys( $trail->secret_columns ), '' );
+				$known += array_filter( $trail->after(), 'is_string' );
+				$known += $trail->identity();
+			}
+		}
+		return $known;
+	}
+
+	private static function post( int $id, array $known ): string {
+		$post = isset( $known['post_type'] ) ? null : get_post( $id );
+		if ( $post ) {
+			// A conflict can name someone else's private post.
+			$may_read = current_user_can( 'manage_options' ) || ( post_type_exists( $post->post_type ) && current_user_can( 'read_post', $id ) );
+			$known   += array( 'post_type' => $post->post_type, 'post_title' => $may_read ? $post->post_title : '' );
+		}
+		$type = $known['post_type'] ?? '';
+		$noun = 'nav_menu_item' === $type ? 'Menu item' : ( get_post_type_object( $type )->labels->singular_name ?? 'Post' );
+		return self::named( "$noun $id", $known['post_title'] ?? '' );
+	}
+
+	private static function term( int $id, array $known ): string {
+		if ( ! isset( $known['taxonomy'], $known['name'] ) ) {
+			$known += (array) get_term( $id );
+		}
+		$taxonomy = $known['taxonomy'] ?? '';
+		$noun     = 'nav_menu' === $taxonomy ? 'Menu' : ( get_taxonomy( $taxonomy )->labels->singular_name ?? 'Term' );
+		return self::named( "$noun $id", $known['name'] ?? '' );
+	}
+
+	/** @param Trail[] $trails */
+	private static function row( string $id, array $trails ): string {
+		$parts     = array_map( 'rawurldecode', explode( ':', $id, 2 ) );
+		$shows_key = current_user_can( 'manage_options' ) && ! array_filter( array_column( $trails, 'secret_columns' ) );
+		return $shows_key && isset( $parts[1] ) ? "Row $parts[1] of $parts[0]" : "Row of $parts[0]";
 	}
 }

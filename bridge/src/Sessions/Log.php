@@ -12,6 +12,7 @@ use stdClass;
  * A session's append-only record. Its kinds of row:
  *
  * run, step, end   a run's beginning, each finished step, its outcome
+ * inputs           the run's inputs again, once a step has shown some to be secret
  * death            why a run's process ended, where it could still say
  * entry            a changed row or file
  * intent, upload   what is about to be written; dropped once the session closes
@@ -29,38 +30,65 @@ final class Log {
 	private ?int $seq;
 	/** @var array[] */
 	private array $unsaved = array();
+	/** @var array<array{kind: string, table: ?string, rows: array[]}>|null The records added during a hook's transaction. */
+	private ?array $at_risk = null;
 
 	public function __construct( int $session, bool $is_new = false ) {
 		$this->session = $session;
 		$this->seq     = $is_new ? 0 : null;
 	}
 
+	/** @param string $object An entry's object, or the status of a run's end. */
 	public function add( string $kind, array $data, string $object = '', bool $shown = false ): void {
 		$this->seq ??= $this->highest();
 
 		$text   = base64_encode( serialize( $data ) );
 		$pieces = str_split( $text, self::PIECE_BYTES );
 		$last   = array_pop( $pieces );
+		$rows   = array();
 		foreach ( $pieces as $piece ) {
-			$this->append( 'piece', in_array( $kind, array( 'intent', 'upload' ), true ) ? $kind : '', false, 0, $piece );
+			// Marked, so that they are dropped with their record.
+			$rows[] = $this->row( 'piece', 'intent' === $kind || 'upload' === $kind ? $kind : '', false, 0, $piece );
 		}
-		$this->append( $kind, $object, $shown, strlen( $text ), $last );
+		$rows[] = $this->row( $kind, $object, $shown, strlen( $text ), $last );
+		array_push( $this->unsaved, ...$rows );
+		if ( null !== $this->at_risk ) {
+			$this->at_risk[] = array( 'kind' => $kind, 'table' => 'entry' === $kind ? $data['table'] : null, 'rows' => $rows );
+		}
 	}
 
-	public function add_entry( Entry $entry ): void {
-		$this->add( 'entry', array_diff_key( get_object_vars( $entry ), array( 'undone' => true ) ), $entry->object, $entry->shown );
+	/** @param Entry[] $entries */
+	public function add_entries( array $entries ): void {
+		foreach ( $entries as $entry ) {
+			$fields = get_object_vars( $entry );
+			unset( $fields['undone'] );
+			$this->add( 'entry', $fields, $entry->object, $entry->shown );
+		}
 	}
 
 	public function flush(): void {
 		while ( $this->unsaved ) {
-			for ( $count = 1, $bytes = strlen( $this->unsaved[0]['data'] ); isset( $this->unsaved[ $count ] ) && $count < 300; $count++ ) {
-				$bytes += strlen( $this->unsaved[ $count ]['data'] ) + 300;
-				if ( $bytes > self::PIECE_BYTES ) {
-					break;
-				}
-			}
+			$count = $this->fitting_one_statement();
 			Db::insert( Tables::name( 'log' ), array_slice( $this->unsaved, 0, $count ) );
 			$this->unsaved = array_slice( $this->unsaved, $count );
+		}
+	}
+
+	/** Starts or stops keeping a copy of each record, for save_again(). */
+	public function keep_copies( bool $keeps ): void {
+		$this->at_risk = $keeps ? array() : null;
+	}
+
+	/** @param callable(string, ?string): bool $is_wanted Given a record's kind, and an entry's table. */
+	public function save_again( callable $is_wanted ): void {
+		$this->flush();
+		foreach ( $this->at_risk as $record ) {
+			if ( ! $is_wanted( $record['kind'], $record['table'] ) ) {
+				continue;
+			}
+			foreach ( $record['rows'] as $row ) {
+				Db::insert( Tables::name( 'log' ), array( $row ), 'INSERT IGNORE' );
+			}
 		}
 	}
 
@@ -87,6 +115,10 @@ final class Log {
 		return $rows;
 	}
 
+	public function last( string $where ): ?array {
+		return $this->read( $where, 'ORDER BY seq DESC LIMIT 1' )[0] ?? null;
+	}
+
 	/** @return array[] */
 	public function data( string $where, string $tail = '' ): array {
 		return array_column( $this->read( $where, $tail ), 'data' );
@@ -97,15 +129,38 @@ final class Log {
 	 * @return Entry[] In order.
 	 */
 	public function entries( array $objects, string $where = '1 = 1' ): array {
-		$revive = static fn( array $row ): Entry => Entry::revive( $row['data'] + array( 'undone' => (bool) $row['undone'] ) );
-		$rows   = $objects ? $this->read( "kind = 'entry' AND object IN " . Db::list( $objects ) . " AND $where" ) : array();
-		return array_map( $revive, $rows );
+		if ( ! $objects ) {
+			return array();
+		}
+		$entries = array();
+		foreach ( $this->read( "kind = 'entry' AND object IN " . Db::list( $objects ) . " AND $where" ) as $row ) {
+			$entry         = Entry::revive( $row['data'] );
+			$entry->undone = (bool) $row['undone'];
+			$entries[]     = $entry;
+		}
+		return $entries;
 	}
 
 	/** @return array<array{object: string, shown: string, size: string}> In the order of their first change. */
 	public function objects( string $where, string $tail = '' ): array {
 		$columns = 'object, MIN(seq) AS earliest, MAX(shown) AS shown, SUM(size) AS size';
 		return Db::rows( "SELECT $columns FROM " . $this->from( "kind = 'entry' AND $where" ) . " GROUP BY object ORDER BY earliest $tail" );
+	}
+
+	/** @return string[] */
+	public function object_names( string $where = '1 = 1' ): array {
+		return array_column( $this->objects( $where ), 'object' );
+	}
+
+	/** @return string[] */
+	public function transients( string $where = '1 = 1' ): array {
+		return array_merge( ...$this->data( "kind = 'cache' AND $where" ) );
+	}
+
+	/** @return array{begun: int, succeeded: int} */
+	public function run_counts(): array {
+		$counts = "COUNT(CASE WHEN kind = 'run' THEN 1 END) AS begun, COUNT(CASE WHEN object = 'succeeded' THEN 1 END) AS succeeded";
+		return array_map( 'intval', Db::rows( "SELECT $counts FROM " . $this->from( "kind IN ('run', 'end')" ) )[0] );
 	}
 
 	/** @return string[] The ids of one page of runs, in order. */
@@ -127,7 +182,8 @@ final class Log {
 	public static function tally( array $effects ): array {
 		$tally = array();
 		foreach ( $effects as $effect ) {
-			$tally[ $effect['description'] ] = array( 'count' => 1 + ( $tally[ $effect['description'] ]['count'] ?? 0 ) ) + $effect;
+			$tally[ $effect['description'] ] ??= $effect + array( 'count' => 0 );
+			++$tally[ $effect['description'] ]['count'];
 		}
 		return array_values( $tally );
 	}
@@ -154,8 +210,29 @@ final class Log {
 		return Tables::name( 'log' ) . " WHERE session = $this->session AND $where";
 	}
 
-	private function append( string $kind, string $object, bool $shown, int $size, string $data ): void {
-		$this->unsaved[] = array( 'session' => $this->session, 'seq' => ++$this->seq, 'run' => $this->run, 'undone' => 0 )
-			+ compact( 'kind', 'object', 'shown', 'size', 'data' );
+	/** How many of the unsaved rows; one at least. */
+	private function fitting_one_statement(): int {
+		$bytes = 0;
+		foreach ( $this->unsaved as $count => $row ) {
+			$bytes += strlen( $row['data'] ) + 300;
+			if ( $count && ( $bytes > self::PIECE_BYTES || 300 === $count ) ) {
+				return $count;
+			}
+		}
+		return count( $this->unsaved );
+	}
+
+	private function row( string $kind, string $object, bool $shown, int $size, string $data ): array {
+		return array(
+			'session' => $this->session,
+			'seq'     => ++$this->seq,
+			'run'     => $this->run,
+			'kind'    => $kind,
+			'object'  => $object,
+			'shown'   => $shown,
+			'undone'  => 0,
+			'size'    => $size,
+			'data'    => $data,
+		);
 	}
 }

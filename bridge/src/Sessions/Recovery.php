@@ -6,6 +6,7 @@ namespace RespiraTui\Sessions;
 use RespiraTui\Caches;
 use RespiraTui\Playbooks\Store;
 use RespiraTui\Refusal;
+use RespiraTui\Sessions\Journal\Entry;
 use RespiraTui\Sessions\Journal\Files;
 use RespiraTui\Sessions\Journal\Journal;
 use RespiraTui\Sessions\Journal\NewPost;
@@ -13,6 +14,7 @@ use RespiraTui\Sessions\Journal\Objects;
 use RespiraTui\Sessions\Journal\Outside;
 use RespiraTui\Sessions\Journal\Write;
 use RespiraTui\Sessions\Restore\Aftercare;
+use RespiraTui\Sessions\Restore\Counts;
 use RespiraTui\Storage\SiteLock;
 use RespiraTui\Storage\Tables;
 
@@ -55,14 +57,14 @@ final class Recovery {
 			$log = $session->log();
 			self::settle_last_step( $log );
 			$log->flush();
-			foreach ( array_chunk( array_column( $log->objects( '1 = 1' ), 'object' ), 200 ) as $objects ) {
+			foreach ( array_chunk( $log->object_names(), 200 ) as $objects ) {
 				$entries = $log->entries( $objects );
-				Aftercare::recount( $entries );
+				Counts::redo( $entries );
 				Aftercare::clean_caches( $entries );
 			}
 			if ( 'restore' !== $session->kind ) {
-				$counted                   = $session->facts->run_count;
-				$session->facts->run_count = count( $log->runs( 0, PHP_INT_MAX ) );
+				$counted = $session->facts->run_count;
+				$session->recount_runs();
 				Store::count_invocations( $session->playbook, max( 0, $session->facts->run_count - $counted ) );
 			}
 			$session->close( 'interrupted' );
@@ -70,31 +72,46 @@ final class Recovery {
 	}
 
 	private static function settle_last_step( Log $log ): void {
-		$boundary = $log->read( "kind IN ('run', 'step', 'end')", 'ORDER BY seq DESC LIMIT 1' )[0] ?? array( 'seq' => 0, 'run' => '' );
+		$boundary = $log->last( "kind IN ('run', 'step', 'end')" ) ?? array( 'seq' => 0, 'run' => '' );
 		$log->run = $boundary['run'];
-		$intent   = $log->read( "kind = 'intent' AND seq > {$boundary['seq']}", 'ORDER BY seq DESC LIMIT 1' )[0] ?? null;
-		$saved    = array_column( $log->data( "kind = 'entry' AND seq > " . ( $intent ?? $boundary )['seq'] ), 'place', 'place' );
+		$intent   = $log->last( "kind = 'intent' AND seq > {$boundary['seq']}" );
+		$since    = $intent['seq'] ?? $boundary['seq'];
+		$saved    = array_column( $log->data( "kind = 'entry' AND seq > $since" ), null, 'place' );
 
 		$entries = array();
-		foreach ( array_filter( array_map( array( Write::class, 'revive' ), $intent['data'] ?? array() ) ) as $write ) {
-			$settled = $write->settle();
-			if ( $write->doubt && ! $saved ) {
-				$log->add( 'effect', Outside::doubted( $write->table->name ) );
-			}
-			$is_new_post = NewPost::is_made_by( $write ) && $settled && ! $saved;
-			$entries     = array_merge( $entries, $settled, $is_new_post ? NewPost::parts_of( (int) reset( $settled )->key['ID'] ) : array() );
+		foreach ( $intent['data'] ?? array() as $fields ) {
+			$entries = array_merge( $entries, self::settle_intent( $log, $fields, (bool) $saved ) );
 		}
 		foreach ( $log->data( "kind = 'upload' AND seq > {$boundary['seq']}" ) as $upload ) {
 			$entries = array_merge( $entries, Files::created( $upload ) );
 		}
+		$unsaved = array_diff_key( array_column( $entries, null, 'place' ), $saved );
+
 		// What the dead step wrote may hold a secret input, and nobody is left to say.
-		$has_secrets = $log->data( "kind = 'run' AND run = '$log->run'" )[0]['has_secrets'] ?? false;
-		foreach ( $entries as $entry ) {
-			if ( ! isset( $saved[ $entry->place ] ) ) {
-				$saved[ $entry->place ] = true;
-				$entry->secret          = $has_secrets;
-				$log->add_entry( $entry );
+		if ( $log->last( "kind IN ('run', 'inputs') AND run = '$log->run'" )['data']['has_secrets'] ?? false ) {
+			foreach ( $unsaved as $entry ) {
+				$entry->secret_columns = array_fill_keys( array_keys( $entry->after ?? $entry->before ), true );
 			}
 		}
+		$log->add_entries( $unsaved );
+	}
+
+	/**
+	 * @param bool $was_settled Whether the dead process got as far as saving entries for it.
+	 * @return Entry[]
+	 */
+	private static function settle_intent( Log $log, array $intent, bool $was_settled ): array {
+		$write   = Write::revive( $intent );
+		$entries = $write ? $write->settle() : array();
+		if ( ! $write || $was_settled ) {
+			return $entries;
+		}
+		if ( $write->doubt ) {
+			$log->add( 'effect', Outside::doubted( $write->table->name ) );
+		}
+		if ( $entries && NewPost::is_made_by( $write ) ) {
+			return array_merge( $entries, NewPost::parts_of( (int) $entries[0]->key['ID'] ) );
+		}
+		return $entries;
 	}
 }

@@ -43,14 +43,32 @@ final class Session {
 	/** Null where the id is taken. */
 	public static function begin( string $id, string $kind, string $playbook, array $facts ): ?self {
 		$user   = wp_get_current_user();
-		$facts += array( 'user' => $user->user_login, 'started_at' => time(), 'needs' => array() )
-			+ array_fill_keys( array( 'run_count', 'failed_count', 'change_count', 'restorable_count' ), 0 );
-		$row    = compact( 'id', 'kind', 'playbook' ) + self::activity()
-			+ array( 'status' => self::VOID === $kind ? 'cancelled' : 'running', 'user_id' => $user->ID, 'pinned' => 0, 'facts' => Json::encode( $facts ) );
+		$facts += array(
+			'user'             => $user->user_login,
+			'started_at'       => time(),
+			'needs'            => array(),
+			'run_count'        => 0,
+			'failed_count'     => 0,
+			'change_count'     => 0,
+			'restorable_count' => 0,
+		);
+		$row    = array(
+			'id'        => $id,
+			'kind'      => $kind,
+			'playbook'  => $playbook,
+			'status'    => self::VOID === $kind ? 'cancelled' : 'running',
+			'user_id'   => $user->ID,
+			'pinned'    => 0,
+			'facts'     => Json::encode( $facts ),
+			'active_at' => time(),
+			'stamp'     => self::stamp(),
+		);
 		if ( ! Db::insert( Tables::name( 'sessions' ), array( $row ), 'INSERT IGNORE' ) ) {
 			return null;
 		}
-		$session      = self::from_row( $row + array( 'number' => Db::value( 'SELECT number FROM ' . Tables::name( 'sessions' ) . " WHERE id = '$id'" ) ) );
+		$row['number'] = Db::value( 'SELECT number FROM ' . Tables::name( 'sessions' ) . " WHERE id = '$id'" );
+
+		$session      = self::from_row( $row );
 		$session->log = new Log( $session->number, true );
 		return $session;
 	}
@@ -61,7 +79,7 @@ final class Session {
 
 	public function reopen(): void {
 		$this->status = 'running';
-		$this->save( array( 'cancelled' => 0 ) + self::activity() );
+		$this->save( array( 'cancelled' => 0, 'active_at' => time() ) );
 	}
 
 	public function close( string $status ): void {
@@ -69,13 +87,20 @@ final class Session {
 		$this->status                   = $status;
 		$this->facts->ended_at          = time();
 		$this->facts->partly_restorable = in_array( 'statement', array_column( $this->log()->effects(), 'kind' ), true );
-		$this->recount( self::activity() );
+		$this->recount( array( 'active_at' => time() ) );
 		$this->log()->drop_intents();
 	}
 
 	public function recount( array $columns = array() ): void {
-		list( 'changes' => $this->facts->change_count, 'restorable' => $this->facts->restorable_count ) = $this->log()->counts();
+		$this->count_changes();
 		$this->save( $columns );
+	}
+
+	/** From the log, since a process that died did not count its runs. One that never ended counts as failed. */
+	public function recount_runs(): void {
+		$runs                      = $this->log()->run_counts();
+		$this->facts->run_count    = $runs['begun'];
+		$this->facts->failed_count = $runs['begun'] - $runs['succeeded'];
 	}
 
 	public function save( array $columns = array() ): void {
@@ -85,16 +110,16 @@ final class Session {
 
 	/** Writes only these columns, so it needs no lock. */
 	public function set( array $columns ): void {
-		Db::update( Tables::name( 'sessions' ), $columns + array( 'stamp' => self::activity()['stamp'] ), "number = $this->number" );
+		Db::update( Tables::name( 'sessions' ), $columns + array( 'stamp' => self::stamp() ), "number = $this->number" );
 	}
 
 	public function describe(): array {
 		$facts = $this->facts;
 		$days  = History::retention_days();
 		// A session that is still running has not counted its changes yet.
-		list( 'changes' => $changes, 'restorable' => $restorable ) = 'running' === $this->status
-			? $this->log()->counts()
-			: array( 'changes' => $facts->change_count, 'restorable' => $facts->restorable_count );
+		if ( 'running' === $this->status ) {
+			$this->count_changes();
+		}
 		return array(
 			'id'                => $this->id,
 			'kind'              => $this->kind,
@@ -110,15 +135,22 @@ final class Session {
 			'expires_at'        => $this->pinned || ! $days ? null : Json::time( $this->active_at + $days * DAY_IN_SECONDS ),
 			'pinned'            => $this->pinned,
 			'run_count'         => $facts->run_count,
-			'change_count'      => $changes,
-			'restorable_count'  => $restorable,
+			'change_count'      => $facts->change_count,
+			'restorable_count'  => $facts->restorable_count,
 			'partly_restorable' => $facts->partly_restorable ?? false,
 			'restores'          => $facts->restores ?? null,
-			'restored_by'       => $restorable < $changes ? ( $facts->restored_by ?? null ) : null,
+			'restored_by'       => $facts->restorable_count < $facts->change_count ? ( $facts->restored_by ?? null ) : null,
 		);
 	}
 
-	private static function activity(): array {
-		return array( 'active_at' => time(), 'stamp' => (int) ( microtime( true ) * 1e6 ) );
+	private function count_changes(): void {
+		$counts                        = $this->log()->counts();
+		$this->facts->change_count     = $counts['changes'];
+		$this->facts->restorable_count = $counts['restorable'];
+	}
+
+	/** Tells a watching client that something has changed. */
+	private static function stamp(): int {
+		return (int) ( microtime( true ) * 1e6 );
 	}
 }

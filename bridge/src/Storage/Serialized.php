@@ -11,4 +11,10 @@ final class Serialized {
 		$value = is_serialized( $text ) ? @unserialize( $text, array( 'allowed_classes' => false ) ) : $text;
 		return false === $value && 'b:0;' !== $text ? $text : $value;
 	}
+
+	/** Null where the text is not a serialized array. */
+	public static function read_array( ?string $text ): ?array {
+		$value = self::read( (string) $text );
+		return is_array( $value ) ? $value : null;
+	}
 }

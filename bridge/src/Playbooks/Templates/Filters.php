@@ -68,10 +68,15 @@ final class Filters {
 			}
 			return Value::unknown( $schema );
 		}
-		if ( $value->absent && ! in_array( self::ALL[ $name ][3], array( 'boolean', 'integer' ), true ) ) {
+		// A test or a length has an answer even for what was left out.
+		if ( $value->absent && ! in_array( self::spec( $name )['gives'], array( 'boolean', 'integer' ), true ) ) {
 			return $value;
 		}
 		return new Value( self::compute( $name, $value, ...$operands ), $schema );
+	}
+
+	private static function spec( string $name ): array {
+		return array_combine( array( 'usage', 'description', 'takes', 'gives', 'least', 'most' ), self::ALL[ $name ] );
 	}
 
 	private static function check_use( string $name, Value $value, int $operands ): void {
@@ -80,9 +85,10 @@ final class Filters {
 			$data  = array( 'filter' => $name, 'nearest' => Suggest::nearest( $name, $names ) );
 			throw new Refusal( 'unknown_filter', "There is no filter \"$name\".", 400, Suggest::hint( $name, $names ), $data );
 		}
-		list( $usage, , $takes, , $least, $most ) = self::ALL[ $name ];
-		if ( $operands < $least || $operands > $most ) {
-			throw self::misuse( $name, $operands < $least ? 'needs a value after a colon' : 'was given too many values' );
+		$spec  = self::spec( $name );
+		$takes = $spec['takes'];
+		if ( $operands < $spec['least'] || $operands > $spec['most'] ) {
+			throw self::misuse( $name, $operands < $spec['least'] ? 'needs a value after a colon' : 'was given too many values' );
 		}
 		$types = $value->is_unknown() ? Shape::types( $value->schema ) : array( Json::type( $value->data ) );
 		if ( $takes && $types && array( 'null' ) !== $types && ! array_intersect( $types, $takes ) ) {
@@ -107,7 +113,7 @@ final class Filters {
 			return Shape::list( Shape::text() );
 		}
 		$stays_html = ( 'trim' === $name && $value->is_html() ) || ( 'join' === $name && Shape::is_html( $items ) );
-		return Shape::of( self::ALL[ $name ][3], '', $stays_html ? Shape::HTML : array() );
+		return Shape::of( self::spec( $name )['gives'], '', $stays_html ? Shape::HTML : array() );
 	}
 
 	/** @return mixed */
@@ -135,13 +141,11 @@ final class Filters {
 			case 'json':
 				return Json::readable( $data );
 			case 'split':
-				return array_values( array_filter( array_map( 'trim', explode( $operand->text() ?: ',', $value->plain_text() ) ), 'strlen' ) );
+				return self::split( $value->plain_text(), '' === $operand->text() ? ',' : $operand->text() );
 			case 'join':
-				$glue = $operand ? $operand->text() : ', ';
-				$glue = Shape::is_html( Shape::items( $value->schema ) ) ? Html::escape( $glue ) : $glue;
-				return implode( $glue, array_map( static fn( $entry ): string => ( new Value( $entry ) )->text(), (array) $data ) );
+				return self::join( $value, $operand ? $operand->text() : ', ' );
 			case 'pluck':
-				return array_map( static fn( $entry ) => self::field( new Value( $entry, Shape::items( $value->schema ) ), $operand )->data, (array) $data );
+				return array_map( static fn( Value $entry ) => self::field( $entry, $operand )->data, self::entries( $value ) );
 			case 'length':
 				return is_string( $data ) ? mb_strlen( $value->plain_text() ) : count( (array) $data );
 			case 'date':
@@ -150,18 +154,48 @@ final class Filters {
 				return self::moved( self::date( $name, $value ), $operand )->format( 'c' );
 			case 'eq':
 			case 'ne':
-				return ( Json::same( $data, $operand->data ) || $value->plain_text() === $operand->plain_text() ) === ( 'eq' === $name );
+				return self::equals( $value, $operand ) === ( 'eq' === $name );
 			case 'gt':
 				return null !== $data && self::magnitude( $name, $value ) > self::magnitude( $name, $operand );
 			case 'lt':
 				return null !== $data && self::magnitude( $name, $value ) < self::magnitude( $name, $operand );
 			case 'contains':
-				return is_array( $data )
-					? (bool) array_filter( $data, static fn( $entry ): bool => self::compute( 'eq', new Value( $entry ), $operand ) )
-					: '' === $operand->text() || false !== strpos( $value->text(), $operand->text() );
+				return self::contains( $value, $operand );
 			default:
 				return ! $value->is_true();
 		}
+	}
+
+	/** @return Value[] */
+	private static function entries( Value $list ): array {
+		$schema = Shape::items( $list->schema );
+		return array_map( static fn( $data ): Value => new Value( $data, $schema ), (array) $list->data );
+	}
+
+	/** @return string[] Trimmed, and none of them empty. */
+	private static function split( string $text, string $separator ): array {
+		$parts = array_map( 'trim', explode( $separator, $text ) );
+		return array_values( array_diff( $parts, array( '' ) ) );
+	}
+
+	private static function join( Value $list, string $glue ): string {
+		$texts = array_map( static fn( Value $entry ): string => $entry->text(), self::entries( $list ) );
+		return implode( Shape::is_html( Shape::items( $list->schema ) ) ? Html::escape( $glue ) : $glue, $texts );
+	}
+
+	private static function equals( Value $left, Value $right ): bool {
+		return Json::same( $left->data, $right->data ) || $left->plain_text() === $right->plain_text();
+	}
+
+	/** In HTML, both what a reader sees and the markup count. */
+	private static function contains( Value $value, Value $wanted ): bool {
+		if ( is_array( $value->data ) ) {
+			return (bool) array_filter( self::entries( $value ), static fn( Value $entry ): bool => self::equals( $entry, $wanted ) );
+		}
+		if ( '' === $wanted->text() || false !== strpos( $value->text(), $wanted->text() ) ) {
+			return true;
+		}
+		return '' !== $wanted->plain_text() && false !== strpos( $value->plain_text(), $wanted->plain_text() );
 	}
 
 	private static function field( Value $entry, Value $path ): Value {
@@ -199,6 +233,6 @@ final class Filters {
 	}
 
 	private static function misuse( string $name, string $fault ): Refusal {
-		return new Refusal( 'invalid_filter', "The filter \"$name\" $fault.", 400, 'Write | ' . self::ALL[ $name ][0], array( 'filter' => $name ) );
+		return new Refusal( 'invalid_filter', "The filter \"$name\" $fault.", 400, 'Write | ' . self::spec( $name )['usage'], array( 'filter' => $name ) );
 	}
 }

@@ -14,6 +14,10 @@ final class Html {
 	private const UNQUOTED = self::QUOTED + array( ' ' => '&#032;', "\t" => '&#009;', "\n" => '&#010;', "\r" => '&#013;', "\f" => '&#012;', '=' => '&#061;' );
 	private const URL_NAME = '/(^|[:_-]|(?-i:(?<=[a-z])(?=[A-Z])))(href|src|srcset|url|link|action|formaction|poster|cite|data|background)$/i';
 
+	private const CLOSERS     = array( '<!--' => '-->', '<script' => '</script', '<style' => '</style' );
+	/** A > inside a quoted attribute does not end the tag. */
+	private const REST_OF_TAG = '/\G(?:[^>=]++|=\s*+(?:"[^"]*+"|\'[^\']*+\'|(?!["\'])))*+>/';
+
 	/** Where the markup that is still open begins, or how far the text has been read. */
 	private int $at = 0;
 
@@ -56,37 +60,38 @@ final class Html {
 
 	/** The comment, tag, script, style or shortcode that the text ends inside; empty in prose. */
 	private function open_markup( string $html ): string {
-		$tag = '(?:[^>=]++|=\s*+(?:"[^"]*+"|\'[^\']*+\'|(?!["\'])))*+>';
-		while ( preg_match( '/<!--|<(script|style)\b|<\/?[a-z]|\[[\w-]/i', $html, $found, PREG_OFFSET_CAPTURE, $this->at ) ) {
+		while ( preg_match( '/<!--|<(?:script|style)\b|<\/?[a-z]|\[[\w-]/i', $html, $found, PREG_OFFSET_CAPTURE, $this->at ) ) {
 			list( $opener, $start ) = $found[0];
-			if ( '[' === $opener[0] ) {
-				$end  = $start + 1 + strcspn( $html, '[]<', $start + 1 );
-				$open = substr( $html, $start, $end - $start );
-				$end  = $end < strlen( $html ) || ! ( strpos( $open, '=' ) || shortcode_exists( strtok( $open, '[ ' ) ) ) ? $end : false;
-			} elseif ( '<!--' === $opener || isset( $found[1] ) ) {
-				$end = stripos( $html, isset( $found[1] ) ? '</' . $found[1][0] : '-->', $start );
-			} else {
-				$end = preg_match( "/\\G$tag/", $html, $whole, 0, $start ) ? $start + strlen( $whole[0] ) : false;
+
+			$end      = self::end_of_markup( $html, strtolower( $opener ), $start );
+			$this->at = $end ?? $start;
+			if ( null === $end ) {
+				$open = substr( $html, $start );
+				// A bracket that is prose so far may yet turn out to open a shortcode, so it is read again next time.
+				$is_prose = '[' === $open[0] && ! strpos( $open, '=' ) && ! shortcode_exists( strtok( $open, '[ ' ) );
+				return $is_prose ? '' : $open;
 			}
-			if ( false === $end ) {
-				$this->at = $start;
-				return substr( $html, $start );
-			}
-			// A bracket that is prose so far may yet turn out to open a shortcode.
-			if ( '[' === $opener[0] && strlen( $html ) === $end ) {
-				$this->at = $start;
-				return '';
-			}
-			$this->at = $end;
 		}
 		$this->at = max( $this->at, strlen( $html ) - 3 );
 		return '';
 	}
 
+	/** Null where the text ends first. */
+	private static function end_of_markup( string $html, string $opener, int $start ): ?int {
+		if ( '[' === $opener[0] ) {
+			$end = $start + 1 + strcspn( $html, '[]<', $start + 1 );
+			return $end < strlen( $html ) ? $end : null;
+		}
+		if ( isset( self::CLOSERS[ $opener ] ) ) {
+			return stripos( $html, self::CLOSERS[ $opener ], $start ) ?: null;
+		}
+		return preg_match( self::REST_OF_TAG, $html, $tag, 0, $start ) ? $start + strlen( $tag[0] ) : null;
+	}
+
 	private static function in_prose( string $text, string $before ): string {
 		// Right after an opening bracket or an ampersand, a word would become a tag, a shortcode or an entity.
 		if ( preg_match( '/(<[\/!]?|&#?\w*|\[\/?[\w-]*)$/D', substr( $before, -40 ) ) && preg_match( '/^[\w\/!?#;-]/', $text ) ) {
-			return sprintf( '&#%03d;', ord( $text ) ) . self::escape( substr( $text, 1 ) );
+			return sprintf( '&#%03d;', ord( $text[0] ) ) . self::escape( substr( $text, 1 ) );
 		}
 		return self::escape( $text );
 	}

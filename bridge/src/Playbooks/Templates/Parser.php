@@ -13,8 +13,8 @@ use RespiraTui\Refusal;
 final class Parser {
 	private const SPACE   = " \t\r\n";
 	private const NAME    = '[A-Za-z_][A-Za-z0-9_-]*+';
-	private const QUOTED  = '"((?:[^"\\\\]++|\\\\.)*+)"|\'((?:[^\'\\\\]++|\\\\.)*+)\'';
-	private const OPERAND = '/\G(?:' . self::QUOTED . '|(-?\d++(?:\.\d++)?)|(' . self::NAME . '(?:\.[\w\x80-\xff-]++)*+))/s';
+	private const QUOTED  = '"(?<double>(?:[^"\\\\]++|\\\\.)*+)"|\'(?<single>(?:[^\'\\\\]++|\\\\.)*+)\'';
+	private const OPERAND = '/\G(?:' . self::QUOTED . '|(?<number>-?\d++(?:\.\d++)?)|(?<path>' . self::NAME . '(?:\.[\w\x80-\xff-]++)*+))/s';
 	private const WORDS   = array( 'true' => true, 'false' => false, 'null' => null );
 
 	private string $text;
@@ -40,6 +40,11 @@ final class Parser {
 			$parts[] = substr( $text, $parser->at );
 		}
 		return $parts;
+	}
+
+	/** @return array[] A template's own operand, and those of its filters. */
+	public static function operands( array $template ): array {
+		return array_merge( array( $template['operand'] ), ...array_column( $template['filters'], 'operands' ) );
 	}
 
 	private function template( int $start ): array {
@@ -71,10 +76,16 @@ final class Parser {
 		}
 		$at        = $this->at;
 		$this->at += strlen( $found[0] );
-		if ( isset( $found[4] ) ) {
-			return array_key_exists( $found[4], self::WORDS ) ? array( 'literal' => self::WORDS[ $found[4] ] ) : array( 'path' => $found[4], 'at' => $at );
+		if ( isset( $found['number'] ) ) {
+			return array( 'literal' => $found['number'] + 0 );
 		}
-		return array( 'literal' => isset( $found[3] ) ? $found[3] + 0 : preg_replace( '/\\\\(["\'\\\\])/', '$1', $found[1] ?? $found[2] ) );
+		if ( ! isset( $found['path'] ) ) {
+			return array( 'literal' => preg_replace( '/\\\\(["\'\\\\])/', '$1', $found['double'] ?? $found['single'] ) );
+		}
+		if ( array_key_exists( $found['path'], self::WORDS ) ) {
+			return array( 'literal' => self::WORDS[ $found['path'] ] );
+		}
+		return array( 'path' => $found['path'], 'at' => $at );
 	}
 
 	private function accept( string $token ): bool {

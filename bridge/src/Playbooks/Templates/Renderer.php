@@ -7,6 +7,7 @@ use RespiraTui\Json;
 use RespiraTui\Limits;
 use RespiraTui\Playbooks\Secrets;
 use RespiraTui\Playbooks\Shape;
+use RespiraTui\Refusal;
 use stdClass;
 
 /** Evaluates templates. What one yields is never evaluated again. */
@@ -44,16 +45,60 @@ final class Renderer {
 		return new Value( is_array( $source ) ? array_values( $rendered ) : (object) $rendered );
 	}
 
+	/**
+	 * The items of a `for_each`, each with its own schema, so that HTML stays HTML and a left-out input stays left out.
+	 *
+	 * @param mixed $source
+	 * @return Value[]
+	 */
+	public function render_items( $source ): array {
+		if ( is_array( $source ) ) {
+			$items = array_map( array( $this, 'render_with_schema' ), $source );
+			return array_values( array_filter( $items, static fn( Value $item ): bool => ! $item->absent ) );
+		}
+		$list   = $this->render( $source, new stdClass() );
+		$schema = Shape::items( $list->schema );
+		if ( $list->is_unknown() ) {
+			$item                  = Value::unknown( $schema );
+			$item->stands_for_many = true;
+			return array( $item );
+		}
+		if ( ! is_array( $list->data ) && ! $list->absent ) {
+			throw new Refusal( 'respira_invalid_loop', '"for_each" must be a list, not ' . Json::type( $list->data ) . '.' );
+		}
+		return array_map( static fn( $data ): Value => new Value( $data, $schema ), $list->data ?? array() );
+	}
+
 	public function evaluate( array $template ): Value {
 		$has_default = in_array( 'default', array_column( $template['filters'], 'name' ), true );
 		$value       = $this->operand( $template['operand'], $has_default );
-		$source      = $value->data;
 		foreach ( $template['filters'] as $filter ) {
-			$operands = array_map( fn( array $operand ): Value => $this->operand( $operand, 'default' === $filter['name'] ), $filter['operands'] );
-			$value    = Filters::apply( $filter['name'], $value, $operands );
+			$operands = array();
+			foreach ( $filter['operands'] as $operand ) {
+				$operands[] = $this->operand( $operand, 'default' === $filter['name'] );
+			}
+			$source = $value;
+			$value  = Filters::apply( $filter['name'], $source, $operands );
+			$this->secrets->follow( $source->data, $value->data );
 		}
-		$this->secrets->follow( $source, $value->data );
 		return $value;
+	}
+
+	/** @param mixed $source */
+	private function render_with_schema( $source ): Value {
+		if ( ! $source instanceof stdClass ) {
+			return $this->render( $source, new stdClass() );
+		}
+		$data    = new stdClass();
+		$schemas = array();
+		foreach ( $source as $key => $entry ) {
+			$value           = $this->render_with_schema( $entry );
+			$schemas[ $key ] = $value->schema;
+			if ( ! $value->absent ) {
+				$data->$key = $value->data;
+			}
+		}
+		return new Value( $data, Shape::of( 'object', '', array( 'properties' => (object) $schemas ) ) );
 	}
 
 	private function operand( array $operand, bool $optional ): Value {

@@ -15,6 +15,8 @@ final class Value {
 	/** An optional input that was left out, or the capture of a skipped step. */
 	public bool $absent = false;
 	public bool $raw    = false;
+	/** The one item that a preview walks in place of a list which only the run will know. */
+	public bool $stands_for_many = false;
 
 	/** @param mixed $data */
 	public function __construct( $data, ?stdClass $schema = null ) {

@@ -7,7 +7,6 @@ namespace RespiraTui\Sessions\Journal;
 final class Entry {
 	/** Stands for the table in a file's entry. */
 	public const FILES = '';
-	public const SHORT = 200;
 
 	/** The columns that say what a row is, kept for labels and for finding its neighbours. */
 	private const ABOUT = array(
@@ -25,8 +24,10 @@ final class Entry {
 	public array $about = array();
 	/** Whether people would call it a change, as opposed to WordPress's bookkeeping. */
 	public bool $shown = true;
-	/** It holds a secret input. */
-	public bool $secret = false;
+	/** @var array<string, true> The columns that hold a secret. */
+	public array $secret_columns = array();
+	/** @var array<string, true> The objects that the old values named, of those that existed. */
+	public array $referents = array();
 	/** A hook wrote this option in passing; the step was about something else. */
 	public bool $aside = false;
 	public bool $undone = false;
@@ -37,15 +38,15 @@ final class Entry {
 	 * @param ?string $object With $about, what a restore already knows of a row whose neighbours may be gone.
 	 */
 	public static function between( Table $table, ?array $before, ?array $after, ?string $object = null, array $about = array() ): ?self {
-		$row   = $before ?? $after;
-		$entry = new self();
+		$row = $before ?? $after;
 		if ( $before && $after ) {
-			$changed = array_filter( $after, static fn( $value, string $column ): bool => ( $before[ $column ] ?? null ) !== $value, ARRAY_FILTER_USE_BOTH );
-			if ( ! $changed ) {
+			$after = self::differing( $after, $before );
+			if ( ! $after ) {
 				return null;
 			}
-			list( $before, $after ) = array( array_intersect_key( $before, $changed ), $changed );
+			$before = array_intersect_key( $before, $after );
 		}
+		$entry         = new self();
 		$entry->table  = $table->name;
 		$entry->place  = $table->place( $row );
 		$entry->key    = $table->key_of( $row );
@@ -57,6 +58,11 @@ final class Entry {
 		if ( ! $after && isset( $row['meta_key'], $table->counter ) ) {
 			$entry->about['highest'] = $table->highest(); // Tells a value that is added later from its older siblings.
 		}
+		// A post or term that is deleted whole returns whole, whatever it names.
+		if ( $before && ( $after || 'postmeta' === $table->role ) ) {
+			$existing         = array_filter( Links::in( $table, $row, $before ), array( Links::class, 'row_of' ) );
+			$entry->referents = array_fill_keys( $existing, true );
+		}
 		return $entry;
 	}
 
@@ -65,7 +71,14 @@ final class Entry {
 	 * @param ?array{hash: string}                $after
 	 */
 	public static function of_file( string $path, string $object, ?array $before, ?array $after ): self {
-		return self::revive( array( 'table' => self::FILES, 'place' => "file:$path", 'key' => compact( 'path' ) ) + compact( 'object', 'before', 'after' ) );
+		$entry         = new self();
+		$entry->table  = self::FILES;
+		$entry->place  = "file:$path";
+		$entry->key    = array( 'path' => $path );
+		$entry->object = $object;
+		$entry->before = $before;
+		$entry->after  = $after;
+		return $entry;
 	}
 
 	public static function revive( array $fields ): self {
@@ -74,5 +87,15 @@ final class Entry {
 			$entry->$name = $value;
 		}
 		return $entry;
+	}
+
+	private static function differing( array $values, array $others ): array {
+		$differing = array();
+		foreach ( $values as $column => $value ) {
+			if ( ( $others[ $column ] ?? null ) !== $value ) {
+				$differing[ $column ] = $value;
+			}
+		}
+		return $differing;
 	}
 }

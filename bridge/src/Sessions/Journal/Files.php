@@ -3,12 +3,13 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Sessions\Journal;
 
+use RespiraTui\Refusal;
 use RespiraTui\Storage\Db;
 
 /** Files in the uploads folder, by their path within it. Those that a step deletes are kept in the log, where no visitor can fetch them. */
 final class Files {
 	/** What WordPress adds to an upload's name for its thumbnails and other renderings. */
-	private const RENDERINGS = '(-(\d+x\d+|scaled|rotated|pdf|jpe?g|png|gif|webp|avif|heic))*(\.\w+){0,2}';
+	public const SIZE_SUFFIXES = '(-(\d+x\d+|scaled|rotated|pdf|jpe?g|png|gif|webp|avif|heic))*';
 
 	public static function absolute( string $path ): string {
 		return wp_get_upload_dir()['basedir'] . '/' . $path;
@@ -27,23 +28,24 @@ final class Files {
 		if ( null === $path ) {
 			return null;
 		}
-		$upload = array( 'stem' => preg_replace( '/\.\w+$/D', '', $path ), 'older' => array(), 'path' => $path );
-		return array( 'older' => self::named_after( $upload ) ) + $upload;
+		$stem = preg_replace( '/\.\w+$/D', '', $path );
+		return array( 'path' => $path, 'stem' => $stem, 'older' => self::named_after( $stem ) );
 	}
 
 	/** @return string[] The files that have come of an upload. */
-	public static function named_after( array $upload ): array {
-		$files = glob( addcslashes( self::absolute( $upload['stem'] ), '\\*?[' ) . '*' ) ?: array();
-		$paths = array_map( array( self::class, 'relative' ), array_filter( $files, 'is_file' ) );
-		$paths = preg_grep( '/^' . preg_quote( $upload['stem'], '/' ) . self::RENDERINGS . '$/D', $paths );
-		return array_values( array_diff( $paths, $upload['older'] ) );
+	public static function made_by( array $upload ): array {
+		return array_values( array_diff( self::named_after( $upload['stem'] ), $upload['older'] ) );
 	}
 
 	/** @return Entry[] */
 	public static function created( array $upload ): array {
-		$paths  = self::named_after( $upload );
-		$object = self::owner( $paths, $upload['path'] );
-		return array_map( static fn( string $path ): Entry => Entry::of_file( $path, $object, null, self::read( $path ) ), $paths );
+		$paths   = self::made_by( $upload );
+		$object  = self::owner( $paths, $upload['path'] );
+		$entries = array();
+		foreach ( $paths as $path ) {
+			$entries[] = Entry::of_file( $path, $object, null, self::read( $path ) );
+		}
+		return $entries;
 	}
 
 	public static function deleted( string $file ): ?Entry {
@@ -58,22 +60,57 @@ final class Files {
 		if ( ! is_file( $file ) ) {
 			return null;
 		}
-		return array( 'hash' => sha1_file( $file ) ) + ( $with_bytes ? array( 'bytes' => file_get_contents( $file ), 'time' => filemtime( $file ) ) : array() );
+		$contents = array( 'hash' => sha1_file( $file ) );
+		if ( $with_bytes ) {
+			$contents['bytes'] = file_get_contents( $file );
+			$contents['time']  = filemtime( $file );
+		}
+		return $contents;
 	}
 
+	/** Null deletes it. PHP tells why it could not only in a warning. */
 	public static function write( string $path, ?array $contents ): void {
-		$file = self::absolute( $path );
-		if ( null === $contents ) {
-			unlink( $file );
-			return;
+		$cause = 'its folder cannot be made';
+		set_error_handler(
+			static function ( int $level, string $warning ) use ( &$cause ): void {
+				$cause = preg_replace( '/^.*: /s', '', $warning );
+			}
+		);
+		try {
+			$is_done = null === $contents ? unlink( self::absolute( $path ) ) : self::put( self::absolute( $path ), $contents );
+		} finally {
+			restore_error_handler();
 		}
-		// Renamed into place, so that a restore that dies leaves no half file to conflict with.
-		$partial = dirname( $file ) . '/.respira-' . md5( $path );
-		if ( wp_mkdir_p( dirname( $file ) ) && false !== file_put_contents( $partial, $contents['bytes'] ) ) {
-			chmod( $partial, fileperms( dirname( $file ) ) & 0666 );
-			touch( $partial, $contents['time'] );
-			rename( $partial, $file );
+		if ( ! $is_done ) {
+			$verb = null === $contents ? 'delete' : 'write';
+			$hint = 'Nothing is lost. Let this system user write to the uploads folder, then restore again.';
+			throw new Refusal( 'respira_write_failed', "The restore could not $verb the upload $path: $cause.", 500, $hint );
 		}
+	}
+
+	/** Renamed into place, so that a restore that dies leaves no half file to conflict with. */
+	private static function put( string $file, array $contents ): bool {
+		$folder  = dirname( $file );
+		$partial = "$folder/.respira-" . md5( $file );
+		if ( ! wp_mkdir_p( $folder ) || false === file_put_contents( $partial, $contents['bytes'] ) ) {
+			return false;
+		}
+		chmod( $partial, fileperms( $folder ) & 0666 );
+		touch( $partial, $contents['time'] );
+		return rename( $partial, $file );
+	}
+
+	/** @return string[] */
+	private static function named_after( string $stem ): array {
+		$pattern = '/^' . preg_quote( $stem, '/' ) . self::SIZE_SUFFIXES . '(\.\w+){0,2}$/D';
+		$paths   = array();
+		foreach ( glob( addcslashes( self::absolute( $stem ), '\\*?[' ) . '*' ) ?: array() as $file ) {
+			$path = (string) self::relative( $file );
+			if ( is_file( $file ) && preg_match( $pattern, $path ) ) {
+				$paths[] = $path;
+			}
+		}
+		return $paths;
 	}
 
 	/** @param string[] $paths */

@@ -32,7 +32,7 @@ final class Journal {
 	private array $pending = array();
 	private string $pending_sql = '';
 	private ?NewPost $new_post = null;
-	private bool $in_transaction = false;
+	private ?Transaction $transaction = null;
 	private bool $watching = false;
 	private ?Refusal $broken = null;
 
@@ -70,10 +70,11 @@ final class Journal {
 
 	/** Closes the books on a step. Throws if a write had to be cancelled, even where a hook swallowed that. */
 	public function finish_step( bool $succeeded ): void {
-		if ( $this->in_transaction ) {
+		if ( $this->transaction && $this->transaction->is_open ) {
 			// Left open by a hook, it would hold the log and the site's rows hostage.
 			$GLOBALS['wpdb']->query( $succeeded ? 'COMMIT' : 'ROLLBACK' );
 		}
+		$this->catch_up_with_transaction();
 		$this->settle();
 		$this->outside->finish_step();
 		if ( $this->broken && $succeeded ) {
@@ -106,46 +107,66 @@ final class Journal {
 		$this->log()->flush();
 	}
 
-	public function record( Entry $entry ): void {
-		$entry->aside  = ! $this->means_options && 0 === strncmp( $entry->object, 'option:', 7 );
-		$entry->secret = $this->secrets->appear_in( $entry->after );
-		$this->log()->add_entry( $entry );
-		if ( $entry->shown ) {
-			$this->touched[ $entry->object ] = true;
+	/** @param Entry[] $entries */
+	public function record( array $entries ): void {
+		foreach ( $entries as $entry ) {
+			$entry->aside          = ! $this->means_options && 0 === strncmp( $entry->object, 'option:', 7 );
+			$entry->secret_columns = $this->secrets->columns_in( $entry->before ) + $this->secrets->columns_in( $entry->after );
+			if ( $entry->shown ) {
+				$this->touched[ $entry->object ] = true;
+			}
+		}
+		if ( $entries ) {
+			$this->log()->add_entries( $entries );
 		}
 	}
 
 	private function before( string $sql ): string {
 		$verb = Statement::verb( $sql );
+		if ( $this->transaction ) {
+			$this->catch_up_with_transaction();
+		}
 		if ( $this->pending ) {
 			$this->note_outcome();
-			// wpdb may ask about character sets between this filter and the statement itself.
-			if ( 'SHOW' === $verb || ( 'SELECT' === $verb && ( 0 === strncmp( $sql, 'SELECT CONVERT(', 15 ) || false === stripos( $sql, 'FROM' ) ) ) ) {
+			if ( self::may_come_between( $verb, $sql ) ) {
 				return $sql;
 			}
-			$this->new_post = 1 === count( $this->pending ) ? NewPost::after( $this->pending[0] ) : null;
-			$this->new_post ? array_pop( $this->pending ) : $this->settle();
+			$this->settle_unless_new_post();
 		}
 		if ( 'SELECT' === $verb ) {
-			return $sql;
-		}
-		if ( Statement::is_transaction_control( $verb ) ) {
+			$this->outside->on_select( $sql );
+		} elseif ( Statement::is_transaction_control( $verb ) ) {
 			return $this->before_transaction_control( $verb, $sql );
-		}
-		if ( Statement::writes( $verb, $sql ) ) {
+		} elseif ( Statement::writes( $verb, $sql ) ) {
 			$this->before_write( $verb, $sql );
 		}
 		return $sql;
+	}
+
+	/** wpdb may ask about character sets between this filter and the statement itself. */
+	private static function may_come_between( string $verb, string $sql ): bool {
+		if ( 'SELECT' === $verb ) {
+			return 0 === strncmp( $sql, 'SELECT CONVERT(', 15 ) || false === stripos( $sql, 'FROM' );
+		}
+		return 'SHOW' === $verb;
 	}
 
 	/** The log shares the connection, so its rows must stand or fall with the rows that they describe. */
 	private function before_transaction_control( string $verb, string $sql ): string {
 		$this->settle();
 		$this->log()->flush();
-		if ( in_array( $verb, array( 'START', 'BEGIN', 'COMMIT', 'ROLLBACK' ), true ) && false === stripos( $sql, ' TO ' ) ) {
-			$this->in_transaction = 'START' === $verb || 'BEGIN' === $verb;
+		if ( 'START' === $verb || 'BEGIN' === $verb ) {
+			$this->transaction = new Transaction( $this->log() );
+		} elseif ( $this->transaction ) {
+			$this->transaction->before( $verb, $sql );
 		}
 		return 'LOCK' === $verb ? rtrim( $sql, "; \n" ) . ', ' . Tables::name( 'log' ) . ' WRITE' : $sql;
+	}
+
+	private function catch_up_with_transaction(): void {
+		if ( $this->transaction && ! $this->transaction->catch_up() ) {
+			$this->transaction = null;
+		}
 	}
 
 	private function before_write( string $verb, string $sql ): void {
@@ -159,8 +180,9 @@ final class Journal {
 			$this->settle();
 			foreach ( $statement->targets as $alias => $name ) {
 				$table = Rules::is_kept( $name ) ? null : Table::find( $name );
-				if ( $table ) {
-					$writes[] = Write::ahead_of( $statement, (string) $alias, $table );
+				$write = $table ? Write::ahead_of( $statement, (string) $alias, $table ) : null;
+				if ( $write ) {
+					$writes[] = $write;
 				}
 			}
 		} catch ( Unfollowable $reason ) {
@@ -168,7 +190,6 @@ final class Journal {
 			$name = $name ?: Statement::table_mentioned( $sql );
 			$this->save_ahead( 'effect', Outside::unfollowed( $verb, $name, $reason->getMessage() ) );
 		}
-		$writes = array_values( array_filter( $writes ) );
 		if ( $writes ) {
 			$this->save_ahead( 'intent', array_map( static fn( Write $write ): array => $write->intent(), $writes ) );
 		}
@@ -184,15 +205,26 @@ final class Journal {
 		}
 	}
 
+	/** A new post is settled later, together with the parts that WordPress is about to give it. */
+	private function settle_unless_new_post(): void {
+		$this->new_post = 1 === count( $this->pending ) ? NewPost::after( $this->pending[0] ) : null;
+		if ( $this->new_post ) {
+			$this->pending = array();
+		} else {
+			$this->settle();
+		}
+	}
+
 	private function settle(): void {
 		if ( $this->new_post ) {
-			list( $post, $this->new_post ) = array( $this->new_post, null );
-			array_map( array( $this, 'record' ), $post->settle() );
+			$post           = $this->new_post;
+			$this->new_post = null;
+			$this->record( $post->settle() );
 		}
 		$this->note_outcome();
 		while ( $this->pending ) {
 			$write = $this->pending[0];
-			array_map( array( $this, 'record' ), $write->settle() );
+			$this->record( $write->settle() );
 			if ( $write->doubt ) {
 				$this->log()->add( 'effect', Outside::doubted( $write->table->name ) );
 			}

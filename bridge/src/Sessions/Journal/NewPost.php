@@ -8,13 +8,16 @@ namespace RespiraTui\Sessions\Journal;
  * since they are claimed together with the post, by this process or by a recovery.
  */
 final class NewPost {
+	/** Columns that WordPress fills in right after it inserts a post. */
+	public const FILLED_LATER = array( 'guid', 'post_name' );
+
 	private const PARTS = array( 'postmeta' => 'post_id', 'term_relationships' => 'object_id' );
 
-	private Write $insert;
+	private Insert $insert;
 	/** @var array<string, string> The tables of PARTS that were written to. */
 	private array $parts = array();
 
-	private function __construct( Write $insert ) {
+	private function __construct( Insert $insert ) {
 		$this->insert = $insert;
 	}
 
@@ -24,7 +27,7 @@ final class NewPost {
 	}
 
 	public static function is_made_by( Write $write ): bool {
-		return 'posts' === $write->table->role && 'insert' === $write->kind && 1 === count( $write->tuples ) && null !== $write->mark;
+		return $write instanceof Insert && 'posts' === $write->table->role && ! $write->overwrites && 1 === count( $write->tuples ) && null !== $write->mark;
 	}
 
 	/**
@@ -36,24 +39,27 @@ final class NewPost {
 		foreach ( $parts ?? self::PARTS as $role => $column ) {
 			$table = Table::core( $role );
 			foreach ( $table->where( "$column = $id" ) as $row ) {
-				$entries[] = Rules::is_cache( $table, $row ) ? null : Entry::between( $table, null, $row );
+				if ( ! Rules::is_cache( $table, $row ) ) {
+					$entries[] = Entry::between( $table, null, $row );
+				}
 			}
 		}
-		return array_filter( $entries );
+		return $entries;
 	}
 
 	/** Whether the statement does nothing but complete this post. */
 	public function absorbs( Statement $statement ): bool {
 		global $wpdb;
-		$id    = (string) $this->insert->insert_id;
-		$table = current( $statement->targets );
+		$id = (string) $this->insert->insert_id;
 		if ( 'UPDATE' === $statement->verb ) {
-			$columns = array_column( $statement->assignments, 1, 1 );
-			return "`$wpdb->posts` WHERE `ID` = $id" === $statement->source && ! array_diff_key( $columns, Write::FILLED_LATER );
+			$columns = array_column( $statement->assignments, 'column' );
+			return "`$wpdb->posts` WHERE `ID` = $id" === $statement->source && ! array_diff( $columns, self::FILLED_LATER );
 		}
-		foreach ( $statement->overwrites || ! $statement->tuples ? array() : self::PARTS as $role => $column ) {
-			$position = $wpdb->$role === $table ? array_search( $column, $statement->columns ?? array(), true ) : false;
-			if ( false !== $position && array_column( $statement->tuples, $position ) === array_fill( 0, count( $statement->tuples ), $id ) ) {
+		if ( $statement->overwrites || ! $statement->tuples ) {
+			return false;
+		}
+		foreach ( self::PARTS as $role => $column ) {
+			if ( current( $statement->targets ) === $wpdb->$role && self::gives_only( $statement, $column, $id ) ) {
 				$this->parts[ $role ] = $column;
 				return true;
 			}
@@ -64,5 +70,16 @@ final class NewPost {
 	/** @return Entry[] */
 	public function settle(): array {
 		return array_merge( $this->insert->settle(), self::parts_of( $this->insert->insert_id, $this->parts ) );
+	}
+
+	/** Whether each row of an INSERT has this value in the column. */
+	private static function gives_only( Statement $statement, string $column, string $value ): bool {
+		$position = array_search( $column, $statement->columns ?? array(), true );
+		foreach ( $statement->tuples as $tuple ) {
+			if ( false === $position || ( $tuple[ $position ] ?? null ) !== $value ) {
+				return false;
+			}
+		}
+		return true;
 	}
 }

@@ -36,14 +36,16 @@ final class Objects {
 		if ( 'posts' === $table->role ) {
 			self::$posts[ (int) $row['ID'] ] = (int) $row[ 'revision' === $row['post_type'] ? 'post_parent' : 'ID' ];
 		}
-		// A plugin's row about a post is skipped or restored together with that post.
-		$about_post            = ctype_digit( (string) ( $row['post_id'] ?? '' ) ) && $row['post_id'] && get_current_blog_id() === SiteLock::blog();
-		list( $kind, $column ) = self::OWNERS[ $table->role ] ?? ( $about_post ? self::OWNERS['postmeta'] : array( 'row', null ) );
-		if ( 'post' === $kind ) {
-			return 'post:' . self::post_behind( (int) $row[ $column ] );
+		if ( isset( self::OWNERS[ $table->role ] ) ) {
+			list( $kind, $column ) = self::OWNERS[ $table->role ];
+			return 'post' === $kind ? 'post:' . self::post_behind( (int) $row[ $column ] ) : self::named( $kind, rawurlencode( (string) $row[ $column ] ) );
 		}
-		$key = $column ? array( (string) $row[ $column ] ) : array( $table->name, implode( ',', $table->key_of( $row ) ) );
-		return self::named( $kind, implode( ':', array_map( 'rawurlencode', $key ) ) );
+		// A plugin's row about a post is skipped or restored together with that post.
+		$post_id = (string) ( $row['post_id'] ?? '' );
+		if ( $post_id && ctype_digit( $post_id ) && get_current_blog_id() === SiteLock::blog() ) {
+			return 'post:' . self::post_behind( (int) $post_id );
+		}
+		return self::named( 'row', rawurlencode( $table->name ) . ':' . rawurlencode( implode( ',', $table->key_of( $row ) ) ) );
 	}
 
 	/** @param string $id In ASCII. */

@@ -37,7 +37,7 @@ final class Outside {
 
 	public function finish_step(): void {
 		while ( $this->uploads ) {
-			array_map( array( $this->journal, 'record' ), Files::created( array_shift( $this->uploads ) ) );
+			$this->journal->record( Files::created( array_shift( $this->uploads ) ) );
 		}
 		if ( $this->transients ) {
 			$this->journal->log()->add( 'cache', array_map( 'strval', array_keys( $this->transients ) ) );
@@ -86,13 +86,13 @@ final class Outside {
 	public function on_delete_file( $file ) {
 		// A file that this step made and deletes again was never there.
 		foreach ( $this->uploads as $upload ) {
-			if ( in_array( Files::relative( (string) $file ), Files::named_after( $upload ), true ) ) {
+			if ( in_array( Files::relative( (string) $file ), Files::made_by( $upload ), true ) ) {
 				return $file;
 			}
 		}
 		$entry = Files::deleted( (string) $file );
 		if ( $entry ) {
-			$this->journal->record( $entry );
+			$this->journal->record( array( $entry ) );
 			$this->journal->save_ahead( 'intent', array() );
 		}
 		return $file;
@@ -100,17 +100,29 @@ final class Outside {
 
 	/** @param mixed $name */
 	public function on_transient( $name ): void {
-		$this->transients[ (string) $name ] = true;
+		// Each post's save drops this one, and so does each restore.
+		if ( 'is_multi_author' !== $name ) {
+			$this->transients[ (string) $name ] = true;
+		}
+	}
+
+	/** No hook tells of an attempt to drop a transient that is not there just then; delete_option's look for it does. */
+	public function on_select( string $sql ): void {
+		if ( 0 === strncmp( $sql, 'SELECT autoload FROM', 20 ) && preg_match( "/= '_transient_(?!timeout_)([^']+)'$/D", $sql, $found ) ) {
+			$this->on_transient( $found[1] );
+		}
 	}
 
 	/** @return array<string, string> */
 	private function hooks(): array {
+		$on_set = version_compare( $GLOBALS['wp_version'], '6.8', '<' ) ? 'setted_transient' : 'set_transient';
 		return array(
 			'wp_mail'            => 'on_mail',
 			'pre_http_request'   => 'on_http',
 			'wp_unique_filename' => 'on_upload',
 			'wp_delete_file'     => 'on_delete_file',
-			version_compare( $GLOBALS['wp_version'], '6.8', '<' ) ? 'setted_transient' : 'set_transient' => 'on_transient',
+			'deleted_transient'  => 'on_transient',
+			$on_set              => 'on_transient',
 		);
 	}
 }

@@ -12,7 +12,8 @@ final class Rules {
 	public const SHARED_OPTIONS = array( 'cron', 'sticky_posts', 'nav_menu_options' );
 
 	private const DERIVED_OPTIONS = array( 'rewrite_rules', 'wp_calendar_block_has_published_posts', 'user_count' );
-	private const PASSING_META    = '/^(_edit_lock|_edit_last|_pingme|_encloseme|_trackbackme|enclosure|_oembed_\w+|_elementor_page_assets)$/D';
+	private const PASSING_META    = '/^(_edit_lock|_edit_last|_pingme|_encloseme|_trackbackme|enclosure|_oembed_\w+|_elementor_page_assets'
+		. '|views|\w*post_views?(_count)?)$/D';
 	private const DRIFTING        = array(
 		'posts'         => array( 'post_modified', 'post_modified_gmt', 'comment_count', 'pinged', 'to_ping' ),
 		'term_taxonomy' => array( 'count' ),
@@ -22,9 +23,11 @@ final class Rules {
 	/** Counts are never journaled and never compared: a restore counts again. */
 	public static function only_counts( Statement $statement ): bool {
 		global $wpdb;
+		if ( $statement->joined || 1 !== count( $statement->assignments ) || get_current_blog_id() !== SiteLock::blog() ) {
+			return false;
+		}
 		$counts = array( $wpdb->term_taxonomy => 'count', $wpdb->posts => 'comment_count' );
-		return ! $statement->joined && get_current_blog_id() === SiteLock::blog()
-			&& array_column( $statement->assignments, 1 ) === array( $counts[ current( $statement->targets ) ] ?? null );
+		return ( $counts[ current( $statement->targets ) ] ?? null ) === $statement->assignments[0]['column'];
 	}
 
 	/** Dropped on restore, never put back. */
@@ -49,6 +52,21 @@ final class Rules {
 		return 'postmeta' === $table->role && preg_match( self::PASSING_META, (string) $row['meta_key'] );
 	}
 
+	/** What lands on a post with nobody meaning it: spam, the site's own pingbacks, the editor's empty footnotes, an abandoned new post. */
+	public static function is_nobodys( Table $table, array $row ): bool {
+		switch ( $table->role ) {
+			case 'comments':
+				$is_own_ping = 'pingback' === $row['comment_type'] && 0 === strpos( $row['comment_author_url'], home_url( '/' ) );
+				return $is_own_ping || 'spam' === $row['comment_approved'];
+			case 'postmeta':
+				return 'footnotes' === $row['meta_key'] && '' === $row['meta_value'];
+			case 'posts':
+				return 'auto-draft' === $row['post_status'];
+			default:
+				return false;
+		}
+	}
+
 	public static function is_bookkeeping( Table $table, array $row ): bool {
 		return self::is_derived( $table, $row ) || self::is_passing( $table, $row ) || 'revision' === ( $row['post_type'] ?? null )
 			|| ( 'options' === $table->role && in_array( $row['option_name'], array( 'cron', 'fresh_site' ), true ) );
@@ -59,9 +77,12 @@ final class Rules {
 		if ( ! $table->role ) {
 			return $table->columns[ $column ]['stamped'] || preg_match( '/(^|_)(updated|modified)(_|$)/i', $column );
 		}
-		// WordPress gives an undated draft the time of each save.
-		$floats = 'post_date' === $column && '0000-00-00 00:00:00' === ( $row['post_date_gmt'] ?? null );
-		return $floats || in_array( $column, self::DRIFTING[ $table->role ] ?? array(), true );
+		return self::floats( $column, $row ) || in_array( $column, self::DRIFTING[ $table->role ] ?? array(), true );
+	}
+
+	/** WordPress gives an undated draft the time of each save. */
+	public static function floats( string $column, array $row ): bool {
+		return 'post_date' === $column && '0000-00-00 00:00:00' === ( $row['post_date_gmt'] ?? null );
 	}
 
 	/** A job queue: once a job has moved on, it is an outside effect, not someone's edit. */

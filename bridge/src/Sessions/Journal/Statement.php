@@ -18,7 +18,7 @@ final class Statement {
 	/** What follows FROM in a SELECT of the rows that an UPDATE or DELETE reaches. */
 	public string $source = '';
 	public bool $joined   = false;
-	/** @var array<array{?string, string, string|null|false}> An UPDATE's alias, column and value. */
+	/** @var array<array{alias: ?string, column: string, value: string|null|false}> What an UPDATE sets. */
 	public array $assignments = array();
 	/** @var string[]|null An INSERT's columns; null for all. */
 	public ?array $columns = null;
@@ -33,7 +33,7 @@ final class Statement {
 	private int $at = 1;
 
 	public static function verb( string $sql ): string {
-		return 0 === strncmp( $sql, 'SELECT ', 7 ) ? 'SELECT' : ( Tokens::split( $sql, 1 )[0][1] ?? '' );
+		return 0 === strncmp( $sql, 'SELECT ', 7 ) ? 'SELECT' : ( Tokens::split( $sql, 1 )[0][ Tokens::SPELLING ] ?? '' );
 	}
 
 	public static function is_transaction_control( string $verb ): bool {
@@ -42,7 +42,7 @@ final class Statement {
 
 	public static function writes( string $verb, string $sql ): bool {
 		if ( 'WITH' === $verb ) {
-			return (bool) array_intersect( array_column( Tokens::split( $sql ), 1 ), array( 'UPDATE', 'DELETE', 'INSERT' ) );
+			return (bool) array_intersect( array_column( Tokens::split( $sql ), Tokens::SPELLING ), array( 'UPDATE', 'DELETE', 'INSERT' ) );
 		}
 		return '' !== $verb && ! in_array( $verb, self::READS, true ) && ! self::is_transaction_control( $verb );
 	}
@@ -57,8 +57,8 @@ final class Statement {
 	public function __construct( string $sql ) {
 		$this->sql    = $sql;
 		$this->tokens = Tokens::split( $sql );
-		$this->verb   = $this->tokens[0][1];
-		if ( ';' === end( $this->tokens )[1] ) {
+		$this->verb   = $this->tokens[0][ Tokens::SPELLING ];
+		if ( ';' === end( $this->tokens )[ Tokens::SPELLING ] ) {
 			array_pop( $this->tokens );
 		}
 		while ( in_array( $this->peek(), self::MODIFIERS, true ) ) {
@@ -79,31 +79,49 @@ final class Statement {
 		$table         = $this->table_name();
 		$this->targets = array( $table => $table );
 		if ( '(' === $this->peek() && 'SELECT' !== $this->peek( 1 ) ) {
-			$this->columns = array();
-			for ( ++$this->at; ! $this->accept( ')' ); $this->accept( ',' ) ) {
-				$this->columns[] = $this->column()[1];
-			}
+			$this->read_columns();
 		}
 		if ( $this->accept( 'VALUES' ) || $this->accept( 'VALUE' ) ) {
-			while ( $this->accept( '(' ) ) {
-				for ( $tuple = array(); ! $this->accept( ')' ); $this->accept( ',' ) ) {
-					$tuple[] = $this->value( array( ',', ')' ) );
-				}
-				$this->tuples[] = $tuple;
-				$this->accept( ',' );
-			}
+			$this->read_tuples();
 		} elseif ( $this->accept( 'SET' ) ) {
 			$assignments   = $this->read_assignments( array( 'ON' ) );
-			$this->columns = array_column( $assignments, 1 );
-			$this->tuples  = array( array_column( $assignments, 2 ) );
+			$this->columns = array_column( $assignments, 'column' );
+			$this->tuples  = array( array_column( $assignments, 'value' ) );
 		} else {
-			$from = $this->at;
-			do {
-				$this->skip_to( array( 'ON' ) );
-			} while ( 'DUPLICATE' !== $this->peek( 1 ) && $this->accept( 'ON' ) );
-			$this->select = $this->text( $from, $this->at );
+			$this->read_select();
 		}
-		$this->overwrites = 'REPLACE' === $this->verb || in_array( 'DUPLICATE', array_column( array_slice( $this->tokens, $this->at ), 1 ), true );
+		$rest             = array_column( array_slice( $this->tokens, $this->at ), Tokens::SPELLING );
+		$this->overwrites = 'REPLACE' === $this->verb || in_array( 'DUPLICATE', $rest, true );
+	}
+
+	private function read_columns(): void {
+		$this->columns = array();
+		$this->accept( '(' );
+		while ( ! $this->accept( ')' ) ) {
+			$this->columns[] = $this->dotted_name()['name'];
+			$this->accept( ',' );
+		}
+	}
+
+	private function read_tuples(): void {
+		while ( $this->accept( '(' ) ) {
+			$tuple = array();
+			while ( ! $this->accept( ')' ) ) {
+				$tuple[] = $this->value( array( ',', ')' ) );
+				$this->accept( ',' );
+			}
+			$this->tuples[] = $tuple;
+			$this->accept( ',' );
+		}
+	}
+
+	/** Up to ON DUPLICATE KEY, past the ONs of its joins. */
+	private function read_select(): void {
+		$from = $this->at;
+		do {
+			$this->skip_to( array( 'ON' ) );
+		} while ( 'DUPLICATE' !== $this->peek( 1 ) && $this->accept( 'ON' ) );
+		$this->select = $this->text( $from, $this->at );
 	}
 
 	private function read_update(): void {
@@ -114,25 +132,36 @@ final class Statement {
 	}
 
 	private function read_delete(): void {
-		$listed = $this->accept( 'FROM' );
-		$from   = $this->at;
-		$this->skip_to( array_merge( self::TAILS, array( 'FROM', 'USING' ) ) );
-		$named = array();
-		if ( ! $listed || 'USING' === $this->peek() ) {
-			for ( $this->at = $from; ! $this->accept( 'FROM' ) && ! $this->accept( 'USING' ); $this->accept( ',' ) ) {
-				$named[ $this->name() ] = true;
-				if ( $this->accept( '.' ) ) {
-					$this->accept( '*' );
-				}
-			}
-		} else {
-			$this->at = $from;
-		}
+		$named        = $this->read_deleted_aliases();
 		$this->source = $this->read_tables( self::TAILS ) . ' ' . $this->text( $this->at, count( $this->tokens ) );
 		if ( array_diff_key( $named, $this->targets ) ) {
 			throw new Unfollowable( 'its tables are not understood' );
 		}
-		$this->targets = $named ? array_intersect_key( $this->targets, $named ) : $this->targets;
+		if ( $named ) {
+			$this->targets = array_intersect_key( $this->targets, $named );
+		}
+	}
+
+	/** @return array<string, true> The a and b of `DELETE a, b FROM …` or `DELETE FROM a, b USING …`; empty for a plain DELETE. */
+	private function read_deleted_aliases(): array {
+		if ( $this->accept( 'FROM' ) ) {
+			$from = $this->at;
+			$this->skip_to( array_merge( self::TAILS, array( 'USING' ) ) );
+			$is_plain = 'USING' !== $this->peek();
+			$this->at = $from;
+			if ( $is_plain ) {
+				return array();
+			}
+		}
+		$named = array();
+		while ( ! $this->accept( 'FROM' ) && ! $this->accept( 'USING' ) ) {
+			$named[ $this->name() ] = true;
+			if ( $this->accept( '.' ) ) {
+				$this->accept( '*' );
+			}
+			$this->accept( ',' );
+		}
+		return $named;
 	}
 
 	/** @param string[] $ends */
@@ -162,11 +191,11 @@ final class Statement {
 		$assignments = array();
 		$ends[]      = ',';
 		do {
-			$column = $this->column();
+			$column = $this->dotted_name();
 			if ( ! $this->accept( '=' ) ) {
 				throw new Unfollowable( 'its SET is not understood' );
 			}
-			$assignments[] = array( $column[0], $column[1], $this->value( $ends ) );
+			$assignments[] = array( 'alias' => $column['owner'], 'column' => $column['name'], 'value' => $this->value( $ends ) );
 		} while ( $this->accept( ',' ) );
 		return $assignments;
 	}
@@ -182,30 +211,30 @@ final class Statement {
 			throw new Unfollowable( 'a value is missing' );
 		}
 		$token = $this->tokens[ $from ];
-		if ( 1 === $this->at - $from && ( Tokens::TEXT === $token[0] || 'NULL' === $token[1] ) ) {
-			return 'NULL' === $token[1] ? null : Tokens::value( $this->sql, $token );
+		if ( 1 === $this->at - $from && ( Tokens::TEXT === $token[ Tokens::KIND ] || 'NULL' === $token[ Tokens::SPELLING ] ) ) {
+			return 'NULL' === $token[ Tokens::SPELLING ] ? null : Tokens::value( $this->sql, $token );
 		}
 		$text = $this->at - $from < 5 ? $this->text( $from, $this->at ) : '';
 		return is_numeric( $text ) ? $text : false;
 	}
 
-	/** @return array{?string, string} The alias, if any, and the name. */
-	private function column(): array {
-		$name = $this->name();
-		return $this->accept( '.' ) ? array( $name, $this->name() ) : array( null, $name );
+	/** @return array{owner: ?string, name: string} A column with its table, or a table with its database. */
+	private function dotted_name(): array {
+		$first = $this->name();
+		return $this->accept( '.' ) ? array( 'owner' => $first, 'name' => $this->name() ) : array( 'owner' => null, 'name' => $first );
 	}
 
 	private function table_name(): string {
-		list( $database, $table ) = $this->column();
-		if ( null !== $database && DB_NAME !== $database ) {
+		$table = $this->dotted_name();
+		if ( null !== $table['owner'] && DB_NAME !== $table['owner'] ) {
 			throw new Unfollowable( 'its table is in another database' );
 		}
-		return $table;
+		return $table['name'];
 	}
 
 	private function name(): string {
 		$token = $this->tokens[ $this->at++ ] ?? null;
-		if ( ! $token || ( Tokens::WORD !== $token[0] && Tokens::NAME !== $token[0] ) ) {
+		if ( ! $token || ( Tokens::WORD !== $token[ Tokens::KIND ] && Tokens::NAME !== $token[ Tokens::KIND ] ) ) {
 			throw new Unfollowable( 'its form is not understood' );
 		}
 		return Tokens::value( $this->sql, $token );
@@ -214,7 +243,7 @@ final class Statement {
 	/** @param string[] $ends Stops at the first of these outside parentheses. */
 	private function skip_to( array $ends ): void {
 		for ( $depth = 0; isset( $this->tokens[ $this->at ] ); ++$this->at ) {
-			$text = $this->tokens[ $this->at ][1];
+			$text = $this->tokens[ $this->at ][ Tokens::SPELLING ];
 			if ( 0 === $depth && in_array( $text, $ends, true ) && '.' !== $this->peek( -1 ) ) {
 				return;
 			}
@@ -223,7 +252,7 @@ final class Statement {
 	}
 
 	private function peek( int $ahead = 0 ): ?string {
-		return $this->tokens[ $this->at + $ahead ][1] ?? null;
+		return $this->tokens[ $this->at + $ahead ][ Tokens::SPELLING ] ?? null;
 	}
 
 	private function accept( string $text ): bool {
@@ -233,6 +262,10 @@ final class Statement {
 	}
 
 	private function text( int $from, int $to ): string {
-		return $from < $to ? substr( $this->sql, $this->tokens[ $from ][2], $this->tokens[ $to - 1 ][3] - $this->tokens[ $from ][2] ) : '';
+		if ( $from >= $to ) {
+			return '';
+		}
+		$start = $this->tokens[ $from ][ Tokens::START ];
+		return substr( $this->sql, $start, $this->tokens[ $to - 1 ][ Tokens::END ] - $start );
 	}
 }

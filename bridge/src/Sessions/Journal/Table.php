@@ -26,6 +26,7 @@ final class Table {
 	private static array $known = array();
 	/** @var array<string, string> */
 	private array $spellings = array();
+	private ?bool $is_transactional = null;
 	private int $seen = 0;
 	private float $seen_at = 0.0;
 
@@ -55,25 +56,54 @@ final class Table {
 		$this->role = (string) array_search( $name, $GLOBALS['wpdb']->tables( 'all', true, SiteLock::blog() ), true );
 		$nullable   = array();
 		foreach ( Db::rows( 'SHOW COLUMNS FROM ' . Db::name( $name ) ) as $column ) {
-			$field         = $column['Field'];
-			$extra         = strtolower( (string) $column['Extra'] );
-			$this->counter = false === strpos( $extra, 'auto_increment' ) ? $this->counter : $field;
-			if ( ! preg_match( '/virtual|stored|persistent/', $extra ) ) {
-				$is_text                 = (bool) preg_match( '/text|varchar/i', $column['Type'] );
-				$stamped                 = false !== strpos( $extra, 'on update' );
-				$this->columns[ $field ] = array( 'text' => $is_text, 'default' => $column['Default'], 'stamped' => $stamped );
+			$this->add_column( $column );
+			if ( 'YES' === $column['Null'] ) {
+				$nullable[] = $column['Field'];
 			}
-			$this->spellings[ strtolower( $field ) ] = $field;
-			$nullable[]                              = 'YES' === $column['Null'] ? $field : null;
 		}
 		foreach ( Db::rows( 'SHOW INDEX FROM ' . Db::name( $name ) ) as $index ) {
 			if ( ! (int) $index['Non_unique'] ) {
 				$this->uniques[ $index['Key_name'] ][] = $index['Column_name'];
 			}
 		}
-		$strict = array_filter( $this->uniques, static fn( array $columns ): bool => ! array_intersect( $columns, $nullable ) );
+		$this->key = $this->choose_key( $nullable );
+	}
+
+	private function add_column( array $column ): void {
+		$field = $column['Field'];
+		$extra = strtolower( (string) $column['Extra'] );
+
+		$this->spellings[ strtolower( $field ) ] = $field;
+		if ( false !== strpos( $extra, 'auto_increment' ) ) {
+			$this->counter = $field;
+		}
+		if ( ! preg_match( '/virtual|stored|persistent/', $extra ) ) {
+			$this->columns[ $field ] = array(
+				'text'    => (bool) preg_match( '/text|varchar/i', $column['Type'] ),
+				'default' => $column['Default'],
+				'stamped' => false !== strpos( $extra, 'on update' ),
+			);
+		}
+	}
+
+	/**
+	 * @param string[] $nullable
+	 * @return string[]
+	 */
+	private function choose_key( array $nullable ): array {
 		// An option that is deleted and added again is the same option under another number.
-		$this->key = 'options' === $this->role ? array( 'option_name' ) : ( $this->uniques['PRIMARY'] ?? ( reset( $strict ) ?: array() ) );
+		if ( 'options' === $this->role ) {
+			return array( 'option_name' );
+		}
+		$strict = array_filter( $this->uniques, static fn( array $columns ): bool => ! array_intersect( $columns, $nullable ) );
+		return $this->uniques['PRIMARY'] ?? ( reset( $strict ) ?: array() );
+	}
+
+	/** Whether a ROLLBACK takes its rows back, which MyISAM's it does not. */
+	public function is_transactional(): bool {
+		$sql = 'SELECT e.TRANSACTIONS FROM information_schema.TABLES t JOIN information_schema.ENGINES e ON e.ENGINE = t.ENGINE'
+			. ' WHERE t.TABLE_SCHEMA = DATABASE() AND t.TABLE_NAME = ' . Db::quote( $this->name );
+		return $this->is_transactional ??= Db::is_sqlite() || 'NO' !== Db::value( $sql );
 	}
 
 	/** SQL ignores the case of a column's name. */
@@ -132,10 +162,15 @@ final class Table {
 	public static function conditions( array $keys ): array {
 		$conditions = array();
 		$columns    = array_keys( reset( $keys ) ?: array() );
-		foreach ( array_chunk( $keys, 1 === count( $columns ) ? 1000 : 200 ) as $chunk ) {
-			$conditions[] = 1 === count( $columns )
-				? Db::name( $columns[0] ) . ' IN ' . Db::list( array_column( $chunk, $columns[0] ) )
-				: '(' . implode( ') OR (', array_map( static fn( array $key ): string => Db::pairs( $key, ' AND ' ), $chunk ) ) . ')';
+		if ( 1 === count( $columns ) ) {
+			foreach ( array_chunk( array_column( $keys, $columns[0] ), 1000 ) as $values ) {
+				$conditions[] = Db::name( $columns[0] ) . ' IN ' . Db::list( $values );
+			}
+			return $conditions;
+		}
+		foreach ( array_chunk( $keys, 200 ) as $chunk ) {
+			$matches      = array_map( static fn( array $key ): string => '(' . Db::pairs( $key, ' AND ' ) . ')', $chunk );
+			$conditions[] = implode( ' OR ', $matches );
 		}
 		return $conditions;
 	}

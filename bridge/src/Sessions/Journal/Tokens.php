@@ -10,14 +10,22 @@ final class Tokens {
 	public const TEXT   = 'text';
 	public const SYMBOL = 'symbol';
 
+	/** A token is a list of these, which is quicker to make than an object. A word is spelt in capitals, and what is quoted as nothing. */
+	public const KIND     = 0;
+	public const SPELLING = 1;
+	public const START    = 2;
+	public const END      = 3;
+
+	private const SPACE      = " \t\r\n";
 	private const WORD_BYTES = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$';
 	private const ESCAPES    = array( '0' => "\0", 'b' => "\x08", 'n' => "\n", 'r' => "\r", 't' => "\t", 'Z' => "\x1a", '%' => '\%', '_' => '\_' );
 
-	/** @return array<array{0: string, 1: string, 2: int, 3: int}> Each token's kind, text, start and end. Words are in capitals. */
+	/** @return array<array{string, string, int, int}> */
 	public static function split( string $sql, int $most = PHP_INT_MAX ): array {
 		$tokens = array();
 		$length = strlen( $sql );
-		for ( $at = strspn( $sql, " \t\r\n" ); $at < $length && count( $tokens ) < $most; $at = $end + strspn( $sql, " \t\r\n", $end ) ) {
+		$at     = strspn( $sql, self::SPACE );
+		while ( $at < $length && count( $tokens ) < $most ) {
 			$byte = $sql[ $at ];
 			$end  = $at + strspn( $sql, self::WORD_BYTES, $at );
 			if ( $end > $at ) {
@@ -32,6 +40,7 @@ final class Tokens {
 			} else {
 				$tokens[] = array( self::SYMBOL, $byte, $at, ++$end );
 			}
+			$at = $end + strspn( $sql, self::SPACE, $end );
 		}
 		return $tokens;
 	}

@@ -16,21 +16,35 @@ final class Edit {
 	public array $key;
 	public ?array $current;
 	public ?array $target;
-	public array $about;
-	public bool $secret = false;
+	public array $about = array();
 
-	public function __construct( string $object, string $place, ?Table $table, array $key, ?array $current, ?array $target, array $about = array() ) {
-		$this->object  = $object;
-		$this->place   = $place;
+	/** @var array<string, true> */
+	private array $secret_columns = array();
+
+	private function __construct( ?Table $table, ?array $current, ?array $target ) {
 		$this->table   = $table;
-		$this->key     = $key;
 		$this->current = $current;
 		$this->target  = $target;
-		$this->about   = $about;
 	}
 
+	/** For what the session wrote. */
+	public static function of_trail( Trail $trail, ?Table $table, ?array $current, ?array $target ): self {
+		$edit                 = new self( $table, $current, $target );
+		$edit->object         = $trail->first->object;
+		$edit->place          = $trail->first->place;
+		$edit->key            = $trail->first->key;
+		$edit->about          = $trail->about;
+		$edit->secret_columns = $trail->secret_columns;
+		return $edit;
+	}
+
+	/** For someone else's row, which has to give way to the object's restore. */
 	public static function of_row( Table $table, array $current, ?array $target, string $object ): self {
-		return new self( $object, $table->place( $current ), $table, $table->key_of( $current ), $current, $target );
+		$edit         = new self( $table, $current, $target );
+		$edit->object = $object;
+		$edit->place  = $table->place( $current );
+		$edit->key    = $table->key_of( $current );
+		return $edit;
 	}
 
 	public function role(): string {
@@ -47,8 +61,16 @@ final class Edit {
 
 	/** The columns to write. */
 	public function changed(): array {
-		$differs = fn( $value, string $column ): bool => ! $this->current || $this->current[ $column ] !== $value;
-		return array_filter( $this->target ?? array(), $differs, ARRAY_FILTER_USE_BOTH );
+		if ( ! $this->current || ! $this->target ) {
+			return $this->target ?? array();
+		}
+		$changed = array();
+		foreach ( $this->target as $column => $value ) {
+			if ( $this->current[ $column ] !== $value ) {
+				$changed[ $column ] = $value;
+			}
+		}
+		return $changed;
 	}
 
 	public function does_anything(): bool {
@@ -61,8 +83,8 @@ final class Edit {
 			$after = $this->target ? array( 'hash' => $this->target['hash'] ) : null;
 			return Entry::of_file( $this->key['path'], $this->object, Files::read( $this->key['path'], true ), $after );
 		}
-		$entry         = Entry::between( $this->table, $this->current, $this->target, $this->object, $this->about );
-		$entry->secret = $this->secret;
+		$entry                 = Entry::between( $this->table, $this->current, $this->target, $this->object, $this->about );
+		$entry->secret_columns = $this->secret_columns;
 		return $entry;
 	}
 }

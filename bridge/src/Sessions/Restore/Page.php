@@ -4,7 +4,6 @@ declare( strict_types=1 );
 namespace RespiraTui\Sessions\Restore;
 
 use Generator;
-use RespiraTui\Sessions\Journal\Entry;
 use RespiraTui\Sessions\Journal\Files;
 use RespiraTui\Sessions\Journal\Table;
 use RespiraTui\Sessions\Labels;
@@ -19,91 +18,123 @@ final class Page {
 	public array $conflicts = array();
 	public array $effects = array();
 	public Selection $selection;
+	/** Whether an earlier attempt died, which explains rows that are half way back. */
+	public bool $resumed;
 
-	/**
-	 * @param string[] $objects
-	 * @param bool     $resumed Whether an earlier attempt died, which explains rows that are half way back.
-	 */
+	/** @var array<string, array<string, Edit[]>> The terms that the session put on or took off, by post and taxonomy. */
+	private array $term_edits = array();
+
+	/** @param string[] $objects */
 	public function __construct( Selection $selection, array $objects, bool $resumed ) {
 		$this->selection = $selection;
+		$this->resumed   = $resumed;
 		$this->trails    = $selection->trails( $objects );
-		$merge           = new Merge( $selection );
-		$rows            = $this->read_current();
-		$term_edits      = array();
+		$rows            = $this->read_current_rows();
 		foreach ( $this->trails as $place => $trail ) {
-			$entry = $trail->first;
-			$table = Entry::FILES === $entry->table ? null : Table::find( $entry->table );
-			if ( Entry::FILES !== $entry->table && ! $table ) {
-				$this->effects[] = array( 'kind' => 'statement', 'description' => "The table $entry->table is gone, so its rows cannot be put back." );
-				continue;
-			}
-			$current      = $table ? ( $rows[ $place ] ?? null ) : Files::read( $entry->key['path'] );
-			$edit         = new Edit( $entry->object, $place, $table, $entry->key, $current, $trail->unwind( $table, $current, $merge ), $trail->about );
-			$edit->secret = $trail->secret;
-			if ( $edit->does_anything() ) {
-				$this->edits[ $place ] = $edit;
-			}
-			foreach ( $trail->conflicts as $column => $what ) {
-				$field = Labels::field( $table, (string) $column, $entry->key + $trail->about );
-				$this->conflict( $entry->object, $field, ( '' === $field ? 'It' : "Its $field" ) . " $what since." );
-			}
-			if ( $trail->remark ) {
-				$this->effects[] = array( 'kind' => 'job', 'description' => $trail->remark );
-			}
-			if ( 'term_relationships' === $edit->role() && $trail->created() !== $trail->deleted() ) {
-				$term_edits[ $entry->object ][ $trail->about['taxonomy'] ?? '' ][] = $edit;
-			}
+			$this->reverse( $trail, $rows[ $place ] ?? null );
 		}
 		if ( ! $resumed ) {
-			$this->find_replaced_terms( $term_edits );
+			$this->find_replaced_terms();
 		}
+		Mentions::check( $this );
 		Dependents::check( $this );
 		Vacancies::check( $this );
+		OldLinks::check( $this );
+		Slugs::check( $this );
 	}
 
 	public function conflict( string $object, string $field, string $message ): void {
-		$label = Labels::object( $object, array_filter( $this->trails, static fn( Trail $trail ): bool => $trail->first->object === $object ) );
+		$trails = array_filter( $this->trails, static fn( Trail $trail ): bool => $trail->first->object === $object );
+		$label  = Labels::object( $object, $trails );
 
 		$this->conflicts[ "$object $field" ] ??= compact( 'object', 'label', 'field', 'message' );
 	}
 
+	/** @return array<string, Edit> The edits to one of WordPress's tables, by place. */
+	public function edits_of( string $role ): array {
+		return array_filter( $this->edits, static fn( Edit $edit ): bool => $edit->role() === $role );
+	}
+
+	/** @return string[] The objects that are done with once this page is written. */
+	public function finished_objects(): array {
+		$objects = array();
+		foreach ( $this->trails as $trail ) {
+			$objects[ $trail->first->object ] = true;
+		}
+		return array_values( array_filter( array_keys( $objects ), array( $this->selection, 'finishes' ) ) );
+	}
+
 	/**
-	 * The trails of objects that this restore covers, on this page or another.
+	 * The trails of those of the objects that this restore covers, on this page or another.
 	 *
 	 * @param string[] $objects
 	 * @return Generator<string, Trail>
 	 */
-	public function trails_elsewhere( array $objects ): Generator {
-		foreach ( array_chunk( array_filter( array_unique( $objects ), array( $this->selection, 'covers' ) ), 250 ) as $chunk ) {
+	public function trails_anywhere( array $objects ): Generator {
+		$covered = array_filter( array_unique( $objects ), array( $this->selection, 'covers' ) );
+		foreach ( array_chunk( $covered, Selection::PAGE_OBJECTS ) as $chunk ) {
 			yield from $this->selection->trails( $chunk );
 		}
 	}
 
-	private function read_current(): array {
+	private function read_current_rows(): array {
 		$keys = array();
 		foreach ( $this->trails as $trail ) {
-			$keys[ $trail->first->table ][] = $trail->first->key;
+			if ( ! $trail->is_file() ) {
+				$keys[ $trail->first->table ][] = $trail->first->key;
+			}
 		}
-		unset( $keys[ Entry::FILES ] );
 		$rows = array();
 		foreach ( $keys as $name => $of_table ) {
 			$table = Table::find( (string) $name );
-			$rows += $table ? $table->read( $of_table ) : array();
+			if ( $table ) {
+				$rows += $table->read( $of_table );
+			}
 		}
 		return $rows;
 	}
 
+	private function reverse( Trail $trail, ?array $row ): void {
+		$entry = $trail->first;
+		$table = $trail->is_file() ? null : Table::find( $entry->table );
+		if ( ! $trail->is_file() && ! $table ) {
+			$this->effects[] = array( 'kind' => 'statement', 'description' => "The table $entry->table is gone, so its rows cannot be put back." );
+			return;
+		}
+		$current  = $table ? $row : Files::read( $entry->key['path'] );
+		$reversal = new Reversal( $trail, $table, $current, $this );
+		$edit     = Edit::of_trail( $trail, $table, $current, $reversal->target );
+		if ( $edit->does_anything() ) {
+			$this->edits[ $entry->place ] = $edit;
+		}
+		foreach ( $reversal->conflicts as $column => $what ) {
+			$field   = Labels::field( $table, (string) $column, $trail->identity() );
+			$subject = '' === $field ? 'It' : "Its $field";
+			$this->conflict( $entry->object, $field, "$subject $what since." );
+		}
+		if ( $reversal->remark ) {
+			$this->effects[] = array( 'kind' => 'job', 'description' => $reversal->remark );
+		}
+		if ( 'term_relationships' === $edit->role() && $trail->created() !== $trail->deleted() ) {
+			$this->term_edits[ $entry->object ][ $trail->about['taxonomy'] ?? '' ][] = $edit;
+		}
+	}
+
 	/** A post's terms are one field. If someone has taken off a term that the run put on, the old ones do not simply return. */
-	private function find_replaced_terms( array $term_edits ): void {
-		foreach ( $term_edits as $object => $taxonomies ) {
-			foreach ( $taxonomies as $edits ) {
+	private function find_replaced_terms(): void {
+		foreach ( $this->term_edits as $object => $taxonomies ) {
+			foreach ( $taxonomies as $taxonomy => $edits ) {
 				$pending = array_filter( $edits, static fn( Edit $edit ): bool => $edit->does_anything() );
-				$post    = $this->edits[ $GLOBALS['wpdb']->posts . ':' . substr( $object, 5 ) ] ?? null;
-				if ( count( $pending ) < count( $edits ) && ( $pending || ( $post && $post->deletes() ) ) ) {
-					$field = Labels::field( $edits[0]->table, '', $edits[0]->about );
+				if ( count( $pending ) < count( $edits ) && ( $pending || $this->deletes_post( $edits[0]->key['object_id'] ) ) ) {
+					$field = Labels::taxonomy( (string) $taxonomy );
 					$this->conflict( $object, $field, "Its $field have been changed since." );
 				}
 			}
 		}
+	}
+
+	private function deletes_post( string $id ): bool {
+		$edit = $this->edits[ Table::core( 'posts' )->place( array( 'ID' => $id ) ) ] ?? null;
+		return $edit && $edit->deletes();
 	}
 }

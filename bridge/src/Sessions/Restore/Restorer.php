@@ -3,12 +3,9 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Sessions\Restore;
 
-use Generator;
-use RespiraTui\Caches;
 use RespiraTui\Refusal;
 use RespiraTui\Sessions\Access;
 use RespiraTui\Sessions\History;
-use RespiraTui\Sessions\Journal\Entry;
 use RespiraTui\Sessions\Log;
 use RespiraTui\Sessions\Recovery;
 use RespiraTui\Sessions\Session;
@@ -21,19 +18,14 @@ final class Restorer {
 	private const BUDGET_SECONDS = 15;
 
 	private Session $session;
-	private Selection $selection;
-	private bool $force = false;
-	private bool $skips = false;
-	private bool $resumed = false;
-	private array $conflicts = array();
-	private array $effects = array();
-	/** @var array<string, true> */
-	private array $shown = array();
-	private bool $changed_public = false;
+	private array $options;
+	private Survey $survey;
+	private float $deadline;
 
-	private function __construct( Session $session, Selection $selection ) {
-		$this->session   = $session;
-		$this->selection = $selection;
+	private function __construct( Session $session, array $options ) {
+		$this->session  = $session;
+		$this->options  = $options;
+		$this->deadline = microtime( true ) + self::BUDGET_SECONDS;
 	}
 
 	/**
@@ -44,15 +36,9 @@ final class Restorer {
 		Access::require_owner( History::get( $id ) );
 		return Recovery::then(
 			static function () use ( $id, $options, $origin ): array {
-				$session = History::get( $id );
-				Access::require_reader( $session );
-				if ( $options['force'] || 'restore' === $session->kind ) {
-					Refusal::unless_allowed( $options['force'] ? 'force a restore' : 'undo a restore', 'manage_options' );
-				}
-				$restorer        = new self( $session, new Selection( $session->log(), self::known_objects( $session, $options['only'] ) ) );
-				$restorer->force = $options['force'];
-				$restorer->skips = $options['skip_conflicts'] && ! $options['force'];
-				return self::quietly( static fn(): array => $restorer->run( $options['dry_run'], $origin ) );
+				$restorer = new self( History::get( $id ), $options );
+				$restorer->check_request();
+				return self::without_mail( static fn(): array => $restorer->run( $origin ) );
 			}
 		);
 	}
@@ -63,155 +49,78 @@ final class Restorer {
 	 * @return array The conflicts of the objects that had to stay.
 	 */
 	public static function undo_run( Session $session, string $run_id ): array {
-		$session->log()->flush();
-		$restorer          = new self( $session, new Selection( $session->log(), array(), $run_id ) );
-		$restorer->skips   = true;
-		$restorer->resumed = true;
-		return self::quietly(
-			static function () use ( $restorer, $session, $run_id ): array {
-				foreach ( $restorer->check( false ) as $page ) {
-					$restorer->write( $page, null );
-					$session->log()->delete( "kind = 'entry' AND run = '$run_id' AND object IN " . Db::list( $restorer->finished( $page ) ) );
+		$log = $session->log();
+		$log->flush();
+		$survey = new Survey( new Selection( $log, array(), $run_id ), true, false );
+		$survey->skip_conflicts();
+		self::without_mail(
+			static function () use ( $survey, $log, $run_id ): void {
+				$rewind = new Rewind( null );
+				foreach ( array_keys( $survey->pages ) as $index ) {
+					$page = $survey->page_to_write( $index );
+					$rewind->write( $page );
+					$log->delete( "kind = 'entry' AND run = '$run_id' AND object IN " . Db::list( $page->finished_objects() ) );
 				}
-				$restorer->drop_caches( "run = '$run_id'" );
-				return array_values( $restorer->conflicts );
+				$rewind->drop_caches( $log->transients( "run = '$run_id'" ) );
 			}
 		);
+		return array_values( $survey->conflicts );
 	}
 
-	private function run( bool $dry_run, array $origin ): array {
-		$started       = microtime( true );
-		$earlier       = History::find( $this->session->facts->restored_by ?? '' );
-		$own           = $earlier && 'interrupted' === $earlier->status ? $earlier : null;
-		$this->resumed = $own || 'interrupted' === $this->session->status;
-		$pages         = $this->check( true );
-		if ( $this->conflicts && ! $this->force && ! $this->skips ) {
-			return $this->outcome( 'conflict' );
+	private function check_request(): void {
+		Access::require_reader( $this->session );
+		if ( $this->options['force'] ) {
+			Refusal::unless_allowed( 'force a restore', 'manage_options' );
 		}
-		if ( ! $this->shown && ! $own && ( $this->selection->is_partial() || ! $pages->valid() ) ) {
+		if ( 'restore' === $this->session->kind ) {
+			Refusal::unless_allowed( 'undo a restore', 'manage_options' );
+		}
+		$known = $this->options['only'] ? $this->session->log()->object_names() : array();
+		foreach ( $this->options['only'] as $object ) {
+			if ( ! in_array( $object, $known, true ) ) {
+				throw new Refusal( 'respira_object_not_found', "This session did not change \"$object\".", 404, Suggest::hint( $object, $known ) );
+			}
+		}
+	}
+
+	private function run( array $origin ): array {
+		$attempt      = $this->interrupted_attempt();
+		$selection    = new Selection( $this->session->log(), $this->options['only'] );
+		$this->survey = new Survey( $selection, $attempt || 'interrupted' === $this->session->status, true );
+		if ( $this->survey->conflicts && ! $this->options['force'] ) {
+			if ( ! $this->options['skip_conflicts'] ) {
+				return $this->outcome( 'conflict' );
+			}
+			$this->survey->skip_conflicts();
+		}
+		$has_work = $this->survey->shown || ( $this->survey->pages && ! $selection->is_partial() );
+		if ( ! $has_work && ! $attempt ) {
 			return $this->outcome( 'nothing' );
 		}
-		if ( $dry_run ) {
+		if ( $this->options['dry_run'] ) {
 			return $this->outcome( 'ready' );
 		}
-
-		$own    = $this->open_own_session( $own, $origin );
-		$status = 'interrupted';
-		try {
-			for ( ; $pages->valid(); $pages->next() ) {
-				$page = $pages->current();
-				if ( array_diff_key( $page->conflicts, $this->conflicts ) && ! $this->force ) {
-					$this->conflicts += $page->conflicts;
-					$message          = 'Someone changed ' . reset( $page->conflicts )['label'] . ' during the restore, so it stopped part way.';
-					throw new Refusal( 'respira_restore_overtaken', $message, 409, 'Nothing is lost. Restore again to see the conflict.' );
-				}
-				$this->write( $page, $own->log() );
-				$this->mark( $this->finished( $page ) );
-				if ( microtime( true ) - $started > self::BUDGET_SECONDS && ! $pages->key() ) {
-					return $this->outcome( 'unfinished', $own );
-				}
-			}
-			$status = 'succeeded';
-		} finally {
-			$this->drop_caches( '1 = 1' );
-			array_map( static fn( Session $session ) => $session->recount(), $this->lineage() );
-			$own->close( $status );
+		if ( ! $attempt ) {
+			$own = $this->begin_own_session( $origin );
+			return $this->outcome( $this->write( $own ) ? 'restored' : 'unfinished', $own );
 		}
-		// A restore that took several attempts has counted the earlier ones' objects in its own session.
-		$count = $own === $earlier ? $own->facts->change_count : count( $this->shown );
-		return compact( 'count' ) + $this->outcome( 'restored', $own );
+		$attempt->reopen();
+		if ( ! $this->write( $attempt ) ) {
+			return $this->outcome( 'unfinished', $attempt );
+		}
+		// Its own session has counted the earlier attempts' objects too.
+		return array_replace( $this->outcome( 'restored', $attempt ), array( 'count' => $attempt->facts->change_count ) );
 	}
 
-	/**
-	 * Finds every conflict. Skipping an object can put others in conflict, such as a new term that it still uses.
-	 *
-	 * @return Generator<bool, Page> The pages to write, each worked out afresh, keyed by whether it is the last.
-	 */
-	private function check( bool $as_user ): Generator {
-		do {
-			$this->shown   = array();
-			$this->effects = array();
-			$known         = count( $this->selection->skipped );
-			$pages         = $this->selection->pages();
-			foreach ( $pages as $objects ) {
-				$page             = new Page( $this->selection, $objects, $this->resumed );
-				$this->conflicts += $page->conflicts;
-				$this->effects    = array_merge( $this->effects, $page->effects );
-				foreach ( $page->trails as $trail ) {
-					if ( $trail->first->shown && $this->selection->covers( $trail->first->object ) ) {
-						$this->shown[ $trail->first->object ] = true;
-					}
-				}
-				array_map( array( Access::class, 'require_rights_for' ), $as_user ? $page->edits : array() );
-			}
-			if ( $this->skips ) {
-				$this->selection->skipped = array_fill_keys( array_column( $this->conflicts, 'object' ), true );
-			}
-		} while ( count( $this->selection->skipped ) > $known );
-
-		$only_page = 1 === count( $pages ) ? $page : null;
-		return ( function () use ( $pages, $only_page ): Generator {
-			foreach ( $pages as $index => $objects ) {
-				yield ! isset( $pages[ $index + 1 ] ) => $only_page ?? new Page( $this->selection, $objects, true );
-			}
-		} )();
+	private function interrupted_attempt(): ?Session {
+		$earlier = History::find( $this->session->facts->restored_by ?? '' );
+		return $earlier && 'interrupted' === $earlier->status ? $earlier : null;
 	}
 
-	private function write( Page $page, ?Log $log ): void {
-		$entries = array_map( static fn( Edit $edit ): Entry => $edit->entry(), $page->edits );
-		if ( $log ) {
-			array_map( array( $log, 'add_entry' ), $entries );
-			$log->flush();
-		}
-		// An earlier attempt may have written a row and died before this care, so rows that are already back get it too.
-		$cared_for = array_merge( array_values( $entries ), array_column( array_diff_key( $page->trails, $entries ), 'first' ) );
-		try {
-			Writer::apply( $page->edits );
-		} finally {
-			Aftercare::recount( $cared_for );
-			Aftercare::clean_caches( $cared_for );
-		}
-		Aftercare::refresh_derived( $cared_for );
-		$drafts = array();
-		foreach ( $entries as $entry ) {
-			$statuses                 = array( $entry->about['post_status'] ?? null, $entry->after['post_status'] ?? 'draft' );
-			$drafts[ $entry->object ] = ( $drafts[ $entry->object ] ?? ! $entry->shown ) || array( 'draft', 'draft' ) === $statuses;
-		}
-		$this->changed_public = $this->changed_public || in_array( false, $drafts, true );
-	}
-
-	/** @return string[] */
-	private function finished( Page $page ): array {
-		$objects = array_unique( array_column( array_column( $page->trails, 'first' ), 'object' ) );
-		return array_values( array_filter( $objects, array( $this->selection, 'finishes' ) ) );
-	}
-
-	/**
-	 * Undoing a restore brings back what that restore took back, and so on down the line.
-	 *
-	 * @param string[] $objects
-	 */
-	private function mark( array $objects ): void {
-		foreach ( $this->lineage() as $depth => $session ) {
-			$session->log()->mark( $objects, 0 === $depth % 2 );
-		}
-	}
-
-	/** @return Session[] */
-	private function lineage(): array {
-		for ( $lineage = array(), $session = $this->session; $session; $session = History::find( $session->facts->restores ?? '' ) ) {
-			$lineage[] = $session;
-		}
-		return $lineage;
-	}
-
-	private function open_own_session( ?Session $own, array $origin ): Session {
-		if ( $own ) {
-			$own->reopen();
-			return $own;
-		}
+	private function begin_own_session( array $origin ): Session {
 		$facts = $this->session->facts;
-		$label = ( 'restore' === $this->session->kind ? 'Undo: ' : 'Restore: ' ) . preg_replace( '/^(Restore|Undo): /', '', $facts->label );
+		$lead  = 'restore' === $this->session->kind ? 'Undo: ' : 'Restore: ';
+		$label = $lead . preg_replace( '/^(Restore|Undo): /', '', $facts->label );
 		$about = array( 'label' => $label, 'restores' => $this->session->id, 'needs' => $facts->needs );
 		$own   = Session::begin( History::new_id(), 'restore', '', $about + $origin );
 
@@ -220,33 +129,60 @@ final class Restorer {
 		return $own;
 	}
 
-	private function drop_caches( string $where ): void {
-		array_map( 'delete_transient', array_unique( array_merge( ...$this->session->log()->data( "kind = 'cache' AND $where" ) ) ) );
-		if ( $this->changed_public ) {
-			Caches::purge_pages();
+	/** False where the time ran out first. */
+	private function write( Session $own ): bool {
+		$rewind  = new Rewind( $own->log() );
+		$lineage = $this->lineage();
+		$written = 0;
+		try {
+			while ( $written < count( $this->survey->pages ) && ( ! $written || microtime( true ) < $this->deadline ) ) {
+				$page = $this->survey->page_to_write( $written );
+				$this->stop_if_overtaken( $page );
+				$rewind->write( $page );
+				// Undoing a restore brings back what that restore took back, and so on down the line.
+				foreach ( $lineage as $depth => $session ) {
+					$session->log()->mark( $page->finished_objects(), 0 === $depth % 2 );
+				}
+				++$written;
+			}
+		} finally {
+			$is_complete = count( $this->survey->pages ) === $written;
+			$rewind->drop_caches( end( $lineage )->log()->transients() );
+			foreach ( $lineage as $session ) {
+				$session->recount();
+			}
+			$own->close( $is_complete ? 'succeeded' : 'interrupted' );
 		}
+		return $is_complete;
+	}
+
+	private function stop_if_overtaken( Page $page ): void {
+		$new_conflicts = array_diff_key( $page->conflicts, $this->survey->conflicts );
+		if ( $new_conflicts && ! $this->options['force'] ) {
+			$message = 'Someone changed ' . reset( $new_conflicts )['label'] . ' during the restore, so it stopped part way.';
+			throw new Refusal( 'respira_restore_overtaken', $message, 409, 'Nothing is lost. Restore again to see the conflict.' );
+		}
+	}
+
+	/** @return Session[] This session, the one that it restored if it is a restore, and so on back to a run. */
+	private function lineage(): array {
+		$lineage = array();
+		$session = $this->session;
+		while ( $session ) {
+			$lineage[] = $session;
+			$session   = History::find( $session->facts->restores ?? '' );
+		}
+		return $lineage;
 	}
 
 	private function outcome( string $status, ?Session $own = null ): array {
 		return array(
 			'status'     => $status,
 			'session_id' => $own->id ?? null,
-			'count'      => count( $this->shown ),
-			'conflicts'  => array_values( $this->conflicts ),
-			'effects'    => array_merge( $this->session->log()->effects(), Log::tally( $this->effects ) ),
+			'count'      => count( $this->survey->shown ),
+			'conflicts'  => array_values( $this->survey->conflicts ),
+			'effects'    => array_merge( $this->session->log()->effects(), Log::tally( $this->survey->effects ) ),
 		);
-	}
-
-	/**
-	 * @param string[] $objects
-	 * @return string[]
-	 */
-	private static function known_objects( Session $session, array $objects ): array {
-		$known = $objects ? array_column( $session->log()->objects( '1 = 1' ), 'object' ) : array();
-		foreach ( array_diff( $objects, $known ) as $object ) {
-			throw new Refusal( 'respira_object_not_found', "This session did not change \"$object\".", 404, Suggest::hint( $object, $known ) );
-		}
-		return $objects;
 	}
 
 	/**
@@ -254,7 +190,7 @@ final class Restorer {
 	 *
 	 * @return mixed
 	 */
-	private static function quietly( callable $work ) {
+	private static function without_mail( callable $work ) {
 		$refuse = static fn(): bool => false;
 		add_filter( 'pre_wp_mail', $refuse, PHP_INT_MAX );
 		try {

@@ -8,10 +8,13 @@ use RespiraTui\Sessions\Log;
 
 /** Which of a session's entries a restore is to take back. */
 final class Selection {
-	/** @var array<string, true> Objects that stay because of a conflict. */
-	public array $skipped = array();
+	public const PAGE_OBJECTS = 250;
 
-	public Log $log;
+	private const PAGE_BYTES = 8 * MB_IN_BYTES;
+
+	/** @var array<string, true> Objects that stay because of a conflict. */
+	private array $skipped = array();
+	private Log $log;
 	private string $where;
 	/** @var array<string, int> Empty for all. */
 	private array $only;
@@ -21,6 +24,16 @@ final class Selection {
 		$this->log   = $log;
 		$this->only  = array_flip( $only );
 		$this->where = 'undone = 0' . ( null === $run ? '' : " AND run = '$run'" );
+	}
+
+	/**
+	 * @param string[] $objects
+	 * @return bool Whether any of them is new.
+	 */
+	public function skip( array $objects ): bool {
+		$known          = count( $this->skipped );
+		$this->skipped += array_fill_keys( $objects, true );
+		return count( $this->skipped ) > $known;
 	}
 
 	public function is_partial(): bool {
@@ -45,11 +58,13 @@ final class Selection {
 			if ( ! $this->covers( $row['object'] ) && ! self::is_common( $row['object'] ) ) {
 				continue;
 			}
-			$bytes += (int) $row['size'];
-			if ( $page && ( count( $page ) >= 250 || $bytes > 8 * MB_IN_BYTES ) ) {
-				list( $pages[], $page, $bytes ) = array( $page, array(), (int) $row['size'] );
+			if ( $page && ( count( $page ) >= self::PAGE_OBJECTS || $bytes + $row['size'] > self::PAGE_BYTES ) ) {
+				$pages[] = $page;
+				$page    = array();
+				$bytes   = 0;
 			}
 			$page[] = $row['object'];
+			$bytes += (int) $row['size'];
 		}
 		return $page ? array_merge( $pages, array( $page ) ) : $pages;
 	}

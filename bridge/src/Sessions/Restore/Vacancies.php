@@ -8,17 +8,39 @@ use RespiraTui\Sessions\Journal\Rules;
 use RespiraTui\Sessions\Journal\Table;
 use RespiraTui\Sessions\Labels;
 
-/** Checks that what a restore puts back still has its place: its parent exists, and nothing newer has taken its key or its slug. */
+/** Checks that a row which a restore puts back still has its place: what it belongs to exists, and nothing newer has taken its key. */
 final class Vacancies {
-	/** For each table, the parents of its rows: the column, the parent's table and key, and what people call it. */
-	private const PARENTS = array(
-		'postmeta'           => array( array( 'post_id', 'posts', 'ID', 'post' ) ),
-		'termmeta'           => array( array( 'term_id', 'terms', 'term_id', 'term' ) ),
-		'commentmeta'        => array( array( 'comment_id', 'comments', 'comment_ID', 'comment' ) ),
-		'usermeta'           => array( array( 'user_id', 'users', 'ID', 'user' ) ),
-		'comments'           => array( array( 'comment_post_ID', 'posts', 'ID', 'post' ) ),
-		'term_relationships' => array( array( 'object_id', 'posts', 'ID', 'post' ), array( 'term_taxonomy_id', 'term_taxonomy', 'term_taxonomy_id', 'term' ) ),
+	private const POST    = array( 'table' => 'posts', 'key' => 'ID', 'kind' => 'post' );
+	private const TERM    = array( 'table' => 'terms', 'key' => 'term_id', 'kind' => 'term' );
+	private const COMMENT = array( 'table' => 'comments', 'key' => 'comment_ID', 'kind' => 'comment' );
+	private const USER    = array( 'table' => 'users', 'key' => 'ID', 'kind' => 'user' );
+	/** For each table, the columns that say what its rows belong to. */
+	private const OWNERS = array(
+		'postmeta'           => array( 'post_id' => self::POST ),
+		'termmeta'           => array( 'term_id' => self::TERM ),
+		'commentmeta'        => array( 'comment_id' => self::COMMENT ),
+		'usermeta'           => array( 'user_id' => self::USER ),
+		'comments'           => array( 'comment_post_ID' => self::POST ),
+		'term_relationships' => array(
+			'object_id'        => self::POST,
+			'term_taxonomy_id' => array( 'table' => 'term_taxonomy', 'key' => 'term_taxonomy_id', 'kind' => 'term' ),
+		),
 	);
+
+	private Page $page;
+	private Table $table;
+	/** @var array<string, Edit> The table's rows that are to be written. */
+	private array $edits;
+	/** @var array<string, Edit> Those of them that are absent now. */
+	private array $inserts;
+
+	/** @param array<string, Edit> $edits */
+	private function __construct( Page $page, array $edits ) {
+		$this->page    = $page;
+		$this->table   = reset( $edits )->table;
+		$this->edits   = $edits;
+		$this->inserts = array_filter( $edits, static fn( Edit $edit ): bool => $edit->inserts() );
+	}
 
 	public static function check( Page $page ): void {
 		$by_table = array();
@@ -28,129 +50,8 @@ final class Vacancies {
 			}
 		}
 		foreach ( $by_table as $edits ) {
-			$table   = reset( $edits )->table;
-			$inserts = array_filter( $edits, static fn( Edit $edit ): bool => $edit->inserts() );
-			foreach ( $inserts ? ( self::PARENTS[ $table->role ] ?? array() ) : array() as $parent ) {
-				self::check_parents( $page, $inserts, ...$parent );
-			}
-			if ( $inserts && isset( self::PARENTS[ $table->role ], $table->columns['meta_key'] ) ) {
-				self::check_meta( $page, $table, $inserts );
-			}
-			foreach ( array_filter( $table->uniques, static fn( array $columns ): bool => $columns !== $table->key ) as $columns ) {
-				self::check_unique( $page, $table, $edits, $columns, 'options' !== $table->role );
-			}
-			if ( 'posts' === $table->role ) {
-				self::check_slugs( $page, $table, $edits );
-			}
+			( new self( $page, $edits ) )->check_table();
 		}
-	}
-
-	/** @param Edit[] $inserts */
-	private static function check_parents( Page $page, array $inserts, string $column, string $role, string $key, string $kind ): void {
-		$parents = Table::core( $role );
-		$key_of  = static fn( Edit $edit ): array => array( $key => $edit->target[ $column ] );
-		$present = $parents->read( array_values( array_map( $key_of, $inserts ) ) );
-		$orphans = array();
-		foreach ( $inserts as $place => $edit ) {
-			$home = $parents->place( $key_of( $edit ) );
-			if ( $edit->target[ $column ] && ! isset( $present[ $home ] ) && ! isset( $page->edits[ $home ]->target ) ) {
-				$orphans[ $home ][ $place ] = "$kind:" . ( 'term' === $kind ? ( $edit->about['term_id'] ?? '' ) : $edit->target[ $column ] );
-			}
-		}
-		foreach ( $page->trails_elsewhere( array_map( 'current', $orphans ) ) as $home => $trail ) {
-			if ( $trail->deleted() && ! $trail->created() ) {
-				unset( $orphans[ $home ] );
-			}
-		}
-		foreach ( array_merge( ...array_values( $orphans ) ) as $place => $parent ) {
-			$edit = $inserts[ $place ];
-			$field = $parent === $edit->object ? '' : $kind;
-			$page->conflict( $edit->object, $field, ( $field ? "Its $field" : 'It' ) . ' has been deleted since.' );
-			unset( $page->edits[ $place ] );
-		}
-	}
-
-	/**
-	 * Meta has no unique key, so a value that was set again after the run deleted it would end up doubled.
-	 *
-	 * @param Edit[] $inserts
-	 */
-	private static function check_meta( Page $page, Table $table, array $inserts ): void {
-		$owner  = self::PARENTS[ $table->role ][0][0];
-		$name   = static fn( array $row ): string => "$row[$owner] {$row['meta_key']}";
-		$wanted = array_combine( array_map( $name, array_column( $inserts, 'target' ) ), $inserts );
-		$keys   = array_map( static fn( Edit $edit ): array => array( $owner => $edit->target[ $owner ] ), $inserts );
-		foreach ( array_diff_key( $table->read( array_values( $keys ) ), $page->trails ) as $place => $row ) {
-			$edit = $wanted[ $name( $row ) ] ?? null;
-			if ( ! $edit || $row[ $table->counter ] <= max( $edit->about['highest'] ?? 0, (int) $edit->target[ $table->counter ] ) ) {
-				continue;
-			}
-			if ( Rules::is_passing( $table, $row ) ) {
-				unset( $page->edits[ $edit->place ] );
-				continue;
-			}
-			$field = Labels::field( $table, '', $row );
-			$page->conflict( $edit->object, $field, "Its $field has been set again since." );
-			$page->edits[ $place ] = Edit::of_row( $table, $row, null, $edit->object );
-		}
-	}
-
-	/**
-	 * @param Edit[]   $edits
-	 * @param string[] $columns
-	 */
-	private static function check_unique( Page $page, Table $table, array $edits, array $columns, bool $matters ): void {
-		$values = static fn( array $row ): array => array_intersect_key( $row, array_flip( $columns ) );
-		$wanted = array();
-		foreach ( $edits as $edit ) {
-			if ( $values( $edit->changed() ) && count( array_filter( $values( $edit->target ), 'is_string' ) ) === count( $columns ) ) {
-				$wanted[ serialize( $values( $edit->target ) ) ] = $edit;
-			}
-		}
-		foreach ( $table->read( array_map( $values, array_column( $wanted, 'target' ) ) ) as $place => $row ) {
-			$edit = $wanted[ serialize( $values( $row ) ) ] ?? null;
-			if ( ! $edit || self::vacates( $page, $table, $row, $columns ) ) {
-				continue;
-			}
-			if ( $matters ) {
-				$field = implode( ' and ', $columns );
-				$page->conflict( $edit->object, $field, "Another row has taken its $field since." );
-				$page->edits[ $place ] = Edit::of_row( $table, $row, null, $edit->object );
-			} else {
-				$edit->target = array_diff_key( $edit->target, $values( $row ) );
-			}
-		}
-	}
-
-	/**
-	 * Two posts with one address would leave one of them out of reach. Forcing puts the old slug back all the same.
-	 *
-	 * @param Edit[] $edits
-	 */
-	private static function check_slugs( Page $page, Table $table, array $edits ): void {
-		$wanted = array();
-		foreach ( $edits as $edit ) {
-			$address = self::address( $edit->target );
-			if ( $address && ( ! $edit->current || self::address( $edit->current ) !== $address ) ) {
-				$wanted[ $address ] = $edit;
-			}
-		}
-		$slugs = array_map( static fn( Edit $edit ): array => array( 'post_name' => $edit->target['post_name'] ), $wanted );
-		foreach ( $table->read( $slugs ) as $row ) {
-			$edit = $wanted[ self::address( $row ) ] ?? null;
-			if ( $edit && ! self::vacates( $page, $table, $row, array( 'post_name', 'post_status', 'post_parent' ) ) ) {
-				$page->conflict( $edit->object, 'slug', 'Its old slug has been taken since, by ' . Labels::object( "post:{$row['ID']}" ) . '.' );
-			}
-		}
-	}
-
-	/** Empty for a post that needs no address of its own. */
-	private static function address( array $post ): string {
-		$is_unlisted = in_array( $post['post_status'], array( 'draft', 'pending', 'auto-draft', 'inherit' ), true );
-		if ( '' === $post['post_name'] || $is_unlisted || 'nav_menu_item' === $post['post_type'] ) {
-			return '';
-		}
-		return "{$post['post_type']} " . ( is_post_type_hierarchical( $post['post_type'] ) ? $post['post_parent'] : '' ) . " {$post['post_name']}";
 	}
 
 	/**
@@ -158,9 +59,109 @@ final class Vacancies {
 	 *
 	 * @param string[] $columns
 	 */
-	private static function vacates( Page $page, Table $table, array $row, array $columns ): bool {
-		$place = $table->place( $row );
-		$trail = $page->trails[ $place ] ?? iterator_to_array( $page->trails_elsewhere( array( Objects::owning( $table, $row ) ) ) )[ $place ] ?? null;
-		return $trail && array_intersect( array_keys( $trail->moves ), $columns );
+	public static function is_vacated( Page $page, Table $table, array $row, array $columns ): bool {
+		$place  = $table->place( $row );
+		$trails = $page->trails;
+		if ( ! isset( $trails[ $place ] ) ) {
+			$trails = iterator_to_array( $page->trails_anywhere( array( Objects::owning( $table, $row ) ) ) );
+		}
+		return isset( $trails[ $place ] ) && array_intersect( array_keys( $trails[ $place ]->moves ), $columns );
+	}
+
+	private function check_table(): void {
+		foreach ( self::OWNERS[ $this->table->role ] ?? array() as $column => $owner ) {
+			$this->check_owners( $column, $owner );
+			if ( isset( $this->table->columns['meta_key'] ) ) {
+				$this->check_meta( $column );
+			}
+		}
+		foreach ( $this->table->uniques as $columns ) {
+			if ( $columns !== $this->table->key ) {
+				$this->check_unique( $columns );
+			}
+		}
+	}
+
+	private function check_owners( string $column, array $owner ): void {
+		$owners = Table::core( $owner['table'] );
+		$keys   = array();
+		foreach ( $this->inserts as $place => $edit ) {
+			if ( $edit->target[ $column ] ) {
+				$keys[ $place ] = array( $owner['key'] => $edit->target[ $column ] );
+			}
+		}
+		$present = $owners->read( $keys );
+		$absent  = array();
+		foreach ( $keys as $place => $key ) {
+			$home = $owners->place( $key );
+			if ( ! isset( $present[ $home ] ) && ! isset( $this->page->edits[ $home ]->target ) ) {
+				$id               = 'term_taxonomy' === $owner['table'] ? ( $this->inserts[ $place ]->about['term_id'] ?? '' ) : reset( $key );
+				$absent[ $place ] = "{$owner['kind']}:$id";
+			}
+		}
+		$returning = array();
+		foreach ( $this->page->trails_anywhere( $absent ) as $home => $trail ) {
+			$returning[ $home ] = $trail->deleted() && ! $trail->created();
+		}
+		foreach ( $absent as $place => $object ) {
+			if ( empty( $returning[ $owners->place( $keys[ $place ] ) ] ) ) {
+				$edit  = $this->inserts[ $place ];
+				$field = $object === $edit->object ? '' : $owner['kind'];
+				$this->page->conflict( $edit->object, $field, ( $field ? "Its $field" : 'It' ) . ' has been deleted since.' );
+				unset( $this->page->edits[ $place ] );
+			}
+		}
+	}
+
+	/** Meta has no unique key, so a value that was set again after the run deleted it would end up doubled. */
+	private function check_meta( string $owner_column ): void {
+		$counter = $this->table->counter;
+		$wanted  = array();
+		$owners  = array();
+		foreach ( $this->inserts as $edit ) {
+			$wanted[ "{$edit->target[ $owner_column ]} {$edit->target['meta_key']}" ] = $edit;
+
+			$owners[] = array( $owner_column => $edit->target[ $owner_column ] );
+		}
+		foreach ( array_diff_key( $this->table->read( $owners ), $this->page->trails ) as $place => $row ) {
+			$edit     = $wanted[ "{$row[ $owner_column ]} {$row['meta_key']}" ] ?? null;
+			$is_newer = $edit && $row[ $counter ] > max( $edit->about['highest'] ?? 0, (int) $edit->target[ $counter ] );
+			if ( $is_newer && Rules::is_passing( $this->table, $row ) ) {
+				unset( $this->page->edits[ $edit->place ] );
+			} elseif ( $is_newer ) {
+				$field = Labels::field( $this->table, '', $row );
+				$this->page->conflict( $edit->object, $field, "Its $field has been set again since." );
+				$this->page->edits[ $place ] = Edit::of_row( $this->table, $row, null, $edit->object );
+			}
+		}
+	}
+
+	/** @param string[] $columns */
+	private function check_unique( array $columns ): void {
+		$names  = array_flip( $columns );
+		$wanted = array();
+		$keys   = array();
+		foreach ( $this->edits as $edit ) {
+			$key         = array_filter( array_intersect_key( $edit->target, $names ), 'is_string' );
+			$is_complete = count( $key ) === count( $columns );
+			if ( $is_complete && array_intersect_key( $edit->changed(), $names ) ) {
+				$wanted[ serialize( $key ) ] = $edit;
+				$keys[]                      = $key;
+			}
+		}
+		foreach ( $this->table->read( $keys ) as $place => $row ) {
+			$edit = $wanted[ serialize( array_intersect_key( $row, $names ) ) ] ?? null;
+			if ( ! $edit || self::is_vacated( $this->page, $this->table, $row, $columns ) ) {
+				continue;
+			}
+			if ( 'options' === $this->table->role ) {
+				// An option's number means nothing, so it gets a new one.
+				$edit->target = array_diff_key( $edit->target, $names );
+				continue;
+			}
+			$field = implode( ' and ', $columns );
+			$this->page->conflict( $edit->object, $field, "Another row has taken its $field since." );
+			$this->page->edits[ $place ] = Edit::of_row( $this->table, $row, null, $edit->object );
+		}
 	}
 }

@@ -35,22 +35,28 @@ final class Writer {
 	 * @param Edit[] $edits
 	 */
 	private static function apply_to( Table $table, array $edits ): void {
-		foreach ( Table::conditions( array_column( array_filter( $edits, static fn( Edit $edit ): bool => $edit->deletes() ), 'key' ) ) as $condition ) {
-			Db::run( 'DELETE FROM ' . Db::name( $table->name ) . " WHERE $condition" );
-		}
-		$stamped = array_filter( $table->columns, static fn( array $column ): bool => $column['stamped'] );
-		$batches = array();
-		$bytes   = 0;
+		$deletes = array();
+		$updates = array();
+		$inserts = array();
 		foreach ( $edits as $edit ) {
-			if ( $edit->inserts() ) {
-				$bytes += array_sum( array_map( 'strlen', array_filter( $edit->target ) ) ) + 200;
-
-				$batches[ intdiv( $bytes, self::STATEMENT_BYTES ) . ' ' . implode( ',', array_keys( $edit->target ) ) ][] = $edit->target;
-			} elseif ( $edit->target && $edit->changed() ) {
-				Db::update( $table->name, $edit->changed() + array_intersect_key( $edit->target, $stamped ), Db::pairs( $edit->key, ' AND ' ) );
+			if ( $edit->deletes() ) {
+				$deletes[] = $edit->key;
+			} elseif ( $edit->inserts() ) {
+				$inserts[] = $edit->target;
+			} elseif ( $edit->changed() ) {
+				$updates[] = $edit;
 			}
 		}
-		foreach ( $batches as $rows ) {
+		foreach ( Table::conditions( $deletes ) as $condition ) {
+			Db::run( 'DELETE FROM ' . Db::name( $table->name ) . " WHERE $condition" );
+		}
+		// A column that the database stamps on each update keeps its value only if it is named.
+		$stamped = array_filter( $table->columns, static fn( array $column ): bool => $column['stamped'] );
+		foreach ( $updates as $edit ) {
+			$values = $edit->changed() + array_intersect_key( $edit->target, $stamped );
+			Db::update( $table->name, $values, Db::pairs( $edit->key, ' AND ' ) );
+		}
+		foreach ( self::batches( $inserts ) as $rows ) {
 			Db::insert( $table->name, $rows );
 		}
 		$found = $table->read( array_column( $edits, 'key' ) );
@@ -59,12 +65,35 @@ final class Writer {
 		}
 	}
 
+	/**
+	 * @param array[] $rows
+	 * @return array[][] Rows with the same columns, as many as fit one statement.
+	 */
+	private static function batches( array $rows ): array {
+		$batches = array();
+		$bytes   = 0;
+		foreach ( $rows as $row ) {
+			$bytes  += strlen( implode( ',', $row ) ) + 200;
+			$number  = intdiv( $bytes, self::STATEMENT_BYTES );
+			$columns = implode( ',', array_keys( $row ) );
+
+			$batches[ "$number $columns" ][] = $row;
+		}
+		return $batches;
+	}
+
 	private static function verify( Edit $edit, ?array $found ): void {
-		$wanted = $edit->table ? $edit->changed() : array_intersect_key( $edit->changed(), array( 'hash' => true ) );
-		if ( $edit->target ? ! $found || array_replace( $found, $wanted ) !== $found : $found ) {
+		if ( ! self::reads_back( $edit, $found ) ) {
 			$what = Labels::object( $edit->object ) . ' (' . rawurldecode( $edit->place ) . ')';
 			$hint = 'Nothing is lost. Remove the cause, then restore again.';
 			throw new Refusal( 'respira_restore_unverified', "$what did not read back as it was written.", 500, $hint );
 		}
+	}
+
+	private static function reads_back( Edit $edit, ?array $found ): bool {
+		if ( ! $edit->target || ! $found ) {
+			return ! $edit->target && ! $found;
+		}
+		return $edit->table ? array_replace( $found, $edit->changed() ) === $found : $found['hash'] === $edit->target['hash'];
 	}
 }

@@ -1,0 +1,71 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Sessions\Restore;
+
+use RespiraTui\Caches;
+use RespiraTui\Sessions\Journal\Entry;
+use RespiraTui\Sessions\Log;
+
+/** Writes pages back, and leaves counts and caches right. */
+final class Rewind {
+	private ?Log $log;
+	private bool $changed_public = false;
+
+	/** @param ?Log $log Where the edits are recorded ahead of the write, so that they can be undone in turn. */
+	public function __construct( ?Log $log ) {
+		$this->log = $log;
+	}
+
+	public function write( Page $page ): void {
+		$entries = array();
+		foreach ( $page->edits as $place => $edit ) {
+			$entries[ $place ] = $edit->entry();
+		}
+		if ( $this->log ) {
+			$this->log->add_entries( $entries );
+			$this->log->flush();
+		}
+		$this->changed_public = $this->changed_public || self::are_public( $entries );
+		// An earlier attempt may have written a row and died before this care, so rows that are already back get it too.
+		foreach ( $page->trails as $place => $trail ) {
+			$entries[ $place ] ??= $trail->first;
+		}
+		try {
+			Writer::apply( $page->edits );
+		} finally {
+			Counts::redo( $entries );
+			Aftercare::clean_caches( $entries );
+		}
+		Aftercare::refresh_derived( $entries );
+	}
+
+	/** @param string[] $transients Those that the session set or dropped, and which may since have been built from its changes. */
+	public function drop_caches( array $transients ): void {
+		foreach ( array_unique( $transients ) as $name ) {
+			delete_transient( $name );
+		}
+		if ( $this->changed_public ) {
+			Caches::purge_pages();
+		}
+	}
+
+	/**
+	 * Whether visitors can tell: not of drafts, and not of bookkeeping.
+	 *
+	 * @param Entry[] $entries
+	 */
+	private static function are_public( array $entries ): bool {
+		$shown  = array();
+		$drafts = array();
+		foreach ( $entries as $entry ) {
+			if ( $entry->shown ) {
+				$shown[ $entry->object ] = true;
+			}
+			if ( 'draft' === ( $entry->about['post_status'] ?? null ) && 'draft' === ( $entry->after['post_status'] ?? 'draft' ) ) {
+				$drafts[ $entry->object ] = true;
+			}
+		}
+		return (bool) array_diff_key( $shown, $drafts );
+	}
+}
