@@ -1,4 +1,5 @@
 import json
+import random
 
 from tests.support.checked import Checked
 
@@ -120,7 +121,7 @@ def test_scope_and_cap(any_tools, any_wordpress):
     term = any_tools("create_term", taxonomy="post_tag", name="Zed", description="Zed", meta={"k": "Zed"})
     job = {"find": "Zed", "replace": "A & B"}
 
-    assert "3 objects, and the cap is 2" in any_tools.refused("find_replace", **job, max_objects=2).message
+    assert "the cap of 2" in any_tools.refused("find_replace", **job, max_objects=2).message
     assert any_tools("find_replace", **job, post_ids=[])["total"] == 0
     assert any_tools("find_replace", **job, scope="terms")["replacements"] == 3
     assert any_tools("get_term", taxonomy="post_tag", id=term["id"])["name"] == "A & B"
@@ -157,3 +158,30 @@ def test_it_is_no_way_round_roles_or_html_filtering(tools, wordpress, as_role):
         )
     assert tools("find_replace", find="Zed", replace="Why")["total"] == 1
     assert "<iframe" in stored(wordpress)["content"]
+
+
+def test_random_nestings_decode_to_the_replaced_value(wordpress, site):
+    rng = random.Random(5)
+    bits = ["é/ü", "\\", '"', "🎉", "\n", "/", "é", ";", "s:1:", "\\u00e9", " "]
+    texts = ["".join(rng.choices(bits, k=12)) for _ in range(60)]
+    layers = [rng.choices(["serialize", "json_encode", "readable"], k=rng.randint(1, 4)) for _ in texts]
+    store = """
+        function readable( $it ) { return json_encode( $it, JSON_UNESCAPED_UNICODE | JSON_PRETTY_PRINT ); }
+        foreach ( $texts as $n => $text ) {
+            foreach ( $layers[ $n ] as $layer ) { $text = $layer( array( 'é/ü' => $text, 1.5 ) ); }
+            $wpdb->insert( $wpdb->options, array( 'option_name' => "n$n", 'option_value' => $text ) );
+        }"""
+    read = """
+        foreach ( $layers as $n => $own ) {
+            $text = $wpdb->get_var( "SELECT option_value FROM $wpdb->options WHERE option_name = 'n$n'" );
+            foreach ( array_reverse( $own ) as $layer ) {
+                $text = ( 'serialize' === $layer ? unserialize( $text ) : json_decode( $text, true ) )['é/ü'];
+            }
+            $texts[] = $text;
+        }
+        return $texts;"""
+    wordpress.php(store, texts=texts, layers=layers)
+
+    site.call("respira_find_replace", {"find": "é/ü", "replace": '\\"🎉/'})
+
+    assert wordpress.php(read, layers=layers) == [text.replace("é/ü", '\\"🎉/') for text in texts]

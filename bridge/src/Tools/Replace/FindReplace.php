@@ -6,6 +6,7 @@ namespace RespiraTui\Tools\Replace;
 use RespiraTui\Caches;
 use RespiraTui\Limits;
 use RespiraTui\Playbooks\Shape;
+use RespiraTui\Playbooks\Templates\Html;
 use RespiraTui\Refusal;
 use RespiraTui\Runs\Execution;
 use RespiraTui\Sessions\Labels;
@@ -68,7 +69,9 @@ final class FindReplace {
 			$more  = count( $job->skipped ) > 1 ? ' "skipped" lists ' . ( count( $job->skipped ) - 1 ) . ' more.' : '';
 			$execution->note( "{$first['label']} holds the text, and is left alone: {$first['reason']}.$more" );
 		}
-		return new Plan( static fn(): array => $job->apply( $result ), static fn(): array => $job->changes(), static fn(): array => $result );
+		// A preview joins steps' changes to one field, which would hide all replacements but the last.
+		$tag = $execution->is_direct() ? '' : ', ' . Labels::named( 'replacing', Html::escape( $args['find'] ) );
+		return new Plan( static fn(): array => $job->apply( $result ), static fn(): array => $job->changes( $tag ), static fn(): array => $result );
 	}
 
 	private function __construct( array $args ) {
@@ -76,14 +79,13 @@ final class FindReplace {
 		if ( $args['find'] === $args['replace'] ) {
 			return;
 		}
+		$cap = $args['max_objects'] ?? self::USUAL_CAP;
 		foreach ( Cells::holding( $this->replacer->phrase->anchor, $args ) as $cell => $text ) {
 			$this->consider( $cell, $text );
-		}
-		$cap   = $args['max_objects'] ?? self::USUAL_CAP;
-		$count = count( $this->cells );
-		if ( $count > $cap ) {
-			$message = "That would change $count objects, and the cap is $cap.";
-			throw new Refusal( 'respira_too_many_matches', $message, 400, 'Narrow the search, or raise max_objects.', array( 'objects' => $count ) );
+			if ( count( $this->cells ) > $cap ) {
+				$message = "That would change more objects than the cap of $cap.";
+				throw new Refusal( 'respira_too_many_matches', $message, 400, 'Narrow the search, or raise max_objects.' );
+			}
 		}
 	}
 
@@ -113,13 +115,13 @@ final class FindReplace {
 	}
 
 	/** Passages, not whole values: a hundred pages of Elementor's JSON would fit no reply. */
-	private function changes(): array {
+	private function changes( string $tag ): array {
 		$changes = array();
 		foreach ( $this->cells as $object => $cells ) {
 			$fields = array();
 			foreach ( $cells as $cell ) {
 				$this->replacer->rewrite( $cell->read(), $cell );
-				$fields[ $cell->field ] = $this->replacer->passages();
+				$fields[ $cell->field . $tag ] = $this->replacer->passages();
 			}
 			$changes[] = Plan::change( $object, self::named( $object )['label'], 'updated', $fields );
 		}
