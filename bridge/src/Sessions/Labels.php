@@ -82,7 +82,12 @@ final class Labels {
 	}
 
 	public static function taxonomy( string $name ): string {
-		return 'nav_menu' === $name ? 'menus' : mb_convert_case( get_taxonomy( $name )->labels->name ?? 'terms', MB_CASE_LOWER );
+		return 'nav_menu' === $name ? 'menus' : self::lower( get_taxonomy( $name )->labels->name ?? 'terms' );
+	}
+
+	/** WordPress does not require mbstring. */
+	public static function lower( string $label ): string {
+		return function_exists( 'mb_strtolower' ) ? mb_strtolower( $label ) : strtolower( $label );
 	}
 
 	/**

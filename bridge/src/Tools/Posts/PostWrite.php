@@ -100,7 +100,7 @@ final class PostWrite {
 			$fields['custom CSS'] = array( $id ? CustomCss::of( $id ) : '', $this->css );
 		}
 		if ( ! $id ) {
-			$noun = 'New ' . mb_convert_case( $this->type->labels->singular_name, MB_CASE_LOWER );
+			$noun = 'New ' . Labels::lower( $this->type->labels->singular_name );
 			return array( Plan::change( 'post:new', Labels::named( $noun, $this->columns->given['post_title'] ), 'created', $fields ) );
 		}
 		$change = Plan::change( "post:$id", Labels::object( "post:$id" ), 'updated', $fields );

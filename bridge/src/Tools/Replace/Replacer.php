@@ -77,7 +77,9 @@ final class Replacer {
 			$start   = max( 0, $offset - $context );
 			$end     = $offset + $edit[1];
 			$head    = ( $start ? '…' : '' ) . ltrim( substr( $text, $start, $offset - $start ), "\x80..\xbf" );
-			$tail    = mb_strcut( substr( $text, $end, $context + 4 ), 0, $context ) . ( $end + $context < strlen( $text ) ? '…' : '' );
+			$tail    = substr( $text, $end, $context );
+			// Neither cut may fall inside a character.
+			$tail = $end + $context < strlen( $text ) ? rtrim( $tail, "\x80..\xff" ) . '…' : $tail;
 
 			$this->passages[] = array( $head . $matched . $tail, $head . $edit[2] . $tail );
 		}

@@ -109,7 +109,7 @@ final class TermWrite {
 		if ( $this->id ) {
 			return Plan::change( "term:$this->id", Labels::object( "term:$this->id" ), 'updated', $fields );
 		}
-		$noun = 'New ' . mb_convert_case( $this->taxonomy->labels->singular_name, MB_CASE_LOWER );
+		$noun = 'New ' . Labels::lower( $this->taxonomy->labels->singular_name );
 		return Plan::change( 'term:new', Labels::named( $noun, Html::escape( $this->given['name'] ) ), 'created', $fields );
 	}
 
