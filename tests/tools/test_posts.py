@@ -214,3 +214,16 @@ def test_other_spellings_work_in_a_playbook_and_clashing_ones_are_refused(tools)
         tools.run(playbook("p", step, inputs={"n": {"type": "integer"}}), {"n": 4})["page"]["menu_order"] == 4
     )
     assert tools.refused("list_posts", per_page=1, perPage=2).code == "respira_invalid_args"
+
+
+def test_a_preview_matches_nothing_under_a_parent_that_is_yet_to_be_made(tools):
+    steps = [
+        ("upsert_post", {"type": "page", "title": "Top"}, {"capture": "page"}),
+        ("upsert_post", {"type": "page", "title": "Sample Page", "post_parent": "{{page.id}}"}),
+        ("upsert_term", {"taxonomy": "category", "name": "Top"}, {"capture": "term"}),
+        ("upsert_term", {"taxonomy": "category", "name": "Uncategorized", "parent": "{{term.id}}"}),
+    ]
+
+    tools.run(playbook("p", *steps))
+
+    assert [change.action for change in (*tools.preview.changes, *tools.changes)] == ["created"] * 8

@@ -22,6 +22,8 @@ abstract class Execution {
 	public Secrets $secrets;
 	/** @var array[] The finished steps, as they are recorded. */
 	public array $steps = array();
+	/** @var string[] In a preview, the current step's arguments that only a run can tell. Its tool is not given them. */
+	public array $unknown_args = array();
 
 	protected Scope $scope;
 	/** Whether a failing step leaves its capture unknown, so that the rest can still be seen. */

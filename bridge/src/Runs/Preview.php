@@ -56,6 +56,7 @@ final class Preview extends Execution {
 	/** @return mixed */
 	protected function perform( Tool $tool, array $args ) {
 		$unknown = $tool->takes_unknown ? array() : array_filter( $args, array( Unknown::class, 'within' ) );
+		$this->unknown_args = array_keys( $unknown );
 		if ( ! $tool->writes() ) {
 			return $unknown || false !== strpos( Json::readable( $args ), Unknown::TEXT ) ? new Unknown() : $tool->read( $args, $this );
 		}

@@ -102,7 +102,7 @@ final class Duplicates {
 
 	private static function copy( WP_Post $original, string $title, Execution $execution ): WP_Post {
 		$columns = array( 'post_title' => $title, 'post_status' => 'draft' ) + Writes::pick( get_object_vars( $original ), self::COLUMNS );
-		$id      = Refusal::unless_error( wp_insert_post( wp_slash( $columns ), true, false ) );
+		$id      = Writes::saved( wp_insert_post( wp_slash( $columns ), true, false ) );
 		foreach ( array_intersect( get_object_taxonomies( $original ), array_merge( Terms::taxonomies(), array( 'post_format' ) ) ) as $taxonomy ) {
 			// Plugins' hidden taxonomies tie a post to its translations, which a copy is not.
 			if ( get_taxonomy( $taxonomy )->show_ui || is_taxonomy_viewable( $taxonomy ) || 'product_type' === $taxonomy ) {

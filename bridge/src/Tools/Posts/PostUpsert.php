@@ -15,7 +15,10 @@ final class PostUpsert {
 	public static function plan( array $args, Execution $execution ): Plan {
 		$type = Posts::type( $args['type'] )->name;
 		$of   = "SELECT ID FROM {$GLOBALS['wpdb']->posts} WHERE post_type = " . Db::quote( $type ) . " AND post_status NOT IN ('trash', 'auto-draft')";
-		if ( isset( $args['match_meta_key'] ) ) {
+		$by   = isset( $args['match_meta_key'] ) ? array( 'meta' ) : array( 'slug', 'post_parent' );
+		if ( array_intersect( $by, $execution->unknown_args ) ) {
+			$id = null; // Nothing that exists can match what an earlier step is yet to make.
+		} elseif ( isset( $args['match_meta_key'] ) ) {
 			$id = self::sole( Meta::matching( 'post', $args, "$of AND ID" ), "$type has that \"{$args['match_meta_key']}\"" );
 		} else {
 			$args['slug'] = self::slug( $args );

@@ -15,7 +15,10 @@ final class TermUpsert {
 	public static function plan( array $args, Execution $execution ): Plan {
 		$taxonomy = Terms::taxonomy( $args['taxonomy'] );
 		Refusal::unless_allowed( "read $taxonomy->name", $taxonomy->cap->assign_terms );
-		$id = Writes::sole( self::matches( $taxonomy->name, $args ), "term of $taxonomy->name matches" );
+		$by = isset( $args['match_meta_key'] ) ? 'meta' : ( isset( $args['slug'] ) ? 'slug' : 'parent' );
+		// Nothing that exists can match what an earlier step is yet to make.
+		$matches = in_array( $by, $execution->unknown_args, true ) ? array() : self::matches( $taxonomy->name, $args );
+		$id      = Writes::sole( $matches, "term of $taxonomy->name matches" );
 		if ( $id && ( $args['keep_existing'] ?? false ) ) {
 			return Plan::nothing( Terms::result( Terms::get( $taxonomy->name, $id ) ) )->with_outcome( false );
 		}

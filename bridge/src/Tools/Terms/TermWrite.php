@@ -25,6 +25,9 @@ final class TermWrite {
 
 	public static function plan( ?int $id, array $args, Execution $execution ): Plan {
 		$write = new self( $id, $args );
+		if ( ! array_intersect( array( 'parent', 'slug' ), $execution->unknown_args ) ) {
+			$write->check_names();
+		}
 		$known = $write->given + $write->old + array( 'taxonomy' => $args['taxonomy'] );
 		$moves = Writes::pick( $write->given, array( 'slug', 'parent' ) );
 		$known = array_diff_key( $known, array_flip( $moves ? array( 'meta', 'link' ) : array( 'meta' ) ) );
@@ -50,7 +53,6 @@ final class TermWrite {
 		$this->meta  = new Meta( 'term', $id, $args['meta'] ?? null );
 		$this->seo   = new TermSeo( $this->taxonomy, (array) ( $args['seo'] ?? array() ) );
 		$this->check_parent( $this->given['parent'] ?? 0 );
-		$this->check_names();
 	}
 
 	private static function fields( array $args ): array {
