@@ -1,19 +1,15 @@
 """A job on a group of sites, on a terminal: the questions, the live table and the report."""
 
 import sys
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from typing import Any
+from collections.abc import Sequence
 
 import click
 
+from respira_tui.cli.board import LOOKS, Board
 from respira_tui.cli.each import complain_of_rows, stop_on_interrupt
 from respira_tui.cli.invocation import Invocation
 from respira_tui.cli.output import (
-    Style,
     accent,
-    bad,
     bold,
     dim,
     good,
@@ -22,9 +18,8 @@ from respira_tui.cli.output import (
     print_json,
     say,
     table,
-    warn,
 )
-from respira_tui.cli.questions import TerminalPrompter, can_ask, confirm
+from respira_tui.cli.questions import can_ask, confirm
 from respira_tui.cli.report import say_values
 from respira_tui.cli.wide_options import Wide
 from respira_tui.errors import RespiraError
@@ -34,8 +29,6 @@ from respira_tui.runs.fleet import MARKS, PARALLEL, UNDER_WAY, Fleet, Job, Membe
 from respira_tui.runs.jobs import RunJob
 from respira_tui.site.saved import SavedSite
 
-_LOOKS: dict[str, Style] = {"succeeded": good, "running": accent, "skipped": warn, "unknown": warn}
-_LOOKS |= dict.fromkeys(("failed", "conflict", "unreachable"), bad)
 _EXIT_CODES = {"succeeded": 0, "unchanged": 0, "conflict": 3, "unreachable": 4}
 
 
@@ -51,8 +44,8 @@ def work_on(
     invocation: Invocation, sites: Sequence[SavedSite], wide: Wide, job: Job, *, writing: str = ""
 ) -> Fleet:
     """`writing` says what the job does to the sites, for the question; a job that only reads has none."""
-    board = _Board(shown=sys.stderr.isatty() and not invocation.json)
-    fleet = board.fleet = Fleet(
+    board = Board(shown=sys.stderr.isatty() and not invocation.json)
+    fleet = Fleet(
         sites,
         canary=wide.canary if writing else None,
         parallel=wide.parallel or PARALLEL,
@@ -64,20 +57,18 @@ def work_on(
     if asks:
         _confirm(sites, wide, writing)
 
-    def go_on(canary: Member) -> bool:
-        if not asks:
-            return True
-        with board.paused():
-            note(f"{good('✓')} The canary {bold(canary.name)}: {plain(canary.summary)}  {dim(canary.url)}")
-            if isinstance(job, RunJob) and not invocation.json:
-                say_values(canary.result)
-            rest = sum(member.state in UNDER_WAY for member in fleet.members)
-            with suppress(click.Abort):
-                return confirm(f"Go on with the other {count(rest, 'site')}?")
-        return False
+    def ask_about(canary: Member) -> bool:
+        note(f"{good('✓')} The canary {bold(canary.name)}: {plain(canary.summary)}  {dim(canary.url)}")
+        if isinstance(job, RunJob) and not invocation.json:
+            say_values(canary.result)
+        rest = sum(member.state in UNDER_WAY for member in fleet.members)
+        return confirm(f"Go on with the other {count(rest, 'site')}?")
 
-    with board.showing(), stop_on_interrupt(fleet.stop):
-        fleet.run(job, go_on=go_on)
+    def go_on(canary: Member) -> bool:
+        return not asks or bool(board.ask(lambda: ask_about(canary)))
+
+    with stop_on_interrupt(fleet.stop):
+        board.follow(fleet, lambda: fleet.run(job, go_on=go_on))
     return fleet
 
 
@@ -85,7 +76,7 @@ def say_fleet(fleet: Fleet) -> None:
     table(
         (
             [
-                (f"{MARKS[member.state]} {member.name}", _LOOKS.get(member.state, plain)),
+                (f"{MARKS[member.state]} {member.name}", LOOKS.get(member.state, plain)),
                 (member.state + " (canary)" * member.is_canary, dim),
                 member.summary,
             ]
@@ -132,75 +123,3 @@ def _confirm(sites: Sequence[SavedSite], wide: Wide, writing: str) -> None:
         note(dim(f"{canary} goes first. You are asked again before the others."))
     if not confirm(f"Write to {count(len(sites), 'site')}?"):
         raise RespiraError("respira_cancelled", "Cancelled. Nothing was written.")
-
-
-class _Board(TerminalPrompter):
-    """The live table. It leaves the screen while a question is asked."""
-
-    fleet: Fleet
-
-    def __init__(self, *, shown: bool) -> None:
-        self._shown = shown
-        self._live: Any = None
-        self._asking = threading.Lock()
-
-    @contextmanager
-    def showing(self) -> Iterator[None]:
-        self._start()
-        try:
-            yield
-        finally:
-            self._shown = False
-            self._stop()
-
-    @contextmanager
-    def paused(self) -> Iterator[None]:
-        with self._asking:
-            self._stop()
-            try:
-                yield
-            finally:
-                self._start()
-
-    def trust_host_key(self, host: str, key_type: str, fingerprint: str) -> bool:
-        with self.paused():
-            return super().trust_host_key(host, key_type, fingerprint)
-
-    def secret(self, question: str) -> str | None:
-        with self.paused():
-            return super().secret(question)
-
-    def _start(self) -> None:
-        if self._shown:
-            from rich.console import Console
-            from rich.live import Live
-
-            console = Console(stderr=True)
-            self._live = Live(
-                console=console,
-                transient=True,
-                refresh_per_second=5,
-                get_renderable=lambda: self._draw(console.height),
-            )
-            self._live.start(refresh=True)
-
-    def _stop(self) -> None:
-        if self._live:
-            self._live.stop()
-
-    def _draw(self, height: int) -> Any:
-        from rich.text import Text
-
-        members = self.fleet.members
-        if len(members) > height - 3:
-            members = sorted(members, key=lambda member: member.state not in ("running", "connecting"))[
-                : height - 3
-            ]
-        width = max((len(member.name) for member in members), default=0)
-        lines = [
-            _LOOKS.get(member.state, plain)(f"{MARKS[member.state]} {member.name.ljust(width)}")
-            + dim(f"  {member.state.ljust(11)}  ")
-            + plain(member.summary or "canary" * member.is_canary)
-            for member in members
-        ]
-        return Text.from_ansi("\n".join([*lines, dim(self.fleet.tally())]), no_wrap=True, overflow="ellipsis")

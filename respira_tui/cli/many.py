@@ -31,20 +31,18 @@ def run_on_group(invocation: Invocation, playbook_id: str, args: Args, wide: Wid
         export.check_target(wide.export, *filter(None, (wide.each, wide.per_site)))
     source, per_site = (source_of(file, wide) if file else None for file in (wide.each, wide.per_site))
     inputs = Inputs(args, per_site, [site.name for site in sites])
-    bookmark = source and not preview and batch_bookmark(wide.group, playbook_id, source)
+    bookmark = batch_bookmark(wide.group, playbook_id, source) if source and not preview else None
     earlier = wide.resume or (bookmark.session_id if bookmark and not wide.restart else "")
     session_id = "" if preview else earlier or new_id()
     job: Job
     if source:
-        job = BatchJob(playbook_id, inputs, source, session_id, insist=bool(wide.resume))
+        job = BatchJob(playbook_id, inputs, source, session_id, bookmark, insist=bool(wide.resume))
     else:
         job = (
             PreviewJob(playbook_id, inputs)
             if preview
             else RunJob(playbook_id, inputs, session_id, bool(earlier))
         )
-    if bookmark:
-        bookmark.save(session_id, has_begun=True)
     if session_id:
         note(dim(f"{'Going on with session' if earlier else 'Session'} {session_id}, on every site."))
         invocation.known |= {"session_id": session_id}

@@ -112,6 +112,7 @@ class BatchJob:
     inputs: Inputs
     source: Source
     session_id: str  # empty for a preview
+    bookmark: resuming.Bookmark | None = None
     insist: bool = False
 
     def __call__(self, site: Site, member: Member) -> Write | None:
@@ -136,6 +137,8 @@ class BatchJob:
             waiting = batch.rows.counts().get("waiting", 0)
             member.summary = f"{batch.rows.total - waiting:,} of {count(batch.rows.total, 'row')}"
 
+        if self.bookmark:
+            self.bookmark.save(self.session_id, has_begun=True)
         member.session_id = self.session_id
         batch.run(report)
         self._end(batch, member, "ran")

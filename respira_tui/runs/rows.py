@@ -154,11 +154,15 @@ class Rows:
         self.common = {
             name: value for name, value in usual.items() if name not in self.columns.headings
         } | self.common
+        secrets = set(filter(self.hides, self.columns.inputs))
         for line, stored in self._db.execute("SELECT line, cells FROM records ORDER BY line"):
             faults = self.problem_count
-            text = self._encode(line, self.common | self._convert(line, pickle.loads(stored), cells))
+            args = self.common | self._convert(line, pickle.loads(stored), cells)
+            text = self._encode(line, args)
             if self.problem_count == faults:
-                digest = hashlib.sha256(text.encode()).hexdigest()[:24]
+                # The digest ends up in the site's record, where a weak secret could be guessed from it.
+                public = to_json({n: v for n, v in args.items() if n not in secrets}) if secrets else text
+                digest = hashlib.sha256(public.encode()).hexdigest()[:24]
                 self._db.execute(_INSERT, {"line": line, "digest": digest, "args": text})
         self._db.execute("DROP TABLE records")
 

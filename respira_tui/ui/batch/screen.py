@@ -19,7 +19,7 @@ from respira_tui.site.api import Args, Site
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.batch import questions
 from respira_tui.ui.batch.view import Item, fault_details, problem_items, row_details, row_table
-from respira_tui.ui.dialogs import choose, confirm
+from respira_tui.ui.dialogs import choose
 from respira_tui.ui.editor.form_dialog import fill_in
 from respira_tui.ui.link import in_thread
 from respira_tui.ui.screen import BaseScreen
@@ -76,9 +76,10 @@ class BatchScreen(BaseScreen[None]):
         if self._doing != "run":
             return True
         message = "The rows that are done stay. Running this file again goes on from there."
-        if await confirm(self, "Stop the batch?", message, "Stop"):
+        answer = await choose(self, "Stop the batch?", message, {"stop": "Stop", "leave": "Stop and leave"})
+        if answer:
             self.action_stop()
-        return False
+        return answer == "leave"
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         is_ready = bool(self._batch and not self._fault and not self._doing)

@@ -9,7 +9,7 @@ from respira_tui.playbook.models import Definition, Playbook
 from respira_tui.playbook.pointers import get_object, get_text
 from respira_tui.runs import export, groups
 from respira_tui.runs.drift import Survey
-from respira_tui.runs.fleet import UNDER_WAY, Fleet, Job, Member
+from respira_tui.runs.fleet import GOOD, UNDER_WAY, Fleet, Job, Member
 from respira_tui.runs.jobs import BatchJob, Inputs, PreviewJob, PushJob, RestoreJob, RunJob, batch_bookmark
 from respira_tui.site import api
 from respira_tui.ui.actions import bindings
@@ -78,11 +78,13 @@ class GroupScreen(BaseScreen[None]):
             self._fleet.stop()
 
     async def may_leave(self) -> bool:
+        if not self._busy:
+            return True
         message = "No further site is written to, and runs that are under way undo themselves."
-        if self._busy and await confirm(self, "Stop the job?", message, "Stop"):
+        answer = await choose(self, "Stop the job?", message, {"stop": "Stop", "leave": "Stop and leave"})
+        if answer:
             self.action_stop()
-            return False
-        return not self._busy
+        return answer == "leave"
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "stop":
@@ -110,7 +112,8 @@ class GroupScreen(BaseScreen[None]):
             job = RunJob(self._playbook.id, inputs, session_id, resume=answer == "rest")
             self._last_session = session_id
             fleet = await self._carry_out("Run", job)
-            self._last_run = job if fleet.status == "mixed" else None
+            may_have_run = any(member.state in (*GOOD, "unknown") for member in fleet.members)
+            self._last_run = job if may_have_run and fleet.status != "succeeded" else None
 
     @task
     async def action_each(self) -> None:
@@ -125,9 +128,8 @@ class GroupScreen(BaseScreen[None]):
             f"Run {self._playbook.id} for each row of {source.path.name}", answers
         ):
             self._last_session = bookmark.session_id if answer == "rest" else api.new_id()
-            bookmark.save(self._last_session, has_begun=True)
             fleet = await self._carry_out(
-                "Run", BatchJob(self._playbook.id, inputs, source, self._last_session)
+                "Run", BatchJob(self._playbook.id, inputs, source, self._last_session, bookmark)
             )
             if fleet.status == "succeeded":
                 bookmark.drop()

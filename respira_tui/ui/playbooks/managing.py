@@ -28,16 +28,18 @@ async def run_each(library: Library, summary: PlaybookSummary) -> None:
     from respira_tui.ui.batch.questions import ask_for_rows
     from respira_tui.ui.batch.screen import BatchScreen
 
+    playbook = await library.fetch(summary.id)
     if source := await ask_for_rows(library.screen, "Run for each row"):
-        await library.screen.app.push_screen_wait(BatchScreen(await library.fetch(summary.id), source))
+        await library.screen.app.push_screen_wait(BatchScreen(playbook, source))
 
 
 async def open_group(library: Library, summary: PlaybookSummary | None) -> None:
     from respira_tui.ui.groups.members import choose_group
     from respira_tui.ui.groups.screen import GroupScreen
 
+    # Fetched first: during a wait after the question, keys meant for the group would reach the list.
+    playbook = await library.fetch(summary.id) if summary else None
     if group := await choose_group(library.screen):
-        playbook = await library.fetch(summary.id) if summary else None
         await library.screen.app.push_screen_wait(GroupScreen(group, playbook))
 
 
