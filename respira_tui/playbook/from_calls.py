@@ -76,10 +76,12 @@ class _Flow:
         self.inputs: dict[str, Schema] = {}
         self.remarks: list[str] = []
         self._known_before: set[tuple[str, str]] = set()
+        self._taxonomies: set[str] = set()  # those that a term may have come from
         self._captures = {"input", "site", "now", "item", "index"}
 
     def add(self, made: Made) -> Call:
         call = Call(made.tool.name, made.args, made.tool.args)
+        self._taxonomies |= {get_text(made.args, "taxonomy")} - {""}
         for path, value in _leaves(made.args):
             if link := self._link(call, path, value):
                 call.links[path] = link
@@ -111,7 +113,7 @@ class _Flow:
         if isinstance(value, str) and MASK in value:
             return self._ask_for(name, {"type": "string", "writeOnly": True}, "The session keeps no secrets")
         if type(value) is int or (isinstance(value, str) and value.isdecimal()):
-            kind = _wanted_kind(call, path, name)
+            kind = _wanted_kind(call, path, name, self._taxonomies)
             if origin := self.origins.get((kind, str(value))):
                 return self.template(origin)
             self._known_before.add((kind, str(value)))
@@ -138,13 +140,13 @@ def _is_findable(made: Made, path: Path) -> bool:
     return made.tool.writes or not lists or is_only_match
 
 
-def _wanted_kind(call: Call, path: Path, name: str) -> str:
+def _wanted_kind(call: Call, path: Path, name: str, taxonomies: set[str]) -> str:
     """Empty for a number that is not an id."""
     picker = get_object(schema_at(call.schema, path), "x-picker") or get_object(
         schema_at(call.schema, path[:1]), "x-picker"
     )
     if name == "object_id":
-        return "term" if call.args.get("type") == "taxonomy" else "post"
+        return "term" if get_text(call.args, "object_type") in taxonomies else "post"
     if picker or path[0] == "taxonomies":
         return _kind_of(get_text(picker, "kind") or "term")
     if _ID_NAME.search(name):

@@ -144,6 +144,8 @@ ACTIONS: dict[str, dict[str, Action]] = {
         "members": Action("e", "Sites", "Put sites in the group, or take them out", footer=True),
         "canary": Action("asterisk", "Canary", "Let this site go first", footer=True),
         "each": Action("b", "Bulk run", "Run for each row of a spreadsheet, on every site"),
+        "values_file": Action("V", "Values file", "Take each site's values from a spreadsheet"),
+        "options": Action("o", "Options", "Say how to read a spreadsheet's dates, numbers and columns"),
         "switch": Action("m", "Other group", "Switch to another group, or make one"),
         "export": Action("x", "Export", "Write each site's outcome to a CSV or JSON file"),
     },

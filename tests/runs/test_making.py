@@ -132,6 +132,18 @@ def test_ids_that_flowed_between_calls_become_captures(site):
     )
 
 
+def test_a_menu_item_follows_its_menu_and_its_term(site):
+    session_id = new_id()
+
+    def call(tool, **args):
+        return site.call(f"respira_{tool}", args, session_id=session_id).result["id"]
+
+    term, menu = call("create_term", taxonomy="category", name="News"), call("create_menu", name="Main")
+    call("create_menu_item", menu_id=menu, title="News", object_type="category", object_id=term)
+    args = session_original(site, session_id).playbook([])[0]["steps"][2]["args"]
+    assert (args["menu_id"], args["object_id"]) == ("{{menu.id}}", "{{term.id}}")
+
+
 def test_a_secret_becomes_an_input_and_a_run_is_no_session_of_calls(site, places):
     call = site.call("respira_update_post", {"id": 1, "meta": {"api_token": "hunter22"}})
     definition, _ = session_original(site, call.session_id).playbook([])

@@ -145,6 +145,28 @@ async def test_a_group_from_push_to_restore(make_wordpress, open_ui, monkeypatch
     assert (cities(here), there.dump()) == ([], before)
 
 
+async def test_a_group_runs_a_sheet_with_values_from_another(wordpress, site, places, open_ui, sheet):
+    save_site("acme", wordpress)
+    sheet("opens\n01/02/2040\n03/04/2040\n")
+    sheet("site,city\nacme,Aarau\n", "values.csv")
+    async with open_ui(site) as ui:
+        for keys, expected in [
+            (["m"], "Which group?"),
+            (["enter"], "Group clients"),
+            (["V"], "A row of values"),
+            ([*"values.csv", "enter"], "Runs take"),
+            (["o"], "How to read the file"),
+            ([*"day-first", "ctrl+s"], "Nothing has been written."),
+            (["b"], "Run for each row"),
+            ([*"rows.csv", "enter"], "values.csv win"),
+            (["ctrl+s"], "Write to 1 site?"),
+            (["tab", "enter"], "ran 2 rows"),
+        ]:
+            await ui.press(*keys)
+            await ui.see(expected)
+    assert cities(wordpress) == ["Aarau", "Aarau"]
+
+
 async def test_the_first_group_is_made_in_the_ui(wordpress, site, open_ui):
     for name in ("acme", "bolt"):
         saved.add_site(SavedSite(name, str(wordpress.path)))

@@ -1,5 +1,7 @@
 """A group of sites, and the jobs that run across it."""
 
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from textual.app import ComposeResult
@@ -11,9 +13,10 @@ from respira_tui.runs import export, groups
 from respira_tui.runs.drift import Survey
 from respira_tui.runs.fleet import GOOD, UNDER_WAY, Fleet, Job, Member
 from respira_tui.runs.jobs import BatchJob, Inputs, PreviewJob, PushJob, RestoreJob, RunJob, batch_bookmark
+from respira_tui.runs.reading import Source
 from respira_tui.site import api
 from respira_tui.ui.actions import bindings
-from respira_tui.ui.batch.questions import ask_for_export, ask_for_rows
+from respira_tui.ui.batch.questions import ask_for_export, ask_for_options, ask_for_rows
 from respira_tui.ui.dialogs import Option, choose, confirm, pick, prompt
 from respira_tui.ui.dialogs.prompter import DialogPrompter
 from respira_tui.ui.editor.form_dialog import fill_in
@@ -58,6 +61,8 @@ class GroupScreen(BaseScreen[None]):
         self._group, self._playbook = group, playbook
         self._canary = ""
         self._common: dict[str, Any] = {}
+        self._reading = Source(Path())  # how files of rows and of values are read
+        self._values_file: Path | None = None
         self._fleet: Fleet | None = None
         self._job_name = ""
         self._busy = False
@@ -120,6 +125,7 @@ class GroupScreen(BaseScreen[None]):
         source = await ask_for_rows(self, "Run for each row, on every site")
         if not (self._playbook and source and (inputs := await self._ask_for_inputs(self._playbook))):
             return
+        source = replace(self._reading, path=source.path)
         bookmark = batch_bookmark(self._group, self._playbook.id, source)
         answers = {"go": f"Run on {self._sites_count()}"}
         if bookmark.session_id:
@@ -185,13 +191,15 @@ class GroupScreen(BaseScreen[None]):
         inputs = get_object(playbook.definition, "input_schema", "properties")
         if inputs:
             about = "A value here goes to every site. Leave it empty to use each site's own."
+            about += f" The values in {self._values_file.name} win over both." if self._values_file else ""
             answer = await fill_in(
                 self, playbook.label, about, {"type": "object", "properties": inputs}, self._common
             )
             if answer is None:
                 return None
             self._common = answer
-        return Inputs(self._common)
+        per_site = replace(self._reading, path=self._values_file) if self._values_file else None
+        return Inputs(self._common, per_site, [member.name for member in self._table.items])
 
     async def _ask_for_session(self) -> str | None:
         if self._last_session:
@@ -262,6 +270,18 @@ class GroupScreen(BaseScreen[None]):
                 self, member.saved, get_object(definition, "input_schema", "properties")
             )
             self._list_sites()
+
+    @task
+    async def action_values_file(self) -> None:
+        source = await ask_for_rows(self, "A row of values for each site, named in the column site")
+        self._values_file = source.path if source else None
+        self.notify(
+            f"Runs take each site's values from {source.path.name}." if source else "No file of values."
+        )
+
+    @task
+    async def action_options(self) -> None:
+        self._reading = await ask_for_options(self, self._reading) or self._reading
 
     def action_canary(self) -> None:
         if member := self._table.current:
