@@ -24,6 +24,11 @@ final class Store {
 		return self::select( '1 = 1' );
 	}
 
+	/** @return string[] */
+	public static function ids( int $most ): array {
+		return Tables::exist() ? Db::column( 'SELECT id FROM ' . Tables::name( 'playbooks' ) . " ORDER BY id LIMIT $most" ) : array();
+	}
+
 	public static function find( string $id ): ?stdClass {
 		return self::is_id( $id ) ? ( self::select( 'id = ' . Db::quote( $id ) )[0] ?? null ) : null;
 	}

@@ -22,15 +22,16 @@ use stdClass;
 
 /** A step that runs another playbook, inside the same run and session. */
 final class NestedPlaybook {
-	private const NAME    = 'respira_run_playbook';
-	private const ALIASES = array( 'id' => 'playbook', 'playbook_id' => 'playbook' );
+	private const NAME      = 'respira_run_playbook';
+	private const SUGGESTED = 100;
+	private const ALIASES   = array( 'id' => 'playbook', 'playbook_id' => 'playbook' );
 
 	public static function spec(): array {
 		return array(
 			'name'          => self::NAME,
 			'label'         => 'Run another playbook',
 			'description'   => 'Runs a saved playbook as part of this run, and gives what it returns.',
-			'args'          => self::args( Shape::of( 'object', 'Its inputs.' ) ),
+			'args'          => self::args( Shape::of( 'object', 'Its inputs.' ), Store::ids( self::SUGGESTED ) ),
 			'aliases'       => self::ALIASES,
 			'result'        => Shape::of( 'object', 'What that playbook returns.' ),
 			'takes_unknown' => true,
@@ -85,8 +86,9 @@ final class NestedPlaybook {
 		$checker->check( $args['args'] ?? new stdClass(), Inputs::closed( $callee->definition->input_schema ), "$pointer/args", '"args"' );
 	}
 
-	private static function args( stdClass $input ): stdClass {
-		return Shape::record( array( 'playbook' => Shape::text( 'Its id.' ), 'args' => $input ), array( 'playbook' ) );
+	/** @param string[] $examples */
+	private static function args( stdClass $input, array $examples = array() ): stdClass {
+		return Shape::record( array( 'playbook' => Shape::text( 'Its id.', compact( 'examples' ) ), 'args' => $input ), array( 'playbook' ) );
 	}
 
 	/** @param stdClass|Unknown $given */
