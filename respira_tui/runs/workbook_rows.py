@@ -20,6 +20,7 @@ _DECIMALS = re.compile(r"0\.(0+)")
 _NOT_CALCULATED = Unreadable(
     "Its formula has no saved value.", "Open the workbook in a spreadsheet program, and save it again."
 )
+_HIDDEN = Unreadable("It is hidden or filtered out, so it may not be meant to run.", "Show it, or delete it.")
 
 
 class Number(NamedTuple):
@@ -37,7 +38,9 @@ def read_workbook(source: Source, columns: Columns) -> Iterator[Record]:
                     raise bad_file(source, f"unpacked, it is past the limit of {MAX_FILE_BYTES >> 20} MB.")
             book = _Book(source, stack)
             sheet, header = _choose_sheet(source, book, columns)
-            yield from grid.records(book.lines(sheet), header, columns, "row")
+            hidden = book.hidden_rows(sheet)
+            for record in grid.records(book.lines(sheet), header, columns, "row"):
+                yield Record(record.line, {"": _HIDDEN}) if record.line in hidden else record
         except (RespiraError, PermissionError):
             raise
         except Exception as error:  # openpyxl lets through whatever a damaged part raises
@@ -81,6 +84,19 @@ class _Book:
                 yield number, [_value(v, c.data_type == "f") for c, v in zip(cells, values, strict=True)]
             else:
                 yield number, [_value(cell, False) for cell in cells]
+
+    def hidden_rows(self, sheet: str) -> set[int]:
+        """openpyxl does not tell this of a sheet that it streams."""
+        from defusedxml.ElementTree import iterparse
+
+        hidden = set()
+        with self.written[sheet]._get_source() as xml:
+            for _, element in iterparse(xml):
+                if element.tag.endswith("}row"):
+                    if element.get("hidden") in ("1", "true"):
+                        hidden.add(int(element.get("r", 0)))
+                    element.clear()
+        return hidden
 
     def _open(self, *, values: bool) -> Any:
         from openpyxl import load_workbook

@@ -223,6 +223,17 @@ def test_html_goes_in_only_where_it_is_meant(site):
     )
 
 
+def test_text_in_elementors_settings_stays_text(site):
+    settings = {"editor": "<p>{{input.v}}</p>", "title": "{{input.v}}", "link": {"url": "/?a&q={{input.v}}"}}
+    page = new_post(capture="page", meta={"_elementor_data": [{"settings": settings}]})
+    result = run(site, page, inputs={"v": {}}, args={"v": '<b>"&'}).result
+    assert json.loads(result["page"]["meta"]["_elementor_data"])[0]["settings"] == {
+        "editor": '<p>&lt;b&gt;"&amp;</p>',
+        "title": '&lt;b&gt;"&amp;',
+        "link": {"url": '/?a&q=<b>"&'},
+    }
+
+
 def test_nothing_is_escaped_twice(site):
     second = new_post(
         "{{a.title}}", "b", content='<p title="{{a.title}}">{{a.title}}, {{a.title | upper}}</p>'

@@ -4,7 +4,7 @@ import json
 from datetime import datetime
 
 import pytest
-from openpyxl import Workbook
+from openpyxl import Workbook, load_workbook
 
 from respira_tui.errors import RespiraError
 from respira_tui.runs import rows as rows_module
@@ -187,6 +187,15 @@ def test_a_workbook_with_two_likely_sheets_asks_which(workbook):
     with pytest.raises(RespiraError, match="Places, Closed"):
         load(file)
     assert read(file, sheet="closed") == [{"city": "B"}]
+
+
+def test_a_hidden_row_is_neither_run_nor_dropped_silently(workbook):
+    file = workbook(["city"], ["A"], ["B"])
+    book = load_workbook(file)
+    book["Places"].row_dimensions[3].hidden = True
+    book.save(file)
+    (problem,) = load(file).problems
+    assert (problem.row, "hidden" in problem.message) == (3, True)
 
 
 def test_a_formula_without_a_value_is_not_taken_for_empty(workbook):

@@ -123,11 +123,9 @@ final class Filters {
 			case 'slug':
 				return sanitize_title( Html::escape( $value->plain_text() ) );
 			case 'upper':
-				return mb_convert_case( $value->plain_text(), MB_CASE_UPPER );
 			case 'lower':
-				return mb_convert_case( $value->plain_text(), MB_CASE_LOWER );
 			case 'title':
-				return mb_convert_case( $value->plain_text(), MB_CASE_TITLE );
+				return self::recase( $name, $value->plain_text() );
 			case 'trim':
 				return preg_replace( '/^[\s\x{a0}]+|[\s\x{a0}]+$/uD', '', $value->text() );
 			case 'truncate':
@@ -196,6 +194,14 @@ final class Filters {
 			return true;
 		}
 		return '' !== $wanted->plain_text() && false !== strpos( $value->plain_text(), $wanted->plain_text() );
+	}
+
+	/** WordPress runs without mbstring, and has no stand-in for this part of it. */
+	private static function recase( string $name, string $text ): string {
+		if ( ! extension_loaded( 'mbstring' ) ) {
+			throw new Refusal( 'respira_php_extension', "The filter \"$name\" needs PHP's mbstring extension, which this site lacks." );
+		}
+		return mb_convert_case( $text, array( 'upper' => MB_CASE_UPPER, 'lower' => MB_CASE_LOWER, 'title' => MB_CASE_TITLE )[ $name ] );
 	}
 
 	private static function field( Value $entry, Value $path ): Value {

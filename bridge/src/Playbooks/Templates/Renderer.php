@@ -37,7 +37,7 @@ final class Renderer {
 		}
 		$rendered = array();
 		foreach ( $source as $key => $entry ) {
-			$value = $this->render( $entry, Shape::child( $wanted, $key ) );
+			$value = $this->render( $entry, self::place_of( $wanted, $key ) );
 			if ( ! $value->absent ) {
 				$rendered[ $key ] = $value->data;
 			}
@@ -67,6 +67,18 @@ final class Renderer {
 			throw new Refusal( 'respira_invalid_loop', '"for_each" must be a list, not ' . Json::type( $list->data ) . '.' );
 		}
 		return array_map( static fn( $data ): Value => new Value( $data, $schema ), $list->data ?? array() );
+	}
+
+	/**
+	 * Elementor prints its settings as HTML, at any depth, except for addresses.
+	 *
+	 * @param string|int $key
+	 */
+	private static function place_of( stdClass $parent, $key ): stdClass {
+		if ( isset( $parent->{'x-builder'} ) ) {
+			return Shape::of( null, '', array( 'x-builder' => true ) + ( 'url' === $key ? array() : Shape::HTML ) );
+		}
+		return '_elementor_data' === $key ? Shape::of( null, '', array( 'x-builder' => true ) ) : Shape::child( $parent, $key );
 	}
 
 	public function evaluate( array $template ): Value {
