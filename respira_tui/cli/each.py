@@ -190,10 +190,13 @@ def _say_outcome(invocation: Invocation, batch: Batch, wide: Wide) -> None:
     mark = good("✓") if batch.status == "succeeded" else warn("■") if batch.was_stopped else bad("✗")
     say(f"{mark} {bold(batch.tally())}  {dim(f'session {batch.session_id}')}")
     counts = batch.rows.counts()
-    if "succeeded" in counts:
-        say_effects(batch.site.session(batch.session_id, limit=1).effects)
+    session = batch.site.session(batch.session_id, limit=1) if "succeeded" in counts else None
+    if session:
+        say_effects(session.effects)
     if batch.status != "succeeded":
         note()
         note(plain("A row that failed undid only itself. " * ("failed" in counts) + _going_on(batch, wide)))
-    if "succeeded" in counts:
+    if session and not session.change_count:
+        note(dim("It changed nothing."))
+    elif session:
         note(f"{dim('Undo it with')} {accent(invocation.command('restore', batch.session_id))}")

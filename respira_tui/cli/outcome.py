@@ -87,7 +87,9 @@ def _say_ending(invocation: Invocation, run: Run) -> None:
     else:
         complain(f"The run was {run.status}.")
     say_effects(run.effects)
-    if session and run.status in ("succeeded", "interrupted"):
+    if run.status == "succeeded" and session and not run.restorable:
+        note(dim("It changed nothing."))
+    elif session and run.status in ("succeeded", "interrupted"):
         note()
         note(f"{dim('Undo it with')} {accent(invocation.command('restore', session))}")
     elif session:

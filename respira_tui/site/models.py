@@ -154,6 +154,7 @@ class Run(Model):
     error: Failure | None = None
     steps: list[Step] = []
     effects: list[Effect] = []
+    restorable: bool = True  # False where its session is known to hold no change
     ms: float = 0
 
 

@@ -24,6 +24,12 @@ def test_a_run_shows_its_steps_its_result_and_how_to_undo_it(cli, wordpress, sit
     assert f"respira-tui restore {site.sessions()[0].id} --site {wordpress.url}" in done.stderr
 
 
+def test_a_run_that_changes_nothing_offers_no_undo(cli, wordpress, site):
+    site.create(playbook({"tool": "respira_read_post", "args": {"id": 1}}))
+    said = cli("run", "job", on=wordpress, expect=0).stderr
+    assert ("It changed nothing." in said, "restore" in said) == (True, False)
+
+
 def test_a_scripts_run_is_one_request_and_still_names_the_user(cli, wordpress, site, case_study):
     site.create(case_study)
     wordpress.mu_plugin("count", "file_put_contents( __DIR__ . '/requests', '.', FILE_APPEND );")

@@ -40,7 +40,7 @@ final class Runner {
 				}
 				$run = ( new LiveRun( $id, $session, $watcher ) )->execute( $job, $origin );
 				self::close( $session, $job, array( $run['status'] ) );
-				return $run + array( 'effects' => $session->log()->effects( "run = '$id'" ) );
+				return $run + array( 'effects' => $session->log()->effects( "run = '$id'" ), 'restorable' => $session->facts->restorable_count > 0 );
 			}
 		);
 	}
