@@ -67,6 +67,8 @@ async def test_a_starter_is_added_once(site, open_ui):
         await ui.see("▌Create Case Study", "Rebrand")
         await ui.gone("Add a starter")
         await ui.press("a")
+        await ui.see("Add a starter")
+        await ui.type("case-study-create")
         await ui.see("The site has this one already.")
         await ui.press("enter")
         await ui.see("Add a starter")
