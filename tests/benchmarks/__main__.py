@@ -19,12 +19,13 @@ def main():
     parser.add_argument("--only", default="", help="in `wide`, the lines whose name matches this pattern")
     options = parser.parse_args()
 
-    started, load = time.monotonic(), os.getloadavg()[0]
+    started = time.monotonic()
     with stage(options.repeats, options.only) as servers:
         for part in (SUITES.get(options.name) or {options.name: parts[options.name]}).values():
             part(servers)
+            print(f"(load average {os.getloadavg()[0]:.1f})")
     took = time.monotonic() - started
-    print(f"\n{took:.0f} s on {os.cpu_count()} cores. The load average was {load:.1f} before the start.")
+    print(f"\n{took:.0f} s on {os.cpu_count()} cores.")
 
 
 main()

@@ -37,9 +37,10 @@ def peers_heading(title):
 
 
 def compare(title, product, peer, most, show=duration):
-    """`most` is the highest share of the peer's figure that meets the target."""
+    """`most` is the highest share of the peer's figure that meets the target, if there is one."""
     ratio = product / peer
-    line(title, show(product), show(peer), f"{ratio:.3f}", f"≤ {most:.3f}", verdict(ratio <= most))
+    target = (f"≤ {most:.3f}", verdict(ratio <= most)) if most else ()
+    line(title, show(product), show(peer), f"{ratio:.3f}", *target)
 
 
 def verdict(met):

@@ -23,8 +23,6 @@ def ten_posts(servers):
     opened = {kind: far.connect(kind) for kind, far in sites.items()}
     create = f"wp post create --user={ADMIN} --porcelain --post_content={shlex.quote(samples.BODY)}"
     script = " && ".join(f"{create} --post_title='Post {n}'" for n in range(10))
-    body = f"wp_slash(base64_decode('{base64.b64encode(samples.BODY.encode()).decode()}'))"
-    loop = f"for ($n = 0; $n < 10; $n++) wp_insert_post(['post_title' => $n, 'post_content' => {body}]);"
 
     def run(kind):
         # With each step's progress, as the UI asks for it.
@@ -39,7 +37,7 @@ def ten_posts(servers):
             "script": _adding(10, bare, bare.ssh, script),
             "calls": _adding(10, bare, core_calls),
             **{kind: _adding(10, far, run, kind) for kind, far in sites.items()},
-            "loop": _adding(10, bare, bare.ssh, f"wp --user={ADMIN} eval {shlex.quote(loop)}"),
+            "loop": _adding(10, bare, bare.ssh, _bare_loop(10)),
             "cold": _adding(10, bare, bare.cli, "run", "ten-posts", "--arg", "name=Post", kind="ssh"),
         },
         servers.repeats or 11,
@@ -72,14 +70,18 @@ def bulk(servers):
     def restore(kind):
         sites[kind].cli("restore", latest[kind], kind=kind)
 
-    def core(path):
-        took = _adding(500, bare, core_batches, path)()
+    def peer(work, *args):
+        took = _adding(500, bare, work, *args)()
         # The product's restores leave its sites as small as they were.
         bare.wordpress.db.query("DELETE FROM wp_posts WHERE post_title LIKE 'Post %'")
         bare.wordpress.db.query("DELETE FROM wp_term_relationships WHERE object_id > 1")
         return took
 
-    contenders = {"plain": partial(core, "/wp/v2/posts"), "tuned": partial(core, "/wp/v2/posts?_fields=id")}
+    contenders = {
+        "plain": partial(peer, core_batches, "/wp/v2/posts"),
+        "tuned": partial(peer, core_batches, "/wp/v2/posts?_fields=id"),
+        "loop": partial(peer, bare.ssh, _bare_loop(500)),
+    }
     for kind, far in sites.items():
         contenders[kind] = _adding(500, far, run, kind)
         contenders[kind, "restore"] = _adding(-500, far, restore, kind)
@@ -89,6 +91,7 @@ def bulk(servers):
         compare(f"`run --each` over {way} : /batch/v1", took[kind], took["plain"], 1 / 2)
         compare(f"`run --each` over {way} : /batch/v1 with _fields", took[kind], took["tuned"], 1)
         compare(f"`restore` over {way} : the run", took[kind, "restore"], took[kind], 1 / 2)
+    compare("The floor: one ssh with a bare loop : /batch/v1", took["loop"], took["plain"], None)
 
 
 def page_view(servers):
@@ -132,6 +135,12 @@ def _sites(servers, definition):
         with far.wordpress.connect("local") as site:
             site.create(definition)
     return sites
+
+
+def _bare_loop(count):
+    body = f"wp_slash(base64_decode('{base64.b64encode(samples.BODY.encode()).decode()}'))"
+    insert = f"wp_insert_post(['post_title' => 'Post ' . $n, 'post_content' => {body}]);"
+    return shlex.join(["wp", f"--user={ADMIN}", "eval", f"for ($n = 0; $n < {count}; $n++) {insert}"])
 
 
 def _adding(count, far, work, *args, **options):

@@ -62,10 +62,11 @@ def terminal(servers):
     for title, figure in (("Completion list opens", "opens"), ("Completion list narrows", "narrows")):
         line(title, duration(ours[figure]), "", "", duration(FRAME), verdict(ours[figure] <= FRAME))
     compare("`--help`", helps["product"], helps["peer"], 1 / 4)
-    compare("Memory", ours["memory"], theirs["memory"], 1, show=lambda size: f"{size / 2**20:.1f} MB")
+    for title, figure in (("Memory, connected", "listing"), ("Memory, editing 200 steps", "memory")):
+        compare(title, ours[figure], theirs["memory"], 1, show=lambda size: f"{size / 2**20:.1f} MB")
 
 
-def open_last_title(screen):
+def _open_last_title(screen):
     """From the list, to the end of the title in the last step of the first playbook."""
     screen.press("e", "no problems")
     screen.listen(1.5)
@@ -77,7 +78,9 @@ def open_last_title(screen):
 def _visit_editor(command, env):
     with TimedTerminal(command, env) as screen:
         screen.until("A long playbook")
-        open_last_title(screen)
+        screen.listen(1)
+        listing = screen.memory
+        _open_last_title(screen)
         figures = _type(screen)
         opens, narrows = [], []
         for _ in range(7):
@@ -87,7 +90,7 @@ def _visit_editor(command, env):
             screen.listen(PAUSE)
             narrows.append(screen.press("t", "part195.title"))
             screen.listen(PAUSE)
-        return figures | {"opens": median(opens), "narrows": median(narrows)}
+        return figures | {"listing": listing, "opens": median(opens), "narrows": median(narrows)}
 
 
 def _visit_posting(command, env):

@@ -16,6 +16,8 @@ INPUTS = {"name": "Spring", "city": "Lyon"}
 COUNTING = ("list_posts", "list_pages", "list_custom_posts", "list_media", "list_terms", "list_comments")
 
 
+# WordPress counts the posts of a category, here 8,000 or 80,000, when one joins or leaves it.
+RECOUNTING = ("create_custom_post", "create_post_duplicate", "run_playbook", "invoke_ability")
 # The server learns of a change from the list of playbooks.
 LISTING = ("list_playbooks", "create_playbook", "update_playbook")
 
@@ -45,9 +47,9 @@ def fill(table):
 
         things = {grown: _Things(grown) for grown in table.sites}
         for tool in _usual(things[table.sites[0]]):
-            add = table.grows if tool in (*COUNTING, "find_replace", *LISTING) else table.same
+            add = table.grows if tool in (*COUNTING, "find_replace", *RECOUNTING, *LISTING) else table.same
             add(tool, call(f"respira_{tool}", lambda grown, tool=tool: _usual(things[grown])[tool]))
-        table.same("playbook_…", call("playbook_job-0007", lambda grown: INPUTS))
+        table.grows("playbook_…", call("playbook_job-0007", lambda grown: INPUTS))
         for name, (add, tool, arguments) in _special(table).items():
             add(name, call(f"respira_{tool}", arguments))
         known = {tool.name.removeprefix("respira_") for tool in table.sites[0].site.catalogue.tools}
@@ -134,7 +136,7 @@ def _special(table):
     same, grows = table.same, table.grows
     return {
         "delete_playbook": (same, "delete_playbook", saved),
-        "restore_session": (same, "restore_session", ran),
+        "restore_session": (grows, "restore_session", ran),
         "get_session, of 500 or 5,000 runs": (same, "get_session", lambda g: {"session_id": g.batch_session}),
         "get_session, of a long page": (grows, "get_session", lambda g: {"session_id": g.page_session}),
         "list_posts, a search": (grows, "list_posts", lambda g: {"search": "Post 77"}),

@@ -27,7 +27,8 @@ def fill(table):
     table.same("tools", command("tools"))
     table.same("abilities", command("abilities"))
     table.same("doctor", command("doctor"))
-    table.same("run", command("run", "job-0007", *inputs))
+    # WordPress counts the posts of a category, here 8,000 or 80,000, when one joins or leaves it.
+    table.grows("run", command("run", "job-0007", *inputs))
     table.same("run --preview", command("run", "job-0007", "--preview", *inputs))
     table.grows("run, 20 or 200 steps", command("run", "long"))
     each = ("run", "one-post", "--each", lambda grown: grown.rows)
@@ -41,7 +42,7 @@ def fill(table):
     table.same("diff", command("diff", lambda grown: grown.run_session))
     table.grows("diff, 500 or 5,000 posts", command("diff", lambda grown: grown.batch_session))
     table.grows("diff, a 0.5 or 5 MB page", command("diff", lambda grown: grown.page_session))
-    table.same("restore", command("restore", _new_run))
+    table.grows("restore", command("restore", _new_run))
     table.grows("restore, 200 or 2,000 posts", command("restore", _new_batch))
     table.grows("restore, a 0.5 or 5 MB page", command("restore", _new_page_edit))
     output = ("--output", lambda grown: grown.new_folder() / "made.json")

@@ -34,7 +34,7 @@ def fill(table):
     table.same("Sites", visit(("s", "Sites")))
     table.same("Run form", visit(*form))
     table.same("Preview", visit(*form, ("Spring", "Spring"), ("\x14", "is coming")))
-    table.same("Run", visit(*form, ("Spring", "Spring"), ("\x12", "Restore")))
+    table.grows("Run", visit(*form, ("Spring", "Spring"), ("\x12", "Restore")))
     table.same("Editor", visit(("j", "event 0"), ("e", "no problems")))
     table.grows("Editor, 20 or 200 steps, checked", visit(("e", "no problems")))
     table.same("History", visit(history))
