@@ -281,3 +281,15 @@ def test_contains_finds_the_words_that_a_reader_sees(site):
         new_post("Found", "found") | {"when": "{{post.title | contains: input.name}}"},
     )
     assert "found" in run(site, *steps, inputs={"name": {"type": "string"}}, args={"name": "Q&A"}).result
+
+
+def test_a_title_becomes_a_name_as_a_reader_sees_it(wordpress, site):
+    steps = (
+        new_post("{{input.v}}", "a"),
+        step("create_term", taxonomy="category", name="On {{a.title}}"),
+        new_post("Tagged", tags=["{{a.title}}"], create_missing_terms=True),
+        step("create_menu", name="{{a.title}}"),
+    )
+    run(site, *steps, inputs={"v": {}}, args={"v": "Q&A"})
+    names = wordpress.sql("SELECT name FROM wp_terms WHERE term_id > 1 ORDER BY term_id")
+    assert [row["name"] for row in names] == ["On Q&amp;A", "Q&amp;A", "Q&amp;A"]

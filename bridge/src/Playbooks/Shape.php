@@ -10,6 +10,8 @@ final class Shape {
 	public const HTML = array( 'contentMediaType' => 'text/html' );
 	/** An argument in which a lone template may bring its own HTML and blocks. */
 	public const DOCUMENT = self::HTML + array( 'x-multiline' => true, 'x-document' => true );
+	/** An argument that is shown as it is typed, such as a term's name. HTML that a template places there becomes its text. */
+	public const PLAIN    = array( 'contentMediaType' => 'text/plain' );
 	public const ADVANCED = array( 'x-advanced' => true );
 
 	/** @param string|string[]|null $type Null for any. */
@@ -75,6 +77,10 @@ final class Shape {
 
 	public static function items( stdClass $schema ): stdClass {
 		return $schema->items ?? new stdClass();
+	}
+
+	public static function is_plain( stdClass $schema ): bool {
+		return 'text/plain' === ( $schema->contentMediaType ?? null );
 	}
 
 	public static function is_html( stdClass $schema ): bool {

@@ -134,7 +134,7 @@ final class Renderer {
 			if ( is_array( $part ) ) {
 				$following = $parts[ $index + 1 ] ?? '';
 				$value     = $this->evaluate( $part );
-				$part      = $html ? $html->place( $value, $text, is_string( $following ) ? $following : '' ) : $value->text();
+				$part      = $html ? $html->place( $value, $text, is_string( $following ) ? $following : '' ) : self::fit( $value, $wanted )->text();
 				$this->secrets->follow( $value->data, $part );
 			}
 			$text .= $part;
@@ -143,13 +143,16 @@ final class Renderer {
 		return new Value( $text, Shape::text() );
 	}
 
-	/** A lone template keeps its type and bytes, except that text bound for HTML must stay text, at any depth. */
+	/** A value keeps its type and bytes, except that text bound for HTML must stay text, and HTML bound for a name becomes text. At any depth. */
 	private static function fit( Value $value, stdClass $wanted ): Value {
 		if ( $value->raw ) {
 			return $value;
 		}
 		if ( is_string( $value->data ) && Shape::is_html( $wanted ) && ! $value->is_html() ) {
 			return new Value( empty( $wanted->{'x-document'} ) ? Html::escape( $value->data ) : wp_kses_post( $value->data ), $wanted );
+		}
+		if ( is_string( $value->data ) && Shape::is_plain( $wanted ) ) {
+			return new Value( $value->plain_text(), $wanted );
 		}
 		if ( ! Json::is_container( $value->data ) || ! ( isset( $wanted->items ) || isset( $wanted->properties ) ) ) {
 			return $value;

@@ -18,7 +18,7 @@ final class MediaTools {
 		$subject = array( 'id' => Shape::integer( 'Which file.', Shape::picker( 'media' ) ) );
 		$texts   = array(
 			'title'       => Shape::text( 'The title.', Shape::HTML ),
-			'alt'         => Shape::text( 'What the image shows, for those who cannot see it.' ),
+			'alt'         => Shape::text( 'What the image shows, for those who cannot see it.', Shape::PLAIN ),
 			'caption'     => Shape::text( 'The caption.', Shape::HTML ),
 			'description' => Shape::text( 'A longer description.', Shape::HTML + Shape::ADVANCED ),
 		);

@@ -32,7 +32,7 @@ final class MenuItemTools {
 			'position'    => Shape::integer( 'Its place, from 1; a new one goes last unless set.', array( 'minimum' => 0, 'maximum' => 1000000 ) ),
 			'target'      => Shape::text( '_blank opens a new tab.', array( 'enum' => array( '', '_blank', '_self' ) ) + Shape::ADVANCED ),
 			'classes'     => Shape::of( array( 'string', 'array' ), 'CSS classes, with spaces between.', array( 'items' => Shape::text() ) + Shape::ADVANCED ),
-			'attr_title'  => Shape::text( 'Its tooltip.', Shape::ADVANCED ),
+			'attr_title'  => Shape::text( 'Its tooltip.', Shape::ADVANCED + Shape::PLAIN ),
 			'description' => Shape::text( 'A description, which some themes show.', Shape::HTML + Shape::ADVANCED ),
 		);
 		$new     = $menu + $link + $object + $details;

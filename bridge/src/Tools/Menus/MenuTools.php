@@ -20,7 +20,7 @@ final class MenuTools {
 		$which    = Shape::integer( 'Which menu.', Shape::picker( 'menu' ) );
 		$subject  = array( 'id' => $which );
 		$fields   = array(
-			'name'        => Shape::text( 'The menu\'s name.', array( 'minLength' => 1 ) ),
+			'name'        => Shape::text( 'The menu\'s name.', array( 'minLength' => 1 ) + Shape::PLAIN ),
 			'description' => Shape::text( 'A description.', Shape::HTML ),
 		);
 		$location = Shape::text( 'One of the theme\'s locations.', array( 'examples' => array_map( 'strval', array_keys( get_registered_nav_menus() ) ) ) );

@@ -65,12 +65,13 @@ final class PostArgs {
 	}
 
 	private static function terms( string $taxonomy, string $description = '' ): stdClass {
-		return Shape::list( Shape::of( array( 'integer', 'string' ), '', Shape::picker( 'term', array( 'subtype' => $taxonomy ) ) ), $description );
+		$hints = Shape::picker( 'term', array( 'subtype' => $taxonomy ) ) + Shape::PLAIN;
+		return Shape::list( Shape::of( array( 'integer', 'string' ), '', $hints ), $description );
 	}
 
 	private static function other_terms(): stdClass {
 		$names = array_diff( Terms::taxonomies(), array( 'category', 'post_tag' ) );
-		$keys  = array( 'additionalProperties' => Shape::list( Shape::of( array( 'integer', 'string' ), '', Shape::picker( 'term' ) ) ) );
+		$keys  = array( 'additionalProperties' => Shape::list( Shape::of( array( 'integer', 'string' ), '', Shape::picker( 'term' ) + Shape::PLAIN ) ) );
 		if ( $names ) {
 			$keys['properties'] = (object) array_combine( $names, array_map( array( self::class, 'terms' ), $names ) );
 		}

@@ -22,7 +22,7 @@ final class TermTools {
 		$taxonomy = array( 'taxonomy' => Shape::text( 'The taxonomy, such as category or post_tag.', array( 'examples' => Terms::taxonomies() ) ) );
 		$subject  = $taxonomy + array( 'id' => Shape::integer( 'Which term.', $picker ) );
 		$fields   = array(
-			'name'        => Shape::text( 'The name.', array( 'minLength' => 1 ) ),
+			'name'        => Shape::text( 'The name.', array( 'minLength' => 1 ) + Shape::PLAIN ),
 			'slug'        => Shape::text( 'The last part of its address.' ),
 			'description' => Shape::text( 'A description.', Shape::HTML ),
 			'parent'      => Shape::integer( 'Its parent; 0 for none.', array( 'minimum' => 0 ) + $picker ),
