@@ -67,7 +67,13 @@ def wp(request, make_wordpress, tmp_path_factory):
 
 def state(wp):
     files = sorted(path.name for path in (wp.content / "uploads").rglob("*") if path.is_file())
-    return {"seen": wp.php(SEEN), "files": files} | wp.dump()
+    found = {"seen": wp.php(SEEN), "files": files} | wp.dump()
+    # A visit rebuilds this cache under a new number when a killed run had just dropped it.
+    for row in found["wp_options"]:
+        if row["option_name"] == "category_children":
+            row["option_id"] = 0
+    found["wp_options"].sort(key=lambda row: row["option_name"])
+    return found
 
 
 def killed(wp, moment, action):
@@ -89,6 +95,9 @@ def test_a_killed_run_restores_exactly(wp):
         run_id = new_id()
         killed(wp, moment, lambda doomed, run_id=run_id: doomed.run(WORK["id"], {}, run_id=run_id))
         wp.php(SEEN)
+        if site.sessions(limit=1)[0].id != run_id:
+            assert state(wp) == before, f"killed at {moment}, before its session began"
+            continue
         session = site.session(run_id)
         statuses.add(session.status)
         assert not session.partly_restorable, moment

@@ -288,3 +288,12 @@ def test_an_event_that_has_run_since_does_not_come_back(wp, site):
     wp.php("wp_publish_post( $id );", id=post_id)
     restore(site, session_id)
     assert wp.php("return wp_next_scheduled( 'publish_future_post', array( $id ) );", id=post_id) is False
+
+
+def test_a_derived_option_that_is_already_gone_is_not_built_again(wordpress):
+    """As after a restore that died between its write and its marks."""
+    site, before = wordpress.connect(), wordpress.dump()
+    session_id = run(site, CREATE).session_id
+    assert wordpress.php("return delete_option( 'wp_calendar_block_has_published_posts' );")
+    restore(site, session_id)
+    assert wordpress.dump() == before

@@ -18,7 +18,7 @@ def kind(schema):
         return ", ".join(f"`{choice}`" for choice in schema["enum"] if choice != "")
     if schema.get("type") == "array":
         return f"list of {kind(schema['items'])}"
-    if schema.get("contentMediaType"):
+    if schema.get("contentMediaType") == "text/html":
         return "HTML"
     types = schema.get("type", "any")
     return schema.get("format") or (types if isinstance(types, str) else " or ".join(types))

@@ -11,6 +11,9 @@ use WP_Post;
 
 /** The caches that raw writes leave stale. They go object by object, since a full flush can hit other sites. */
 final class Aftercare {
+	/** WordPress builds this option when it is missing, but not when it is wrong. */
+	private const HAS_POSTS = 'wp_calendar_block_has_published_posts';
+
 	/** @param Entry[] $entries */
 	public static function clean_caches( array $entries ): void {
 		$posts         = array();
@@ -74,7 +77,7 @@ final class Aftercare {
 				Caches::forget_rendering( (int) $entry->about['post_id'] );
 			} elseif ( $wpdb->posts === $entry->table && isset( $entry->before['post_content'], $entry->after['post_content'] ) ) {
 				Caches::forget_rendering( (int) $entry->key['ID'] );
-			} elseif ( 'option:wp_calendar_block_has_published_posts' === $entry->object && $entry->after ) {
+			} elseif ( 'option:' . self::HAS_POSTS === $entry->object && null !== get_option( self::HAS_POSTS, null ) ) {
 				block_core_calendar_update_has_published_posts();
 			} elseif ( 'option:user_count' === $entry->object ) {
 				wp_update_user_counts();
