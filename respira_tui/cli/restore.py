@@ -8,7 +8,7 @@ import click
 
 from respira_tui.cli.invocation import Command, Invocation
 from respira_tui.cli.output import accent, bad, bold, dim, good, note, plain, say, warn
-from respira_tui.cli.report import say_effects
+from respira_tui.cli.report import say_effects, say_field_changes
 from respira_tui.cli.wide_options import canary_options, group_option, wide_options
 from respira_tui.formats import count
 
@@ -97,3 +97,5 @@ def _say_conflicts(conflicts: Sequence[Conflict]) -> None:
             say(f"  {bold(conflict.label)}  {dim(conflict.object)}")
         shown = conflict.object
         say(f"    {accent(conflict.field)}  {plain(conflict.message)}")
+        if conflict.later:
+            say_field_changes([conflict.later])

@@ -200,6 +200,7 @@ class Conflict(Model):
     label: str
     field: str
     message: str
+    later: FieldChange | None = None  # from what the session left to what is there now
 
 
 class Restore(Model):

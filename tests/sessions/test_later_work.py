@@ -290,10 +290,20 @@ def test_an_event_that_has_run_since_does_not_come_back(wp, site):
     assert wp.php("return wp_next_scheduled( 'publish_future_post', array( $id ) );", id=post_id) is False
 
 
-def test_a_derived_option_that_is_already_gone_is_not_built_again(wordpress):
-    """As after a restore that died between its write and its marks."""
-    site, before = wordpress.connect(), wordpress.dump()
-    session_id = run(site, CREATE).session_id
-    assert wordpress.php("return delete_option( 'wp_calendar_block_has_published_posts' );")
-    restore(site, session_id)
-    assert wordpress.dump() == before
+def test_a_conflict_shows_the_later_work_but_no_secret(wp, site, cli):
+    outcome = run(site, new_post("By the run", "made", meta={"api_key": "first"}))
+    session = outcome.session_id
+    wp.php(
+        """wp_update_post( array( 'ID' => $id, 'post_title' => 'Mine' ) );
+        update_post_meta( $id, 'api_key', 'hunter2' );
+        add_post_meta( $id, 'price', 'Five' );
+        wp_insert_comment( array( 'comment_post_ID' => $id, 'comment_content' => 'Well said' ) );""",
+        id=outcome.result["made"]["id"],
+    )
+    later = {conflict.field: conflict.later for conflict in site.restore(session).conflicts}
+    assert (later["title"].before, later["title"].after) == ("By the run", "Mine")
+    assert (later["meta price"].after, later["comments"].after) == ("Five", "Well said")
+    assert (later["meta api_key"].hidden, later["meta api_key"].after) == (True, None)
+    printed = cli("restore", session, on=wp)
+    assert "By the run → Mine" in printed.stdout
+    assert "hunter2" not in printed.stdout

@@ -20,6 +20,7 @@ final class Diff {
 	private const QUIET_IN_WHOLE = array( 'post_author', 'post_date', 'comment_status', 'ping_status', 'autoload' );
 	private const FIRST          = array( 'title', 'name', 'status', 'slug', 'content' );
 	private const MAIN_TABLES    = array( 'post' => 'posts', 'term' => 'terms', 'comment' => 'comments', 'user' => 'users', 'option' => 'options' );
+	private const MAIN_TEXT      = array( 'options' => 'option_value', 'comments' => 'comment_content' );
 	/** Only administrators see these values. The empty role is a plugin's table. */
 	private const PRIVATE_TABLES = array( '', 'options', 'sitemeta', 'users', 'usermeta' );
 
@@ -55,6 +56,29 @@ final class Diff {
 			return array( 'name' => $name, 'before' => null, 'after' => null, 'hidden' => true );
 		}
 		return array( 'name' => $name, 'before' => self::readable( $before ), 'after' => self::readable( $after ), 'hidden' => false );
+	}
+
+	/**
+	 * What someone has done to a row since a session, so that it is seen before it is overwritten.
+	 *
+	 * @param array  $row    As it is now.
+	 * @param string $column Empty for the row's main text.
+	 * @param ?Trail $trail  Null where the session did not write the row.
+	 */
+	public static function later( Table $table, array $row, string $column = '', ?Trail $trail = null ): ?array {
+		$column = $column ?: ( self::MAIN_TEXT[ $table->role ] ?? 'meta_value' );
+		if ( ! array_key_exists( $column, $row ) ) {
+			return null;
+		}
+		$left         = $trail ? ( $trail->after()[ $column ] ?? null ) : null;
+		$is_protected = ! $trail && is_protected_meta( $row['meta_key'] ?? '' ) && ! current_user_can( 'manage_options' );
+		$hidden       = $is_protected || self::hides_row( $table, $row ) || isset( $trail->secret_columns[ $column ] );
+		return self::field( Labels::field( $table, $column, $row ), false === $left ? null : $left, $row[ $column ], $hidden );
+	}
+
+	private static function hides_row( Table $table, array $row ): bool {
+		$is_private = in_array( $table->role, self::PRIVATE_TABLES, true ) && ! current_user_can( 'manage_options' );
+		return $is_private || Secrets::is_secret_name( $row['option_name'] ?? '' );
 	}
 
 	/** @param Entry[] $entries */
@@ -124,8 +148,7 @@ final class Diff {
 
 	private static function row_fields( Table $table, Trail $trail ): array {
 		$row        = $trail->identity();
-		$is_private = in_array( $table->role, self::PRIVATE_TABLES, true ) && ! current_user_can( 'manage_options' );
-		$hides_all  = $is_private || Secrets::is_secret_name( $row['option_name'] ?? '' );
+		$hides_all  = self::hides_row( $table, $row );
 		$before     = $trail->before();
 		$after      = $trail->after();
 		$columns    = $table->role && isset( $row['meta_key'] ) ? array( 'meta_value' ) : array_keys( $before + $after );

@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Sessions\Restore;
 
+use RespiraTui\Sessions\Diff;
 use RespiraTui\Sessions\Journal\Links;
 use RespiraTui\Sessions\Journal\Objects;
 use RespiraTui\Sessions\Journal\Rules;
@@ -158,7 +159,9 @@ final class Dependents {
 		$field = $link['field'] ?? Labels::field( $table, '', $row + Objects::context( $table, $row ) );
 		$owner = Objects::owning( $table, $row );
 		$which = $owner === $object ? '' : ' (' . Labels::object( $owner ) . ')';
-		$this->page->conflict( $object, $field, "It has gained $field since$which." );
+		// A link that merely points here holds nobody's words.
+		$later = in_array( $link['field'] ?? '', array( '', 'comments' ), true ) && ! isset( $link['reset'] ) ? Diff::later( $table, $row ) : null;
+		$this->page->conflict( $object, $field, "It has gained $field since$which.", $later );
 	}
 
 	private function give_way( array $link, Table $table, array $row, string $object ): void {

@@ -4,6 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\Sessions\Restore;
 
 use Generator;
+use RespiraTui\Sessions\Diff;
 use RespiraTui\Sessions\Journal\Files;
 use RespiraTui\Sessions\Journal\Table;
 use RespiraTui\Sessions\Labels;
@@ -14,7 +15,7 @@ final class Page {
 	public array $edits = array();
 	/** @var array<string, Trail> By place. */
 	public array $trails;
-	/** @var array<string, array{object: string, label: string, field: string, message: string}> */
+	/** @var array<string, array{object: string, label: string, field: string, message: string, later: ?array}> */
 	public array $conflicts = array();
 	public array $effects = array();
 	public Selection $selection;
@@ -43,11 +44,12 @@ final class Page {
 		Slugs::check( $this );
 	}
 
-	public function conflict( string $object, string $field, string $message ): void {
+	/** @param ?array $later The later work that forcing would discard, from `Diff::later`. */
+	public function conflict( string $object, string $field, string $message, ?array $later = null ): void {
 		$trails = array_filter( $this->trails, static fn( Trail $trail ): bool => $trail->first->object === $object );
 		$label  = Labels::object( $object, $trails );
 
-		$this->conflicts[ "$object $field" ] ??= compact( 'object', 'label', 'field', 'message' );
+		$this->conflicts[ "$object $field" ] ??= compact( 'object', 'label', 'field', 'message', 'later' );
 	}
 
 	/** @return array<string, Edit> The edits to one of WordPress's tables, by place. */
@@ -110,7 +112,8 @@ final class Page {
 		foreach ( $reversal->conflicts as $column => $what ) {
 			$field   = Labels::field( $table, (string) $column, $trail->identity() );
 			$subject = '' === $field ? 'It' : "Its $field";
-			$this->conflict( $entry->object, $field, "$subject $what since." );
+			$later   = $table && $current ? Diff::later( $table, $current, (string) $column, $trail ) : null;
+			$this->conflict( $entry->object, $field, "$subject $what since.", $later );
 		}
 		if ( $reversal->remark ) {
 			$this->effects[] = array( 'kind' => 'job', 'description' => $reversal->remark );

@@ -7,6 +7,8 @@ use RespiraTui\Sessions\Access;
 
 /** The look at every page that comes before the first is written. */
 final class Survey {
+	private const MOST_LATER_BYTES = 8 * MB_IN_BYTES;
+
 	/** @var array<string, array> */
 	public array $conflicts = array();
 	public array $effects = array();
@@ -19,6 +21,7 @@ final class Survey {
 	private bool $resumed;
 	private bool $checks_rights;
 	private ?Page $last_page = null;
+	private int $later_bytes = 0;
 
 	/** @param bool $checks_rights Whether each edit must be one that the current user may make. */
 	public function __construct( Selection $selection, bool $resumed, bool $checks_rights ) {
@@ -51,8 +54,15 @@ final class Survey {
 	}
 
 	private function take_in( Page $page ): void {
-		$this->conflicts += $page->conflicts;
-		$this->effects    = array_merge( $this->effects, $page->effects );
+		foreach ( array_diff_key( $page->conflicts, $this->conflicts ) as $key => $conflict ) {
+			$this->later_bytes += strlen( $conflict['later']['before'] ?? '' ) + strlen( $conflict['later']['after'] ?? '' );
+			// A failed run's conflicts are stored with it, where others may read them.
+			if ( ! $this->checks_rights || $this->later_bytes > self::MOST_LATER_BYTES ) {
+				$conflict['later'] = null;
+			}
+			$this->conflicts[ $key ] = $conflict;
+		}
+		$this->effects = array_merge( $this->effects, $page->effects );
 		foreach ( $page->trails as $trail ) {
 			if ( $trail->first->shown && $this->selection->covers( $trail->first->object ) ) {
 				$this->shown[ $trail->first->object ] = true;

@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Sessions\Restore;
 
+use RespiraTui\Sessions\Diff;
 use RespiraTui\Sessions\Journal\Objects;
 use RespiraTui\Sessions\Journal\Rules;
 use RespiraTui\Sessions\Journal\Table;
@@ -130,7 +131,7 @@ final class Vacancies {
 				unset( $this->page->edits[ $edit->place ] );
 			} elseif ( $is_newer ) {
 				$field = Labels::field( $this->table, '', $row );
-				$this->page->conflict( $edit->object, $field, "Its $field has been set again since." );
+				$this->page->conflict( $edit->object, $field, "Its $field has been set again since.", Diff::later( $this->table, $row ) );
 				$this->page->edits[ $place ] = Edit::of_row( $this->table, $row, null, $edit->object );
 			}
 		}
