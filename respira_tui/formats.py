@@ -1,5 +1,6 @@
 """Times and amounts, as people say them."""
 
+import re
 from datetime import UTC, datetime
 
 _UNITS = ((86400, "day"), (3600, "hour"), (60, "min"))
@@ -42,3 +43,10 @@ def duration(ms: float) -> str:
     if ms < 1000:
         return f"{max(round(ms), 1)} ms"
     return f"{ms / 1000:.1f} s" if ms < 60_000 else f"{int(ms // 60_000)} min {int(ms / 1000 % 60)} s"
+
+
+def in_words(name: str) -> str:
+    """`Client name` for `client_name` or `clientName`, and `Post ID` for `post_id`."""
+    words = re.sub(r"(?<=[a-z])[A-Z](?=[a-z])", lambda hump: f" {hump[0].lower()}", name)
+    words = re.sub(r"\b(id|url|html|css|seo|api)\b", lambda short: short[0].upper(), words.replace("_", " "))
+    return words[:1].upper() + words[1:]

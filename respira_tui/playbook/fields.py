@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from respira_tui.formats import in_words
 from respira_tui.playbook.models import Schema
 from respira_tui.playbook.pointers import MISSING, Path, get, get_list, get_object, get_text, put
 from respira_tui.playbook.schema import is_secret, types_of
@@ -56,6 +57,16 @@ class Field:
 def build_fields(schema: Schema, values: Any, unfolded: Collection[Path] = ()) -> list[Field]:
     """`unfolded` holds the objects whose advanced fields show, and the empty containers that were opened."""
     return list(_members(schema, values, (), 0, unfolded))
+
+
+def titled(schema: Schema) -> Schema:
+    """With a title in words for each member that has none, for people who never see the names."""
+    if members := get_object(schema, "properties"):
+        titles = {
+            name: {"title": in_words(name)} | titled(get_object(member)) for name, member in members.items()
+        }
+        schema = schema | {"properties": titles}
+    return schema | {"items": titled(items)} if (items := get_object(schema, "items")) else schema
 
 
 def to_text(field: Field, value: Any) -> str:

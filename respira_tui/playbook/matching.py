@@ -1,7 +1,10 @@
 """Fuzzy matching that is fast enough for thousands of names between two keys."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+T = TypeVar("T")
 
 EXACT, PREFIX, WORD, INSIDE, SCATTERED = range(5)
 
@@ -20,6 +23,30 @@ def matcher(query: str) -> Callable[[str], int | None]:
         return WORD if word(name) else INSIDE
 
     return grade
+
+
+def rank(query: str, entries: Iterable[T], texts: Callable[[T], tuple[str, str]]) -> list[T]:
+    """The entries that match every word, best first.
+
+    `texts` gives an entry's name, in which letters may be skipped, and more text, in which they may not.
+    """
+    words = [(word, matcher(word)) for word in query.lower().split()]
+    if not words:
+        return list(entries)
+    scored = []
+    for entry in entries:
+        name, more = (text.lower() for text in texts(entry))
+        total = 0.0
+        for word, grade in words:
+            cost: float | None = grade(name)
+            if cost in (None, SCATTERED) and word in more:
+                cost = SCATTERED - 0.5
+            if cost is None:
+                break
+            total += cost
+        else:
+            scored.append((total, entry))
+    return [entry for _, entry in sorted(scored, key=lambda pair: pair[0])]
 
 
 def scatter_matcher(query: str) -> Callable[[str], object]:

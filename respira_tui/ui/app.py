@@ -7,6 +7,7 @@ from typing import Any
 
 from textual import events
 from textual.app import App
+from textual.driver import Driver
 from textual.notifications import SeverityLevel
 from textual.screen import ModalScreen, Screen
 
@@ -49,11 +50,19 @@ class RespiraApp(App[None], inherit_bindings=False):
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self._notice = notice
         self.link = SiteLink(self)
-        self.typeahead = TypeAhead()
+        self.typeahead = TypeAhead(self, super().on_event)
         self.animation_level = "none"  # over SSH, every frame is bytes
         self.first = FirstSite(open_site)
         self._own_keys, self._setup_faults = read_keymap()
         self._use_theme(COLOURLESS_THEME if self.no_color else chosen_theme())
+
+    def get_driver_class(self) -> type[Driver]:
+        usual = super().get_driver_class()
+        if usual.__name__ != "LinuxDriver":
+            return usual
+        from respira_tui.ui.terse import TerseDriver
+
+        return TerseDriver
 
     def get_default_screen(self) -> Screen[Any]:
         return PlaybooksScreen()
@@ -70,6 +79,9 @@ class RespiraApp(App[None], inherit_bindings=False):
     async def on_event(self, event: events.Event) -> None:
         if not self.typeahead.takes(event):
             await super().on_event(event)
+
+    def post_display_hook(self) -> None:
+        self.typeahead.note_painted()
 
     def on_ready(self) -> None:
         self._connect_first()

@@ -12,8 +12,10 @@ from textual.app import App
 from textual.signal import Signal
 
 from respira_tui.errors import ConnectError, RespiraError
+from respira_tui.playbook.pointers import get_text
 
 if TYPE_CHECKING:
+    from respira_tui.playbook.models import Catalogue
     from respira_tui.site.api import Site
     from respira_tui.site.connection import Prompter
     from respira_tui.site.models import Pulse, SiteInfo
@@ -59,6 +61,7 @@ class SiteLink:
     def __init__(self, app: App[Any]) -> None:
         self.state: Literal["none", "connecting", "online", "offline"] = "connecting"
         self.info: SiteInfo | None = None
+        self.catalogue: Catalogue | None = None
         self.error: RespiraError | None = None  # why it is offline
         self.retries = True  # whether it reconnects by itself
         self.pending = 0  # calls that have not been answered
@@ -101,6 +104,23 @@ class SiteLink:
         finally:
             self.pending -= 1
 
+    async def load_catalogue(self) -> Catalogue:
+        """Asked for after the list of playbooks, which it would only delay."""
+        site = self.site
+        catalogue = self.catalogue or await self.call(lambda site: site.catalogue)
+        if site is self._site:
+            self.catalogue = catalogue
+        return catalogue
+
+    def step_title(self, step: Any) -> str:
+        """The same on every screen: the step's own label, or else its tool's."""
+        name = get_text(step, "tool")
+        labels = (
+            (tool.label for tool in self.catalogue.tools if tool.name == name) if self.catalogue else iter(())
+        )
+        words = name.removeprefix("respira_").replace("_", " ").capitalize()
+        return get_text(step, "label") or next(labels, words)
+
     def check_now(self) -> None:
         """Look for changes, or try to reconnect, without waiting for the next beat."""
         self._wake.set()
@@ -124,6 +144,7 @@ class SiteLink:
                 self._opening = None
         previous, self._site = self._site, site
         self._prompter, self._pulse, self.info = prompter, pulse, site.info
+        self.catalogue = None
         self._become("online")
         self.news.publish("site")
         self._app.run_worker(self._beat(), group="heartbeat", exclusive=True)

@@ -32,11 +32,6 @@ def value_text(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
-def tool_words(name: str) -> str:
-    """`Create post` for `respira_create_post`."""
-    return name.removeprefix("respira_").replace("_", " ").capitalize()
-
-
 def dotted(*parts: Content | str | None) -> Content:
     """The parts that are not empty, with dots between."""
     shown = [line(part) if isinstance(part, str) else part for part in parts if part]

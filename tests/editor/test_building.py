@@ -52,7 +52,7 @@ async def test_three_steps_from_nothing_then_save_preview_run_and_restore(wordpr
         ]
 
         await ui.press("ctrl+t")
-        await ui.see("event*", "^t preview")
+        await ui.see("Event*", "^t preview")
         await ui.type("WordCamp\n")
         await ui.see("a run would change")
         assert wordpress.dump() == before

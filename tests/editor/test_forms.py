@@ -7,6 +7,7 @@ from textual import events
 from textual.app import App
 
 from respira_tui.playbook.models import Problem
+from respira_tui.ui.editor.values import around_template
 from respira_tui.ui.forms import SchemaForm
 from respira_tui.ui.forms.buffer import Buffer, wrap
 from tests.ui.driver import Driver
@@ -193,3 +194,13 @@ def test_wrapping_counts_cells_and_loses_nothing():
         "日本語の",
         "テキスト",
     ]
+
+
+def test_a_long_value_is_shown_from_the_template_at_the_cursor():
+    text, outcome = (
+        "<h2>About</h2>\n<p>{{a}}</p>\n<p>By {{b}}</p>",
+        "<h2>About</h2>\n<p>One</p>\n<p>By Ann</p>",
+    )
+    assert around_template(text, 0, outcome) == "…<p>One</p>\n<p>By Ann</p>"
+    assert around_template(text, len(text), outcome) == "…<p>By Ann</p>"
+    assert around_template(text, len(text), "(empty)") == "(empty)"

@@ -11,7 +11,8 @@ import pytest
 from respira_tui.playbook.drafts import Drafts
 from respira_tui.playbook.files import format_playbook, read_playbook
 from respira_tui.playbook.pointers import put
-from respira_tui.ui.editor import EditorScreen
+from respira_tui.site.seen import fingerprint, last_seen
+from respira_tui.ui.editor import EditorScreen, exchange
 from tests.editor.scenes import LAUNCH, calm, command, edit_field, picture, select, value
 from tests.ui.steady import NOW
 
@@ -154,9 +155,11 @@ async def test_a_playbook_that_was_deleted_meanwhile_is_created_again(editing, s
         site.delete("launch")
         await ui.press("ctrl+s")
         await ui.see("no longer on the site")
+        await ui.snapshot("deleted-meanwhile")
         await ui.press("right", "enter")
         await ui.see("Saved launch")
     assert site.playbook("launch").definition == put(LAUNCH, TITLE, "{{input.product}} is here!")
+    assert last_seen(ui.app.link.site, "launch") == fingerprint(site.playbook("launch").definition)
 
 
 async def test_an_earlier_version_shows_its_diff_and_comes_back(editing, site):
@@ -195,6 +198,17 @@ async def test_json_is_shown_copied_exported_and_imported(editing, tmp_path, mon
         await ui.type("other.json\n")
         await ui.see("The id stays launch")
         assert value(ui) == LAUNCH | {"label": "Other"}
+
+
+async def test_broken_json_from_the_users_own_editor_can_be_discarded(editing, monkeypatch):
+    monkeypatch.setattr(exchange, "_run_editor", lambda screen, path: path.write_text('{"id": launch}'))
+    async with editing(LAUNCH) as ui:
+        await ui.press("e")
+        await ui.see("That is not valid JSON", "launch.json, line 1")
+        await ui.snapshot("invalid-json")
+        await ui.click("Discard those changes")
+        await ui.gone("not valid JSON")
+        assert ui.editor.document.definition == LAUNCH
 
 
 def test_the_users_own_editor_gets_its_broken_text_back(wordpress, site, cli, tmp_path):
@@ -259,6 +273,7 @@ async def test_duplicate_and_delete(editing, site):
         await ui.see("Saved launch-copy")
         await command(ui, "delete playbook")
         await ui.see("Delete launch-copy?")
+        await ui.snapshot("delete")
         await ui.press("right", "enter")
         await ui.until(lambda: ui.app.screen is ui.editor, "the first editor")
         await calm(ui)

@@ -61,8 +61,7 @@ async def test_steps_are_duplicated_and_copied_to_another_playbook(editing):
 
 async def test_keys_that_arrive_in_one_burst_reach_the_right_pane(editing):
     async with editing(LAUNCH) as ui:
-        for key in ("j", "j", "enter", *"dax"):
-            ui.app._driver.send_message(events.Key(key, key if len(key) == 1 else None))
+        await ui.burst("j", "j", "enter", *"dax")
         await ui.see("{{input.dax}}")
         assert len(value(ui, "steps")) == 3
 

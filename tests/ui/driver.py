@@ -47,11 +47,19 @@ class Driver:
     async def press(self, *keys):
         """Each key is handled before the next is sent. Pilot's own `press` waits for an idle CPU, slowly."""
         for key in keys:
-            name = _character_to_key(key) if len(key) == 1 else key
-            event = events.Key(name, key if len(key) == 1 else " " if key == "space" else None)
-            event.set_sender(self.app)
-            self.app._driver.send_message(event)
-            await self._drain()
+            await self.burst(key)
+
+    async def burst(self, *keys):
+        """All at once, as a laggy line delivers them."""
+        for key in keys:
+            self._send(key)
+        await self._drain()
+
+    def _send(self, key):
+        name = _character_to_key(key) if len(key) == 1 else key
+        event = events.Key(name, key if len(key) == 1 else " " if key == "space" else None)
+        event.set_sender(self.app)
+        self.app._driver.send_message(event)
 
     async def type(self, text):
         await self.press(*("enter" if character == "\n" else character for character in text))
@@ -124,8 +132,11 @@ class Driver:
         await self.resize(*start)
 
     async def _drain(self):
-        for _ in range(3):
+        keys = getattr(self.app, "typeahead", None)
+        for _ in range(2 if keys else 3):
             await asyncio.sleep(0)
+            while keys and keys.is_busy and not (keys.is_held and self.app.link.pending):
+                await asyncio.sleep(0)
             if self.app.is_running and self.app.screen_stack:
                 await self.pilot._wait_for_screen()
         if self.app.is_running and self.app.screen_stack:

@@ -1,3 +1,4 @@
+import re
 import shutil
 import threading
 from dataclasses import replace
@@ -8,7 +9,9 @@ from respira_tui.site.saved import SavedSite
 from respira_tui.site.targets import open_site
 from respira_tui.ui.dialogs.prompter import DialogPrompter
 from respira_tui.ui.link import in_thread
+from respira_tui.ui.sites import checks
 from respira_tui.ui.sites.form import site_from
+from respira_tui.ui.text import block
 from tests.support.sshd import make_key
 from tests.ui.scenes import CASE_STUDY, REBRAND
 
@@ -40,10 +43,25 @@ async def test_a_first_start_connects_and_saves_the_site(wordpress, site, open_u
         assert again.info.user.login == "admin"
 
 
-async def test_a_site_that_does_not_open_is_diagnosed(open_ui):
+async def test_wp_cli_aliases_are_offered(wordpress, open_ui, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "wp-cli.yml").write_text(f"@all:\n  - @stage\n@stage:\n  path: {wordpress.path}\n")
+    async with open_ui(opener()) as ui:
+        await ui.see("@stage", "WP-CLI")
+        assert "@all" not in ui.text
+        assert "Edit" not in ui.text
+        await ui.press("enter")
+        await ui.see("admin via local WP-CLI")
+
+
+async def test_a_site_that_does_not_open_is_diagnosed(open_ui, monkeypatch):
     saved.add_site(SavedSite("acme", "/no/such/folder"))
     saved.add_site(SavedSite("globex", "ssh://deploy@globex.example/srv/www"))
     saved.add_site(SavedSite("initech", "https://initech.example", user="ann"))
+    # Each shell has its own words for this.
+    monkeypatch.setattr(
+        checks, "block", lambda text, *style: block(re.sub(r".*\bcd: .*", "cd: failed", text), *style)
+    )
     async with open_ui(opener("acme")) as ui:
         await ui.see("Checks · cannot connect", "✗ Folder")
         await ui.snapshot("doctor")

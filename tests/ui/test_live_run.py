@@ -1,8 +1,5 @@
-import threading
-
 import pytest
 
-from respira_tui.site.api import Site
 from tests.ui.scenes import CASE_STUDY, REBRAND, add_gate, create, playbook, titles, update
 
 THREE = playbook("three", "Three posts", create("One", "first"), create("Two", "second"), create("Three"))
@@ -152,16 +149,4 @@ async def test_a_playbook_that_changed_since_its_preview_is_previewed_again(word
         site.update("one", {"steps": [create("Another")]})
         await ui.press("ctrl+r")
         await ui.see("has changed the playbook", 'New post "Another"')
-    assert site.sessions() == []
-
-
-async def test_typing_ahead_of_the_form_is_text_and_not_commands(site, open_ui, monkeypatch):
-    slow_link, read = threading.Event(), Site.playbook
-    monkeypatch.setattr(Site, "playbook", lambda *args: slow_link.wait() and read(*args))
-    async with open_ui(site) as ui:
-        site.create(CASE_STUDY)
-        await ui.see("never", "enter Run")
-        await ui.type("\nquede\n\n")
-        slow_link.set()
-        await ui.see("^r run", "quede")
     assert site.sessions() == []

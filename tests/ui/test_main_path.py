@@ -16,7 +16,7 @@ async def test_add_a_starter_run_it_and_restore_it(wordpress, site, open_ui):
         await ui.snapshot("list")
 
         await ui.press("enter")
-        await ui.see("client_name")
+        await ui.see("^r run", "Client")
         await ui.type("AcmeBank\nfintech")
         await ui.snapshot("form")
 
@@ -49,7 +49,7 @@ async def test_the_same_over_a_pipe(wordpress, open_ui, kind):
     async with open_ui(site) as ui:
         await ui.see("admin via SSH" if kind == "ssh" else "admin via local", "case-study-create")
         await ui.press("enter")
-        await ui.see("client_name")
+        await ui.see("^r run", "Client")
         await ui.type("AcmeBank\n\n")
         await ui.see("✓ Succeeded", "r Restore", "UI/SSH" if kind == "ssh" else "UI/local")
         assert titles(wordpress)[-1] == "AcmeBank case study"

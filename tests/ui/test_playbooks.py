@@ -24,7 +24,7 @@ async def test_filtering_narrows_the_list_as_one_types(site, open_ui):
         await ui.press("enter", "escape")
         await ui.see("Rebrand", "Create Case Study")
         await ui.type("/rebr\n")
-        await ui.see("name*", "^r run")
+        await ui.see("Name*", "^r run")
 
 
 async def test_the_list_follows_the_site_and_keeps_the_cursor(site, open_ui):

@@ -40,7 +40,7 @@ async def test_skipping_a_conflict_keeps_later_work(wordpress, after_a_run):
     async with after_a_run() as ui:
         retitle(wordpress, "The client's own title")
         await ui.press("r")
-        await ui.see("⚠ conflict", "Nothing has been restored", "Skip 1")
+        await ui.see("⚠ conflict", "Nothing has been restored", "Skip 1", "→ The client's own title")
         await ui.snapshot("conflict")
         await ui.press("tab", "enter")
         await ui.see("↺ 2 of 3 restored")

@@ -27,7 +27,7 @@ async def test_the_palette_reaches_actions_and_playbooks(site, open_ui):
         await ui.snapshot("palette")
         await ui.press("ctrl+u")
         await ui.type("run rebrand\n")
-        await ui.see("name*", "^r run")
+        await ui.see("Name*", "^r run")
         await ui.press("escape")
         await ui.see("Last run")
         await ui.press("ctrl+p")

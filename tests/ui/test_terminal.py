@@ -4,6 +4,7 @@ import base64
 import fcntl
 import os
 import pty
+import random
 import re
 import select
 import struct
@@ -13,6 +14,10 @@ import termios
 import time
 from contextlib import contextmanager, suppress
 
+from rich.console import Console
+from rich.text import Text
+
+from respira_tui.ui.terse import terse
 from tests.ui.scenes import CASE_STUDY
 
 LAUNCH = """
@@ -90,7 +95,7 @@ def test_first_frame_then_silence_then_a_copy_and_a_clean_exit(wordpress, site, 
         gate.write_text("")
         terminal.expect("respira-playbooks/")
         terminal.send("\r")
-        terminal.expect("client_name")
+        terminal.expect("Client name")
         terminal.expect("Preview")
         while terminal.read(1.5):
             pass
@@ -115,3 +120,26 @@ def test_no_color_sends_no_colour_and_still_marks_the_cursor(wordpress, site):
     assert not codes & {*range(30, 39), *range(40, 49), *range(90, 108)}
     assert 7 in codes
     assert "▌".encode() in terminal.written
+
+
+def test_the_terse_output_draws_the_same_cells():
+    def cells(output):
+        text, console = Text.from_ansi(output), Console()
+        styles = (text.get_style_at_offset(console, at) for at in range(len(text)))
+        return [
+            (
+                letter,
+                style.bgcolor,
+                style.bold,
+                style.reverse,
+                (letter != " " or style.reverse) and style.color,
+            )
+            for letter, style in zip(text.plain, styles, strict=True)
+        ]
+
+    inks, papers = ("38;2;1;38;3", "38;5;9"), ("48;2;7;8;9", "48;5;1")
+    styles = [f"{mark}{ink};{paper}" for mark in ("", "1;", "7;") for ink in inks for paper in papers]
+    pieces = [f"\x1b[{style}m{text}\x1b[0m" for style in (*styles, "1;31") for text in ("a", " ", "")]
+    output = "".join(random.Random(1).choices([*pieces, "bare"], k=2000))
+    assert cells(terse(output)) == cells(output)
+    assert len(terse(output)) < len(output) * 0.7

@@ -10,8 +10,8 @@ from textual.content import Content
 from textual.dom import DOMNode
 from textual.widgets import Input, Static
 
+from respira_tui.playbook.matching import rank
 from respira_tui.ui.dialogs.base import Dialog
-from respira_tui.ui.fuzzy import rank
 from respira_tui.ui.text import MUTED, block, line
 from respira_tui.ui.widgets.controls import TextBox
 from respira_tui.ui.widgets.rows import Column, Rows

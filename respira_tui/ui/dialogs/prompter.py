@@ -49,7 +49,7 @@ class DialogPrompter:
 
         async def ask() -> None:
             result = None
-            self._app.typeahead.release()
+            self._app.typeahead.discard()
             try:
                 result = await question()
             finally:

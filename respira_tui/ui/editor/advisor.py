@@ -30,7 +30,7 @@ class Advisor:
         """True when it is new."""
         if self._document.tools:
             return False
-        self._document.use_catalogue(await self._link.call(lambda site: site.catalogue))
+        self._document.use_catalogue(await self._link.load_catalogue())
         return True
 
     async def check(self) -> None:

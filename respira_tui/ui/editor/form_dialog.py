@@ -6,6 +6,7 @@ from textual.app import ComposeResult
 from textual.dom import DOMNode
 from textual.widgets import Static
 
+from respira_tui.playbook.fields import titled
 from respira_tui.playbook.models import Schema
 from respira_tui.ui.dialogs import Dialog
 from respira_tui.ui.forms import SchemaForm
@@ -30,7 +31,7 @@ class FormDialog(Dialog[dict[str, Any]]):
     def __init__(self, title: str, about: str, schema: Schema, values: dict[str, Any]) -> None:
         super().__init__(title, hint="enter next · ^s accept · esc cancel")
         self._about = about
-        self._form = SchemaForm(schema, values, search=lambda *a, **k: self.link.site.search(*a, **k))
+        self._form = SchemaForm(titled(schema), values, search=lambda *a, **k: self.link.site.search(*a, **k))
 
     def compose_body(self) -> ComposeResult:
         yield Static(block(self._about, MUTED))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -31,7 +30,7 @@ from respira_tui.ui.dialogs import prompt
 from respira_tui.ui.editor.completion import NewInput, completions
 from respira_tui.ui.editor.document import Document
 from respira_tui.ui.editor.headings import heading_for
-from respira_tui.ui.editor.values import resolved
+from respira_tui.ui.editor.values import around_template, resolved
 from respira_tui.ui.forms import SchemaForm
 from respira_tui.ui.forms.lines import Line, brief, fit
 from respira_tui.ui.forms.menu import Menu, Option
@@ -119,6 +118,8 @@ class NodeForm(SchemaForm):
             and self.templated(field)
         ):
             shown = None if field.secret else resolved(self.document, self.node.path + field.path)
+            if shown and field.kind == "lines":
+                shown = around_template(value, self.buffer.cursor if field is self.field else 0, shown)
             return (
                 [] if shown is None else note("→ ", shown, "success", width, 2 if field is self.field else 1)
             )
@@ -169,9 +170,6 @@ class NodeForm(SchemaForm):
         self.leave(-1)
 
     async def action_new_step(self) -> None:
-        # This key jumps the queue, so that what is typed after it reaches the picker.
-        while self.message_queue_size:
-            await asyncio.sleep(0)
         await self.screen.outline.action_add_step()
 
     def leave(self, direction: int) -> bool:

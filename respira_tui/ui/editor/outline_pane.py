@@ -11,9 +11,10 @@ from respira_tui.playbook.files import format_playbook, parse_playbook
 from respira_tui.playbook.models import Definition
 from respira_tui.playbook.pointers import MISSING, Path, get_list, get_object, put
 from respira_tui.playbook.references import Reference, broken_by
+from respira_tui.ui.actions import bindings
 from respira_tui.ui.dialogs import Option, confirm
 from respira_tui.ui.dialogs.picker import PickDialog
-from respira_tui.ui.editor.tree import Tree, at_once
+from respira_tui.ui.editor.tree import Tree
 from respira_tui.ui.tasks import task
 
 _STEP_ACTIONS = ("duplicate", "copy", "cut", "change_tool", "fold")
@@ -27,7 +28,7 @@ class OutlinePane(Tree):
 
     Nothing reaches the site until you save. Until then your work is kept as a draft on this machine.
     """
-    BINDINGS = at_once("outline")
+    BINDINGS = bindings("outline")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         # None keeps the key in the help, greyed.

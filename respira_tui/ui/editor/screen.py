@@ -17,6 +17,7 @@ from respira_tui.playbook.drafts import Draft
 from respira_tui.playbook.models import Definition, Playbook
 from respira_tui.playbook.outline import Node, owner_of
 from respira_tui.playbook.pointers import Path, get_text
+from respira_tui.site.seen import remember
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.editor import exchange, mending, storing, trying
 from respira_tui.ui.editor.advisor import Advisor
@@ -250,6 +251,7 @@ class EditorScreen(BaseScreen[Playbook | None]):
 
     def mark_saved(self, playbook: Playbook) -> None:
         self.document.mark_saved(playbook)
+        remember(self.link.site, playbook)
         self.keeper.flush()
         self.form.reread()
         self._label_panes()

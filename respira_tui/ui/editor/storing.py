@@ -106,7 +106,8 @@ async def browse_versions(screen: EditorScreen) -> None:
     if not (saved := screen.document.saved):
         screen.say("There are no versions until it is saved.")
         return
-    versions = await screen.link.call(lambda site: site.versions(saved.id))
+    with screen.app.typeahead.holding():
+        versions = await screen.link.call(lambda site: site.versions(saved.id))
     if chosen := await screen.app.push_screen_wait(VersionsDialog(versions, screen.document.definition)):
         screen.document.edit(chosen.definition, f"bringing back version {chosen.version}", ())
         screen.say(f"Version {chosen.version} is in the editor. Save to make it the site's.")
@@ -114,7 +115,8 @@ async def browse_versions(screen: EditorScreen) -> None:
 
 @task
 async def duplicate(screen: EditorScreen) -> None:
-    taken = [playbook.id for playbook in await screen.link.call(lambda site: site.playbooks())]
+    with screen.app.typeahead.holding():
+        taken = [playbook.id for playbook in await screen.link.call(lambda site: site.playbooks())]
     screen.app.push_screen(type(screen)(definition=copy_of(screen.document.definition, taken)))
 
 

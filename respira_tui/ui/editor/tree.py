@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import replace
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from textual import events
-from textual.binding import Binding, BindingType
 
 from respira_tui.playbook.fields import schema_at
 from respira_tui.playbook.inputs import kind_of
@@ -27,15 +25,11 @@ if TYPE_CHECKING:
 
 # In a longer playbook, arguments would push the steps out of sight.
 MOST_STEPS_OPEN = 8
-
-
-def at_once(group: str) -> list[BindingType]:
-    """Bindings that act before the next key is routed: over a slow link, keys arrive in bursts."""
-    return [replace(binding, priority=True) for binding in bindings(group) if isinstance(binding, Binding)]
+_TITLE_CELLS = 19
 
 
 class Tree(LineView):
-    BINDINGS = at_once("list")
+    BINDINGS = bindings("list")
     screen: EditorScreen  # type: ignore[assignment]
 
     def __init__(self, document: Document) -> None:
@@ -162,9 +156,11 @@ class Tree(LineView):
         arrow = " " if not get_object(step, "args") else "▾" if self.is_open(index) else "▸"
         title = get_text(step, "label") or step_title(step, self.document.tools)
         flags = " ↻" * ("for_each" in step) + " ?" * ("when" in step)
-        capture = [(" " + brief(get_text(step, "capture")), "template")]
-        right = [(flags, "warning"), *fit(capture, min(width_of(capture), width // 3))]
-        return [(arrow, "faint"), (f"{index + 1} ", "accent"), (brief(title), "")], right
+        left = [(arrow, "faint"), (f"{index + 1} ", "accent"), (brief(title), "")]
+        right = [(flags, "warning"), (f" {brief(get_text(step, 'capture'))}".rstrip(), "template")]
+        # Two stumps tell less than one whole title, and the form shows the capture.
+        crowded = min(width_of(left), _TITLE_CELLS) + width_of(right) > width - 2
+        return left, right[:1] if crowded else right
 
     def _fold_key(self, step: int) -> str | int:
         return get_text(self.document.definition, "steps", step, "capture") or step

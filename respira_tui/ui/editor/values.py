@@ -6,12 +6,14 @@ from respira_tui.formats import count
 from respira_tui.playbook.inputs import INPUTS, kind_of
 from respira_tui.playbook.pointers import MISSING, Path, get, get_list, get_object, get_text
 from respira_tui.playbook.schema import is_secret
+from respira_tui.playbook.templates import find_templates
 from respira_tui.site.api import Site, parse
 from respira_tui.site.models import Preview, Run
 from respira_tui.ui.editor.document import Document
 from respira_tui.ui.text import value_text
 
 UNKNOWN = "‹known after the run›"
+_LEAD = 20
 
 
 def latest_run(site: Site, playbook_id: str) -> Run | None:
@@ -93,3 +95,22 @@ def resolved(document: Document, place: Path) -> str | None:
     else:
         value = next((get(turn.args, place[3:]) for turn in turns if turn.args), MISSING)
     return None if value is MISSING else value_text(value) or "(empty)"
+
+
+def around_template(text: str, cursor: int, outcome: str) -> str:
+    """`outcome`, which is what `text` came to, from just before the template nearest to the cursor."""
+    templates = find_templates(text)
+    nearest = min(templates, key=lambda t: max(t.start - cursor, cursor - t.end), default=None)
+    read = found = 0
+    # The text between templates comes through unchanged, so it marks the way.
+    for template in templates:
+        between = text[read : template.start]
+        if (at := outcome.find(between, found)) < 0:
+            break
+        read, found = template.end, at + len(between)
+        if template is nearest:
+            break
+    start = outcome.rfind("\n", 0, found) + 1
+    if found - start > _LEAD:
+        start = outcome.find(" ", found - _LEAD, found) + 1 or found - _LEAD
+    return f"…{outcome[start:]}" if start else outcome

@@ -9,7 +9,7 @@ from itertools import zip_longest
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -57,6 +57,7 @@ class LineView(Widget, can_focus=True):
         super().__init__(id=id, classes=classes)
         self.top = 0
         self._painted: list[Line] = []
+        self._painted_size = Size()
 
     def draw(self, width: int, height: int, follow: bool) -> list[Line]:
         """What is in view. With `follow`, scroll to the cursor first."""
@@ -66,6 +67,7 @@ class LineView(Widget, can_focus=True):
         width, height = self.size
         if not width:
             return
+        self._painted_size = self.size
         before, self._painted = self._painted, self.draw(width, height, follow)
         for y, (old, new) in enumerate(zip_longest(before, self._painted, fillvalue=())):
             if old != new:
@@ -90,6 +92,9 @@ class LineView(Widget, can_focus=True):
         ]
 
     def render_line(self, y: int) -> Strip:
+        if self._painted_size != self.size:
+            # A dialog's first layout does not always come with a resize event.
+            self._painted_size, self._painted = self.size, self.draw(*self.size, follow=True)
         line = self._painted[y] if y < len(self._painted) else ()
         pieces = fit(line, self.size.width, ellipsis="")
         return Strip([Segment(text, self._pen(style)) for text, style in pieces], self.size.width).simplify()

@@ -68,7 +68,10 @@ class FormView(LineView):
             # The field's help, or a fix on offer, has said it already.
             said = problem.hint == schema_at(self.schema, path).get("description")
             hint = "" if said or (self.templates and problem.fixes) else problem.hint
-            lines += note("✗ ", f"{problem.message} {hint}".strip(), "error", width, 4)
+            message, title = problem.message, get_text(schema_at(self.schema, path), "title")
+            if title and path and not self.templates and message.startswith(f"{path[-1]} "):
+                message = title + message.removeprefix(str(path[-1]))
+            lines += note("✗ ", f"{message} {hint}".strip(), "error", width, 4)
         return lines
 
     def picked_name(self, field: Field, value: Any) -> str:

@@ -9,29 +9,33 @@ from textual.content import Content
 
 from respira_tui import formats
 from respira_tui.playbook.pointers import get_list, get_object, get_text
-from respira_tui.ui.text import MUTED, block, line, tool_words, value_text
+from respira_tui.ui.text import MUTED, block, line, value_text
 from respira_tui.ui.widgets.details import BLANK, Clipped, Entry
 
 if TYPE_CHECKING:
     from respira_tui.playbook.models import Definition, Playbook
+    from respira_tui.ui.link import SiteLink
 
 _MOST_STEPS = 40
+_FEW_STEPS = 3
 _MOST_ARGUMENTS = 4
 
 
-def definition_details(definition: Definition, *, roomy: bool) -> Iterator[Entry]:
-    """`roomy` adds the first arguments of each step."""
+def definition_details(definition: Definition, link: SiteLink, *, roomy: bool) -> Iterator[Entry]:
+    """`roomy` adds the first arguments of each step, if the steps are few."""
     if about := get_text(definition, "description"):
         yield from (block(about[:2000]), BLANK)
     required = get_list(definition, "input_schema", "required")
     names = [
-        line(name) + line("*" if name in required else "", "$warning")
-        for name in get_object(definition, "input_schema", "properties")
+        line(get_text(schema, "title") or formats.in_words(name))
+        + line("*" if name in required else "", "$warning")
+        for name, schema in get_object(definition, "input_schema", "properties").items()
     ]
     yield "Inputs", Content(", ").join(names) or line("none", MUTED)
     steps = get_list(definition, "steps")
+    roomy = roomy and len(steps) <= _FEW_STEPS
     for number, step in enumerate(steps[:_MOST_STEPS], 1):
-        yield "Steps" if number == 1 else "", line(f"{number} ", MUTED) + _step(step)
+        yield "Steps" if number == 1 else "", line(f"{number} ", MUTED) + _step(step, link.step_title(step))
         for name, value in list(get_object(step, "args").items())[: _MOST_ARGUMENTS if roomy else 0]:
             yield "", Clipped(line(f"  {name} ", MUTED) + line(value_text(value)))
     if len(steps) > _MOST_STEPS:
@@ -40,8 +44,8 @@ def definition_details(definition: Definition, *, roomy: bool) -> Iterator[Entry
         yield "Returns", ", ".join(returned)
 
 
-def playbook_details(playbook: Playbook, *, roomy: bool) -> Iterator[Entry]:
-    yield from definition_details(playbook.definition, roomy=roomy)
+def playbook_details(playbook: Playbook, link: SiteLink, *, roomy: bool) -> Iterator[Entry]:
+    yield from definition_details(playbook.definition, link, roomy=roomy)
     if not playbook.writes:
         yield "Writes", "nothing: it only reads"
     if playbook.updated_at:
@@ -50,8 +54,8 @@ def playbook_details(playbook: Playbook, *, roomy: bool) -> Iterator[Entry]:
     yield "Ability", playbook.ability_id
 
 
-def _step(step: Any) -> Content:
-    words = line(tool_words(get_text(step, "tool")))
+def _step(step: Any, title: str) -> Content:
+    words = line(title)
     for key, mark in (("for_each", " for each"), ("when", " if…")):
         if key in get_object(step):
             words += line(mark, "$secondary")

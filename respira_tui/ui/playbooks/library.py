@@ -30,6 +30,7 @@ class Library:
 
     async def fetch(self, playbook_id: str) -> Playbook:
         fetched = self._fetched  # an answer from before the next `load` is not kept past it
+        await self.screen.link.load_catalogue()
         fetched[playbook_id] = playbook = await self.screen.link.call(lambda site: site.playbook(playbook_id))
         return playbook
 

@@ -5,8 +5,10 @@ The editor, the forms and the dialogs are imported on first use, to keep them ou
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from respira_tui.errors import RespiraError
 from respira_tui.ui.playbooks.library import Library
 
 if TYPE_CHECKING:
@@ -54,6 +56,8 @@ async def write(
 ) -> str | None:
     from respira_tui.ui.editor import EditorScreen
 
+    with suppress(RespiraError):  # the editor also works offline, and asks again
+        await library.screen.link.load_catalogue()
     saved = await library.screen.app.push_screen_wait(EditorScreen(playbook, definition))
     return saved.id if saved else None
 
@@ -133,7 +137,10 @@ async def pick_starter(library: Library) -> str | None:
 
 
 async def add_starter(library: Library, starter: Definition) -> str:
+    from respira_tui.site.seen import remember
+
     playbook = await library.screen.link.call(lambda site: site.create(starter))
+    remember(library.screen.link.site, playbook)
     library.screen.notify(f"Added {playbook.label}.", timeout=3)
     return playbook.id
 

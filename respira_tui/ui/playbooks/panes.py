@@ -28,10 +28,10 @@ class PlaybookRows(Rows["PlaybookSummary"]):
 
     def __init__(self) -> None:
         super().__init__(
-            Column("Label", lambda playbook: playbook.label or playbook.id, share=5),
-            Column("Id", lambda playbook: line(playbook.id, MUTED), share=4),
+            Column("Label", lambda playbook: playbook.label or playbook.id, share=3),
+            Column("Id", lambda playbook: line(playbook.id, MUTED), share=2),
             Column("Steps", lambda playbook: str(playbook.step_count), width=5, right=True),
-            Column("Runs", lambda playbook: f"{playbook.invocation_count:,}", width=6, right=True),
+            Column("Runs", lambda playbook: f"{playbook.invocation_count:,}", width=5, right=True),
             Column("Last run", _last_run, width=12),
             key=lambda playbook: playbook.id,
             empty="Connecting…",

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from textual import events, on
 from textual.app import ComposeResult
-from textual.containers import Container, Vertical
+from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Input, Static
 
 from respira_tui.errors import ConnectError, RespiraError
+from respira_tui.playbook.matching import rank
 from respira_tui.ui.actions import bindings
-from respira_tui.ui.fuzzy import rank
 from respira_tui.ui.link import News
 from respira_tui.ui.playbooks import managing
 from respira_tui.ui.playbooks.details import definition_details, playbook_details
@@ -47,13 +48,8 @@ class PlaybooksScreen(BaseScreen[None]):
         Details { height: 9; }
         .-empty #playbooks { display: none; }
         .-empty #welcome, .-empty.-manager #starters { display: block; }
-        &.-tall.-narrow Details { height: 13; }
+        &.-tall Details { height: 1fr; }
         &.-tall #welcome { margin: 1 0; }
-        &.-wide {
-            #body { layout: horizontal; }
-            #lists { width: 5fr; }
-            Details { width: 3fr; height: 1fr; }
-        }
     }
     """
 
@@ -72,7 +68,7 @@ class PlaybooksScreen(BaseScreen[None]):
         self._loaded = False
 
     def compose_body(self) -> ComposeResult:
-        yield Container(Vertical(self._drafts, self._pane, id="lists"), self._details, id="body")
+        yield from (Vertical(self._drafts, self._pane, id="lists"), self._details)
 
     @property
     def selected(self) -> PlaybookSummary | None:
@@ -127,6 +123,10 @@ class PlaybooksScreen(BaseScreen[None]):
             self._show_drafts()
             if self._drafts.items:
                 self._drafts.focus()
+        if not self.selected:
+            with suppress(RespiraError):
+                await self.link.load_catalogue()
+            self.on_rows_moved()
 
     def _show(self, *, select: str | None = None, top: bool = False) -> None:
         everything, query = self.library.summaries, self._filter.value
@@ -173,7 +173,7 @@ class PlaybooksScreen(BaseScreen[None]):
 
     @property
     def _roomy(self) -> bool:
-        return self.has_class("-wide")
+        return self.has_class("-tall")
 
     def on_resize(self) -> None:
         self.call_next(self.on_rows_moved)
@@ -190,16 +190,16 @@ class PlaybooksScreen(BaseScreen[None]):
             self._describe(playbook)
         elif self._active is self._drafts and (draft := self._drafts.current):
             self._details.show(
-                definition_details(draft.definition, roomy=self._roomy), f"Draft of {draft.label}"
+                definition_details(draft.definition, self.link, roomy=self._roomy), f"Draft of {draft.label}"
             )
         elif self._active is self._starters and (starter := self._starters.current):
-            self._details.show(definition_details(starter, roomy=self._roomy), starter["label"])
+            self._details.show(definition_details(starter, self.link, roomy=self._roomy), starter["label"])
         else:
             self._details.show([], "")
 
     def _describe(self, summary: PlaybookSummary) -> None:
         if playbook := self.library.known(summary):
-            self._details.show(playbook_details(playbook, roomy=self._roomy), summary.label)
+            self._details.show(playbook_details(playbook, self.link, roomy=self._roomy), summary.label)
         else:
             self._fetch_selected()
             self._describe_briefly(summary)
@@ -261,21 +261,19 @@ class PlaybooksScreen(BaseScreen[None]):
 
     def _run(self, summary: PlaybookSummary | None, *, preview: bool) -> None:
         if summary:
-            self.app.typeahead.hold()
             self.set_focus(self._rows)
             self._open_run(summary, preview)
 
     @task
     async def _open_run(self, summary: PlaybookSummary, preview: bool) -> None:
-        try:
+        with self.app.typeahead.holding():
             await managing.run(self.library, summary, preview=preview)
-        finally:
-            self.app.typeahead.release()
 
     @task
     async def _manage(self, operation: Callable[..., Awaitable[str | None]], *subjects: Any) -> None:
         """Do something from `managing`, and put the cursor on the playbook that it saved."""
-        saved = await operation(self.library, *subjects)
+        with self.app.typeahead.holding():
+            saved = await operation(self.library, *subjects)
         if saved:
             self.action_clear_filter()
         self._show_drafts()

@@ -1,11 +1,13 @@
 """The run form."""
 
 from collections.abc import Sequence
+from textwrap import shorten
 from typing import Any, Literal, NamedTuple
 
 from textual.app import ComposeResult
 from textual.widgets import Button, Static
 
+from respira_tui.playbook.fields import titled
 from respira_tui.playbook.models import Definition, Problem
 from respira_tui.playbook.pointers import get_object, get_text
 from respira_tui.ui.actions import bindings
@@ -16,6 +18,9 @@ from respira_tui.ui.text import MUTED, block, line
 from respira_tui.ui.widgets.controls import Buttons, button
 
 Mode = Literal["run", "preview"]
+
+
+_LONGEST_ABOUT = 195  # three rows
 
 
 class Request(NamedTuple):
@@ -29,16 +34,20 @@ class InputsDialog(Dialog[Request]):
 
     Preview shows what would change and writes nothing. Run makes the changes, as one session that you can
     restore.
+
+    To fill these in from each row of a spreadsheet, choose Bulk run in the list of playbooks.
     """
     BINDINGS = bindings("inputs")
     DEFAULT_CSS = """
     InputsDialog {
         background: $background 85%;
         &:ansi { background: ansi_default; }
-        #dialog { width: 76; padding: 1 1; }
-        #about { max-height: 2; margin: 0 1 1 1; }
+        #dialog { width: 76; padding: 1 1 0 1; }
+        &.-tall #dialog { padding: 1 1; }
+        #about { max-height: 3; margin: 0 1 1 1; }
         #refusal { max-height: 4; margin: 0 1 1 1; }
-        SchemaForm { max-height: 45vh; }
+        SchemaForm { max-height: 55vh; }
+        &.-refused SchemaForm { max-height: 45vh; }
         Buttons { padding: 0 1; }
     }
     """
@@ -59,14 +68,15 @@ class InputsDialog(Dialog[Request]):
         self._mode = mode
         self._can_run = can_run
         self._refusal = refusal
+        self.set_class(bool(refusal), "-refused")
         self._problems = problems
-        self._form = SchemaForm(get_object(definition, "input_schema"), args, search=search)
+        self._form = SchemaForm(titled(get_object(definition, "input_schema")), args, search=search)
 
     def compose_body(self) -> ComposeResult:
         if self._refusal:
             yield Static(block(f"✗ {self._refusal}", "$error"), id="refusal")
         elif self._about:
-            yield Static(block(self._about[:400], MUTED), id="about")
+            yield Static(block(shorten(self._about, _LONGEST_ABOUT, placeholder=" …"), MUTED), id="about")
         yield self._form
         # Tab from the last field reaches the button that the user came for.
         modes = sorted(("run", "preview") if self._can_run else ("preview",), key=lambda m: m != self._mode)
@@ -85,7 +95,6 @@ class InputsDialog(Dialog[Request]):
         self.frame.border_subtitle = line(" · ".join(hints))
         self._form.focus_first()
         self.set_focus(self._form)
-        self.app.typeahead.release(self._form)
         if self._problems:
             self._form.show_problems(self._problems)
 
@@ -93,10 +102,10 @@ class InputsDialog(Dialog[Request]):
         return action != "run" or self._can_run
 
     def on_schema_form_submitted(self) -> None:
-        if self._mode == "preview" or not self.link.is_production:
+        if self._mode == "preview" or not (self.link.is_production or self.app.typeahead.is_early):
             self._start(self._mode)
         elif self._form.check():
-            # One Enter too many must not write to a live site.
+            # One Enter too many must not write to a live site, or submit a form that nobody has seen.
             self.query_one("#run").focus()
 
     async def on_button_pressed(self, event: Button.Pressed) -> None:

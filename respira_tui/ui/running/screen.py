@@ -117,7 +117,7 @@ class RunScreen(SessionScreen[Outcome]):
     def session_rows(self, session: SessionDetail) -> list[RunRow]:
         # The site's record has long values cut, so the run's own reply is shown when there was one.
         run = session.runs[0] if self._lost and session.runs else self._shown
-        return [*run_rows(run, plan=self._definition), Audit(session)] if run else []
+        return [*run_rows(run, self.link, plan=self._definition), Audit(session)] if run else []
 
     @task
     async def _work(self, request: Request | None) -> None:
@@ -156,7 +156,9 @@ class RunScreen(SessionScreen[Outcome]):
     def _show_plan(self) -> None:
         self.forget_session()
         self._shown, self._busy = None, False
-        self.view.steps.show(run_rows(Run(id="", status="cancelled"), plan=self._definition)[1:], top=True)
+        self.view.steps.show(
+            run_rows(Run(id="", status="cancelled"), self.link, plan=self._definition)[1:], top=True
+        )
         self.view.show_changes([])
         self.show_status(line("Ready", "bold"), line("Nothing has been written.", MUTED))
 
@@ -166,13 +168,13 @@ class RunScreen(SessionScreen[Outcome]):
         self._shown = Run(
             id=run_id, status="running", inputs=masked(self._definition.get("input_schema"), args)
         )
-        self.view.steps.show(run_rows(self._shown, plan=self._definition), top=True)
+        self.view.steps.show(run_rows(self._shown, self.link, plan=self._definition), top=True)
         self.view.steps.focus()
         return self._shown
 
     def _end(self, run: Run) -> None:
         self._busy, self._shown = False, run
-        rows = run_rows(run, plan=self._definition)
+        rows = run_rows(run, self.link, plan=self._definition)
         failed = [row for row in rows if getattr(row, "status", "") == "failed"]
         self.view.steps.show(rows, select=(failed or rows)[-1].key)
 
@@ -242,7 +244,7 @@ class RunScreen(SessionScreen[Outcome]):
         self._redraw_due = False
         if not (run := self._shown) or not self._is_running_on_site:
             return
-        steps, rows = self.view.steps, run_rows(run, plan=self._definition)
+        steps, rows = self.view.steps, run_rows(run, self.link, plan=self._definition)
         # The cursor follows the run, unless the user has moved it back to look at something.
         finished = [
             row.key for row in steps.items if getattr(row, "status", "") not in ("waiting", "running")

@@ -16,7 +16,7 @@ from respira_tui.errors import RespiraError
 from respira_tui.formats import count
 from respira_tui.site.models import Change, Conflict, Restore, Session
 from respira_tui.ui.dialogs import Dialog
-from respira_tui.ui.sessions.wording import change_details, effect_row
+from respira_tui.ui.sessions.wording import change_details, effect_row, field_diff
 from respira_tui.ui.tasks import task
 from respira_tui.ui.text import MUTED, block, line
 from respira_tui.ui.widgets.controls import Buttons, button
@@ -50,6 +50,8 @@ class Target:
     def details(self) -> Iterator[Entry]:
         for conflict in self.conflicts:
             yield block(f"⚠ {conflict.message}", "$warning")
+            if later := conflict.later:
+                yield later.name, field_diff(later, whole=later.before is None)
         if self.conflicts and self.change:
             yield BLANK
             yield line(
@@ -83,7 +85,7 @@ class RestoreDialog(Dialog[Restore]):
     RestoreDialog {
         #dialog { width: 92; height: 11; padding: 0 1; }
         #headline, #effects { padding: 0 1; }
-        Rows { margin-top: 1; max-height: 20vh; }
+        Rows { margin-top: 1; max-height: 25vh; }
         Details { height: 1fr; border-top: solid $border-blurred; }
         Buttons { padding: 0 1; }
         &.-tall #dialog { padding: 1 1; }

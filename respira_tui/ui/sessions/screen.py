@@ -174,7 +174,7 @@ class SessionScreen(BaseScreen[Result]):
     def session_rows(self, session: SessionDetail) -> list[RunRow]:
         rows: list[RunRow] = []
         for number, run in enumerate(session.runs if session.kind != "restore" else [], 1):
-            rows += run_rows(run, name=f"Run {number}" if session.run_count > 1 else "")
+            rows += run_rows(run, self.link, name=f"Run {number}" if session.run_count > 1 else "")
         if rows:
             rows.append(Audit(session))
         return rows

@@ -8,10 +8,11 @@ from textual.content import Content
 
 from respira_tui import formats
 from respira_tui.playbook.models import Definition
-from respira_tui.playbook.pointers import get_list, get_text
+from respira_tui.playbook.pointers import get_list, get_object, get_text
 from respira_tui.site.models import Failure, Run, Session, Step
+from respira_tui.ui.link import SiteLink
 from respira_tui.ui.sessions.wording import audit_details, brief, failure_details, status_mark, value_details
-from respira_tui.ui.text import MUTED, block, line, tool_words
+from respira_tui.ui.text import MUTED, block, line
 from respira_tui.ui.widgets.details import BLANK, Entry, heading
 
 
@@ -49,6 +50,7 @@ class StepRow:
     key: str
     step: Step
     status: str  # the step's own, or waiting or running
+    name: str
 
     @property
     def number(self) -> str:
@@ -60,7 +62,7 @@ class StepRow:
 
     def row(self) -> Content:
         step = self.step
-        name = line(tool_words(step.tool), MUTED if self.status in ("waiting", "skipped") else "")
+        name = line(self.name, MUTED if self.status in ("waiting", "skipped") else "")
         row = status_mark(self.status) + line(f" {self.number} ", MUTED) + name
         if step.capture:
             row += line(" → ", MUTED) + line(step.capture, "$accent")
@@ -117,12 +119,16 @@ _STATES = {
 }
 
 
-def run_rows(run: Run, *, name: str = "", plan: Definition | None = None) -> list[RunRow]:
+def run_rows(run: Run, link: SiteLink, *, name: str = "", plan: Definition | None = None) -> list[RunRow]:
     """`name` tells the runs of a batch apart. `plan` adds the steps that have not been reached."""
     opening = status_mark(run.status) if name else line("»", MUTED)
     rows: list[RunRow] = [Values(f"{run.id} inputs", name or "Inputs", opening, run.inputs)]
-    rows += [StepRow(f"{run.id} {step.index} {step.item or 0}", step, step.status) for step in run.steps]
-    rows += _planned(run, get_list(plan, "steps"))
+    for step, status in (
+        *((step, step.status) for step in run.steps),
+        *_planned(run, get_list(plan, "steps")),
+    ):
+        title = link.step_title(get_object(plan, "steps", step.index) or {"tool": step.tool})
+        rows.append(StepRow(f"{run.id} {step.index} {step.item or 0}", step, status, title))
     if run.error:
         rows.append(Values(f"{run.id} end", "Stopped", status_mark(run.status), None, run.error))
     elif run.status == "succeeded" and run.result not in (None, {}, []):
@@ -130,7 +136,7 @@ def run_rows(run: Run, *, name: str = "", plan: Definition | None = None) -> lis
     return rows
 
 
-def _planned(run: Run, steps: Sequence[Any]) -> Iterator[StepRow]:
+def _planned(run: Run, steps: Sequence[Any]) -> Iterator[tuple[Step, str]]:
     reached = run.steps[-1].index + 1 if run.steps else 0
     for index, planned in enumerate(steps[reached:], reached):
         step = Step(
@@ -141,4 +147,4 @@ def _planned(run: Run, steps: Sequence[Any]) -> Iterator[StepRow]:
             args=planned.get("args") if isinstance(planned, dict) else None,
         )
         active = index == reached and run.status == "running"
-        yield StepRow(f"{run.id} {index} 0", step, "running" if active else "waiting")
+        yield step, "running" if active else "waiting"

@@ -86,16 +86,16 @@ def effect_row(effect: Effect) -> Content:
 def change_details(change: Change, *, backwards: bool = False) -> Iterator[Entry]:
     """Each field's old and new value; `backwards`, as a restore would change them."""
     for field in change.fields[:_MOST_FIELDS]:
-        yield field.name, _field_diff(field, change, backwards)
+        yield field.name, field_diff(field, whole=change.action != "updated", backwards=backwards)
     if len(change.fields) > _MOST_FIELDS:
         yield line(f"… and {len(change.fields) - _MOST_FIELDS:,} more fields", MUTED)
 
 
-def _field_diff(field: FieldChange, change: Change, backwards: bool) -> Content:
+def field_diff(field: FieldChange, *, whole: bool = False, backwards: bool = False) -> Content:
     if field.hidden:
         return line("(hidden)", MUTED)
     before, after = field.before or "", field.after or ""
-    if change.action != "updated":
+    if whole:
         return shortened(after or before) or line("(empty)", MUTED)
     if backwards:
         before, after = after, before

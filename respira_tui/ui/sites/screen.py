@@ -9,6 +9,7 @@ from textual.screen import Screen
 
 from respira_tui.errors import RespiraError
 from respira_tui.site import saved
+from respira_tui.site.aliases import aliases, from_alias
 from respira_tui.site.saved import SavedSite
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.dialogs import confirm
@@ -26,7 +27,7 @@ def screen_after(error: RespiraError, *, may_check: bool) -> Screen[Any]:
     if error.code != "respira_no_site":
         return SitesScreen(error, may_check=may_check)
     with suppress(RespiraError):
-        if not saved.list_sites():
+        if not saved.list_sites() and not _alias_sites():
             return ConnectScreen()
     return SitesScreen()
 
@@ -35,7 +36,7 @@ class SitesScreen(ConnectingScreen):
     TITLE = "Sites"
     BINDINGS = bindings("sites")
     HELP = """
-    Your saved sites, and the one that you started on. ● is connected now.
+    Your saved sites, WP-CLI's @aliases, and the site that you started on. ● is connected now.
 
     The default site opens when you name none and are not inside a WordPress folder.
     """
@@ -51,11 +52,12 @@ class SitesScreen(ConnectingScreen):
         self._failure = failure
         self._may_check = may_check
         self._default: SavedSite | None = None
+        self._aliases: list[SavedSite] = []
         self._rows: Rows[SavedSite] = Rows(
             Column("  Name", self._name_cell, share=2),
             Column("Via", lambda site: CONNECTION_NAMES[site.kind], width=5),
             Column("Address", lambda site: line(site.target, MUTED), share=4),
-            Column("", lambda site: line("default" if site == self._default else "", "$accent"), width=7),
+            Column("", self._remark_cell, width=7),
             key=_identity,
             empty="No saved sites.",
             classes="pane",
@@ -88,12 +90,19 @@ class SitesScreen(ConnectingScreen):
         mark = line("● " if connected and _identity(connected) == _identity(site) else "  ", "$success")
         return mark + (line(site.name) or line("(not saved)", MUTED))
 
+    def _remark_cell(self, site: SavedSite) -> Content:
+        if site in self._aliases:
+            return line("WP-CLI", MUTED)
+        return line("default" if site == self._default else "", "$accent")
+
     def _load(self, select: SavedSite | None = None) -> None:
         try:
             sites, self._default = saved.list_sites(), saved.default_site()
         except RespiraError as error:
             show_error(self, error)
             sites = []
+        self._aliases = [site for site in _alias_sites() if _identity(site) not in map(_identity, sites)]
+        sites += self._aliases
         first = self.app.first.settings
         if first and not first.name and _identity(first) not in map(_identity, sites):
             sites.insert(0, first)
@@ -107,6 +116,8 @@ class SitesScreen(ConnectingScreen):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         site = self._rows.current
+        if action in ("edit", "default", "remove") and site in self._aliases:
+            return False  # WP-CLI's own files hold these
         if action in ("connect", "check", "edit"):
             return site is not None
         if action in ("default", "remove"):
@@ -141,6 +152,16 @@ class SitesScreen(ConnectingScreen):
         if site and await confirm(self, f"Forget {site.name}?", message, "Forget", danger=True):
             await in_thread(lambda: saved.remove_site(site.name))
             self._load()
+
+
+def _alias_sites() -> list[SavedSite]:
+    """Without groups and faulty entries: `--site @name` says what is wrong with one."""
+    sites = []
+    with suppress(RespiraError):
+        for name in aliases():
+            with suppress(RespiraError):
+                sites.append(from_alias(name))
+    return sites
 
 
 def _identity(site: SavedSite) -> tuple[str, str, str]:

@@ -1,0 +1,70 @@
+"""Keys that arrive together, or before the site has answered."""
+
+import threading
+
+import pytest
+
+from respira_tui.site.api import Site
+from respira_tui.ui import typeahead
+from tests.ui.scenes import CASE_STUDY, REBRAND
+
+
+@pytest.fixture
+def slow_link(monkeypatch):
+    """Reading a playbook waits until this is set."""
+    answered, read = threading.Event(), Site.playbook
+    monkeypatch.setattr(Site, "playbook", lambda *args: answered.wait() and read(*args))
+    yield answered
+    answered.set()
+
+
+async def test_a_burst_acts_on_what_its_own_keys_chose(site, open_ui):
+    site.create(CASE_STUDY)
+    site.create(REBRAND)
+    async with open_ui(site) as ui:
+        await ui.burst(*"/rebr", "enter", *"Acme")
+        await ui.see("Rebrand, in one go", "^r run", "Acme")
+        await ui.burst("escape", "escape", "g", "j", "d")
+        await ui.see("Delete rebrand?")
+        await ui.burst("escape", "ctrl+p", *"history", "enter")
+        await ui.see("› History")
+
+
+async def test_a_burst_builds_a_step(site, open_ui):
+    async with open_ui(site) as ui:
+        name = ("n", *"Hello", "enter", "enter", "enter")
+        await ui.burst(*name, *"update_post", "enter", "1", "tab", *"{{input.words", "enter", "ctrl+s")
+        await ui.see("Saved hello")
+    [step] = site.playbook("hello").definition["steps"]
+    assert (step["tool"], step["args"]) == ("respira_update_post", {"id": 1, "title": "{{input.words}}"})
+
+
+async def test_keys_ahead_of_a_form_fill_it_in_and_do_not_submit_it(site, open_ui, slow_link):
+    async with open_ui(site) as ui:
+        site.create(CASE_STUDY)
+        await ui.see("never", "enter Run")
+        await ui.type("\n\nquede\nfintech\n\n\n")
+        slow_link.set()
+        await ui.see("^r run", "fintech")
+        await ui.settle()
+        assert site.sessions() == []
+        await ui.press("enter")
+        await ui.see("quede case study")
+
+
+async def test_a_question_that_has_not_shown_is_not_confirmed(site, open_ui):
+    site.create(REBRAND)
+    async with open_ui(site) as ui:
+        await ui.burst("d", "tab", "enter")
+        await ui.see("Delete rebrand?")
+        await ui.settle()
+        assert len(site.playbooks()) == 1
+
+
+async def test_escape_gives_up_on_a_site_that_does_not_answer(site, open_ui, slow_link, monkeypatch):
+    monkeypatch.setattr(typeahead, "PATIENCE_SECONDS", 0)
+    async with open_ui(site) as ui:
+        site.create(CASE_STUDY)
+        await ui.see("never", "enter Run")
+        await ui.press("e", "q", "escape", "h")
+        await ui.see("› History")
