@@ -57,11 +57,13 @@ final class Recovery {
 			$log = $session->log();
 			self::settle_last_step( $log );
 			$log->flush();
+			$counts = new Counts();
 			foreach ( array_chunk( $log->object_names(), 200 ) as $objects ) {
 				$entries = $log->entries( $objects );
-				Counts::redo( $entries );
+				$counts->note( $entries );
 				Aftercare::clean_caches( $entries );
 			}
+			$counts->redo();
 			if ( 'restore' !== $session->kind ) {
 				$counted = $session->facts->run_count;
 				$session->recount_runs();

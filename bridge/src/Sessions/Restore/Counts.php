@@ -8,33 +8,42 @@ use RespiraTui\Storage\Db;
 
 /** Counts a term's posts and a post's comments again, after raw writes or a death. */
 final class Counts {
+	/** @var array<int|string> */
+	private array $terms = array();
+	/** @var int[] */
+	private array $commented = array();
+
 	/** @param Entry[] $entries */
-	public static function redo( array $entries ): void {
+	public function note( array $entries ): void {
 		global $wpdb;
-		$terms     = array();
-		$posts     = array();
-		$commented = array();
+		$posts = array();
 		foreach ( $entries as $entry ) {
 			$is_new_term = $wpdb->term_taxonomy === $entry->table && ! $entry->before;
 			if ( $wpdb->term_relationships === $entry->table || $is_new_term ) {
-				$terms[] = (int) $entry->key['term_taxonomy_id'];
+				$this->terms[] = (int) $entry->key['term_taxonomy_id'];
 			} elseif ( $wpdb->posts === $entry->table && ( isset( $entry->before['post_status'] ) || isset( $entry->after['post_status'] ) ) ) {
 				$posts[] = (int) $entry->key['ID'];
 			} elseif ( $wpdb->comments === $entry->table ) {
-				$commented[] = (int) $entry->about['comment_post_ID'];
-				$commented[] = (int) ( $entry->after['comment_post_ID'] ?? 0 );
+				$this->commented[] = (int) $entry->about['comment_post_ID'];
+				$this->commented[] = (int) ( $entry->after['comment_post_ID'] ?? 0 );
 			}
 		}
 		if ( $posts ) {
-			$related = Db::column( "SELECT DISTINCT term_taxonomy_id FROM $wpdb->term_relationships WHERE object_id IN " . Db::list( $posts ) );
-			$terms   = array_merge( $terms, $related );
+			$related     = Db::column( "SELECT DISTINCT term_taxonomy_id FROM $wpdb->term_relationships WHERE object_id IN " . Db::list( $posts ) );
+			$this->terms = array_merge( $this->terms, $related );
 		}
-		if ( $terms ) {
-			self::of_terms( array_unique( $terms ) );
+	}
+
+	/** Once for all that was noted, since a large category takes long to count. */
+	public function redo(): void {
+		if ( $this->terms ) {
+			self::of_terms( array_unique( $this->terms ) );
 		}
-		foreach ( array_filter( array_unique( $commented ) ) as $post_id ) {
+		foreach ( array_filter( array_unique( $this->commented ) ) as $post_id ) {
 			self::of_comments( $post_id );
 		}
+		$this->terms     = array();
+		$this->commented = array();
 	}
 
 	/** @param array<int|string> $ids */

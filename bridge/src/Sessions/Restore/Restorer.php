@@ -61,7 +61,7 @@ final class Restorer {
 					$rewind->write( $page );
 					$log->delete( "kind = 'entry' AND run = '$run_id' AND object IN " . Db::list( $page->finished_objects() ) );
 				}
-				$rewind->drop_caches( $log->transients( "run = '$run_id'" ) );
+				$rewind->finish( $log->transients( "run = '$run_id'" ) );
 			}
 		);
 		return array_values( $survey->conflicts );
@@ -147,7 +147,7 @@ final class Restorer {
 			}
 		} finally {
 			$is_complete = count( $this->survey->pages ) === $written;
-			$rewind->drop_caches( end( $lineage )->log()->transients() );
+			$rewind->finish( end( $lineage )->log()->transients() );
 			foreach ( $lineage as $session ) {
 				$session->recount();
 			}

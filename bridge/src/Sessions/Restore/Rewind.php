@@ -10,11 +10,13 @@ use RespiraTui\Sessions\Log;
 /** Writes pages back, and leaves counts and caches right. */
 final class Rewind {
 	private ?Log $log;
+	private Counts $counts;
 	private bool $changed_public = false;
 
 	/** @param ?Log $log Where the edits are recorded ahead of the write, so that they can be undone in turn. */
 	public function __construct( ?Log $log ) {
-		$this->log = $log;
+		$this->log    = $log;
+		$this->counts = new Counts();
 	}
 
 	public function write( Page $page ): void {
@@ -34,14 +36,19 @@ final class Rewind {
 		try {
 			Writer::apply( $page->edits );
 		} finally {
-			Counts::redo( $entries );
+			$this->counts->note( $entries );
+			// Counting can wait only where a log would tell a recovery what to count.
+			if ( ! $this->log ) {
+				$this->counts->redo();
+			}
 			Aftercare::clean_caches( $entries );
 		}
 		Aftercare::refresh_derived( $entries );
 	}
 
 	/** @param string[] $transients Those that the session set or dropped, and which may since have been built from its changes. */
-	public function drop_caches( array $transients ): void {
+	public function finish( array $transients ): void {
+		$this->counts->redo();
 		foreach ( array_unique( $transients ) as $name ) {
 			delete_transient( $name );
 		}
