@@ -148,6 +148,19 @@ def test_ordinary_life_is_no_conflict(wp, site, on_save):
     ) == [2, "2", [later], True, True, False]
 
 
+def test_meta_that_a_plugin_rewrites_on_every_save_is_no_conflict(wp, site):
+    wp.mu_plugin(
+        "seo", "add_action( 'save_post_post', fn( $id ) => update_post_meta( $id, 'score', microtime() ) );"
+    )
+    session_id = run(site, RETITLE).session_id
+    wp.php(edit(1, content="Mine"))
+    theirs = wp.php("return get_post_meta( 1, 'score' );")
+    (effect,) = restore(site, session_id).effects
+    assert "meta score of post 1" in effect.description
+    assert post(wp, 1)["post_title"] == "Hello world!"
+    assert wp.php("return get_post_meta( 1, 'score' );") == theirs
+
+
 def test_a_post_that_cron_published_is_still_the_runs(wp, site):
     outcome = run(site, new_post("Soon", "soon", status="future", date="2040-01-01 10:00"))
     wp.php("wp_publish_post( $id );", id=outcome.result["soon"]["id"])

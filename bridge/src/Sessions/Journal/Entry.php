@@ -28,7 +28,7 @@ final class Entry {
 	public array $secret_columns = array();
 	/** @var array<string, true> The objects that the old values named, of those that existed. */
 	public array $referents = array();
-	/** A hook wrote this option in passing; the step was about something else. */
+	/** A hook wrote this option or meta in passing; the step was about something else. */
 	public bool $aside = false;
 	public bool $undone = false;
 

@@ -31,6 +31,9 @@ final class Journal {
 	/** @var Write[] */
 	private array $pending = array();
 	private string $pending_sql = '';
+	private bool $pending_in_hook = false;
+	/** How many hooks were running when the journal started. */
+	private int $hook_depth = 0;
 	private ?NewPost $new_post = null;
 	private ?Transaction $transaction = null;
 	private bool $watching = false;
@@ -48,7 +51,8 @@ final class Journal {
 	}
 
 	public function start(): void {
-		self::$active = $this;
+		self::$active     = $this;
+		$this->hook_depth = count( $GLOBALS['wp_current_filter'] );
 		add_filter( 'query', array( $this, 'watch' ), PHP_INT_MAX );
 		$this->outside->start();
 	}
@@ -107,10 +111,14 @@ final class Journal {
 		$this->log()->flush();
 	}
 
-	/** @param Entry[] $entries */
-	public function record( array $entries ): void {
+	/**
+	 * @param Entry[] $entries
+	 * @param bool    $in_hook Whether a plugin's hook wrote them, not the tool.
+	 */
+	public function record( array $entries, bool $in_hook = false ): void {
 		foreach ( $entries as $entry ) {
-			$entry->aside          = ! $this->means_options && 0 === strncmp( $entry->object, 'option:', 7 );
+			$is_option             = 0 === strncmp( $entry->object, 'option:', 7 );
+			$entry->aside          = $is_option ? ! $this->means_options : $in_hook && $GLOBALS['wpdb']->postmeta === $entry->table;
 			$entry->secret_columns = $this->secrets->columns_in( $entry->before ) + $this->secrets->columns_in( $entry->after );
 			if ( $entry->shown ) {
 				$this->touched[ $entry->object ] = true;
@@ -195,6 +203,8 @@ final class Journal {
 		}
 		$this->pending     = $writes;
 		$this->pending_sql = $sql;
+		// One is the query filter itself.
+		$this->pending_in_hook = count( $GLOBALS['wp_current_filter'] ) > $this->hook_depth + 1;
 	}
 
 	private function note_outcome(): void {
@@ -224,7 +234,7 @@ final class Journal {
 		$this->note_outcome();
 		while ( $this->pending ) {
 			$write = $this->pending[0];
-			$this->record( $write->settle() );
+			$this->record( $write->settle(), $this->pending_in_hook );
 			if ( $write->doubt ) {
 				$this->log()->add( 'effect', Outside::doubted( $write->table->name ) );
 			}

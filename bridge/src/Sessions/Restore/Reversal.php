@@ -131,7 +131,8 @@ final class Reversal {
 		if ( Rules::is_queue( $this->table ) ) {
 			$this->leave( 'A background job that the run queued has already started.' );
 		} elseif ( $this->trail->aside && ! Rules::is_bookkeeping( $this->table, $row ) ) {
-			$this->leave( "The option {$row['option_name']}, which a plugin wrote during the run, has changed since and stays as it is." );
+			$what = isset( $row['option_name'] ) ? "option {$row['option_name']}" : "meta {$row['meta_key']} of post {$row['post_id']}";
+			$this->leave( "The $what, which a plugin wrote during the run, has changed since and stays as it is." );
 		} elseif ( $this->trail->aside || Rules::is_passing( $this->table, $row ) ) {
 			$this->leave( null );
 		}
