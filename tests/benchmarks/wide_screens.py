@@ -25,7 +25,7 @@ def fill(table):
         find = (lambda grown: getattr(grown, name) + "\r", text)
         return history, ("/", "id"), find
 
-    history, form = ("h", "admin"), (("j", "event 0"), ("\r", "city"))
+    history, form = ("h", "admin"), (("j", "event 0"), ("\r", "^r run"))
     table.same("Start, to the filled list", visit())
     table.same("List, to its end", visit(("G", "One post")))
     table.same("List, a key in the filter", visit(("/", "Filter"), ("9", " of "), ("9", " of ")))

@@ -44,7 +44,7 @@ async def test_take_the_screenshots(wordpress, open_ui, monkeypatch):
 
     async with open_ui(site, SIZE) as ui:
         await ui.press("down", "down", "down")
-        await ui.see("respira-playbooks/rebrand")
+        await ui.see("Rebrand, in one go", "Set an option")
         await take(ui, "playbooks")
 
         await ui.press("e")
@@ -52,7 +52,7 @@ async def test_take_the_screenshots(wordpress, open_ui, monkeypatch):
         await ui.settle()
         await ui.press("end", "up", "up", "enter", "end")
         await ui.type(": {{post")
-        await ui.see("post.title")
+        await ui.see("post.title", "unsaved")
         await take(ui, "editor")
         while "Discard" not in ui.text:
             await ui.press("escape")
