@@ -10,6 +10,7 @@ _ID = re.compile(r"\b[0-9a-f]{16}\b")
 _ORIGIN = re.compile(r"(?:127\.0\.0\.1|localhost):\d+")
 _TIME = re.compile(r"\b(20\d\d-\d\d-\d\d)(?:([T ])(\d\d:\d\d:\d\d)(?:\.\d+)?)?")
 _MS = re.compile(r'"ms": [\d.e+-]+')
+_CONTENT_VERSION = re.compile(r"\bv[0-9a-f]{15}\b")  # made from the time of the last edit
 HOST = "acme.example"
 
 
@@ -48,7 +49,7 @@ class SteadyConnection:
             lambda id: self._shown.get(id[0]) or self._shown.setdefault(id[0], self._next_id()), text
         )
         text = _MS.sub('"ms": 12', _ORIGIN.sub(HOST, _TIME.sub(_steady_time, text)))
-        return json.loads(text)
+        return json.loads(_CONTENT_VERSION.sub("v0123456789abcde", text))
 
 
 def _steady_time(match):
