@@ -155,7 +155,7 @@ async def test_a_playbook_that_was_deleted_meanwhile_is_created_again(editing, s
         site.delete("launch")
         await ui.press("ctrl+s")
         await ui.see("no longer on the site")
-        await ui.snapshot("deleted-meanwhile")
+        await picture(ui, "deleted-meanwhile")
         await ui.press("right", "enter")
         await ui.see("Saved launch")
     assert site.playbook("launch").definition == put(LAUNCH, TITLE, "{{input.product}} is here!")
@@ -205,7 +205,7 @@ async def test_broken_json_from_the_users_own_editor_can_be_discarded(editing, m
     async with editing(LAUNCH) as ui:
         await ui.press("e")
         await ui.see("That is not valid JSON", "launch.json, line 1")
-        await ui.snapshot("invalid-json")
+        await picture(ui, "invalid-json")
         await ui.click("Discard those changes")
         await ui.gone("not valid JSON")
         assert ui.editor.document.definition == LAUNCH
@@ -273,7 +273,7 @@ async def test_duplicate_and_delete(editing, site):
         await ui.see("Saved launch-copy")
         await command(ui, "delete playbook")
         await ui.see("Delete launch-copy?")
-        await ui.snapshot("delete")
+        await picture(ui, "delete")
         await ui.press("right", "enter")
         await ui.until(lambda: ui.app.screen is ui.editor, "the first editor")
         await calm(ui)
