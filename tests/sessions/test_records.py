@@ -61,7 +61,7 @@ def test_preview_shows_the_same_and_writes_nothing(wp, site):
     shown = summary(preview.changes)
     assert shown['Post 1 "Hello world!"'][1]["title"] == ("Hello world!", "About")
     assert shown["Option blogname"] == ("updated", {"value": ("Test Site", "Renamed")})
-    assert shown['New page "Fresh"'][0] == "created"
+    assert shown['New page "Fresh"'][0] == shown['New tag "News"'][0] == "created"
     assert preview.steps[-1].args["id"] == "‹known after the run›"
 
 

@@ -99,7 +99,10 @@ final class Preview extends Execution {
 			$changes[0]['fields'][] = Diff::field( $name, null, $value instanceof Unknown ? Unknown::TEXT : $value );
 		}
 		foreach ( $changes as $change ) {
-			$this->add_change( $change );
+			// A term that two steps would create is created once.
+			if ( ! in_array( $change['object'], $this->provided, true ) ) {
+				$this->add_change( $change );
+			}
 		}
 	}
 

@@ -30,9 +30,10 @@ final class PostWrite {
 
 	public static function plan( string $type, ?int $id, array $args, Execution $execution ): Plan {
 		$write = new self( Posts::type( $type ), $id, $args, $execution );
-		$plan  = new Plan( fn(): array => $write->apply(), fn(): array => $write->changes(), fn(): array => $write->expected() );
+		$terms = $write->terms->creations();
+		$plan  = new Plan( fn(): array => $write->apply(), fn(): array => array_merge( $write->changes(), $terms ), fn(): array => $write->expected() );
 
-		$plan->provides = $write->terms->provides();
+		$plan->provides = array_column( $terms, 'object' );
 		return $plan;
 	}
 

@@ -6,9 +6,11 @@ namespace RespiraTui\Tools\Posts;
 use RespiraTui\Playbooks\Templates\Html;
 use RespiraTui\Refusal;
 use RespiraTui\Sessions\Labels;
+use RespiraTui\Tools\Plan;
 use RespiraTui\Tools\Terms\Terms;
 use RespiraTui\Tools\Writes;
 use WP_Taxonomy;
+use WP_Term;
 
 /** The terms that a post's arguments name, by id, slug or name. */
 final class TermAssignment {
@@ -35,15 +37,16 @@ final class TermAssignment {
 		return array_column( array_filter( $this->terms['category'] ?? array(), 'is_object' ), 'term_id' );
 	}
 
-	/** @return string[] */
-	public function provides(): array {
-		$provided = array();
+	/** @return array[] A change for each term that is to be made, whose object is the name by which later steps look for it. */
+	public function creations(): array {
+		$changes = array();
 		foreach ( $this->terms as $taxonomy => $terms ) {
 			foreach ( array_filter( $terms, 'is_string' ) as $name ) {
-				$provided[] = Terms::reference( $taxonomy, $name );
+				$label     = Labels::named( 'New ' . Labels::lower( get_taxonomy( $taxonomy )->labels->singular_name ), Html::escape( $name ) );
+				$changes[] = Plan::change( Terms::reference( $taxonomy, $name ), $label, 'created', array( 'name' => array( null, $name ) ) );
 			}
 		}
-		return $provided;
+		return $changes;
 	}
 
 	/** @return array<string, array{?string, ?string}> The terms that go, and those that come. */

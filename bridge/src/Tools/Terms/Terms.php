@@ -91,7 +91,7 @@ final class Terms {
 
 	/** How a preview names a term that an earlier step would have made. */
 	public static function reference( string $taxonomy, string $name ): string {
-		return "term:$taxonomy:" . sanitize_title( $name );
+		return "term:new-$taxonomy-" . sanitize_title( $name );
 	}
 
 	/** As in the editor, whoever may assign tags may make them; categories take more. */
