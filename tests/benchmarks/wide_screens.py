@@ -29,7 +29,7 @@ def fill(table):
     table.same("Start, to the filled list", visit())
     table.same("List, to its end", visit(("G", "One post")))
     table.same("List, a key in the filter", visit(("/", "Filter"), ("9", " of "), ("9", " of ")))
-    table.same("Palette", visit(("\x10", "Reload")))
+    table.same("Palette", visit(("\x10", "Type to search")))
     table.same("Help", visit(("?", "Fill in")))
     table.same("Sites", visit(("s", "Sites")))
     table.same("Run form", visit(*form))
