@@ -114,7 +114,11 @@ final class Dependents {
 	private function follow( array $link, array $doomed ): void {
 		$table  = Table::core( $link['table'] );
 		$column = $link['column'];
-		$rows   = $table->where( self::condition( $link, array_keys( $doomed ) ) );
+		$rows   = array();
+		// From 200 values on, MySQL goes by averages, and reads the whole table for a column that is mostly 0.
+		foreach ( array_chunk( array_keys( $doomed ), 199 ) as $ids ) {
+			$rows += $table->where( self::condition( $link, $ids ) );
+		}
 		$refers = static fn( ?string $value, array $row ): bool => $value === $row[ $column ];
 		foreach ( self::still_referring( $this->page, $table, $rows, $column, $refers ) as $row ) {
 			if ( 'object_id' === $column && 'link_category' === ( Objects::context( $table, $row )['taxonomy'] ?? '' ) ) {
