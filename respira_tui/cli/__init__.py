@@ -4,6 +4,7 @@ import atexit
 import gc
 import os
 import sys
+import threading
 from io import TextIOWrapper
 
 import click
@@ -21,6 +22,10 @@ def main() -> None:
     # would take a quarter of a short command's time.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    # A command that lasts must collect as usual, or each reply stays in memory long after it was read.
+    as_usual = threading.Timer(1, gc.set_threshold, [700])
+    as_usual.daemon = True
+    as_usual.start()
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     # Looked for here too, since a usage error stops the parser before it gets that far.
