@@ -88,7 +88,9 @@ class Author:
         }
         if schema.get("x-document") and rng.random() < 0.2:
             return "{{input.big | raw}}"
-        return formats.get(schema.get("format")) or rng.choice(HOSTILE)
+        # Names that must be unique would otherwise run out.
+        number = f" {rng.randrange(1000)}" if name == "name" and rng.random() < 0.5 else ""
+        return formats.get(schema.get("format")) or rng.choice(HOSTILE) + number
 
 
 def wrap(steps):

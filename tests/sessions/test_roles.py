@@ -189,6 +189,11 @@ def test_no_step_writes_a_locked_option(wordpress, option):
     assert wordpress.dump() == before
 
 
+def test_no_flag_puts_a_structure_where_wordpress_needs_text(wordpress):
+    args = {"option": "date_format", "value": ["x"], "allow_type_change": True}
+    assert wordpress.connect().call("respira_update_option", args).error.code == "respira_option_type_change"
+
+
 def test_a_locked_option_is_refused_at_save(wordpress):
     with pytest.raises(RespiraError, match="lock people out"):
         run(wordpress.connect(), step("update_option", option="siteurl", value="x"))

@@ -22,6 +22,9 @@ final class Options {
 		. '|(auth|secure_auth|logged_in|nonce)_(key|salt)|secret_key|woocommerce_enable_myaccount_registration|.*respira.*|_(site_)?transient_.*)$/iD';
 	/** WordPress stores these escaped, and escapes whatever it is given. */
 	public const ESCAPED = array( 'blogname', 'blogdescription' );
+	/** A structure in one of these would break every page, so no flag allows it. */
+	private const SINGLE = '/^(blog(name|description|_public|_charset)|(date|time)_format|timezone_string|gmt_offset|WPLANG|permalink_structure'
+		. '|(category|tag)_base|show_on_front|page_(on_front|for_posts)|posts_per_(page|rss))$/iD';
 	/** WordPress has rules for these that can be asked without a write. */
 	private const VALIDATED = array( 'timezone_string', 'permalink_structure', 'WPLANG' );
 
@@ -77,6 +80,9 @@ final class Options {
 	 * @param mixed $new
 	 */
 	private static function check_shape( string $name, $old, $new, array $args ): void {
+		if ( ! is_scalar( $new ) && preg_match( self::SINGLE, $name ) ) {
+			throw new Refusal( 'respira_option_type_change', "WordPress needs a single value in \"$name\", not a structure." );
+		}
 		if ( null !== $old && '' !== $old && is_scalar( $old ) !== is_scalar( $new ) && empty( $args['allow_type_change'] ) ) {
 			$message = "The option \"$name\" holds " . ( is_scalar( $old ) ? 'a single value, not a structure.' : 'a structure, not a single value.' );
 			throw new Refusal( 'respira_option_type_change', $message, 400, 'Set allow_type_change if you mean it.' );
