@@ -154,7 +154,7 @@ def test_a_terminal_is_asked_before_the_canary_and_before_the_rest(pair, cli):
         terminal.wait_for("Write to 2 sites?")
         terminal.type("y\n")
         terminal.wait_for("Go on with the other 1 site?")
-        terminal.type("\x03")
+        terminal.interrupt_question()
         assert terminal.exit_code() == 1
         assert "1 succeeded, 1 skipped" in terminal.text
     assert [cities(wordpress) for wordpress in pair] == [[], ["Bolt"]]
