@@ -3,18 +3,18 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import asdict
 
-from respira_tui.errors import ConnectError, RespiraError
+from respira_tui.errors import RespiraError
 from respira_tui.formats import count
-from respira_tui.playbook.models import Playbook, Problem
-from respira_tui.playbook.pointers import get, get_list, get_object, to_path
+from respira_tui.playbook.models import Playbook
+from respira_tui.playbook.pointers import get_list, get_object
 from respira_tui.runs import resuming
+from respira_tui.runs.checking import check_rows
 from respira_tui.runs.chunks import MOST_ROWS, Parcel, send_in_chunks
 from respira_tui.runs.reading import Source, bad_file
 from respira_tui.runs.resuming import Bookmark, UnclearResumeError
 from respira_tui.runs.row_files import RowFiles
-from respira_tui.runs.rows import MOST_PROBLEMS, Row, Rows
+from respira_tui.runs.rows import Row, Rows
 from respira_tui.site import api
 from respira_tui.site.api import Args, Site
 from respira_tui.site.models import Preview, Run, SessionDetail
@@ -41,8 +41,7 @@ class Batch:
         self.remark = ""  # what `plan` found of an earlier batch
         self.was_stopped = False
         self.is_resumed = False
-        self._common = self.rows.common
-        self._files = RowFiles(site, self.schema, source, self._common)
+        self._files = RowFiles(site, self.schema, source, self.rows.common)
         self._most_rows = _FEW_ROWS if self._files.inputs else MOST_ROWS
         self._bookmark: Bookmark | None = None
         self._stopping = threading.Event()
@@ -51,30 +50,18 @@ class Batch:
 
     def missing_inputs(self) -> list[str]:
         """Those that are needed, and have neither a column nor a value."""
-        given = self.rows.columns.headings.keys() | self._common.keys()
+        given = self.rows.columns.headings.keys() | self.rows.common.keys()
         needed = (name for name in get_list(self.schema, "required") if name not in given)
         return [name for name in needed if "default" not in get_object(self.schema, "properties", name)]
 
     def check(self) -> None:
         """Raises `respira_invalid_rows`, with a problem for each cell at fault."""
-        rows = self.rows
         if missing := self.missing_inputs():
             hint = (
                 f'Add it, say --column "HEADING={missing[0]}", or give all rows one with --arg {missing[0]}=…'
             )
-            raise bad_file(rows.source, f"there is no column for {', '.join(missing)}.", hint)
-        for checked in send_in_chunks(self._checkable_parcels(), self._check_chunk, first=MOST_ROWS):
-            for row, problems in checked:
-                for problem in problems:
-                    self._complain(row, problem)
-            if rows.problem_count > MOST_PROBLEMS:
-                break
-        if rows.problem_count:
-            rows.problems.sort(key=lambda problem: problem.row)
-            many = rows.problem_count > MOST_PROBLEMS
-            found = f"more than {MOST_PROBLEMS} problems" if many else count(rows.problem_count, "problem")
-            listed = [asdict(problem) for problem in rows.problems]
-            raise bad_file(rows.source, f"{found}. Nothing was written.", problems=listed, unit=rows.unit)
+            raise bad_file(self.rows.source, f"there is no column for {', '.join(missing)}.", hint)
+        check_rows(self.site, self.playbook.id, self.rows, self._files)
 
     def preview(self, report: Report) -> None:
         """Each row against the site as it is now, so a row does not see what the rows above it would make."""
@@ -203,40 +190,6 @@ class Batch:
             for name in self._files.inputs:
                 self._files.attach(name, args, preview=preview)
             yield Parcel(row, args, len(row.args_json.encode()))
-
-    def _checkable_parcels(self) -> Iterator[Parcel[Row]]:
-        for row in self.rows.each():
-            args, faults = row.args, self.rows.problem_count
-            for name in self._files.inputs:
-                try:
-                    self._files.attach(name, args, preview=True)
-                except RespiraError as error:
-                    if name in self._common or isinstance(error, ConnectError):
-                        raise
-                    self.rows.complain(row.line, name, error.message, error.hint)
-            if self.rows.problem_count == faults:
-                yield Parcel(row, args, len(row.args_json.encode()))
-
-    def _check_chunk(self, chunk: Sequence[Parcel[Row]]) -> list[list[Problem]]:
-        found: list[list[Problem]] = [[] for _ in chunk]
-        for problem in self.site.check_rows(self.playbook.id, [parcel.args for parcel in chunk]):
-            found[problem.row or 0].append(problem)
-        return found
-
-    def _complain(self, row: Row, problem: Problem) -> None:
-        args = row.args
-        path = to_path(problem.pointer, args)
-        name = str(path[0]) if path else ""
-        if name in self._common:
-            message = f"The value for all rows is refused: {problem.message}"
-            raise RespiraError("respira_invalid_input", message, hint=problem.hint)
-        value = get(args, path, None)
-        is_shown = isinstance(value, str | int | float) and not self.rows.hides(name)
-        held = f' It is "{str(value)[:60]}".' if is_shown else ""
-        if name and name not in args:
-            self.rows.complain(row.line, name, "It is empty, and the playbook needs it.")
-        else:
-            self.rows.complain(row.line, name, problem.message + held, problem.hint)
 
     def _run_chunk(self, chunk: Sequence[Parcel[Row]]) -> list[Run]:
         rows = {resuming.run_id(self.session_id, parcel.row): parcel.args for parcel in chunk}

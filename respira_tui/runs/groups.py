@@ -56,6 +56,7 @@ def own_values(site: SavedSite, schema: Schema) -> dict[str, Any]:
 
 def read_site_values(source: Source, schema: Schema, names: list[str]) -> dict[str, dict[str, Any]]:
     """A file with a row for each of these sites, named in the column `site`."""
+    from respira_tui.runs.checking import refuse_problems
     from respira_tui.runs.rows import Rows
 
     inputs = get_object(schema, "properties") | {SITE_COLUMN: {"type": "string"}}
@@ -71,9 +72,7 @@ def read_site_values(source: Source, schema: Schema, names: list[str]) -> dict[s
         elif name:
             values[name] = args
     rows.close()
-    if rows.problems:
-        problems = [vars(problem) for problem in rows.problems]
-        raise bad_file(source, "it has problems. Nothing was written.", problems=problems, unit=rows.unit)
+    refuse_problems(rows)
     if missing := [name for name in names if name not in values]:
         hint = f'Each site needs a row, with its saved name in the column "{SITE_COLUMN}".'
         raise bad_file(source, f"there is no row for {', '.join(missing)}.", hint)
