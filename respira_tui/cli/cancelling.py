@@ -1,14 +1,18 @@
 """Ctrl+C during a run."""
 
+from __future__ import annotations
+
 import signal
 import threading
 from contextlib import suppress
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from respira_tui.cli.output import note, warn
 from respira_tui.errors import RespiraError
 from respira_tui.site.api import Site
-from respira_tui.site.models import Failure, Run
+
+if TYPE_CHECKING:
+    from respira_tui.site.models import Run
 
 _RETRY_SECONDS = 0.1
 
@@ -37,6 +41,9 @@ class CancelOnInterrupt:
         if self._site.restore(run.session_id).status == "conflict":
             note(warn("The run had already ended, and later work stands in the way of undoing it."))
             return run
+
+        from respira_tui.site.models import Failure
+
         error = Failure(
             code="respira_cancelled", message="Cancelled. The run had just ended, so it was restored."
         )

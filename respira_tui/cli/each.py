@@ -17,6 +17,7 @@ from respira_tui.cli.report import change_line, say_change, say_effects
 from respira_tui.cli.wide_options import Wide
 from respira_tui.errors import RespiraError
 from respira_tui.formats import count
+from respira_tui.playbook.models import Playbook
 from respira_tui.runs import export
 from respira_tui.runs.batch import Batch, Report
 from respira_tui.runs.reading import Source
@@ -38,7 +39,7 @@ def source_of(path: Path, wide: Wide) -> Source:
 
 
 def run_each(
-    invocation: Invocation, site: Site, playbook_id: str, args: Args, wide: Wide, *, preview: bool
+    invocation: Invocation, site: Site, playbook: Playbook, args: Args, wide: Wide, *, preview: bool
 ) -> None:
     assert wide.each
     source = source_of(wide.each, wide)
@@ -46,7 +47,7 @@ def run_each(
         export.check_target(wide.export, source.path)
     invocation.if_interrupted = "Nothing was written."
     with telling_row_problems(invocation):
-        batch = Batch(site, site.playbook(playbook_id), source, args)
+        batch = Batch(site, playbook, source, args)
         if skipped := batch.rows.columns.skipped:
             note(warn(f"! Not inputs, so left out: {', '.join(skipped)}"))
         batch.check()

@@ -30,7 +30,7 @@ class Invocation:
         self.json = json
         self.known: dict[str, Any] = {}  # fields that `--json` reports beside an error
 
-    def open_site(self, prompter: Prompter | None, *, client: str = "cli", with_info: bool = False) -> Site:
+    def open_site(self, prompter: Prompter | None, *, client: str = "cli") -> Site:
         from respira_tui.site.targets import open_site
 
         return open_site(
@@ -41,19 +41,20 @@ class Invocation:
             prompter=prompter,
             client=client,
             start=True,
-            with_info=with_info,
         )
 
     def connect(self, *, greet: bool = True) -> Site:
-        """The site, closed when the command ends. Says who is acting, and where."""
+        """The site, closed when the command ends. It says who is acting, and where, before any write."""
         from respira_tui.cli.questions import terminal_prompter
 
         context = click.get_current_context()
         if "site" not in context.meta:
-            context.meta["site"] = context.with_resource(self.open_site(terminal_prompter(), with_info=greet))
+            context.meta["site"] = context.with_resource(self.open_site(terminal_prompter()))
         site: Site = context.meta["site"]
-        if greet:
+        if greet and site.known_info:
             announce(site)
+        elif greet:
+            site.on_info(lambda _: announce(site))
         return site
 
     def show(self, value: Any, for_people: Callable[[], None]) -> None:
@@ -83,8 +84,6 @@ def announce(site: Site, login: str = "") -> None:
     where = dim(f" on {info.name}, {info.url}, via {_WAYS[site.connection.kind]}")
     stage = warn(" · production") if info.environment == "production" else ""
     note(dim("Acting as ") + bold(info.user.login) + where + stage)
-    for warning in info.warnings:
-        note(warn(f"! {warning}"))
 
 
 def _keep(ctx: click.Context, option: click.Parameter, value: Any) -> None:

@@ -43,12 +43,12 @@ def run(
         run_on_group(invocation, playbook_id, args, wide, preview=preview)
         return
     if wide.each:
-        # WordPress boots while the rest is imported.
         site = invocation.connect()
+        playbook = site.playbook(playbook_id)
 
         from respira_tui.cli.each import run_each
 
-        run_each(invocation, site, playbook_id, args, wide, preview=preview)
+        run_each(invocation, site, playbook, args, wide, preview=preview)
         return
     args = send_files(
         invocation, args, lambda site: site.playbook(playbook_id).definition["input_schema"], preview=preview

@@ -3,12 +3,13 @@
 import threading
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
+from respira_tui.background import in_background
 from respira_tui.errors import ConnectError, ReplyLostError, RespiraError
 from respira_tui.formats import count
 from respira_tui.site import credentials
@@ -195,15 +196,7 @@ class Fleet:
 
     def _greet(self, site: Site) -> SiteInfo:
         """A site that takes the connection and says nothing is not given the minutes that a run may need."""
-        answer: Future[SiteInfo] = Future()
-
-        def ask() -> None:
-            try:
-                answer.set_result(site.info)
-            except Exception as error:
-                answer.set_exception(error)
-
-        threading.Thread(target=ask, daemon=True).start()
+        answer = in_background(lambda: site.info)
         while not wait([answer], GREETING_SECONDS).done:
             if not (self._prompter and self._prompter.is_busy):
                 message = f"It did not answer within {GREETING_SECONDS:.0f} seconds."

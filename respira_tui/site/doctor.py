@@ -194,8 +194,6 @@ def _bridge_checks(info: SiteInfo) -> Iterator[Check]:
         "may write and run playbooks" if info.user.can_manage else "may run playbooks, but not write them"
     )
     yield Check("User", "ok", f"{info.user.login} {rights}")
-    for warning in info.warnings:
-        yield Check("Notice", "warning", warning)
 
 
 def _failed(name: str, error: RespiraError) -> Check:

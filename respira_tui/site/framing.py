@@ -12,7 +12,8 @@ PROTOCOL = 1
 MAX_BYTES = 128 * 2**20
 
 _HEADER = re.compile(rb"\[respira ([0-9a-f]{32}) ([a-z]{1,8}) ([0-9]{1,12})\]")
-_REPEATABLE = re.compile(r"/(validate|preview|runs|batches|runs/[^/]+/outcome|playbooks/[^/]+/check)")
+_READING_POSTS = re.compile(r"/(validate|preview|playbooks/[^/]+/check)")
+_WRITES_WITH_IDS = re.compile(r"/(runs|batches|runs/[^/]+/outcome|uploads/[^/]+)")
 _LONGEST_HEADER = 64
 _NOISE_KEPT = 16_384
 
@@ -125,11 +126,13 @@ def unwrap(reply: dict[str, Any]) -> Any:
     raise damaged_reply()
 
 
+def only_reads(method: str, path: str) -> bool:
+    return method == "GET" or bool(_READING_POSTS.fullmatch(path))
+
+
 def is_repeatable(method: str, path: str) -> bool:
-    """Whether sending it twice does no more than sending it once. Runs and batches carry their own ids."""
-    if path.startswith("/uploads/"):
-        return True
-    return method == "GET" or (method == "POST" and bool(_REPEATABLE.fullmatch(path)))
+    """Whether sending it twice does no more than sending it once."""
+    return only_reads(method, path) or bool(_WRITES_WITH_IDS.fullmatch(path))
 
 
 def died(frame: Frame) -> ReplyLostError:

@@ -31,7 +31,6 @@ class SiteInfo(Model):
     has_abilities: bool = False
     retention_days: int = 0
     limits: dict[str, int] = {}
-    warnings: list[str] = []
     unavailable: dict[str, str] = {}  # by feature, why a site with the vendor's plugin lacks it
 
     @property

@@ -2,22 +2,17 @@
 
 import os
 import stat
-import threading
 from dataclasses import replace
-from importlib import import_module
 from os.path import isdir, isfile  # pathlib's tests raise in a folder that one may not search
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from respira_tui.errors import RespiraError
-from respira_tui.site import saved
+from respira_tui.site import replies, saved
 from respira_tui.site.addresses import normalise, ssh_address
+from respira_tui.site.api import Site
 from respira_tui.site.connection import Connection, Prompter
 from respira_tui.site.credentials import Credentials
 from respira_tui.site.saved import SavedSite
-
-if TYPE_CHECKING:
-    from respira_tui.site.api import Site
 
 _LONG_LIVED_CLIENTS = ("ui", "mcp")
 
@@ -32,34 +27,22 @@ def open_site(
     client: str = "",
     credentials: Credentials | None = None,
     start: bool = False,
-    with_info: bool = False,
-) -> "Site":
+) -> Site:
     """The site that `spec` names. A SavedSite with `credentials` tries one out before it is saved.
 
-    Nothing is sent until the first request, unless `start` is set: then WordPress boots while Python
-    imports the models. For that to pay, call this before importing `site.api` or pydantic.
-    `with_info` fetches `Site.info` in that time too.
+    Nothing is sent until the first request, unless `start` is set: then WordPress boots, and the models
+    load, while the caller goes on.
     """
     site = resolve(spec, user=user, url=url, ssh_config=ssh_config)
     connection = connection_to(site, credentials, prompter, spare=client in _LONG_LIVED_CLIENTS)
-    try:
-        if start or with_info:
+    if start:
+        try:
             connection.start()
-        if with_info:
-            # The request stays in this thread, where questions and Ctrl+C belong.
-            threading.Thread(target=import_module, args=["respira_tui.site.api"]).start()
-            info = connection.request("GET", "/site", {})
-
-        from respira_tui.site.api import Site, parse
-        from respira_tui.site.models import SiteInfo
-
-        opened = Site(connection, name=site.name, client=client)
-        if with_info:
-            opened.known_info = parse(SiteInfo, info)
-    except BaseException:
-        connection.close()
-        raise
-    return opened
+        except BaseException:
+            connection.close()
+            raise
+        replies.load_meanwhile()
+    return Site(connection, name=site.name, client=client)
 
 
 def resolve(

@@ -102,9 +102,6 @@ class RespiraApp(App[None], inherit_bindings=False):
             self.push_screen(screen_after(error, may_check=not prompter.has_asked))
 
     def _relay(self, news: News) -> None:
-        if news == "site" and self.link.info:
-            for warning in self.link.info.warnings:
-                self.notify(warning, severity="warning", timeout=10)
         if news == "state" and (error := self.link.error):
             retry = f"{error.hint} Press {self.key_for('playbooks.reload')} in the list to try again.".strip()
             self.notify(

@@ -46,6 +46,14 @@ def test_list_and_show(cli, wordpress, site, case_study):
     assert "It has: 2, 1" in cli("show", ID, "--version", 9, on=wordpress, expect=1).stderr
 
 
+def test_a_read_and_the_greeting_are_one_request(cli, wordpress):
+    wordpress.mu_plugin("count", "file_put_contents( __DIR__ . '/requests', '.', FILE_APPEND );")
+    assert "Acting as admin on Test Site" in cli("list", on=wordpress, expect=0).stderr
+    refused = cli("show", "nothing", on=wordpress, expect=1).stderr
+    assert refused.index("Acting as admin") < refused.index('There is no playbook "nothing"')
+    assert (wordpress.content / "mu-plugins" / "requests").read_text() == ".."
+
+
 def test_a_sites_text_cannot_act_on_the_terminal(cli, wordpress, site, case_study):
     site.create(case_study | {"label": "A\x1b]0;title\x07\x9b2J [b] 日本語" + " long" * 30})
     with cli.on_terminal("list", on=wordpress, columns=80) as terminal:

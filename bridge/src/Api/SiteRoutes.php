@@ -14,9 +14,13 @@ use RespiraTui\Tools\Search;
 
 /** What a client asks about the site itself. */
 final class SiteRoutes {
-	public static function site(): array {
-		$user = wp_get_current_user();
-		return array(
+	/** `also` is a command's own first request, which saves it a round trip. */
+	public static function site( Request $request ): array {
+		$also   = $request->optional( 'also', 'object' );
+		$asked  = $also ? Frame::envelope( $also ) : null;
+		$answer = $asked ? array( 'also' => Router::handle( new Request( $asked->method, $asked->path, $asked->body, $request->door ) ) ) : array();
+		$user   = wp_get_current_user();
+		return $answer + array(
 			'name'           => Html::to_text( (string) get_option( 'blogname' ) ),
 			'url'            => home_url(),
 			'user'           => array(
@@ -36,7 +40,6 @@ final class SiteRoutes {
 			'has_abilities'  => function_exists( 'wp_register_ability' ),
 			'retention_days' => History::retention_days(),
 			'limits'         => Limits::ALL,
-			'warnings'       => array(),
 		);
 	}
 

@@ -7,8 +7,9 @@ from respira_tui.playbook.inputs import INPUTS, kind_of
 from respira_tui.playbook.pointers import MISSING, Path, get, get_list, get_object, get_text
 from respira_tui.playbook.schema import is_secret
 from respira_tui.playbook.templates import find_templates
-from respira_tui.site.api import Site, parse
+from respira_tui.site.api import Site
 from respira_tui.site.models import Preview, Run
+from respira_tui.site.replies import parse
 from respira_tui.ui.editor.document import Document
 from respira_tui.ui.text import value_text
 
