@@ -213,9 +213,9 @@ class Fleet:
         self._verdict.set()
 
     def _open(self, saved: SavedSite) -> Site:
-        # Given outright, so that RESPIRA_USER and RESPIRA_PASSWORD, meant for one site, go to no other.
+        # Given outright, so that the environment's login and passwords, meant for one site, go to no other.
         own = credentials.load(saved.name, saved.secrets_in)
-        if saved.kind == "rest" and not (own.password and saved.user):
+        if saved.kind == "rest" and not (own.password and (saved.user or saved.vendor)):
             hint = f"Save it with `respira-tui site add {saved.name} {saved.target} --replace`."
             raise ConnectError("respira_no_credentials", "No login and password are saved for it.", hint=hint)
         return open_site(

@@ -10,7 +10,13 @@ from typing import IO, Protocol, cast
 from respira_tui.errors import ConnectError
 
 PIECE = 2**18
-_SECRETS = ("RESPIRA_PASSWORD", "RESPIRA_BASIC_AUTH", "RESPIRA_SSH_PASSWORD")
+_SECRETS = (
+    "RESPIRA_PASSWORD",
+    "RESPIRA_BASIC_AUTH",
+    "RESPIRA_SSH_PASSWORD",
+    "RESPIRA_API_KEY",
+    "RESPIRA_MCP_TOKEN",
+)
 
 
 class Process(Protocol):

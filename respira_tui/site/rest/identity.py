@@ -18,8 +18,9 @@ class Identity:
         self.login = site.user
         self.uses_key_header = False
         self._site = site
-        self._given = credentials or Credentials(os.environ.get("RESPIRA_PASSWORD", ""))
-        self._wall = self._given.basic_auth or os.environ.get("RESPIRA_BASIC_AUTH", "")
+        self._given = credentials or Credentials(
+            os.environ.get("RESPIRA_PASSWORD", ""), os.environ.get("RESPIRA_BASIC_AUTH", "")
+        )
         self._prompter = prompter
         self._credentials: Credentials | None = None
 
@@ -44,7 +45,7 @@ class Identity:
 
     def _gather(self) -> Credentials:
         site = self._site
-        password, wall = self._given.password, self._wall
+        password, wall = self._given.password, self._given.basic_auth
         if not password:
             stored = vault.load(site.name, site.secrets_in)
             password, wall = stored.password, wall or stored.basic_auth
