@@ -51,7 +51,7 @@ class Board:
             usual = signal.signal(signal.SIGINT, signal.default_int_handler)
             try:
                 answer.set_result(question())
-            except click.Abort:
+            except (click.Abort, KeyboardInterrupt):
                 note()
                 fleet.stop()
                 answer.set_result(None)

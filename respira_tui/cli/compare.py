@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from respira_tui.cli.completion import playbook_ids
+from respira_tui.cli.completers import playbook_ids
 from respira_tui.cli.invocation import Command, Invocation
 from respira_tui.cli.output import bold, dim, good, plain, print_json, say, value_text, warn
 from respira_tui.cli.report import say_field_changes

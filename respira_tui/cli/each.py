@@ -1,18 +1,16 @@
 """`run --each`."""
 
-import signal
 import sys
-import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import click
 
+from respira_tui.cli.interrupts import stop_on_interrupt
 from respira_tui.cli.invocation import Invocation
-from respira_tui.cli.output import accent, bad, bold, complain, dim, good, note, plain, print_json, say, warn
+from respira_tui.cli.output import accent, bad, bold, dim, good, note, plain, print_json, say, warn
 from respira_tui.cli.report import change_line, say_change, say_effects
 from respira_tui.cli.wide_options import Wide
 from respira_tui.errors import RespiraError
@@ -20,7 +18,6 @@ from respira_tui.formats import count
 from respira_tui.playbook.models import Playbook
 from respira_tui.runs import export
 from respira_tui.runs.batch import Batch, Report
-from respira_tui.runs.reading import Source
 from respira_tui.site.api import Args, Site
 from respira_tui.site.models import Change
 
@@ -28,29 +25,18 @@ _LISTED = 20
 _IN_JSON = 1000
 
 
-def source_of(path: Path, wide: Wide) -> Source:
-    columns = {}
-    for pair in wide.column:
-        heading, equals, name = pair.rpartition("=")
-        if not (heading and equals):
-            raise click.UsageError(f"--column {pair!r} is not of the form HEADING=INPUT.")
-        columns[heading] = name.strip()
-    return Source(path, wide.sheet, wide.encoding, wide.dates, wide.decimal, columns, wide.allow_files)
-
-
 def run_each(
     invocation: Invocation, site: Site, playbook: Playbook, args: Args, wide: Wide, *, preview: bool
 ) -> None:
     assert wide.each
-    source = source_of(wide.each, wide)
+    source = wide.source(wide.each)
     if wide.export:
         export.check_target(wide.export, source.path)
     invocation.if_interrupted = "Nothing was written."
-    with telling_row_problems(invocation):
-        batch = Batch(site, playbook, source, args)
-        if skipped := batch.rows.columns.skipped:
-            note(warn(f"! Not inputs, so left out: {', '.join(skipped)}"))
-        batch.check()
+    batch = Batch(site, playbook, source, args)
+    if skipped := batch.rows.columns.skipped:
+        note(warn(f"! Not inputs, so left out: {', '.join(skipped)}"))
+    batch.check()
     if not preview:
         batch.plan(resume=wide.resume, restart=wide.restart)
         if batch.remark:
@@ -73,50 +59,6 @@ def run_each(
         if wide.export:
             note(dim(f"Wrote {wide.export}"))
     click.get_current_context().exit(int(batch.status != "succeeded"))
-
-
-@contextmanager
-def stop_on_interrupt(stop: Callable[[], None]) -> Iterator[None]:
-    """The first Ctrl+C stops in good order. The second leaves."""
-
-    def stop_aloud() -> None:
-        note(warn(" Stopping. Press Ctrl+C again to leave without waiting."))
-        stop()
-
-    def interrupted(*_: object) -> None:
-        signal.signal(signal.SIGINT, usual)
-        threading.Thread(target=stop_aloud, daemon=True).start()
-
-    usual = signal.signal(signal.SIGINT, interrupted)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, usual)
-
-
-@contextmanager
-def telling_row_problems(invocation: Invocation) -> Iterator[None]:
-    try:
-        yield
-    except RespiraError as error:
-        if invocation.json or "unit" not in error.data:
-            raise
-        complain_of_rows(error.as_json())
-        click.get_current_context().exit(error.exit_code)
-
-
-def complain_of_rows(error: Mapping[str, Any], prefix: str = "") -> None:
-    """Any error. Its problems may have a row and a column in the place of a pointer."""
-    data = error["data"]
-    complain(prefix + error["message"], error["hint"], None if "unit" in data else data)
-    hints = set()
-    for problem in data["problems"] if "unit" in data else ():
-        column = f', column "{problem["column"]}"' * bool(problem["column"])
-        place = accent(f"{data['unit']} {problem['row']}{column}:")
-        note(f"  {place} {plain(problem['message'])}")
-        if problem["hint"] and problem["hint"] not in hints:
-            hints.add(problem["hint"])
-            note(f"    {dim(problem['hint'])}")
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from respira_tui.cli.completion import playbook_ids
+from respira_tui.cli.completers import playbook_ids
 from respira_tui.cli.invocation import Command, Invocation
 from respira_tui.cli.output import bad, bold, complain, dim, good, note, plain, print_json, problem_lines, say
 from respira_tui.cli.wide_options import canary_options, group_option, wide_options

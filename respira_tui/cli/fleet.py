@@ -6,11 +6,12 @@ from collections.abc import Sequence
 import click
 
 from respira_tui.cli.board import LOOKS, Board
-from respira_tui.cli.each import complain_of_rows, stop_on_interrupt
+from respira_tui.cli.interrupts import stop_on_interrupt
 from respira_tui.cli.invocation import Invocation
 from respira_tui.cli.output import (
     accent,
     bold,
+    complain,
     dim,
     good,
     note,
@@ -93,7 +94,7 @@ def complain_of_sites(fleet: Fleet) -> None:
     for member in fleet.members:
         if member.error:
             note()
-            complain_of_rows(member.error, f"{member.name}: ")
+            complain(f"{member.name}: {member.error['message']}", member.error["hint"], member.error["data"])
 
 
 def finish(invocation: Invocation, fleet: Fleet, wide: Wide, *, session_id: str | None = None) -> None:
@@ -117,7 +118,7 @@ def _confirm(sites: Sequence[SavedSite], wide: Wide, writing: str) -> None:
     note(f"{bold(writing)} on {bold(count(len(sites), 'site'))} of the group {bold(wide.group)}:")
     width = max(len(site.name) for site in sites)
     for site in sites:
-        note(f"  {accent(site.name.ljust(width))}  {plain(f'{site.target} {site.url}'.strip())}")
+        note(f"  {accent(site.name.ljust(width))}  {plain(site.address)}")
     if len(sites) > 1:
         canary = wide.canary or "The first site that is ready"
         note(dim(f"{canary} goes first. You are asked again before the others."))

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 import click
 
 from respira_tui.cli.arguments import argument_options, read_arguments
-from respira_tui.cli.completion import site_names
+from respira_tui.cli.completers import group_names, site_names
 from respira_tui.cli.invocation import Group, Invocation
 from respira_tui.cli.output import accent, say, table
 from respira_tui.cli.report import say_values
-from respira_tui.cli.wide_options import group_names
 
 
 @click.group(cls=Group)

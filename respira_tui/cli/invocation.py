@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from respira_tui.cli.completers import site_names
 from respira_tui.cli.output import bold, dim, note, print_json, warn
 
 if TYPE_CHECKING:
@@ -86,18 +87,16 @@ def announce(site: Site, login: str = "") -> None:
     note(dim("Acting as ") + bold(info.user.login) + where + stage)
 
 
-def _keep(ctx: click.Context, option: click.Parameter, value: Any) -> None:
+def is_given(value: Any) -> bool:
     if value == "":
-        # An unset shell variable must not fall through to the default site.
+        # An unset shell variable must not turn a job for one site or group into one for the default site.
         raise click.BadParameter("It is empty.")
-    if value and ctx.obj:
+    return bool(value)
+
+
+def _keep(ctx: click.Context, option: click.Parameter, value: Any) -> None:
+    if is_given(value) and ctx.obj:
         setattr(ctx.obj, str(option.name), value)
-
-
-def _saved_sites(ctx: click.Context, option: click.Parameter, typed: str) -> list[str]:
-    from respira_tui.cli.completion import site_names
-
-    return site_names(ctx, option, typed)
 
 
 class _GlobalOption(click.Option):
@@ -110,7 +109,7 @@ _GLOBAL_OPTIONS = [
         "--site",
         metavar="SITE",
         help="A saved name, an @alias, https://…, ssh://[user@]host[:port]/path, or a folder.",
-        shell_complete=_saved_sites,
+        shell_complete=site_names,
     ),
     _GlobalOption("--user", metavar="LOGIN", help="The WordPress user to act as."),
     _GlobalOption("--url", metavar="URL", help="Which site of a multisite."),

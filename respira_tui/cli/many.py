@@ -3,7 +3,6 @@
 import shlex
 from collections.abc import Sequence
 
-from respira_tui.cli.each import source_of
 from respira_tui.cli.fleet import finish, members_of, say_fleet, work_on
 from respira_tui.cli.invocation import Invocation
 from respira_tui.cli.output import accent, dim, note, plain
@@ -29,7 +28,7 @@ def run_on_group(invocation: Invocation, playbook_id: str, args: Args, wide: Wid
     sites = members_of(invocation, wide)
     if wide.export:
         export.check_target(wide.export, *filter(None, (wide.each, wide.per_site)))
-    source, per_site = (source_of(file, wide) if file else None for file in (wide.each, wide.per_site))
+    source, per_site = (wide.source(file) if file else None for file in (wide.each, wide.per_site))
     inputs = Inputs(args, per_site, [site.name for site in sites])
     bookmark = batch_bookmark(wide.group, playbook_id, source) if source and not preview else None
     earlier = wide.resume or (bookmark.session_id if bookmark and not wide.restart else "")

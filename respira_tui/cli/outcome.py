@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from respira_tui.cli.interrupts import cancellable
 from respira_tui.cli.invocation import Invocation, announce
 from respira_tui.cli.output import accent, bold, complain, dim, good, note, print_json, say
 from respira_tui.cli.report import say_change, say_effects, say_values, step_line
@@ -26,14 +27,16 @@ def carry_out(invocation: Invocation, start: Callable[[Site, str], Run]) -> Run:
     # A person is told who acts beforehand. A log is told afterwards, which saves a round trip.
     watched = sys.stderr.isatty()
     site = invocation.connect(greet=watched)
+    if watched:
+        # Now, while Ctrl+C still simply leaves, and can end a question.
+        _ = site.info
 
-    from respira_tui.cli.cancelling import CancelOnInterrupt
     from respira_tui.site.api import new_id
 
     run_id = new_id()
     try:
-        with _noting_lost_replies(invocation, run_id), CancelOnInterrupt(site, run_id) as cancelling:
-            run = start(site, run_id)
+        with _noting_lost_replies(invocation, run_id):
+            run = cancellable(site, run_id, lambda: start(site, run_id))
     except RespiraError as error:
         if not (watched or isinstance(error, ConnectError)):
             with suppress(RespiraError):
@@ -41,7 +44,7 @@ def carry_out(invocation: Invocation, start: Callable[[Site, str], Run]) -> Run:
         raise
     if not watched:
         announce(site, run.user)
-    return cancelling.settle(run)
+    return run
 
 
 @contextmanager

@@ -85,7 +85,10 @@ def table(
 
 
 def complain(message: str, hint: str = "", data: Mapping[str, Any] | None = None, *, about: str = "") -> None:
-    problems = (data or {}).get("problems") or []
+    data = data or {}
+    # Those of a file's rows have a row and a column in the place of a pointer.
+    unit = data.get("unit")
+    problems = [] if unit else data.get("problems") or []
     if about:
         # The message would only quote the first problem, which the list below repeats.
         message = f"{about} has {len(problems)} problems." if len(problems) > 1 else f"{about}: {message}"
@@ -96,6 +99,19 @@ def complain(message: str, hint: str = "", data: Mapping[str, Any] | None = None
         note(line)
     if hint and hint not in (problem.get("hint") for problem in problems):
         note(paragraph(hint, indent="  "))
+    if unit:
+        _note_row_problems(unit, data.get("problems") or [])
+
+
+def _note_row_problems(unit: str, problems: Iterable[Mapping[str, Any]]) -> None:
+    hints = {""}
+    for problem in problems:
+        column = f', column "{problem["column"]}"' * bool(problem["column"])
+        place = accent(f"{unit} {problem['row']}{column}:")
+        note(f"  {place} {plain(problem['message'])}")
+        if problem["hint"] not in hints:
+            hints.add(problem["hint"])
+            note(f"    {dim(problem['hint'])}")
 
 
 def problem_lines(problems: Iterable[Mapping[str, Any]]) -> Iterable[str]:

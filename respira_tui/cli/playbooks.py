@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from respira_tui.cli.completion import playbook_ids
+from respira_tui.cli.completers import playbook_ids
 from respira_tui.cli.invocation import Command, Invocation
 from respira_tui.cli.output import accent, bold, dim, good, paragraph, plain, say, table, value_text
 from respira_tui.cli.questions import can_ask, confirm

@@ -1,6 +1,10 @@
 """Questions, which are asked only on a terminal. They go to stderr, so that stdout stays a result."""
 
+import signal
 import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import click
 
@@ -17,8 +21,29 @@ def require_terminal(hint: str) -> None:
         raise RespiraError("respira_no_terminal", "The UI needs a terminal.", hint=hint)
 
 
+@contextmanager
+def _heeding_ctrl_c() -> Iterator[None]:
+    """Python acts on a signal only once a read is interrupted. So a Ctrl+C that lands just before the
+    answer is read, or in another thread, would wait for Enter. A tick interrupts the read."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    signal.signal(signal.SIGALRM, lambda *_: None)
+    signal.setitimer(signal.ITIMER_REAL, 0.2, 0.2)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+@_heeding_ctrl_c()
 def confirm(question: str) -> bool:
     return click.confirm(plain(question), err=True)
+
+
+@_heeding_ctrl_c()
+def ask(question: str) -> str:
+    return str(click.prompt(plain(question), err=True))
 
 
 class TerminalPrompter:
@@ -27,6 +52,7 @@ class TerminalPrompter:
         note(f"  {bold(fingerprint)}")
         return confirm("Trust it from now on?")
 
+    @_heeding_ctrl_c()
     def secret(self, question: str) -> str | None:
         wording = plain(question.rstrip(": "))
         return str(click.prompt(wording, default="", show_default=False, hide_input=True, err=True)) or None

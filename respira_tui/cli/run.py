@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from respira_tui.cli.arguments import argument_options, read_arguments, send_files
-from respira_tui.cli.completion import playbook_ids
+from respira_tui.cli.completers import playbook_ids
 from respira_tui.cli.invocation import Command, Invocation
 from respira_tui.cli.outcome import carry_out, finish_preview, finish_run
 from respira_tui.cli.output import say

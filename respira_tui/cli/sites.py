@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from respira_tui.cli.completion import site_names
+from respira_tui.cli.completers import site_names
 from respira_tui.cli.invocation import Group, Invocation, announce
 from respira_tui.cli.output import Cell, accent, bad, bold, dim, good, note, say, table
-from respira_tui.cli.questions import TerminalPrompter, can_ask, terminal_prompter
+from respira_tui.cli.questions import TerminalPrompter, ask, can_ask, terminal_prompter
 from respira_tui.errors import RespiraError
 
 if TYPE_CHECKING:
@@ -63,19 +63,25 @@ def add(
     """
     import dataclasses
 
+    from respira_tui.runs.groups import check_name
     from respira_tui.site import saved
     from respira_tui.site.targets import open_site, resolve
 
     if not (target := target or invocation.site):
         raise click.UsageError("Give the site's ADDRESS after its NAME.")
+    for group in groups:
+        check_name(group)
     if not replace and saved.find_site(name):
         message = f"A site is already saved as {name!r}."
         raise RespiraError("respira_site_exists", message, hint="Choose another name, or add --replace.")
     entry = resolve(target, user=invocation.user, url=invocation.url, ssh_config=invocation.ssh_config)
     given = {key: value for key, value in {**settings, "groups": list(groups)}.items() if value}
+    if entry.name != name:
+        # An address that is saved brings its way in, but that site's groups and values stay its own.
+        entry = dataclasses.replace(entry, groups=[], values={})
     entry = dataclasses.replace(entry, **given)
     if entry.kind == "rest" and not (entry.user or entry.vendor) and can_ask():
-        entry = dataclasses.replace(entry, user=click.prompt("WordPress login", err=True))
+        entry = dataclasses.replace(entry, user=ask("WordPress login"))
     credentials = _credentials(entry)
     if not no_check:
         with open_site(entry, credentials=credentials, prompter=terminal_prompter()) as trial:

@@ -3,11 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from respira_tui.cli.completion import site_names
+from respira_tui.cli.completers import group_names, site_names
+from respira_tui.cli.invocation import is_given
+
+if TYPE_CHECKING:
+    from respira_tui.runs.reading import Source
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -38,6 +42,17 @@ class Wide:
     parallel: int = 0
     yes: bool = False
 
+    def source(self, path: Path) -> "Source":
+        from respira_tui.runs.reading import Source
+
+        columns = {}
+        for pair in self.column:
+            heading, equals, name = pair.rpartition("=")
+            if not (heading and equals):
+                raise click.UsageError(f"--column {pair!r} is not of the form HEADING=INPUT.")
+            columns[heading] = name.strip()
+        return Source(path, self.sheet, self.encoding, self.dates, self.decimal, columns, self.allow_files)
+
 
 def wide_options() -> Wide:
     """Those that the current command was given."""
@@ -52,10 +67,7 @@ def wide_options() -> Wide:
 
 
 def _keep(ctx: click.Context, option: click.Parameter, value: Any) -> None:
-    if value == "":
-        # An unset shell variable must not turn a job for a group into one for the default site.
-        raise click.BadParameter("It is empty.")
-    if value:
+    if is_given(value):
         ctx.meta.setdefault(__name__, {})[option.name] = value
 
 
@@ -67,12 +79,6 @@ def _options(**table: dict[str, Any]) -> Callable[[F], F]:
         return command
 
     return add
-
-
-def group_names(_ctx: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
-    from respira_tui.site.saved import groups
-
-    return [name for name in groups() if name.startswith(typed)] if site_names(_ctx, _parameter, "") else []
 
 
 row_options = _options(

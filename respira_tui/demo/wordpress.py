@@ -11,11 +11,11 @@ from respira_tui.demo.daemon import LOOPBACK, Daemon
 from respira_tui.demo.parts import Parts
 from respira_tui.errors import RespiraError
 from respira_tui.paths import shipped
+from respira_tui.site.bundle import PLUGIN_FOLDER
 
 Constants = dict[str, str | int | bool]
 
 ADMIN = "admin"
-PLUGIN = "respira-tui-bridge"
 WEB_WORKERS = 6
 
 _CONSTANTS: Constants = {
@@ -116,9 +116,9 @@ class LocalWordPress:
 
     def activate_bridge(self) -> None:
         # A copy, not a link: whatever replaces or deletes the plugin must not reach the original.
-        shutil.rmtree(self.content / "plugins" / PLUGIN, ignore_errors=True)
-        shutil.copytree(shipped("bridge"), self.content / "plugins" / PLUGIN)
-        self.wp("plugin", "activate", PLUGIN)
+        shutil.rmtree(self.content / "plugins" / PLUGIN_FOLDER, ignore_errors=True)
+        shutil.copytree(shipped("bridge"), self.content / "plugins" / PLUGIN_FOLDER)
+        self.wp("plugin", "activate", PLUGIN_FOLDER)
 
     def serve(self) -> Daemon:
         settings = {

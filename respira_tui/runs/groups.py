@@ -1,16 +1,19 @@
 """Groups of saved sites, and each site's own values."""
 
-import re
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from respira_tui.errors import RespiraError
-from respira_tui.playbook.models import Schema
 from respira_tui.playbook.pointers import get_object
 from respira_tui.runs.reading import Source, bad_file
 from respira_tui.site import saved
 from respira_tui.site.saved import SavedSite
+
+if TYPE_CHECKING:
+    from respira_tui.playbook.models import Schema
 
 SITE_COLUMN = "site"
 
@@ -24,28 +27,30 @@ def members(group: str) -> list[SavedSite]:
 
 
 def name_fault(group: str) -> str | None:
-    is_good = re.fullmatch(r"\w[\w.-]{0,63}", group)
-    return None if is_good else "A group's name is up to 64 letters, digits, dots, hyphens and underscores."
+    return saved.name_fault(group, "group")
+
+
+def check_name(group: str) -> None:
+    if fault := name_fault(group):
+        raise RespiraError("respira_bad_group_name", fault)
 
 
 def join(group: str, names: Iterable[str]) -> None:
-    if fault := name_fault(group):
-        raise RespiraError("respira_bad_group_name", fault)
-    for site in [saved.get_site(name) for name in names]:
-        saved.add_site(replace(site, groups=sorted({*site.groups, group})), overwrite=True)
+    check_name(group)
+    saved.change_sites(names, lambda site: replace(site, groups=sorted({*site.groups, group})))
 
 
 def leave(group: str, names: Iterable[str]) -> None:
-    sites = [saved.get_site(name) for name in names]
-    for site in sites:
+    def outside(site: SavedSite) -> SavedSite:
         if group not in site.groups:
             raise RespiraError("respira_not_in_group", f"{site.name} is not in the group {group}.")
-    for site in sites:
-        saved.add_site(replace(site, groups=[kept for kept in site.groups if kept != group]), overwrite=True)
+        return replace(site, groups=[kept for kept in site.groups if kept != group])
+
+    saved.change_sites(dict.fromkeys(names), outside)
 
 
 def set_values(name: str, values: dict[str, Any]) -> None:
-    saved.add_site(replace(saved.get_site(name), values=values), overwrite=True)
+    saved.change_sites([name], lambda site: replace(site, values=values))
 
 
 def own_values(site: SavedSite, schema: Schema) -> dict[str, Any]:

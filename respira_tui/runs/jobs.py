@@ -1,5 +1,6 @@
 """What a fleet can do on each of its sites. A run has the same session id on all of them."""
 
+import threading
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -31,16 +32,23 @@ class Inputs:
     per_site: Source | None = None
     names: Sequence[str] = ()  # all the sites that `per_site` must cover
 
+    def __post_init__(self) -> None:
+        self._read: dict[str, dict[str, Args]] = {}
+        self._reading = threading.Lock()
+
     def of(self, member: Member, playbook: Playbook) -> Args:
         return groups.own_values(member.saved, _schema(playbook)) | self.given(member, playbook)
 
     def given(self, member: Member, playbook: Playbook) -> Args:
         if not self.per_site:
             return self.common
-        return (
-            self.common
-            | groups.read_site_values(self.per_site, _schema(playbook), list(self.names))[member.name]
-        )
+        with self._reading:
+            # The file is read again only for a site whose playbook has other inputs.
+            if (inputs := repr(_schema(playbook))) not in self._read:
+                self._read[inputs] = groups.read_site_values(
+                    self.per_site, _schema(playbook), list(self.names)
+                )
+        return self.common | self._read[inputs][member.name]
 
 
 @dataclass

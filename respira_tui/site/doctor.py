@@ -2,21 +2,17 @@
 
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from respira_tui import __version__
 from respira_tui.errors import RespiraError
-from respira_tui.site.api import Site
-from respira_tui.site.connection import Prompter
-from respira_tui.site.credentials import Credentials
 from respira_tui.site.framing import excerpt
 from respira_tui.site.models import SiteInfo
 from respira_tui.site.pipe.connection import PipeConnection
 from respira_tui.site.rest.connection import RestConnection
 from respira_tui.site.saved import SavedSite
 from respira_tui.site.ssh.shell import OpenSsh, SshShell
-from respira_tui.site.targets import connection_to, resolve
+from respira_tui.site.targets import open_site
 
 
 @dataclass(frozen=True)
@@ -54,24 +50,16 @@ _REST = {
 }
 
 
-def diagnose(
-    spec: str | SavedSite | None,
-    *,
-    user: str | None = None,
-    url: str | None = None,
-    ssh_config: str | Path | None = None,
-    prompter: Prompter | None = None,
-    credentials: Credentials | None = None,
-) -> Iterator[Check]:
+def diagnose(spec: str | SavedSite | None, **options: Any) -> Iterator[Check]:
     """One check for each link, up to the first that fails. The arguments are those of `open_site`."""
     try:
-        settings = resolve(spec, user=user, url=url, ssh_config=ssh_config)
-        connection = connection_to(settings, credentials, prompter)
+        site = open_site(spec, **options)
     except RespiraError as error:
         yield _failed("Site", error)
         return
-    yield Check("Site", "ok", f"{settings.name}: {connection.address}".removeprefix(": "))
-    with Site(connection) as site:
+    with site:
+        connection = site.connection
+        yield Check("Site", "ok", f"{connection.settings.name}: {connection.address}".removeprefix(": "))
         shell = connection.shell if isinstance(connection, PipeConnection) else None
         if isinstance(shell, SshShell) and not (yield from _log_in(shell)):
             return

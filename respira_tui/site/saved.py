@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
@@ -46,6 +46,15 @@ class SavedSite:
         scheme = self.target.partition("://")[0].lower() if "://" in self.target else ""
         return "ssh" if scheme == "ssh" else "rest" if scheme else "local"
 
+    @property
+    def address(self) -> str:
+        return f"{self.target} {self.url}".strip()
+
+
+def name_fault(name: str, of: str = "site") -> str | None:
+    is_good = re.fullmatch(r"\w[\w.-]{0,63}", name)
+    return None if is_good else f"A {of}'s name is up to 64 letters, digits, dots, hyphens and underscores."
+
 
 def sites_file() -> Path:
     return config_dir() / "sites.json"
@@ -88,12 +97,8 @@ def add_site(
     """
     from respira_tui.site.addresses import normalise
 
-    if not re.fullmatch(r"\w[\w.-]{0,63}", site.name):
-        raise RespiraError(
-            "respira_bad_site_name",
-            f"{site.name!r} cannot name a site.",
-            hint="Use up to 64 letters, digits, dots, hyphens and underscores.",
-        )
+    if fault := name_fault(site.name):
+        raise RespiraError("respira_bad_site_name", f"{site.name!r} cannot name a site.", hint=fault)
     site = normalise(site)
     with _editing() as stored:
         entry = stored["sites"].get(site.name, {})
@@ -111,11 +116,20 @@ def add_site(
             if old and old.secrets_in != secrets_in:
                 vault.forget(old.name, old.secrets_in)
         site = replace(site, secrets_in=secrets_in)
-        unknown = {key: value for key, value in entry.items() if key not in vars(site)}
-        stored["sites"][site.name] = {k: v for k, v in vars(site).items() if v and k != "name"} | unknown
+        _put(stored, site)
         if default or len(stored["sites"]) == 1:
             stored["default"] = site.name
     return site
+
+
+def change_sites(names: Iterable[str], change: Callable[[SavedSite], SavedSite]) -> None:
+    """All of them, or none. It is for what does not bear on how a site is reached."""
+    with _editing() as stored:
+        for name in names:
+            _put(
+                stored,
+                change(_site(name, stored["sites"][name]) if name in stored["sites"] else get_site(name)),
+            )
 
 
 def remove_site(name: str) -> None:
@@ -160,6 +174,13 @@ def _editing() -> Iterator[dict[str, Any]]:
         stored = _read()
         yield stored
         write_json(sites_file(), stored)
+
+
+def _put(stored: dict[str, Any], site: SavedSite) -> None:
+    unknown = {
+        key: value for key, value in stored["sites"].get(site.name, {}).items() if key not in vars(site)
+    }
+    stored["sites"][site.name] = {k: v for k, v in vars(site).items() if v and k != "name"} | unknown
 
 
 def _site(name: str, entry: Any) -> SavedSite:

@@ -34,7 +34,7 @@ def open_site(
     load, while the caller goes on.
     """
     site = resolve(spec, user=user, url=url, ssh_config=ssh_config)
-    connection = connection_to(site, credentials, prompter, spare=client in _LONG_LIVED_CLIENTS)
+    connection = _connection_to(site, credentials, prompter, spare=client in _LONG_LIVED_CLIENTS)
     if start:
         try:
             connection.start()
@@ -73,7 +73,7 @@ def resolve(
     )
 
 
-def connection_to(
+def _connection_to(
     site: SavedSite, credentials: Credentials | None, prompter: Prompter | None, *, spare: bool = False
 ) -> Connection:
     if site.kind == "rest" and site.vendor:

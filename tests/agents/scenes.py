@@ -1,8 +1,6 @@
 """Playbooks and plugins that the agents' tests share."""
 
-import pytest
-
-from respira_tui.errors import RespiraError
+from tests.support import playbooks
 
 ANNOUNCE = {
     "id": "event-announce",
@@ -23,26 +21,10 @@ ANNOUNCE = {
     "returns": {"post_id": "{{post.id}}", "title": "{{post.title}}"},
 }
 INVOKE = "respira_invoke_ability"
-PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
-
-
-def refusal(work, *args, **options):
-    with pytest.raises(RespiraError) as caught:
-        work(*args, **options)
-    return caught.value
 
 
 def playbook(playbook_id, *steps, **more):
-    return {
-        "id": playbook_id,
-        "label": playbook_id,
-        "input_schema": {"type": "object"},
-        "steps": list(steps),
-    } | more
-
-
-def step(tool, capture=None, **args):
-    return {"tool": f"respira_{tool}", "args": args} | ({"capture": capture} if capture else {})
+    return playbooks.playbook(*steps, id=playbook_id, label=playbook_id, **more)
 
 
 SHOP = """

@@ -3,7 +3,9 @@
 import httpx
 import pytest
 
-from tests.agents.scenes import ANNOUNCE, INVOKE, playbook, refusal, step
+from tests.agents.scenes import ANNOUNCE, INVOKE, playbook
+from tests.support.playbooks import step
+from tests.support.refusals import refusal
 from tests.ui.scenes import titles
 
 

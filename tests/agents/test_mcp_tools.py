@@ -7,7 +7,9 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from tests.agents.clients import in_process
-from tests.agents.scenes import ANNOUNCE, INVOKE, PIXEL, playbook, step
+from tests.agents.scenes import ANNOUNCE, INVOKE, playbook
+from tests.support.checked import PNG
+from tests.support.playbooks import step
 from tests.support.programs import debian_wordpress
 from tests.ui.scenes import add_gate, retitle, titles
 
@@ -184,7 +186,7 @@ async def test_invoking_a_playbook_needs_no_abilities_api(make_wordpress):
 
 
 async def test_an_agent_sends_bytes_and_names_no_file_of_the_operators(site, tmp_path):
-    large = base64.b64decode(PIXEL) + bytes(600_000)
+    large = base64.b64decode(PNG) + bytes(600_000)
     (tmp_path / "dot.png").write_bytes(large)
     async with in_process(site) as agent:
         for path in (f"{tmp_path}/dot.png", f"@{tmp_path}/dot.png"):

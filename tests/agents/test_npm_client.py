@@ -5,7 +5,9 @@ import base64
 import pytest
 
 from tests.agents.npm_client import ask, npm_client
-from tests.agents.scenes import ANNOUNCE, PIXEL, playbook, step
+from tests.agents.scenes import ANNOUNCE, playbook
+from tests.support.checked import PNG
+from tests.support.playbooks import step
 from tests.ui.scenes import titles
 
 
@@ -62,7 +64,7 @@ async def test_playbooks_sessions_and_snapshots(wordpress, site, home):
 async def test_every_content_tool_in_one_session(wordpress, site, home):
     wordpress.mu_plugin("menus", "add_action( 'init', fn () => register_nav_menu( 'top', 'Top' ) );")
     wordpress.wp("rewrite", "structure", "/%postname%/")
-    (home / "dot.png").write_bytes(base64.b64decode(PIXEL))
+    (home / "dot.png").write_bytes(base64.b64decode(PNG))
     before = wordpress.dump()
     used = set()
     async with npm_client(wordpress, home) as agent:

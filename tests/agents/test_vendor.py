@@ -9,8 +9,10 @@ from respira_tui.site.credentials import Credentials
 from respira_tui.site.saved import SavedSite
 from respira_tui.site.targets import open_site, resolve
 from respira_tui.site.vendor import reading
-from tests.agents.scenes import ANNOUNCE, playbook, refusal, step
+from tests.agents.scenes import ANNOUNCE, playbook
 from tests.agents.vendor import KEY
+from tests.support.playbooks import step
+from tests.support.refusals import refusal
 from tests.ui.scenes import titles
 
 
@@ -29,6 +31,7 @@ def test_the_commands(vendor, cli, tmp_path):
     outcome = run("run", "event-announce", "--arg", "name=Fair", "--json").json
     assert (outcome["result"], outcome["session_id"]) == ({"post_id": 12}, "Run_1")
     assert "does not list what" in run("diff", "Run_1", expect=1).stderr
+    assert "does not list what" in run("make", "--from-session", "Run_1", expect=1).stderr
     assert "Restored the session" in run("restore", "Run_1").stdout
     assert vendor.restored == ["Run_1"]
     assert "restored" in run("sessions").stdout
@@ -84,6 +87,12 @@ def test_direct_calls_and_runs_without_a_session(vendor, vendor_site):
     vendor_site.create(ANNOUNCE)
     run = vendor_site.run("event-announce", {"name": "A"})
     assert (run.session_id, "named no session" in run.effects[0].description) == (None, True)
+
+
+def test_such_a_site_can_be_in_a_group(vendor, cli):
+    saved.add_site(SavedSite("theirs", vendor.url, vendor=True, groups=["all"]), Credentials(KEY))
+    vendor.playbooks["event-announce"] = dict(ANNOUNCE)
+    assert "= event-announce" in cli("compare", "--group", "all", expect=0).stdout
 
 
 def test_a_key_goes_only_where_it_was_meant_to(vendor):

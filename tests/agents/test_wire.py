@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from tests.agents.scenes import ANNOUNCE, playbook, step
+from tests.agents.scenes import ANNOUNCE, playbook
+from tests.support.playbooks import step
 from tests.ui.scenes import retitle, titles
 
 RUN = {"ability": "respira-playbooks/event-announce", "args": {"name": "A"}}

@@ -9,7 +9,8 @@ from functools import partial
 from unittest import mock
 
 from respira_tui.demo.daemon import LOOPBACK
-from respira_tui.demo.wordpress import ADMIN, PLUGIN
+from respira_tui.demo.wordpress import ADMIN
+from respira_tui.site.bundle import PLUGIN_FOLDER
 from tests.benchmarks import samples
 from tests.benchmarks.measuring import compare, in_turns, line, peers_heading, seconds, verdict
 from tests.benchmarks.stage import WAYS
@@ -99,7 +100,7 @@ def page_view(servers):
     with wordpress.connect("local") as site:
         for number in range(1000):
             site.create(samples.ordinary_playbook(number))
-    query, plugin = wordpress.db.query, f"{PLUGIN}/{PLUGIN}.php"
+    query, plugin = wordpress.db.query, f"{PLUGIN_FOLDER}/{PLUGIN}.php"
     settings = {"active": f'a:1:{{i:0;s:{len(plugin)}:"{plugin}";}}', "inactive": "a:0:{}"}
     queries = {}
 

@@ -4,16 +4,18 @@ import json
 
 import pytest
 
+from tests.support import playbooks
+from tests.support.playbooks import new_post
+
 ID = "case-study-create"
 
 
 def draft(title):
-    return {"tool": "respira_create_custom_post", "args": {"type": "post", "status": "draft", "title": title}}
+    return new_post(title, status="draft")
 
 
-def playbook(*steps, properties=None, **rest):
-    schema = {"type": "object", "properties": properties or {}}
-    return {"id": "job", "label": "Job", "input_schema": schema, "steps": list(steps), **rest}
+def playbook(*steps, **more):
+    return playbooks.playbook(*steps, id="job", **more)
 
 
 def test_a_run_shows_its_steps_its_result_and_how_to_undo_it(cli, wordpress, site, case_study):
@@ -42,7 +44,7 @@ def test_a_scripts_run_is_one_request_and_still_names_the_user(cli, wordpress, s
 def test_arg_values_take_the_type_of_their_input(cli, wordpress, site):
     types = {"number": "integer", "flag": "boolean", "zip": "string", "sum": "string", "list": "array"}
     properties = {name: {"type": kind} for name, kind in types.items()}
-    site.create(playbook(draft("A"), properties=properties, returns={n: f"{{{{input.{n}}}}}" for n in types}))
+    site.create(playbook(draft("A"), inputs=properties, returns={n: f"{{{{input.{n}}}}}" for n in types}))
     args = ["--arg", "number=7", "--arg", "flag=false", "--arg", "zip=007", "--arg", "sum=a=b", "--args", "-"]
     run = cli(
         "run", "job", *args, "--json", stdin='{"list": [1, {}], "number": 1}', on=wordpress, expect=0

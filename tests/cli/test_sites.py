@@ -26,6 +26,15 @@ def test_a_saved_site_needs_no_options_and_shows_no_password(cli, wordpress):
     assert cli("site", "list", "--json", expect=0).json == []
 
 
+def test_a_second_site_at_one_address_joins_none_of_the_firsts_groups(cli):
+    address = ("ssh://host.invalid/srv", "--no-check", "--json")
+    cli("site", "add", "main", *address, "--group", "clients", "--run-as", "www", expect=0)
+    cli("group", "values", "main", "--arg", "phone=555", expect=0)
+    second = cli("site", "add", "german", *address, "--url", "de.example.test", expect=0).json
+    assert (second["run_as"], second["groups"], second["values"]) == ("www", [], {})
+    assert "group's name" in cli("site", "add", "third", *address, "--group", "a b", expect=1).stdout
+
+
 def test_a_site_that_refuses_the_login_is_not_saved(cli, wordpress):
     cli("site", "add", "client", wordpress.url, env=wordpress.env | {"RESPIRA_PASSWORD": "wrong"}, expect=4)
     assert cli("site", "list", "--json", expect=0).json == []

@@ -8,6 +8,7 @@ import pytest
 
 from respira_tui.demo.daemon import free_port
 from tests.support.cli import COMMAND
+from tests.support.terminal import Terminal
 
 
 def test_help_loads_no_heavy_library():
@@ -79,6 +80,18 @@ def test_no_command_opens_the_ui(cli, wordpress, site, case_study):
     with cli.on_terminal(on=wordpress) as terminal:
         terminal.wait_for("Create Case Study")
         assert "Playbooks" in terminal.text
+
+
+def test_a_question_hears_a_ctrl_c_that_did_not_interrupt_its_read():
+    """As one does that lands just before the read begins."""
+    code = """if True:
+        import click, signal, threading
+        from respira_tui.cli.questions import confirm
+        threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
+        try: confirm("Sure?")
+        except click.Abort: print("Heard.")"""
+    with Terminal([sys.executable, "-c", code]) as terminal:
+        terminal.wait_for("Heard.")
 
 
 def test_a_reader_that_stops_early_causes_no_noise(wordpress):

@@ -7,7 +7,8 @@ import pytest
 from respira_tui import __version__
 from respira_tui.errors import ReplyLostError
 from respira_tui.site import framing
-from tests.support.connecting import CASE_STUDY, refusal, run_case_study
+from tests.support.case_study import CASE_STUDY, run_case_study
+from tests.support.refusals import refusal
 
 
 def test_the_bridge_and_the_client_agree_on_versions(site):

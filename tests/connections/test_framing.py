@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from respira_tui.site import framing
 from respira_tui.site.framing import Frame, FrameReader
-from tests.support.connecting import refusal
+from tests.support.refusals import refusal
 
 MARKER, OTHER = "a1" * 16, "b2" * 16
 ECHO = r"""

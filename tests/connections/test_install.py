@@ -5,7 +5,8 @@ import pytest
 from respira_tui import __version__
 from respira_tui.site.bundle import PLUGIN_FOLDER
 from respira_tui.site.install import install, write_zip
-from tests.support.connecting import refusal, run_case_study
+from tests.support.case_study import run_case_study
+from tests.support.refusals import refusal
 
 
 def edit_bridge(wordpress, old, new):

@@ -8,15 +8,15 @@ import pytest
 
 from respira_tui.errors import ReplyLostError
 from respira_tui.site.pipe import connection, worker
-from tests.support.connecting import (
+from tests.support.case_study import (
     CASE_STUDY,
     THREE_POSTS,
     assert_runs_and_restores,
     case_studies,
-    refusal,
     run_case_study,
-    wait_until,
 )
+from tests.support.connecting import wait_until
+from tests.support.refusals import refusal
 
 
 @pytest.fixture

@@ -12,7 +12,8 @@ from respira_tui.site import credentials, saved
 from respira_tui.site.credentials import Credentials
 from respira_tui.site.saved import SavedSite
 from respira_tui.site.targets import open_site
-from tests.support.connecting import Person, refusal
+from tests.support.connecting import Person
+from tests.support.refusals import refusal
 
 SHOP = SavedSite("shop", "https://shop.example", user="ann", groups=["live"], values={"phone": "555"})
 SECRET = Credentials("abcd efgh", "wall:word")

@@ -7,7 +7,8 @@ import pytest
 from respira_tui.site.addresses import ssh_address
 from respira_tui.site.saved import SavedSite, add_site
 from respira_tui.site.targets import open_site, resolve
-from tests.support.connecting import refusal, script
+from tests.support.connecting import script
+from tests.support.refusals import refusal
 
 ALIASES = """\
 @prod:

@@ -6,8 +6,9 @@ import shutil
 import pytest
 
 from respira_tui.site.install import install
-from tests.support.connecting import CASE_STUDY, assert_runs_and_restores, refusal, run_case_study
+from tests.support.case_study import CASE_STUDY, assert_runs_and_restores, run_case_study
 from tests.support.programs import conda_php, debian_wordpress
+from tests.support.refusals import refusal
 
 
 def assert_works_carried_and_installed(wordpress):

@@ -14,8 +14,9 @@ from respira_tui.errors import ConnectError, ReplyLostError
 from respira_tui.site.credentials import Credentials
 from respira_tui.site.rest import http
 from tests.hosts.proxy import Call, Page, Proxy, Relay
-from tests.support.connecting import CASE_STUDY, case_studies, refusal, run_case_study
+from tests.support.case_study import CASE_STUDY, case_studies, run_case_study
 from tests.support.programs import require
+from tests.support.refusals import refusal
 
 WITH_HTML = {**CASE_STUDY, "description": "Holds <script>alert(1)</script>, as code samples do."}
 BLOCKED = Page(403, b"<html><title>Access denied by ModSecurity</title></html>")

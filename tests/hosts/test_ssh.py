@@ -16,8 +16,9 @@ from respira_tui.site.saved import SavedSite, add_site
 from respira_tui.site.ssh.shell import OpenSsh
 from respira_tui.site.targets import open_site
 from tests.hosts.password_server import CODE, PASSWORD, PasswordServer
-from tests.support.connecting import Person, refusal, script, wait_until
+from tests.support.connecting import Person, script, wait_until
 from tests.support.programs import require
+from tests.support.refusals import refusal
 from tests.support.sshd import make_key
 
 

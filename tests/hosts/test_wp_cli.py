@@ -11,17 +11,16 @@ import pytest
 from respira_tui.errors import ConnectError
 from respira_tui.site.pipe import worker
 from tests.hosts.proxy import Relay
-from tests.support.connecting import (
+from tests.support.case_study import (
     CASE_STUDY,
     THREE_POSTS,
     assert_runs_and_restores,
     case_studies,
-    refusal,
     run_case_study,
-    script,
-    wait_until,
 )
+from tests.support.connecting import script, wait_until
 from tests.support.programs import conda_php, require
+from tests.support.refusals import refusal
 
 
 @pytest.fixture
@@ -254,7 +253,8 @@ def test_a_run_outlives_a_dropped_connection_and_happens_once(wordpress, relayed
 
 
 def test_wp_cli_is_given_no_password(wrapped, monkeypatch, tmp_path):
-    monkeypatch.setenv("RESPIRA_PASSWORD", "hunter2")
+    for name in ("PASSWORD", "BASIC_AUTH", "SSH_PASSWORD", "API_KEY", "MCP_TOKEN"):
+        monkeypatch.setenv(f"RESPIRA_{name}", "hunter2")
     assert wrapped(f'(env; echo "$@") >{tmp_path}/seen; exec $WP "$@"').playbooks() == []
     assert "hunter2" not in (tmp_path / "seen").read_text()
 

@@ -11,9 +11,9 @@ import pytest
 from uv import find_uv_bin
 
 from respira_tui.starters import starters
+from tests.support.manual import CHECKOUT
 from tests.support.programs import require
 
-CHECKOUT = Path(__file__).parents[2]
 UV = find_uv_bin()
 # Taken now, before each test gets XDG folders of its own, so that downloads are shared.
 DEVELOPERS_CACHE = {"XDG_CACHE_HOME": os.environ.get("XDG_CACHE_HOME", str(Path.home() / ".cache"))}

@@ -1,7 +1,8 @@
 """Many sites."""
 
+import base64
 import socket
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import pytest
 
@@ -13,6 +14,7 @@ from respira_tui.site import saved
 from respira_tui.site.api import new_id
 from respira_tui.site.credentials import Credentials
 from respira_tui.site.saved import SavedSite
+from tests.hosts.proxy import Call, Proxy
 from tests.runs.scenes import PLACES, cities, clone, save_site
 
 RUN = ("run", "places", "--group", "clients")
@@ -115,6 +117,16 @@ def test_a_run_has_one_session_id_and_restores_across_the_group(pair, cli, sheet
     assert (pair[0].dump(), cities(pair[1])) == (before[0], [])
 
 
+def test_no_site_of_a_group_is_sent_the_password_of_a_wall(wordpress, places, cli):
+    with closing(Proxy(wordpress.port, Call.forward)) as proxy:
+        saved.add_site(
+            SavedSite("acme", proxy.url, user="admin", groups=["clients"]), Credentials(wordpress.password())
+        )
+        cli("compare", "--group", "clients", env={"RESPIRA_BASIC_AUTH": "other:wall"}, expect=0)
+    own = base64.b64encode(f"admin:{wordpress.password()}".encode()).decode()
+    assert {call.headers["authorization"] for call in proxy.calls} == {f"Basic {own}"}
+
+
 def test_a_failing_canary_stops_the_rest_and_resume_repeats_nothing(pair, cli):
     groups.set_values("bolt", {"city": "Bolt", "parent": 999})
     held = cli(*RUN, "--canary", "bolt", "--json", expect=1)
@@ -154,7 +166,7 @@ def test_a_terminal_is_asked_before_the_canary_and_before_the_rest(pair, cli):
         terminal.wait_for("Write to 2 sites?")
         terminal.type("y\n")
         terminal.wait_for("Go on with the other 1 site?")
-        terminal.interrupt_question()
+        terminal.type("\x03")
         assert terminal.exit_code() == 1
         assert "1 succeeded, 1 skipped" in terminal.text
     assert [cities(wordpress) for wordpress in pair] == [[], ["Bolt"]]
@@ -185,6 +197,9 @@ def test_groups_are_kept_with_the_saved_sites(cli, tmp_path):
         saved.add_site(SavedSite(name, str(tmp_path)))
     assert cli("group", "add", "live", "a", "b", "--json").json == [{"name": "live", "sites": ["a", "b"]}]
     groups.leave("live", ["a"])
+    assert [site.name for site in groups.members("live")] == ["b"]
+    with pytest.raises(RespiraError, match="No saved site is named 'c'"):
+        groups.join("live", ["a", "c"])
     assert [site.name for site in groups.members("live")] == ["b"]
     with pytest.raises(RespiraError, match="no group named 'lvie'"):
         groups.members("lvie")

@@ -48,11 +48,6 @@ class Terminal:
     def type(self, keys):
         os.write(self._keyboard, keys.encode())
 
-    def interrupt_question(self):
-        """Python misses a Ctrl+C that lands between printing a question and reading the answer."""
-        time.sleep(1)
-        self.type("\x03")
-
     def wait_for(self, text):
         deadline = time.monotonic() + 60
         while text not in self.text:

@@ -3,6 +3,8 @@
 import ssl
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import httpx
@@ -19,6 +21,7 @@ CONNECT_SECONDS = 15.0
 # A run goes on without us after this, and the client then asks for its outcome.
 REPLY_SECONDS = 120.0
 _PAGE_KEPT = 2**16
+_CHECK_PROXY = "HTTPS_PROXY and NO_PROXY decide whether a proxy is used."
 
 
 class Http:
@@ -34,29 +37,16 @@ class Http:
         # `rest_route` works with any permalinks, and the marker makes each address new to a cache.
         url = f"{home}{'' if home.endswith('.php') else '/'}?rest_route={ROUTE}&call={marker}"
         url += "&rehearsal=1" * rehearsal
-        sent = {name.encode(): value for name, value in headers.items()}
-        try:
-            with self.client_for(home).stream("POST", url, content=content, headers=sent) as response:
-                frames, page = _read(response, marker)
-        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
-            # The cause is left out: its request holds the password.
-            raise _failure(home, error) from None
-        except RuntimeError as error:
-            raise ConnectError("respira_closed", "The connection has been closed.") from error
+        with self._exchange("POST", url, content, headers) as response:
+            frames, page = _read(response, marker)
         return Answer(
             url, response.status_code, dict(response.headers), frames, page, tuple(headers), encoded
         )
 
     def fetch(self, method: str, url: str, content: bytes, headers: dict[str, bytes]) -> Answer:
         """A request to a route that is not the bridge's, and so sends no frames."""
-        sent = {name.encode(): value for name, value in headers.items()}
-        try:
-            response = self.client_for(url).request(method, url, content=content, headers=sent)
-        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
-            raise _failure(url, error) from None
-        except RuntimeError as error:
-            raise ConnectError("respira_closed", "The connection has been closed.") from error
-        return Answer(url, response.status_code, dict(response.headers), [], response.content, (), False)
+        with self._exchange(method, url, content, headers) as response:
+            return Answer(url, response.status_code, dict(response.headers), [], response.read(), (), False)
 
     def close(self) -> None:
         for client in list(self._clients.values()):
@@ -96,6 +86,21 @@ class Http:
                         hint="Give an http:// or https:// proxy. A SOCKS one needs the `socksio` package.",
                     ) from error
             return self._clients[parts.scheme]
+
+    @contextmanager
+    def _exchange(
+        self, method: str, url: str, content: bytes, headers: dict[str, bytes]
+    ) -> Iterator[httpx.Response]:
+        sent = {name.encode(): value for name, value in headers.items()}
+        home = url.partition("?")[0].rstrip("/")
+        try:
+            with self.client_for(home).stream(method, url, content=content, headers=sent) as response:
+                yield response
+        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+            # The cause is left out: its request holds the password.
+            raise _failure(home, error) from None
+        except RuntimeError as error:
+            raise ConnectError("respira_closed", "The connection has been closed.") from error
 
     def _authorities(self) -> ssl.SSLContext:
         try:
@@ -165,6 +170,3 @@ def _failure(home: str, error: Exception) -> ConnectError:
         f"Cannot reach {host}: {cause or 'timed out'}.",
         hint=f"Check that the site opens in a browser. {_CHECK_PROXY}",
     )
-
-
-_CHECK_PROXY = "HTTPS_PROXY and NO_PROXY decide whether a proxy is used."
