@@ -100,7 +100,7 @@ def page_view(servers):
     with wordpress.connect("local") as site:
         for number in range(1000):
             site.create(samples.ordinary_playbook(number))
-    query, plugin = wordpress.db.query, f"{PLUGIN_FOLDER}/{PLUGIN}.php"
+    query, plugin = wordpress.db.query, f"{PLUGIN_FOLDER}/{PLUGIN_FOLDER}.php"
     settings = {"active": f'a:1:{{i:0;s:{len(plugin)}:"{plugin}";}}', "inactive": "a:0:{}"}
     queries = {}
 
