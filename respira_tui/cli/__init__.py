@@ -1,10 +1,7 @@
 """The command line."""
 
-import atexit
-import gc
 import os
 import sys
-import threading
 from io import TextIOWrapper
 
 import click
@@ -13,19 +10,13 @@ from respira_tui.cli.invocation import Invocation
 from respira_tui.cli.output import complain, print_json
 from respira_tui.cli.root import root
 from respira_tui.errors import RespiraError
+from respira_tui.memory import collect_little_at_start
 
 INTERRUPTED = 130
 
 
 def main() -> None:
-    # Imports make many lasting objects. Looking through them for garbage, as they load and again at exit,
-    # would take a quarter of a short command's time.
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
-    # A command that lasts must collect as usual, or each reply stays in memory long after it was read.
-    as_usual = threading.Timer(1, gc.set_threshold, [700])
-    as_usual.daemon = True
-    as_usual.start()
+    collect_little_at_start()
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     # Looked for here too, since a usage error stops the parser before it gets that far.
