@@ -36,20 +36,18 @@ class Problem(Model):
 
 
 class StepScope(Model):
-    """What one step binds. `result` is in scope under `capture` for later steps and `returns`."""
+    """What one step binds, as positions in `Analysis.schemas`."""
 
-    capture: str | None = None
-    result: Schema = {}
-    item: Schema | None = None  # with `for_each`: in scope beside `index`, in the step's `args` and `when`
+    result: int  # in scope under the step's capture, for later steps and `returns`
+    item: int | None = None  # with `for_each`: in scope beside `index`, in the step's `args` and `when`
 
 
 class Analysis(Model):
     problems: list[Problem] = []
     globals: dict[str, Schema] = {}  # input, site and now
+    schemas: list[Schema] = []  # each once, however many steps share it
     steps: list[StepScope] = []
-    output_schema: Schema = {}
     extensions: list[Problem] = []  # where the playbook goes beyond plain Respira
-    writes: bool = False
 
 
 class PlaybookSummary(Model):
@@ -90,6 +88,7 @@ class Tool(Model):
     writes: bool
     overwrites: bool = False  # it can replace what is there, not only add
     capability: str
+    allowed: bool = True  # whether the acting user has that capability
     plain: bool = True  # whether plain Respira has it
     aliases: dict[str, str] = {}  # other names for its arguments
 

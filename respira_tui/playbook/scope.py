@@ -1,5 +1,6 @@
 """What a template may name at one place in a playbook, and the order in which completion offers it."""
 
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -20,7 +21,7 @@ class Entry(NamedTuple):
     path: str
     lower: str
     leaf: str
-    type: str  # a JSON type; empty where it is not known
+    type: str  # a JSON type, or file; empty where it is not known
     description: str
 
 
@@ -46,9 +47,9 @@ class Scopes:
         self._globals = analysis.globals
         self._results, self._items = {}, {}
         for step, scope in zip(get_list(definition, "steps"), analysis.steps, strict=False):
-            self._results[get_text(step, "capture"), get_text(step, "tool")] = scope.result
+            self._results[get_text(step, "capture"), get_text(step, "tool")] = analysis.schemas[scope.result]
             if scope.item is not None:
-                self._items[repr(get(step, ("for_each",)))] = scope.item
+                self._items[repr(get(step, ("for_each",)))] = analysis.schemas[scope.item]
         # Ahead of the first `{{`, which then has only to rank.
         self.at(definition, ("returns",))
 
@@ -94,7 +95,9 @@ def rank_paths(
         if query.startswith(source.name + "."):
             entries += _beyond_schema(source, query, values)
     fits = {*wanted, *(["integer"] if "number" in wanted else [])}
-    misfit = {kind: 0 if kind in fits else 4 if kind in CONTAINERS else 2 for kind in ("", *TYPE_WORDS)}
+    misfit = {
+        kind: 0 if kind in fits else 4 if kind in CONTAINERS else 2 for kind in ("", "file", *TYPE_WORDS)
+    }
     grade, letters = matcher(query), query.lower()
     tiers: list[list[Entry]] = [[], [] if query else entries, [], []]
     for entry in [entry for entry in entries if letters in entry.lower] if query else ():
@@ -128,7 +131,10 @@ def type_of(sources: Sequence[Source], path: str) -> str:
 def _flatten(source: str, path: str, schema: Schema, depth: int) -> Iterator[Entry]:
     types = types_of(schema)
     about = get_text(schema, "description") or get_text(schema, "title")
-    yield Entry(source, path, path.lower(), path.rpartition(".")[2], types[0] if types else "", about)
+    # There are thousands, so they share what text they can.
+    lower, leaf = path if path.islower() else path.lower(), sys.intern(path.rpartition(".")[2])
+    kind = "file" if schema.get("format") == "file" else types[0] if types else ""
+    yield Entry(source, path, lower, leaf, kind, about)
     if depth:
         for name in get_object(schema, "properties"):
             yield from _flatten(source, f"{path}.{name}", get_object(schema, "properties", name), depth - 1)

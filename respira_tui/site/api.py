@@ -109,8 +109,9 @@ class Site:
         return self.request("GET", "/playbooks", full=True)
 
     @parsed
-    def playbook(self, playbook_id: str) -> Playbook:
-        return self.request("GET", route("playbooks", playbook_id))
+    def playbook(self, playbook_id: str, *, brief: bool = False) -> Playbook:
+        """`brief` leaves out the output schema, which can be many times the size of the definition."""
+        return self.request("GET", route("playbooks", playbook_id), brief=brief or None)
 
     @parsed
     def versions(self, playbook_id: str) -> list[Version]:

@@ -96,6 +96,7 @@ class Step(Model):
     index: int
     item: int | None = None  # the position in `for_each`
     tool: str
+    label: str = ""  # the step's own, if it has one
     capture: str | None = None
     status: Literal["succeeded", "failed", "skipped", "previewed"]
     ms: float = 0

@@ -135,11 +135,23 @@ def test_analysis_gives_types_spans_and_fixes(site):
     analysis = site.validate(playbook(step("list_posts", "found"), loop, returns=returns))
     (problem,) = analysis.problems
     assert (problem.span, problem.fixes[0].value) == ((2, 16), "é {{item.title}}")
-    assert analysis.steps[1].item["properties"]["id"]["type"] == "integer"
-    output = analysis.output_schema["properties"]
+    assert analysis.schemas[analysis.steps[1].item]["properties"]["id"]["type"] == "integer"
+    mended = loop | {"args": loop["args"] | {"title": problem.fixes[0].value}}
+    saved = site.create(playbook(step("list_posts", "found"), mended, returns=returns))
+    output = saved.output_schema["properties"]
     assert (output["ids"]["items"]["type"], output["total"]["type"]) == ("integer", "integer")
     assert [one.pointer for one in analysis.extensions] == ["/steps/1/for_each", "/returns/ids"]
     assert site.validate(CASE_STUDY).extensions == []
+
+
+def test_the_editor_is_sent_nothing_twice_and_every_capture(site):
+    definition = playbook(*(new_post(f"Part {n}", f"part{n}") for n in range(120)))
+    analysis = site.validate(definition)
+    assert (len(analysis.schemas), len(analysis.steps)) == (1, 120)
+    preview = site.request("POST", "/preview", definition=definition, lenient=True)
+    assert preview["values"]["part119"]["title"] == preview["steps"][119]["args"]["title"] == "Part 119"
+    assert "known after the run" not in str(preview)
+    assert site.preview(definition, {}).values["part119"]["title"] == "Part 119"
 
 
 def test_any_json_gets_an_answer(wordpress, site):

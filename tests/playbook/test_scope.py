@@ -18,12 +18,12 @@ PLAYBOOK = {
 @pytest.fixture
 def scopes():
     scopes = Scopes()
-    steps = [
-        StepScope(capture="found", result=FOUND),
-        StepScope(capture="each", result={"type": "array", "items": POST}, item=POST),
-        StepScope(capture="post", result=POST),
-    ]
-    scopes.learn(PLAYBOOK, Analysis(globals={"input": {}, "now": {"type": "string"}}, steps=steps))
+    analysis = Analysis(
+        globals={"input": {}, "now": {"type": "string"}},
+        schemas=[FOUND, {"type": "array", "items": POST}, POST],
+        steps=[StepScope(result=0), StepScope(result=1, item=2), StepScope(result=2)],
+    )
+    scopes.learn(PLAYBOOK, analysis)
     return scopes
 
 

@@ -13,7 +13,7 @@ from tests.ui.scenes import CASE_STUDY, REBRAND
 def slow_link(monkeypatch):
     """Reading a playbook waits until this is set."""
     answered, read = threading.Event(), Site.playbook
-    monkeypatch.setattr(Site, "playbook", lambda *args: answered.wait() and read(*args))
+    monkeypatch.setattr(Site, "playbook", lambda *args, **more: answered.wait() and read(*args, **more))
     yield answered
     answered.set()
 

@@ -18,7 +18,8 @@ final class PlaybookRoutes {
 	}
 
 	public static function get( Request $request, string $id ): stdClass {
-		return Store::get( $id );
+		$playbook = Store::get( $id );
+		return $request->flag( 'brief' ) ? (object) array_diff_key( (array) $playbook, array( 'output_schema' => true ) ) : $playbook;
 	}
 
 	public static function create( Request $request ): stdClass {

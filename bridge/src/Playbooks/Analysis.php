@@ -28,6 +28,7 @@ final class Analysis {
 	private Scope $scope;
 	private stdClass $definition;
 	private array $globals;
+	/** @var array{result: stdClass, item?: ?stdClass}[] */
 	private array $steps = array();
 
 	public function __construct( stdClass $definition ) {
@@ -45,7 +46,7 @@ final class Analysis {
 		$this->globals      = self::schemas( $this->scope->bound );
 		$this->references   = new References( $this->problems, $this->extensions, self::captures( $steps ), isset( $this->globals['input']->properties ) );
 		foreach ( $steps as $index => $step ) {
-			$this->steps[] = $step instanceof stdClass ? $this->check_step( $step, $index ) : new stdClass();
+			$this->steps[] = $step instanceof stdClass ? $this->check_step( $step, $index ) : array( 'result' => new stdClass() );
 		}
 
 		$this->output_schema = ( $definition->returns ?? null ) instanceof stdClass
@@ -75,13 +76,19 @@ final class Analysis {
 	}
 
 	public function describe(): array {
+		$schemas = array();
+		$places  = array();
+		// Steps mostly repeat a few tools, so each schema is listed once and named by its place.
+		$place_of = static function ( ?stdClass $schema ) use ( &$schemas, &$places ): ?int {
+			return $schema ? ( $places[ Json::encode( $schema ) ] ??= array_push( $schemas, $schema ) - 1 ) : null;
+		};
+		$steps    = array_map( static fn( array $step ): array => array_map( $place_of, $step ), $this->steps );
 		return array(
-			'problems'      => $this->problems->found,
-			'globals'       => $this->globals,
-			'steps'         => $this->steps,
-			'output_schema' => $this->output_schema,
-			'extensions'    => $this->extensions->found,
-			'writes'        => $this->writes,
+			'problems'   => $this->problems->found,
+			'globals'    => $this->globals,
+			'schemas'    => $schemas,
+			'steps'      => $steps,
+			'extensions' => $this->extensions->found,
 		);
 	}
 
@@ -115,7 +122,7 @@ final class Analysis {
 		}
 	}
 
-	private function check_step( stdClass $step, int $index ): stdClass {
+	private function check_step( stdClass $step, int $index ): array {
 		$at    = "/steps/$index";
 		$scope = $this->scope;
 		$item  = null;
@@ -137,7 +144,8 @@ final class Analysis {
 			$this->writes = $this->writes || $tool->writes();
 		}
 		$result = $item ? Shape::list( $result ) : $result;
-		return (object) array( 'capture' => $this->bind( $step->capture ?? null, $result, "$at/capture" ), 'result' => $result, 'item' => $item );
+		$this->bind( $step->capture ?? null, $result, "$at/capture" );
+		return compact( 'result', 'item' );
 	}
 
 	/**
@@ -197,16 +205,15 @@ final class Analysis {
 	}
 
 	/** @param mixed $name */
-	private function bind( $name, stdClass $result, string $pointer ): ?string {
+	private function bind( $name, stdClass $result, string $pointer ): void {
 		if ( ! is_string( $name ) || '' === $name ) {
-			return null;
+			return;
 		}
 		if ( in_array( $name, Scope::RESERVED, true ) || isset( $this->scope->bound[ $name ] ) ) {
 			$this->problems->add( 'capture_taken', $pointer, "The name \"$name\" is taken.", 'Give this capture another name.' );
-			return null;
+			return;
 		}
 		$this->scope->bound[ $name ] = Value::unknown( $result );
-		return $name;
 	}
 
 	/** @return array<string, int> */

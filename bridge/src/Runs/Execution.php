@@ -199,6 +199,7 @@ abstract class Execution {
 	private function step( stdClass $step, int $index, ?int $item, callable $resolve_args ): Value {
 		$this->before_step();
 		$record  = array( 'index' => $index, 'item' => $item, 'tool' => $step->tool, 'capture' => $step->capture ?? null, 'status' => 'skipped' );
+		$record += isset( $step->label ) ? array( 'label' => $step->label ) : array();
 		$value   = Value::absent();
 		$started = hrtime( true );
 		try {

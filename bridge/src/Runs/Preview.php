@@ -21,7 +21,7 @@ final class Preview extends Execution {
 	/** @var string[] What earlier steps would have made, for later steps that look for it. */
 	private array $provided = array();
 
-	/** @param bool $lenient For the editor: what is missing or fails counts as unknown. */
+	/** @param bool $lenient For the editor: what is missing or fails counts as unknown, and only what templates come to is told. */
 	public static function of( Job $job, bool $lenient = false ): array {
 		$preview          = new self();
 		$preview->lenient = $lenient;
@@ -32,11 +32,17 @@ final class Preview extends Execution {
 			$outcome['status'] = 'failed';
 			$outcome['error']  = $preview->secrets->scrub_error( Refusal::from( $error )->body() );
 		}
-		$outcome['values']  = self::values( $preview->scope->bound ?? array() );
-		$outcome            = $preview->secrets->scrub_parts( $outcome, 'result', 'values' );
-		$outcome['values']  = self::abridge( $outcome['values'] );
+		$outcome['values'] = self::values( $preview->scope->bound ?? array() );
+		if ( $lenient ) {
+			$outcome['values'] = self::known( $outcome['values'] );
+			// Without `returns`, the result is the captures over again.
+			$outcome['result'] = isset( $job->definition->returns ) ? $outcome['result'] : null;
+		}
+		$outcome = $preview->secrets->scrub_parts( $outcome, 'result', 'values' );
+		// Each by itself, or the captures past the hundredth would be cut off.
+		$outcome['values']  = (object) array_map( array( self::class, 'abridge' ), (array) $outcome['values'] );
 		$outcome['changes'] = array_map( array( $preview, 'masked' ), array_values( $preview->changes ) );
-		$outcome['steps']   = $preview->steps;
+		$outcome['steps']   = $lenient ? array_map( static fn( array $step ): array => array( 'result' => null ) + $step, $preview->steps ) : $preview->steps;
 		return $outcome;
 	}
 
@@ -92,7 +98,7 @@ final class Preview extends Execution {
 
 	/** @param array $unplanned Arguments that no plan has seen. They show as fields of the first change. */
 	private function add_changes( array $changes, array $unplanned ): void {
-		if ( ! $changes ) {
+		if ( ! $changes || $this->lenient ) {
 			return;
 		}
 		foreach ( $unplanned as $name => $value ) {
@@ -123,6 +129,20 @@ final class Preview extends Execution {
 		$merged['fields'] = array_values( $fields );
 
 		$this->changes[ $change['object'] ] = $merged;
+	}
+
+	/**
+	 * Without the fields that only a run can tell. A list keeps its positions.
+	 *
+	 * @param mixed $value
+	 * @return mixed
+	 */
+	private static function known( $value ) {
+		if ( ! Json::is_container( $value ) ) {
+			return $value;
+		}
+		$entries = array_map( array( self::class, 'known' ), (array) $value );
+		return is_array( $value ) ? $entries : (object) array_filter( $entries, static fn( $entry ): bool => ! $entry instanceof Unknown );
 	}
 
 	private function masked( array $change ): array {

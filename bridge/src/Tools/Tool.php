@@ -126,7 +126,11 @@ final class Tool {
 
 	public function describe(): array {
 		$shown = array_flip( array( 'name', 'label', 'group', 'description', 'args', 'result', 'capability', 'plain' ) );
-		$marks = array( 'writes' => $this->writes(), 'overwrites' => $this->writes() && self::may_overwrite( $this->name ) );
+		$marks = array(
+			'writes'     => $this->writes(),
+			'overwrites' => $this->writes() && self::may_overwrite( $this->name ),
+			'allowed'    => current_user_can( $this->capability ),
+		);
 		return array_intersect_key( get_object_vars( $this ), $shown ) + $marks + array( 'aliases' => (object) $this->aliases );
 	}
 }

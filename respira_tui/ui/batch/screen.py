@@ -157,7 +157,7 @@ class BatchScreen(BaseScreen[None]):
         self._show()
 
     def _read(self, site: Site) -> Batch:
-        self._playbook = site.playbook(self._playbook.id)
+        self._playbook = site.playbook(self._playbook.id, brief=True)
         return Batch(site, self._playbook, self._source, self._common)
 
     async def _list_rows(self, batch: Batch) -> None:

@@ -16,8 +16,6 @@ from respira_tui.ui.forms.menu import Menu, Option
 
 TYPE_NAMES = {"string": "text", "integer": "number", "boolean": "yes/no", "array": "list", "": "any"}
 
-_PLAIN = {"input": "Given when the playbook is run.", "item": "The entry that the loop is at."}
-
 
 class NewInput(NamedTuple):
     name: str
@@ -45,6 +43,8 @@ def completions(document: Document, place: Path, field: Field, text: str, slot: 
 
 
 def _wanted(field: Field) -> Sequence[str]:
+    if field.kind == "file":
+        return ("file",)
     return get_list(field.schema, "x-wants") or types_of(field.schema) or tuple(TYPE_NAMES)
 
 

@@ -98,7 +98,7 @@ class DraftKeeper:
         if not (playbook_id := draft.playbook_id):
             return None
         try:
-            return await self._screen.link.call(lambda site: site.playbook(playbook_id))
+            return await self._screen.link.call(lambda site: site.playbook(playbook_id, brief=True))
         except RespiraError:
             return None  # deleted, or out of reach: a save then meets whatever the site has
 

@@ -63,7 +63,7 @@ async def _resolve_conflict(screen: EditorScreen) -> bool:
     mine = document.definition
     playbook_id = get_text(mine, "id")
     theirs, versions = await screen.link.call(
-        lambda site: (site.playbook(playbook_id), site.versions(playbook_id))
+        lambda site: (site.playbook(playbook_id, brief=True), site.versions(playbook_id))
     )
     if same(theirs.definition, mine):
         # An earlier save arrived, though its reply did not.

@@ -31,7 +31,9 @@ class Library:
     async def fetch(self, playbook_id: str) -> Playbook:
         fetched = self._fetched  # an answer from before the next `load` is not kept past it
         await self.screen.link.load_catalogue()
-        fetched[playbook_id] = playbook = await self.screen.link.call(lambda site: site.playbook(playbook_id))
+        fetched[playbook_id] = playbook = await self.screen.link.call(
+            lambda site: site.playbook(playbook_id, brief=True)
+        )
         return playbook
 
     def has(self, playbook_id: object) -> bool:

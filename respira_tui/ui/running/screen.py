@@ -100,7 +100,7 @@ class RunScreen(SessionScreen[Outcome]):
     @task
     async def action_go(self) -> None:
         playbook_id = get_text(self._definition, "id")
-        latest = await self.link.call(lambda site: site.playbook(playbook_id))
+        latest = await self.link.call(lambda site: site.playbook(playbook_id, brief=True))
         if latest.definition == self._definition:
             self._work(Request("run", self._outcome.args))
             return

@@ -127,7 +127,9 @@ def run_rows(run: Run, link: SiteLink, *, name: str = "", plan: Definition | Non
         *((step, step.status) for step in run.steps),
         *_planned(run, get_list(plan, "steps")),
     ):
-        title = link.step_title(get_object(plan, "steps", step.index) or {"tool": step.tool})
+        title = link.step_title(
+            get_object(plan, "steps", step.index) or {"tool": step.tool, "label": step.label}
+        )
         rows.append(StepRow(f"{run.id} {step.index} {step.item or 0}", step, status, title))
     if run.error:
         rows.append(Values(f"{run.id} end", "Stopped", status_mark(run.status), None, run.error))
