@@ -133,7 +133,9 @@ def _say_outcome(invocation: Invocation, batch: Batch, wide: Wide) -> None:
     mark = good("✓") if batch.status == "succeeded" else warn("■") if batch.was_stopped else bad("✗")
     say(f"{mark} {bold(batch.tally())}  {dim(f'session {batch.session_id}')}")
     counts = batch.rows.counts()
-    session = batch.site.session(batch.session_id, limit=1) if "succeeded" in counts else None
+    session = (
+        (batch.latest or batch.site.session(batch.session_id, limit=0)) if "succeeded" in counts else None
+    )
     if session:
         say_effects(session.effects)
     if batch.status != "succeeded":

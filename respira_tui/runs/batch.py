@@ -10,18 +10,20 @@ from respira_tui.playbook.models import Playbook
 from respira_tui.playbook.pointers import get_list, get_object
 from respira_tui.runs import resuming
 from respira_tui.runs.checking import check_rows
-from respira_tui.runs.chunks import MOST_ROWS, Parcel, send_in_chunks
+from respira_tui.runs.chunks import MOST_ROWS, Parcel, room_for, send_in_chunks
 from respira_tui.runs.reading import Source, bad_file
 from respira_tui.runs.resuming import Bookmark, UnclearResumeError
 from respira_tui.runs.row_files import RowFiles
 from respira_tui.runs.rows import Row, Rows
 from respira_tui.site import api
 from respira_tui.site.api import Args, Site
-from respira_tui.site.models import Preview, Run, SessionDetail
+from respira_tui.site.models import Preview, RowsRun, Run, SessionDetail
 
 Report = Callable[[list[Row]], None]
 
-_FIRST_CHUNK = 10
+_FIRST_PREVIEWS = 10
+# The first request is cut short, so that progress shows soon however slow the rows are.
+_FIRST_ROWS, _FIRST_MS = 100, 500
 _FEW_ROWS = 5  # where rows have files, which are all sent before their chunk
 _MOST_CRASHES = 5  # in one chunk; more than that is the site's fault, not a row's
 
@@ -41,6 +43,7 @@ class Batch:
         self.remark = ""  # what `plan` found of an earlier batch
         self.was_stopped = False
         self.is_resumed = False
+        self.latest: RowsRun | None = None  # the site's last answer to `run`
         self._files = RowFiles(site, self.schema, source, self.rows.common)
         self._most_rows = _FEW_ROWS if self._files.inputs else MOST_ROWS
         self._bookmark: Bookmark | None = None
@@ -72,7 +75,7 @@ class Batch:
         def send(chunk: Sequence[Parcel[Row]]) -> list[Preview]:
             return self.site.preview_rows(self.playbook.id, [parcel.args for parcel in chunk])
 
-        for previews in send_in_chunks(self._parcels(preview=True), send, first=_FIRST_CHUNK):
+        for previews in send_in_chunks(self._parcels(preview=True), send, first=_FIRST_PREVIEWS):
             report(
                 [
                     self.rows.mark(
@@ -131,10 +134,12 @@ class Batch:
             bookmark.save(
                 self.session_id, has_begun=bookmark.has_begun and bookmark.session_id == self.session_id
             )
+        self.latest = None
         self._resting.clear()
         try:
             parcels = self._parcels(preview=False)
-            for runs in send_in_chunks(parcels, self._run_chunk, first=_FIRST_CHUNK, most=self._most_rows):
+            limits = {"first": _FIRST_ROWS, "most": self._most_rows, "room": room_for(self.site)}
+            for runs in send_in_chunks(parcels, self._run_chunk, **limits):
                 ended = [self._record(row, run) for row, run in runs if run.status != "cancelled"]
                 if bookmark and ended and not bookmark.has_begun:
                     bookmark.save(self.session_id, has_begun=True)
@@ -196,9 +201,14 @@ class Batch:
         crashes = 0
         while True:
             try:
-                return self.site.run_rows(
-                    self.playbook.id, self.session_id, rows, version=self.playbook.version
+                self.latest = self.site.run_rows(
+                    self.playbook.id,
+                    self.session_id,
+                    rows,
+                    version=self.playbook.version,
+                    ms=None if self.latest else _FIRST_MS,
                 )
+                return self.latest.runs
             except RespiraError as error:
                 # Sent again, the row that crashed PHP is undone and answers as failed.
                 crashes += 1

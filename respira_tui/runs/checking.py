@@ -7,7 +7,7 @@ from respira_tui.errors import ConnectError, RespiraError
 from respira_tui.formats import count
 from respira_tui.playbook.models import Problem
 from respira_tui.playbook.pointers import get, to_path
-from respira_tui.runs.chunks import MOST_ROWS, Parcel, send_in_chunks
+from respira_tui.runs.chunks import MOST_ROWS, Parcel, room_for, send_in_chunks
 from respira_tui.runs.reading import bad_file
 from respira_tui.runs.row_files import RowFiles
 from respira_tui.runs.rows import MOST_PROBLEMS, Row, Rows
@@ -23,7 +23,7 @@ def check_rows(site: Site, playbook_id: str, rows: Rows, files: RowFiles) -> Non
             found[problem.row or 0].append(problem)
         return found
 
-    for checked in send_in_chunks(_with_good_files(rows, files), send, first=MOST_ROWS):
+    for checked in send_in_chunks(_with_good_files(rows, files), send, first=MOST_ROWS, room=room_for(site)):
         for row, problems in checked:
             for problem in problems:
                 _complain(rows, row, problem)

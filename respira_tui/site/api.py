@@ -38,6 +38,7 @@ if TYPE_CHECKING:
         Progress,
         Pulse,
         Restore,
+        RowsRun,
         Run,
         Session,
         SessionDetail,
@@ -199,16 +200,16 @@ class Site:
 
     @parsed
     def run_rows(
-        self, playbook_id: str, session_id: str, rows: dict[str, Args], *, version: int
-    ) -> list[Run]:
-        """Run rows, given by run id, in order, and answer for as many as fit one request.
+        self, playbook_id: str, session_id: str, rows: dict[str, Args], *, version: int, ms: int | None = None
+    ) -> RowsRun:
+        """Run rows, given by run id, in order, and answer for as many as fit one request, or `ms`.
 
         Sending a row again is safe: one that has ended answers with its outcome, and one that was
         interrupted is undone first.
         """
         listed = [{"id": run_id, "args": args} for run_id, args in rows.items()]
         body = {"playbook": playbook_id, "version": version, "session": session_id, "rows": listed}
-        return self.request("POST", "/batches", client=self.client, **body)
+        return self.request("POST", "/batches", client=self.client, ms=ms, **body)
 
     def cancel(self, session_id: str) -> None:
         """Ask the session's run to stop before its next step, and undo itself."""

@@ -195,6 +195,14 @@ class SessionDetail(Session):
     effects: list[Effect] = []
 
 
+class RowsRun(Model):
+    """One request's part of a batch, and what the whole session has done so far."""
+
+    runs: list[Run]
+    change_count: int = 0
+    effects: list[Effect] = []
+
+
 class Conflict(Model):
     object: str
     label: str

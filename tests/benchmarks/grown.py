@@ -89,7 +89,7 @@ class GrownSite:
         while rows:
             for ran in self.site.run_rows(
                 "one-post", self.batch_session, dict([*rows.items()][:500]), version=1
-            ):
+            ).runs:
                 del rows[ran.id]
         tables = ", ".join(name.decode() for (name,) in self.wordpress.db.query("SHOW TABLES"))
         self.wordpress.db.query(f"ANALYZE TABLE {tables}")

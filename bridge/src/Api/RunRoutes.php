@@ -4,6 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\Api;
 
 use RespiraTui\Abilities\InvokeTool;
+use RespiraTui\Limits;
 use RespiraTui\Playbooks\Analysis;
 use RespiraTui\Playbooks\Inputs;
 use RespiraTui\Playbooks\Problems;
@@ -39,8 +40,9 @@ final class RunRoutes {
 
 	public static function run( Request $request ): array {
 		$progress = array();
-		$watcher  = static function ( array $event ) use ( $request, &$progress ): void {
+		$watcher  = static function ( array $event ) use ( $request, &$progress ): bool {
 			$request->emit ? ( $request->emit )( $event ) : array_push( $progress, $event );
+			return null !== $request->emit;
 		};
 		$id       = $request->optional( 'id', 'string' ) ?? History::new_id();
 		$session  = $request->optional( 'session', 'string' );
@@ -60,7 +62,9 @@ final class RunRoutes {
 
 			$rows[ $row->required( 'id', 'string' ) ] = $row->args();
 		}
-		return $rows ? Runner::run_rows( $playbook, $rows, $request->required( 'session', 'string' ), $request->origin() ) : array();
+		$session = $request->required( 'session', 'string' );
+		$seconds = $request->count( 'ms', PHP_INT_MAX, Limits::BATCH_SECONDS * 1000 ) / 1000;
+		return $rows ? Runner::run_rows( $playbook, $rows, $session, $request->origin(), $seconds ) : array( 'runs' => array() );
 	}
 
 	public static function progress( Request $request, string $id ): array {

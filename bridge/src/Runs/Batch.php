@@ -16,10 +16,12 @@ final class Batch {
 	public array $statuses = array();
 
 	private Session $session;
+	private Lookout $lookout;
 	private array $origin;
 
 	public function __construct( Session $session, array $origin ) {
 		$this->session = $session;
+		$this->lookout = new Lookout( $session );
 		$this->origin  = $origin;
 	}
 
@@ -44,8 +46,8 @@ final class Batch {
 	 * @param Job[]    $jobs One for each id.
 	 * @return array[] An outcome for each of the first rows.
 	 */
-	public function run( array $ids, array $jobs ): array {
-		$deadline = microtime( true ) + Limits::BATCH_SECONDS;
+	public function run( array $ids, array $jobs, float $seconds ): array {
+		$deadline = microtime( true ) + $seconds;
 		$earlier  = $this->earlier_outcomes( $ids );
 		$outcomes = array();
 		foreach ( $ids as $index => $id ) {
@@ -61,7 +63,7 @@ final class Batch {
 	}
 
 	private function run_row( string $id, Job $job ): array {
-		$outcome          = ( new LiveRun( $id, $this->session, null ) )->execute( $job, $this->origin );
+		$outcome          = ( new LiveRun( $id, $this->lookout, null ) )->execute( $job, $this->origin );
 		$this->statuses[] = $outcome['status'];
 		return $outcome;
 	}

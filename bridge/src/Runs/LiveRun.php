@@ -8,14 +8,12 @@ use RespiraTui\Caches;
 use RespiraTui\Playbooks\Templates\Html;
 use RespiraTui\Refusal;
 use RespiraTui\Sessions\Aftermath;
+use RespiraTui\Sessions\Journal\Entry;
 use RespiraTui\Sessions\Journal\Journal;
-use RespiraTui\Sessions\Journal\Objects;
 use RespiraTui\Sessions\Log;
 use RespiraTui\Sessions\Restore\Restorer;
 use RespiraTui\Sessions\Session;
 use RespiraTui\Storage\Db;
-use RespiraTui\Storage\SiteLock;
-use RespiraTui\Storage\Tables;
 use RespiraTui\Tools\Tool;
 use stdClass;
 use Throwable;
@@ -23,28 +21,29 @@ use WP_Error;
 
 /** One run inside a session, with the journal on: all of its steps take effect, or none. */
 final class LiveRun extends Execution {
-	/** Caches, the lock and Cancel are looked at before any step that begins this long after the last look. */
-	private const LOOK_SECONDS = 0.05;
 	private const DIE_HANDLERS = array( 'wp_die_handler', 'wp_die_json_handler', 'wp_die_ajax_handler' );
 
 	private static ?self $current = null;
-	private static float $looked_at = 0.0;
 
 	private string $id;
 	private Session $session;
+	private Lookout $lookout;
 	private Journal $journal;
 	private ?Closure $watcher;
 	private stdClass $input;
 	/** How many secrets were known when the input was last recorded. */
 	private int $secrets_recorded = 0;
+	/** @var array<string, true> The objects that the current step has changed. */
+	private array $touched = array();
 
-	/** @param ?Closure(array): void $watcher Hears of each step as it ends. */
-	public function __construct( string $id, Session $session, ?Closure $watcher ) {
+	/** @param ?Closure(array): bool $watcher Hears of each step as it ends. It returns false where its client has to poll the log. */
+	public function __construct( string $id, Lookout $lookout, ?Closure $watcher ) {
 		parent::__construct();
 		$this->id      = $id;
-		$this->session = $session;
+		$this->lookout = $lookout;
+		$this->session = $lookout->session;
 		$this->watcher = $watcher;
-		$this->journal = new Journal( static fn(): Log => $session->log(), $this->secrets );
+		$this->journal = new Journal( static fn(): Log => $lookout->session->log(), $this->secrets );
 	}
 
 	/** The run's outcome. Needs the lock. */
@@ -92,7 +91,7 @@ final class LiveRun extends Execution {
 			$this->session->save();
 		}
 		$this->journal->means_options = in_array( $tool->capability, array( 'manage_options', 'edit_theme_options' ), true );
-		TermCounts::before( $tool );
+		Recounts::before( $tool );
 		if ( ! $tool->writes() ) {
 			return $tool->read( $args, $this );
 		}
@@ -106,22 +105,7 @@ final class LiveRun extends Execution {
 	}
 
 	protected function before_step(): void {
-		if ( microtime( true ) - self::$looked_at < self::LOOK_SECONDS ) {
-			return;
-		}
-		Caches::forget_runtime();
-		Objects::forget();
-		if ( SiteLock::renew() ) {
-			$this->session->log()->renumber();
-		}
-		$state           = Db::rows( 'SELECT status, cancelled FROM ' . Tables::name( 'sessions' ) . " WHERE number = {$this->session->number}" )[0];
-		self::$looked_at = microtime( true );
-		if ( 'running' !== $state['status'] ) {
-			throw new Refusal( 'respira_lock_lost', 'The database connection dropped, and another run or restore came in between.', 409 );
-		}
-		if ( $state['cancelled'] ) {
-			throw new Refusal( 'respira_run_cancelled', 'The run was cancelled.', 409 );
-		}
+		$this->lookout->look_if_due();
 	}
 
 	protected function end_step( bool $succeeded ): void {
@@ -130,12 +114,11 @@ final class LiveRun extends Execution {
 
 	protected function record( array $step ): void {
 		$this->mask_input_again();
-		$objects                = array_keys( $this->journal->touched );
-		$this->journal->touched = array();
+		$objects       = array_keys( $this->touched );
+		$this->touched = array();
 		$this->session->log()->add( 'step', compact( 'step', 'objects' ) );
-		if ( $this->watcher ) {
+		if ( $this->watcher && ! ( $this->watcher )( Runs::progress_event( $this->session, $step, $objects ) ) ) {
 			$this->session->log()->flush();
-			( $this->watcher )( Runs::progress_event( $this->session, $step, $objects ) );
 		}
 	}
 
@@ -151,7 +134,7 @@ final class LiveRun extends Execution {
 		}
 		self::$current = $this;
 		Aftermath::watch_for_exit();
-		$this->journal->start();
+		$this->journal->start( fn( array $entries ) => $this->note_changes( $entries ) );
 		try {
 			return $work();
 		} finally {
@@ -159,6 +142,16 @@ final class LiveRun extends Execution {
 			self::$current = null;
 			foreach ( self::DIE_HANDLERS as $hook ) {
 				remove_filter( $hook, $die, PHP_INT_MAX );
+			}
+		}
+	}
+
+	/** @param Entry[] $entries */
+	private function note_changes( array $entries ): void {
+		Recounts::note( $entries );
+		foreach ( $entries as $entry ) {
+			if ( $entry->shown ) {
+				$this->touched[ $entry->object ] = true;
 			}
 		}
 	}

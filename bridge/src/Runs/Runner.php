@@ -38,7 +38,7 @@ final class Runner {
 				if ( ! $session ) {
 					return Runs::cancelled_early( $id ) + $job->subject();
 				}
-				$run = ( new LiveRun( $id, $session, $watcher ) )->execute( $job, $origin );
+				$run = ( new LiveRun( $id, new Lookout( $session ), $watcher ) )->execute( $job, $origin );
 				self::close( $session, $job, array( $run['status'] ) );
 				return $run + array( 'effects' => $session->log()->effects( "run = '$id'" ), 'restorable' => $session->facts->restorable_count > 0 );
 			}
@@ -47,23 +47,23 @@ final class Runner {
 
 	/**
 	 * @param array<string, stdClass> $rows Each row's input, by its run's id.
-	 * @return array[] An outcome for each of the first rows, as many as there was time for.
+	 * @return array The outcomes of the first rows, as many as there was time for, and what the whole session has done.
 	 */
-	public static function run_rows( stdClass $playbook, array $rows, string $session_id, array $origin ): array {
+	public static function run_rows( stdClass $playbook, array $rows, string $session_id, array $origin, float $seconds ): array {
 		$ids = array_map( 'strval', array_keys( $rows ) );
 		self::require_ids( $session_id, ...$ids );
 		$first = Job::of_playbook( $playbook, reset( $rows ) );
 		$jobs  = array_map( array( $first, 'with' ), array_values( $rows ) );
 		return Recovery::then(
-			static function () use ( $ids, $first, $jobs, $session_id, $origin ): array {
+			static function () use ( $ids, $first, $jobs, $session_id, $origin, $seconds ): array {
 				$session = self::open( $session_id, 'batch', $first, $origin );
 				if ( ! $session ) {
-					return array( Runs::cancelled_early( $ids[0] ) );
+					return array( 'runs' => array( Runs::cancelled_early( $ids[0] ) ) );
 				}
 				$batch    = new Batch( $session, $origin );
-				$outcomes = $batch->run( $ids, $jobs );
+				$outcomes = $batch->run( $ids, $jobs, $seconds );
 				self::close( $session, $first, $batch->statuses );
-				return $outcomes;
+				return array( 'runs' => $outcomes, 'change_count' => $session->facts->change_count, 'effects' => $session->log()->effects() );
 			}
 		);
 	}
@@ -121,7 +121,7 @@ final class Runner {
 
 	/** @param string[] $statuses Of the runs that this request made. */
 	private static function close( Session $session, Job $job, array $statuses ): void {
-		TermCounts::catch_up( $session );
+		Recounts::catch_up( $session );
 		$facts                = $session->facts;
 		$facts->run_count    += count( $statuses );
 		$facts->failed_count += count( array_keys( $statuses, 'failed', true ) );

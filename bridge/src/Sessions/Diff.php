@@ -39,7 +39,7 @@ final class Diff {
 	/** @param string[] $objects */
 	public static function of( Log $log, array $objects ): array {
 		$by_object = array_fill_keys( $objects, array() );
-		foreach ( $log->entries( $objects, 'shown = 1' ) as $entry ) {
+		foreach ( $log->shown_entries( $objects ) as $entry ) {
 			$by_object[ $entry->object ][] = $entry;
 		}
 		return array_values( array_map( array( self::class, 'change' ), array_filter( $by_object ) ) );

@@ -30,12 +30,15 @@ final class Log {
 	private ?int $seq;
 	/** @var array[] */
 	private array $unsaved = array();
+	/** @var array<string, true>|null The objects that have saved entries, where this process has written the whole log. */
+	private ?array $saved_objects;
 	/** @var array<array{kind: string, table: ?string, rows: array[]}>|null The records added during a hook's transaction. */
 	private ?array $at_risk = null;
 
 	public function __construct( int $session, bool $is_new = false ) {
-		$this->session = $session;
-		$this->seq     = $is_new ? 0 : null;
+		$this->session       = $session;
+		$this->seq           = $is_new ? 0 : null;
+		$this->saved_objects = $is_new ? array() : null;
 	}
 
 	/** @param string $object An entry's object, or the status of a run's end. */
@@ -68,9 +71,12 @@ final class Log {
 
 	public function flush(): void {
 		while ( $this->unsaved ) {
-			$count = $this->fitting_one_statement();
-			Db::insert( Tables::name( 'log' ), array_slice( $this->unsaved, 0, $count ) );
-			$this->unsaved = array_slice( $this->unsaved, $count );
+			$rows = array_slice( $this->unsaved, 0, $this->fitting_one_statement() );
+			Db::insert( Tables::name( 'log' ), $rows );
+			$this->unsaved = array_slice( $this->unsaved, count( $rows ) );
+			if ( null !== $this->saved_objects ) {
+				$this->saved_objects += array_fill_keys( array_column( $rows, 'object' ), true );
+			}
 		}
 	}
 
@@ -94,7 +100,8 @@ final class Log {
 
 	/** Another process has appended since. */
 	public function renumber(): void {
-		$this->seq = $this->highest();
+		$this->seq           = $this->highest();
+		$this->saved_objects = null;
 		foreach ( array_keys( $this->unsaved ) as $index ) {
 			$this->unsaved[ $index ]['seq'] = ++$this->seq;
 		}
@@ -110,7 +117,7 @@ final class Log {
 			for ( $seq = $row['seq'] - 1; strlen( $text ) < $row['size'] && $seq > 0; $seq-- ) {
 				$text = Db::value( 'SELECT data FROM ' . $this->from( "seq = $seq" ) ) . $text;
 			}
-			$rows[ $index ]['data'] = unserialize( base64_decode( $text ), array( 'allowed_classes' => array( stdClass::class ) ) );
+			$rows[ $index ]['data'] = self::decode( $text );
 		}
 		return $rows;
 	}
@@ -137,6 +144,26 @@ final class Log {
 			$entry         = Entry::revive( $row['data'] );
 			$entry->undone = (bool) $row['undone'];
 			$entries[]     = $entry;
+		}
+		return $entries;
+	}
+
+	/**
+	 * Those that people would call changes, saved or not. It asks the database only where it must, since a watched run calls it for each step.
+	 *
+	 * @param string[] $objects
+	 * @return Entry[] In order.
+	 */
+	public function shown_entries( array $objects ): array {
+		if ( in_array( 'piece', array_column( $this->unsaved, 'kind' ), true ) ) {
+			$this->flush();
+		}
+		$wanted  = array_flip( $objects );
+		$entries = $this->entries( array_keys( array_intersect_key( $wanted, $this->saved_objects ?? $wanted ) ), 'shown = 1' );
+		foreach ( $this->unsaved as $row ) {
+			if ( $row['shown'] && isset( $wanted[ $row['object'] ] ) ) {
+				$entries[] = Entry::revive( self::decode( $row['data'] ) );
+			}
 		}
 		return $entries;
 	}
@@ -200,6 +227,10 @@ final class Log {
 
 	public function drop_intents(): void {
 		$this->delete( "(kind IN ('intent', 'upload') OR (kind = 'piece' AND object <> ''))" );
+	}
+
+	private static function decode( string $text ): array {
+		return unserialize( base64_decode( $text ), array( 'allowed_classes' => array( stdClass::class ) ) );
 	}
 
 	private function highest(): int {

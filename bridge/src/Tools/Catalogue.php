@@ -39,30 +39,32 @@ final class Catalogue {
 		FlowTools::class,
 		InvokeTool::class,
 	);
+	private const FILTER      = 'respira_tui_tools';
 	private const DESTRUCTIVE = '/delete|restoresnapshot|restoresession|applybuilderpatch/';
 	private const DELETABLE   = array( 'post', 'page', 'custom_post', 'media', 'term', 'comment', 'menu', 'menu_item', 'option', 'user', 'plugin' );
 	private const MANAGEMENT  = '/^(respira|wordpress)?((create|list|get|update)playbooks?|(begin|end)session|(list|get|diff)snapshots?)$/D';
 
-	/** @var array<string, Tool>|null */
-	private static ?array $tools = null;
+	/** @var array<string, Tool> */
+	private static array $tools = array();
+	/** @var string[] The providers whose tools are not built yet. */
+	private static array $waiting = self::PROVIDERS;
 
 	/** Schemas name the site's post types and taxonomies, so each request builds them anew. */
 	public static function forget(): void {
-		self::$tools = null;
+		self::$tools   = array();
+		self::$waiting = self::PROVIDERS;
 	}
 
 	/** @return array<string, Tool> */
 	public static function all(): array {
-		if ( null === self::$tools ) {
-			$own         = array_merge( ...array_map( static fn( string $provider ): array => $provider::tools(), self::PROVIDERS ) );
-			$allowed     = static fn( $tool ): bool => $tool instanceof Tool && ! self::is_destructive( $tool->name );
-			self::$tools = array_column( array_filter( (array) apply_filters( 'respira_tui_tools', $own ), $allowed ), null, 'name' );
-		}
+		self::build_until( null );
 		return self::$tools;
 	}
 
 	public static function get( string $name ): Tool {
-		$tool = self::all()[ $name ] ?? null;
+		// The filter is given every tool, and may replace any.
+		self::build_until( has_filter( self::FILTER ) ? null : $name );
+		$tool = self::$tools[ $name ] ?? null;
 		if ( $tool ) {
 			return $tool;
 		}
@@ -92,6 +94,18 @@ final class Catalogue {
 			'refused' => array_map( static fn( string $name ): array => array( 'name' => $name, 'reason' => self::reason( $name ) ), $refused ),
 			'filters' => Filters::describe(),
 		);
+	}
+
+	/** Most runs need only the first provider's tools. */
+	private static function build_until( ?string $name ): void {
+		while ( self::$waiting && ! isset( self::$tools[ $name ?? '' ] ) ) {
+			self::$tools += array_column( self::$waiting[0]::tools(), null, 'name' );
+			array_shift( self::$waiting );
+			if ( ! self::$waiting ) {
+				$allowed     = static fn( $tool ): bool => $tool instanceof Tool && ! self::is_destructive( $tool->name );
+				self::$tools = array_column( array_filter( (array) apply_filters( self::FILTER, array_values( self::$tools ) ), $allowed ), null, 'name' );
+			}
+		}
 	}
 
 	private static function is_destructive( string $name ): bool {

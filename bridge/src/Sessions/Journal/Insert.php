@@ -14,6 +14,8 @@ final class Insert extends Write {
 	public array $tuples = array();
 	/** The table's highest key beforehand, where the statement leaves its keys to the database. */
 	public ?int $mark = null;
+	/** @var array<string, array>|null The rows that it added, by place, where they were seen in passing. */
+	public ?array $rows_seen = null;
 
 	public static function read_ahead( Statement $statement, Table $table ): ?self {
 		$write             = new self( $table );
@@ -133,7 +135,7 @@ final class Insert extends Write {
 
 	private function rows_above_mark(): array {
 		$counter = $this->table->counter;
-		$rows    = $this->table->where( Db::name( $counter ) . " > $this->mark" );
+		$rows    = $this->rows_seen ?? $this->table->where( Db::name( $counter ) . " > $this->mark" );
 		// Only for posts, where it pays: other tables may hand out a deleted row's number again.
 		if ( 'posts' === $this->table->role && $rows ) {
 			$this->table->saw( (int) max( array_column( $rows, $counter ) ) );

@@ -22,10 +22,9 @@ final class Journal {
 	public Secrets $secrets;
 	/** Whether options written from now on are the step's own purpose. */
 	public bool $means_options = false;
-	/** @var array<string, true> The objects changed since this was last emptied. */
-	public array $touched = array();
 
 	private Closure $open_log;
+	private ?Closure $listener = null;
 	private ?Log $log = null;
 	private Outside $outside;
 	/** @var Write[] */
@@ -50,15 +49,18 @@ final class Journal {
 		return self::$active;
 	}
 
-	public function start(): void {
+	/** @param ?Closure(Entry[]): void $listener Hears of the entries as they are recorded. */
+	public function start( ?Closure $listener = null ): void {
 		self::$active     = $this;
+		$this->listener   = $listener;
 		$this->hook_depth = count( $GLOBALS['wp_current_filter'] );
 		add_filter( 'query', array( $this, 'watch' ), PHP_INT_MAX );
 		$this->outside->start();
 	}
 
 	public function stop(): void {
-		self::$active = null;
+		self::$active   = null;
+		$this->listener = null;
 		remove_filter( 'query', array( $this, 'watch' ), PHP_INT_MAX );
 		$this->outside->stop();
 	}
@@ -120,12 +122,12 @@ final class Journal {
 			$is_option             = 0 === strncmp( $entry->object, 'option:', 7 );
 			$entry->aside          = $is_option ? ! $this->means_options : $in_hook && $GLOBALS['wpdb']->postmeta === $entry->table;
 			$entry->secret_columns = $this->secrets->columns_in( $entry->before ) + $this->secrets->columns_in( $entry->after );
-			if ( $entry->shown ) {
-				$this->touched[ $entry->object ] = true;
-			}
 		}
 		if ( $entries ) {
 			$this->log()->add_entries( $entries );
+		}
+		if ( $this->listener ) {
+			( $this->listener )( $entries );
 		}
 	}
 
@@ -133,6 +135,9 @@ final class Journal {
 		$verb = Statement::verb( $sql );
 		if ( $this->transaction ) {
 			$this->catch_up_with_transaction();
+		}
+		if ( $this->new_post ) {
+			$this->new_post->overhear();
 		}
 		if ( $this->pending ) {
 			$this->note_outcome();

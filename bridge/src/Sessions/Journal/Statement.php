@@ -12,6 +12,7 @@ final class Statement {
 	private const NOT_ALIASES  = array( 'ON', 'USING', 'INNER', 'LEFT', 'RIGHT', 'CROSS', 'NATURAL', 'USE', 'FORCE', 'IGNORE' );
 	private const TAILS        = array( 'WHERE', 'ORDER', 'LIMIT' );
 
+	public string $sql;
 	public string $verb;
 	/** @var array<string, string> The tables that may be written, by alias. */
 	public array $targets = array();
@@ -28,7 +29,6 @@ final class Statement {
 	public ?string $select = null;
 	public bool $overwrites = false;
 
-	private string $sql;
 	private array $tokens;
 	private int $at = 1;
 

@@ -4,19 +4,20 @@ declare( strict_types=1 );
 namespace RespiraTui\Sessions\Restore;
 
 use RespiraTui\Caches;
-use RespiraTui\Sessions\Journal\Entry;
 use RespiraTui\Sessions\Log;
+use RespiraTui\Sessions\Visibility;
 
 /** Writes pages back, and leaves counts and caches right. */
 final class Rewind {
 	private ?Log $log;
 	private Counts $counts;
-	private bool $changed_public = false;
+	private Visibility $visibility;
 
 	/** @param ?Log $log Where the edits are recorded ahead of the write, so that they can be undone in turn. */
 	public function __construct( ?Log $log ) {
-		$this->log    = $log;
-		$this->counts = new Counts();
+		$this->log        = $log;
+		$this->counts     = new Counts();
+		$this->visibility = new Visibility();
 	}
 
 	public function write( Page $page ): void {
@@ -28,7 +29,7 @@ final class Rewind {
 			$this->log->add_entries( $entries );
 			$this->log->flush();
 		}
-		$this->changed_public = $this->changed_public || self::are_public( $entries );
+		$this->visibility->note( $entries );
 		// An earlier attempt may have written a row and died before this care, so rows that are already back get it too.
 		foreach ( $page->trails as $place => $trail ) {
 			$entries[ $place ] ??= $trail->first;
@@ -39,7 +40,7 @@ final class Rewind {
 			$this->counts->note( $entries );
 			// Counting can wait only where a log would tell a recovery what to count.
 			if ( ! $this->log ) {
-				$this->counts->redo();
+				$this->recount();
 			}
 			Aftercare::clean_caches( $entries );
 		}
@@ -48,31 +49,16 @@ final class Rewind {
 
 	/** @param string[] $transients Those that the session set or dropped, and which may since have been built from its changes. */
 	public function finish( array $transients ): void {
-		$this->counts->redo();
+		$this->recount();
 		foreach ( array_unique( $transients ) as $name ) {
 			delete_transient( $name );
 		}
-		if ( $this->changed_public ) {
+		if ( $this->visibility->is_public() ) {
 			Caches::purge_pages();
 		}
 	}
 
-	/**
-	 * Whether visitors can tell: not of drafts, and not of bookkeeping.
-	 *
-	 * @param Entry[] $entries
-	 */
-	private static function are_public( array $entries ): bool {
-		$shown  = array();
-		$drafts = array();
-		foreach ( $entries as $entry ) {
-			if ( $entry->shown ) {
-				$shown[ $entry->object ] = true;
-			}
-			if ( 'draft' === ( $entry->about['post_status'] ?? null ) && 'draft' === ( $entry->after['post_status'] ?? 'draft' ) ) {
-				$drafts[ $entry->object ] = true;
-			}
-		}
-		return (bool) array_diff_key( $shown, $drafts );
+	private function recount(): void {
+		$this->visibility->count_terms( array( $this->counts, 'redo' ) );
 	}
 }
