@@ -30,7 +30,7 @@ def mcp(
     Over HTTP, clients send a bearer token: RESPIRA_MCP_TOKEN, or else one that is made once and kept in a
     file that only you can read.
     """
-    from respira_tui.mcp import Rights, load, serve_http, serve_stdio
+    from respira_tui.mcp import Rights, prepare, serve_http, serve_stdio
 
     if host and port is None:
         raise click.UsageError("--host goes with --http.")
@@ -38,12 +38,9 @@ def mcp(
     rights = Rights(only_playbooks=only_playbooks, force=allow_force)
     context = click.get_current_context()
     site = context.with_resource(invocation.open_site(terminal_prompter(), client="mcp"))
-    # WP-CLI boots meanwhile. Over REST nothing does, and a refusal should not wait.
-    if site.connection.kind != "rest":
-        load()
-    announce(site)
+    toolbox = prepare(site, rights, announce)
     if port is None:
-        serve_stdio(site, rights)
+        serve_stdio(toolbox)
         return
 
     from respira_tui.site.addresses import is_loopback
@@ -55,7 +52,7 @@ def mcp(
     note(dim(f"The bearer token is in {source}"))
     if not is_loopback(host):
         note(warn("! This is plain HTTP, so the network can read the token. Put TLS in front of it."))
-    serve_http(site, rights, listener, token)
+    serve_http(toolbox, listener, token)
 
 
 def _token() -> tuple[str, str | Path]:

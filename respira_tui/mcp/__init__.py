@@ -2,13 +2,20 @@
 
 from __future__ import annotations
 
+import threading
 from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from respira_tui.background import in_background
+from respira_tui.site import replies
+from respira_tui.site.imports import put_off
+
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from socket import socket
 
+    from respira_tui.mcp.toolbox import Toolbox
     from respira_tui.site.api import Site
 
 
@@ -20,18 +27,43 @@ class Rights:
     force: bool = False
 
 
-def load() -> None:
-    """Import the SDK now, such as while WordPress boots."""
-    import_module("respira_tui.mcp.transports")
+def prepare(site: Site, rights: Rights, greet: Callable[[Site], None]) -> Toolbox:
+    """The SDK loads while the site is greeted and asked for its tools."""
+    loading = threading.Thread(target=_load)
+    loading.start()
+    try:
+        greet(site)
+        from respira_tui.mcp.toolbox import Toolbox
+
+        toolbox = Toolbox(site, rights)
+        # The first request for the list meets any failure again, and reports it.
+        in_background(toolbox.refresh)
+    finally:
+        loading.join()
+    return toolbox
 
 
-def serve_stdio(site: Site, rights: Rights) -> None:
+def serve_stdio(toolbox: Toolbox) -> None:
     from respira_tui.mcp import transports
 
-    transports.serve_stdio(site, rights)
+    transports.serve_stdio(toolbox)
 
 
-def serve_http(site: Site, rights: Rights, listener: socket, token: str) -> None:
+def serve_http(toolbox: Toolbox, listener: socket, token: str) -> None:
     from respira_tui.mcp import transports
 
-    transports.serve_http(site, rights, listener, token)
+    transports.serve_http(toolbox, listener, token)
+
+
+def _load() -> None:
+    replies.load()
+
+    from pydantic import BaseModel
+
+    # The SDK declares hundreds of models, and its packages bring a client and a second server along.
+    BaseModel.model_config["defer_build"] = True
+    try:
+        put_off("mcp", "mcp.server")
+        import_module("respira_tui.mcp.transports")
+    finally:
+        del BaseModel.model_config["defer_build"]

@@ -53,7 +53,9 @@ def _modern(schema: Schema) -> Schema:
 def _describing(schema: Schema) -> Schema:
     """Clients check a result after its writes, so its schema keeps the types and demands nothing else."""
     kept: Schema = {k: schema[k] for k in ("type", "description", "properties", "items") if k in schema}
-    return _map_children(_modern(kept), _describing)
+    if kept.get("type") == "array":
+        kept.setdefault("items", {})
+    return _map_children(kept, _describing)
 
 
 def _map_children(schema: Schema, convert: Callable[[Schema], Schema]) -> Schema:

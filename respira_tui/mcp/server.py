@@ -10,20 +10,21 @@ from difflib import get_close_matches
 from itertools import count
 from typing import Any
 
-from mcp import MCPError, types
+from mcp import types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import NotificationOptions, Server
 from mcp.server.models import InitializationOptions
 from mcp.server.session import ServerSession
 from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, ToolsListChanged
+from mcp.shared.exceptions import MCPError
 
 from respira_tui import __version__
 from respira_tui.errors import ConnectError, RespiraError
-from respira_tui.mcp import Rights, outcomes
+from respira_tui.mcp import outcomes
 from respira_tui.mcp.tool import Agent, AgentTool, Call, Outcome
 from respira_tui.mcp.toolbox import Toolbox
 from respira_tui.playbook.schema import check_value
-from respira_tui.site.api import ProgressHandler, Site
+from respira_tui.site.api import ProgressHandler
 from respira_tui.site.models import Progress
 
 Context = ServerRequestContext[Any, Any]
@@ -38,10 +39,10 @@ _MOST_LISTENERS = 256
 
 
 class PlaybookServer(Server[None]):
-    def __init__(self, site: Site, rights: Rights) -> None:
-        self._site = site
+    def __init__(self, toolbox: Toolbox) -> None:
+        self._site = site = toolbox.site
         self._used_at = time.monotonic()
-        self._toolbox = Toolbox(site, rights)
+        self._toolbox = toolbox
         self._agents: defaultdict[str, Agent] = defaultdict(Agent)
         # Newer clients subscribe to changes; those that shake hands are told unasked.
         self._bus = InMemorySubscriptionBus()
@@ -67,13 +68,15 @@ class PlaybookServer(Server[None]):
         tool = self._toolbox.tools.get(name)
         return tool.args if tool else None
 
-    async def _list_tools(self, context: Context, _: object) -> types.ListToolsResult:
+    async def _list_tools(self, context: Context, _: object) -> Any:
         try:
             await self._refresh()
         except RespiraError as error:
             message = f"{error.message} {error.hint}".strip()
             raise MCPError(types.INTERNAL_ERROR, message, error.as_json()) from error
-        return types.ListToolsResult(tools=[_describe(tool) for tool in self._toolbox.listed()])
+        # As plain JSON, which the SDK checks all the same. Models would be built only to be taken apart.
+        empty = types.ListToolsResult(tools=[]).model_dump(by_alias=True, exclude_none=True)
+        return empty | {"tools": [_describe(tool) for tool in self._toolbox.listed()]}
 
     async def _call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         self._used_at = time.monotonic()
@@ -146,22 +149,16 @@ class PlaybookServer(Server[None]):
             await asyncio.sleep(pause)
 
 
-def _describe(tool: AgentTool) -> types.Tool:
-    annotations = types.ToolAnnotations(
-        title=tool.title,
-        read_only_hint=not tool.writes,
-        destructive_hint=tool.overwrites,
-        idempotent_hint=not tool.writes,
-        open_world_hint=tool.reaches_out,
-    )
-    return types.Tool(
-        name=tool.name,
-        title=tool.title,
-        description=tool.description,
-        input_schema=tool.args,
-        output_schema=tool.output,
-        annotations=annotations,
-    )
+def _describe(tool: AgentTool) -> dict[str, Any]:
+    annotations = {
+        "title": tool.title,
+        "readOnlyHint": not tool.writes,
+        "destructiveHint": tool.overwrites,
+        "idempotentHint": not tool.writes,
+        "openWorldHint": tool.reaches_out,
+    }
+    words = {"name": tool.name, "title": tool.title, "description": tool.description}
+    return words | {"inputSchema": tool.args, "outputSchema": tool.output, "annotations": annotations}
 
 
 def _client_of(context: Context) -> str:

@@ -1,12 +1,15 @@
 """The table of tools, kept in step with the site."""
 
 import threading
+from collections.abc import Iterable
 
 from respira_tui.mcp import Rights, managing, running, undoing
 from respira_tui.mcp.tool import AgentTool
-from respira_tui.playbook.models import PlaybookSummary
+from respira_tui.playbook.models import Playbook, PlaybookSummary
 from respira_tui.runs.pushing import fetch
 from respira_tui.site.api import Site
+
+Editions = dict[str, tuple[tuple[object, ...], AgentTool]]  # by a playbook's id
 
 
 class Toolbox:
@@ -14,21 +17,21 @@ class Toolbox:
 
     def __init__(self, site: Site, rights: Rights) -> None:
         self.tools: dict[str, AgentTool] = {}
-        self._site = site
+        self.site = site
         self._rights = rights
         self._stamp: str | None = None
-        self._playbooks: dict[str, tuple[str | None, AgentTool]] = {}  # by id, each with its edition
+        self._playbooks: Editions = {}
         self._lock = threading.Lock()
 
     def listed(self) -> list[AgentTool]:
         """The rest can still be called, so that the site says why not."""
-        can_manage = self._site.info.user.can_manage
+        can_manage = self.site.info.user.can_manage
         return [tool for tool in self.tools.values() if can_manage or not tool.for_managers]
 
     def refresh(self) -> bool:
         """Whether a client that has listed the tools should list them again."""
         with self._lock:
-            stamp = self._site.pulse().definitions
+            stamp = self.site.pulse().definitions
             if stamp == self._stamp:
                 return False
             before, self.tools = self.tools, self._build()
@@ -36,26 +39,34 @@ class Toolbox:
             return not is_first and self.tools != before
 
     def _build(self) -> dict[str, AgentTool]:
-        catalogue = self._site.catalogue
+        catalogue = self.site.catalogue
         tools: dict[str, AgentTool] = {}
         if not self._rights.only_playbooks:
             own = managing.tools(catalogue) + undoing.tools(may_force=self._rights.force)
             for tool in [*own, *map(running.content_tool, catalogue.tools)]:
                 tools.setdefault(tool.name, tool)
         by_name = {tool.name: tool for tool in catalogue.tools}
-        editions = {summary.id: _edition(summary) for summary in self._site.playbooks()}
-        known = {key: kept for key, kept in self._playbooks.items() if kept[0] == editions.get(key)}
-        changed = [key for key in editions if key not in known]
-        for playbook in fetch(self._site, changed).values() if changed else ():
+        known, changed = self._changes()
+        for playbook in changed:
             name = f"playbook_{playbook.id}"
             # A plugin may add a tool of any name. No id holds an underscore, so this takes no playbook's.
             while name in by_name:
                 name += "_"
-            known[playbook.id] = editions.get(playbook.id), running.playbook_tool(playbook, name, by_name)
+            known[playbook.id] = _edition(playbook), running.playbook_tool(playbook, name, by_name)
         self._playbooks = known
         return tools | {tool.name: tool for _, (_, tool) in sorted(known.items())}
 
+    def _changes(self) -> tuple[Editions, Iterable[Playbook]]:
+        """The playbooks' tools that still hold, and the playbooks that need a new one."""
+        if not self._playbooks:
+            return {}, self.site.full_playbooks()
+        editions = {summary.id: _edition(summary) for summary in self.site.playbooks()}
+        known = {key: kept for key, kept in self._playbooks.items() if kept[0] == editions.get(key)}
+        changed = [key for key in editions if key not in known]
+        fetched = fetch(self.site, changed).values() if changed else ()
+        return known, [playbook for playbook in fetched if playbook.id not in known]
 
-def _edition(summary: PlaybookSummary) -> str:
+
+def _edition(summary: PlaybookSummary) -> tuple[object, ...]:
     """It changes when the playbook is saved, and not when it runs."""
-    return summary.model_dump_json(exclude={"invocation_count", "last_invoked_at"})
+    return summary.version, summary.label, summary.description, summary.step_count

@@ -46,11 +46,12 @@ def parse(shape: type[T], reply: Any) -> T:
     return value
 
 
-def load_meanwhile() -> None:
-    def load() -> None:
-        with _building:
-            _adapter(_models()["SiteInfo"])
+def load() -> None:
+    with _building:
+        _adapter(_models()["SiteInfo"])
 
+
+def load_meanwhile() -> None:
     threading.Thread(target=load).start()
 
 
