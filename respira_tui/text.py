@@ -11,8 +11,8 @@ _ONE_LINE = _PICTURES | {ord("\n"): "↵", ord("\t"): " "}
 
 
 def printable(text: str) -> str:
-    return text.replace("\r\n", "\n").translate(_PICTURES)
+    return text if text.replace("\n", "").isprintable() else text.replace("\r\n", "\n").translate(_PICTURES)
 
 
 def one_line(text: str) -> str:
-    return text.replace("\r\n", "\n").translate(_ONE_LINE)
+    return text if text.isprintable() else text.replace("\r\n", "\n").translate(_ONE_LINE)

@@ -12,16 +12,13 @@ from respira_tui.cli.completers import playbook_ids
 from respira_tui.cli.invocation import Command, Invocation
 from respira_tui.cli.output import bad, bold, complain, dim, good, note, plain, print_json, problem_lines, say
 from respira_tui.cli.wide_options import canary_options, group_option, wide_options
-from respira_tui.errors import ConnectError, RespiraError
+from respira_tui.errors import RespiraError
 from respira_tui.formats import count
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
-    from respira_tui.playbook.models import Playbook
-    from respira_tui.site.api import Site
-
-    Outcome = tuple[str, Playbook] | RespiraError
+    from respira_tui.runs.pushing import Outcome
 
 Entry = dict[str, Any]
 
@@ -45,9 +42,6 @@ def check(invocation: Invocation, paths: Sequence[Path]) -> None:
         if error.code != "respira_no_site" or invocation.site:
             raise
         note(dim("No site: checking the shape only. Add --site to check tools and templates too."))
-    if site and (why := site.info.unavailable.get("validate")):
-        note(dim(f"Checking the shape only. {why}"))
-    is_thorough = site is not None and "validate" not in site.info.unavailable
     definitions, unreadable = {}, {}
     for file in files:
         try:
@@ -57,11 +51,14 @@ def check(invocation: Invocation, paths: Sequence[Path]) -> None:
     if site:
         from respira_tui.runs import pushing
 
-        found = pushing.check(site, list(definitions.values()))
+        found = iter(list(pushing.check(site, list(definitions.values()))))
+        if why := site.info.unavailable.get("validate"):
+            note(dim(f"Checking the shape only. {why}"))
     else:
         from respira_tui.playbook.schema import check_shape
 
         found = map(check_shape, definitions.values())
+    is_thorough = site is not None and "validate" not in site.info.unavailable
     entries = []
     for file in files:
         problems = unreadable.get(file) or [problem.model_dump(mode="json") for problem in next(found)]
@@ -104,11 +101,12 @@ def push(invocation: Invocation, paths: Sequence[Path], force: bool) -> None:
 
     from respira_tui.runs import pushing
 
-    ids = {file: definition.get("id") for file, definition in definitions.items()}
-    current = pushing.fetch(site, [name for name in ids.values() if isinstance(name, str)])
-    show = partial(invocation.command, "show")
-    outcomes = pushing.push(site, list(definitions.values()), current, force=force, show=show)
-    _each_file(invocation, site, ids, outcomes)
+    push = pushing.Push(
+        site, list(definitions.values()), force=force, show=partial(invocation.command, "show")
+    )
+    _each_file(
+        invocation, {file: definition.get("id") for file, definition in definitions.items()}, push.carry_out()
+    )
 
 
 @click.command(cls=Command)
@@ -126,57 +124,23 @@ def pull(invocation: Invocation, ids: Sequence[str], folder: Path, force: bool) 
     """Save playbooks as ID.json: those named, or all. A file with edits of its own is left alone."""
     from urllib.parse import quote
 
+    from respira_tui.runs import pulling
+
     site = invocation.connect()
     playbooks = [site.playbook(playbook_id) for playbook_id in ids] if ids else site.full_playbooks()
     # Quoted, so that no id from a site can name a file in another folder.
     files = {folder / f"{quote(playbook.id, safe='')}.json": playbook for playbook in playbooks}
     if not files:
         note("The site has no playbooks.")
-
-    def pull_one(file: Path) -> Outcome:
-        try:
-            return _pull(site, files[file], file, force), files[file]
-        except ConnectError:
-            raise
-        except RespiraError as refusal:
-            return refusal
-
     _each_file(
-        invocation, site, {file: playbook.id for file, playbook in files.items()}, map(pull_one, files)
+        invocation,
+        {file: playbook.id for file, playbook in files.items()},
+        pulling.pull(site, files, force=force),
     )
 
 
-def _pull(site: Site, playbook: Playbook, file: Path, force: bool) -> str:
-    from respira_tui.playbook.files import format_playbook, read_playbook
-    from respira_tui.site.seen import fingerprint, last_seen
-
-    existed = file.exists()
-    if existed:
-        try:
-            local = fingerprint(read_playbook(file))
-        except RespiraError:
-            local = ""
-        if local == fingerprint(playbook.definition):
-            return "unchanged"
-        # A file that equals a version on the site holds nothing that could be lost.
-        may_replace = force or local == last_seen(site, playbook.id)
-        if not may_replace and local not in (
-            fingerprint(old.definition) for old in site.versions(playbook.id)
-        ):
-            raise RespiraError(
-                "respira_local_edits",
-                "It has edits that the site does not have, so it was left alone.",
-                hint="Push it, pull into another folder with --dir, or drop the edits with --force.",
-            )
-    file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_text(format_playbook(playbook.definition), encoding="utf-8")
-    return "updated" if existed else "created"
-
-
-def _each_file(invocation: Invocation, site: Site, ids: dict[Path, Any], outcomes: Iterable[Outcome]) -> None:
+def _each_file(invocation: Invocation, ids: dict[Path, Any], outcomes: Iterable[Outcome]) -> None:
     """One file's refusal does not hold up the others."""
-    from respira_tui.site.seen import remember
-
     entries: list[Entry] = []
     invocation.known["result"] = entries
     for (file, playbook_id), outcome in zip(ids.items(), outcomes, strict=True):
@@ -187,7 +151,6 @@ def _each_file(invocation: Invocation, site: Site, ids: dict[Path, Any], outcome
                 complain(outcome.message, outcome.hint, outcome.data, about=str(file))
             continue
         status, playbook = outcome
-        remember(site, playbook)
         entries.append(entry | {"status": status, "version": playbook.version})
         if not invocation.json:
             mark = dim("=") if status == "unchanged" else good("✓")

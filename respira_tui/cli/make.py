@@ -36,12 +36,13 @@ def make(
     if not all("=" in pair for pair in pairs):
         raise click.UsageError("--vary takes INPUT=WORDS, such as --vary city=Austin.")
 
+    site = invocation.connect()
+
     from respira_tui.playbook.edits import suggest_id
     from respira_tui.playbook.files import format_playbook
     from respira_tui.playbook.marking import Mark
     from respira_tui.runs.originals import page_original, session_original
 
-    site = invocation.connect()
     original = page_original(site, page_id) if page_id else session_original(site, str(session_id))
     definition, places = original.playbook([Mark(*pair.split("=", 1)) for pair in pairs])
     for mark, times in places.items():

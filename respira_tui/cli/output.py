@@ -14,11 +14,9 @@ Cell = str | tuple[str, Style]
 
 
 def style(**look: Any) -> Style:
-    def apply(text: object) -> str:
-        safe = one_line(str(text))
-        return click.style(safe, **look) if look and safe and not os.environ.get("NO_COLOR") else safe
-
-    return apply
+    is_shown = look and not os.environ.get("NO_COLOR") and (os.isatty(1) or os.isatty(2))
+    start, end = click.style("|", **look).split("|") if is_shown else ("", "")
+    return lambda text: (safe := one_line(str(text))) and start + safe + end
 
 
 plain, bold, dim = style(), style(bold=True), style(dim=True)
@@ -27,6 +25,11 @@ good, bad, warn, accent = style(fg="green"), style(fg="red"), style(fg="yellow")
 
 def say(line: str = "") -> None:
     click.echo(line)
+
+
+def say_lines(lines: Iterable[str]) -> None:
+    """In one write."""
+    click.echo("".join(f"{line}\n" for line in lines), nl=False)
 
 
 def note(line: str = "") -> None:
@@ -80,8 +83,8 @@ def table(
             return look(set_cell_size(text, widths[column] - 1) + "…")
         return " " * room + look(text) if column in right else look(text) + " " * room
 
-    for line in lines:
-        say((indent + "  ".join(fit(*cell, column) for column, cell in enumerate(line))).rstrip())
+    shown = ("  ".join(fit(*cell, column) for column, cell in enumerate(line)) for line in lines)
+    say_lines((indent + line).rstrip() for line in shown)
 
 
 def complain(message: str, hint: str = "", data: Mapping[str, Any] | None = None, *, about: str = "") -> None:

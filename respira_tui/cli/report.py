@@ -15,6 +15,7 @@ from respira_tui.cli.output import (
     paragraph,
     plain,
     say,
+    say_lines,
     table,
     value_text,
     warn,
@@ -22,13 +23,14 @@ from respira_tui.cli.output import (
 from respira_tui.formats import count, duration
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Callable, Iterator, Sequence
 
     from respira_tui.playbook.models import Schema
     from respira_tui.site.models import Change, Effect, FieldChange, Step
 
 _STEP_MARKS = {"succeeded": good("✓"), "failed": bad("✗"), "skipped": dim("–"), "previewed": accent("○")}
 _CHANGE_MARKS = {"created": good("+"), "updated": warn("~"), "deleted": bad("-")}
+_MARGIN = f"      {dim('│')} "
 _SHORT = 60
 _NEW_TEXT_SHOWN = 600
 
@@ -48,24 +50,25 @@ def change_line(change: Change) -> str:
 
 
 def say_change(change: Change, *, full: bool = False) -> None:
-    say(change_line(change))
-    say_field_changes(change.fields, full=full)
+    say_lines([change_line(change), *_field_lines(change.fields, full)])
 
 
-def say_field_changes(fields: Sequence[FieldChange], *, full: bool = False) -> None:
+def say_field_changes(fields: Sequence[FieldChange]) -> None:
+    say_lines(_field_lines(fields, False))
+
+
+def _field_lines(fields: Sequence[FieldChange], full: bool) -> Iterator[str]:
     width = min(max((len(field.name) for field in fields), default=0), 24)
     for field in fields:
         name, text = accent(field.name.ljust(width)), _field_text(field, full)
         if "\n" in text or len(text) > 3 * _SHORT:
-            say(f"    {name}")
-            say("\n".join(f"      {dim('│')} {line}" for line in text.split("\n")))
+            yield f"    {name}"
+            yield from (_MARGIN + line for line in text.split("\n"))
         else:
-            say(f"    {name}  {text}")
+            yield f"    {name}  {text}"
 
 
 def _field_text(field: FieldChange, full: bool) -> str:
-    from respira_tui.word_diff import fold, word_diff
-
     before, after = field.before or "", field.after or ""
     if field.hidden:
         return dim("(hidden)")
@@ -75,6 +78,9 @@ def _field_text(field: FieldChange, full: bool) -> str:
         return f"{_excerpt(before, full, bad)} → {dim('(removed)')}"
     if len(before) <= _SHORT and len(after) <= _SHORT:
         return f"{bad(before) or dim('(empty)')} → {good(after) or dim('(empty)')}"
+
+    from respira_tui.word_diff import fold, word_diff
+
     pieces = word_diff(before, after)
     # The brackets say what the colours say, for pipes and for eyes that cannot tell them apart.
     looks: dict[str, Callable[[str], str]] = {

@@ -55,9 +55,9 @@ def sessions(
         raise click.UsageError("Name the session to pin or unpin.")
     site = invocation.connect()
     if not session_id:
+        found = _newest(site, limit + 1, playbook)
         if why := site.info.unavailable.get("sessions"):
             note(dim(why))
-        found = _newest(site, limit + 1, playbook)
         invocation.show(found[:limit], lambda: _say_list(found[:limit]))
         if len(found) > limit:
             note(dim(f"There are more than these {limit:,}. --limit shows more."))

@@ -1,14 +1,18 @@
 """Playbooks as JSON files."""
 
+from __future__ import annotations
+
 import json
 import math
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from respira_tui.errors import RespiraError
-from respira_tui.playbook.models import Definition
+
+if TYPE_CHECKING:
+    from respira_tui.playbook.models import Definition
 
 MAX_BYTES = 1024 * 1024
 MAX_DEPTH = 64

@@ -15,7 +15,6 @@ from respira_tui.runs.batch import Batch
 from respira_tui.runs.fleet import Member, Write
 from respira_tui.runs.reading import Source
 from respira_tui.site.api import Args, Site, new_id
-from respira_tui.site.seen import remember
 from respira_tui.site.uploads import with_files
 
 # A shorter start of an id could name different sessions on different sites.
@@ -169,41 +168,25 @@ class PushJob:
     force: bool = False
 
     def __call__(self, site: Site, member: Member) -> Write | None:
-        ids = [get_text(definition, "id") for definition in self.definitions]
-        current = pushing.fetch(site, ids)
-
-        def show(name: str) -> str:
-            return f"respira-tui show {name} --site {member.name}"
-
-        due = []
-        for name, definition in zip(ids, self.definitions, strict=True):
-            known = current.get(name)
-            if pushing.push_effect(site, definition, known, force=self.force, show=show(name)) == "unchanged":
-                remember(site, current[name])
-            else:
-                due.append(definition)
-        for definition, problems in zip(due, pushing.check(site, due), strict=True):
+        show = f"respira-tui show {{}} --site {member.name}".format
+        push = pushing.Push(site, self.definitions, force=self.force, show=show)
+        _raise_first(push.effects)
+        for definition, problems in zip(push.due, pushing.check(site, push.due), strict=True):
             _refuse(problems, "respira_invalid_playbook", f"{get_text(definition, 'id')}: ")
-        effects = dict.fromkeys(ids, "unchanged")
-        if not due:
-            member.end("unchanged", "up to date", effects)
-            return None
 
         def write() -> None:
-            refusals = []
-            for outcome in pushing.push(site, due, current, force=self.force, show=show):
-                if isinstance(outcome, RespiraError):
-                    refusals.append(outcome)
-                    continue
-                effect, playbook = outcome
-                remember(site, playbook)
-                effects[playbook.id] = effect
-            if refusals:
-                raise refusals[0]
+            _raise_first(outcomes := list(push.carry_out()))
+            effects = {one[1].id: one[0] for one in outcomes if not isinstance(one, RespiraError)}
             tally = ", ".join(f"{number} {effect}" for effect, number in Counter(effects.values()).items())
-            member.end("succeeded", tally, effects)
+            if push.due:
+                member.end("succeeded", tally, effects)
+            else:
+                member.end("unchanged", "up to date", effects)
 
-        return write
+        if push.due:
+            return write
+        write()
+        return None
 
 
 @dataclass
@@ -255,6 +238,12 @@ def batch_bookmark(group: str, playbook_id: str, source: Source) -> resuming.Boo
 
 def _schema(playbook: Playbook) -> Schema:
     return get_object(playbook.definition, "input_schema")
+
+
+def _raise_first(outcomes: Sequence[object]) -> None:
+    for outcome in outcomes:
+        if isinstance(outcome, RespiraError):
+            raise outcome
 
 
 def _refuse(problems: Sequence[Problem], code: str, prefix: str = "") -> None:

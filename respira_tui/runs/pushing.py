@@ -1,16 +1,22 @@
 """Saving playbooks on a site without overwriting a version that nobody here has seen."""
 
+from __future__ import annotations
+
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, TypeVar
 
 from respira_tui.errors import ConnectError, RespiraError
 from respira_tui.formats import relative
-from respira_tui.playbook.models import Definition, Playbook, Problem
 from respira_tui.playbook.pointers import get_text
 from respira_tui.runs.chunks import Parcel, send_in_chunks
 from respira_tui.site.api import Args, Site
-from respira_tui.site.seen import fingerprint, last_seen
+from respira_tui.site.seen import fingerprint, last_seen, remember
+
+if TYPE_CHECKING:
+    from respira_tui.playbook.models import Definition, Playbook, Problem
+
+    Outcome = tuple[str, Playbook] | RespiraError
 
 T = TypeVar("T")
 
@@ -27,58 +33,63 @@ def fetch(site: Site, ids: Sequence[str]) -> dict[str, Playbook]:
         return {}
 
 
-def push_effect(
-    site: Site, definition: Definition, current: Playbook | None, *, force: bool, show: str
-) -> str:
-    """`created`, `updated` or `unchanged`. `show` is the command that reads the site's version."""
-    if current is None:
-        return "created"
-    theirs, seen = fingerprint(current.definition), last_seen(site, current.id)
-    if theirs == fingerprint(definition):
-        return "unchanged"
-    if not (force or (seen == theirs if seen else current.updated_by == site.info.user.login)):
+class Push:
+    """What saving some definitions would do to each, and then doing it."""
+
+    def __init__(
+        self, site: Site, definitions: Sequence[Definition], *, force: bool, show: Callable[[str], str]
+    ) -> None:
+        """`show` gives the command that reads the site's version of a playbook."""
+        self._site, self._definitions, self._force, self._show = site, definitions, force, show
+        self._current = fetch(site, [get_text(definition, "id") for definition in definitions])
+        self._seen = last_seen(site)
+        self.effects = [self._effect(definition) for definition in definitions]
+
+    @property
+    def due(self) -> list[Definition]:
+        pairs = zip(self._definitions, self.effects, strict=True)
+        return [definition for definition, effect in pairs if effect in ("created", "updated")]
+
+    def carry_out(self) -> Iterator[Outcome]:
+        """One refusal does not hold up the others."""
+        saved = _in_chunks([self._save(definition) for definition in self.due], self._site.save_all)
+        held: list[Playbook] = []
+        try:
+            for definition, effect in zip(self._definitions, self.effects, strict=True):
+                if isinstance(effect, RespiraError):
+                    yield effect
+                    continue
+                outcome = self._current[definition["id"]] if effect == "unchanged" else next(saved)
+                if isinstance(outcome, RespiraError):
+                    yield outcome
+                else:
+                    held.append(outcome)
+                    yield effect, outcome
+        finally:
+            remember(self._site, *held)
+
+    def _effect(self, definition: Definition) -> str | RespiraError:
+        """`created`, `updated` or `unchanged`."""
+        if (current := self._current.get(get_text(definition, "id"))) is None:
+            return "created"
+        theirs, seen = fingerprint(current.definition), self._seen.get(current.id)
+        if theirs == fingerprint(definition):
+            return "unchanged"
+        if self._force or (seen == theirs if seen else current.updated_by == self._site.info.user.login):
+            return "updated"
         when = f" {relative(current.updated_at)}" if current.updated_at else ""
         saved = f"{current.updated_by} saved version {current.version} of {current.id}{when}"
-        raise RespiraError(
+        return RespiraError(
             "respira_version_conflict",
             f"{saved}, and you have not seen it.",
-            hint=f"Read it with `{show}`, then push again; or use --force.",
+            hint=f"Read it with `{self._show(current.id)}`, then push again; or use --force.",
             data={"version": current.version, "updated_by": current.updated_by},
         )
-    return "updated"
 
-
-def push(
-    site: Site,
-    definitions: Sequence[Definition],
-    current: Mapping[str, Playbook],
-    *,
-    force: bool,
-    show: Callable[[str], str],
-) -> Iterator[tuple[str, Playbook] | RespiraError]:
-    """Each one's effect and playbook, or its refusal, which does not hold up the others."""
-    plans: list[str | tuple[str, Playbook] | RespiraError] = []
-    saves = []
-    for definition in definitions:
-        known = current.get(name := get_text(definition, "id"))
-        try:
-            effect = push_effect(site, definition, known, force=force, show=show(name))
-        except RespiraError as refusal:
-            plans.append(refusal)
-            continue
-        if known and effect == "unchanged":
-            plans.append((effect, known))
-            continue
-        plans.append(effect)
-        version = known.version if known and not force else None
-        saves.append({"definition": definition, "replaces": known and name, "expected_version": version})
-    saved = _in_chunks(saves, site.save_all)
-    for plan in plans:
-        if isinstance(plan, str):
-            outcome = next(saved)
-            yield outcome if isinstance(outcome, RespiraError) else (plan, outcome)
-        else:
-            yield plan
+    def _save(self, definition: Definition) -> Args:
+        known = self._current.get(get_text(definition, "id"))
+        version = known.version if known and not self._force else None
+        return {"definition": definition, "replaces": known and known.id, "expected_version": version}
 
 
 def check(site: Site, definitions: Sequence[Definition]) -> Iterator[list[Problem]]:

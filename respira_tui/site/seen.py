@@ -7,10 +7,10 @@ import json
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
-from urllib.parse import quote, unquote
 
+from respira_tui.errors import RespiraError
 from respira_tui.paths import state_dir
-from respira_tui.private_file import write_private
+from respira_tui.site.own_files import locked, read_json, write_json
 
 if TYPE_CHECKING:
     from respira_tui.playbook.models import Definition, Playbook
@@ -22,25 +22,31 @@ def fingerprint(definition: Definition) -> str:
     return hashlib.sha256(json.dumps(sorted(definition.items())).encode()).hexdigest()
 
 
-def remember(site: Site, playbook: Playbook) -> None:
+def remember(site: Site, *playbooks: Playbook) -> None:
+    file, new = _file(site), {playbook.id: fingerprint(playbook.definition) for playbook in playbooks}
     # Where the home folder is read-only nothing is remembered, and `push` is only the more careful.
-    with suppress(OSError):
-        write_private(_file(site, playbook.id), fingerprint(playbook.definition))
+    with suppress(RespiraError), locked(file.parent):
+        if not new.items() <= (known := _read(file)).items():
+            write_json(file, known | new)
 
 
-def last_seen(site: Site, playbook_id: str) -> str | None:
-    """A fingerprint, not a number: numbers start again when a playbook is deleted and made anew."""
-    with suppress(OSError):
-        return _file(site, playbook_id).read_text(encoding="utf-8")
-    return None
+def last_seen(site: Site) -> dict[str, str]:
+    """Fingerprints by id, not numbers: those start again when a playbook is deleted and made anew."""
+    return _read(_file(site))
 
 
 def seen_ids() -> set[str]:
     """From every site."""
-    return {unquote(file.stem) for file in (state_dir() / "seen").glob("*/*.sha256")}
+    return {name for file in (state_dir() / "seen").glob("*.json") for name in _read(file)}
 
 
-def _file(site: Site, playbook_id: str) -> Path:
+def _read(file: Path) -> dict[str, str]:
+    with suppress(RespiraError):
+        return read_json(file)
+    return {}
+
+
+def _file(site: Site) -> Path:
     # The sites of a multisite share one connection's address.
     address = hashlib.sha256(json.dumps([site.connection.address, site.info.url]).encode()).hexdigest()[:16]
-    return state_dir() / "seen" / address / f"{quote(playbook_id, safe='')}.sha256"
+    return state_dir() / "seen" / f"{address}.json"

@@ -8,7 +8,9 @@ import binascii
 import io
 import re
 import secrets
+import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, BinaryIO
 from urllib.parse import quote
@@ -19,6 +21,10 @@ from respira_tui.site.api import Args, Site, route
 
 # Twice in base64, as a firewall can make it, a part still fits nginx's and older MySQL's default of 1 MB.
 PART_BYTES = 512 * 1024
+
+# Over SSH and locally each lane is a WordPress of its own, which a small file is not worth.
+_LANES = {"rest": 4, "ssh": 2, "local": 1}
+_PARTS_PER_LANE = 3
 
 NOT_A_PATH = re.compile(r"(data|upload):|https?://", re.IGNORECASE)
 
@@ -94,8 +100,23 @@ def _send(site: Site, name: str, stream: BinaryIO, preview: bool) -> str:
         message = f"Cannot upload {name or 'the file'}: it is past the limit of {most >> 20} MB."
         raise RespiraError("respira_limit_exceeded", message)
     upload_id = "unsent" if preview else secrets.token_hex(12)
-    stream.seek(0)
-    for offset in () if preview else range(0, size, PART_BYTES):
-        data = base64.b64encode(stream.read(PART_BYTES)).decode()
-        site.request("PUT", route("uploads", upload_id), offset=offset, data=data)
+    if not preview:
+        _send_parts(site, upload_id, stream, size)
     return f"upload:{upload_id}/{size}/{quote(name, safe='', errors='replace')}"
+
+
+def _send_parts(site: Site, upload_id: str, stream: BinaryIO, size: int) -> None:
+    reading = threading.Lock()
+
+    def send(offset: int) -> None:
+        with reading:
+            stream.seek(offset)
+            part = stream.read(PART_BYTES)
+        site.request("PUT", route("uploads", upload_id), offset=offset, data=base64.b64encode(part).decode())
+
+    # Alone, since it may have to make the table or find a way past a firewall.
+    send(0)
+    rest = range(PART_BYTES, size, PART_BYTES)
+    with ThreadPoolExecutor(min(_LANES[site.connection.kind], 1 + len(rest) // _PARTS_PER_LANE)) as lanes:
+        # After a failure or Ctrl+C, `map` drops the parts that have not begun.
+        list(lanes.map(send, rest))

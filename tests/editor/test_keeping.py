@@ -159,7 +159,7 @@ async def test_a_playbook_that_was_deleted_meanwhile_is_created_again(editing, s
         await ui.press("right", "enter")
         await ui.see("Saved launch")
     assert site.playbook("launch").definition == put(LAUNCH, TITLE, "{{input.product}} is here!")
-    assert last_seen(ui.app.link.site, "launch") == fingerprint(site.playbook("launch").definition)
+    assert last_seen(ui.app.link.site)["launch"] == fingerprint(site.playbook("launch").definition)
 
 
 async def test_an_earlier_version_shows_its_diff_and_comes_back(editing, site):

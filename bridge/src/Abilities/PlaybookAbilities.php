@@ -18,6 +18,8 @@ final class PlaybookAbilities {
 
 	private const CATEGORY = 'respira-playbooks';
 
+	private static bool $left_out = false;
+
 	/** The playbook that an Ability's name stands for, if it is one of ours. */
 	public static function playbook_id( string $ability ): ?string {
 		return 0 === strpos( $ability, self::PREFIX ) ? (string) substr( $ability, strlen( self::PREFIX ) ) : null;
@@ -30,8 +32,13 @@ final class PlaybookAbilities {
 		}
 	}
 
+	/** For a request that ends after it has listed other plugins' Abilities: describing every playbook would be most of its work. */
+	public static function leave_out(): void {
+		self::$left_out = true;
+	}
+
 	public static function register(): void {
-		foreach ( Store::all() as $playbook ) {
+		foreach ( self::$left_out ? array() : Store::all() as $playbook ) {
 			if ( ! wp_has_ability( $playbook->ability_id ) ) {
 				wp_register_ability( $playbook->ability_id, self::describe( $playbook ) );
 			}

@@ -5,12 +5,14 @@ namespace RespiraTui\Api;
 
 use RespiraTui\Abilities\Gate;
 use RespiraTui\Abilities\InvokeTool;
+use RespiraTui\Abilities\PlaybookAbilities;
 use WP_Ability;
 
 /** Listing other plugins' Abilities, and opting them in. */
 final class AbilityRoutes {
 	/** Administrators see every one; others only those that they could invoke. */
-	public static function list(): array {
+	public static function list( Request $request ): array {
+		self::spare_playbooks( $request );
 		$opted_in = Gate::opted_in();
 		$listed   = array_fill_keys( $opted_in, array( 'registered' => false ) );
 		foreach ( Gate::registered() as $name => $ability ) {
@@ -24,8 +26,16 @@ final class AbilityRoutes {
 	}
 
 	public static function set( Request $request ): array {
+		self::spare_playbooks( $request );
 		Gate::set( $request->list( 'names', 'string' ), $request->required( 'enabled', 'boolean' ) );
-		return self::list();
+		return self::list( $request );
+	}
+
+	/** A pipe's process goes on to other requests, and WordPress registers Abilities only once. */
+	private static function spare_playbooks( Request $request ): void {
+		if ( 'rest' === $request->door ) {
+			PlaybookAbilities::leave_out();
+		}
 	}
 
 	private static function describe( WP_Ability $ability ): array {

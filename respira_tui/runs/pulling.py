@@ -1,0 +1,59 @@
+"""Saving playbooks as files without overwriting edits that the site does not have."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from respira_tui.errors import ConnectError, RespiraError
+from respira_tui.playbook.files import format_playbook, read_playbook
+from respira_tui.site.seen import fingerprint, last_seen, remember
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Mapping
+    from pathlib import Path
+
+    from respira_tui.playbook.models import Playbook
+    from respira_tui.runs.pushing import Outcome
+    from respira_tui.site.api import Site
+
+
+def pull(site: Site, files: Mapping[Path, Playbook], *, force: bool) -> Iterator[Outcome]:
+    """One refusal does not hold up the others."""
+    seen, held = last_seen(site), []
+    try:
+        for file, playbook in files.items():
+            try:
+                effect = _write(site, playbook, file, seen.get(playbook.id), force)
+            except ConnectError:
+                raise
+            except RespiraError as refusal:
+                yield refusal
+            else:
+                held.append(playbook)
+                yield effect, playbook
+    finally:
+        remember(site, *held)
+
+
+def _write(site: Site, playbook: Playbook, file: Path, seen: str | None, force: bool) -> str:
+    if existed := file.exists():
+        try:
+            local = fingerprint(read_playbook(file))
+        except RespiraError:
+            local = ""
+        if local == fingerprint(playbook.definition):
+            return "unchanged"
+        # A file that equals a version on the site holds nothing that could be lost.
+        if not (
+            force
+            or local == seen
+            or local in (fingerprint(old.definition) for old in site.versions(playbook.id))
+        ):
+            raise RespiraError(
+                "respira_local_edits",
+                "It has edits that the site does not have, so it was left alone.",
+                hint="Push it, pull into another folder with --dir, or drop the edits with --force.",
+            )
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(format_playbook(playbook.definition), encoding="utf-8")
+    return "updated" if existed else "created"
