@@ -1,15 +1,20 @@
 """Every tool of the catalogue, and the MCP server's own, through the official client."""
 
+import base64
+import json
 import time
 from contextlib import ExitStack
+from functools import partial
+from subprocess import DEVNULL, PIPE, Popen
 
 from anyio.from_thread import start_blocking_portal
 
 from respira_tui.site.api import new_id
 from tests.agents.clients import over_stdio
 from tests.benchmarks import samples
-from tests.benchmarks.measuring import line, seconds
-from tests.support.checked import PNG
+from tests.benchmarks.measuring import seconds
+from tests.benchmarks.stage import PROGRAM
+from tests.support.checked import PNG, png
 
 INPUTS = {"name": "Spring", "city": "Lyon"}
 # WordPress counts every match to give a list's total, and a search reads every row.
@@ -28,15 +33,12 @@ def fill(table):
         def start(grown):
             return portal.wrap_async_context_manager(over_stdio(grown.wordpress, "local", "legacy"))
 
-        def first_list(grown):
-            started = time.perf_counter()
-            with start(grown) as agent:
-                portal.call(agent.tools)
-                return time.perf_counter() - started
-
-        table.grows("mcp, from its start to the list of tools", first_list)
+        table.same("mcp, from its start to its first answer", partial(_start, "initialize"))
+        table.grows("mcp, from its start to the list of tools", partial(_start, "tools/list"))
         agents = {grown: stack.enter_context(start(grown)) for grown in table.sites}
-        table.grows("tools/list", lambda grown: seconds(portal.call, agents[grown].tools))
+        table.grows("tools/list", partial(_start, "tools/list", again=True))
+        for agent in agents.values():
+            portal.call(agent.tools)
 
         def call(tool, arguments):
             def work(grown):
@@ -52,8 +54,28 @@ def fill(table):
         table.grows("playbook_…", call("playbook_job-0007", lambda grown: INPUTS))
         for name, (add, tool, arguments) in _special(table).items():
             add(name, call(f"respira_{tool}", arguments))
-        known = {tool.name.removeprefix("respira_") for tool in table.sites[0].site.catalogue.tools}
-        line("Not timed: " + ", ".join(sorted(known - _usual(things[table.sites[0]]).keys())))
+        listed = portal.call(agents[table.sites[0]].tools)
+        table.covers(name.removeprefix("respira_") for name in listed if name.startswith("respira_"))
+
+
+def _start(method, grown, *, again=False):
+    """With no client library, whose own work would count too. `again` times a second request, not the start."""
+
+    def ask(name, params):
+        server.stdin.write(json.dumps({"jsonrpc": "2.0", "id": 1, "method": name, "params": params}) + "\n")
+        server.stdin.flush()
+        assert '"result"' in server.stdout.readline()[:40]
+
+    client = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "", "version": ""}}
+    command, started = [PROGRAM, "mcp", "--site", grown.wordpress.path], time.perf_counter()
+    with Popen(command, env=grown.far.env, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, text=True) as server:
+        ask("initialize", client)
+        if method != "initialize":
+            ask(method, {})
+        if not again:
+            return time.perf_counter() - started
+        time.sleep(1)  # its spare WordPress boots
+        return seconds(ask, method, {})
 
 
 class _Things:
@@ -63,6 +85,8 @@ class _Things:
         self.post, self.session = grown.post, grown.run_session
         self.page = grown.call("create_custom_post", type="page", title="Short").result["id"]
         self.media = grown.call("upload_media", file=PNG, filename="dot.png").result["id"]
+        (grown.wordpress.path / "photo.png").write_bytes(png(640, 360))
+        self.image = f"{grown.wordpress.url}/photo.png"
         self.menu = grown.call("upsert_menu", name="Main").result["id"]
         self.item = grown.call("create_menu_item", menu_id=self.menu, title="Home", url="/").result["id"]
         grown.wordpress.mu_plugin("menus", "add_action( 'init', fn() => register_nav_menu( 'top', 'Top' ) );")
@@ -94,6 +118,7 @@ def _usual(things):
         "upsert_term": tag | {"name": "Tag 2", "description": new},
         "get_media": {"id": things.media},
         "upload_media": {"file": PNG, "filename": f"{new}.png"},
+        "sideload_image": {"url": things.image},
         "update_media": {"id": things.media, "alt": new},
         "update_media_batch": {"items": [{"id": things.media, "alt": new}]},
         "get_menu": {"id": menu},
@@ -147,6 +172,11 @@ def _special(table):
             lambda g: {"all": True, "brief": True, "status": "publish", "before": "2026-05-01"},
         ),
         "update_post, a published one": (grows, "update_post", lambda g: {"id": 1005, "title": new_id()}),
+        "upload_media, 2 or 20 MB": (
+            grows,
+            "upload_media",
+            lambda g: {"file": base64.b64encode(g.upload.read_bytes()).decode(), "filename": "report.pdf"},
+        ),
         "read_page, 0.5 or 5 MB": (grows, "read_page", lambda g: {"id": g.page}),
         "update_page, 0.5 or 5 MB": (
             grows,
