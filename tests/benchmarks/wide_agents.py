@@ -59,7 +59,7 @@ def fill(table):
 
 
 def _start(method, grown, *, again=False):
-    """With no client library, whose own work would count too. `again` times a second request, not the start."""
+    """With no client library, whose own work would count too. `again` times a second request alone."""
 
     def ask(name, params):
         server.stdin.write(json.dumps({"jsonrpc": "2.0", "id": 1, "method": name, "params": params}) + "\n")

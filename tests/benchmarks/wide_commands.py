@@ -92,7 +92,7 @@ def _new_call(grown):
 
 def _changed_playbooks(grown):
     for file in grown.playbooks.iterdir():
-        file.write_text(json.dumps(json.loads(file.read_text()) | {"description": new_id()}))
+        file.write_text(json.dumps(json.loads(file.read_text()) | {"edition": new_id()}))
     return grown.playbooks
 
 

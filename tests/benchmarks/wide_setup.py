@@ -1,7 +1,6 @@
 """The commands that keep saved sites, with 20 of them or 200; and jobs on a group of 2 sites or 20."""
 
 import json
-import os
 from functools import cache
 
 from respira_tui.site.api import new_id
@@ -50,7 +49,7 @@ def fill(table, servers):
     table.grows("restore --group", command("restore", "--group", "local", _Machine.new_run))
     table.grows("push --group", command("push", "--force", "--group", "local", _Machine.changed_job))
     table.grows("compare --group", command("compare", "--group", "local"))
-    table.same("demo --serve, after its first start", lambda grown: _start_demo())
+    table.same("demo --serve, after its first start", lambda grown: _install_demo() and _start_demo())
     table.covers(name for name in command_names() if name.split()[0] in ON_THIS_MACHINE)
 
 
@@ -88,5 +87,10 @@ class _Machine:
 
 
 def _start_demo():
-    with Terminal([PROGRAM, "demo", "--serve"], env=os.environ) as terminal:
+    with Terminal(
+        [PROGRAM, "demo", "--serve"],
+    ) as terminal:
         return seconds(terminal.wait_for, "Serving.")
+
+
+_install_demo = cache(_start_demo)
