@@ -84,7 +84,9 @@ def add(
         entry = dataclasses.replace(entry, user=ask("WordPress login"))
     credentials = _credentials(entry)
     if not no_check:
-        with open_site(entry, credentials=credentials, prompter=terminal_prompter()) as trial:
+        with open_site(
+            entry, user=entry.user, credentials=credentials, prompter=terminal_prompter()
+        ) as trial:
             announce(trial)
     entry = saved.add_site(
         dataclasses.replace(entry, name=name), credentials, default=default, overwrite=replace

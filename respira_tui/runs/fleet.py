@@ -220,7 +220,6 @@ class Fleet:
             raise ConnectError("respira_no_credentials", "No login and password are saved for it.", hint=hint)
         return open_site(
             saved,
-            user=saved.user,
             ssh_config=self._ssh_config,
             prompter=self._prompter,
             client=self._client,

@@ -2,11 +2,13 @@
 
 import os
 import stat
+from contextlib import suppress
 from dataclasses import replace
 from os.path import isdir, isfile  # pathlib's tests raise in a folder that one may not search
 from pathlib import Path
 
 from respira_tui.errors import RespiraError
+from respira_tui.site import credentials as vault
 from respira_tui.site import replies, saved
 from respira_tui.site.addresses import normalise, ssh_address
 from respira_tui.site.api import Site
@@ -33,7 +35,12 @@ def open_site(
     Nothing is sent until the first request, unless `start` is set: then WordPress boots, and the models
     load, while the caller goes on.
     """
+    if credentials and isinstance(spec, SavedSite):
+        # A password goes with its own login, whatever RESPIRA_USER says.
+        user = user or spec.user
     site = resolve(spec, user=user, url=url, ssh_config=ssh_config)
+    if credentials is None and _keeps_own_login(site):
+        credentials = vault.load(site.name, site.secrets_in)
     connection = _connection_to(site, credentials, prompter, spare=client in _LONG_LIVED_CLIENTS)
     if start:
         try:
@@ -55,7 +62,7 @@ def resolve(
     """The settings that `spec`, the options and the environment add up to."""
     spec = spec or os.environ.get("RESPIRA_SITE")
     site = spec if isinstance(spec, SavedSite) else _named(spec) if spec else _implied()
-    if site.kind == "rest":
+    if site.kind == "rest" and not _keeps_own_login(site):
         user = user or os.environ.get("RESPIRA_USER")
         # A saved site says for itself what it runs, so that a key meant for another never goes to it.
         if os.environ.get("RESPIRA_API_KEY") and not (site.name or user or isinstance(spec, SavedSite)):
@@ -114,6 +121,16 @@ def wordpress_around(folder: Path) -> Path | None:
     return None
 
 
+def _keeps_own_login(site: SavedSite) -> bool:
+    """Passwords in the environment are meant for RESPIRA_SITE, so another site that has its own gets none."""
+    meant = os.environ.get("RESPIRA_SITE")
+    if not (meant and site.secrets_in):
+        return False
+    with suppress(RespiraError):
+        return _named(meant).target != site.target
+    return True
+
+
 def _named(spec: str) -> SavedSite:
     if "://" in spec:
         return _with_saved_settings(normalise(SavedSite("", spec)))
@@ -141,10 +158,11 @@ def _implied() -> SavedSite:
         return _with_saved_settings(SavedSite("", str(folder)))
     if site := saved.default_site():
         return site
+    hint = "Pass --site https://…, ssh://host/path or a folder, or save one with `respira-tui site add`."
+    if others := saved.list_sites():
+        hint = f"Pass --site, such as --site {others[0].name}. No saved site is the default."
     raise RespiraError(
-        "respira_no_site",
-        "No site is named, and this folder is not inside a WordPress.",
-        hint="Pass --site https://…, ssh://host/path or a folder, or save one with `respira-tui site add`.",
+        "respira_no_site", "No site is named, and this folder is not inside a WordPress.", hint=hint
     )
 
 

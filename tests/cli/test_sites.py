@@ -37,6 +37,7 @@ def test_a_second_site_at_one_address_joins_none_of_the_firsts_groups(cli):
 
 def test_a_site_that_refuses_the_login_is_not_saved(cli, wordpress):
     cli("site", "add", "client", wordpress.url, env=wordpress.env | {"RESPIRA_PASSWORD": "wrong"}, expect=4)
+    cli("site", "add", "client", wordpress.url, "--user", "nobody", env=wordpress.env, expect=4)
     assert cli("site", "list", "--json", expect=0).json == []
 
 

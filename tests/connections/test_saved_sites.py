@@ -148,3 +148,16 @@ def test_the_password_comes_from_the_environment_then_the_store_then_a_question(
     assert login() == "admin"
     os.environ.update(wordpress.env_for("eve"))
     assert login() == "eve"
+
+
+def test_a_password_that_is_meant_for_another_site_is_not_sent(wordpress):
+    def login():
+        with open_site("here") as site:
+            return site.info.user.login
+
+    wordpress.add_user("eve", "editor")
+    saved.add_site(SavedSite("here", wordpress.url, user="admin"), Credentials(wordpress.password()))
+    os.environ.update(wordpress.env_for("eve"), RESPIRA_SITE="https://other.invalid")
+    assert login() == "admin"
+    os.environ["RESPIRA_SITE"] = f"{wordpress.url}/"
+    assert login() == "eve"
