@@ -7,11 +7,11 @@ BIN := $(VENV)/bin
 # uv is quicker, and brings its own Python where the machine's is too old.
 ifneq ($(shell command -v uv),)
 CREATE = uv venv --quiet --python '>=3.11' $(VENV)
-INSTALL = uv pip install --compile-bytecode --python $(BIN)/python
+INSTALL = uv pip install --quiet --compile-bytecode --python $(BIN)/python
 else
 CREATE = $(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("This needs Python 3.11 or later, or uv.")' \
 	&& $(PYTHON) -m venv $(VENV)
-INSTALL = $(BIN)/python -m pip install
+INSTALL = $(BIN)/python -m pip install --quiet
 endif
 
 .PHONY: demo test soak bench lint screenshots docs
@@ -50,5 +50,6 @@ lint: $(VENV)/.dev
 
 $(VENV)/.demo $(VENV)/.dev: $(VENV)/.%: pyproject.toml
 	@test -x $(BIN)/python || { $(CREATE); } || { rm -f $(BIN)/python; exit 1; }
-	$(INSTALL) -e '.[$*]'
+	@echo 'Installing into $(VENV)…'
+	@$(INSTALL) -e '.[$*]'
 	@touch $@

@@ -1,44 +1,80 @@
 """The manual's examples run, and its links lead somewhere."""
 
 import json
+import os
 import re
 import shlex
 
+import click
 import pytest
 
+from respira_tui.cli.root import root
 from respira_tui.starters import starters
-from tests.support.manual import CHECKOUT, examples, run_shell_examples
+from tests.support.manual import CHECKOUT, MAKE, PAGES, blocks, example, run_script
+
+# The sessions that each page's `sh` blocks leave, newest first.
+SCRIPTS = {
+    "README.md": ["restore", "run"],
+    "docs/commands.md": ["restore", "run", "run"],
+    "docs/agents.md": ["call", "run"],
+    "docs/bulk-and-many-sites.md": ["call", "restore", "run", "batch"],
+}
 
 
-def kinds(site):
-    return [session.kind for session in site.sessions()]
+def test_every_example_is_run_by_a_test():
+    """A diagram or a grammar is marked `text`."""
+    sources = "".join(file.read_text() for file in (CHECKOUT / "tests").rglob("*.py"))
+    calls = re.findall(r"""example\(\s*"([^"]+\.md)",\s*(["'])(.+?)\2""", sources)
+    run = {(page, example(page, words)) for page, _, words in calls}
+    left = [
+        (page, text)
+        for page in PAGES
+        for language, text in blocks(page)
+        if language != "text" and (page, text) not in run and not (language == "sh" and page in SCRIPTS)
+    ]
+    assert left == []
 
 
-def test_readme(wordpress, site, tmp_path):
-    (tmp_path / "respira_tui").symlink_to(CHECKOUT / "respira_tui")
-    run_shell_examples("README.md", wordpress, tmp_path)
-    assert kinds(site) == ["restore", "run"]
-
-
-@pytest.mark.parametrize(
-    ("page", "sessions"),
-    [
-        ("commands", ["restore", "run", "run"]),
-        ("agents", ["call", "run"]),
-        ("bulk-and-many-sites", ["call", "restore", "run", "batch"]),
-    ],
-)
-def test_shell_examples(wordpress, site, tmp_path, page, sessions):
-    site.create(starters()["case-study-create"])
-    run_shell_examples(f"docs/{page}.md", wordpress, tmp_path)
-    assert kinds(site) == sessions
-    if page == "bulk-and-many-sites":
+@pytest.mark.parametrize("page", SCRIPTS)
+def test_shell_examples(wordpress, site, tmp_path, page):
+    if page == "README.md":
+        (tmp_path / "respira_tui").symlink_to(CHECKOUT / "respira_tui")
+    else:
+        site.create(starters()["case-study-create"])
+    script = "".join(text for language, text in blocks(page) if language == "sh")
+    run_script(script, tmp_path, wordpress.env | {"RESPIRA_SITE": wordpress.url, "HOME": str(tmp_path)})
+    assert [session.kind for session in site.sessions()] == SCRIPTS[page]
+    if page == "docs/bulk-and-many-sites.md":
         assert site.run("branch", {"city": "Erie"}).steps[1].result["title"] == "Now in Erie"
+
+
+def test_the_benchmarks_take_their_arguments():
+    """They would take minutes to run, so each stops at a last argument of --help."""
+    for line in example("docs/performance.md", "make bench").splitlines():
+        args = "".join(shlex.split(line, comments=True)[2:]).removeprefix("ARGS=")
+        script = shlex.join([*MAKE, "bench", f"ARGS={args} --help"])
+        assert "Times the product." in run_script(script, CHECKOUT, os.environ)
+
+
+def test_every_command_and_option_in_the_text_exists():
+    context, commands = click.Context(root), {}
+    for name in root.list_commands(context):
+        commands[name] = command = root.get_command(context, name)
+        commands |= {f"{name} {verb}": one for verb, one in getattr(command, "commands", {}).items()}
+    options = {name for one in commands.values() for p in one.params for name in (*p.opts, *p.secondary_opts)}
+    text = "".join((CHECKOUT / page).read_text() for page in PAGES if page != "docs/performance.md")
+    spans = " ".join(re.findall(r"`[^`\n]+`", re.sub(r"(?s)```.*?```", "", text)))
+    assert set(re.findall(r"respira-tui ([a-z]+)", spans)) <= commands.keys()
+    # --stdio is of Respira's client.
+    assert set(re.findall(r"[ `](--[a-z-]+)", spans)) - {"--help", "--stdio"} <= options
+    assert [
+        name for name in commands if " " not in name and not re.search(rf"`(respira-tui )?{name}\b", spans)
+    ] == []
 
 
 def test_connecting(cli, make_wordpress, tmp_path):
     wordpress = make_wordpress(plugin=False)
-    (script,) = examples("docs/connecting.md", "sh")
+    script = example("docs/connecting.md", "site add shop")
     on_loopback = shlex.join(wordpress.cli_args("ssh")[1:])
     for line in re.sub(r"ssh://\S+", on_loopback, script).splitlines():
         cli(*shlex.split(line)[1:], expect=0)
@@ -47,7 +83,7 @@ def test_connecting(cli, make_wordpress, tmp_path):
 
 
 def test_the_playbook(wordpress, site):
-    saved = site.create(json.loads(examples("docs/playbooks.md", "json")[0]))
+    saved = site.create(json.loads(example("docs/playbooks.md", "event-announce")))
     assert site.run(saved.id, {"name": "Open Day"}).result == {"links": [f"{wordpress.url}/?p=4"]}
 
 
@@ -57,12 +93,12 @@ def test_every_filter_is_described(site):
 
 
 def test_the_retention_setting(wordpress, site):
-    wordpress.mu_plugin("retention", examples("docs/sessions.md", "php")[0])
+    wordpress.mu_plugin("retention", example("docs/sessions.md", "RETENTION_DAYS"))
     assert site.info.retention_days == 90
 
 
 def test_links():
-    for page in (CHECKOUT / "README.md", *(CHECKOUT / "docs").glob("*.md")):
+    for page in (CHECKOUT / name for name in PAGES):
         for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
             target = page.parent / file if file else page
             assert target.exists(), (page.name, file)

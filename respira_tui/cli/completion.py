@@ -21,4 +21,9 @@ def completion(invocation: Invocation, shell: str) -> None:
     completer = {"bash": BashComplete, "zsh": ZshComplete, "fish": FishComplete}[shell]
     root = click.get_current_context().find_root().command
     script = completer(root, {}, "respira-tui", "_RESPIRA_TUI_COMPLETE").source()
+    if shell == "zsh":
+        # A bare zsh has not loaded its completion system.
+        script = script.replace(
+            "\n", "\n(( $+functions[compdef] )) || { autoload -Uz compinit && compinit -i; }\n", 1
+        )
     invocation.show({"shell": shell, "script": script}, lambda: click.echo(script))

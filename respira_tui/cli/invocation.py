@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from respira_tui.cli.completers import site_names
+from respira_tui.cli.completers import sites
 from respira_tui.cli.output import bold, dim, note, print_json, warn
 
 if TYPE_CHECKING:
@@ -109,7 +109,7 @@ _GLOBAL_OPTIONS = [
         "--site",
         metavar="SITE",
         help="A saved name, an @alias, https://…, ssh://[user@]host[:port]/path, or a folder.",
-        shell_complete=site_names,
+        shell_complete=sites,
     ),
     _GlobalOption("--user", metavar="LOGIN", help="The WordPress user to act as."),
     _GlobalOption("--url", metavar="URL", help="Which site of a multisite."),

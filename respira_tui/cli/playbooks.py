@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from respira_tui.cli.completers import playbook_ids
+from respira_tui.cli.completers import note_listed, playbook_ids
 from respira_tui.cli.invocation import Command, Invocation
 from respira_tui.cli.output import accent, bold, dim, good, paragraph, plain, say, table, value_text
 from respira_tui.cli.questions import can_ask, confirm
@@ -24,7 +24,9 @@ if TYPE_CHECKING:
 @click.pass_obj
 def list_playbooks(invocation: Invocation) -> None:
     """List the site's playbooks."""
-    playbooks = invocation.connect().playbooks()
+    site = invocation.connect()
+    playbooks = site.playbooks()
+    note_listed("playbooks", site.connection.address, (playbook.id for playbook in playbooks))
     invocation.show(playbooks, lambda: _say_list(invocation, playbooks))
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -15,6 +15,7 @@ from respira_tui.cli.outcome import carry_out, finish_preview, finish_run
 from respira_tui.cli.output import say
 from respira_tui.cli.report import change_line, step_line
 from respira_tui.cli.wide_options import canary_options, group_option, row_options, wide_options
+from respira_tui.errors import RespiraError
 
 if TYPE_CHECKING:
     from respira_tui.site.models import Progress
@@ -53,6 +54,17 @@ def run(
     args = send_files(
         invocation, args, lambda site: site.playbook(playbook_id).definition["input_schema"], preview=preview
     )
+    try:
+        _run_one(invocation, playbook_id, args, preview=preview)
+    except RespiraError as error:
+        if error.code == "respira_invalid_input" and not error.hint:
+            error.hint = (
+                f"Give inputs as --arg NAME=VALUE. `{invocation.command('show', playbook_id)}` lists them."
+            )
+        raise
+
+
+def _run_one(invocation: Invocation, playbook_id: str, args: dict[str, Any], *, preview: bool) -> None:
     if preview:
         finish_preview(invocation, invocation.connect().preview(playbook_id, args))
         return

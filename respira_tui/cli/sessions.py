@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from respira_tui.cli.completers import playbook_ids
 from respira_tui.cli.invocation import Command, Invocation
 from respira_tui.cli.output import (
     Style,
@@ -36,7 +37,9 @@ _STATUS_LOOKS = {"succeeded": good, "failed": bad, "cancelled": dim, "running": 
 
 @click.command(cls=Command)
 @click.argument("session_id", metavar="[SESSION]", required=False)
-@click.option("--playbook", metavar="ID", help="List only this playbook's sessions.")
+@click.option(
+    "--playbook", metavar="ID", shell_complete=playbook_ids, help="List only this playbook's sessions."
+)
 @click.option(
     "--limit",
     type=click.IntRange(1),
@@ -58,7 +61,7 @@ def sessions(
         found = _newest(site, limit + 1, playbook)
         if why := site.info.unavailable.get("sessions"):
             note(dim(why))
-        invocation.show(found[:limit], lambda: _say_list(found[:limit]))
+        invocation.show(found[:limit], lambda: _say_list(found[:limit], playbook))
         if len(found) > limit:
             note(dim(f"There are more than these {limit:,}. --limit shows more."))
     elif pin is not None:
@@ -99,9 +102,9 @@ def _expiry(session: Session) -> str:
     return f"expires {relative(session.expires_at)}, on {moment(session.expires_at)}"
 
 
-def _say_list(found: Sequence[Session]) -> None:
+def _say_list(found: Sequence[Session], playbook: str | None) -> None:
     if not found:
-        say("No sessions yet. Each run makes one.")
+        say(f"No session has run {bold(playbook)}." if playbook else "No sessions yet. Each run makes one.")
         return
     table(
         (

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from respira_tui.cli.arguments import argument_options, read_arguments, send_files
+from respira_tui.cli.completers import note_listed, tool_names
 from respira_tui.cli.invocation import Command, Invocation
 from respira_tui.cli.outcome import carry_out, finish_preview, finish_run
 from respira_tui.cli.output import Cell, accent, bold, dim, paragraph, say, table, warn
@@ -20,11 +21,13 @@ if TYPE_CHECKING:
 
 
 @click.command(cls=Command)
-@click.argument("name", metavar="[TOOL]", required=False)
+@click.argument("name", metavar="[TOOL]", required=False, shell_complete=tool_names)
 @click.pass_obj
 def tools(invocation: Invocation, name: str | None) -> None:
     """List the tools that steps can use, or show one's arguments and result."""
-    catalogue = invocation.connect().catalogue
+    site = invocation.connect()
+    catalogue = site.catalogue
+    note_listed("tools", site.connection.address, (tool.name for tool in catalogue.tools))
     if name is None:
         invocation.show(catalogue.tools, lambda: _say_catalogue(catalogue))
     else:
@@ -33,7 +36,7 @@ def tools(invocation: Invocation, name: str | None) -> None:
 
 
 @click.command(cls=Command)
-@click.argument("tool")
+@click.argument("tool", shell_complete=tool_names)
 @argument_options
 @click.option("--preview", is_flag=True, help="Show what would change, and write nothing.")
 @click.option("--session", metavar="ID", help="Begin this session, or add to it, to restore calls as one.")

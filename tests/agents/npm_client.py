@@ -12,8 +12,10 @@ from mcp import StdioServerParameters
 from respira_tui.demo.cache import cached, run_fetcher
 from respira_tui.demo.conda import conda_bin
 from tests.agents.clients import connected
+from tests.support.manual import example
 
 PACKAGE = "@respira/wordpress-mcp-server@8.3.34"
+OFF = ("USAGE_OPT_OUT", "MCP_DISABLE_UPDATE_CHECK", "DISABLE_SITE_REFRESH")
 SHA512 = "dOZ8a31mPpLx46d9Z2TuXyGhsmBu82biVG0Z9kuYBMtsG5RWQFhRX9tdc0nrTOX9ytvOO23jxG6StQL5eYZRNA=="
 
 
@@ -35,18 +37,17 @@ def _fetch(folder):
 
 def npm_client(wordpress, home, user="admin"):
     folder = cached("respira-client-8.3.34", "Respira's npm client", _fetch)
-    env = {
+    entry = json.loads(example("docs/agents.md", "WORDPRESS_API_KEY"))["mcpServers"]["acme"]
+    # These settings keep it from calling home, and only --stdio keeps its crash reporter from starting.
+    assert entry["args"] == ["-y", PACKAGE, "--stdio"]
+    assert [entry["env"][f"RESPIRA_{name}"] for name in OFF] == ["1"] * len(OFF)
+    env = entry["env"] | {
         "HOME": str(home),
-        "RESPIRA_USAGE_OPT_OUT": "1",
-        "RESPIRA_MCP_DISABLE_UPDATE_CHECK": "1",
-        "RESPIRA_DISABLE_SITE_REFRESH": "1",
         "RESPIRA_API_BASE": wordpress.url,
         "RESPIRA_AGENT_CLIENT": "tests",
-        "RESPIRA_CONFIG_MODE": "env",
         "WORDPRESS_URL": wordpress.url,
         "WORDPRESS_API_KEY": f"{user}:{wordpress.password(user)}",
     }
-    # Only --stdio keeps its crash reporter from starting.
     args = [str(folder / "node_modules/@respira/wordpress-mcp-server/dist/index.js"), "--stdio"]
     server = StdioServerParameters(command=str(node_folder() / "node"), args=args, env=env, cwd=home)
     return connected(server, "legacy")

@@ -38,7 +38,8 @@ def test_a_scripts_run_is_one_request_and_still_names_the_user(cli, wordpress, s
     done = cli("run", ID, "--arg", "client_name=AcmeBank", on=wordpress, expect=0)
     assert (wordpress.content / "mu-plugins" / "requests").read_text() == "."
     assert "Acting as admin" in done.stderr
-    assert "Acting as admin" in cli("run", ID, on=wordpress, expect=1).stderr
+    refused = cli("run", ID, on=wordpress, expect=1).stderr
+    assert ("Acting as admin" in refused, "--arg NAME=VALUE" in refused) == (True, True)
 
 
 def test_arg_values_take_the_type_of_their_input(cli, wordpress, site):

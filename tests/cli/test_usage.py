@@ -102,7 +102,7 @@ def test_a_reader_that_stops_early_causes_no_noise(wordpress):
         assert [line[:9] for line in process.stderr] == ["Acting as"]
 
 
-def test_the_shell_completes_commands_and_playbooks(cli, wordpress, case_study, save):
+def test_a_playbook_that_was_pushed_can_be_completed(cli, wordpress, case_study, save):
     def complete(*words):
         line = {"COMP_WORDS": " ".join(["respira-tui", *words]), "COMP_CWORD": str(len(words))}
         return cli(env={"_RESPIRA_TUI_COMPLETE": "bash_complete", **line}, expect=0).stdout.split()

@@ -1,7 +1,9 @@
 """`respira-tui demo`, and the parts that it fetches."""
 
 import json
+import os
 import re
+import shlex
 import signal
 import socket
 import time
@@ -14,8 +16,14 @@ from respira_tui.demo.cache import cached
 from respira_tui.demo.parts import unpack_studio
 from respira_tui.errors import RespiraError
 from respira_tui.starters import starters
+from tests.support.manual import MAKE, example, run_script
+from tests.support.terminal import Terminal
 
 ID = "case-study-create"
+
+
+def readmes_targets():
+    return [line.split()[1] for line in example("README.md", "make demo").splitlines()]
 
 
 def exports(terminal):
@@ -55,6 +63,11 @@ def test_the_demo_keeps_its_site_and_never_leaves_its_server_behind(cli):
         assert first.exit_code() == 0
     assert_stops(url)
 
+    with Terminal([*MAKE, readmes_targets()[0]]) as by_make:
+        by_make.wait_for("Edited by hand")
+        by_make.type("\x11")
+        assert by_make.exit_code() == 0
+
     with cli.on_terminal("demo") as again:
         again.wait_for("Edited by hand")
         again.wait_for("See this site in a browser")
@@ -62,6 +75,11 @@ def test_the_demo_keeps_its_site_and_never_leaves_its_server_behind(cli):
         assert httpx.get(url).status_code == 200
         again.process.send_signal(signal.SIGKILL)
     assert_stops(url)
+
+
+def test_make_runs_the_tests():
+    one_test = "ARGS=-n0 tests/cli/test_word_diff.py -k folding"
+    assert "1 passed" in run_script(shlex.join([*MAKE, readmes_targets()[1], one_test]), ".", os.environ)
 
 
 def test_a_part_is_fetched_once_and_again_after_a_failure(tmp_path, monkeypatch):

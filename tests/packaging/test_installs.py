@@ -11,7 +11,7 @@ import pytest
 from uv import find_uv_bin
 
 from respira_tui.starters import starters
-from tests.support.manual import CHECKOUT
+from tests.support.manual import CHECKOUT, example
 from tests.support.programs import require
 
 UV = find_uv_bin()
@@ -49,19 +49,43 @@ def from_wheel(repository, folder):
     return folder / "venv/bin"
 
 
-def from_git_with_pip(repository, folder):
+def as_the_readme_says(program):
+    lines = (line.partition("#")[0].split() for line in example("README.md", "uv tool install").splitlines())
+    return next(words[1:] for words in lines if words[0] == program)
+
+
+def with_pip(repository, folder):
     sh(sys.executable, "-m", "venv", folder / "venv")
-    sh(folder / "venv/bin/pip", "install", "--no-compile", f"git+{repository.as_uri()}", env=DEVELOPERS_CACHE)
+    sh(
+        folder / "venv/bin/pip",
+        *as_the_readme_says("pip"),
+        "--no-compile",
+        cwd=repository,
+        env=DEVELOPERS_CACHE,
+    )
+    return folder / "venv/bin"
+
+
+def from_git(repository, folder):
+    sh(UV, "venv", "--python", sys.executable, folder / "venv", env=DEVELOPERS_CACHE)
+    sh(UV, "pip", "install", "--python", folder / "venv", f"git+{repository.as_uri()}", env=DEVELOPERS_CACHE)
     return folder / "venv/bin"
 
 
 def as_uv_tool(repository, folder):
     places = {"UV_TOOL_DIR": str(folder / "tools"), "UV_TOOL_BIN_DIR": str(folder / "bin")}
-    sh(UV, "tool", "install", "--python", sys.executable, repository, env=DEVELOPERS_CACHE | places)
+    sh(
+        UV,
+        *as_the_readme_says("uv"),
+        "--python",
+        sys.executable,
+        cwd=repository,
+        env=DEVELOPERS_CACHE | places,
+    )
     return folder / "bin"
 
 
-@pytest.mark.parametrize("install", [from_wheel, from_git_with_pip, as_uv_tool])
+@pytest.mark.parametrize("install", [from_wheel, with_pip, from_git, as_uv_tool])
 def test_the_installed_command_runs_and_restores(install, repository, make_wordpress, tmp_path):
     programs = install(repository, tmp_path)
     wordpress = make_wordpress(plugin=False)

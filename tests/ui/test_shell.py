@@ -9,6 +9,7 @@ from respira_tui.paths import config_dir
 from respira_tui.ui.actions import ACTIONS
 from respira_tui.ui.keymap import read_keymap
 from respira_tui.ui.themes import read_theme, theme_files
+from tests.support.manual import example
 from tests.ui.scenes import CASE_STUDY, REBRAND, playbook, update
 
 
@@ -97,9 +98,8 @@ def test_the_manual_lists_every_action():
 
 
 async def test_the_manuals_examples_work(site, open_ui):
-    manual = (Path(__file__).parents[2] / "docs" / "keys-and-themes.md").read_text()
-    for name, text in re.findall(r"```toml\n# ~/.config/respira-tui/(\S+)\n(.*?)```", manual, re.DOTALL):
-        configure(name, text)
+    configure("keys.toml", example("docs/keys-and-themes.md", "respira-tui/keys.toml"))
+    configure("themes/agency.toml", example("docs/keys-and-themes.md", "respira-tui/themes/agency.toml"))
     keymap, faults = read_keymap()
     assert keymap
     assert not faults
