@@ -15,6 +15,7 @@ def in_background(work: Callable[[], T]) -> "Future[T]":
     from concurrent.futures import Future
 
     outcome: Future[T] = Future()
+    outcome.set_running_or_notify_cancel()  # so a caller that stops waiting cannot cancel it
 
     def run() -> None:
         try:

@@ -10,8 +10,8 @@ from respira_tui.playbook.marking import Edit
 from respira_tui.playbook.models import Schema, Tool
 from respira_tui.playbook.original import Call, Original
 from respira_tui.playbook.pointers import Path, get_list, get_object, get_text
-
-MASK = "••••••"
+from respira_tui.playbook.references import RESERVED
+from respira_tui.playbook.typed_secrets import MASK
 
 # A post and a term can have the same number, so an id only flows to a place for its own kind.
 _KINDS = {
@@ -77,7 +77,7 @@ class _Flow:
         self.remarks: list[str] = []
         self._known_before: set[tuple[str, str]] = set()
         self._taxonomies: set[str] = set()  # those that a term may have come from
-        self._captures = {"input", "site", "now", "item", "index"}
+        self._captures = set(RESERVED)
 
     def add(self, made: Made) -> Call:
         call = Call(made.tool.name, made.args, made.tool.args)

@@ -5,6 +5,8 @@ import re
 from contextlib import suppress
 from typing import Any
 
+from respira_tui.errors import RespiraError
+from respira_tui.playbook.files import MAX_BYTES
 from respira_tui.playbook.marking import visible_text
 from respira_tui.playbook.models import Schema
 from respira_tui.playbook.original import Call, Original
@@ -43,6 +45,9 @@ def from_page(post: dict[str, Any], create_schema: Schema) -> Original:
     }
     args = {"type": post["type"], "status": "draft", "title": post["title"]}
     args |= {key: value for key, value in copied.items() if value}
+    if len(json.dumps(args, ensure_ascii=False).encode()) > MAX_BYTES:
+        message = f"This {post['type']} is larger than {MAX_BYTES >> 20} MB, the limit for a playbook."
+        raise RespiraError("respira_limit_exceeded", message)
     title = visible_text(post["title"]) or f"{post['type']} {post['id']}"
     original = Original(
         f"New {post['type']} like {title}",

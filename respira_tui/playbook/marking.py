@@ -134,10 +134,11 @@ def words_pattern(words: str) -> re.Pattern[str]:
 
 
 def _whole(words: str) -> str:
-    body = "".join(_LOOKALIKES.get(c) or re.escape(c) for c in " ".join(words.split()))
+    first, *rest = (_LOOKALIKES.get(c) or re.escape(c) for c in " ".join(words.split()))
     # Scripts that are written without spaces have no edges to their words.
     edge = [c.isalnum() and ord(c) < 0x0E00 for c in (words[0], words[-1])]
-    return r"(?<![^\W_])" * edge[0] + body + r"(?![^\W_])" * edge[1]
+    # A pattern that starts with a letter is found several times faster than one that starts by looking back.
+    return first + r"(?<![^\W_].)" * edge[0] + "".join(rest) + r"(?![^\W_])" * edge[1]
 
 
 def _kind(key: str, value: str) -> Kind | None:

@@ -23,9 +23,8 @@ class Call:
     args: dict[str, Any]
     schema: Schema
     capture: str = ""
-    links: dict[Path, str | list[Edit]] = field(
-        default_factory=dict
-    )  # for a whole value, or for parts of a text
+    # For a whole value, or for parts of a text.
+    links: dict[Path, str | list[Edit]] = field(default_factory=dict)
 
     def texts(self) -> Iterator[tuple[Path, str, bool]]:
         """Each text that is not replaced whole, and whether it is HTML."""
@@ -60,9 +59,8 @@ class Original:
     description: str
     calls: list[Call]
     returns: dict[str, str]
-    inputs: dict[str, Schema] = field(
-        default_factory=dict
-    )  # for what the original does not hold, such as a secret
+    # For what the original does not hold, such as a secret.
+    inputs: dict[str, Schema] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
 
     def passages(self) -> list[tuple[str, str]]:

@@ -1,4 +1,4 @@
-"""Finding the secrets that are typed into a definition."""
+"""Keeping typed secrets off the disk and off the screen."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -10,7 +10,19 @@ from respira_tui.playbook.pointers import MISSING, Path, get, get_list, get_obje
 from respira_tui.playbook.schema import is_secret
 from respira_tui.playbook.templates import is_whole_template
 
+MASK = "••••••"
+
 _SECRET_NAME = re.compile("pass|secret|token|api_?key", re.IGNORECASE)
+
+
+def masked(schema: Schema, value: Any) -> Any:
+    if is_secret(schema):
+        return MASK
+    if isinstance(value, dict):
+        return {key: masked(schema_at(schema, (key,)), entry) for key, entry in value.items()}
+    if isinstance(value, list):
+        return [masked(get_object(schema, "items"), entry) for entry in value]
+    return value
 
 
 def without_secrets(definition: Definition, tools: Mapping[str, Tool]) -> tuple[Definition, list[str]]:

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import asyncio
-import threading
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import wait
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from textual.app import App
 from textual.signal import Signal
 
+from respira_tui.background import in_background
 from respira_tui.errors import ConnectError, RespiraError
-from respira_tui.playbook.pointers import get_text
+from respira_tui.playbook.pointers import get_list, get_text
 
 if TYPE_CHECKING:
-    from respira_tui.playbook.models import Catalogue
+    from respira_tui.playbook.models import Catalogue, Definition
     from respira_tui.site.api import Site
     from respira_tui.site.connection import Prompter
     from respira_tui.site.models import Pulse, SiteInfo
@@ -37,23 +37,12 @@ async def in_thread(work: Callable[[], T], *, unwanted: Callable[[T], None] | No
 
     `unwanted` disposes of a result that arrives after the wait was cancelled.
     """
-    future: Future[T] = Future()
-
-    def run() -> None:
-        if future.set_running_or_notify_cancel():
-            try:
-                future.set_result(work())
-            except BaseException as error:
-                future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
+    future = in_background(work)
     try:
         return await asyncio.wrap_future(future)
     except asyncio.CancelledError:
         if unwanted:
-            future.add_done_callback(
-                lambda done: done.cancelled() or done.exception() or unwanted(done.result())
-            )
+            future.add_done_callback(lambda done: done.exception() or unwanted(done.result()))
         raise
 
 
@@ -121,6 +110,16 @@ class SiteLink:
         words = name.removeprefix("respira_").replace("_", " ").capitalize()
         return get_text(step, "label") or next(labels, words)
 
+    def why_barred(self, definition: Definition) -> str:
+        """Empty unless a step's tool is closed to the acting user. The site has the last word."""
+        tools = self.catalogue.tools if self.catalogue else []
+        closed = {tool.name: tool for tool in tools if not tool.allowed}
+        for number, step in enumerate(get_list(definition, "steps"), 1):
+            if self.info and (tool := closed.get(get_text(step, "tool"))):
+                lacks = f"Step {number} needs {tool.capability}, which {self.info.user.login} lacks."
+                return f"{lacks} A run that reaches it fails, and undoes itself."
+        return ""
+
     def check_now(self) -> None:
         """Look for changes, or try to reconnect, without waiting for the next beat."""
         self._wake.set()
@@ -149,14 +148,12 @@ class SiteLink:
         self.news.publish("site")
         self._app.run_worker(self._beat(), group="heartbeat", exclusive=True)
         if previous:
-            threading.Thread(target=previous.close, daemon=True).start()
+            in_background(previous.close)
 
     def close(self) -> None:
         if self._site:
             # A dead network must not hold up quitting.
-            closing = threading.Thread(target=self._site.close, daemon=True)
-            closing.start()
-            closing.join(2)
+            wait([in_background(self._site.close)], 2)
 
     async def _beat(self) -> None:
         site = self.site

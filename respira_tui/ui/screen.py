@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from textual.app import ComposeResult
+from textual.messages import Prune
 from textual.screen import Screen
 
 from respira_tui.ui.actions import bindings
@@ -27,7 +28,24 @@ class Command(NamedTuple):
     run: Callable[[], object]
 
 
-class BaseScreen(Screen[Result]):
+class SiteScreen(Screen[Result]):
+    """What full screens and dialogs share."""
+
+    app: RespiraApp
+
+    @property
+    def link(self) -> SiteLink:
+        return self.app.link
+
+    def compose_body(self) -> ComposeResult:
+        yield from ()
+
+    async def on_prune(self, event: Prune) -> None:
+        # Textual cancels tasks only once the widgets are gone, and an answer in between would find none.
+        self.workers.cancel_node(self)
+
+
+class BaseScreen(SiteScreen[Result]):
     """Subclasses write `compose_body`, and set `TITLE` for the header and `HELP` for the help dialog.
 
     A widget's own `HELP` is shown while it has the focus. The screen has the class `-narrow` under 100
@@ -35,19 +53,11 @@ class BaseScreen(Screen[Result]):
     """
 
     BINDINGS = bindings("screen")
-    app: RespiraApp
-
-    @property
-    def link(self) -> SiteLink:
-        return self.app.link
 
     def compose(self) -> ComposeResult:
         yield SiteBar(self.link)
         yield from self.compose_body()
         yield KeyBar()
-
-    def compose_body(self) -> ComposeResult:
-        yield from ()
 
     def on_mount(self) -> None:
         self.link.news.subscribe(self, self.site_changed)

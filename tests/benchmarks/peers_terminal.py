@@ -62,8 +62,9 @@ def terminal(servers):
     for title, figure in (("Completion list opens", "opens"), ("Completion list narrows", "narrows")):
         line(title, duration(ours[figure]), "", "", duration(FRAME), verdict(ours[figure] <= FRAME))
     compare("`--help`", helps["product"], helps["peer"], 1 / 4)
-    for title, figure in (("Memory, connected", "listing"), ("Memory, editing 200 steps", "memory")):
-        compare(title, ours[figure], theirs["memory"], 1, show=lambda size: f"{size / 2**20:.1f} MB")
+    memory = {"connected": ours["listing"], "editing 200 steps": ours["memory"]} | _visit_session(far)
+    for doing, peak in memory.items():
+        compare(f"Memory, {doing}", peak, theirs["memory"], 1, show=lambda size: f"{size / 2**20:.1f} MB")
 
 
 def _open_last_title(screen):
@@ -90,7 +91,26 @@ def _visit_editor(command, env):
             screen.listen(PAUSE)
             narrows.append(screen.press("t", "part195.title"))
             screen.listen(PAUSE)
-        return figures | {"listing": listing, "opens": median(opens), "narrows": median(narrows)}
+        timings = {"opens": median(opens), "narrows": median(narrows)}
+        return figures | timings | {"listing": listing, "memory": screen.memory}
+
+
+def _visit_session(far):
+    with far.wordpress.connect("local") as site:
+        site.create(samples.ONE_POST)
+    rows = samples.write_csv(far.wordpress.root / "rows.csv", samples.rows(5000))
+    far.cli("run", "one-post", "--each", rows, kind="ssh")
+    with TimedTerminal(far.command(kind="ssh"), far.env) as screen:
+        screen.until("A long playbook")
+        for keys, text in (("h", "5,000 changes"), ("\r", "Run 2")):
+            screen.listen(1)
+            screen.press(keys, text)
+        for _ in range(10):
+            screen.type("\x1b[6~")
+            screen.listen(0.3)
+        viewing = screen.memory
+        screen.press("r", "takes back")
+        return {"ten pages into a session of 5,000 runs": viewing, "in its restore dialog": screen.memory}
 
 
 def _visit_posting(command, env):

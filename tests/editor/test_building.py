@@ -278,3 +278,12 @@ async def test_sample_inputs_show_under_the_fields(editing):
         await picture(ui, "samples")
         await ui.press("enter")
         await ui.see("→ Tea is here")
+
+
+async def test_a_file_input_is_offered_as_a_file_and_first_where_one_is_wanted(editing):
+    definition = playbook("photo", "Photo", {"tool": "respira_upload_media", "args": {}}, inputs=["name"])
+    definition["input_schema"]["properties"]["photo"] = {"type": "string", "format": "file"}
+    async with editing(definition, saved=False) as ui:
+        await edit_field(ui, 0, "args", "file")
+        await ui.type("{{")
+        await ui.see(re.compile(r"›input\.photo +file"))

@@ -1,5 +1,7 @@
 """Arranging steps."""
 
+import asyncio
+
 from textual import events
 
 from respira_tui.playbook.references import captures
@@ -116,3 +118,25 @@ async def test_help_explains_the_focused_pane_and_an_idle_editor_paints_nothing(
         monkeypatch.setattr(ui.app, "_display", lambda _, update: update and painted.append(update))
         await ui.pilot.pause(1.2)
         assert painted == []
+
+
+async def test_moving_the_last_input_down_is_no_edit(editing):
+    async with editing(LAUNCH) as ui:
+        await select(ui, "input_schema", "properties", "product")
+        await ui.press("J", "u")
+        await ui.see("Nothing to undo.")
+
+
+async def test_an_answer_that_arrives_as_the_editor_closes_does_no_harm(editing):
+    async with editing(LAUNCH) as ui:
+
+        async def keep_answering():
+            while True:
+                await asyncio.sleep(0)
+                ui.editor.outline.rebuild()
+
+        answers = ui.editor.run_worker(keep_answering())
+        await ui.press("escape")
+        await ui.until(lambda: answers.is_finished)
+        assert answers.error is None or answers.is_cancelled
+        await ui.see("Last run")

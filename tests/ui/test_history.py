@@ -79,3 +79,14 @@ async def test_a_batch_shows_every_run_and_change(site, open_ui, monkeypatch):
         await ui.settle()
         await ui.press("end")
         await ui.see("Run 5")
+
+
+async def test_a_step_keeps_its_own_label(site, open_ui):
+    site.create(playbook("news", "News", create("A") | {"label": "Draft the teaser"}))
+    site.run("news", {})
+    site.delete("news")
+    async with open_ui(site) as ui:
+        await ui.press("h")
+        await ui.see("Outcome")
+        await ui.press("enter")
+        await ui.see("1 Draft the teaser")

@@ -150,3 +150,13 @@ async def test_a_playbook_that_changed_since_its_preview_is_previewed_again(word
         await ui.press("ctrl+r")
         await ui.see("has changed the playbook", 'New post "Another"')
     assert site.sessions() == []
+
+
+async def test_a_step_that_the_user_may_not_run_is_named_before_the_form_is_filled(wordpress, site, open_ui):
+    site.create(REBRAND)
+    wordpress.add_user("eve", "editor")
+    async with open_ui(wordpress.connect(user="eve")) as ui:
+        await ui.see("Step 3 needs manage_options, which eve lacks.")
+        await ui.press("enter")
+        await ui.see("^r run")
+        await ui.snapshot("barred")

@@ -1,18 +1,26 @@
-"""Asking for a file of rows, for how to read it, and for where its results go."""
+"""What a batch asks: its file, how to read it, what to run, and where its results go."""
 
-import os
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from textual.dom import DOMNode
 
 from respira_tui.errors import RespiraError
+from respira_tui.formats import count
+from respira_tui.playbook.models import Schema
+from respira_tui.playbook.pointers import get_list, get_object
 from respira_tui.runs import export
+from respira_tui.runs.batch import Batch
 from respira_tui.runs.reading import Source
+from respira_tui.runs.resuming import UnclearResumeError
 from respira_tui.runs.spellings import DATE_ORDERS, DECIMAL_MARKS
-from respira_tui.ui.dialogs import confirm, prompt
-from respira_tui.ui.editor.form_dialog import fill_in
-from respira_tui.ui.playbooks.files import FileSuggester, typed_path
+from respira_tui.site.api import Args
+from respira_tui.ui.dialogs import choose, prompt
+from respira_tui.ui.dialogs.files import FileSuggester, file_fault, may_write, typed_path
+from respira_tui.ui.forms.dialog import fill_in
+from respira_tui.ui.screen import BaseScreen
 
 _ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".json", ".jsonl", ".ndjson")
 _OPTIONS = {
@@ -38,7 +46,7 @@ async def ask_for_rows(node: DOMNode, title: str) -> Source | None:
         node,
         title,
         "A CSV, TSV, xlsx, JSON or JSON Lines file, with a column for each input. → completes a name.",
-        check=lambda typed: None if os.path.isfile(typed_path(typed)) else "There is no such file.",  # noqa: PTH113
+        check=file_fault,
         suggester=FileSuggester(_ENDINGS),
     )
     return Source(typed_path(typed)) if typed else None
@@ -64,13 +72,41 @@ async def ask_for_export(node: DOMNode, name: str, *inputs: Path) -> Path | None
             return error.message
         return None
 
-    if not (
-        typed := await prompt(node, "Export the results", "A .csv or .json file.", value=name, check=check)
-    ):
+    typed = await prompt(node, "Export the results", "A .csv or .json file.", value=name, check=check)
+    return typed_path(typed) if typed and await may_write(node, typed_path(typed)) else None
+
+
+async def ask_for_common(node: DOMNode, schema: Schema, columns: Collection[str], given: Args) -> Args | None:
+    """Values for the inputs that have no column."""
+    inputs = {name: rule for name, rule in get_object(schema, "properties").items() if name not in columns}
+    if not inputs:
+        node.app.notify("Every input has a column.")
         return None
-    path = typed_path(typed)
-    if path.exists() and not await confirm(
-        node, "Replace the file?", f"{path} exists.", "Replace", danger=True
-    ):
-        return None
-    return path
+    rest = {
+        "properties": inputs,
+        "required": [name for name in get_list(schema, "required") if name in inputs],
+    }
+    given = {name: value for name, value in given.items() if name in inputs}
+    return await fill_in(node, "The same for every row", "These inputs have no column.", rest, given)
+
+
+async def agree_to_run(screen: BaseScreen[Any], batch: Batch) -> bool:
+    """Settle which session the rows go into, and ask before writing."""
+    link = screen.link
+    try:
+        await link.call(lambda _: batch.plan())
+    except UnclearResumeError as doubt:
+        answers = {"resume": "Run the rest"} if doubt.data["can_resume"] else {}
+        message, earlier = doubt.message, doubt.data["session_id"]
+    else:
+        waiting = count(batch.rows.counts().get("waiting", 0), "row")
+        answers = {"go": f"Run {waiting}" + " on production" * link.is_production}
+        message = batch.remark or "They run as one session, which you can restore."
+    if "go" not in answers or batch.is_resumed:
+        answers["restart"] = "Run all again"
+    answer = await choose(screen, batch.playbook.label, message, answers, danger=link.is_production)
+    if answer == "restart":
+        await link.call(lambda _: batch.plan(restart=True))
+    elif answer == "resume":
+        await link.call(lambda _: batch.plan(resume=earlier))
+    return answer is not None

@@ -3,53 +3,43 @@
 import asyncio
 from collections.abc import Callable
 
-from textual.app import ComposeResult
-from textual.content import Content
-
 from respira_tui.errors import RespiraError
-from respira_tui.formats import count
 from respira_tui.playbook.models import Playbook
 from respira_tui.playbook.pointers import get_object
 from respira_tui.runs import export
 from respira_tui.runs.batch import Batch, Report
 from respira_tui.runs.reading import Source
-from respira_tui.runs.resuming import UnclearResumeError
 from respira_tui.runs.rows import Row
 from respira_tui.site.api import Args, Site
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.batch import questions
-from respira_tui.ui.batch.view import Item, fault_details, problem_items, row_details, row_table
-from respira_tui.ui.dialogs import choose
-from respira_tui.ui.editor.form_dialog import fill_in
+from respira_tui.ui.batch.view import (
+    Item,
+    fault_details,
+    fault_standing,
+    problem_items,
+    row_details,
+    row_table,
+    standing,
+)
+from respira_tui.ui.job_screen import JobScreen
 from respira_tui.ui.link import in_thread
-from respira_tui.ui.screen import BaseScreen
 from respira_tui.ui.sessions.screen import SessionScreen
-from respira_tui.ui.sessions.wording import short_id, status_words
 from respira_tui.ui.tasks import task
-from respira_tui.ui.text import MUTED, dotted, line
-from respira_tui.ui.widgets.details import Details
-from respira_tui.ui.widgets.status import JobStatus, progress_bar
 
 
-class BatchScreen(BaseScreen[None]):
+class BatchScreen(JobScreen):
     BINDINGS = bindings("batch")
-    AUTO_FOCUS = "#rows"
     HELP = """
     The playbook runs once for each row, all in one session. Every row is checked before the first write.
 
     A row that fails undoes only itself. Correct the file, reload it and run again: rows that are done are
     left out, as they are after a stop.
     """
-    DEFAULT_CSS = """
-    BatchScreen {
-        Details { height: 7; }
-        &.-tall Details { height: 13; }
-        &.-tall JobStatus { margin: 1 0; }
-    }
-    """
 
     def __init__(self, playbook: Playbook, source: Source) -> None:
-        super().__init__()
+        self._table = row_table()
+        super().__init__(self._table, "stop", "session", "preview", "run")
         self.title = f"{playbook.label} › {source.path.name}"
         self._playbook, self._source = playbook, source
         self._common: Args = {}
@@ -58,12 +48,6 @@ class BatchScreen(BaseScreen[None]):
         self._doing = ""  # checking, preview or run
         self._did = ""
         self._items: dict[int, Item] = {}
-        self._status = JobStatus("stop", "session", "preview", "run")
-        self._table = row_table()
-        self._details = Details(classes="pane")
-
-    def compose_body(self) -> ComposeResult:
-        yield from (self._status, self._table, self._details)
 
     def on_mount(self) -> None:
         self.action_reload()
@@ -76,10 +60,7 @@ class BatchScreen(BaseScreen[None]):
         if self._doing != "run":
             return True
         message = "The rows that are done stay. Running this file again goes on from there."
-        answer = await choose(self, "Stop the batch?", message, {"stop": "Stop", "leave": "Stop and leave"})
-        if answer:
-            self.action_stop()
-        return answer == "leave"
+        return await self.stop_to_leave("Stop the batch?", message)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         is_ready = bool(self._batch and not self._fault and not self._doing)
@@ -123,19 +104,7 @@ class BatchScreen(BaseScreen[None]):
     async def _ask_for_common(self) -> bool:
         schema = get_object(self._playbook.definition, "input_schema")
         columns = self._batch.rows.columns.headings if self._batch else {}
-        inputs = {
-            name: rule for name, rule in get_object(schema, "properties").items() if name not in columns
-        }
-        if not inputs:
-            self.notify("Every input has a column.")
-            return False
-        rest = {
-            "type": "object",
-            "properties": inputs,
-            "required": [n for n in schema.get("required", []) if n in inputs],
-        }
-        given = {name: value for name, value in self._common.items() if name in inputs}
-        answer = await fill_in(self, "The same for every row", "These inputs have no column.", rest, given)
+        answer = await questions.ask_for_common(self, schema, columns, self._common)
         self._common = self._common if answer is None else answer
         return answer is not None
 
@@ -180,29 +149,9 @@ class BatchScreen(BaseScreen[None]):
             await self._carry_out("run", batch, batch.run)
 
     async def _agree(self, batch: Batch) -> bool:
-        """Settle which session the rows go into, and ask before writing."""
         self._doing, self._did = "checking", ""
         try:
-            try:
-                await self.link.call(lambda _: batch.plan())
-            except UnclearResumeError as doubt:
-                answers = {"resume": "Run the rest"} if doubt.data["can_resume"] else {}
-                message, earlier = doubt.message, doubt.data["session_id"]
-            else:
-                waiting = count(batch.rows.counts().get("waiting", 0), "row")
-                where = " on production" * self.link.is_production
-                answers = {"go": f"Run {waiting}{where}"}
-                message = batch.remark or "They run as one session, which you can restore."
-            if "go" not in answers or batch.is_resumed:
-                answers["restart"] = "Run all again"
-            answer = await choose(
-                self, self._playbook.label, message, answers, danger=self.link.is_production
-            )
-            if answer == "restart":
-                await self.link.call(lambda _: batch.plan(restart=True))
-            elif answer == "resume":
-                await self.link.call(lambda _: batch.plan(resume=earlier))
-            return answer is not None
+            return await questions.agree_to_run(self, batch)
         finally:
             self._doing = ""
             await self._list_rows(batch)
@@ -265,11 +214,11 @@ class BatchScreen(BaseScreen[None]):
         item, key = self._table.current, self.app.key_for("batch.options")
         if self._fault:
             message, hint = (item.note, item.hint) if item else (self._fault.message, self._fault.hint)
-            self._details.show(fault_details(message, hint, key), "Problem")
+            self.details.show(fault_details(message, hint, key), "Problem")
         elif item and self._batch:
-            self._details.show(row_details(self._batch.rows, item.line), f"Row {item.line}")
+            self.details.show(row_details(self._batch.rows, item.line), f"Row {item.line}")
         else:
-            self._details.show([], "")
+            self.details.show([], "")
 
     def _show(self) -> None:
         self._table.border_title = "Problems" if self._fault else "Rows"
@@ -279,40 +228,9 @@ class BatchScreen(BaseScreen[None]):
             "preview": "Preview" * (self._did != "run"),
             "run": "Run",
         }
-        headline, detail = self._standing()
-        self._status.show(headline, detail, **labels)
-        self.on_rows_moved()
-
-    def _standing(self) -> tuple[Content, Content | str]:
-        batch = self._batch
         if self._fault:
-            again = f"Nothing was written. Correct the file, then press {self.app.key_for('batch.reload')}."
-            found = len(self._table.items)
-            return line(
-                f"✗ {count(found, 'problem') if found else 'The file cannot be run'}", "bold $error"
-            ), again
-        if self._doing == "checking" or not batch:
-            return line("Checking every row…", "bold"), "Nothing has been written."
-        rows, counts = batch.rows, batch.rows.counts()
-        failed = line(f"{counts['failed']:,} failed", "$error") if "failed" in counts else None
-        if self._doing:
-            headline = (
-                status_words("running") if self._doing == "run" else line("◇ Previewing", "bold $secondary")
-            )
-            return dotted(headline, failed), progress_bar(rows.total - counts.get("waiting", 0), rows.total)
-        if self._did == "run":
-            rest = (
-                "" if batch.status == "succeeded" else " · Running again leaves out the rows that are done."
-            )
-            return dotted(
-                status_words(batch.status), batch.tally()
-            ), f"Session {short_id(batch.session_id)}{rest}"
-        if self._did:
-            return dotted(line("◇ Preview", "bold $secondary"), batch.tally()), "A preview writes nothing."
-        skipped = (
-            line(f"⚠ left out: {', '.join(rows.columns.skipped)}", "$warning")
-            if rows.columns.skipped
-            else None
-        )
-        used = line(f"Columns: {', '.join(rows.columns.headings.values())}", MUTED)
-        return line(f"✓ {count(rows.total, 'row')} checked", "bold $success"), dotted(skipped, used)
+            headline, detail = fault_standing(len(self._table.items), self.app.key_for("batch.reload"))
+        else:
+            headline, detail = standing(self._batch, self._doing, self._did)
+        self.status.show(headline, detail, **labels)
+        self.on_rows_moved()

@@ -1,4 +1,4 @@
-"""The table of a batch's rows, and the details of one."""
+"""How a batch stands, the table of its rows, and the details of one."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from textual.content import Content
 
 from respira_tui.errors import RespiraError
+from respira_tui.formats import count
+from respira_tui.runs.batch import Batch
 from respira_tui.runs.rows import Row, Rows
 from respira_tui.site.models import Change, Failure
 from respira_tui.ui.sessions.wording import (
@@ -13,12 +15,15 @@ from respira_tui.ui.sessions.wording import (
     change_details,
     change_row,
     failure_details,
+    short_id,
     status_mark,
+    status_words,
     value_details,
 )
-from respira_tui.ui.text import MUTED, block, line
+from respira_tui.ui.text import MUTED, block, dotted, line
 from respira_tui.ui.widgets import rows as table
 from respira_tui.ui.widgets.details import BLANK, Entry, heading
+from respira_tui.ui.widgets.status import Standing, progress_bar
 
 
 @dataclass(slots=True)
@@ -51,6 +56,32 @@ def problem_items(error: RespiraError) -> list[Item]:
     ]
 
 
+def standing(batch: Batch | None, doing: str, did: str) -> Standing:
+    if doing == "checking" or not batch:
+        return line("Checking every row…", "bold"), "Nothing has been written."
+    rows, counts = batch.rows, batch.rows.counts()
+    if doing:
+        headline = status_words("running") if doing == "run" else line("◇ Previewing", "bold $secondary")
+        failed = line(f"{counts['failed']:,} failed", "$error") if "failed" in counts else None
+        return dotted(headline, failed), progress_bar(rows.total - counts.get("waiting", 0), rows.total)
+    if did == "run":
+        rest = "" if batch.status == "succeeded" else " · Running again leaves out the rows that are done."
+        headline = dotted(status_words(batch.status), batch.tally())
+        return headline, f"Session {short_id(batch.session_id)}{rest}"
+    if did:
+        return dotted(line("◇ Preview", "bold $secondary"), batch.tally()), "A preview writes nothing."
+    skipped = ", ".join(rows.columns.skipped)
+    used = line(f"Columns: {', '.join(rows.columns.headings.values())}", MUTED)
+    headline = line(f"✓ {count(rows.total, 'row')} checked", "bold $success")
+    return headline, dotted(skipped and line(f"⚠ left out: {skipped}", "$warning"), used)
+
+
+def fault_standing(problems: int, reload_key: str) -> Standing:
+    words = count(problems, "problem") if problems else "The file cannot be run"
+    advice = f"Nothing was written. Correct the file, then press {reload_key}."
+    return line(f"✗ {words}", "bold $error"), advice
+
+
 def row_table() -> table.Rows[Item]:
     return table.Rows(
         table.Column("", lambda item: status_mark(item.status), width=1),
@@ -58,7 +89,6 @@ def row_table() -> table.Rows[Item]:
         table.Column("Values", lambda item: item.label, share=2),
         table.Column("Outcome", _outcome, share=3),
         key=lambda item: item.line,
-        id="rows",
         classes="pane",
     )
 

@@ -1,25 +1,20 @@
 """The frame around every dialog."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.screen import ModalScreen
 
 from respira_tui.ui.actions import bindings
+from respira_tui.ui.screen import SiteScreen
 from respira_tui.ui.text import line
 from respira_tui.ui.widgets.bars import SiteBar
-
-if TYPE_CHECKING:
-    from respira_tui.ui.app import RespiraApp
-    from respira_tui.ui.link import SiteLink
 
 Result = TypeVar("Result")
 
 
-class Dialog(ModalScreen[Result | None]):
+class Dialog(ModalScreen[Result | None], SiteScreen[Result | None]):
     """Subclasses write `compose_body`, and size `#dialog`. Escape answers None."""
 
     # A modal screen hides the app's keys.
@@ -45,7 +40,6 @@ class Dialog(ModalScreen[Result | None]):
         Buttons { margin-top: 1; }
     }
     """
-    app: RespiraApp
 
     def __init__(self, title: str, *, hint: str = "", danger: bool = False) -> None:
         super().__init__(classes="-danger" if danger else None)
@@ -53,18 +47,11 @@ class Dialog(ModalScreen[Result | None]):
         self.frame.border_title = line(title)
         self.frame.border_subtitle = line(hint)
 
-    @property
-    def link(self) -> SiteLink:
-        return self.app.link
-
     def compose(self) -> ComposeResult:
         # Undimmed: which site this is matters most while one decides.
         yield SiteBar(self.link, self.app.heading)
         with self.frame:
             yield from self.compose_body()
-
-    def compose_body(self) -> ComposeResult:
-        yield from ()
 
     def answer(self, result: Result | None) -> None:
         """Close with a result. A second answer, from a key that was pressed twice, is dropped."""

@@ -3,36 +3,16 @@
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, VerticalScroll
-from textual.content import Content
 from textual.widgets import Button, Static
 
 from respira_tui.formats import relative
 from respira_tui.playbook.differences import differences
 from respira_tui.playbook.models import Definition, Playbook, Version
-from respira_tui.playbook.pointers import MISSING
 from respira_tui.ui.dialogs import Dialog
-from respira_tui.ui.text import MUTED, block, line, value_text
+from respira_tui.ui.text import MUTED, block, line
 from respira_tui.ui.widgets.controls import Buttons, button
-from respira_tui.ui.widgets.diff import diff_content, shortened
+from respira_tui.ui.widgets.differences import describe
 from respira_tui.ui.widgets.rows import Column, Rows
-
-MOST_DIFFERENCES = 100
-
-
-def describe(before: Definition, after: Definition) -> Content:
-    found = differences(before, after)
-    parts = []
-    for where, old, new in found[:MOST_DIFFERENCES]:
-        if old is MISSING:
-            verb, body = " added", shortened(value_text(new), "$success")
-        elif new is MISSING:
-            verb, body = " removed", shortened(value_text(old), "$error")
-        else:
-            verb, body = "", diff_content(value_text(old), value_text(new))
-        parts.append(Content.assemble(line(where, "bold"), line(verb, MUTED), "\n", body))
-    if found[MOST_DIFFERENCES:]:
-        parts.append(line(f"… and {len(found) - MOST_DIFFERENCES} more", MUTED))
-    return Content("\n\n").join(parts) if parts else line("No difference.", MUTED)
 
 
 def _pane(title: str, body: Static) -> VerticalScroll:
@@ -71,10 +51,12 @@ class ConflictDialog(Dialog[str]):
         yield Static(block(f"{theirs.updated_by} saved version {theirs.version}{when}. {advice}"), id="about")
         with Horizontal():
             if self._base is None:
-                yield _pane("From theirs to yours", Static(describe(theirs.definition, self._mine)))
+                yield _pane(
+                    "From theirs to yours", Static(describe(differences(theirs.definition, self._mine)))
+                )
             else:
-                yield _pane("Their changes", Static(describe(self._base, theirs.definition)))
-                yield _pane("Your changes", Static(describe(self._base, self._mine)))
+                yield _pane("Their changes", Static(describe(differences(self._base, theirs.definition))))
+                yield _pane("Your changes", Static(describe(differences(self._base, self._mine))))
         with Buttons():
             yield button("Cancel", "cancel")
             if self._can_merge:
@@ -115,7 +97,7 @@ class VersionsDialog(Dialog[Version]):
 
     def on_rows_moved(self) -> None:
         if version := self._rows.current:
-            self._changes.update(describe(self._current, version.definition))
+            self._changes.update(describe(differences(self._current, version.definition)))
 
     def on_rows_chosen(self) -> None:
         self.action_choose()

@@ -15,11 +15,11 @@ from respira_tui.errors import RespiraError
 from respira_tui.playbook.edits import suggest_id
 from respira_tui.playbook.files import format_playbook, read_playbook
 from respira_tui.playbook.merge import same
-from respira_tui.playbook.models import Definition, Playbook
+from respira_tui.playbook.models import Definition
 from respira_tui.playbook.pointers import get_text
 from respira_tui.ui.dialogs import choose
+from respira_tui.ui.dialogs.files import ask_to_export, ask_to_import
 from respira_tui.ui.editor.json_view import JsonDialog
-from respira_tui.ui.playbooks.files import ask_to_export, ask_to_import
 from respira_tui.ui.tasks import task
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ async def import_file(screen: EditorScreen) -> None:
 @task
 async def export_file(screen: EditorScreen) -> None:
     definition = screen.document.definition
-    await ask_to_export(screen, Playbook(id=_file_stem(definition), definition=definition))
+    await ask_to_export(screen, _file_stem(definition), definition)
 
 
 def _file_stem(definition: Definition) -> str:

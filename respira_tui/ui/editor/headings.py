@@ -84,7 +84,10 @@ def _steps(document: Document, width: int) -> list[Line]:
     for number, step in enumerate(steps[:MOST_LISTED], 1):
         tool = document.tools.get(get_text(step, "tool"))
         does = [_does(tool)] if tool else []
-        title = [(f" {number:>2} ", "muted"), (brief(step_title(step, document.tools)), "")]
+        title = [
+            (f" {number:>2} ", "muted"),
+            (brief(get_text(step, "label") or step_title(step, document.tools)), ""),
+        ]
         rows.append(spread(title, does, width - 1))
     return rows + _rest(len(steps))
 

@@ -167,17 +167,17 @@ class NodeForm(SchemaForm):
             self.document.edit(rename_key(definition, place, name), "renaming", (*place[:-1], name))
 
     def action_outline(self) -> None:
-        self.leave(-1)
+        self.leave()
 
     async def action_new_step(self) -> None:
         await self.screen.outline.action_add_step()
 
-    def leave(self, direction: int) -> bool:
+    def leave(self) -> bool:
         self.screen.set_focus(self.screen.outline)
         return True
 
     def submitted(self) -> None:
-        self.leave(1)
+        self.leave()
         if self.node == DETAILS and self.document.definition.get("steps") == []:
             self.screen.call_later(self.screen.outline.action_add_step)
 

@@ -136,13 +136,10 @@ class OutlinePane(Tree):
                 "moving a step",
                 ("steps", node.step + by),
             )
-        elif (
-            node.kind == "input"
-            and list(get_object(definition, *inputs.INPUTS)).index(str(node.path[-1])) + by >= 0
-        ):
-            self.document.edit(
-                inputs.move_input(definition, str(node.path[-1]), by), "moving an input", node.path
-            )
+        elif node.kind == "input":
+            names, name = list(get_object(definition, *inputs.INPUTS)), str(node.path[-1])
+            if 0 <= names.index(name) + by < len(names):
+                self.document.edit(inputs.move_input(definition, name, by), "moving an input", node.path)
 
     def _apply(self, after: Definition, label: str, place: Path) -> None:
         broken = broken_by(self.document.definition, after)

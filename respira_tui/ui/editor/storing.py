@@ -8,10 +8,11 @@ from respira_tui.errors import RespiraError
 from respira_tui.formats import count
 from respira_tui.playbook.edits import copy_of
 from respira_tui.playbook.merge import merge, same
-from respira_tui.playbook.models import Definition, Playbook
+from respira_tui.playbook.models import Definition
 from respira_tui.playbook.pointers import get_text
 from respira_tui.ui.dialogs import choose, confirm
 from respira_tui.ui.editor.compare import ConflictDialog, VersionsDialog
+from respira_tui.ui.playbooks.deleting import delete_playbook
 from respira_tui.ui.tasks import task
 
 if TYPE_CHECKING:
@@ -122,10 +123,7 @@ async def duplicate(screen: EditorScreen) -> None:
 
 @task
 async def delete(screen: EditorScreen) -> None:
-    saved: Playbook | None = screen.document.saved
-    message = "Agents can no longer call it. What its runs made stays, and their sessions can be restored."
-    if saved and await confirm(screen, f"Delete {saved.id}?", message, "Delete", danger=True):
-        await screen.link.call(lambda site: site.delete(saved.id))
+    if (saved := screen.document.saved) and await delete_playbook(screen, saved):
         screen.keeper.discard()
         screen.link.check_now()
         screen.dismiss(None)

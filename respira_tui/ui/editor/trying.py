@@ -8,7 +8,7 @@ from respira_tui.playbook.inputs import INPUTS
 from respira_tui.playbook.pointers import get_object
 from respira_tui.ui.dialogs import confirm
 from respira_tui.ui.editor import storing, values
-from respira_tui.ui.editor.form_dialog import fill_in
+from respira_tui.ui.forms.dialog import fill_in
 from respira_tui.ui.running import open_run
 from respira_tui.ui.tasks import task
 

@@ -11,6 +11,8 @@ from rich.filesize import decimal
 
 from respira_tui.playbook.fields import Field, to_text
 from respira_tui.playbook.matching import matched_letters, matcher
+from respira_tui.playbook.schema import types_of
+from respira_tui.site.models import Choice
 from respira_tui.ui.forms.lines import Line, brief, fit, marked, spread, styled, width_of
 
 ROWS = 7
@@ -105,6 +107,25 @@ def choice_menu(field: Field, text: str, query: str) -> Menu:
     return Menu(
         [Option(n, n) for n in names], 0, len(text), query, index=names.index(text) if text in names else 0
     )
+
+
+def search_menu(field: Field, text: str, query: str, found: list[Choice] | str | None) -> Menu:
+    """`found` is as `Searches.results` gives it."""
+    if not isinstance(found, list):
+        return Menu([], 0, len(text), query, empty=found or "Searching…")
+    # A term's slug is the same on other sites, where its id is not.
+    types = types_of(field.schema)
+    by_slug = types == ("string",) or ("string" in types and field.picker.get("kind") == "term")
+    options = [
+        Option(
+            choice.label or "(no title)",
+            choice.slug if by_slug and choice.slug.strip("0123456789") else str(choice.id),
+            f"#{choice.id}",
+            choice.detail,
+        )
+        for choice in found
+    ]
+    return Menu(options, 0, len(text), query, empty="Nothing on the site matches")
 
 
 def file_menu(text: str) -> Menu:

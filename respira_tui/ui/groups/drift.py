@@ -8,13 +8,13 @@ from respira_tui.playbook.models import Definition
 from respira_tui.runs.drift import Drift, Survey, read_folder
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.dialogs import prompt
-from respira_tui.ui.editor.compare import describe
+from respira_tui.ui.dialogs.files import FileSuggester, typed_path
 from respira_tui.ui.link import in_thread
-from respira_tui.ui.playbooks.files import FileSuggester, typed_path
 from respira_tui.ui.screen import BaseScreen
 from respira_tui.ui.tasks import task
 from respira_tui.ui.text import MUTED, block, line
 from respira_tui.ui.widgets.details import BLANK, Details, Entry
+from respira_tui.ui.widgets.differences import describe
 from respira_tui.ui.widgets.rows import Column, Rows
 
 
@@ -90,4 +90,4 @@ def _details(drift: Drift) -> Iterator[Entry]:
     for variant in drift.variants:
         yield BLANK
         yield block(f"Differs on {', '.join(variant.holders)}", "bold $warning")
-        yield describe(*(dict(sorted(v.definition.items())) for v in (drift.reference, variant)))
+        yield describe(variant.differences)

@@ -10,7 +10,7 @@ from respira_tui.runs import groups
 from respira_tui.site import saved
 from respira_tui.site.saved import SavedSite
 from respira_tui.ui.dialogs import Option, pick, prompt
-from respira_tui.ui.editor.form_dialog import fill_in
+from respira_tui.ui.forms.dialog import fill_in
 
 _NEW = " new"  # no group's name has a space
 

@@ -4,60 +4,42 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from textual.app import ComposeResult
-
-from respira_tui.formats import count, relative
+from respira_tui.formats import count
 from respira_tui.playbook.models import Definition, Playbook
 from respira_tui.playbook.pointers import get_object, get_text
 from respira_tui.runs import export, groups
 from respira_tui.runs.drift import Survey
-from respira_tui.runs.fleet import GOOD, UNDER_WAY, Fleet, Job, Member
+from respira_tui.runs.fleet import GOOD, Fleet, Job, Member
 from respira_tui.runs.jobs import BatchJob, Inputs, PreviewJob, PushJob, RestoreJob, RunJob, batch_bookmark
 from respira_tui.runs.reading import Source
 from respira_tui.site import api
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.batch.questions import ask_for_export, ask_for_options, ask_for_rows
-from respira_tui.ui.dialogs import Option, choose, confirm, pick, prompt
 from respira_tui.ui.dialogs.prompter import DialogPrompter
-from respira_tui.ui.editor.form_dialog import fill_in
-from respira_tui.ui.groups import members
+from respira_tui.ui.groups import members, questions
 from respira_tui.ui.groups.drift import DriftScreen
-from respira_tui.ui.groups.view import site_details, site_table
+from respira_tui.ui.groups.view import site_details, site_table, standing
+from respira_tui.ui.job_screen import JobScreen
 from respira_tui.ui.link import in_thread
-from respira_tui.ui.screen import BaseScreen
 from respira_tui.ui.tasks import task
 from respira_tui.ui.text import dotted, line
-from respira_tui.ui.widgets.details import Details
-from respira_tui.ui.widgets.status import JobStatus, progress_bar
 
 _REDRAW_SECONDS = 0.15
 _NEED_A_PLAYBOOK = ("run", "preview", "each", "push")
-_ENDINGS = {
-    "succeeded": ("✓ {} done", "$success"),
-    "mixed": ("◐ {} partly done", "$warning"),
-    "failed": ("✗ {} failed", "$error"),
-}
 
 
-class GroupScreen(BaseScreen[None]):
+class GroupScreen(JobScreen):
     BINDINGS = bindings("group")
-    AUTO_FOCUS = "Rows"
     HELP = """
     Each job goes to every site of the group at once, with the playbook that was selected in the list.
 
     One site, the canary, writes first. If it succeeds, you are asked about the others. A site that is down
     holds up no other. A run has the same session id on every site, so one restore takes it all back.
     """
-    DEFAULT_CSS = """
-    GroupScreen {
-        Details { height: 7; }
-        &.-tall Details { height: 11; }
-        &.-tall JobStatus { margin: 1 0; }
-    }
-    """
 
     def __init__(self, group: str, playbook: Playbook | None) -> None:
-        super().__init__()
+        self._table = site_table()
+        super().__init__(self._table, "stop", "restore", "preview", "run")
         self._group, self._playbook = group, playbook
         self._canary = ""
         self._common: dict[str, Any] = {}
@@ -68,12 +50,6 @@ class GroupScreen(BaseScreen[None]):
         self._busy = False
         self._last_run: RunJob | None = None
         self._last_session = ""
-        self._status = JobStatus("stop", "restore", "preview", "run")
-        self._table = site_table()
-        self._details = Details(classes="pane")
-
-    def compose_body(self) -> ComposeResult:
-        yield from (self._status, self._table, self._details)
 
     def on_mount(self) -> None:
         self._list_sites()
@@ -86,10 +62,7 @@ class GroupScreen(BaseScreen[None]):
         if not self._busy:
             return True
         message = "No further site is written to, and runs that are under way undo themselves."
-        answer = await choose(self, "Stop the job?", message, {"stop": "Stop", "leave": "Stop and leave"})
-        if answer:
-            self.action_stop()
-        return answer == "leave"
+        return await self.stop_to_leave("Stop the job?", message)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "stop":
@@ -155,7 +128,7 @@ class GroupScreen(BaseScreen[None]):
 
     @task
     async def action_restore(self) -> None:
-        if not (session_id := await self._ask_for_session()):
+        if not (session_id := await questions.ask_for_session(self, self._last_session)):
             return
         answers = {"go": f"Restore on {self._sites_count()}"}
         if any(member.state == "conflict" for member in self._table.items):
@@ -188,36 +161,15 @@ class GroupScreen(BaseScreen[None]):
             self.notify(f"Wrote {path.absolute()}")
 
     async def _ask_for_inputs(self, playbook: Playbook) -> Inputs | None:
-        inputs = get_object(playbook.definition, "input_schema", "properties")
-        if inputs:
-            about = "A value here goes to every site. Leave it empty to use each site's own."
-            about += f" The values in {self._values_file.name} win over both." if self._values_file else ""
-            answer = await fill_in(
-                self, playbook.label, about, {"type": "object", "properties": inputs}, self._common
-            )
-            if answer is None:
-                return None
-            self._common = answer
+        answer = await questions.ask_for_inputs(self, playbook, self._common, self._values_file)
+        if answer is None:
+            return None
+        self._common = answer
         per_site = replace(self._reading, path=self._values_file) if self._values_file else None
-        return Inputs(self._common, per_site, [member.name for member in self._table.items])
-
-    async def _ask_for_session(self) -> str | None:
-        if self._last_session:
-            return await prompt(self, "Restore on every site", "The session's id.", value=self._last_session)
-        recent = await self.link.call(lambda site: site.sessions())
-        options = [
-            Option(s.id, s.label, f"{s.id[:8]} · {relative(s.started_at)}")
-            for s in recent
-            if s.restorable_count
-        ]
-        chosen = await pick(self, "Restore which session?", [*options, Option(" ", "Another, by its id…")])
-        return await prompt(self, "Restore on every site", "The session's id.") if chosen == " " else chosen
+        return Inputs(answer, per_site, self._names())
 
     async def _agree(self, what: str, answers: dict[str, str]) -> str | None:
-        names = ", ".join(member.name for member in self._table.items)
-        first = self._canary or "The first site that is ready"
-        message = f"{what} on:\n\n{names}\n\n{first} goes first. You are asked again before the others."
-        return await choose(self, f"Write to {self._sites_count()}?", message, answers, danger=True)
+        return await questions.agree(self, what, self._names(), self._canary, answers)
 
     async def _carry_out(self, name: str, job: Job) -> Fleet:
         prompter = DialogPrompter(self.app)
@@ -227,11 +179,7 @@ class GroupScreen(BaseScreen[None]):
         )
 
         def go_on(canary: Member) -> bool:
-            rest = count(sum(member.state in UNDER_WAY for member in fleet.members), "site")
-            message = f"✓ {canary.name}: {canary.summary}\n{canary.url}\n\nLook at it first, if you like."
-            return bool(
-                prompter.ask(lambda: confirm(self.app, "The canary is done", message, f"Go on with {rest}"))
-            )
+            return bool(prompter.ask(lambda: questions.go_on_after(self.app, canary, fleet)))
 
         self._job_name, self._busy = name, True
         self._table.show(fleet.members)
@@ -241,7 +189,7 @@ class GroupScreen(BaseScreen[None]):
             await in_thread(lambda: fleet.run(job, go_on=go_on))
         finally:
             timer.stop()
-        self._busy = False
+            self._busy = False
         self._table.move_to(next((at for at, m in enumerate(fleet.members) if m.error), self._table.index))
         self._show()
         self.link.check_now()
@@ -292,7 +240,10 @@ class GroupScreen(BaseScreen[None]):
 
     def on_rows_moved(self) -> None:
         if member := self._table.current:
-            self._details.show(site_details(member), member.name)
+            self.details.show(site_details(member), member.name)
+
+    def _names(self) -> list[str]:
+        return [member.name for member in self._table.items]
 
     def _sites_count(self) -> str:
         return count(len(self._table.items), "site")
@@ -315,17 +266,10 @@ class GroupScreen(BaseScreen[None]):
         }
         if fleet is None:
             subject = self._playbook.label if self._playbook else "No playbook is selected"
-            self._status.show(
-                dotted(line(subject, "bold"), self._sites_count()), "Nothing has been written.", **labels
-            )
-        elif self._busy:
-            done = sum(member.state not in UNDER_WAY for member in fleet.members)
-            bar = progress_bar(done, len(fleet.members))
-            self._status.show(line(f"▸ {self._job_name}", "bold $secondary"), bar, **labels)
+            headline = dotted(line(subject, "bold"), self._sites_count())
+            self.status.show(headline, "Nothing has been written.", **labels)
         else:
-            words, style = _ENDINGS[fleet.status]
-            self._status.show(
-                line(words.format(self._job_name), f"bold {style}"), line(fleet.tally()), **labels
-            )
+            headline, detail = standing(fleet, self._job_name, busy=self._busy)
+            self.status.show(headline, detail, **labels)
         self._table.refresh()
         self.on_rows_moved()

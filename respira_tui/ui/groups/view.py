@@ -1,19 +1,33 @@
-"""The live table of a group's sites, and the details of one."""
+"""How a group's job stands, the live table of its sites, and the details of one."""
 
 from collections.abc import Iterator
 
 from textual.content import Content
 
-from respira_tui.runs.fleet import MARKS, Member
+from respira_tui.runs.fleet import MARKS, UNDER_WAY, Fleet, Member
 from respira_tui.site.models import Failure
 from respira_tui.site.saved import SavedSite
 from respira_tui.ui.sessions.wording import change_details, change_row, failure_details, value_details
 from respira_tui.ui.text import MUTED, block, line
 from respira_tui.ui.widgets.details import BLANK, Entry
 from respira_tui.ui.widgets.rows import Column, Rows
+from respira_tui.ui.widgets.status import Standing, progress_bar
 
 _STYLES = {"succeeded": "$success", "running": "$secondary", "skipped": "$warning", "unknown": "$warning"}
 _STYLES |= dict.fromkeys(("failed", "conflict", "unreachable"), "$error")
+_ENDINGS = {
+    "succeeded": ("✓ {} done", "$success"),
+    "mixed": ("◐ {} partly done", "$warning"),
+    "failed": ("✗ {} failed", "$error"),
+}
+
+
+def standing(fleet: Fleet, job: str, *, busy: bool) -> Standing:
+    if busy:
+        done = sum(member.state not in UNDER_WAY for member in fleet.members)
+        return line(f"▸ {job}", "bold $secondary"), progress_bar(done, len(fleet.members))
+    words, style = _ENDINGS[fleet.status]
+    return line(words.format(job), f"bold {style}"), line(fleet.tally())
 
 
 def site_table() -> Rows[Member]:

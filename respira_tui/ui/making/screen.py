@@ -18,7 +18,7 @@ from respira_tui.runs.originals import page_original, session_original
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.dialogs import confirm, prompt
 from respira_tui.ui.editor import EditorScreen
-from respira_tui.ui.editor.form_dialog import fill_in
+from respira_tui.ui.forms.dialog import fill_in
 from respira_tui.ui.screen import BaseScreen
 from respira_tui.ui.tasks import task
 from respira_tui.ui.text import MUTED, block, line
@@ -95,7 +95,7 @@ class MarkScreen(BaseScreen[Definition | None]):
         self._rows: Rows[Mark] = Rows(
             Column("", lambda mark: line(mark.name, "$accent")),
             Column("", lambda mark: mark.words, share=2),
-            Column("", lambda mark: line(count(self._places[mark], "place"), MUTED), width=10, right=True),
+            Column("", lambda mark: line(count(self._places[mark], "place"), MUTED), width=13, right=True),
             empty="None yet. Type some words above, and press Enter.",
             classes="pane",
         )

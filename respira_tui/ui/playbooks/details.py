@@ -2,26 +2,79 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from textual.content import Content
 
 from respira_tui import formats
+from respira_tui.errors import RespiraError
 from respira_tui.playbook.pointers import get_list, get_object, get_text
+from respira_tui.ui.tasks import latest_task, task
 from respira_tui.ui.text import MUTED, block, line, value_text
-from respira_tui.ui.widgets.details import BLANK, Clipped, Entry
+from respira_tui.ui.widgets.details import BLANK, Clipped, Details, Entry
 
 if TYPE_CHECKING:
-    from respira_tui.playbook.models import Definition, Playbook
+    from respira_tui.playbook.models import Definition, Playbook, PlaybookSummary
+    from respira_tui.ui.app import RespiraApp
     from respira_tui.ui.link import SiteLink
+    from respira_tui.ui.playbooks.library import Library
 
 _MOST_STEPS = 40
 _FEW_STEPS = 3
 _MOST_ARGUMENTS = 4
 
 
-def definition_details(definition: Definition, link: SiteLink, *, roomy: bool) -> Iterator[Entry]:
+class PlaybookDetails(Details):
+    app: RespiraApp
+
+    def __init__(self) -> None:
+        super().__init__(classes="pane")
+        self._wanted: tuple[PlaybookSummary, Library] | None = None
+
+    def describe(self, summary: PlaybookSummary, library: Library) -> None:
+        self._wanted = summary, library
+        if playbook := library.known(summary):
+            self.show(_playbook_details(playbook, self.app.link, roomy=self._roomy), summary.label)
+        else:
+            self._fetch()
+            self._describe_briefly()
+
+    def describe_unsaved(self, definition: Definition | None, title: str) -> None:
+        self._wanted = None
+        self.show(
+            _definition_details(definition, self.app.link, roomy=self._roomy) if definition else [], title
+        )
+
+    @property
+    def _roomy(self) -> bool:
+        return self.screen.has_class("-tall")
+
+    @latest_task
+    async def _describe_briefly(self) -> None:
+        """A quick site answers first, and then the pane is drawn once and does not flicker."""
+        await asyncio.sleep(0.1)
+        if self._wanted:
+            summary, library = self._wanted
+            if not library.known(summary) and self.subject != summary.label:
+                self.show([block(summary.description[:2000])], summary.label)
+
+    @task
+    async def _fetch(self) -> None:
+        """One request at a time, so that holding an arrow key does not queue one for every row passed."""
+        while self._wanted:
+            summary, library = self._wanted
+            if library.known(summary):
+                self.describe(summary, library)
+                return
+            try:
+                await library.fetch(summary.id)
+            except RespiraError:
+                return  # gone or out of reach, which the next beat shows
+
+
+def _definition_details(definition: Definition, link: SiteLink, *, roomy: bool) -> Iterator[Entry]:
     """`roomy` adds the first arguments of each step, if the steps are few."""
     if about := get_text(definition, "description"):
         yield from (block(about[:2000]), BLANK)
@@ -44,8 +97,10 @@ def definition_details(definition: Definition, link: SiteLink, *, roomy: bool) -
         yield "Returns", ", ".join(returned)
 
 
-def playbook_details(playbook: Playbook, link: SiteLink, *, roomy: bool) -> Iterator[Entry]:
-    yield from definition_details(playbook.definition, link, roomy=roomy)
+def _playbook_details(playbook: Playbook, link: SiteLink, *, roomy: bool) -> Iterator[Entry]:
+    if barred := link.why_barred(playbook.definition):
+        yield block(f"⚠ {barred}", "$warning")
+    yield from _definition_details(playbook.definition, link, roomy=roomy)
     if not playbook.writes:
         yield "Writes", "nothing: it only reads"
     if playbook.updated_at:

@@ -73,7 +73,7 @@ async def duplicate(library: Library, summary: PlaybookSummary) -> str | None:
 
 async def import_file(library: Library) -> str | None:
     from respira_tui.ui.dialogs import choose
-    from respira_tui.ui.playbooks.files import ask_to_import
+    from respira_tui.ui.dialogs.files import ask_to_import
 
     if (definition := await ask_to_import(library.screen)) is None:
         return None
@@ -92,9 +92,9 @@ async def import_file(library: Library) -> str | None:
 
 
 async def export(library: Library, summary: PlaybookSummary) -> None:
-    from respira_tui.ui.playbooks.files import ask_to_export
+    from respira_tui.ui.dialogs.files import ask_to_export
 
-    await ask_to_export(library.screen, await library.fetch(summary.id))
+    await ask_to_export(library.screen, summary.id, (await library.fetch(summary.id)).definition)
 
 
 async def copy(library: Library, summary: PlaybookSummary) -> None:
@@ -105,16 +105,9 @@ async def copy(library: Library, summary: PlaybookSummary) -> None:
 
 
 async def delete(library: Library, summary: PlaybookSummary) -> None:
-    from respira_tui.ui.dialogs import confirm
+    from respira_tui.ui.playbooks.deleting import delete_playbook
 
-    screen = library.screen
-    message = (
-        f"“{summary.label}” will be gone from the site, and agents can no longer call it.\n\n"
-        "What its runs made stays, and their sessions can still be restored."
-    )
-    if await confirm(screen, f"Delete {summary.id}?", message, "Delete", danger=True):
-        await screen.link.call(lambda site: site.delete(summary.id))
-        screen.notify(f"Deleted {summary.id}.")
+    await delete_playbook(library.screen, summary)
 
 
 async def pick_starter(library: Library) -> str | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from textual.binding import Binding
@@ -10,7 +11,7 @@ from textual.content import Content
 from respira_tui import formats
 from respira_tui.playbook.pointers import get_list, get_text
 from respira_tui.ui.actions import bindings
-from respira_tui.ui.text import MUTED, line
+from respira_tui.ui.text import MUTED, block, line
 from respira_tui.ui.widgets.controls import TextBox
 from respira_tui.ui.widgets.rows import Column, Rows
 
@@ -65,6 +66,18 @@ class StarterRows(Rows[dict[str, Any]]):
             key=lambda starter: starter["id"],
             id="starters",
         )
+
+
+def greeting(can_manage: bool, key_for: Callable[[str], str]) -> Content:
+    title = line("No playbooks on this site yet", "bold")
+    if not can_manage:
+        return title + block("\nAn administrator can add some, and you can then run them here.", MUTED)
+    new, read = (line(key_for(f"playbooks.{name}"), "bold $primary") for name in ("new", "import"))
+    return Content.assemble(
+        title,
+        ("\nA playbook is a job of several steps that you run, and undo, as one.", MUTED),
+        *("\nAdd a starter, press ", new, " to write your own, or ", read, " to import a file."),
+    )
 
 
 class DraftRows(Rows["Draft"]):

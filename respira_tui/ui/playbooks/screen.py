@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from functools import partial
@@ -11,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 from textual import events, on
 from textual.app import ComposeResult
 from textual.containers import Vertical
-from textual.content import Content
 from textual.widgets import Input, Static
 
 from respira_tui.errors import ConnectError, RespiraError
@@ -19,13 +17,11 @@ from respira_tui.playbook.matching import rank
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.link import News
 from respira_tui.ui.playbooks import managing
-from respira_tui.ui.playbooks.details import definition_details, playbook_details
+from respira_tui.ui.playbooks.details import PlaybookDetails
 from respira_tui.ui.playbooks.library import Library
-from respira_tui.ui.playbooks.panes import DraftRows, FilterBox, PlaybookRows, StarterRows
+from respira_tui.ui.playbooks.panes import DraftRows, FilterBox, PlaybookRows, StarterRows, greeting
 from respira_tui.ui.screen import BaseScreen, Command
 from respira_tui.ui.tasks import latest_task, task
-from respira_tui.ui.text import MUTED, block, line
-from respira_tui.ui.widgets.details import Details
 from respira_tui.ui.widgets.rows import Rows
 
 if TYPE_CHECKING:
@@ -63,7 +59,7 @@ class PlaybooksScreen(BaseScreen[None]):
         self._welcome = Static(id="welcome")
         self._pane = Vertical(self._filter, self._welcome, self._rows, self._starters, classes="pane")
         self._pane.border_title = "Playbooks"
-        self._details = Details(classes="pane")
+        self._details = PlaybookDetails()
         self._active: Rows[Any] = self._rows  # the list that the details describe
         self._loaded = False
 
@@ -139,7 +135,7 @@ class PlaybooksScreen(BaseScreen[None]):
         empty = self._loaded and not everything
         self._pane.set_class(empty, "-empty").set_class(self.link.can_manage, "-manager")
         if empty:
-            self._welcome.update(self._greeting())
+            self._welcome.update(greeting(self.link.can_manage, self.app.key_for))
             self._starters.show(self.library.starters())
         if self._active is not self._drafts and self._active is not self._main_list():
             self._active = self._main_list()
@@ -147,19 +143,6 @@ class PlaybooksScreen(BaseScreen[None]):
 
     def _main_list(self) -> Rows[Any]:
         return self._starters if self._pane.has_class("-empty") and self.link.can_manage else self._rows
-
-    def _greeting(self) -> Content:
-        title = line("No playbooks on this site yet", "bold")
-        if not self.link.can_manage:
-            return title + block("\nAn administrator can add some, and you can then run them here.", MUTED)
-        new, read = (
-            line(self.app.key_for(f"playbooks.{name}"), "bold $primary") for name in ("new", "import")
-        )
-        return Content.assemble(
-            title,
-            ("\nA playbook is a job of several steps that you run, and undo, as one.", MUTED),
-            *("\nAdd a starter, press ", new, " to write your own, or ", read, " to import a file."),
-        )
 
     def _show_drafts(self) -> None:
         drafts = self.library.drafts().all() if self.link.can_manage else []
@@ -170,10 +153,6 @@ class PlaybooksScreen(BaseScreen[None]):
             self._active.focus()
 
     # The details
-
-    @property
-    def _roomy(self) -> bool:
-        return self.has_class("-tall")
 
     def on_resize(self) -> None:
         self.call_next(self.on_rows_moved)
@@ -187,44 +166,13 @@ class PlaybooksScreen(BaseScreen[None]):
     def on_rows_moved(self) -> None:
         self.refresh_bindings()
         if playbook := self.selected:
-            self._describe(playbook)
+            self._details.describe(playbook, self.library)
         elif self._active is self._drafts and (draft := self._drafts.current):
-            self._details.show(
-                definition_details(draft.definition, self.link, roomy=self._roomy), f"Draft of {draft.label}"
-            )
+            self._details.describe_unsaved(draft.definition, f"Draft of {draft.label}")
         elif self._active is self._starters and (starter := self._starters.current):
-            self._details.show(definition_details(starter, self.link, roomy=self._roomy), starter["label"])
+            self._details.describe_unsaved(starter, starter["label"])
         else:
-            self._details.show([], "")
-
-    def _describe(self, summary: PlaybookSummary) -> None:
-        if playbook := self.library.known(summary):
-            self._details.show(playbook_details(playbook, self.link, roomy=self._roomy), summary.label)
-        else:
-            self._fetch_selected()
-            self._describe_briefly(summary)
-
-    @latest_task
-    async def _describe_briefly(self, summary: PlaybookSummary) -> None:
-        """A quick site answers first, and then the pane is drawn once and does not flicker."""
-        await asyncio.sleep(0.1)
-        if (
-            self.selected is summary
-            and not self.library.known(summary)
-            and self._details.subject != summary.label
-        ):
-            self._details.show([block(summary.description[:2000])], summary.label)
-
-    @task
-    async def _fetch_selected(self) -> None:
-        """One request at a time, so that holding an arrow key does not queue one for every row passed."""
-        while (summary := self.selected) and not self.library.known(summary):
-            try:
-                await self.library.fetch(summary.id)
-            except RespiraError:
-                return  # gone or out of reach, which the next beat shows
-        if summary:
-            self._describe(summary)
+            self._details.describe_unsaved(None, "")
 
     # Filtering
 

@@ -19,7 +19,6 @@ from respira_tui.ui.widgets.controls import Buttons, button
 
 Mode = Literal["run", "preview"]
 
-
 _LONGEST_ABOUT = 195  # three rows
 
 
@@ -65,6 +64,7 @@ class InputsDialog(Dialog[Request]):
     ) -> None:
         super().__init__(get_text(definition, "label") or get_text(definition, "id") or "New playbook")
         self._about = get_text(definition, "description")
+        self._definition = definition
         self._mode = mode
         self._can_run = can_run
         self._refusal = refusal
@@ -75,6 +75,8 @@ class InputsDialog(Dialog[Request]):
     def compose_body(self) -> ComposeResult:
         if self._refusal:
             yield Static(block(f"✗ {self._refusal}", "$error"), id="refusal")
+        elif barred := self.link.why_barred(self._definition):
+            yield Static(block(f"⚠ {barred}", "$warning"), id="refusal")
         elif self._about:
             yield Static(block(shorten(self._about, _LONGEST_ABOUT, placeholder=" …"), MUTED), id="about")
         yield self._form

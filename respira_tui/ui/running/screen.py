@@ -8,14 +8,14 @@ from typing import Any
 from respira_tui import formats
 from respira_tui.errors import ReplyLostError, RespiraError
 from respira_tui.playbook.models import Definition, Playbook, Problem
-from respira_tui.playbook.pointers import get_text
+from respira_tui.playbook.pointers import get_object, get_text
+from respira_tui.playbook.typed_secrets import masked
 from respira_tui.site import api
-from respira_tui.site.models import Change, Failure, Preview, Progress, Run, SessionDetail
+from respira_tui.site.models import Change, Failure, Progress, Run, SessionDetail
 from respira_tui.site.uploads import with_files
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.dialogs import choose
 from respira_tui.ui.running.inputs import InputsDialog, Mode, Request
-from respira_tui.ui.running.secrets import masked
 from respira_tui.ui.sessions.screen import SessionScreen
 from respira_tui.ui.sessions.steps import Audit, RunRow, run_rows
 from respira_tui.ui.sessions.wording import short_id, status_words
@@ -27,10 +27,9 @@ _SHARED_WITH_RUN = ("status", "steps", "result", "error")
 
 @dataclass
 class Outcome:
-    """The latest of each. `args` are the form's values, even if it was closed without running."""
+    """The form's values, even if it was closed without running, and the latest run."""
 
     args: dict[str, Any]
-    preview: Preview | None = None
     run: Run | None = None
 
 
@@ -166,7 +165,7 @@ class RunScreen(SessionScreen[Outcome]):
         self.forget_session()
         self._busy, self._lost, self._live_changes = True, False, {}
         self._shown = Run(
-            id=run_id, status="running", inputs=masked(self._definition.get("input_schema"), args)
+            id=run_id, status="running", inputs=masked(get_object(self._definition, "input_schema"), args)
         )
         self.view.steps.show(run_rows(self._shown, self.link, plan=self._definition), top=True)
         self.view.steps.focus()
@@ -184,7 +183,7 @@ class RunScreen(SessionScreen[Outcome]):
         self.view.show_changes([], preview=True)
         self.show_status(line("◇ Previewing…", "bold $secondary"), note)
         subject = self._saved.id if self._saved else self._definition
-        self._outcome.preview = preview = await self.link.call(
+        preview = await self.link.call(
             lambda site: site.preview(subject, self._with_files(site, args, preview=True))
         )
         self._end(started.model_copy(update={key: getattr(preview, key) for key in _SHARED_WITH_RUN}))

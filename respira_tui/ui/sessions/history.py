@@ -15,16 +15,7 @@ from respira_tui.site.models import Session
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.dialogs import prompt
 from respira_tui.ui.link import News
-from respira_tui.ui.screen import BaseScreen
-from respira_tui.ui.sessions.operations import (
-    can_make_playbook,
-    can_restore,
-    can_undo_restore,
-    make_playbook,
-    restore,
-    toggle_pin,
-    undo_restore,
-)
+from respira_tui.ui.sessions.operations import SessionOperations
 from respira_tui.ui.sessions.screen import SessionScreen
 from respira_tui.ui.sessions.wording import (
     audit_details,
@@ -43,7 +34,7 @@ PAGE = 100
 GLIMPSE = 6
 
 
-class HistoryScreen(BaseScreen[None]):
+class HistoryScreen(SessionOperations[None]):
     TITLE = "History"
     BINDINGS = bindings("history")
     HELP = """
@@ -85,14 +76,18 @@ class HistoryScreen(BaseScreen[None]):
         yield self._rows
         yield Horizontal(self._details, self._changes)
 
+    @property
+    def subject(self) -> Session | None:
+        return self._rows.current
+
     def on_mount(self) -> None:
         if why := self.link.why_not("sessions"):
             self.notify(why, timeout=10)
-        self._load()
+        self.load()
 
     def site_changed(self, news: News) -> None:
         if news == "sessions":
-            self._load()
+            self.load()
 
     def on_rows_moved(self) -> None:
         session = self._rows.current
@@ -130,25 +125,15 @@ class HistoryScreen(BaseScreen[None]):
         self._load_older()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        session = self._rows.current
-        match action:
-            case "restore":
-                return can_restore(session)
-            case "make":
-                return can_make_playbook(self.link, session)
-            case "undo_restore":
-                return can_undo_restore(self.link, session)
-            case "open" | "pin" | "copy_id":
-                return session is not None
-            case "all":
-                return self._playbook is not None
-        return True
+        if action == "all":
+            return self._playbook is not None
+        return self.subject is not None if action == "open" else super().check_action(action, parameters)
 
     def _page(self, site: Site, before: str | None = None) -> list[Session]:
         return site.sessions(limit=PAGE, before=before, playbook=self._playbook)
 
     @latest_task
-    async def _load(self) -> None:
+    async def load(self) -> None:
         """Read the newest page again, and the one at the cursor: the cost stays the same however far down."""
         above = self._rows.index - PAGE // 2
         anchor = self._sessions[above].id if above > 0 else None
@@ -193,38 +178,13 @@ class HistoryScreen(BaseScreen[None]):
     def action_all(self) -> None:
         self._playbook, self._sessions, self._complete = None, [], True
         self._rows.move_to(0)
-        self._load()
+        self.load()
 
     @task
     async def action_find(self) -> None:
         if typed := (await prompt(self, "Find a session", "Its id, or the start of it") or "").strip():
-            session = await self.link.call(lambda site: site.session(typed, limit=1))
+            session = await self.link.call(lambda site: site.session(typed, limit=0))
             self.app.push_screen(SessionScreen(session.id, session.label))
-
-    @task
-    async def action_restore(self) -> None:
-        if (session := self._rows.current) and await restore(self, session):
-            self._load()
-
-    @task
-    async def action_undo_restore(self) -> None:
-        if (session := self._rows.current) and await undo_restore(self, session):
-            self._load()
-
-    @task
-    async def action_make(self) -> None:
-        if session := self._rows.current:
-            await make_playbook(self, session)
-
-    @task
-    async def action_pin(self) -> None:
-        if session := self._rows.current:
-            await toggle_pin(self, session)
-            self._load()
-
-    def action_copy_id(self) -> None:
-        if session := self._rows.current:
-            self.app.copy(session.id, "the session's id")
 
 
 def _what(session: Session) -> Content:

@@ -1,23 +1,71 @@
 """What can be done to a session, from whichever screen shows it."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 from respira_tui import formats
 from respira_tui.site.models import Change, Session
 from respira_tui.ui.dialogs import confirm
-from respira_tui.ui.link import SiteLink
 from respira_tui.ui.screen import BaseScreen
 from respira_tui.ui.sessions.restore_dialog import RestoreDialog
+from respira_tui.ui.tasks import task
+
+Result = TypeVar("Result")
 
 
-def can_restore(session: Session | None) -> bool:
-    return session is not None and session.kind != "restore" and _has_something_to_take_back(session)
+class SessionOperations(BaseScreen[Result]):
+    @property
+    def subject(self) -> Session | None:
+        """The session that the actions are for."""
+        raise NotImplementedError
 
+    def load(self) -> None:
+        """Show what the site has now."""
+        raise NotImplementedError
 
-def can_undo_restore(link: SiteLink, session: Session | None) -> bool:
-    if session is None or not link.can_manage:
-        return False
-    return _has_something_to_take_back(session) if session.kind == "restore" else bool(session.restored_by)
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if (session := self.subject) is None:
+            return action not in ("restore", "undo_restore", "make", "pin", "copy_id")
+        match action:
+            case "restore":
+                return session.kind != "restore" and _has_something_to_take_back(session)
+            case "undo_restore" if session.kind == "restore":
+                return self.link.can_manage and _has_something_to_take_back(session)
+            case "undo_restore":
+                return self.link.can_manage and bool(session.restored_by)
+            case "make":
+                return self.link.can_manage and session.kind == "call"
+        return True
+
+    @task
+    async def action_restore(self) -> None:
+        if (session := self.subject) and await restore(self, session):
+            self.load()
+
+    @task
+    async def action_undo_restore(self) -> None:
+        """Undo this restore, or the latest restore of this session."""
+        if session := self.subject:
+            restore_id = session.id if session.kind == "restore" else session.restored_by or ""
+            if await restore(self, await self.link.call(lambda site: site.session(restore_id, limit=0))):
+                self.load()
+
+    @task
+    async def action_make(self) -> None:
+        from respira_tui.ui.making.screen import make_from_session
+
+        if session := self.subject:
+            await make_from_session(self, session.id)
+
+    @task
+    async def action_pin(self) -> None:
+        if session := self.subject:
+            pinned = (await self.link.call(lambda site: site.pin(session.id, not session.pinned))).pinned
+            self.notify("Pinned: it will not expire." if pinned else "Unpinned: it will expire.", timeout=3)
+            self.load()
+
+    def action_copy_id(self) -> None:
+        if session := self.subject:
+            self.app.copy(session.id, "the session's id")
 
 
 def _has_something_to_take_back(session: Session) -> bool:
@@ -50,25 +98,3 @@ async def _restore_unseen(screen: BaseScreen[Any], session: Session) -> bool:
     screen.link.check_now()
     screen.notify("Restored the session.")
     return True
-
-
-async def undo_restore(screen: BaseScreen[Any], session: Session) -> bool:
-    """Undo this restore, or the latest restore of this session."""
-    restore_id = session.id if session.kind == "restore" else session.restored_by or ""
-    return await restore(screen, await screen.link.call(lambda site: site.session(restore_id, limit=1)))
-
-
-async def toggle_pin(screen: BaseScreen[Any], session: Session) -> Session:
-    changed = await screen.link.call(lambda site: site.pin(session.id, not session.pinned))
-    screen.notify("Pinned: it will not expire." if changed.pinned else "Unpinned: it will expire.", timeout=3)
-    return changed
-
-
-def can_make_playbook(link: SiteLink, session: Session | None) -> bool:
-    return link.can_manage and session is not None and session.kind == "call"
-
-
-async def make_playbook(screen: BaseScreen[Any], session: Session) -> None:
-    from respira_tui.ui.making.screen import make_from_session
-
-    await make_from_session(screen, session.id)

@@ -13,13 +13,12 @@ def reread(
     site: Site, session_id: str, known: SessionDetail | None, changes: int
 ) -> tuple[SessionDetail, Changes] | None:
     """At least as many runs as `known` has, and `changes` changes. None if the session is as it was."""
+    if known and known.status != "running":
+        # Every run on the site leads here, and this session's own can hold whole pages.
+        summary = site.session(session_id, limit=0).model_dump(include=_SUMMARY)
+        if summary == known.model_dump(include=_SUMMARY):
+            return None
     session = site.session(session_id, limit=RUNS_PER_PAGE)
-    if (
-        known
-        and session.status != "running"
-        and session.model_dump(include=_SUMMARY) == known.model_dump(include=_SUMMARY)
-    ):
-        return None
     while known and (offset := len(session.runs)) < len(known.runs):
         if not (runs := site.session(session.id, offset=offset, limit=RUNS_PER_PAGE * 5).runs):
             break

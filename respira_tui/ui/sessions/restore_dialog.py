@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
@@ -47,7 +47,11 @@ class Target:
         mark, verb, style = _REVERSALS[self.change.action]
         return line(f"{mark} {verb}", style)
 
-    def details(self) -> Iterator[Entry]:
+    @cached_property
+    def details(self) -> list[Entry]:
+        return list(self._details())
+
+    def _details(self) -> Iterator[Entry]:
         for conflict in self.conflicts:
             yield block(f"⚠ {conflict.message}", "$warning")
             if later := conflict.later:
@@ -127,7 +131,7 @@ class RestoreDialog(Dialog[Restore]):
 
     def on_rows_moved(self) -> None:
         self._details.scroll_home(animate=False)
-        self._details.show(self._rows.current.details() if self._rows.current else [])
+        self._details.show(self._rows.current.details if self._rows.current else [])
 
     async def action_rows(self, action: str) -> None:
         await self._rows.run_action(action)
@@ -161,8 +165,15 @@ class RestoreDialog(Dialog[Restore]):
         plan = self._dry_run(site)
         if self._only:
             return plan, [self._only]
-        waiting = (change for change in site.all_changes(self._session.id) if not change.restored)
-        return plan, list(islice(waiting, MOST_LISTED))
+        waiting: list[Change] = []
+        offset = 0
+        while len(waiting) < MOST_LISTED:
+            page = site.changes(self._session.id, offset=offset, limit=MOST_LISTED)
+            waiting += [change for change in page.changes if not change.restored]
+            offset += len(page.changes)
+            if not page.changes or offset >= page.total:
+                break
+        return plan, waiting[:MOST_LISTED]
 
     def _show(self, plan: Restore, changes: list[Change], news: str) -> None:
         self._conflicts = plan.conflicts
@@ -197,7 +208,7 @@ class RestoreDialog(Dialog[Restore]):
         self._rows.show(sorted(targets.values(), key=lambda target: not target.conflicts), top=True)
         self._show_effects(plan)
         # Tall enough for any of the first objects, so that the buttons stay put while one looks through them.
-        longest = max((len(wrapped(target.details(), 70)) for target in self._rows.items[:10]), default=0)
+        longest = max((len(wrapped(target.details, 70)) for target in self._rows.items[:10]), default=0)
         words = len(wrapped([headline], 70)) + min(len(plan.effects), _MOST_EFFECTS + 1)
         self.frame.styles.height = 8 + words + min(len(targets) or 1, 8) + min(longest, 16)
         self.set_focus(self.query_one("#cancel"))

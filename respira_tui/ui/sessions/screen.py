@@ -18,17 +18,8 @@ from respira_tui.errors import RespiraError
 from respira_tui.site.models import Change, SessionDetail
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.link import News
-from respira_tui.ui.screen import BaseScreen
 from respira_tui.ui.sessions import reading
-from respira_tui.ui.sessions.operations import (
-    can_make_playbook,
-    can_restore,
-    can_undo_restore,
-    make_playbook,
-    restore,
-    toggle_pin,
-    undo_restore,
-)
+from respira_tui.ui.sessions.operations import SessionOperations, restore
 from respira_tui.ui.sessions.steps import Audit, RunRow, run_rows
 from respira_tui.ui.sessions.view import SessionView
 from respira_tui.ui.sessions.wording import audit_line, changes_summary, status_words
@@ -40,7 +31,7 @@ from respira_tui.ui.widgets.rows import Rows
 Result = TypeVar("Result")
 
 
-class SessionScreen(BaseScreen[Result]):
+class SessionScreen(SessionOperations[Result]):
     BINDINGS = bindings("session")
     AUTO_FOCUS = "#steps"
     HELP = "A session is everything that a run changed. Restore takes it back as one."
@@ -77,6 +68,10 @@ class SessionScreen(BaseScreen[Result]):
         yield self._audit
         yield self.view
 
+    @property
+    def subject(self) -> SessionDetail | None:
+        return self.session
+
     def on_mount(self) -> None:
         if self.link.why_not("changes"):
             self.view.when_empty = "The plugin does not list them."
@@ -103,22 +98,12 @@ class SessionScreen(BaseScreen[Result]):
         return {"cancel": "Cancel run", "undo_restore": "Undo restore", "restore": "Restore"}
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        session = self.session
-        match action:
-            case "restore":
-                return can_restore(session)
-            case "restore_one":
-                change = self.view.selected_change
-                return can_restore(session) and change is not None and not change.restored
-            case "make":
-                return can_make_playbook(self.link, session)
-            case "undo_restore":
-                return can_undo_restore(self.link, session)
-            case "cancel":
-                return session is not None and session.status == "running"
-            case "pin" | "copy_id":
-                return session is not None
-        return True
+        if action == "restore_one":
+            change = self.view.selected_change
+            return bool(change and not change.restored and self.check_action("restore", ()))
+        if action == "cancel":
+            return self.session is not None and self.session.status == "running"
+        return super().check_action(action, parameters)
 
     # Reading
 
@@ -213,19 +198,9 @@ class SessionScreen(BaseScreen[Result]):
         await self.run_action(event.button.id or "")
 
     @task
-    async def action_restore(self) -> None:
-        if self.session and await restore(self, self.session):
-            self.load()
-
-    @task
     async def action_restore_one(self) -> None:
         change = self.view.selected_change
         if self.session and change and await restore(self, self.session, only=change):
-            self.load()
-
-    @task
-    async def action_undo_restore(self) -> None:
-        if self.session and await undo_restore(self, self.session):
             self.load()
 
     @task
@@ -234,21 +209,6 @@ class SessionScreen(BaseScreen[Result]):
             self.notify("Stopping before the next step…", timeout=3)
             await self.link.call(lambda site: site.cancel(session_id))
 
-    @task
-    async def action_make(self) -> None:
-        if session := self.session:
-            await make_playbook(self, session)
-
-    @task
-    async def action_pin(self) -> None:
-        if self.session:
-            await toggle_pin(self, self.session)
-            self.load()
-
     def action_copy(self) -> None:
         if (data := self.view.selected_data()) is not None:
             self.app.copy(json.dumps(data, indent=2, ensure_ascii=False, default=str), "it as JSON")
-
-    def action_copy_id(self) -> None:
-        if self.session:
-            self.app.copy(self.session.id, "the session's id")

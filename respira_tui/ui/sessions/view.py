@@ -70,6 +70,7 @@ class SessionView(Vertical):
         self._change_details = Details(id="change-details", classes="pane")
         self._described: ChangeRow | None = None
         self._previewing = False
+        self.when_empty = "Nothing has changed."
 
     def compose(self) -> ComposeResult:
         yield Horizontal(self.steps, self.changes, id="lists")
@@ -88,8 +89,6 @@ class SessionView(Vertical):
         if self.at_changes:
             return self.changes.current and self.changes.current.model_dump()
         return self.steps.current and self.steps.current.data()
-
-    when_empty = "Nothing has changed."
 
     def show_changes(
         self,

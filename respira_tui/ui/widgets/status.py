@@ -8,6 +8,8 @@ from textual.widgets import Button, Static
 from respira_tui.ui.text import MUTED, line
 from respira_tui.ui.widgets.controls import Buttons, button
 
+Standing = tuple[Content, Content | str]  # a headline, and the row beneath it
+
 
 class JobStatus(VerticalGroup):
     """A button runs the screen's action of the same name."""

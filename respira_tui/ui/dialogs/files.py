@@ -1,4 +1,4 @@
-"""Asking for a playbook file to read, or to write."""
+"""Asking for a file to read, or to write."""
 
 import os
 from contextlib import suppress
@@ -9,8 +9,8 @@ from textual.suggester import Suggester
 
 from respira_tui.errors import RespiraError
 from respira_tui.playbook.files import format_playbook, read_playbook
-from respira_tui.playbook.models import Definition, Playbook
-from respira_tui.ui.dialogs import confirm, prompt
+from respira_tui.playbook.models import Definition
+from respira_tui.ui.dialogs.questions import confirm, prompt
 
 _WHERE = "A path where respira-tui runs. → completes a name."
 
@@ -36,8 +36,8 @@ async def ask_to_import(node: DOMNode) -> Definition | None:
     read: list[Definition] = []
 
     def check(typed: str) -> str | None:
-        if not os.path.isfile(typed_path(typed)):  # noqa: PTH113
-            return "There is no such file."
+        if fault := file_fault(typed):
+            return fault
         try:
             read.append(read_playbook(typed_path(typed)))
         except RespiraError as error:
@@ -48,25 +48,31 @@ async def ask_to_import(node: DOMNode) -> Definition | None:
     return read[0] if read else None
 
 
-async def ask_to_export(node: DOMNode, playbook: Playbook) -> None:
-    name, fault = f"{playbook.id}.json", ""
+async def ask_to_export(node: DOMNode, stem: str, definition: Definition) -> None:
+    name, fault = f"{stem}.json", ""
     while typed := await prompt(
         node, "Export to a file", fault or _WHERE, value=name, suggester=FileSuggester()
     ):
         name, path = typed, typed_path(typed)
         try:
-            path = path / f"{playbook.id}.json" if path.is_dir() else path
-            question = f"{path} exists already."
-            if path.exists() and not await confirm(
-                node, "Replace the file?", question, "Replace", danger=True
-            ):
+            path = path / f"{stem}.json" if path.is_dir() else path
+            if not await may_write(node, path):
                 continue
-            path.write_text(format_playbook(playbook.definition), encoding="utf-8")
+            path.write_text(format_playbook(definition), encoding="utf-8")
         except OSError as error:
             fault = f"✗ Cannot write {path}: {error.strerror}."
         else:
             node.app.notify(f"Wrote {path.absolute()}")
             return
+
+
+async def may_write(node: DOMNode, path: Path) -> bool:
+    question = f"{path} exists already."
+    return not path.exists() or await confirm(node, "Replace the file?", question, "Replace", danger=True)
+
+
+def file_fault(typed: str) -> str | None:
+    return None if os.path.isfile(typed_path(typed)) else "There is no such file."  # noqa: PTH113
 
 
 def typed_path(typed: str) -> Path:

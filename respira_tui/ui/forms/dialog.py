@@ -9,7 +9,7 @@ from textual.widgets import Static
 from respira_tui.playbook.fields import titled
 from respira_tui.playbook.models import Schema
 from respira_tui.ui.dialogs import Dialog
-from respira_tui.ui.forms import SchemaForm
+from respira_tui.ui.forms.form import SchemaForm
 from respira_tui.ui.text import MUTED, block
 
 

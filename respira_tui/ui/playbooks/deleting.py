@@ -1,0 +1,19 @@
+"""Deleting a playbook, from the list or from the editor."""
+
+from typing import Any
+
+from respira_tui.playbook.models import PlaybookSummary
+from respira_tui.ui.dialogs import confirm
+from respira_tui.ui.screen import BaseScreen
+
+
+async def delete_playbook(screen: BaseScreen[Any], playbook: PlaybookSummary) -> bool:
+    message = (
+        f"“{playbook.label}” will be gone from the site, and agents can no longer call it.\n\n"
+        "What its runs made stays, and their sessions can still be restored."
+    )
+    if not await confirm(screen, f"Delete {playbook.id}?", message, "Delete", danger=True):
+        return False
+    await screen.link.call(lambda site: site.delete(playbook.id))
+    screen.notify(f"Deleted {playbook.id}.")
+    return True
