@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from respira_tui.mcp import Rights, managing, running, undoing
 from respira_tui.mcp.tool import AgentTool
 from respira_tui.playbook.models import Playbook, PlaybookSummary
-from respira_tui.runs.pushing import fetch
 from respira_tui.site.api import Site
 
 Editions = dict[str, tuple[tuple[object, ...], AgentTool]]  # by a playbook's id
@@ -63,8 +62,7 @@ class Toolbox:
         editions = {summary.id: _edition(summary) for summary in self.site.playbooks()}
         known = {key: kept for key, kept in self._playbooks.items() if kept[0] == editions.get(key)}
         changed = [key for key in editions if key not in known]
-        fetched = fetch(self.site, changed).values() if changed else ()
-        return known, [playbook for playbook in fetched if playbook.id not in known]
+        return known, self.site.full_playbooks(changed) if changed else ()
 
 
 def _edition(summary: PlaybookSummary) -> tuple[object, ...]:

@@ -8,7 +8,6 @@ from respira_tui.formats import count
 from respira_tui.playbook.differences import Difference, differences
 from respira_tui.playbook.files import read_playbooks
 from respira_tui.playbook.models import Definition
-from respira_tui.runs import pushing
 from respira_tui.runs.fleet import Member
 from respira_tui.site.api import Site
 from respira_tui.site.seen import fingerprint
@@ -67,8 +66,7 @@ class Survey:
         member.end("succeeded", count(len(self.found[member.name]), "playbook"))
 
     def read(self, name: str, site: Site) -> None:
-        playbooks = pushing.fetch(site, self.ids).values()
-        self.found[name] = {p.id: p.definition for p in playbooks if p.id in self.ids or not self.ids}
+        self.found[name] = {playbook.id: playbook.definition for playbook in site.full_playbooks(self.ids)}
 
     def drifts(self, files: dict[str, Definition] | None = None) -> list[Drift]:
         ids = {name for playbooks in (files or {}, *self.found.values()) for name in playbooks}

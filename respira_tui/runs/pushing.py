@@ -6,7 +6,7 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
-from respira_tui.errors import ConnectError, RespiraError
+from respira_tui.errors import RespiraError
 from respira_tui.formats import relative
 from respira_tui.playbook.pointers import get_text
 from respira_tui.runs.chunks import Parcel, send_in_chunks
@@ -21,18 +21,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-def fetch(site: Site, ids: Sequence[str]) -> dict[str, Playbook]:
-    """Those that exist, in one request."""
-    if len(ids) != 1:
-        return {playbook.id: playbook for playbook in site.full_playbooks()}
-    try:
-        return {ids[0]: site.playbook(ids[0])} if ids[0] else {}
-    except RespiraError as error:
-        if isinstance(error, ConnectError) or not error.code.endswith("not_found"):
-            raise
-        return {}
-
-
 class Push:
     """What saving some definitions would do to each, and then doing it."""
 
@@ -41,7 +29,8 @@ class Push:
     ) -> None:
         """`show` gives the command that reads the site's version of a playbook."""
         self._site, self._definitions, self._force, self._show = site, definitions, force, show
-        self._current = fetch(site, [get_text(definition, "id") for definition in definitions])
+        ids = [get_text(definition, "id") for definition in definitions]
+        self._current = {playbook.id: playbook for playbook in site.full_playbooks(ids)}
         self._seen = last_seen(site)
         self.effects = [self._effect(definition) for definition in definitions]
 

@@ -106,8 +106,9 @@ class Site:
         return self.request("GET", "/playbooks")
 
     @parsed
-    def full_playbooks(self) -> list[Playbook]:
-        return self.request("GET", "/playbooks", full=True)
+    def full_playbooks(self, ids: Sequence[str] = ()) -> list[Playbook]:
+        """Those of these ids that exist, or all."""
+        return self.request("GET", "/playbooks", full=True, ids=list(ids))
 
     @parsed
     def playbook(self, playbook_id: str, *, brief: bool = False) -> Playbook:

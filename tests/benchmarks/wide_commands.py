@@ -27,7 +27,10 @@ def fill(table):
     table.same("show --versions", command("show", "job-0007", "--versions"))
     table.same("check, one file", command("check", lambda grown: grown.playbooks / "job-0007.json"))
     table.grows("check, every playbook", command("check", lambda grown: grown.playbooks))
-    table.same("push, one file", command("push", lambda grown: grown.playbooks / "job-0007.json"))
+    two_files = (
+        lambda grown, name=name: grown.playbooks / name for name in ("job-0007.json", "job-0011.json")
+    )
+    table.same("push, two files", command("push", *two_files))
     table.grows("push, every playbook unchanged", command("push", lambda grown: grown.playbooks))
     table.grows("push, every playbook changed", command("push", "--force", _changed_playbooks))
     table.same("pull, one playbook", command("pull", "job-0007", "--dir", lambda grown: grown.new_folder()))

@@ -163,6 +163,14 @@ def test_many_files_each_get_their_own_outcome(cli, wordpress, site, case_study,
     assert {saved.id for saved in site.playbooks()} == {entry["id"] for entry in pushed if entry["version"]}
 
 
+def test_only_the_playbooks_that_are_named_are_fetched(any_wordpress, case_study):
+    site = any_wordpress.connect()
+    for name in ("a", "b", "7"):
+        site.create(case_study | {"id": name})
+    assert [one.id for one in site.full_playbooks(["b", "7", "gone", "it's"])] == ["7", "b"]
+    assert site.full_playbooks([""]) == []
+
+
 def test_push_refuses_two_files_with_one_id(cli, wordpress, site, case_study, save):
     done = cli("push", save(case_study, "a.json"), save(case_study, "b.json"), on=wordpress, expect=1)
     assert "same id" in done.stderr

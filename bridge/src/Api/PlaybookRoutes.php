@@ -14,7 +14,11 @@ use stdClass;
 /** Managing playbooks. */
 final class PlaybookRoutes {
 	public static function list( Request $request ): array {
-		return $request->flag( 'full' ) ? Store::all() : Store::summaries();
+		if ( ! $request->flag( 'full' ) ) {
+			return Store::summaries();
+		}
+		$ids = $request->list( 'ids', 'string' );
+		return $ids ? Store::some( $ids ) : Store::all();
 	}
 
 	public static function get( Request $request, string $id ): stdClass {

@@ -24,6 +24,15 @@ final class Store {
 		return self::select( '1 = 1' );
 	}
 
+	/**
+	 * @param string[] $ids
+	 * @return stdClass[] Those that exist.
+	 */
+	public static function some( array $ids ): array {
+		$ids = array_filter( $ids, array( self::class, 'is_id' ) );
+		return $ids ? self::select( 'id IN ' . Db::list( $ids ) ) : array();
+	}
+
 	/** @return string[] */
 	public static function ids( int $most ): array {
 		return Tables::exist() ? Db::column( 'SELECT id FROM ' . Tables::name( 'playbooks' ) . " ORDER BY id LIMIT $most" ) : array();
