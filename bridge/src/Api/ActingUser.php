@@ -34,7 +34,7 @@ final class ActingUser {
 		return get_user_by( 'login', $name ) ?: get_user_by( 'email', $name ) ?: $by_id ?: null;
 	}
 
-	private static function first_administrator(): ?WP_User {
+	public static function first_administrator(): ?WP_User {
 		// The search reads every user's roles, which is slow on a shop.
 		static $known = 0;
 		$user         = $known ? get_user_by( 'id', $known ) : false;

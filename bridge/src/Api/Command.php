@@ -132,7 +132,7 @@ final class Command {
 	/** @return mixed */
 	private static function send( string $method, string $path, array $body = array() ) {
 		if ( ! is_user_logged_in() ) {
-			wp_set_current_user( (int) current( get_users( array( 'role' => 'administrator', 'orderby' => 'ID', 'number' => 1, 'fields' => 'ID' ) ) ) );
+			wp_set_current_user( ActingUser::first_administrator()->ID ?? 0 );
 		}
 		// WP-CLI takes the HTML filters off for everyone.
 		kses_init();

@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Api;
 
+use RespiraTui\Fatal;
 use RespiraTui\Json;
 use RespiraTui\Plugin;
 use RespiraTui\Refusal;
@@ -12,8 +13,6 @@ use Throwable;
 /** What the REST door and the pipe share: reading a request, and marking a reply out from other output. */
 final class Frame {
 	public const MAX_BYTES = 128 * 1024 * 1024;
-
-	private const FATAL = E_ERROR | E_PARSE | E_CORE_ERROR | E_COMPILE_ERROR | E_USER_ERROR;
 
 	public static function is_marker( string $text ): bool {
 		return 1 === preg_match( '/^[0-9a-f]{32}$/D', $text );
@@ -62,9 +61,8 @@ final class Frame {
 
 	/** Why PHP is exiting with a request unanswered. */
 	public static function last_words(): string {
-		$error = error_get_last();
-		$fatal = $error && $error['type'] & self::FATAL;
-		$cause = $fatal ? strtok( $error['message'], "\n" ) . ' (' . basename( $error['file'] ) . ":{$error['line']})" : 'a plugin called exit or wp_die.';
+		$error = Fatal::error();
+		$cause = $error ? "{$error['message']} (" . basename( $error['file'] ) . ":{$error['line']})" : 'a plugin called exit or wp_die.';
 		return Json::encode( array( 'message' => $cause ) );
 	}
 

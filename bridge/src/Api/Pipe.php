@@ -81,15 +81,12 @@ final class Pipe {
 			$this->marker = null;
 			return false;
 		}
-		if ( Aftermath::since_run() && self::is_restore( $text ) ) {
-			// What the run has put off must be in its session before that is restored.
-			$this->parting = array( 'stale', '{}' );
-			return false;
-		}
-		$this->send( 'busy' );
 		$reply = Frame::reply( fn() => $this->handle( $text ) );
 		unset( $text );
 
+		if ( $this->parting ) {
+			return false;
+		}
 		if ( Aftermath::pending() ) {
 			$this->parting = array( 'reply', self::annotate( $reply, true, $reusable ) );
 			return false;
@@ -100,25 +97,17 @@ final class Pipe {
 		return ! $last;
 	}
 
+	/** A client whose network has vanished never ends the input, so the wait has a limit. */
 	private function await_request(): bool {
 		$since   = Aftermath::since_run();
+		$seconds = null === $since ? self::IDLE_SECONDS : (int) ceil( self::LINGER_SECONDS - $since );
 		$streams = array( STDIN );
 		$none    = null;
-		return null === $since || ( $since < self::LINGER_SECONDS && stream_select( $streams, $none, $none, (int) ceil( self::LINGER_SECONDS - $since ) ) );
-	}
-
-	/** The envelope names its path ahead of its body. */
-	private static function is_restore( string $text ): bool {
-		return (bool) preg_match( '#"path": ?"/sessions/[^"/]+/restore"#', substr( $text, 0, 4096 ) );
+		return $seconds > 0 && 0 !== @stream_select( $streams, $none, $none, $seconds );
 	}
 
 	/** @return array{?string, string} No marker at the end of input, or if that ends inside a request. */
 	private function read(): array {
-		// A client whose network has vanished never ends the input.
-		list( $input, $none ) = array( array( STDIN ), null );
-		if ( 0 === @stream_select( $input, $none, $none, self::IDLE_SECONDS ) ) {
-			return array( null, '' );
-		}
 		list( $marker, $length ) = explode( ' ', trim( (string) fgets( STDIN, 128 ) ) . ' ' );
 		if ( ! Frame::is_marker( $marker ) || (int) $length < 1 || (int) $length > Frame::MAX_BYTES ) {
 			return array( null, '' );
@@ -129,6 +118,12 @@ final class Pipe {
 
 	private function handle( string $text ): Reply {
 		$envelope = Frame::envelope( Json::decode( $text ) );
+		if ( Aftermath::since_run() && preg_match( '#^/sessions/[^/]+/restore$#D', $envelope->path ) ) {
+			// What the run has put off must be in its session before that is restored.
+			$this->parting = array( 'stale', '{}' );
+			return new Reply( 503, null );
+		}
+		$this->send( 'busy' );
 		Address::confirm( $envelope->address ?? null );
 		ActingUser::become( (string) ( $envelope->user ?? '' ), $this->default_user );
 		$door = 'ssh' === ( $envelope->door ?? '' ) ? 'ssh' : 'local';

@@ -5,6 +5,7 @@ namespace RespiraTui\Api;
 
 use RespiraTui\Refusal;
 use RespiraTui\Tools\Catalogue;
+use RespiraTui\Tools\MetaIndex;
 use Throwable;
 
 /** The one table of operations, and who may use each. Every door ends here. */
@@ -66,6 +67,7 @@ final class Router {
 		}
 		Refusal::unless_allowed( self::ACTIONS[ $route[0] ] ?? 'use playbooks', $route[0] );
 		Catalogue::forget();
+		MetaIndex::forget();
 		return array( $route[1], $route[2] )( $request, ...$id );
 	}
 }

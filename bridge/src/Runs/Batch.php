@@ -5,6 +5,7 @@ namespace RespiraTui\Runs;
 
 use RespiraTui\Limits;
 use RespiraTui\Refusal;
+use RespiraTui\Sessions\Folding;
 use RespiraTui\Sessions\History;
 use RespiraTui\Sessions\Restore\Restorer;
 use RespiraTui\Sessions\Session;
@@ -65,6 +66,7 @@ final class Batch {
 	private function run_row( string $id, Job $job ): array {
 		$outcome          = ( new LiveRun( $id, $this->lookout, null ) )->execute( $job, $this->origin );
 		$this->statuses[] = $outcome['status'];
+		Folding::now_and_then( $this->session->log() );
 		return $outcome;
 	}
 

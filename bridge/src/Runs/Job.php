@@ -3,10 +3,8 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Runs;
 
-use RespiraTui\Json;
 use RespiraTui\Limits;
 use RespiraTui\Playbooks\Inputs;
-use RespiraTui\Playbooks\Templates\Parser;
 use RespiraTui\Refusal;
 use RespiraTui\Tools\Catalogue;
 use RespiraTui\Tools\Tool;
@@ -74,54 +72,11 @@ final class Job {
 		return array( 'playbook' => $this->definition->id ?? null, 'version' => $this->version, 'tool' => $this->tool->name ?? null );
 	}
 
-	/** @return string[]|null The last name of each path into a capture; null where whole results are read. */
+	/** @return string[]|null Worked out once for all of a sheet's rows. */
 	public function fields_read(): ?array {
 		if ( false === $this->fields_read ) {
-			$this->fields_read = self::find_fields_read( $this->definition );
+			$this->fields_read = FieldsRead::by( $this->definition );
 		}
 		return $this->fields_read;
-	}
-
-	/** @return string[]|null */
-	private static function find_fields_read( stdClass $definition ): ?array {
-		if ( ! isset( $definition->returns ) ) {
-			return null;
-		}
-		$fields = array();
-		foreach ( self::paths( array( $definition->steps, $definition->returns ) ) as $path ) {
-			$segments = explode( '.', $path );
-			if ( in_array( $segments[0], array( 'input', 'site', 'now', 'index' ), true ) ) {
-				continue;
-			}
-			// A whole capture or entry of one; or a key of meta, which may be named like any field.
-			if ( preg_match( '/^[^.]+(\.\d+)*$|\.(meta|taxonomies)\./D', $path ) ) {
-				return null;
-			}
-			$fields[] = end( $segments );
-		}
-		return array_unique( $fields );
-	}
-
-	/**
-	 * @param mixed $source
-	 * @return string[] The paths that its templates read.
-	 */
-	private static function paths( $source ): array {
-		$paths = array();
-		if ( Json::is_container( $source ) ) {
-			foreach ( $source as $entry ) {
-				array_push( $paths, ...self::paths( $entry ) );
-			}
-			return $paths;
-		}
-		try {
-			$parts = is_string( $source ) ? Parser::parse( $source ) : array();
-		} catch ( Refusal $not_a_template ) {
-			return array(); // A step's label, or a key that we do not know.
-		}
-		foreach ( array_filter( $parts, 'is_array' ) as $template ) {
-			array_push( $paths, ...array_column( Parser::operands( $template ), 'path' ) );
-		}
-		return $paths;
 	}
 }

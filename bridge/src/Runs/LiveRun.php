@@ -5,15 +5,18 @@ namespace RespiraTui\Runs;
 
 use Closure;
 use RespiraTui\Caches;
+use RespiraTui\Fatal;
 use RespiraTui\Playbooks\Templates\Html;
 use RespiraTui\Refusal;
 use RespiraTui\Sessions\Aftermath;
+use RespiraTui\Sessions\Folding;
 use RespiraTui\Sessions\Journal\Entry;
 use RespiraTui\Sessions\Journal\Journal;
 use RespiraTui\Sessions\Log;
 use RespiraTui\Sessions\Restore\Restorer;
 use RespiraTui\Sessions\Session;
 use RespiraTui\Storage\Db;
+use RespiraTui\Tools\MetaIndex;
 use RespiraTui\Tools\Tool;
 use stdClass;
 use Throwable;
@@ -21,6 +24,7 @@ use WP_Error;
 
 /** One run inside a session, with the journal on: all of its steps take effect, or none. */
 final class LiveRun extends Execution {
+	private const FOLD_STEPS   = 20;
 	private const DIE_HANDLERS = array( 'wp_die_handler', 'wp_die_json_handler', 'wp_die_ajax_handler' );
 
 	private static ?self $current = null;
@@ -31,6 +35,7 @@ final class LiveRun extends Execution {
 	private Journal $journal;
 	private ?Closure $watcher;
 	private stdClass $input;
+	private int $steps_begun = 0;
 	/** How many secrets were known when the input was last recorded. */
 	private int $secrets_recorded = 0;
 	/** @var array<string, true> The objects that the current step has changed. */
@@ -75,11 +80,10 @@ final class LiveRun extends Execution {
 		if ( ! $run || Db::busy() || $run->journal->is_busy() ) {
 			return;
 		}
-		$error = error_get_last();
-		$fatal = $error && $error['type'] & ( E_ERROR | E_CORE_ERROR | E_COMPILE_ERROR | E_USER_ERROR | E_PARSE );
+		$error = Fatal::error();
 		$run->journal->finish_step( false );
 		$run->journal->stop();
-		$cause = $fatal ? $run->secrets->scrub( strtok( $error['message'], "\n" ) ) : 'A plugin ended the process';
+		$cause = $error ? $run->secrets->scrub( $error['message'] ) : 'A plugin ended the process';
 		$run->session->log()->add( 'death', array( 'cause' => $cause ) );
 		$run->session->log()->flush();
 	}
@@ -106,6 +110,10 @@ final class LiveRun extends Execution {
 
 	protected function before_step(): void {
 		$this->lookout->look_if_due();
+		// A sheet's short runs are folded together, once they have ended.
+		if ( 0 === ++$this->steps_begun % self::FOLD_STEPS ) {
+			Folding::now_and_then( $this->session->log() );
+		}
 	}
 
 	protected function end_step( bool $succeeded ): void {
@@ -149,6 +157,7 @@ final class LiveRun extends Execution {
 	/** @param Entry[] $entries */
 	private function note_changes( array $entries ): void {
 		Recounts::note( $entries );
+		MetaIndex::note( $entries );
 		foreach ( $entries as $entry ) {
 			if ( $entry->shown ) {
 				$this->touched[ $entry->object ] = true;

@@ -7,6 +7,7 @@ use Closure;
 use RespiraTui\Playbooks\Store;
 use RespiraTui\Refusal;
 use RespiraTui\Sessions\Access;
+use RespiraTui\Sessions\Folding;
 use RespiraTui\Sessions\History;
 use RespiraTui\Sessions\Recovery;
 use RespiraTui\Sessions\Session;
@@ -122,6 +123,7 @@ final class Runner {
 	/** @param string[] $statuses Of the runs that this request made. */
 	private static function close( Session $session, Job $job, array $statuses ): void {
 		Recounts::catch_up( $session );
+		Folding::at_close( $session->log() );
 		$facts                = $session->facts;
 		$facts->run_count    += count( $statuses );
 		$facts->failed_count += count( array_keys( $statuses, 'failed', true ) );

@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Sessions;
 
+use RespiraTui\Playbooks\Templates\Html;
 use RespiraTui\Refusal;
 use RespiraTui\Sessions\Restore\Edit;
 use WP_Post_Type;
@@ -73,14 +74,9 @@ final class Access {
 		}
 		foreach ( array( 'post_title', 'post_content', 'post_excerpt' ) as $column ) {
 			$html = $changed[ $column ] ?? '';
-			// kses also respells harmless HTML, so only what it would remove counts.
-			if ( self::markup_size( wp_kses_post( $html ) ) < self::markup_size( $html ) ) {
+			if ( strlen( Html::bare( wp_kses_post( $html ) ) ) < strlen( Html::bare( $html ) ) ) {
 				Refusal::unless_allowed( "put unfiltered HTML back into post $id", 'unfiltered_html' );
 			}
 		}
-	}
-
-	private static function markup_size( string $html ): int {
-		return strlen( preg_replace( '/[\s"\'\/;]+/', '', html_entity_decode( $html, ENT_QUOTES | ENT_HTML5 ) ) );
 	}
 }

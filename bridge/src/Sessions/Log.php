@@ -17,6 +17,7 @@ use stdClass;
  * entry            a changed row or file
  * intent, upload   what is about to be written; dropped once the session closes
  * effect, cache    what no restore takes back; transients to drop
+ * spare            an entry that is about to replace others, or one that has been replaced
  * piece            part of a record too large for one statement
  */
 final class Log {
@@ -32,6 +33,8 @@ final class Log {
 	private array $unsaved = array();
 	/** @var array<string, true>|null The objects that have saved entries, where this process has written the whole log. */
 	private ?array $saved_objects;
+	/** @var array<string, int> The bytes of each option's entries, since it was last folded. */
+	private array $option_bytes = array();
 	/** @var array<array{kind: string, table: ?string, rows: array[]}>|null The records added during a hook's transaction. */
 	private ?array $at_risk = null;
 
@@ -63,10 +66,37 @@ final class Log {
 	/** @param Entry[] $entries */
 	public function add_entries( array $entries ): void {
 		foreach ( $entries as $entry ) {
-			$fields = get_object_vars( $entry );
-			unset( $fields['undone'] );
-			$this->add( 'entry', $fields, $entry->object, $entry->shown );
+			$this->add( 'entry', $entry->stored(), $entry->object, $entry->shown );
+			if ( $entry->is_option() ) {
+				$this->option_bytes[ $entry->object ] = ( $this->option_bytes[ $entry->object ] ?? 0 ) + end( $this->unsaved )['size'];
+			}
 		}
+	}
+
+	/** @return string[] The options that have gained more than this many bytes of entries since they were last taken. */
+	public function take_heavy_options( int $bytes ): array {
+		$heavy              = array_filter( $this->option_bytes, static fn( int $gained ): bool => $gained > $bytes );
+		$this->option_bytes = array_diff_key( $this->option_bytes, $heavy );
+		return array_keys( $heavy );
+	}
+
+	/**
+	 * Puts one entry in the place of some. One statement makes the swap, so a death leaves either it or them.
+	 *
+	 * @param array[] $rows From outline().
+	 */
+	public function replace( array $rows, Entry $entry, string $run ): void {
+		$current   = $this->run;
+		$this->run = $run;
+		$this->add( 'spare', $entry->stored(), $entry->object, $entry->shown );
+		$this->run = $current;
+		$this->flush();
+
+		$with_pieces = static fn( array $row ): array => range( self::first_piece( $row ), (int) $row['seq'] );
+		$old         = Db::list( array_merge( ...array_map( $with_pieces, $rows ) ) );
+		$swap        = "kind = CASE WHEN seq = $this->seq THEN 'entry' ELSE 'spare' END";
+		Db::run( 'UPDATE ' . Tables::name( 'log' ) . " SET $swap WHERE session = $this->session AND (seq = $this->seq OR seq IN $old)" );
+		$this->delete( "kind = 'spare'" );
 	}
 
 	public function flush(): void {
@@ -113,13 +143,28 @@ final class Log {
 		// Sorted here, since ORDER BY tempts the database to walk the whole session by its primary key.
 		usort( $rows, static fn( array $left, array $right ): int => $left['seq'] <=> $right['seq'] );
 		foreach ( $rows as $index => $row ) {
-			$text = $row['data'];
-			for ( $seq = $row['seq'] - 1; strlen( $text ) < $row['size'] && $seq > 0; $seq-- ) {
-				$text = Db::value( 'SELECT data FROM ' . $this->from( "seq = $seq" ) ) . $text;
+			$text = '';
+			for ( $seq = self::first_piece( $row ); $seq < $row['seq']; $seq++ ) {
+				$text .= Db::value( 'SELECT data FROM ' . $this->from( "seq = $seq" ) );
 			}
-			$rows[ $index ]['data'] = self::decode( $text );
+			$rows[ $index ]['data'] = self::decode( $text . $row['data'] );
 		}
 		return $rows;
+	}
+
+	/** @return array<array{seq: string, run: string, size: string}> In order, and without their data. */
+	public function outline( string $where ): array {
+		$rows = array_column( Db::rows( 'SELECT seq, run, size FROM ' . $this->from( $where ) ), null, 'seq' );
+		ksort( $rows );
+		return array_values( $rows );
+	}
+
+	/**
+	 * @param string[] $runs
+	 * @return string[] Those of them that have succeeded.
+	 */
+	public function succeeded( array $runs ): array {
+		return Db::column( 'SELECT run FROM ' . $this->from( 'run IN ' . Db::list( array_unique( $runs ) ) . " AND kind = 'end' AND object = 'succeeded'" ) );
 	}
 
 	public function last( string $where ): ?array {
@@ -227,6 +272,11 @@ final class Log {
 
 	public function drop_intents(): void {
 		$this->delete( "(kind IN ('intent', 'upload') OR (kind = 'piece' AND object <> ''))" );
+	}
+
+	/** The number of a record's first row. */
+	private static function first_piece( array $row ): int {
+		return $row['seq'] - intdiv( $row['size'] - 1, self::PIECE_BYTES );
 	}
 
 	private static function decode( string $text ): array {

@@ -82,6 +82,11 @@ final class Db {
 		return preg_match( '//u', $value ) ? "'" . $GLOBALS['wpdb']->_real_escape( $value ) . "'" : "X'" . bin2hex( $value ) . "'";
 	}
 
+	/** A condition that is three times quicker than one that ignores case. On SQLite it matches other cases too. */
+	public static function contains( string $column, string $ascii ): string {
+		return "$column LIKE " . ( self::is_sqlite() ? '' : 'BINARY ' ) . self::quote( '%' . $GLOBALS['wpdb']->esc_like( $ascii ) . '%' );
+	}
+
 	public static function name( string $name ): string {
 		return '`' . str_replace( '`', '``', $name ) . '`';
 	}

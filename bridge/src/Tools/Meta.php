@@ -84,8 +84,11 @@ final class Meta {
 		if ( null === $key ) {
 			throw new Refusal( 'respira_invalid_args', '"meta_value" needs a "meta_key".' );
 		}
-		$condition = null === $value ? '' : ' AND meta_value = ' . Db::quote( $value );
-		return "SELECT {$kind}_id FROM " . _get_meta_table( $kind ) . ' WHERE meta_key = ' . Db::quote( self::searchable( $kind, $key ) ) . $condition;
+		$key   = self::searchable( $kind, $key );
+		$where = null === $value
+			? 'meta_key = ' . Db::quote( $key )
+			: MetaIndex::condition( $kind, $key, array( $value ) ) . ' AND meta_value = ' . Db::quote( $value );
+		return "SELECT {$kind}_id FROM " . _get_meta_table( $kind ) . " WHERE $where";
 	}
 
 	public static function searchable( string $kind, string $key ): string {

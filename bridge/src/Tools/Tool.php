@@ -95,7 +95,7 @@ final class Tool {
 		Refusal::unless_allowed( "use $this->name", $this->capability );
 		$problems = new Problems();
 		$checked  = ( new Checker( $problems, Checker::ARGUMENT, 'argument' ) )->check( $this->respell( $args ), $this->args );
-		$missing  = array_values( array_filter( $problems->found, static fn( array $problem ): bool => 'missing_argument' === $problem['code'] ) );
+		$missing  = $problems->with_code( 'missing_argument' );
 		if ( $missing ) {
 			$problems->refuse( 'respira_playbook_step_arg_missing', '', array( 'missing_args' => $missing ) );
 		}

@@ -34,6 +34,11 @@ final class Html {
 		return html_entity_decode( false === strpos( $html, '<' ) ? $html : wp_strip_all_tags( $html ), ENT_QUOTES | ENT_HTML5, 'UTF-8' );
 	}
 
+	/** HTML less the quotes, spaces and entities that kses respells, so that only what it removes makes a difference. */
+	public static function bare( string $html ): string {
+		return preg_replace( '/[\s"\'\/;]+/', '', html_entity_decode( $html, ENT_QUOTES | ENT_HTML5 ) );
+	}
+
 	/** What to append to $before. Calls on one instance must see one growing text. */
 	public function place( Value $value, string $before, string $after ): string {
 		if ( $value->raw || $value->is_unknown() ) {

@@ -81,6 +81,15 @@ final class Entry {
 		return $entry;
 	}
 
+	public function is_option(): bool {
+		return 0 === strncmp( $this->object, 'option:', 7 );
+	}
+
+	/** What the log keeps. */
+	public function stored(): array {
+		return array_diff_key( get_object_vars( $this ), array( 'undone' => true ) );
+	}
+
 	public static function revive( array $fields ): self {
 		$entry = new self();
 		foreach ( $fields as $name => $value ) {

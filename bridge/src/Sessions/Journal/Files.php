@@ -118,6 +118,6 @@ final class Files {
 		global $wpdb;
 		$where = "meta_key = '_wp_attached_file' AND meta_value IN " . Db::list( $paths );
 		$id    = Db::value( "SELECT post_id FROM $wpdb->postmeta WHERE $where ORDER BY meta_id DESC LIMIT 1" );
-		return $id ? "post:$id" : Objects::named( 'file', rawurlencode( $name ) );
+		return $id ? "post:$id" : Objects::named( 'file', $name );
 	}
 }

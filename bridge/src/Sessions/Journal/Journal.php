@@ -119,8 +119,7 @@ final class Journal {
 	 */
 	public function record( array $entries, bool $in_hook = false ): void {
 		foreach ( $entries as $entry ) {
-			$is_option             = 0 === strncmp( $entry->object, 'option:', 7 );
-			$entry->aside          = $is_option ? ! $this->means_options : $in_hook && $GLOBALS['wpdb']->postmeta === $entry->table;
+			$entry->aside          = $entry->is_option() ? ! $this->means_options : $in_hook && $GLOBALS['wpdb']->postmeta === $entry->table;
 			$entry->secret_columns = $this->secrets->columns_in( $entry->before ) + $this->secrets->columns_in( $entry->after );
 		}
 		if ( $entries ) {

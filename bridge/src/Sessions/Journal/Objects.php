@@ -38,18 +38,19 @@ final class Objects {
 		}
 		if ( isset( self::OWNERS[ $table->role ] ) ) {
 			list( $kind, $column ) = self::OWNERS[ $table->role ];
-			return 'post' === $kind ? 'post:' . self::post_behind( (int) $row[ $column ] ) : self::named( $kind, rawurlencode( (string) $row[ $column ] ) );
+			return 'post' === $kind ? 'post:' . self::post_behind( (int) $row[ $column ] ) : self::named( $kind, (string) $row[ $column ] );
 		}
 		// A plugin's row about a post is skipped or restored together with that post.
 		$post_id = (string) ( $row['post_id'] ?? '' );
 		if ( $post_id && ctype_digit( $post_id ) && get_current_blog_id() === SiteLock::blog() ) {
 			return 'post:' . self::post_behind( (int) $post_id );
 		}
-		return self::named( 'row', rawurlencode( $table->name ) . ':' . rawurlencode( implode( ',', $table->key_of( $row ) ) ) );
+		return self::named( 'row', $table->name, implode( ',', $table->key_of( $row ) ) );
 	}
 
-	/** @param string $id In ASCII. */
-	public static function named( string $kind, string $id ): string {
+	/** In ASCII, and short enough for the log's key. */
+	public static function named( string $kind, string ...$names ): string {
+		$id = implode( ':', array_map( 'rawurlencode', $names ) );
 		return "$kind:" . ( strlen( $id ) > 140 ? substr( $id, 0, 100 ) . md5( $id ) : $id );
 	}
 

@@ -56,8 +56,16 @@ final class Tokens {
 		if ( self::NAME === $kind || false === strpos( $inner, '\\' ) ) {
 			return str_replace( $quote . $quote, $quote, $inner );
 		}
-		$unescape = static fn( array $found ): string => self::ESCAPES[ $found[0][1] ] ?? $found[0][1];
-		return preg_replace_callback( "/\\\\.|$quote$quote/s", $unescape, $inner );
+		return strtr( $inner, self::escapes() + array( $quote . $quote => $quote ) );
+	}
+
+	/** @return array<string, string> A backslash before any other byte only drops out. */
+	private static function escapes(): array {
+		static $escapes = array();
+		for ( $byte = count( $escapes ); $byte < 256; $byte++ ) {
+			$escapes[ '\\' . chr( $byte ) ] = self::ESCAPES[ chr( $byte ) ] ?? chr( $byte );
+		}
+		return $escapes;
 	}
 
 	private static function closing_quote( string $sql, int $at, string $quote ): int {

@@ -25,7 +25,7 @@ final class Update extends Write {
 		}
 		foreach ( self::rows_reached( $statement, $alias, $table ) as $place => $row ) {
 			// An outer join yields a row of nulls where it finds none.
-			if ( null !== $row[ $table->key[0] ] && ! Rules::is_cache( $table, $row ) ) {
+			if ( null !== $row[ $table->key[0] ] && ! Rules::is_cache( $table, $row ) && $write->changes( $row ) ) {
 				$write->before[ $place ] = $row;
 			}
 		}
@@ -88,6 +88,11 @@ final class Update extends Write {
 			throw new Unfollowable( 'it reaches more than ' . self::MOST_ROWS . ' rows' );
 		}
 		return $rows;
+	}
+
+	/** WordPress often sets a value to what it already is, which needs no intent. */
+	private function changes( array $row ): bool {
+		return null === $this->set || array_replace( $row, $this->set ) !== $row;
 	}
 
 	private function without_long_bystanders( array $row ): array {

@@ -11,8 +11,11 @@ use RespiraTui\Storage\Db;
 
 /** Finds the files, patterns and menus that a restore would delete, but that content or the theme now shows. Forcing leaves such a mention as it is. */
 final class Mentions {
+	private const LOADED_AT_ONCE = 50;
+	private const MANY_MARKS     = 100;
+
 	private Page $page;
-	/** @var array<array{object: string, likes: string[], pattern: string}> LIKE narrows the rows down, and the pattern decides. */
+	/** @var array<array{object: string, marks: string[], pattern: string}> A mention holds one of the marks, and the pattern decides. */
 	private array $in_content = array();
 	private array $in_theme = array();
 
@@ -38,37 +41,31 @@ final class Mentions {
 			$this->in_content[] = compact( 'object' ) + self::of_attachment( $edit->current );
 		} elseif ( 'wp_block' === $type || 'wp_navigation' === $type ) {
 			$reference          = '"ref":' . $edit->current['ID'];
-			$this->in_content[] = array( 'object' => $object, 'likes' => array( $reference ), 'pattern' => "~$reference\\b~" );
+			$this->in_content[] = array( 'object' => $object, 'marks' => array( $reference ), 'pattern' => "~$reference\\b~" );
 		} elseif ( 'term_taxonomy' === $edit->role() && 'nav_menu' === $edit->current['taxonomy'] ) {
 			$entry            = ";i:{$edit->current['term_id']};";
-			$this->in_theme[] = array( 'object' => $object, 'likes' => array( $entry ), 'pattern' => '~nav_menu_locations";a:\d+:\{[^}]*' . "$entry~" );
+			$this->in_theme[] = array( 'object' => $object, 'marks' => array( $entry ), 'pattern' => '~nav_menu_locations";a:\d+:\{[^}]*' . "$entry~" );
 		}
 	}
 
 	/** As an image, in a gallery, or by the address of the file or of one of its sizes. */
 	private static function of_attachment( array $post ): array {
 		$id       = $post['ID'];
-		$likes    = array( "wp-image-$id", "ids=%$id" );
+		$marks    = array( "wp-image-$id", 'ids=' );
 		$patterns = array( "wp-image-$id\\b", "\\[(gallery|playlist)\\b[^]]*\\bids=[\"']?[\\d, ]*\\b$id\\b" );
 		if ( preg_match( '~((?:/[^/]+){3})(\.\w+)$~D', $post['guid'], $address ) ) {
-			$likes[]    = $address[1];
+			$marks[]    = $address[1];
 			$patterns[] = preg_quote( $address[1], '~' ) . Files::SIZE_SUFFIXES . preg_quote( $address[2], '~' );
 		}
-		return array( 'likes' => $likes, 'pattern' => '~' . implode( '|', $patterns ) . '~' );
+		return array( 'marks' => $marks, 'pattern' => '~' . implode( '|', $patterns ) . '~' );
 	}
 
 	private function search( string $role, string $column, string $scope, array $mentions ): void {
 		if ( ! $mentions ) {
 			return;
 		}
-		$likes = array();
-		foreach ( $mentions as $mention ) {
-			foreach ( $mention['likes'] as $like ) {
-				$likes[] = "$column LIKE " . Db::quote( "%$like%" );
-			}
-		}
 		$table = Table::core( $role );
-		$rows  = $table->where( "$scope AND (" . implode( ' OR ', $likes ) . ')' );
+		$rows  = $this->rows_holding( $table, $column, $scope, array_unique( array_merge( ...array_column( $mentions, 'marks' ) ) ) );
 		foreach ( $mentions as $mention ) {
 			$shows = static fn( ?string $text ): bool => (bool) preg_match( $mention['pattern'], (string) $text );
 			$users = array_filter( $rows, static fn( array $row ): bool => $shows( $row[ $column ] ) );
@@ -77,5 +74,44 @@ final class Mentions {
 				$this->page->conflict( $mention['object'], 'use', "It has been used since, in $user." );
 			}
 		}
+	}
+
+	/** @param string[] $marks */
+	private function rows_holding( Table $table, string $column, string $scope, array $marks ): array {
+		$likes   = array_map( static fn( string $start ): string => Db::contains( $column, $start ), self::common_starts( $marks ) );
+		$key     = $table->key[0];
+		$matches = $this->page->selection->search( "SELECT $key FROM $table->name WHERE $scope AND (" . implode( ' OR ', $likes ) . ')' );
+		$any_of  = static fn( array $some ): string => '{' . implode( '|', array_map( 'preg_quote', $some ) ) . '}';
+		$tests   = array_map( $any_of, array_chunk( $marks, 50 ) );
+		$rows    = array();
+		foreach ( array_chunk( $matches, self::LOADED_AT_ONCE ) as $keys ) {
+			$loaded = $table->read( $keys );
+			$texts  = array_map( static fn( array $row ): string => $row[ $column ], $loaded );
+			foreach ( $tests as $test ) {
+				$rows += array_intersect_key( $loaded, preg_grep( $test, $texts ) );
+			}
+		}
+		return $rows;
+	}
+
+	/**
+	 * Each search is a pass over every post, so marks of one kind are searched for by what they all begin with.
+	 *
+	 * @param string[] $marks
+	 * @return string[]
+	 */
+	private static function common_starts( array $marks ): array {
+		// Only ASCII has the same bytes in every table.
+		$ends = array( '/[\x80-\xff].*/s' );
+		if ( count( $marks ) > self::MANY_MARKS ) {
+			// Without files' names and the last digits of ids, one search serves the pages that follow too.
+			$ends[] = '~(?<=/)[^/]*$|\d{1,4}$~D';
+		}
+		$starts = array();
+		foreach ( preg_replace( $ends, '', $marks ) as $mark ) {
+			$start              = $starts[ $mark[0] ] ?? $mark;
+			$starts[ $mark[0] ] = substr( $start, 0, strspn( $start ^ $mark, "\0" ) );
+		}
+		return $starts;
 	}
 }

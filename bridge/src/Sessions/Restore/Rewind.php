@@ -3,7 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Sessions\Restore;
 
-use RespiraTui\Caches;
+use RespiraTui\PageCaches;
 use RespiraTui\Sessions\Log;
 use RespiraTui\Sessions\Visibility;
 
@@ -54,7 +54,7 @@ final class Rewind {
 			delete_transient( $name );
 		}
 		if ( $this->visibility->is_public() ) {
-			Caches::purge_pages();
+			PageCaches::purge_site();
 		}
 	}
 

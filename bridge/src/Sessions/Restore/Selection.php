@@ -5,6 +5,7 @@ namespace RespiraTui\Sessions\Restore;
 
 use RespiraTui\Sessions\Journal\Rules;
 use RespiraTui\Sessions\Log;
+use RespiraTui\Storage\Db;
 
 /** Which of a session's entries a restore is to take back. */
 final class Selection {
@@ -18,6 +19,8 @@ final class Selection {
 	private string $where;
 	/** @var array<string, int> Empty for all. */
 	private array $only;
+	/** @var array<string, array[]> */
+	private array $searches = array();
 
 	/** @param string[] $only */
 	public function __construct( Log $log, array $only = array(), ?string $run = null ) {
@@ -75,6 +78,11 @@ final class Selection {
 	 */
 	public function trails( array $objects ): array {
 		return Trail::gather( $this->log->entries( $objects, $this->where ) );
+	}
+
+	/** The rows of a query that reads a whole table, asked only once in a restore. */
+	public function search( string $sql ): array {
+		return $this->searches[ $sql ] ??= Db::rows( $sql );
 	}
 
 	/** Whether the object is done with once its page is written. What several objects have in common is not, until all of them are. */

@@ -6,6 +6,7 @@ namespace RespiraTui\Tools\Media;
 use RespiraTui\Playbooks\Shape;
 use RespiraTui\Refusal;
 use RespiraTui\Storage\Db;
+use RespiraTui\Tools\MetaIndex;
 use RespiraTui\Tools\Posts\PostQuery;
 use stdClass;
 use WP_Post;
@@ -86,23 +87,30 @@ final class Media {
 	 * @return string[]
 	 */
 	private static function named( string $given ): array {
-		global $wpdb;
 		$path   = preg_match( '#^(https?:)?/#i', $given ) ? rawurldecode( (string) wp_parse_url( $given, PHP_URL_PATH ) ) : $given;
 		$folder = preg_match( '#\d{4}/\d\d/(?=[^/]*$)#D', $path, $month ) ? $month[0] : '';
 		$name   = wp_basename( $path );
 		$clean  = sanitize_file_name( $name );
 		$whole  = preg_replace( '/-\d+x\d+(?=\.\w+$)/D', '', $clean );
 		foreach ( array_unique( array( $name, $clean, $whole ) ) as $spelling ) {
-			$conditions = array();
-			foreach ( array( '', '-scaled', '-rotated' ) as $mark ) {
-				$file         = $folder . preg_replace( '/\.\w+$/D', "$mark\$0", $spelling );
-				$conditions[] = 'meta_value = ' . Db::quote( $file ) . ' OR meta_value LIKE ' . Db::quote( '%/' . $wpdb->esc_like( $file ) );
-			}
-			$ids = Db::column( "SELECT post_id FROM $wpdb->postmeta WHERE meta_key = '_wp_attached_file' AND (" . implode( ' OR ', $conditions ) . ')' );
+			$marked = static fn( string $mark ): string => $folder . preg_replace( '/\.\w+$/D', "$mark\$0", $spelling );
+			$ids    = self::with_file( array_map( $marked, array( '', '-scaled', '-rotated' ) ) );
 			if ( $ids ) {
 				return $ids;
 			}
 		}
 		return array();
+	}
+
+	/**
+	 * @param string[] $files The ends of paths.
+	 * @return string[]
+	 */
+	private static function with_file( array $files ): array {
+		global $wpdb;
+		$ends_in = static fn( string $file ): string => 'meta_value = ' . Db::quote( $file )
+			. ' OR meta_value LIKE ' . Db::quote( '%/' . $wpdb->esc_like( $file ) );
+		$where   = MetaIndex::condition( 'post', '_wp_attached_file', $files ) . ' AND (' . implode( ' OR ', array_map( $ends_in, $files ) ) . ')';
+		return Db::column( "SELECT post_id FROM $wpdb->postmeta WHERE $where" );
 	}
 }

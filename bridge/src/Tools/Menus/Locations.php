@@ -44,7 +44,7 @@ final class Locations {
 		if ( $old['menu_id'] && ( $args['keep_existing'] ?? false ) ) {
 			return Plan::nothing( $old );
 		}
-		$object = Objects::named( 'option', rawurlencode( $option ) );
+		$object = Objects::named( 'option', $option );
 		$change = Plan::change( $object, "Option $option", 'updated', array( "menu at $name" => array( $old['menu_name'], $new['menu_name'] ) ) );
 		$write  = static function () use ( $name, $new ): array {
 			set_theme_mod( 'nav_menu_locations', array_replace( get_nav_menu_locations(), array( $name => $new['menu_id'] ) ) );

@@ -68,7 +68,7 @@ final class Options {
 			$execution->note( 'On Apache these addresses need rules in .htaccess. Saving Settings > Permalinks writes them.' );
 		}
 
-		$object = Objects::named( 'option', rawurlencode( $name ) );
+		$object = Objects::named( 'option', $name );
 		$change = Plan::change( $object, "Option $name", null === $old ? 'created' : 'updated', array( 'value' => array( $old, $new ) ) );
 		$result = array( 'option' => $name, 'value' => $new, 'updated' => (bool) $change['fields'] );
 		$apply  = static fn(): array => $result['updated'] ? array( 'value' => self::write( $name, $old, $new, $execution ) ) + $result : $result;

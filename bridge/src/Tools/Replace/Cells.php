@@ -13,7 +13,6 @@ use RespiraTui\Tools\Meta;
 use RespiraTui\Tools\Options\Options;
 use RespiraTui\Tools\Posts\PostRow;
 use RespiraTui\Tools\Terms\Terms;
-use RespiraTui\Tools\Writes;
 
 /** Finds the stored values that may hold a text, a few at a time. */
 final class Cells {
@@ -81,7 +80,7 @@ final class Cells {
 		foreach ( self::rows( $options, 'option_id', array( 'option_value' ), 'option_name', "option_name NOT LIKE '%\\_transient\\_%'", $anchor ) as $row ) {
 			$name = $row['option_name'];
 			if ( ! preg_match( self::MACHINERY_OPTIONS, $name ) ) {
-				$object        = Objects::named( 'option', rawurlencode( $name ) );
+				$object        = Objects::named( 'option', $name );
 				$cell          = new Cell( $object, 'value', $options, 'option_value', array( 'option_name' => $name ) );
 				$cell->name    = $name;
 				$cell->is_html = in_array( $name, Options::ESCAPED, true );
@@ -121,7 +120,7 @@ final class Cells {
 
 	/** @param string[] $searched */
 	private static function rows( string $from, string $key, array $searched, string $others, string $where, string $anchor ): Generator {
-		$like    = implode( ' OR ', preg_filter( '/$/', " LIKE '%$anchor%'", $searched ) );
+		$like    = implode( ' OR ', array_map( static fn( string $column ): string => Db::contains( $column, $anchor ), $searched ) );
 		$columns = implode( ', ', array_merge( array( $key, $others ), $searched ) );
 		foreach ( array_chunk( Db::column( "SELECT $key FROM $from WHERE $where AND ($like) ORDER BY $key" ), self::LOADED_AT_ONCE ) as $ids ) {
 			yield from Db::rows( "SELECT $columns FROM $from WHERE $key IN " . Db::list( array_map( 'intval', $ids ) ) . " ORDER BY $key" );

@@ -3,8 +3,8 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Tools\Replace;
 
-use RespiraTui\Caches;
 use RespiraTui\Limits;
+use RespiraTui\PageCaches;
 use RespiraTui\Playbooks\Shape;
 use RespiraTui\Playbooks\Templates\Html;
 use RespiraTui\Refusal;
@@ -137,7 +137,7 @@ final class FindReplace {
 			$cells[0]->clean_caches();
 		}
 		if ( $this->cells ) {
-			Caches::purge_pages();
+			PageCaches::purge_site();
 		}
 		return $result;
 	}

@@ -4,6 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\Tools\Replace;
 
 use RespiraTui\Json;
+use RespiraTui\Playbooks\Templates\Html;
 
 /** Edits to the text, attribute values and block attributes of HTML. The names of tags, attributes and blocks stay. */
 final class HtmlText {
@@ -27,9 +28,8 @@ final class HtmlText {
 	/** Whether a change brings or alters markup that WordPress would strip from this user's own writing. */
 	public static function gains_unfiltered( string $old, string $new ): bool {
 		$pieces = static fn( string $html ): array => preg_match_all( self::ACTIVE, $html, $found ) ? $found[0] : array();
-		$bare   = static fn( string $html ): string => preg_replace( '/[\s"\'\/;]+/', '', html_entity_decode( $html, ENT_QUOTES | ENT_HTML5 ) );
 		foreach ( array_diff( $pieces( $new ), $pieces( $old ) ) as $piece ) {
-			if ( $bare( wp_kses_post( $piece ) ) !== $bare( $piece ) ) {
+			if ( Html::bare( wp_kses_post( $piece ) ) !== Html::bare( $piece ) ) {
 				return true;
 			}
 		}

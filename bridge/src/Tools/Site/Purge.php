@@ -4,6 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\Tools\Site;
 
 use RespiraTui\Caches;
+use RespiraTui\PageCaches;
 use RespiraTui\Refusal;
 use RespiraTui\Runs\Execution;
 use RespiraTui\Tools\Plan;
@@ -11,9 +12,6 @@ use RespiraTui\Tools\Posts\Posts;
 
 /** Empties the caches of one post, or of the site. */
 final class Purge {
-	private const POST_FUNCTIONS = array( 'rocket_clean_post', 'w3tc_flush_post', 'wp_cache_post_change', 'wpfc_clear_post_cache_by_id' );
-	private const POST_ACTIONS   = array( 'litespeed_purge_post', 'cache_enabler_clear_page_cache_by_post', 'respira_tui_purge_post_cache' );
-
 	public static function plan( array $args, Execution $execution ): Plan {
 		$id    = $args['post_id'] ?? null;
 		$scope = $args['scope'] ?? ( null === $id ? 'site' : 'post' );
@@ -39,21 +37,13 @@ final class Purge {
 	/** @return string[] */
 	private static function site(): array {
 		array_map( 'delete_post_meta_by_key', Caches::BUILDER_META );
-		return Caches::purge_pages();
+		return PageCaches::purge_site();
 	}
 
 	/** @return string[] */
 	private static function post( int $id ): array {
 		clean_post_cache( $id );
 		Caches::forget_rendering( $id );
-		$functions = array_filter( self::POST_FUNCTIONS, 'function_exists' );
-		$actions   = array_filter( self::POST_ACTIONS, 'has_action' );
-		foreach ( $functions as $function ) {
-			$function( $id );
-		}
-		foreach ( $actions as $action ) {
-			do_action( $action, $id );
-		}
-		return array_merge( $functions, $actions );
+		return PageCaches::purge_post( $id );
 	}
 }
