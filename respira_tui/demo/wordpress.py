@@ -32,11 +32,11 @@ _CONSTANTS: Constants = {
 }
 
 
-def write_wp_command(folder: Path, parts: Parts) -> Path:
-    """A `wp` that keeps compiled PHP between calls, and prints no deprecations of its own."""
+def write_wp_command(folder: Path, parts: Parts, *, opcache: bool = True) -> Path:
+    """A `wp` that prints no deprecations of its own, and with `opcache` keeps compiled PHP between calls."""
     (folder / "opcache").mkdir(parents=True, exist_ok=True)
     settings = {
-        "opcache.enable_cli": "1",
+        "opcache.enable_cli": str(int(opcache)),
         "opcache.file_cache": f'"{folder / "opcache"}"',
         "opcache.file_cache_only": "1",
         "display_errors": "stderr",

@@ -5,6 +5,7 @@ import random
 
 from respira_tui.site.api import new_id
 from tests.benchmarks import samples
+from tests.support.playbooks import run_rows
 
 
 class GrownSite:
@@ -62,6 +63,8 @@ class GrownSite:
         query(
             f"INSERT INTO wp_postmeta SELECT NULL, {number}, 'sku', CONCAT('sku-', seq) FROM seq_1_to_{posts}"
         )
+        files = "ID, '_wp_attached_file', CONCAT('2015/01/photo-', ID - 1000, '.png')"
+        query(f"INSERT INTO wp_postmeta SELECT NULL, {files} FROM wp_posts WHERE post_type = 'attachment'")
         query(
             "INSERT IGNORE INTO wp_term_relationships SELECT ID, 1, 0 FROM wp_posts WHERE post_type = 'post'"
         )
@@ -85,12 +88,9 @@ class GrownSite:
         self.run_session = run.session_id
         self.page_session = self.call("update_page", id=self.page, content=self.edited_page()).session_id
         self.batch_session = new_id()
-        rows = {new_id(): row for row in samples.rows(self.scale * 500)}
-        while rows:
-            for ran in self.site.run_rows(
-                "one-post", self.batch_session, dict([*rows.items()][:500]), version=1
-            ).runs:
-                del rows[ran.id]
+        run_rows(
+            self.site, self.site.playbook("one-post"), self.batch_session, samples.rows(self.scale * 500)
+        )
         tables = ", ".join(name.decode() for (name,) in self.wordpress.db.query("SHOW TABLES"))
         self.wordpress.db.query(f"ANALYZE TABLE {tables}")
 

@@ -20,7 +20,7 @@ WAYS = {"ssh": "SSH", "rest": "REST"}
 
 
 @contextmanager
-def stage(repeats, only):
+def stage(repeats, only, cli_opcache):
     os.environ["RESPIRA_DEMO_CACHE"] = str(parts_dir())
     # An installed program has its bytecode, and buffers its output.
     for name in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED"):
@@ -29,7 +29,7 @@ def stage(repeats, only):
         tempfile.TemporaryDirectory(prefix="bench-") as root,
         Stage(lambda name: Path(tempfile.mkdtemp(prefix=name, dir=root))) as servers,
     ):
-        servers.repeats, servers.only = repeats, only
+        servers.repeats, servers.only, servers.cli_opcache = repeats, only, cli_opcache
         servers.outer_env = dict(os.environ)
         isolate(Path(root))
         yield servers

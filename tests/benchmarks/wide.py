@@ -4,7 +4,7 @@ import re
 from functools import cache
 from statistics import median
 
-from tests.benchmarks import wide_agents, wide_commands, wide_rows, wide_screens, wide_setup
+from tests.benchmarks import wide_agents, wide_commands, wide_jobs, wide_rows, wide_screens, wide_setup
 from tests.benchmarks.grown import GrownSite
 from tests.benchmarks.measuring import duration, heading, line, verdict
 
@@ -14,9 +14,9 @@ SLOW_SECONDS = 1.5
 class Table:
     """`work` takes a site and returns the seconds that it took."""
 
-    def __init__(self, servers, title):
+    def __init__(self, servers, title, repeats=3):
         self.sites = _sites(servers)
-        self._repeats, self._only = servers.repeats or 3, servers.only
+        self._repeats, self._only = servers.repeats or repeats, servers.only
         self._names = []
         heading(title, "small", "large", "ratio", "should be")
 
@@ -55,5 +55,6 @@ PARTS = {
     "setup": lambda servers: wide_setup.fill(Table(servers, "Commands for saved sites and groups"), servers),
     "agents": lambda servers: wide_agents.fill(Table(servers, "Tools and other MCP calls, on the server")),
     "screens": lambda servers: wide_screens.fill(Table(servers, "Screens, on the server")),
+    "jobs": lambda servers: wide_jobs.fill(Table(servers, "Sheets, on the server", repeats=1)),
     "rows": wide_rows.many_rows,
 }

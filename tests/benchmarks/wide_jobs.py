@@ -7,7 +7,7 @@ from respira_tui.site.api import new_id
 from tests.benchmarks import samples
 from tests.benchmarks.measuring import seconds
 from tests.support.checked import PNG
-from tests.support.playbooks import new_post, playbook, step
+from tests.support.playbooks import new_post, playbook, run_rows, step
 
 NAME, NUMBER, POST = "{{input.name}}", "{{input.number}}", "{{input.post}}"
 STEPS = {
@@ -52,7 +52,7 @@ def _add(table, name, definition, row):
 
     def run(grown):
         saved, session = grown.site.create(definition), new_id()
-        took = seconds(run_rows, grown.site, saved, session, [row(n) for n in range(grown.scale * 100)])
+        took = seconds(_run, grown.site, saved, session, [row(n) for n in range(grown.scale * 100)])
         restores[grown] = seconds(_restore, grown.site, session)
         grown.site.delete(saved.id)
         return took
@@ -62,14 +62,8 @@ def _add(table, name, definition, row):
         table.grows(f"{name}: restore", restores.get)
 
 
-def run_rows(site, saved, session, rows):
-    waiting = {new_id(): row for row in rows}
-    while waiting:
-        for ran in site.run_rows(
-            saved.id, session, dict([*waiting.items()][:500]), version=saved.version
-        ).runs:
-            assert ran.status == "succeeded", ran.error
-            del waiting[ran.id]
+def _run(*batch):
+    assert {ran.status for ran in run_rows(*batch)} == {"succeeded"}
 
 
 def _restore(site, session):

@@ -4,7 +4,7 @@ import pytest
 
 from respira_tui.site.api import new_id
 from tests.support.checked import PNG
-from tests.support.playbooks import new_post, playbook, restore, run, step
+from tests.support.playbooks import new_post, playbook, restore, run, run_rows, step
 
 NUMBER = {"n": {"type": "integer"}}
 # 150 KB, which every save writes anew.
@@ -14,12 +14,7 @@ NOTE_SAVE = """$log = get_option( 'saves', array( 'padding' => str_repeat( 'x', 
 
 def run_sheet(site, *steps, rows):
     session, saved = new_id(), site.create(playbook(*steps, inputs=NUMBER))
-    waiting, outcomes = {new_id(): {"n": n} for n in rows}, []
-    while waiting:
-        for ran in site.run_rows(saved.id, session, waiting, version=1).runs:
-            outcomes.append(ran)
-            del waiting[ran.id]
-    return session, outcomes
+    return session, run_rows(site, saved, session, ({"n": n} for n in rows))
 
 
 def logged_bytes(wp):

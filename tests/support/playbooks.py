@@ -1,6 +1,7 @@
 """Short ways to write a playbook and run it."""
 
 import secrets
+from itertools import islice
 
 
 def step(tool, capture=None, /, **args):
@@ -26,6 +27,17 @@ def run(site, *steps, **more):
     outcome = attempt(site, *steps, **more)
     assert outcome.status == "succeeded", outcome.error
     return outcome
+
+
+def run_rows(site, saved, session_id, rows):
+    """Runs a saved playbook for each row, in as many requests as that takes, and returns the runs."""
+    waiting, runs = {secrets.token_hex(8): row for row in rows}, []
+    while waiting:
+        sent = dict(islice(waiting.items(), 500))
+        for ran in site.run_rows(saved.id, session_id, sent, version=saved.version).runs:
+            runs.append(ran)
+            del waiting[ran.id]
+    return runs
 
 
 def restore(site, session_id, **options):

@@ -25,6 +25,8 @@ def isolate(home):
 
 
 class Servers(ExitStack):
+    cli_opcache = True
+
     def __init__(self, new_folder):
         super().__init__()
         self._new_folder = new_folder
@@ -42,7 +44,9 @@ class Servers(ExitStack):
         php = php or self.parts.php
         if php not in self._wp_commands:
             parts = dataclasses.replace(self.parts, php=php)
-            self._wp_commands[php] = write_wp_command(self._new_folder("bin"), parts)
+            self._wp_commands[php] = write_wp_command(
+                self._new_folder("bin"), parts, opcache=self.cli_opcache
+            )
         return self._wp_commands[php]
 
     def sshd(self, php=None):
