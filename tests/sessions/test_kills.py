@@ -33,7 +33,9 @@ PLUGIN = """add_action( 'added_post_meta', function ( $meta_id, $id, $key ) {
         media_handle_sideload( array( 'name' => 'photo.png', 'tmp_name' => $file ) );
         $GLOBALS['wpdb']->insert( 'wp_ledger', array( 'note' => 'uploaded', 'amount' => 1.5 ) );
     }
-}, 10, 3 );"""
+}, 10, 3 );
+// Long enough for its entries to be folded.
+add_action( 'save_post', fn ( $id ) => update_option( 'saved', str_repeat( "post $id ", 4000 ), false ) );"""
 # What a visitor is served, through whatever cache the site has.
 SEEN = """return array(
     get_option( 'blogname' ), get_option( 'brand_new' ), get_post( 1 ), get_post( 2 ), get_post_meta( 2 ),

@@ -12,8 +12,6 @@ use RespiraTui\Refusal;
 final class FileValue {
 	public const FAULT   = 'must be a file (@path on the command line), base64, a data URL or a web address, not a path on the server';
 	public const OMITTED = '‹a file›';
-	/** The id of an upload that a preview only describes. */
-	public const UNSENT = 'unsent';
 
 	private const UPLOAD = '#^upload:([a-z0-9]{1,64})/(\d{1,12})/([^/]*)$#D';
 
