@@ -15,6 +15,7 @@ class JobScreen(BaseScreen[None]):
     AUTO_FOCUS = "Rows"
     DEFAULT_CSS = """
     JobScreen {
+        JobStatus { margin-top: 1; }
         Details { height: 7; }
         &.-tall Details { height: 13; }
         &.-tall JobStatus { margin: 1 0; }

@@ -85,7 +85,7 @@ def _bulk(table):
     table.grows("Bulk run, 200 or 2,000 rows, checked", visit(*checked))
     table.same("Bulk run, to its last row", visit(*checked, ("G", "99")))
     table.grows("Bulk run, previewed", visit(*checked, ("p", "A preview writes nothing")))
-    table.grows("Bulk run, to its question", visit(*checked, ("r", "They run as one session")))
+    table.grows("Bulk run, to its question", visit(*checked, ("r", "run as one session")))
 
 
 def _other_sites(table):

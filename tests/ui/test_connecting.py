@@ -165,3 +165,10 @@ def test_a_saved_password_does_not_follow_its_name_to_another_address():
     assert site_from(values, site) == site
     moved = site_from(values | {"target": "other.example"}, site)
     assert moved == replace(site, target="https://other.example", secrets_in="")
+
+
+async def test_a_site_with_a_name_is_listed_though_it_is_not_saved(wordpress, open_ui):
+    async with open_ui(opener(SavedSite("demo", str(wordpress.path)))) as ui:
+        await ui.see("No playbooks on this site yet")
+        await ui.press("s")
+        await ui.see("● (not saved)", "c Check")

@@ -146,7 +146,7 @@ async def test_drafts_are_offered_first(site, open_ui):
     drafts.save(Draft(definition=REBRAND, saved_at=NOW))
     drafts.save(Draft(definition={"label": "Half an idea", "steps": 3}, saved_at=NOW.replace(hour=7)))
     async with open_ui(site) as ui:
-        await ui.see("Unsaved drafts", "Draft of Rebrand", "Recover")
+        await ui.see("Unsaved drafts", "Draft of Rebrand", "Recover", "1 Update a post")
         await ui.snapshot("drafts")
         await ui.press("down", "d")
         await ui.see("Discard this draft?")

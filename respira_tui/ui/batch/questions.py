@@ -101,7 +101,7 @@ async def agree_to_run(screen: BaseScreen[Any], batch: Batch) -> bool:
     else:
         waiting = count(batch.rows.counts().get("waiting", 0), "row")
         answers = {"go": f"Run {waiting}" + " on production" * link.is_production}
-        message = batch.remark or "They run as one session, which you can restore."
+        message = batch.remark or "The rows run as one session, which you can restore."
     if "go" not in answers or batch.is_resumed:
         answers["restart"] = "Run all again"
     answer = await choose(screen, batch.playbook.label, message, answers, danger=link.is_production)

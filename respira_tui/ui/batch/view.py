@@ -98,11 +98,14 @@ def row_details(rows: Rows, line_number: int) -> Iterator[Entry]:
     outcome = row.outcome
     if outcome.get("error"):
         yield from failure_details(Failure(**outcome["error"]))
-    yield from value_details(rows.shown(row))
+    # What came of it goes first, since a short screen shows only a few lines.
     if outcome.get("result") is not None and row.status == "succeeded":
-        yield from (BLANK, heading("Result"), *value_details(outcome["result"]))
+        yield from (heading("Result"), *value_details(outcome["result"]), BLANK)
     for change in map(Change.model_validate, outcome.get("changes", [])[:20]):
-        yield from (BLANK, change_row(change), *change_details(change))
+        yield from (change_row(change), *change_details(change), BLANK)
+    if row.status in ("succeeded", "previewed"):
+        yield heading("Values")
+    yield from value_details(rows.shown(row))
 
 
 def fault_details(message: str, hint: str, options_key: str) -> Iterator[Entry]:

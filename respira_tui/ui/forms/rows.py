@@ -148,6 +148,8 @@ class Row:
             return "space lists choices" + template
         if field.named_by_user:
             return "a value" + template + "; del removes"
+        if field.kind == "lines":
+            return f"text{template}; tab moves on"
         hint = get_text(field.schema, "x-placeholder") or _FORMATS.get(get_text(field.schema, "format"))
         return (
             hint or (" or ".join(TYPE_WORDS[kind] for kind in types_of(field.schema)) or "a value") + template

@@ -119,7 +119,8 @@ class PlaybooksScreen(BaseScreen[None]):
             self._show_drafts()
             if self._drafts.items:
                 self._drafts.focus()
-        if not self.selected:
+        # Fetching a playbook brings the tools' names along, but drafts and starters are not fetched.
+        if self._drafts.items or not self.selected:
             with suppress(RespiraError):
                 await self.link.load_catalogue()
             self.on_rows_moved()

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING
+
+from respira_tui.errors import RespiraError
 
 if TYPE_CHECKING:
     from respira_tui.site.api import Site
@@ -16,9 +20,14 @@ class FirstSite:
 
     def __init__(self, opener: Opener) -> None:
         self._opener = opener
-        self.settings: SavedSite | None = None
+        self.settings: SavedSite | None = None  # without a name unless it is saved
 
     def open(self, prompter: Prompter) -> Site:
+        from respira_tui.site.saved import find_site
+
         site = self._opener(prompter)
-        self.settings = site.connection.settings
+        self.settings = settings = site.connection.settings
+        with suppress(RespiraError):
+            if settings and settings.name and not find_site(settings.name):
+                self.settings = replace(settings, name="")
         return site
