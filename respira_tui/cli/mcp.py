@@ -38,9 +38,9 @@ def mcp(
     rights = Rights(only_playbooks=only_playbooks, force=allow_force)
     context = click.get_current_context()
     site = context.with_resource(invocation.open_site(terminal_prompter(), client="mcp"))
-    toolbox = prepare(site, rights, announce)
+    prepare(site, announce)
     if port is None:
-        serve_stdio(toolbox)
+        serve_stdio(site, rights)
         return
 
     from respira_tui.site.addresses import is_loopback
@@ -52,7 +52,7 @@ def mcp(
     note(dim(f"The bearer token is in {source}"))
     if not is_loopback(host):
         note(warn("! This is plain HTTP, so the network can read the token. Put TLS in front of it."))
-    serve_http(toolbox, listener, token)
+    serve_http(site, rights, listener, token)
 
 
 def _token() -> tuple[str, str | Path]:

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from socket import socket
 
-    from respira_tui.mcp.toolbox import Toolbox
     from respira_tui.site.api import Site
 
 
@@ -27,32 +26,28 @@ class Rights:
     force: bool = False
 
 
-def prepare(site: Site, rights: Rights, greet: Callable[[Site], None]) -> Toolbox:
+def prepare(site: Site, greet: Callable[[Site], None]) -> None:
     """The SDK loads while the site is greeted and asked for its tools."""
     loading = threading.Thread(target=_load)
     loading.start()
     try:
         greet(site)
-        from respira_tui.mcp.toolbox import Toolbox
-
-        toolbox = Toolbox(site, rights)
         # The first request for the list meets any failure again, and reports it.
-        in_background(toolbox.refresh)
+        in_background(lambda: site.catalogue)
     finally:
         loading.join()
-    return toolbox
 
 
-def serve_stdio(toolbox: Toolbox) -> None:
+def serve_stdio(site: Site, rights: Rights) -> None:
     from respira_tui.mcp import transports
 
-    transports.serve_stdio(toolbox)
+    transports.serve_stdio(site, rights)
 
 
-def serve_http(toolbox: Toolbox, listener: socket, token: str) -> None:
+def serve_http(site: Site, rights: Rights, listener: socket, token: str) -> None:
     from respira_tui.mcp import transports
 
-    transports.serve_http(toolbox, listener, token)
+    transports.serve_http(site, rights, listener, token)
 
 
 def _load() -> None:

@@ -20,11 +20,11 @@ from mcp.shared.exceptions import MCPError
 
 from respira_tui import __version__
 from respira_tui.errors import ConnectError, RespiraError
-from respira_tui.mcp import outcomes
+from respira_tui.mcp import Rights, outcomes
 from respira_tui.mcp.tool import Agent, AgentTool, Call, Outcome
 from respira_tui.mcp.toolbox import Toolbox
 from respira_tui.playbook.schema import check_value
-from respira_tui.site.api import ProgressHandler
+from respira_tui.site.api import ProgressHandler, Site
 from respira_tui.site.models import Progress
 
 Context = ServerRequestContext[Any, Any]
@@ -39,10 +39,10 @@ _MOST_LISTENERS = 256
 
 
 class PlaybookServer(Server[None]):
-    def __init__(self, toolbox: Toolbox) -> None:
-        self._site = site = toolbox.site
+    def __init__(self, site: Site, rights: Rights) -> None:
+        self._site = site
         self._used_at = time.monotonic()
-        self._toolbox = toolbox
+        self._toolbox = Toolbox(site, rights)
         self._agents: defaultdict[str, Agent] = defaultdict(Agent)
         # Newer clients subscribe to changes; those that shake hands are told unasked.
         self._bus = InMemorySubscriptionBus()

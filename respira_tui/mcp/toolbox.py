@@ -16,7 +16,7 @@ class Toolbox:
 
     def __init__(self, site: Site, rights: Rights) -> None:
         self.tools: dict[str, AgentTool] = {}
-        self.site = site
+        self._site = site
         self._rights = rights
         self._stamp: str | None = None
         self._playbooks: Editions = {}
@@ -24,13 +24,13 @@ class Toolbox:
 
     def listed(self) -> list[AgentTool]:
         """The rest can still be called, so that the site says why not."""
-        can_manage = self.site.info.user.can_manage
+        can_manage = self._site.info.user.can_manage
         return [tool for tool in self.tools.values() if can_manage or not tool.for_managers]
 
     def refresh(self) -> bool:
         """Whether a client that has listed the tools should list them again."""
         with self._lock:
-            stamp = self.site.pulse().definitions
+            stamp = self._site.pulse().definitions
             if stamp == self._stamp:
                 return False
             before, self.tools = self.tools, self._build()
@@ -38,7 +38,7 @@ class Toolbox:
             return not is_first and self.tools != before
 
     def _build(self) -> dict[str, AgentTool]:
-        catalogue = self.site.catalogue
+        catalogue = self._site.catalogue
         tools: dict[str, AgentTool] = {}
         if not self._rights.only_playbooks:
             own = managing.tools(catalogue) + undoing.tools(may_force=self._rights.force)
@@ -58,11 +58,11 @@ class Toolbox:
     def _changes(self) -> tuple[Editions, Iterable[Playbook]]:
         """The playbooks' tools that still hold, and the playbooks that need a new one."""
         if not self._playbooks:
-            return {}, self.site.full_playbooks()
-        editions = {summary.id: _edition(summary) for summary in self.site.playbooks()}
+            return {}, self._site.full_playbooks()
+        editions = {summary.id: _edition(summary) for summary in self._site.playbooks()}
         known = {key: kept for key, kept in self._playbooks.items() if kept[0] == editions.get(key)}
         changed = [key for key in editions if key not in known]
-        return known, self.site.full_playbooks(changed) if changed else ()
+        return known, self._site.full_playbooks(changed) if changed else ()
 
 
 def _edition(summary: PlaybookSummary) -> tuple[object, ...]:

@@ -9,20 +9,21 @@ from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from respira_tui.mcp import Rights
 from respira_tui.mcp.server import PlaybookServer
-from respira_tui.mcp.toolbox import Toolbox
 from respira_tui.site.addresses import is_loopback
+from respira_tui.site.api import Site
 
 _LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 # The bridge takes 16 MB of input, which JSON's escapes can double.
 _BODY_BYTES = 32 * 2**20
 
 
-def serve_stdio(toolbox: Toolbox) -> None:
+def serve_stdio(site: Site, rights: Rights) -> None:
     from mcp.server.stdio import stdio_server
 
     async def serve() -> None:
-        server = PlaybookServer(toolbox)
+        server = PlaybookServer(site, rights)
         async with stdio_server() as (reader, writer):
             await server.run(reader, writer, server.create_initialization_options())
 
@@ -31,7 +32,7 @@ def serve_stdio(toolbox: Toolbox) -> None:
     asyncio.run(serve())
 
 
-def serve_http(toolbox: Toolbox, listener: socket, token: str) -> None:
+def serve_http(site: Site, rights: Rights, listener: socket, token: str) -> None:
     import uvicorn
     from mcp.server.transport_security import TransportSecuritySettings
 
@@ -41,7 +42,7 @@ def serve_http(toolbox: Toolbox, listener: socket, token: str) -> None:
         # On another address, the names that lead here are unknown to us.
         validate_host=is_loopback(listener.getsockname()[0]),
     )
-    server = PlaybookServer(toolbox)
+    server = PlaybookServer(site, rights)
     app = server.streamable_http_app(transport_security=security, max_request_body_size=_BODY_BYTES)
     config = uvicorn.Config(_behind(token, app), log_level="warning", timeout_graceful_shutdown=1, ws="none")
     uvicorn.Server(config).run([listener])

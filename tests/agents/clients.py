@@ -11,7 +11,6 @@ from mcp.client.streamable_http import streamable_http_client
 from respira_tui.demo.daemon import Daemon, free_port
 from respira_tui.mcp import Rights
 from respira_tui.mcp.server import PlaybookServer
-from respira_tui.mcp.toolbox import Toolbox
 from tests.support.cli import COMMAND
 
 TOKEN = "a-token-for-these-tests"
@@ -56,7 +55,7 @@ async def connected(server, mode="auto"):
 
 
 def in_process(site, **rights):
-    return connected(PlaybookServer(Toolbox(site, Rights(**rights))), "legacy")
+    return connected(PlaybookServer(site, Rights(**rights)), "legacy")
 
 
 def over_stdio(wordpress, kind, mode="auto", *options):
