@@ -18,17 +18,23 @@ from respira_tui.formats import count
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
+    from respira_tui.playbook.models import Analysis, Definition
     from respira_tui.runs.pushing import Outcome
+    from respira_tui.site.api import Site
 
 Entry = dict[str, Any]
 
+_KINDS = {True: "plain Respira", False: "goes beyond plain Respira", None: "shape only"}
 _files = click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
 
 
 @click.command(cls=Command)
 @_files
+@click.option(
+    "--plain", "only_plain", is_flag=True, help="Count what goes beyond plain Respira as a mistake."
+)
 @click.pass_obj
-def check(invocation: Invocation, paths: Sequence[Path]) -> None:
+def check(invocation: Invocation, paths: Sequence[Path], only_plain: bool) -> None:
     """Find the mistakes in playbook files, or folders of them. Nothing is saved.
 
     The site checks tools, arguments and templates. With no site, only the files' shape is checked.
@@ -39,7 +45,7 @@ def check(invocation: Invocation, paths: Sequence[Path]) -> None:
     try:
         site = invocation.connect()
     except RespiraError as error:
-        if error.code != "respira_no_site" or invocation.site:
+        if error.code != "respira_no_site" or invocation.site or only_plain:
             raise
         note(dim("No site: checking the shape only. Add --site to check tools and templates too."))
     definitions, unreadable = {}, {}
@@ -48,34 +54,45 @@ def check(invocation: Invocation, paths: Sequence[Path]) -> None:
             definitions[file] = read_playbook(file)
         except RespiraError as error:
             unreadable[file] = [{"pointer": "", **error.as_json()}]
-    if site:
-        from respira_tui.runs import pushing
-
-        found = iter(list(pushing.check(site, list(definitions.values()))))
-        if why := site.info.unavailable.get("validate"):
-            note(dim(f"Checking the shape only. {why}"))
-    else:
-        from respira_tui.playbook.schema import check_shape
-
-        found = map(check_shape, definitions.values())
+    analyses = dict(zip(definitions, _analyse(site, list(definitions.values())), strict=True))
     is_thorough = site is not None and "validate" not in site.info.unavailable
     entries = []
     for file in files:
-        problems = unreadable.get(file) or [problem.model_dump(mode="json") for problem in next(found)]
+        problems, is_plain = unreadable.get(file, []), None
+        if analysis := analyses.get(file):
+            beyond = [one for one in analysis.extensions if only_plain and one not in analysis.problems]
+            problems = [problem.model_dump(mode="json") for problem in analysis.problems + beyond]
+            is_plain = not analysis.extensions if is_thorough else None
+        checked = "all" if is_thorough else "shape"
         entries.append(
             {
                 "file": str(file),
                 "valid": not problems,
-                "checked": "all" if is_thorough else "shape",
+                "checked": checked,
+                "plain": is_plain,
                 "problems": problems,
             }
         )
         if not invocation.json:
-            verdict = count(len(problems), "problem") if problems else "" if is_thorough else "shape only"
-            say(f"{bad('✗') if problems else good('✓')} {bold(file)}  {dim(verdict)}".rstrip())
+            verdict = count(len(problems), "problem") if problems else _KINDS[is_plain]
+            say(f"{bad('✗') if problems else good('✓')} {bold(file)}  {dim(verdict)}")
             for line in problem_lines(problems):
                 say(line)
     _finish(invocation, entries, failed=not all(entry["valid"] for entry in entries))
+
+
+def _analyse(site: Site | None, definitions: Sequence[Definition]) -> list[Analysis]:
+    if site is None:
+        from respira_tui.playbook.models import Analysis
+        from respira_tui.playbook.schema import check_shape
+
+        return [Analysis(problems=check_shape(definition)) for definition in definitions]
+    from respira_tui.runs import pushing
+
+    analyses = list(pushing.check(site, definitions))
+    if why := site.info.unavailable.get("validate"):
+        note(dim(f"Checking the shape only. {why}"))
+    return analyses
 
 
 @click.command(cls=Command)

@@ -110,6 +110,8 @@ def _refuse_lossy_json(text: str) -> None:
 
 
 def _scalar(token: str) -> Any:
+    if token.startswith('"') and "\\" not in token:
+        return token[1:-1]
     try:
         return json.loads(token) if token.startswith('"') else float(token)
     except ValueError:

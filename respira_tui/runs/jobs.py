@@ -171,8 +171,8 @@ class PushJob:
         show = f"respira-tui show {{}} --site {member.name}".format
         push = pushing.Push(site, self.definitions, force=self.force, show=show)
         _raise_first(push.effects)
-        for definition, problems in zip(push.due, pushing.check(site, push.due), strict=True):
-            _refuse(problems, "respira_invalid_playbook", f"{get_text(definition, 'id')}: ")
+        for definition, analysis in zip(push.due, pushing.check(site, push.due), strict=True):
+            _refuse(analysis.problems, "respira_invalid_playbook", f"{get_text(definition, 'id')}: ")
 
         def write() -> None:
             _raise_first(outcomes := list(push.carry_out()))

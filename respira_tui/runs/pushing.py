@@ -14,7 +14,7 @@ from respira_tui.site.api import Args, Site
 from respira_tui.site.seen import fingerprint, last_seen, remember
 
 if TYPE_CHECKING:
-    from respira_tui.playbook.models import Definition, Playbook, Problem
+    from respira_tui.playbook.models import Analysis, Definition, Playbook
 
     Outcome = tuple[str, Playbook] | RespiraError
 
@@ -81,7 +81,7 @@ class Push:
         return {"definition": definition, "replaces": known and known.id, "expected_version": version}
 
 
-def check(site: Site, definitions: Sequence[Definition]) -> Iterator[list[Problem]]:
+def check(site: Site, definitions: Sequence[Definition]) -> Iterator[Analysis]:
     return _in_chunks(definitions, site.check_all)
 
 

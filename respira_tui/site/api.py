@@ -124,9 +124,10 @@ class Site:
     def validate(self, definition: Definition) -> Analysis:
         return self.request("POST", "/validate", definition=definition)
 
-    def check_all(self, definitions: Sequence[Definition]) -> list[list[Problem]]:
-        """The problems of each of the first definitions, as many as fit one request."""
-        return [analysis.problems for analysis in self._validate_all(definitions)]
+    @parsed
+    def check_all(self, definitions: Sequence[Definition]) -> list[Analysis]:
+        """Only the problems and extensions, of as many of the first definitions as fit one request."""
+        return self.request("POST", "/validate", definitions=definitions)
 
     def save_all(self, saves: Sequence[Args]) -> list[Playbook | RespiraError]:
         """Each is `{definition, replaces, expected_version}`. Answers for as many as fit one request."""
@@ -308,10 +309,6 @@ class Site:
     @parsed
     def _fetch_catalogue(self) -> Catalogue:
         return self.request("GET", "/catalogue")
-
-    @parsed
-    def _validate_all(self, definitions: Sequence[Definition]) -> list[Analysis]:
-        return self.request("POST", "/validate", definitions=definitions)
 
     @parsed
     def _run_once(self, body: Args, on_progress: ProgressHandler | None) -> Run:

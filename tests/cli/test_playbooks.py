@@ -94,6 +94,13 @@ def test_check_with_a_site_points_at_the_mistake(cli, wordpress, site, case_stud
     assert site.playbooks() == []
 
 
+def test_check_says_whether_a_playbook_keeps_to_plain_respira(cli, wordpress, case_study, save):
+    assert cli("check", "--plain", save(case_study), "--json", on=wordpress, expect=0).json[0]["plain"]
+    case_study["steps"][0]["args"]["slug"] = "{{input.client_name | slug}}"
+    assert "goes beyond plain Respira" in cli("check", save(case_study), on=wordpress, expect=0).stdout
+    assert "/steps/0/args/slug" in cli("check", "--plain", save(case_study), on=wordpress, expect=1).stdout
+
+
 def test_push_creates_updates_or_leaves_unchanged(cli, wordpress, site, case_study, save):
     def push(definition):
         return statuses(cli("push", save(definition), "--json", on=wordpress, expect=0))

@@ -65,7 +65,7 @@ final class PlaybookRoutes {
 	public static function validate( Request $request ): array {
 		$definitions = $request->list( 'definitions', 'object' );
 		if ( $definitions ) {
-			return Limits::map_in_time( static fn( stdClass $one ): array => array( 'problems' => self::problems_of( $one ) ), $definitions );
+			return Limits::map_in_time( static fn( stdClass $one ): array => self::verdict( $one ), $definitions );
 		}
 		return ( new Analysis( $request->required( 'definition', 'object' ) ) )->describe();
 	}
@@ -82,11 +82,12 @@ final class PlaybookRoutes {
 	}
 
 	/** Being past a limit is one file's problem, and no reason to leave the others unchecked. */
-	private static function problems_of( stdClass $definition ): array {
+	private static function verdict( stdClass $definition ): array {
 		try {
-			return ( new Analysis( $definition ) )->problems->found;
+			$analysis = new Analysis( $definition );
+			return array( 'problems' => $analysis->problems->found, 'extensions' => $analysis->extensions->found );
 		} catch ( Refusal $refusal ) {
-			return array( array( 'pointer' => '' ) + $refusal->body() );
+			return array( 'problems' => array( array( 'pointer' => '' ) + $refusal->body() ) );
 		}
 	}
 }

@@ -23,7 +23,7 @@ final class Analysis {
 	public stdClass $output_schema;
 	public bool $writes = false;
 
-	private Problems $extensions;
+	public Problems $extensions;
 	private References $references;
 	private Scope $scope;
 	private stdClass $definition;
