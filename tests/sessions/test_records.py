@@ -40,6 +40,11 @@ def test_diff_speaks_of_objects_and_fields(site):
     }
 
 
+def test_diff_tells_when_a_new_post_is_due(site):
+    (change,) = site.all_changes(run(site, new_post(status="future", date="2040-03-13")).session_id)
+    assert {field.name: field.after for field in change.fields}["date"] == "2040-03-13 00:00:00"
+
+
 def test_preview_shows_the_same_and_writes_nothing(wp, site):
     wp.mu_plugin(
         "chatty",

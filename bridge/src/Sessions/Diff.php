@@ -178,7 +178,8 @@ final class Diff {
 			return true;
 		}
 		if ( $trail->created() || $trail->deleted() ) {
-			return ! $value || in_array( $column, self::QUIET_IN_WHOLE, true );
+			$is_schedule = 'post_date' === $column && 'future' === $trail->about['post_status'];
+			return ! $value || ( in_array( $column, self::QUIET_IN_WHOLE, true ) && ! $is_schedule );
 		}
 		return $trail->only_floated( $column );
 	}
