@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.playbooks import new_post, restore, run, step
+from tests.support.playbooks import new_post, playbook, restore, run, step
 
 NOTE_COUNTS = "add_action( 'edited_term_taxonomy', fn () => error_log( 'counted' ) );"
 
@@ -49,3 +49,14 @@ def test_drafts_are_counted_where_the_site_counts_them(wp, site, counting_drafts
     assert count(wp) == 2
     restore(site, session)
     assert count(wp) == 1
+
+
+def test_counts_that_an_importer_has_put_off_outlive_its_call_to_an_ability(wp, site):
+    code = """
+        wp_defer_term_counting( true );
+        wp_insert_post( array( 'post_title' => 'Imported', 'post_status' => 'publish' ) );
+        $result = wp_get_ability( $name )->execute( array() );
+        wp_defer_term_counting( false );
+        return $result;"""
+    assert "session_id" in wp.php(code, name=f"respira-playbooks/{site.create(playbook(new_post())).id}")
+    assert count(wp) == 2

@@ -32,11 +32,13 @@ final class Recounts {
 			self::release();
 			return;
 		}
-		wp_defer_term_counting( true );
 		if ( ! self::$changes ) {
+			// An importer that calls an Ability may have counts waiting, and those cannot be spared.
+			wp_defer_term_counting( false );
 			self::$changes      = new Visibility();
 			self::$authors_wait = remove_action( ...self::AUTHORS_HOOK );
 		}
+		wp_defer_term_counting( true );
 	}
 
 	/** @param Entry[] $entries */
