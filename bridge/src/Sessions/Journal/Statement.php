@@ -215,7 +215,8 @@ final class Statement {
 			return 'NULL' === $token[ Tokens::SPELLING ] ? null : Tokens::value( $this->sql, $token );
 		}
 		$text = $this->at - $from < 5 ? $this->text( $from, $this->at ) : '';
-		return is_numeric( $text ) ? $text : false;
+		// Even a column of text stores 007 as 7.
+		return is_numeric( $text ) ? preg_replace( '/^0+(?=\d)/', '', $text ) : false;
 	}
 
 	/** @return array{owner: ?string, name: string} A column with its table, or a table with its database. */
