@@ -179,7 +179,7 @@ final class LiveRun extends Execution {
 
 	/** The error, with what became of the earlier steps. */
 	private function undo( array $error ): array {
-		$kept = Restorer::undo_run( $this->session, $this->id );
+		$kept = Restorer::undo_run( $this->session, $this->id, array( MetaIndex::class, 'note' ) );
 		Caches::forget_runtime();
 		$error['data']->undone = ! $kept;
 		if ( $kept ) {

@@ -52,6 +52,10 @@ final class Folding {
 
 	/** Whether nobody else wrote between the two. */
 	private static function leads_to( Entry $first, Entry $next ): bool {
+		// A value that was lost with its process would hide what the earlier entries know.
+		if ( in_array( false, $next->after ?? array(), true ) ) {
+			return false;
+		}
 		if ( $first->place !== $next->place || ! $first->after || ! $next->before ) {
 			return $first->place === $next->place && ! $first->after && ! $next->before;
 		}

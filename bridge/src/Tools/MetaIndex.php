@@ -17,6 +17,10 @@ final class MetaIndex {
 	private const MOST_ROWS = 500000;
 	/** A value that is this common is found sooner by its key. */
 	private const MOST_ALIKE = 1000;
+	/** The database may take these for plain letters and digits, as it does ², ™ and full-width forms. */
+	private const LOOKALIKES = '/(?![\x00-\x7f])[\p{Latin}\pN\x{2100}-\x{214f}]/u';
+	/** The checksum of a value that has one. Every lookup reads its row. */
+	private const UNSURE = -1;
 
 	/** @var array<string, self> */
 	private static array $indexes = array();
@@ -51,14 +55,14 @@ final class MetaIndex {
 		return 'meta_key = ' . Db::quote( $key ) . $index->narrowing( $values );
 	}
 
-	/** @param Entry[] $entries The run's own changes. New rows need no note, since they are above the highest. */
+	/** @param Entry[] $entries The run's own changes, or their undoing. Rows above the highest need no note. */
 	public static function note( array $entries ): void {
 		foreach ( self::$indexes as $index ) {
 			foreach ( null === $index->rows ? array() : $entries as $entry ) {
-				if ( $entry->table !== $index->table || ! $entry->before || ! $entry->after ) {
+				if ( $entry->table !== $index->table || ! $entry->after || $entry->key['meta_id'] > $index->highest ) {
 					continue;
 				}
-				if ( isset( $entry->after['meta_key'] ) ) {
+				if ( $entry->before && isset( $entry->after['meta_key'] ) ) {
 					self::forget();
 				} elseif ( 0 === strcasecmp( (string) $entry->about['meta_key'], $index->key ) && is_string( $entry->after['meta_value'] ?? null ) ) {
 					$index->add( (int) $entry->key['meta_id'], $entry->after['meta_value'] );
@@ -69,10 +73,11 @@ final class MetaIndex {
 
 	/** @param string[] $values */
 	private function narrowing( array $values ): string {
-		if ( null === $this->rows ) {
+		$checksums = null === $this->rows ? array( self::UNSURE ) : array_map( array( $this, 'checksum' ), $values );
+		if ( in_array( self::UNSURE, $checksums, true ) ) {
 			return '';
 		}
-		$ids = array_map( fn( string $value ): array => (array) ( $this->rows[ $this->checksum( $value ) ] ?? 0 ), $values );
+		$ids = array_map( fn( int $checksum ): array => (array) ( $this->rows[ $checksum ] ?? 0 ), array( self::UNSURE, ...$checksums ) );
 		$ids = array_merge( ...$ids );
 		return count( $ids ) > self::MOST_ALIKE ? '' : ' AND (meta_id IN ' . Db::list( $ids ) . " OR meta_id > $this->highest)";
 	}
@@ -105,7 +110,11 @@ final class MetaIndex {
 
 	/** The same for values that the database takes as equal, in spite of case and accents, and for a file in any folder. */
 	private function checksum( string $value ): int {
-		$name = '_wp_attached_file' === $this->key ? wp_basename( $value ) : $value;
-		return crc32( preg_replace( '/[^a-z0-9]+/', '', strtolower( remove_accents( $name, 'en_US' ) ) ) );
+		$name = remove_accents( '_wp_attached_file' === $this->key ? wp_basename( $value ) : $value, 'en_US' );
+		if ( preg_match( self::LOOKALIKES, $name ) ) {
+			return self::UNSURE;
+		}
+		// ß is one s in some collations, and two in others.
+		return crc32( preg_replace( array( '/[^a-z0-9]+/', '/s\Ks+/' ), '', strtolower( $name ) ) );
 	}
 }

@@ -17,6 +17,7 @@ final class Mentions {
 	private Page $page;
 	/** @var array<array{object: string, marks: string[], pattern: string}> A mention holds one of the marks, and the pattern decides. */
 	private array $in_content = array();
+	/** @var array<array{object: string, pattern: string}> */
 	private array $in_theme = array();
 
 	private function __construct( Page $page ) {
@@ -30,8 +31,15 @@ final class Mentions {
 				$mentions->expect( $edit );
 			}
 		}
-		$mentions->search( 'posts', 'post_content', "post_type <> 'revision'", $mentions->in_content );
-		$mentions->search( 'options', 'option_value', 'option_name = ' . Db::quote( 'theme_mods_' . get_stylesheet() ), $mentions->in_theme );
+		if ( $mentions->in_content ) {
+			$marks = array_unique( array_merge( ...array_column( $mentions->in_content, 'marks' ) ) );
+			$mentions->report( Table::core( 'posts' ), $mentions->posts_holding( $marks ), 'post_content', $mentions->in_content );
+		}
+		if ( $mentions->in_theme ) {
+			$options = Table::core( 'options' );
+			$mods    = $options->where( 'option_name = ' . Db::quote( 'theme_mods_' . get_stylesheet() ) );
+			$mentions->report( $options, $mods, 'option_value', $mentions->in_theme );
+		}
 	}
 
 	private function expect( Edit $edit ): void {
@@ -44,7 +52,7 @@ final class Mentions {
 			$this->in_content[] = array( 'object' => $object, 'marks' => array( $reference ), 'pattern' => "~$reference\\b~" );
 		} elseif ( 'term_taxonomy' === $edit->role() && 'nav_menu' === $edit->current['taxonomy'] ) {
 			$entry            = ";i:{$edit->current['term_id']};";
-			$this->in_theme[] = array( 'object' => $object, 'marks' => array( $entry ), 'pattern' => '~nav_menu_locations";a:\d+:\{[^}]*' . "$entry~" );
+			$this->in_theme[] = array( 'object' => $object, 'pattern' => '~nav_menu_locations";a:\d+:\{[^}]*' . "$entry~" );
 		}
 	}
 
@@ -60,12 +68,7 @@ final class Mentions {
 		return array( 'marks' => $marks, 'pattern' => '~' . implode( '|', $patterns ) . '~' );
 	}
 
-	private function search( string $role, string $column, string $scope, array $mentions ): void {
-		if ( ! $mentions ) {
-			return;
-		}
-		$table = Table::core( $role );
-		$rows  = $this->rows_holding( $table, $column, $scope, array_unique( array_merge( ...array_column( $mentions, 'marks' ) ) ) );
+	private function report( Table $table, array $rows, string $column, array $mentions ): void {
 		foreach ( $mentions as $mention ) {
 			$shows = static fn( ?string $text ): bool => (bool) preg_match( $mention['pattern'], (string) $text );
 			$users = array_filter( $rows, static fn( array $row ): bool => $shows( $row[ $column ] ) );
@@ -77,21 +80,35 @@ final class Mentions {
 	}
 
 	/** @param string[] $marks */
-	private function rows_holding( Table $table, string $column, string $scope, array $marks ): array {
-		$likes   = array_map( static fn( string $start ): string => Db::contains( $column, $start ), self::common_starts( $marks ) );
-		$key     = $table->key[0];
-		$matches = $this->page->selection->search( "SELECT $key FROM $table->name WHERE $scope AND (" . implode( ' OR ', $likes ) . ')' );
-		$any_of  = static fn( array $some ): string => '{' . implode( '|', array_map( 'preg_quote', $some ) ) . '}';
-		$tests   = array_map( $any_of, array_chunk( $marks, 50 ) );
-		$rows    = array();
-		foreach ( array_chunk( $matches, self::LOADED_AT_ONCE ) as $keys ) {
-			$loaded = $table->read( $keys );
-			$texts  = array_map( static fn( array $row ): string => $row[ $column ], $loaded );
+	private function posts_holding( array $marks ): array {
+		$any_of = static fn( array $some ): string => '{' . implode( '|', array_map( 'preg_quote', $some ) ) . '}';
+		$tests  = array_map( $any_of, array_chunk( $marks, 50 ) );
+		$rows   = array();
+		foreach ( array_chunk( $this->candidates( $marks ), self::LOADED_AT_ONCE ) as $keys ) {
+			$loaded = Table::core( 'posts' )->read( $keys );
+			$texts  = array_map( static fn( array $row ): string => $row['post_content'], $loaded );
 			foreach ( $tests as $test ) {
 				$rows += array_intersect_key( $loaded, preg_grep( $test, $texts ) );
 			}
 		}
 		return $rows;
+	}
+
+	/**
+	 * What the search found, which may have been pages ago, and the posts that have been added or have gained a revision since.
+	 *
+	 * @param string[] $marks
+	 * @return array<array{ID: string}>
+	 */
+	private function candidates( array $marks ): array {
+		global $wpdb;
+		$selection = $this->page->selection;
+		$likes     = array_map( static fn( string $start ): string => Db::contains( 'post_content', $start ), self::common_starts( $marks ) );
+		$highest   = (int) $selection->search( "SELECT MAX(ID) AS ID FROM $wpdb->posts" )[0]['ID'];
+		return array_merge(
+			$selection->search( "SELECT ID FROM $wpdb->posts WHERE post_type <> 'revision' AND (" . implode( ' OR ', $likes ) . ')' ),
+			Db::rows( "SELECT CASE WHEN post_type = 'revision' THEN post_parent ELSE ID END AS ID FROM $wpdb->posts WHERE $wpdb->posts.ID > $highest" )
+		);
 	}
 
 	/**

@@ -46,16 +46,17 @@ final class Restorer {
 	/**
 	 * Takes back one run that failed, as if it had never written. Needs the lock.
 	 *
+	 * @param ?callable $listener Hears of the entries of what is written back.
 	 * @return array The conflicts of the objects that had to stay.
 	 */
-	public static function undo_run( Session $session, string $run_id ): array {
+	public static function undo_run( Session $session, string $run_id, ?callable $listener = null ): array {
 		$log = $session->log();
 		$log->flush();
 		$survey = new Survey( new Selection( $log, array(), $run_id ), true, false );
 		$survey->skip_conflicts();
 		self::without_mail(
-			static function () use ( $survey, $log, $run_id ): void {
-				$rewind = new Rewind( null );
+			static function () use ( $survey, $log, $run_id, $listener ): void {
+				$rewind = new Rewind( null, $listener );
 				foreach ( array_keys( $survey->pages ) as $index ) {
 					$page = $survey->page_to_write( $index );
 					$rewind->write( $page );

@@ -10,12 +10,15 @@ use RespiraTui\Sessions\Visibility;
 /** Writes pages back, and leaves counts and caches right. */
 final class Rewind {
 	private ?Log $log;
+	/** @var ?callable */
+	private $listener;
 	private Counts $counts;
 	private Visibility $visibility;
 
 	/** @param ?Log $log Where the edits are recorded ahead of the write, so that they can be undone in turn. */
-	public function __construct( ?Log $log ) {
+	public function __construct( ?Log $log, ?callable $listener = null ) {
 		$this->log        = $log;
+		$this->listener   = $listener;
 		$this->counts     = new Counts();
 		$this->visibility = new Visibility();
 	}
@@ -30,6 +33,9 @@ final class Rewind {
 			$this->log->flush();
 		}
 		$this->visibility->note( $entries );
+		if ( $this->listener ) {
+			( $this->listener )( $entries );
+		}
 		// An earlier attempt may have written a row and died before this care, so rows that are already back get it too.
 		foreach ( $page->trails as $place => $trail ) {
 			$entries[ $place ] ??= $trail->first;
