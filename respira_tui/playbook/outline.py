@@ -66,7 +66,7 @@ def step_title(step: Any, tools: Mapping[str, Tool]) -> str:
 
 
 def form_for(
-    definition: Definition, node: Node, tools: Mapping[str, Tool], *, saved: bool
+    definition: Definition, node: Node, tool_of: Callable[[Any], Tool | None], *, saved: bool
 ) -> tuple[Schema, dict[str, Any]]:
     """A form's schema and values. `x-literal` marks the fields in which braces are only braces."""
     values = get_object(definition, *node.path)
@@ -77,7 +77,7 @@ def form_for(
             schema, values = input_form(definition, str(node.path[-1]))
             return schema | {"x-literal": True}, values
         case "step":
-            return _step_schema(tools.get(get_text(values, "tool"))), values
+            return _step_schema(tool_of(values)), values
         case "returns":
             return {"additionalProperties": True}, values
     return {}, {}

@@ -1,12 +1,12 @@
 """Keeping typed secrets off the disk and off the screen."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from respira_tui.playbook.fields import schema_at
 from respira_tui.playbook.models import Definition, Schema, Tool
-from respira_tui.playbook.pointers import MISSING, Path, get, get_list, get_object, get_text, put, to_pointer
+from respira_tui.playbook.pointers import MISSING, Path, get, get_list, get_object, put, to_pointer
 from respira_tui.playbook.schema import is_secret
 from respira_tui.playbook.templates import is_whole_template
 
@@ -25,11 +25,13 @@ def masked(schema: Schema, value: Any) -> Any:
     return value
 
 
-def without_secrets(definition: Definition, tools: Mapping[str, Tool]) -> tuple[Definition, list[str]]:
+def without_secrets(
+    definition: Definition, tool_of: Callable[[Any], Tool | None]
+) -> tuple[Definition, list[str]]:
     """The definition with its secrets blanked, and pointers to where they were."""
     paths = list(_in_schema(get_object(definition, "input_schema"), ("input_schema",)))
     for index, step in enumerate(get_list(definition, "steps")):
-        if tool := tools.get(get_text(step, "tool")):
+        if tool := tool_of(step):
             schema = tool.args
         else:
             # Without the tool's schema, an argument's name is all there is to go by.

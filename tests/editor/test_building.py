@@ -2,8 +2,10 @@
 
 import re
 
+from respira_tui.playbook.drafts import Drafts
 from respira_tui.playbook.pointers import MISSING
-from tests.editor.scenes import LAUNCH, calm, edit_field, picture, select, value
+from tests.agents.scenes import SHOP
+from tests.editor.scenes import LAUNCH, calm, command, edit_field, picture, select, value
 from tests.ui.scenes import create, playbook, titles
 
 
@@ -286,4 +288,61 @@ async def test_a_file_input_is_offered_as_a_file_and_first_where_one_is_wanted(e
     async with editing(definition, saved=False) as ui:
         await edit_field(ui, 0, "args", "file")
         await ui.type("{{")
-        await ui.see(re.compile(r"›input\.photo +file"))
+        await ui.see(re.compile(r"›input\.photo +file +input"))
+
+
+async def test_a_step_takes_its_file_from_an_input_and_never_browses_this_machine(editing):
+    definition = playbook("photo", "Photo", {"tool": "respira_upload_media", "args": {}})
+    async with editing(definition, saved=False) as ui:
+        await edit_field(ui, 0, "args", "file")
+        await ui.see("{{ a file input, or a web address")
+        await ui.press("space")
+        await ui.see("+ new")
+        await ui.type("\nhero\n")
+        await calm(ui)
+        await ui.see("✓ no problems")
+        assert value(ui, "steps", 0, "args", "file") == "{{input.hero}}"
+        assert value(ui, "input_schema", "properties", "hero", "format") == "file"
+
+
+async def test_the_inputs_of_a_called_playbook_are_fields(site, editing):
+    site.create(LAUNCH)
+    async with editing(playbook("outer", "Outer", {"tool": "respira_run_playbook"}), saved=False) as ui:
+        await edit_field(ui, 0, "args", "playbook")
+        await ui.type("lau\n")
+        await ui.see("product*")
+        await ui.press("tab", "tab")
+        await ui.type("Tea")
+        await calm(ui)
+        await ui.see("✓ no problems")
+        assert value(ui, "steps", 0, "args") == {"playbook": "launch", "args": {"product": "Tea"}}
+
+
+async def test_the_inputs_of_an_ability_are_fields_and_its_secrets_stay_hidden(wordpress, site, editing):
+    wordpress.mu_plugin("shop", SHOP)
+    site.set_abilities(["shop/coupon"], enabled=True)
+    step = {"tool": "respira_invoke_ability", "args": {"ability": "shop/coupon", "args": {"code": "A"}}}
+    async with editing(playbook("sale", "Sale", step)) as ui:
+        await ui.resize(200, 40)
+        await edit_field(ui, 0, "args", "ability")
+        await ui.see("code*", "10 (default)")
+        await edit_field(ui, 0, "args", "args", "pin")
+        await ui.type("hunter2")
+        await calm(ui)
+        assert "hunter2" not in ui.text
+        ui.editor.keeper.flush()
+        drafts = Drafts(ui.app.link.info.url).all()
+        assert [draft.withheld for draft in drafts] == [["/steps/0/args/args/pin"]]
+
+
+async def test_what_goes_beyond_plain_respira_is_listed(editing):
+    async with editing(LAUNCH) as ui:
+        await command(ui, "plain respira")
+        await ui.see("It keeps to plain Respira.")
+        await edit_field(ui, 2, "when")
+        await ui.type("{{post.id\n")
+        await select(ui)
+        await command(ui, "plain respira")
+        await ui.see("Beyond plain Respira in 1 place", "step 3")
+        await ui.press("enter")
+        await ui.until(lambda: ui.editor.form.place == ("steps", 2, "when"))

@@ -39,9 +39,9 @@ def test_typed_secrets_are_left_out_and_templates_kept():
             {"tool": "t", "args": {"password": "hunter2", "keys": ["hunter3", "{{input.token}}"], "a": "b"}}
         ],
     }
-    kept, withheld = without_secrets(definition, {"t": tool})
+    kept, withheld = without_secrets(definition, lambda step: tool)
     assert "hunter" not in str(kept)
-    assert "hunter2" not in str(without_secrets(definition, {})[0])
+    assert "hunter2" not in str(without_secrets(definition, lambda step: None)[0])
     assert kept["steps"][0]["args"] == {"keys": ["", "{{input.token}}"], "a": "b"}
     assert withheld == [
         "/input_schema/properties/token/default",

@@ -91,6 +91,6 @@ def test_any_json_can_be_opened(steps, properties, returns):
     assert broken_by(definition, definition) == []
     for node in outline(definition, lambda _: True):
         assert Scopes().at(definition, node.path if node.step is not None else ("returns",))
-        schema, values = form_for(definition, node.owner, {}, saved=False)
+        schema, values = form_for(definition, node.owner, lambda step: None, saved=False)
         for field in build_fields(schema, values):
             assert isinstance(to_text(field, get(values, field.path)), str)

@@ -6,7 +6,10 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from respira_tui.errors import RespiraError
+from respira_tui.errors import ConnectError, RespiraError
+from respira_tui.playbook.callees import PLAYBOOKS, callee_of
+from respira_tui.playbook.models import Definition, Schema
+from respira_tui.playbook.pointers import get_list, get_object
 from respira_tui.site.api import Site
 from respira_tui.site.models import Preview
 from respira_tui.ui.editor import values
@@ -14,6 +17,18 @@ from respira_tui.ui.editor.document import Document
 from respira_tui.ui.link import SiteLink
 
 PREVIEW_PAUSE_SECONDS = 0.2
+
+
+def _inputs_of(site: Site, callee: str) -> Schema:
+    try:
+        if callee.startswith(PLAYBOOKS):
+            playbook = site.playbook(callee.removeprefix(PLAYBOOKS), brief=True)
+            return get_object(playbook.definition, "input_schema")
+        return next((ability.input_schema for ability in site.abilities() if ability.name == callee), {})
+    except ConnectError:
+        raise
+    except RespiraError:
+        return {}  # the check says what is wrong with the name
 
 
 class Advisor:
@@ -32,6 +47,13 @@ class Advisor:
             return False
         self._document.use_catalogue(await self._link.load_catalogue())
         return True
+
+    async def load_callees(self, definition: Definition) -> bool:
+        """Learn the inputs of what its steps call. True when any are new."""
+        names = set(map(callee_of, get_list(definition, "steps"))) - {"", *self._document.callees}
+        found = await self._link.call(lambda site: {n: _inputs_of(site, n) for n in names}) if names else {}
+        self._document.callees |= found
+        return any(found.values())
 
     async def check(self) -> None:
         """Return once the problems are those of the definition as it is now."""

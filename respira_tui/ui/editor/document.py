@@ -3,10 +3,11 @@
 from collections.abc import Callable, Hashable
 from typing import Any
 
+from respira_tui.playbook.callees import tool_of
 from respira_tui.playbook.edits import new_playbook
 from respira_tui.playbook.history import History
 from respira_tui.playbook.merge import same
-from respira_tui.playbook.models import Analysis, Catalogue, Definition, Playbook, Problem, Tool
+from respira_tui.playbook.models import Analysis, Catalogue, Definition, Playbook, Problem, Schema, Tool
 from respira_tui.playbook.pointers import Path, to_path
 from respira_tui.playbook.scope import Scopes
 from respira_tui.site.models import Preview
@@ -24,6 +25,7 @@ class Document:
             self.history = History(definition)
         self.catalogue = Catalogue(tools=[])
         self.tools: dict[str, Tool] = {}
+        self.callees: dict[str, Schema] = {}
         self.scopes = Scopes()
         self.analysed: Definition | None = None
         self.problems: list[tuple[Path, Problem]] = []
@@ -40,6 +42,9 @@ class Document:
     @property
     def unsaved(self) -> bool:
         return not same(self.definition, self.saved.definition if self.saved else new_playbook())
+
+    def tool_of(self, step: Any) -> Tool | None:
+        return tool_of(step, self.tools, self.callees)
 
     def edit(self, definition: Definition, label: str, place: Path) -> None:
         self.history.record(self._with_own_id(definition), label, place)

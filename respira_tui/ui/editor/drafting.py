@@ -49,7 +49,7 @@ class DraftKeeper:
         document, saved = self._document, self._document.saved
         if self._closed:
             return
-        definition, withheld = without_secrets(document.definition, document.tools)
+        definition, withheld = without_secrets(document.definition, document.tool_of)
         draft = Draft(
             id=self._id,
             definition=definition,
@@ -84,7 +84,10 @@ class DraftKeeper:
             if draft and not await self._wanted(draft):
                 return
         if draft:
-            self._recover(draft, saved or await self._playbook_of(draft))
+            if saved := saved or await self._playbook_of(draft):
+                with suppress(RespiraError):  # their schemas say which of its values are secret
+                    await self._screen.advisor.load_callees(saved.definition)
+            self._recover(draft, saved)
 
     async def _wanted(self, draft: Draft) -> bool:
         message = f"Changes made {relative(draft.saved_at)} were never saved. Cancel keeps them for later."
@@ -108,7 +111,7 @@ class DraftKeeper:
         for pointer in draft.withheld:
             path = to_path(pointer, definition)
             # The site's copy fills the gap only where the rest of that step or input is as it was saved.
-            stored = without_secrets(saved.definition, document.tools)[0] if saved else {}
+            stored = without_secrets(saved.definition, document.tool_of)[0] if saved else {}
             if saved and same(get(stored, path[:-1]), get(draft.definition, path[:-1])):
                 definition = put(definition, path, get(saved.definition, path))
             else:

@@ -32,6 +32,7 @@ from respira_tui.ui.editor.document import Document
 from respira_tui.ui.editor.headings import heading_for
 from respira_tui.ui.editor.values import around_template, resolved
 from respira_tui.ui.forms import SchemaForm
+from respira_tui.ui.forms.form import OPEN_LIST
 from respira_tui.ui.forms.lines import Line, brief, fit
 from respira_tui.ui.forms.menu import Menu, Option
 from respira_tui.ui.forms.rows import note
@@ -242,7 +243,7 @@ class NodeForm(SchemaForm):
 
     def _contents(self) -> tuple[dict[str, Any], dict[str, Any]]:
         document = self.document
-        return form_for(document.definition, self.node, document.tools, saved=bool(document.saved))
+        return form_for(document.definition, self.node, document.tool_of, saved=bool(document.saved))
 
     # Completion
 
@@ -255,6 +256,9 @@ class NodeForm(SchemaForm):
             and self.node.kind != "returns"
         ):
             key, character = "underscore", "_"
+        if field and field.kind == "file" and not self.buffer.text and key in self._opening_keys(field):
+            self.buffer.type("{")
+            key, character = "left_curly_bracket", "{"
         if character == "|" and menu and menu.accept and menu.current and menu.moved:
             menu.accept(menu.current._replace(text=menu.current.label + " | ", continues=True, data=None))
             return True
@@ -267,13 +271,18 @@ class NodeForm(SchemaForm):
             self.screen.check_soon()
         return handled
 
+    @staticmethod
+    def _opening_keys(field: Field) -> tuple[str, ...]:
+        return ("space", *OPEN_LIST, *["enter"] * field.required)
+
     def offer(self, field: Field, *, asked: bool) -> Menu | None:
         buffer = self.buffer
         if not (self.templated(field) and field.holds_value):
             return super().offer(field, asked=asked)
         slot = slot_at(buffer.text, buffer.cursor)
         if not slot:
-            return None if "{" in buffer.text else super().offer(field, asked=asked)
+            # A playbook runs on the site, where a path on this machine means nothing. Files come as inputs.
+            return None if "{" in buffer.text or field.kind == "file" else super().offer(field, asked=asked)
         menu = completions(self.document, self.place, field, buffer.text, slot)
         menu.accept = partial(self._complete, field, slot)
         return menu

@@ -19,7 +19,7 @@ from respira_tui.playbook.outline import Node, owner_of
 from respira_tui.playbook.pointers import Path, get_text
 from respira_tui.site.seen import remember
 from respira_tui.ui.actions import bindings
-from respira_tui.ui.editor import exchange, mending, storing, trying
+from respira_tui.ui.editor import exchange, mending, plainness, storing, trying
 from respira_tui.ui.editor.advisor import Advisor
 from respira_tui.ui.editor.document import Document
 from respira_tui.ui.editor.drafting import DraftKeeper
@@ -92,6 +92,7 @@ class EditorScreen(BaseScreen[Playbook | None]):
             ("Export", "Write the playbook to a JSON file", exchange.export_file),
             ("Import", "Replace what is in the editor with a JSON file", exchange.import_file),
             ("Duplicate playbook", "Open a copy under another id", storing.duplicate),
+            ("Check for plain Respira", "List what goes beyond Respira's own format", plainness.check),
         ]
         if self.document.saved:
             offered.append(("Delete playbook", "Remove it from the site", storing.delete))
@@ -177,7 +178,7 @@ class EditorScreen(BaseScreen[Playbook | None]):
     @task
     async def _start(self) -> None:
         with suppress(RespiraError):
-            await self._load_catalogue()
+            await self._load_schemas()
         self.check_soon()
         await self.keeper.offer_recovery()
         with suppress(RespiraError):
@@ -195,11 +196,11 @@ class EditorScreen(BaseScreen[Playbook | None]):
         # The form's border says why a check failed; a toast at each key would bury the form.
         with suppress(RespiraError):
             await self.advisor.check()
-            await self._load_catalogue()
+            await self._load_schemas()
             await self.advisor.preview()
 
-    async def _load_catalogue(self) -> None:
-        if await self.advisor.load_catalogue():
+    async def _load_schemas(self) -> None:
+        if await self.advisor.load_catalogue() | await self.advisor.load_callees(self.document.definition):
             self.outline.repaint()
             self.form.reread()
             self.keeper.note_change()

@@ -12,9 +12,8 @@ from respira_tui.playbook.fields import schema_at
 from respira_tui.playbook.inputs import kind_of
 from respira_tui.playbook.outline import DETAILS, Node, outline, owner_of, step_title
 from respira_tui.playbook.pointers import Path, get, get_list, get_object, get_text
-from respira_tui.playbook.schema import is_secret
 from respira_tui.playbook.templates import find_templates, is_whole_template
-from respira_tui.playbook.typed_secrets import MASK
+from respira_tui.playbook.typed_secrets import masked
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.editor.document import Document
 from respira_tui.ui.forms.line_view import LineView
@@ -144,10 +143,10 @@ class Tree(LineView):
                 return self._describe_step(int(node.path[1]), width)
             case "argument" | "returned":
                 indent = "    " if node.kind == "argument" else "  "
+                tool = self.document.tool_of(get(definition, node.path[:2]))
+                if tool and node.path[3:] and not (isinstance(value, str) and is_whole_template(value)):
+                    value = masked(schema_at(tool.args, node.path[3:]), value)
                 text = brief(value_text(value), width * 2)
-                tool = self.document.tools.get(get_text(definition, *node.path[:2], "tool"))
-                if tool and node.path[3:] and is_secret(schema_at(tool.args, node.path[3:])):
-                    text = text if is_whole_template(text) else MASK
                 marks = [(found.start, found.end, "template") for found in find_templates(text)]
                 return [(f"{indent}{name} ", "faint"), *marked(text, marks, "muted")], []
         return [(node.kind.capitalize(), "strong")], []

@@ -17,7 +17,7 @@ from respira_tui.ui.forms.values import FormValues
 
 _MENU_MOVES = {"up": -1, "down": 1, "shift+tab": -1, "pageup": -ROWS, "pagedown": ROWS}
 _FIELD_MOVES = {"up": -1, "down": 1, "shift+tab": -1, "tab": 1, "pageup": -8, "pagedown": 8}
-_OPEN_LIST = ("ctrl+@", "ctrl+space")
+OPEN_LIST = ("ctrl+@", "ctrl+space")
 
 
 class SchemaForm(FormValues):
@@ -191,7 +191,7 @@ class SchemaForm(FormValues):
         buffer, before = self.buffer, self.buffer.text
         untouched = buffer.selected_text == before and not self.menu
         lists = self._picks(field) or field.kind == "file"
-        if key in _OPEN_LIST or (lists and untouched and key == "space"):
+        if key in OPEN_LIST or (lists and untouched and key == "space"):
             self.menu = self.offer(field, asked=True)
             return True
         if key == "enter" and field.kind != "lines":

@@ -63,7 +63,7 @@ class Menu:
         rows = max(1, min(ROWS, height - 2 - 2 * about))
         self.top = min(max(self.top, self.index - rows + 1), self.index)
         shown = self.options[self.top : self.top + rows]
-        wide = about or any(option.detail for option in shown)
+        wide = about or any(option.detail or option.origin for option in shown)
         labels = max((cell_len(brief(option.label)) for option in shown), default=cell_len(self.empty))
         kinds = max((len(option.kind) for option in shown), default=0)
         inner = min(room - 2, WIDEST if wide else max(labels + kinds + 5, 28))

@@ -143,7 +143,7 @@ class Row:
         if field.kind == "picker":
             return "type to search the site" + template
         if field.kind == "file":
-            return "a path; space browses" + template
+            return "{{ a file input, or a web address" if self.templates else "a path; space browses"
         if field.choices:
             return "space lists choices" + template
         if field.named_by_user:
