@@ -131,6 +131,9 @@ ACTIONS: dict[str, dict[str, Action]] = {
         "reload": Action("R", "Reload", "Read and check the file again", footer=True),
         "inputs": Action("i", "Inputs", "Set values that are the same for every row", footer=True),
         "options": Action("o", "Options", "Say how to read dates, numbers and columns", footer=True),
+        "resume": Action(
+            "S", "Go on with a session", "Run the rows that a session, given by its id, has not"
+        ),
         "next_failure": Action("n", "Next failure", "Go to the next row that failed"),
     },
     "group": {
@@ -144,6 +147,7 @@ ACTIONS: dict[str, dict[str, Action]] = {
         "members": Action("e", "Sites", "Put sites in the group, or take them out", footer=True),
         "canary": Action("asterisk", "Canary", "Let this site go first", footer=True),
         "each": Action("b", "Bulk run", "Run for each row of a spreadsheet, on every site"),
+        "resume": Action("S", "Go on with a session", "Let the next run finish a session, given by its id"),
         "values_file": Action("V", "Values file", "Take each site's values from a spreadsheet"),
         "options": Action("o", "Options", "Say how to read a spreadsheet's dates, numbers and columns"),
         "switch": Action("m", "Other group", "Switch to another group, or make one"),
@@ -152,6 +156,7 @@ ACTIONS: dict[str, dict[str, Action]] = {
     "drift": {
         "folder": Action("f", "Folder", "Set the sites against a folder of playbook files", footer=True),
         "push": Action("u", "Push", "Save the form that they are set against on every site", footer=True),
+        "push_all": Action("U", "Push the folder", "Save every file that differs on every site", footer=True),
     },
     "marking": {
         "mark": Action("enter", "Mark", "Make an input of the typed words", footer=True),

@@ -1,10 +1,13 @@
 """Bulk runs, groups and making playbooks, by keyboard."""
 
 import csv
+import json
 
 import pytest
 
 from respira_tui.runs import groups, jobs
+from respira_tui.runs.batch import Batch
+from respira_tui.runs.reading import Source
 from respira_tui.site import saved
 from respira_tui.site.api import new_id
 from respira_tui.site.saved import SavedSite
@@ -16,6 +19,12 @@ from tests.ui.scenes import add_gate
 @pytest.fixture(autouse=True)
 def _beside_the_sheet(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+async def walk(ui, *turns):
+    for keys, expected in turns:
+        await ui.press(*keys)
+        await ui.see(expected)
 
 
 async def test_a_sheet_from_its_problems_to_its_export(wordpress, site, places, open_ui, sheet, tmp_path):
@@ -60,6 +69,31 @@ async def test_a_sheet_from_its_problems_to_its_export(wordpress, site, places, 
         assert [row["status"] for row in exported] == ["succeeded"] * 3
         await ui.press("s")
         await ui.see("3 changes", "Restore")
+        await ui.press("r")
+        await ui.see("This takes back")
+        await ui.settle()
+        await ui.press("tab", "enter")
+        await ui.see("Undo restore")
+        await ui.press("escape")
+        await ui.see("3 rows checked", "^r Run")
+
+
+async def test_a_batch_from_another_machine_goes_on_by_its_id(wordpress, site, places, open_ui, sheet):
+    batch = Batch(site, site.playbook("places"), Source(sheet("city\nAustin\n", "first.csv")), {})
+    batch.check()
+    batch.plan()
+    batch.run(lambda rows: None)
+    sheet("city\nAustin\nBoston\n")
+    async with open_ui(site) as ui:
+        await walk(
+            ui,
+            (["b"], "Run for each row"),
+            ([*"rows.csv", "enter"], "2 rows checked"),
+            (["S"], "Go on with a session"),
+            ([*batch.session_id, "enter"], "Run 1 row"),
+            (["tab", "enter"], "2 rows: 2 done"),
+        )
+    assert cities(wordpress) == ["Austin", "Boston"]
 
 
 async def test_a_missing_column_is_asked_for_and_a_batch_can_be_stopped(
@@ -150,7 +184,8 @@ async def test_a_group_runs_a_sheet_with_values_from_another(wordpress, site, pl
     sheet("opens\n01/02/2040\n03/04/2040\n")
     sheet("site,city\nacme,Aarau\n", "values.csv")
     async with open_ui(site) as ui:
-        for keys, expected in [
+        await walk(
+            ui,
             (["m"], "Which group?"),
             (["enter"], "Group clients"),
             (["V"], "A row of values"),
@@ -161,10 +196,67 @@ async def test_a_group_runs_a_sheet_with_values_from_another(wordpress, site, pl
             ([*"rows.csv", "enter"], "values.csv win"),
             (["ctrl+s"], "Write to 1 site?"),
             (["tab", "enter"], "ran 2 rows"),
-        ]:
-            await ui.press(*keys)
-            await ui.see(expected)
+        )
     assert cities(wordpress) == ["Aarau", "Aarau"]
+
+
+async def test_a_groups_sheet_is_previewed_and_goes_on_after_an_edit(wordpress, site, places, open_ui, sheet):
+    save_site("acme", wordpress)
+    sheet("city,parent\nAustin,\nBoston,999\n")
+    choose_sheet = (["b"], "Run for each row"), ([*"rows.csv", "enter"], "A value here goes to")
+    async with open_ui(site) as ui:
+        await walk(ui, (["m"], "Which group?"), (["enter"], "Group clients"), *choose_sheet)
+        await walk(ui, (["ctrl+s"], "Write to 1 site?"), (["tab", "tab", "enter"], "would run 2 rows"))
+        assert cities(wordpress) == []
+        await walk(ui, *choose_sheet, (["ctrl+s"], "Write to 1 site?"), (["tab", "enter"], "✗ Run failed"))
+        sheet("city\nBoston\n")
+        await walk(
+            ui, *choose_sheet, (["ctrl+s"], "Only the rest"), (["tab", "enter"], "An unfinished batch")
+        )
+        await walk(ui, *choose_sheet, (["ctrl+s"], "The rest anyway"), (["tab", "enter"], "✓ Run done"))
+    assert cities(wordpress) == ["Austin", "Boston"]
+
+
+async def test_a_group_goes_on_with_a_session_and_checks_its_restore(wordpress, site, places, open_ui):
+    save_site("acme", wordpress, values={"city": "Aarau"})
+    site.run("places", {"city": "Aarau"}, session_id="from-elsewhere")
+    async with open_ui(site) as ui:
+        await walk(
+            ui,
+            (["m"], "Which group?"),
+            (["enter"], "Group clients"),
+            (["S"], "Go on with a session"),
+            ([*"from-elsewhere", "enter"], "to go on with session"),
+            (["ctrl+r"], "A value here goes to"),
+            (["ctrl+s"], "Only where it has not run"),
+            (["tab", "enter"], "ran earlier"),
+            (["r"], "Restore on every site"),
+            (["enter"], "Only check"),
+            (["tab", "tab", "enter"], "would restore 1 object"),
+            (["r"], "Restore on every site"),
+            ([*"misspelt", "enter"], "Only check"),
+            (["tab", "enter"], "No site of clients has a session misspelt."),
+        )
+    assert cities(wordpress) == ["Aarau"]
+
+
+async def test_a_folder_is_pushed_to_a_group(wordpress, site, open_ui, tmp_path):
+    save_site("acme", wordpress)
+    (tmp_path / "kept").mkdir()
+    for name in ("one", "two"):
+        (tmp_path / "kept" / f"{name}.json").write_text(json.dumps(PLACES | {"id": name}))
+    async with open_ui(site) as ui:
+        await walk(
+            ui,
+            (["m"], "Which group?"),
+            (["enter"], "Group clients"),
+            (["d"], "No site has a playbook."),
+            (["f"], "Compare with files"),
+            ([*"kept", "enter"], "U Push the folder"),
+            (["U"], "Push one, two on:"),
+            (["tab", "enter"], "2 created"),
+        )
+    assert sorted(playbook.id for playbook in site.playbooks()) == ["one", "two"]
 
 
 async def test_the_first_group_is_made_in_the_ui(wordpress, site, open_ui):
@@ -174,7 +266,7 @@ async def test_the_first_group_is_made_in_the_ui(wordpress, site, open_ui):
         await ui.press("m")
         await ui.see("New group")
         await ui.type("live\n")
-        await ui.see("The sites of live")
+        await ui.see("The sites of live", "acme", "bolt")
         await ui.press("down", "space", "ctrl+s")
         await ui.see("No playbook is selected · 1 site")
     assert [member.name for member in groups.members("live")] == ["bolt"]

@@ -90,11 +90,16 @@ async def ask_for_common(node: DOMNode, schema: Schema, columns: Collection[str]
     return await fill_in(node, "The same for every row", "These inputs have no column.", rest, given)
 
 
-async def agree_to_run(screen: BaseScreen[Any], batch: Batch) -> bool:
+async def ask_to_resume(node: DOMNode) -> str:
+    about = "Its id, as History shows it. What it has run is left out."
+    return (await prompt(node, "Go on with a session", about) or "").strip()
+
+
+async def agree_to_run(screen: BaseScreen[Any], batch: Batch, resume: str = "") -> bool:
     """Settle which session the rows go into, and ask before writing."""
     link = screen.link
     try:
-        await link.call(lambda _: batch.plan())
+        await link.call(lambda _: batch.plan(resume=resume))
     except UnclearResumeError as doubt:
         answers = {"resume": "Run the rest"} if doubt.data["can_resume"] else {}
         message, earlier = doubt.message, doubt.data["session_id"]

@@ -9,12 +9,14 @@ from respira_tui.playbook.pointers import get_object
 from respira_tui.runs import export
 from respira_tui.runs.batch import Batch, Report
 from respira_tui.runs.reading import Source
+from respira_tui.runs.resuming import is_restored
 from respira_tui.runs.rows import Row
 from respira_tui.site.api import Args, Site
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.batch import questions
 from respira_tui.ui.batch.view import (
     Item,
+    columns,
     fault_details,
     fault_standing,
     problem_items,
@@ -65,7 +67,7 @@ class BatchScreen(JobScreen):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         is_ready = bool(self._batch and not self._fault and not self._doing)
         match action:
-            case "run" | "preview":
+            case "run" | "preview" | "resume":
                 is_finished = self._did == "run" and self._batch and self._batch.status == "succeeded"
                 return is_ready and not is_finished
             case "stop":
@@ -103,8 +105,8 @@ class BatchScreen(JobScreen):
 
     async def _ask_for_common(self) -> bool:
         schema = get_object(self._playbook.definition, "input_schema")
-        columns = self._batch.rows.columns.headings if self._batch else {}
-        answer = await questions.ask_for_common(self, schema, columns, self._common)
+        headings = self._batch.rows.columns.headings if self._batch else {}
+        answer = await questions.ask_for_common(self, schema, headings, self._common)
         self._common = self._common if answer is None else answer
         return answer is not None
 
@@ -148,10 +150,16 @@ class BatchScreen(JobScreen):
         if (batch := self._batch) and await self._agree(batch):
             await self._carry_out("run", batch, batch.run)
 
-    async def _agree(self, batch: Batch) -> bool:
+    @task
+    async def action_resume(self) -> None:
+        batch, session_id = self._batch, await questions.ask_to_resume(self)
+        if batch and session_id and await self._agree(batch, session_id):
+            await self._carry_out("run", batch, batch.run)
+
+    async def _agree(self, batch: Batch, resume: str = "") -> bool:
         self._doing, self._did = "checking", ""
         try:
-            return await questions.agree_to_run(self, batch)
+            return await questions.agree_to_run(self, batch, resume)
         finally:
             self._doing = ""
             await self._list_rows(batch)
@@ -193,9 +201,15 @@ class BatchScreen(JobScreen):
             self.notify("Stopping…", timeout=3)
             await in_thread(batch.stop)
 
-    def action_session(self) -> None:
-        if self._batch:
-            self.app.push_screen(SessionScreen(self._batch.session_id, self._playbook.label))
+    @task
+    async def action_session(self) -> None:
+        if not self._batch:
+            return
+        screen: SessionScreen[None] = SessionScreen(self._batch.session_id, self._playbook.label)
+        await self.app.push_screen_wait(screen)
+        if screen.session and is_restored(screen.session):
+            # No row is done any more.
+            await self._load(may_ask=False)
 
     def action_next_failure(self) -> None:
         failed = [at for at, item in enumerate(self._table.items) if item.status == "failed"]
@@ -222,6 +236,7 @@ class BatchScreen(JobScreen):
 
     def _show(self) -> None:
         self._table.border_title = "Problems" if self._fault else "Rows"
+        self._table.columns = columns(of_problems=bool(self._fault))
         labels = {
             "stop": "Stop",
             "session": "Session",

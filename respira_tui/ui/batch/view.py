@@ -50,10 +50,7 @@ class Item:
 
 def problem_items(error: RespiraError) -> list[Item]:
     problems = error.data["problems"] if "unit" in error.data else []
-    return [
-        Item(p["row"], p["column"] and f'column "{p["column"]}"', "failed", p["message"], p["hint"])
-        for p in problems
-    ]
+    return [Item(p["row"], p["column"], "failed", p["message"], p["hint"]) for p in problems]
 
 
 def standing(batch: Batch | None, doing: str, did: str) -> Standing:
@@ -83,13 +80,15 @@ def fault_standing(problems: int, reload_key: str) -> Standing:
 
 
 def row_table() -> table.Rows[Item]:
-    return table.Rows(
+    return table.Rows(*columns(of_problems=False), key=lambda item: item.line, classes="pane")
+
+
+def columns(*, of_problems: bool) -> tuple[table.Column[Item], ...]:
+    return (
         table.Column("", lambda item: status_mark(item.status), width=1),
         table.Column("Row", lambda item: line(str(item.line), MUTED), width=6, right=True),
-        table.Column("Values", lambda item: item.label, share=2),
-        table.Column("Outcome", _outcome, share=3),
-        key=lambda item: item.line,
-        classes="pane",
+        table.Column("Column" if of_problems else "Values", lambda item: item.label, share=2),
+        table.Column("Problem" if of_problems else "Outcome", _outcome, share=6 if of_problems else 3),
     )
 
 

@@ -18,8 +18,8 @@ from respira_tui.ui.widgets.differences import describe
 from respira_tui.ui.widgets.rows import Column, Rows
 
 
-class DriftScreen(BaseScreen[Definition | None]):
-    """Closes with a definition that the user wants on every site, if any."""
+class DriftScreen(BaseScreen[list[Definition] | None]):
+    """Closes with the definitions that the user wants on every site, if any."""
 
     BINDINGS = bindings("drift")
     HELP = """
@@ -57,6 +57,8 @@ class DriftScreen(BaseScreen[Definition | None]):
         self._show(self._survey.drifts())
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "push_all":
+            return bool(self._due_files())
         drift = self._rows.current
         return action != "push" or bool(drift and (drift.variants or drift.missing))
 
@@ -75,7 +77,13 @@ class DriftScreen(BaseScreen[Definition | None]):
 
     def action_push(self) -> None:
         if drift := self._rows.current:
-            self.dismiss(drift.reference.definition)
+            self.dismiss([drift.reference.definition])
+
+    def action_push_all(self) -> None:
+        self.dismiss(self._due_files())
+
+    def _due_files(self) -> list[Definition]:
+        return [d.reference.definition for d in self._rows.items if d.in_files and not d.is_uniform]
 
     def _show(self, drifts: list[Drift]) -> None:
         self._rows.show(sorted(drifts, key=lambda drift: drift.is_uniform), top=True)

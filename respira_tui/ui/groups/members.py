@@ -36,7 +36,7 @@ async def choose_group(node: DOMNode, current: str | None = None) -> str | None:
 async def edit_members(node: DOMNode, group: str) -> bool:
     """Whether the group has sites afterwards."""
     sites = saved.list_sites()
-    switches = {site.name: {"type": "boolean", "description": site.target} for site in sites}
+    switches = {s.name: {"type": "boolean", "title": s.name, "description": s.target} for s in sites}
     before = {site.name: group in site.groups for site in sites}
     schema = {"type": "object", "properties": switches}
     after = await fill_in(

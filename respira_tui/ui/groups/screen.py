@@ -4,17 +4,27 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from respira_tui.errors import RespiraError
 from respira_tui.formats import count
 from respira_tui.playbook.models import Definition, Playbook
 from respira_tui.playbook.pointers import get_object, get_text
 from respira_tui.runs import export, groups
 from respira_tui.runs.drift import Survey
 from respira_tui.runs.fleet import GOOD, Fleet, Job, Member
-from respira_tui.runs.jobs import BatchJob, Inputs, PreviewJob, PushJob, RestoreJob, RunJob, batch_bookmark
+from respira_tui.runs.jobs import (
+    NO_SESSION,
+    BatchJob,
+    Inputs,
+    PreviewJob,
+    PushJob,
+    RestoreJob,
+    RunJob,
+    batch_bookmark,
+)
 from respira_tui.runs.reading import Source
 from respira_tui.site import api
 from respira_tui.ui.actions import bindings
-from respira_tui.ui.batch.questions import ask_for_export, ask_for_options, ask_for_rows
+from respira_tui.ui.batch.questions import ask_for_export, ask_for_options, ask_for_rows, ask_to_resume
 from respira_tui.ui.dialogs.prompter import DialogPrompter
 from respira_tui.ui.groups import members, questions
 from respira_tui.ui.groups.drift import DriftScreen
@@ -25,7 +35,7 @@ from respira_tui.ui.tasks import task
 from respira_tui.ui.text import dotted, line
 
 _REDRAW_SECONDS = 0.15
-_NEED_A_PLAYBOOK = ("run", "preview", "each", "push")
+_NEED_A_PLAYBOOK = ("run", "preview", "each", "resume", "push")
 
 
 class GroupScreen(JobScreen):
@@ -48,7 +58,8 @@ class GroupScreen(JobScreen):
         self._fleet: Fleet | None = None
         self._job_name = ""
         self._busy = False
-        self._last_run: RunJob | None = None
+        self._unfinished_run = ""  # a session that has succeeded on only some sites
+        self._named_session = ""  # one that the user asked to go on with
         self._last_session = ""
 
     def on_mount(self) -> None:
@@ -83,61 +94,80 @@ class GroupScreen(JobScreen):
         if not (self._playbook and (inputs := await self._ask_for_inputs(self._playbook))):
             return
         answers = {"go": f"Run on {self._sites_count()}"}
-        if self._last_run:
+        if earlier := self._named_session or self._unfinished_run:
             answers = {"rest": "Only where it has not run", "go": "On all again"}
         if answer := await self._agree(f"Run {self._playbook.id}", answers):
-            session_id = self._last_run.session_id if self._last_run and answer == "rest" else api.new_id()
+            self._last_session = session_id = earlier if answer == "rest" else api.new_id()
             job = RunJob(self._playbook.id, inputs, session_id, resume=answer == "rest")
-            self._last_session = session_id
             fleet = await self._carry_out("Run", job)
             may_have_run = any(member.state in (*GOOD, "unknown") for member in fleet.members)
-            self._last_run = job if may_have_run and fleet.status != "succeeded" else None
+            is_unfinished = (may_have_run or job.resume) and fleet.status != "succeeded"
+            self._named_session, self._unfinished_run = "", session_id if is_unfinished else ""
 
     @task
     async def action_each(self) -> None:
         source = await ask_for_rows(self, "Run for each row, on every site")
         if not (self._playbook and source and (inputs := await self._ask_for_inputs(self._playbook))):
             return
-        source = replace(self._reading, path=source.path)
-        bookmark = batch_bookmark(self._group, self._playbook.id, source)
+        playbook_id, source = self._playbook.id, replace(self._reading, path=source.path)
+        bookmark = batch_bookmark(self._group, playbook_id, source)
+        earlier = self._named_session or bookmark.session_id
+        # Rows have changed since they ran, and the table says so.
+        in_doubt = any(doubt["data"]["can_resume"] for doubt in self._errors("respira_resume_unclear"))
         answers = {"go": f"Run on {self._sites_count()}"}
-        if bookmark.session_id:
-            answers = {"rest": "Only what has not run", "go": "Everything again"}
-        if answer := await self._agree(
-            f"Run {self._playbook.id} for each row of {source.path.name}", answers
-        ):
-            self._last_session = bookmark.session_id if answer == "rest" else api.new_id()
-            fleet = await self._carry_out(
-                "Run", BatchJob(self._playbook.id, inputs, source, self._last_session, bookmark)
-            )
-            if fleet.status == "succeeded":
+        if earlier:
+            answers = {"rest": "The rest anyway" if in_doubt else "Only the rest", "go": "Everything again"}
+        what = f"Run {playbook_id} for each row of {source.path.name}"
+        answer = await self._agree(what, answers | {"preview": "Preview"})
+        if answer == "preview":
+            await self._carry_out("Preview", BatchJob(playbook_id, inputs, source, ""))
+        elif answer:
+            insist, self._named_session = bool(self._named_session) or in_doubt, ""
+            self._last_session = earlier if answer == "rest" else api.new_id()
+            job = BatchJob(playbook_id, inputs, source, self._last_session, bookmark, insist=insist)
+            if (await self._carry_out("Run", job)).status == "succeeded":
                 bookmark.drop()
+
+    @task
+    async def action_resume(self) -> None:
+        if session_id := await ask_to_resume(self):
+            self._named_session = session_id
+            keys = " or ".join(self.app.key_for(f"group.{name}") for name in ("run", "each"))
+            self.notify(f"Press {keys} to go on with session {session_id}.")
 
     @task
     async def action_push(self) -> None:
         if self._playbook:
-            await self._push(self._playbook.definition)
+            await self._push([self._playbook.definition])
 
-    async def _push(self, definition: Definition) -> None:
+    async def _push(self, definitions: list[Definition]) -> None:
         answers = {"go": f"Push to {self._sites_count()}"}
-        errors = [member.error for member in self._table.items if member.error]
-        if any(error["code"] == "respira_version_conflict" for error in errors):
+        if self._errors("respira_version_conflict"):
             answers["force"] = "Replace unseen versions"
-        if answer := await self._agree(f"Push {get_text(definition, 'id')}", answers):
-            await self._carry_out("Push", PushJob([definition], force=answer == "force"))
+        names = ", ".join(get_text(definition, "id") for definition in definitions)
+        if answer := await self._agree(f"Push {names}", answers):
+            await self._carry_out("Push", PushJob(definitions, force=answer == "force"))
 
     @task
     async def action_restore(self) -> None:
         if not (session_id := await questions.ask_for_session(self, self._last_session)):
             return
-        answers = {"go": f"Restore on {self._sites_count()}"}
+        answers = {"go": f"Restore on {self._sites_count()}", "check": "Only check"}
         if any(member.state == "conflict" for member in self._table.items):
             answers = {"skip": "Keep later work", "force": "Overwrite it", "go": "Try again"}
         job = RestoreJob(session_id)
-        if answer := await self._agree(f"Restore session {session_id[:8]}", answers):
-            job.force, job.skip_conflicts = answer == "force", answer == "skip"
-            self._last_run, self._last_session = None, session_id
-            await self._carry_out("Restore", job)
+        if not (answer := await self._agree(f"Restore session {session_id[:8]}", answers)):
+            return
+        job.force, job.skip_conflicts, job.dry_run = answer == "force", answer == "skip", answer == "check"
+        if not job.dry_run:
+            self._named_session = self._unfinished_run = ""
+        self._last_session = session_id
+        fleet = await self._carry_out("Check" if job.dry_run else "Restore", job)
+        if all(member.summary == NO_SESSION for member in fleet.members):
+            self._last_session = ""
+            self._list_sites()
+            message = f"No site of {self._group} has a session {session_id}."
+            raise RespiraError("respira_session_not_found", message)
 
     @task
     async def action_compare(self) -> None:
@@ -173,7 +203,7 @@ class GroupScreen(JobScreen):
 
     async def _carry_out(self, name: str, job: Job) -> Fleet:
         prompter = DialogPrompter(self.app)
-        canary = None if name in ("Preview", "Read") else self._canary
+        canary = None if name in ("Preview", "Check", "Read") else self._canary
         self._fleet = fleet = Fleet(
             groups.members(self._group), canary=canary, prompter=prompter, client="ui"
         )
@@ -200,7 +230,8 @@ class GroupScreen(JobScreen):
     @task
     async def action_switch(self) -> None:
         if group := await members.choose_group(self, self._group):
-            self._group, self._last_run, self._last_session = group, None, ""
+            self._group = group
+            self._named_session = self._unfinished_run = self._last_session = ""
             self._list_sites()
 
     @task
@@ -244,6 +275,9 @@ class GroupScreen(JobScreen):
 
     def _names(self) -> list[str]:
         return [member.name for member in self._table.items]
+
+    def _errors(self, code: str) -> list[dict[str, Any]]:
+        return [m.error for m in self._table.items if m.error and m.error["code"] == code]
 
     def _sites_count(self) -> str:
         return count(len(self._table.items), "site")

@@ -82,7 +82,7 @@ class Rows(ScrollView, Generic[T], can_focus=True):
         self.items: Sequence[T] = ()
         self.index = 0
         self.empty = empty
-        self._columns = columns
+        self.columns = columns
         self._key = key
         self._told_ending = False
         self._header = int(any(column.title for column in columns))
@@ -154,9 +154,9 @@ class Rows(ScrollView, Generic[T], can_focus=True):
             self._told_ending = True
             self.post_message(self.Ending(self))
         if y < self._header:
-            row = " " + self._row([column.title for column in self._columns], width).stylize(MUTED)
+            row = " " + self._row([column.title for column in self.columns], width).stylize(MUTED)
         elif index < len(self.items):
-            row = self._row([column.cell(self.items[index]) for column in self._columns], width)
+            row = self._row([column.cell(self.items[index]) for column in self.columns], width)
             if index != self.index:
                 row = " " + row
             else:
@@ -174,7 +174,7 @@ class Rows(ScrollView, Generic[T], can_focus=True):
         return to_strip(self, row, width, style)
 
     def _row(self, cells: list[Content | str], width: int) -> Content:
-        shown = [pair for pair in zip(self._columns, cells, strict=True) if width >= pair[0].needs]
+        shown = [pair for pair in zip(self.columns, cells, strict=True) if width >= pair[0].needs]
         if not self._header and len(shown) > 1 and not shown[-1][1]:
             shown.pop()
         spare = width - sum(column.width + _GAP for column, _ in shown)
