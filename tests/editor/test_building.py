@@ -170,6 +170,7 @@ async def test_problems_are_visited_in_order_and_their_fixes_accepted(editing):
         await ui.see("✗ 1 problem")
         assert value(ui, "steps", 0, "capture") == "later"
         assert value(ui, "input_schema", "properties") == {"town": {"type": "string"}}
+        assert value(ui, "input_schema", "required") == ["town"]
 
 
 async def test_of_several_fixes_one_is_picked(editing):

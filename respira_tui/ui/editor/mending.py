@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from respira_tui.playbook.edits import apply_fix
+from respira_tui.playbook.inputs import INPUTS, set_detail
 from respira_tui.playbook.outline import owner_of
 from respira_tui.playbook.pointers import Path, to_path
 from respira_tui.ui.dialogs import Option, pick
@@ -39,11 +40,15 @@ async def accept_fix(screen: EditorScreen) -> None:
         screen.say("Nothing here has a fix to accept.")
         return
     fix = await pick(screen, "Fix", [Option(each, each.label) for each in fixes]) if fixes[1:] else fixes[0]
-    if fix:
-        fixed = apply_fix(screen.document.definition, fix)
-        place = to_path(fix.path, fixed)
-        # A new input leaves the cursor in the text that asked for it.
-        screen.document.edit(fixed, "a fix", form.place if place[0] == "input_schema" else place)
+    if not fix:
+        return
+    fixed = apply_fix(screen.document.definition, fix)
+    place = to_path(fix.path, fixed)
+    if fix.op == "add" and place[:-1] == INPUTS:
+        # Required, as when completion makes it: left out, it would make a run write blanks.
+        fixed = set_detail(fixed, str(place[-1]), "required", True)
+    # A new input leaves the cursor in the text that asked for it.
+    screen.document.edit(fixed, "a fix", form.place if place[0] == "input_schema" else place)
 
 
 def _order(screen: EditorScreen, place: Path) -> tuple[int, int]:
