@@ -57,6 +57,10 @@ def running_demo() -> Iterator[Demo]:
             wordpress = LocalWordPress(root, parts, root / "bin" / "wp", free_port(port) if first else port)
             if first or not login:
                 login = _set_up(wordpress, login)
+                # Another user's demo may have taken the port during the installation.
+                if (port := free_port(wordpress.port)) != wordpress.port:
+                    wordpress = LocalWordPress(root, parts, wordpress.wp_command, port)
+                    login = _set_up(wordpress, login)
                 running.callback(wordpress.serve().stop)
             demo = Demo(wordpress, login)
             _push_starters(demo)

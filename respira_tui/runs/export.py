@@ -60,7 +60,7 @@ def write_results(path: Path, entries: Callable[[], Iterable[Entry]]) -> None:
 
 def _write_csv(file: TextIO, entries: Callable[[], Iterable[Entry]]) -> None:
     found = {heading: None for entry in entries() for heading in _flat(entry)}
-    headings = sorted(found, key=lambda heading: heading.startswith("result"))
+    headings = sorted(found, key=lambda heading: (heading.startswith("result"), heading == "error"))
     writer = csv.writer(file)
     writer.writerow(map(_cell, headings))
     for flat in map(_flat, entries()):

@@ -8,12 +8,16 @@ import signal
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import httpx
 import pytest
 
 from respira_tui.demo.cache import cached
+from respira_tui.demo.daemon import free_port
 from respira_tui.demo.parts import unpack_studio
+from respira_tui.demo.site import running_demo
+from respira_tui.demo.wordpress import LocalWordPress
 from respira_tui.errors import RespiraError
 from respira_tui.starters import starters
 from tests.support.manual import MAKE, example, run_script
@@ -38,6 +42,20 @@ def assert_stops(url):
                 return
         time.sleep(0.02)
     pytest.fail("The demo's server is still there.")
+
+
+def test_the_demo_moves_on_when_its_port_is_taken_during_the_installation(monkeypatch):
+    install = LocalWordPress.install
+    with ExitStack() as others:
+
+        def install_slowly(wordpress, title):
+            others.enter_context(socket.create_server(("127.0.0.1", wordpress.port)))
+            return install(wordpress, title)
+
+        monkeypatch.setattr("respira_tui.demo.site.USUAL_PORT", free_port())
+        monkeypatch.setattr(LocalWordPress, "install", install_slowly)
+        with running_demo() as demo:
+            assert "Demo Site" in httpx.get(demo.wordpress.url).text
 
 
 def test_the_demo_keeps_its_site_and_never_leaves_its_server_behind(cli):

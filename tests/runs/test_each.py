@@ -211,6 +211,20 @@ def test_an_export_holds_no_formula_and_no_secret(wordpress, places, cli, sheet,
     )
 
 
+def test_an_export_keeps_the_inputs_together(wordpress, places, cli, sheet, tmp_path):
+    cli(
+        "run",
+        "places",
+        "--each",
+        sheet("city,price\nA,\nB,2\n"),
+        "--export",
+        "out.csv",
+        on=wordpress,
+        expect=0,
+    )
+    assert "input.price,error,result." in (tmp_path / "out.csv").read_text()
+
+
 def test_files_count_from_the_sheet_and_stay_in_its_folder(wordpress, site, cli, sheet, tmp_path):
     schema = {"type": "object", "properties": {"photo": {"type": "string", "format": "file"}}}
     step = {"tool": "respira_upload_media", "args": {"file": "{{input.photo}}"}}
