@@ -14,6 +14,9 @@ CREATE = $(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("This
 INSTALL = $(BIN)/python -m pip install --quiet
 endif
 
+# The tests call make themselves, and must not inherit these.
+unexport ARGS MAKEFLAGS
+
 .PHONY: demo test soak bench lint screenshots docs
 
 demo: $(VENV)/.demo

@@ -49,8 +49,9 @@ def test_the_demo_moves_on_when_its_port_is_taken_during_the_installation(monkey
     with ExitStack() as others:
 
         def install_slowly(wordpress, title):
+            password = install(wordpress, title)
             others.enter_context(socket.create_server(("127.0.0.1", wordpress.port)))
-            return install(wordpress, title)
+            return password
 
         monkeypatch.setattr("respira_tui.demo.site.USUAL_PORT", free_port())
         monkeypatch.setattr(LocalWordPress, "install", install_slowly)

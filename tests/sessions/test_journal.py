@@ -132,7 +132,6 @@ def test_writes_to_another_site_of_a_network(make_wordpress):
     assert wp.dump() == before
 
 
-@pytest.mark.usefixtures("ledger")
 def test_a_number_that_only_looks_like_the_stored_text_is_a_change(wp, site, on_save):
     wp.php("add_post_meta( 1, 'code', '007' );")
     on_save("""$wpdb->query( "UPDATE $wpdb->postmeta SET meta_value = 007 WHERE meta_key = 'code'" );""")
@@ -141,6 +140,7 @@ def test_a_number_that_only_looks_like_the_stored_text_is_a_change(wp, site, on_
     assert wp.dump() == before
 
 
+@pytest.mark.usefixtures("ledger")
 def test_the_callers_insert_id_survives(wp, site, on_save):
     on_save("""$wpdb->insert( 'wp_ledger', array( 'code' => 'new' ) );
         $wpdb->query( 'DELETE FROM wp_pairs' );
