@@ -63,7 +63,7 @@ class GrownSite:
         query(
             f"INSERT INTO wp_postmeta SELECT NULL, {number}, 'sku', CONCAT('sku-', seq) FROM seq_1_to_{posts}"
         )
-        files = "ID, '_wp_attached_file', CONCAT('2015/01/photo-', ID - 1000, '.png')"
+        files = "ID, '_wp_attached_file', CONCAT('2015/01/scan-', ID - 1000, '.png')"
         query(f"INSERT INTO wp_postmeta SELECT NULL, {files} FROM wp_posts WHERE post_type = 'attachment'")
         query(
             "INSERT IGNORE INTO wp_term_relationships SELECT ID, 1, 0 FROM wp_posts WHERE post_type = 'post'"

@@ -4,6 +4,7 @@ import base64
 import http.client
 import json
 import shlex
+import time
 from contextlib import closing
 from functools import partial
 from unittest import mock
@@ -33,11 +34,17 @@ def ten_posts(servers):
         for n in range(10):
             _core(bare, "/wp/v2/posts", {"title": f"Post {n}", "content": samples.BODY})
 
+    def run_alone(kind):
+        took = _adding(10, sites[kind], run, kind)()
+        # After a run, the connection boots a spare process, which would slow the next contender.
+        time.sleep(1)
+        return took
+
     took = in_turns(
         {
             "script": _adding(10, bare, bare.ssh, script),
             "calls": _adding(10, bare, core_calls),
-            **{kind: _adding(10, far, run, kind) for kind, far in sites.items()},
+            **{kind: partial(run_alone, kind) for kind in sites},
             "loop": _adding(10, bare, bare.ssh, _bare_loop(10)),
             "cold": _adding(10, bare, bare.cli, "run", "ten-posts", "--arg", "name=Post", kind="ssh"),
         },

@@ -38,7 +38,7 @@ def fill(table):
         table,
         "alt texts by file name",
         starter,
-        lambda n: {"image": f"photo-{10 * n + 1}.png", "alt_text": "A"},
+        lambda n: {"image": f"scan-{10 * n + 1}.png", "alt_text": "A"},
     )
 
 
@@ -63,7 +63,8 @@ def _add(table, name, definition, row):
 
 
 def _run(*batch):
-    assert {ran.status for ran in run_rows(*batch)} == {"succeeded"}
+    for ran in run_rows(*batch):
+        assert ran.status == "succeeded", ran.error
 
 
 def _restore(site, session):
