@@ -4,6 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\Sessions\Journal;
 
 use RespiraTui\Refusal;
+use RespiraTui\Sessions\Log;
 use RespiraTui\Storage\Db;
 
 /** Files in the uploads folder, by their path within it. Those that a step deletes are kept in the log, where no visitor can fetch them. */
@@ -54,13 +55,18 @@ final class Files {
 		return $before ? Entry::of_file( $path, self::owner( array( $path ), $path ), $before, null ) : null;
 	}
 
+	/** Keeps the file's present bytes for that log's session. Returns the `before` of its entry, or null where there is no file. */
+	public static function keep( string $path, Log $log ): ?array {
+		return self::read( $path, true );
+	}
+
 	public static function read( string $path, bool $with_bytes = false ): ?array {
 		$file = self::absolute( $path );
 		clearstatcache( true, $file );
 		if ( ! is_file( $file ) ) {
 			return null;
 		}
-		$contents = array( 'hash' => sha1_file( $file ) );
+		$contents = array( 'hash' => sha1_file( $file ), 'size' => filesize( $file ) );
 		if ( $with_bytes ) {
 			$contents['bytes'] = file_get_contents( $file );
 			$contents['time']  = filemtime( $file );
