@@ -37,7 +37,7 @@ final class Page {
 		if ( ! $resumed ) {
 			$this->find_replaced_terms();
 		}
-		Mentions::check( $this );
+		UsageCheck::check( $this );
 		Dependents::check( $this );
 		Vacancies::check( $this );
 		OldLinks::check( $this );

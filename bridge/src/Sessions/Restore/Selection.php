@@ -13,6 +13,8 @@ final class Selection {
 
 	private const PAGE_BYTES = 8 * MB_IN_BYTES;
 
+	public UsageIndex $usage;
+
 	/** @var array<string, true> Objects that stay because of a conflict. */
 	private array $skipped = array();
 	private Log $log;
@@ -24,6 +26,7 @@ final class Selection {
 
 	/** @param string[] $only */
 	public function __construct( Log $log, array $only = array(), ?string $run = null ) {
+		$this->usage = new UsageIndex();
 		$this->log   = $log;
 		$this->only  = array_flip( $only );
 		$this->where = 'undone = 0' . ( null === $run ? '' : " AND run = '$run'" );

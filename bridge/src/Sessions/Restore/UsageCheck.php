@@ -10,7 +10,7 @@ use RespiraTui\Sessions\Labels;
 use RespiraTui\Storage\Db;
 
 /** Finds the files, patterns and menus that a restore would delete, but that content or the theme now shows. Forcing leaves such a mention as it is. */
-final class Mentions {
+final class UsageCheck {
 	private const LOADED_AT_ONCE = 50;
 	private const MANY_MARKS     = 100;
 
@@ -102,11 +102,11 @@ final class Mentions {
 	 */
 	private function candidates( array $marks ): array {
 		global $wpdb;
-		$selection = $this->page->selection;
-		$likes     = array_map( static fn( string $start ): string => Db::contains( 'post_content', $start ), self::common_starts( $marks ) );
-		$highest   = (int) $selection->search( "SELECT MAX(ID) AS ID FROM $wpdb->posts" )[0]['ID'];
+		$index   = $this->page->selection->usage;
+		$likes   = array_map( static fn( string $start ): string => Db::contains( 'post_content', $start ), self::common_starts( $marks ) );
+		$highest = (int) $index->search( "SELECT MAX(ID) AS ID FROM $wpdb->posts" )[0]['ID'];
 		return array_merge(
-			$selection->search( "SELECT ID FROM $wpdb->posts WHERE post_type <> 'revision' AND (" . implode( ' OR ', $likes ) . ')' ),
+			$index->search( "SELECT ID FROM $wpdb->posts WHERE post_type <> 'revision' AND (" . implode( ' OR ', $likes ) . ')' ),
 			Db::rows( "SELECT CASE WHEN post_type = 'revision' THEN post_parent ELSE ID END AS ID FROM $wpdb->posts WHERE $wpdb->posts.ID > $highest" )
 		);
 	}
