@@ -38,6 +38,7 @@ final class InvokeTool {
 			'description'   => 'Runs a playbook (respira-playbooks/<id>), or a WordPress Ability that an administrator has opted in.',
 			'args'          => Shape::record( $args, array( 'ability' ) ),
 			'result'        => self::result_schema( new stdClass() ),
+			'capability'    => 'edit_posts',
 			'takes_unknown' => true,
 			'plan'          => array( self::class, 'plan' ),
 			'check'         => array( self::class, 'check' ),

@@ -7,7 +7,7 @@ use RespiraTui\Refusal;
 
 /** The bridge's tables, made on the first write. Their text is ASCII, so any character set holds it. */
 final class Tables {
-	public const SCHEMA = 1;
+	public const SCHEMA = 2;
 
 	private const OPTION  = 'respira_tui_schema';
 	private const NAME    = 'varchar(64) CHARACTER SET ascii COLLATE ascii_bin NOT NULL';
@@ -37,7 +37,7 @@ final class Tables {
 	}
 
 	public static function writable(): bool {
-		return self::SCHEMA === self::stored_schema();
+		return self::exist() && self::stored_schema() <= self::SCHEMA;
 	}
 
 	public static function prepare_for_writing(): void {

@@ -61,6 +61,7 @@ final class CommentTools {
 				'plan'        => array( CommentWrite::class, 'plan_update' ),
 			),
 		);
-		return Tool::several( array( 'group' => 'Comments', 'result' => $comment, 'aliases' => array( 'comment_id' => 'id' ) ), $specs );
+		$aliases = array( 'comment_id' => 'id' );
+		return Tool::several( array( 'group' => 'Comments', 'capability' => 'edit_posts', 'result' => $comment, 'aliases' => $aliases ), $specs );
 	}
 }

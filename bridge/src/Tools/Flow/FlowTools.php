@@ -39,7 +39,7 @@ final class FlowTools {
 			),
 			NestedPlaybook::spec(),
 		);
-		return Tool::several( array( 'group' => 'Flow', 'plain' => false ), $specs );
+		return Tool::several( array( 'group' => 'Flow', 'capability' => 'edit_posts', 'plain' => false ), $specs );
 	}
 
 	public static function assert( array $args ): array {

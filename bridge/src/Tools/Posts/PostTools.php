@@ -15,8 +15,9 @@ use stdClass;
 /** The tools for posts, pages and custom posts: one implementation under Respira's three sets of names. */
 final class PostTools {
 	private const SHARED = array(
-		'group'   => 'Posts',
-		'aliases' => array( 'post_id' => 'id', 'page_id' => 'id', 'parent' => 'post_parent' ),
+		'group'      => 'Posts',
+		'capability' => 'edit_posts',
+		'aliases'    => array( 'post_id' => 'id', 'page_id' => 'id', 'parent' => 'post_parent' ),
 	);
 
 	/** @return Tool[] */
@@ -105,6 +106,7 @@ final class PostTools {
 				'name'        => "respira_create_{$type}_duplicate",
 				'label'       => "Copy a $type",
 				'group'       => 'page' === $type ? 'Pages' : 'Posts',
+				'capability'  => 'edit_posts',
 				'description' => 'Makes a draft copy of a ' . ( 'page' === $type ? 'page' : 'post of any type' ) . ', with its terms and meta.',
 				'args'        => Shape::record( $args, array( 'original_id' ) ),
 				'aliases'     => array_fill_keys( array( 'id', 'post_id', 'page_id' ), 'original_id' ),

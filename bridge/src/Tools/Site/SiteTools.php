@@ -53,7 +53,7 @@ final class SiteTools {
 				'plan'        => array( Purge::class, 'plan' ),
 			),
 		);
-		return Tool::several( array( 'group' => 'Site' ), $specs );
+		return Tool::several( array( 'group' => 'Site', 'capability' => 'edit_posts' ), $specs );
 	}
 
 	public static function context(): array {

@@ -59,7 +59,7 @@ final class Structure {
 				'read'        => static fn( array $args ): array => self::taxonomy( $args['taxonomy'] ),
 			),
 		);
-		return Tool::several( array( 'group' => 'Site', 'args' => Shape::record( array() ) ), $specs );
+		return Tool::several( array( 'group' => 'Site', 'capability' => 'edit_posts', 'args' => Shape::record( array() ) ), $specs );
 	}
 
 	private static function type( string $name ): array {

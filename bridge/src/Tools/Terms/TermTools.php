@@ -73,7 +73,7 @@ final class TermTools {
 				'plan'        => array( TermUpsert::class, 'plan' ),
 			),
 		);
-		return Tool::several( array( 'group' => 'Terms', 'result' => $term, 'aliases' => array( 'term_id' => 'id' ) ), $specs );
+		return Tool::several( array( 'group' => 'Terms', 'capability' => 'edit_posts', 'result' => $term, 'aliases' => array( 'term_id' => 'id' ) ), $specs );
 	}
 
 	public static function list( array $args ): array {
