@@ -147,12 +147,28 @@ final class Table {
 	 * @param array[] $keys Each holds the values of the same columns.
 	 * @return array<string, array>
 	 */
-	public function read( array $keys ): array {
+	public function read( array $keys, bool $for_update = false ): array {
 		$rows = array();
 		foreach ( self::conditions( $keys ) as $condition ) {
-			$rows += $this->where( $condition );
+			$rows += $this->where( $condition . ( $for_update && ! Db::is_sqlite() ? ' FOR UPDATE' : '' ) );
 		}
 		return $rows;
+	}
+
+	/** @param array[] $rows All with the same columns. */
+	public function insert( array $rows ): void {
+		Db::insert( $this->name, array_values( $rows ) );
+	}
+
+	public function update( array $key, array $values ): void {
+		Db::update( $this->name, $values, Db::pairs( $key, ' AND ' ) );
+	}
+
+	/** @param array[] $keys */
+	public function delete( array $keys ): void {
+		foreach ( self::conditions( $keys ) as $condition ) {
+			Db::run( 'DELETE FROM ' . Db::name( $this->name ) . " WHERE $condition" );
+		}
 	}
 
 	/**
