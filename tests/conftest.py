@@ -9,12 +9,27 @@ import pytest
 from respira_tui.demo.cache import parts_dir
 from tests.support.cli import Cli
 from tests.support.servers import Servers, isolate
-from tests.support.wordpress import DATABASES, KINDS
+from tests.support.wordpress import DATABASES, KINDS, ONLY_DATABASE
 
 # Fetched programs stay in the developer's cache, though each test gets XDG folders of its own.
 os.environ["RESPIRA_DEMO_CACHE"] = str(parts_dir())
 # Tests start the program hundreds of times, and compiling it anew would triple each start.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "every_database: `any_wordpress` is on MySQL too")
+
+
+def pytest_collection_modifyitems(items):
+    """A third run of every test would take too long, so MySQL gets those that can differ there."""
+
+    def is_spared(item):
+        database = item.callspec.params.get("any_wordpress") if hasattr(item, "callspec") else None
+        return database == "mysql" and not item.get_closest_marker("every_database")
+
+    if not ONLY_DATABASE:
+        items[:] = [item for item in items if not is_spared(item)]
 
 
 @pytest.hookimpl(wrapper=True)
@@ -56,7 +71,7 @@ def make_wordpress(servers):
     """
     taken = []
 
-    def make(database="sqlite", plugin=True, *, fresh=False, **options):
+    def make(database=DATABASES[0], plugin=True, *, fresh=False, **options):
         options |= {"database": database, "plugin": plugin}
         if fresh or options in taken:
             site = servers.new_wordpress(**options)

@@ -3,7 +3,7 @@ import pytest
 
 @pytest.fixture
 def wp(any_wordpress):
-    """On both databases, and PHP must have had nothing to complain about."""
+    """On each database, and PHP must have had nothing to complain about."""
     yield any_wordpress
     assert "respira-tui-bridge/src" not in any_wordpress.debug_log()
 

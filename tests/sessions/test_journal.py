@@ -7,6 +7,8 @@ import pytest
 from respira_tui.errors import RespiraError
 from tests.support.playbooks import attempt, new_post, playbook, restore, run, step
 
+pytestmark = pytest.mark.every_database
+
 TABLES = [
     """CREATE TABLE wp_ledger (id bigint NOT NULL AUTO_INCREMENT, code varchar(40) NOT NULL, note longtext,
         data longblob, amount decimal(10,2) NOT NULL DEFAULT 0, PRIMARY KEY (id), UNIQUE KEY code (code))""",

@@ -7,6 +7,8 @@ import random
 from functools import cache
 from pathlib import Path
 
+import pytest
+
 from respira_tui.errors import RespiraError
 from tests.support.playbooks import new_post, playbook, restore
 
@@ -97,6 +99,7 @@ def wrap(steps):
     return playbook(*steps, inputs={"big": {"type": "string"}}, returns={})
 
 
+@pytest.mark.every_database
 def test_restore_and_its_undo_are_exact(wp):
     wp.mu_plugin("furnished", Path(__file__).with_name("furnished.php").read_text())
     picture = wp.php(FURNISH, hostile=HOSTILE)

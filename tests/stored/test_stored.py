@@ -17,6 +17,7 @@ def sample(request):
     return request.param
 
 
+@pytest.mark.every_database
 def test_playbooks_and_sessions(any_wordpress, sample):
     before = any_wordpress.dump()
     for statement in (sample / "site.sql").read_text(encoding="utf-8").splitlines():

@@ -1,4 +1,4 @@
-"""The two databases, reached directly so that reading and resetting them takes milliseconds."""
+"""The three databases, reached directly so that reading and resetting them takes milliseconds."""
 
 import getpass
 import itertools
@@ -12,7 +12,7 @@ from pathlib import Path
 import pymysql
 
 from respira_tui.demo.daemon import Daemon
-from tests.support.programs import require
+from tests.support.programs import conda_mysql, require
 
 
 class Sqlite:
@@ -44,13 +44,12 @@ class Sqlite:
             old.backup(new)
 
 
-class MariaDbServer:
+class Server:
     """Listens on a socket file only. Unless `durable`, it skips every sync: its data is thrown away."""
 
     def __init__(self, *, durable=False):
-        server, installer = require("mariadbd"), require("mariadb-install-db")
         # Not under pytest's folder: a socket's path must be short.
-        self._folder = Path(tempfile.mkdtemp(prefix="mariadb-"))
+        self._folder = Path(tempfile.mkdtemp(prefix=f"{self.name}-"))
         self.socket = self._folder / "socket"
         self._numbers = itertools.count(1)
         options = [
@@ -60,32 +59,50 @@ class MariaDbServer:
             f"--user={getpass.getuser()}",
         ]
         shortcuts = [
-            "--debug-no-sync",
             "--innodb-flush-method=nosync",
             "--innodb-flush-log-at-trx-commit=0",
             "--innodb-doublewrite=0",
             "--innodb-file-per-table=0",
-            "--innodb-log-file-size=32M",
             "--innodb-stats-persistent=0",
+            *self.shortcuts,
         ]
-        options += [] if durable else shortcuts
-        setup = ["--auth-root-authentication-method=normal", "--skip-test-db", "--skip-name-resolve"]
-        subprocess.run([installer, *options, *setup], check=True, capture_output=True)
+        command = self.install(options if durable else options + shortcuts)
         serving = [f"--socket={self.socket}", "--skip-networking", "--character-set-server=utf8mb4"]
-        self._daemon = Daemon([server, *options, *serving], self.socket, self._folder / "log")
+        self._daemon = Daemon([*command, *serving], self.socket, self._folder / "log")
 
     def new_database(self):
-        return MariaDb(self.socket, f"site{next(self._numbers)}")
+        return ServerDatabase(self.name, self.socket, f"site{next(self._numbers)}")
 
     def stop(self):
         self._daemon.stop()
         shutil.rmtree(self._folder, ignore_errors=True)
 
 
-class MariaDb:
+class MariaDbServer(Server):
     name = "mariadb"
+    shortcuts = ("--debug-no-sync", "--innodb-log-file-size=32M")
 
-    def __init__(self, socket, schema):
+    def install(self, options):
+        server, installer = require("mariadbd"), require("mariadb-install-db")
+        setup = ["--auth-root-authentication-method=normal", "--skip-test-db", "--skip-name-resolve"]
+        subprocess.run([installer, *options, *setup], check=True, capture_output=True)
+        return [server, *options]
+
+
+class MySqlServer(Server):
+    name = "mysql"
+    shortcuts = ("--skip-log-bin", "--performance-schema=OFF", "--innodb-log-writer-threads=OFF")
+
+    def install(self, options):
+        server = conda_mysql()
+        subprocess.run([server, *options, "--initialize-insecure"], check=True, capture_output=True)
+        # The X plugin would open a port of its own.
+        return [server, *options, "--mysqlx=OFF"]
+
+
+class ServerDatabase:
+    def __init__(self, name, socket, schema):
+        self.name = name
         self.constants = {"DB_HOST": f"localhost:{socket}", "DB_USER": "root", "DB_NAME": schema}
         self._schema = schema
         self._connection = pymysql.connect(
@@ -97,7 +114,8 @@ class MariaDb:
 
     def save(self):
         self._saved = self._states()
-        self.query(f"CREATE OR REPLACE DATABASE {self._schema}_saved")
+        self.query(f"DROP DATABASE IF EXISTS {self._schema}_saved")
+        self.query(f"CREATE DATABASE {self._schema}_saved")
         for table in self._saved:
             self.query(f"CREATE TABLE {self._schema}_saved.`{table}` AS SELECT * FROM `{table}`")
 
@@ -109,6 +127,8 @@ class MariaDb:
         for (other,) in self.query(others):
             with suppress(pymysql.OperationalError):
                 self.query(f"KILL {other}")
+        for view in self._names("VIEW"):
+            self.query(f"DROP VIEW `{view}`")
         now = self._states()
         for table in now.keys() | self._saved.keys():
             if now.get(table) != self._saved.get(table):
@@ -120,8 +140,8 @@ class MariaDb:
     def tables(self):
         return {table: _rows(self.query(f"SELECT * FROM `{table}`")) for table in self._names()}
 
-    def _names(self):
-        return [name.decode() for (name,) in self.query("SHOW TABLES")]
+    def _names(self, kind="BASE TABLE"):
+        return [name.decode() for name, _ in self.query(f"SHOW FULL TABLES WHERE Table_type = '{kind}'")]
 
     def _states(self):
         def about(statement, table):

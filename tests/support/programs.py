@@ -26,6 +26,10 @@ def conda_php(version):
     return conda_bin("php", version) / "php"
 
 
+def conda_mysql():
+    return conda_bin("mysql-server", "8.4") / "mysqld"
+
+
 def debian_wordpress():
     """Debian's WordPress 6.1, for `make_wordpress(source=...)`. Only unpacked: installing starts Apache."""
     apt_get, dpkg_deb = require("apt-get"), require("dpkg-deb")

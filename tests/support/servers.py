@@ -7,7 +7,7 @@ from functools import cached_property
 
 from respira_tui.demo.parts import fetch_parts
 from respira_tui.demo.wordpress import write_wp_command
-from tests.support.databases import MariaDbServer
+from tests.support.databases import MariaDbServer, MySqlServer
 from tests.support.programs import require_extension
 from tests.support.sshd import Sshd
 from tests.support.wordpress import WordPress
@@ -39,6 +39,10 @@ class Servers(ExitStack):
     @cached_property
     def mariadb(self):
         return self._own(MariaDbServer())
+
+    @cached_property
+    def mysql(self):
+        return self._own(MySqlServer())
 
     def wp_command(self, php=None):
         php = php or self.parts.php
@@ -74,14 +78,14 @@ class Servers(ExitStack):
         parts = dataclasses.replace(
             self.parts, php=php or self.parts.php, wordpress=source or self.parts.wordpress
         )
-        if database == "mariadb":
+        if database != "sqlite":
             require_extension(parts.php, "mysqli")
         site = WordPress(
             self._new_folder("site"),
             parts,
             self.wp_command(php),
             get_sshd=lambda: self.sshd(php),
-            mariadb=self.mariadb.new_database() if database == "mariadb" else None,
+            db=None if database == "sqlite" else getattr(self, database).new_database(),
             plugin=plugin,
             prefix=prefix,
             constants=constants or {},

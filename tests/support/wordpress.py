@@ -17,17 +17,19 @@ from tests.support.databases import Sqlite
 from tests.support.files import SavedFiles
 
 KINDS = ("rest", "ssh", "local")
-DATABASES = ("sqlite", "mariadb")
+# `DATABASE=mysql` moves every test there that does not ask for a database by name.
+ONLY_DATABASE = os.environ.get("DATABASE")
+DATABASES = (ONLY_DATABASE,) if ONLY_DATABASE else ("sqlite", "mariadb", "mysql")
 
 _PASSING_OPTION = re.compile(r"respira|^_(site_)?transient_")
 _USAGE_STAMP = re.compile(r's:\d+:"last_(used|ip)";(N|i:\d+|s:\d+:"[^"]*");')
 
 
 class WordPress(LocalWordPress):
-    def __init__(self, root, parts, wp_command, *, get_sshd, mariadb, plugin, prefix, constants):
+    def __init__(self, root, parts, wp_command, *, get_sshd, db, plugin, prefix, constants):
         super().__init__(root, parts, wp_command, free_port())
         self.prefix = prefix
-        self.db = mariadb or Sqlite(self.sqlite_file)
+        self.db = db or Sqlite(self.sqlite_file)
         self.database = self.db.name
         self._get_sshd = get_sshd
         self._open = []
@@ -62,7 +64,7 @@ class WordPress(LocalWordPress):
         return result["value"]
 
     def sql(self, query):
-        """MySQL's dialect on both databases, through `$wpdb`. Rows are dicts of strings."""
+        """MySQL's dialect on every database, through `$wpdb`. Rows are dicts of strings."""
         code = """
             $rows = $wpdb->get_results( $query, ARRAY_A );
             if ( $wpdb->last_error ) { throw new Exception( $wpdb->last_error ); }
