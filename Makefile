@@ -17,7 +17,7 @@ endif
 # The tests call make themselves, and must not inherit these.
 unexport ARGS MAKEFLAGS
 
-.PHONY: demo test soak bench lint screenshots docs
+.PHONY: demo test test-plugins serve-plugins soak bench lint screenshots docs
 
 demo: $(VENV)/.demo
 	@$(BIN)/respira-tui demo $(ARGS)
@@ -26,9 +26,18 @@ test: $(VENV)/.dev
 	@$(BIN)/python -c 'from respira_tui.demo.parts import fetch_parts; fetch_parts()'
 	$(BIN)/pytest -n 2 $(ARGS)
 
-# The long form of the random tests: 200 killed runs on each kind of site, and more random playbooks.
+# Against real plugins, in the folder that RESPIRA_TEST_PLUGINS names. Needs MariaDB. See docs/real-plugins.md.
+test-plugins: $(VENV)/.dev
+	$(BIN)/pytest tests/plugins $(ARGS)
+
+# The same site, to try by hand. It prints the variables that reach it.
+serve-plugins: $(VENV)/.dev
+	@$(BIN)/python -m tests.plugins
+
+# The long form of the random tests: 200 killed runs on each kind of site, 200 rounds among people at work, and more random playbooks.
 soak: $(VENV)/.dev
-	KILLS=200 PLAYBOOKS=300 $(BIN)/pytest -n 2 --timeout 0 tests/sessions/test_kills.py tests/sessions/test_random_playbooks.py
+	KILLS=200 ROUNDS=200 PLAYBOOKS=300 $(BIN)/pytest -n 2 --timeout 0 \
+		tests/sessions/test_kills.py tests/sessions/test_people.py tests/sessions/test_random_playbooks.py
 
 # Writes the reference in docs/tools.md from a real site's catalogue.
 docs: $(VENV)/.dev
