@@ -25,6 +25,11 @@ STATEMENTS = {
     "insert set": "INSERT wp_ledger SET code = 'new', NOTE = CONCAT('a', ',b')",
     "insert select": "INSERT INTO wp_ledger (code) SELECT CONCAT(b, '!') FROM wp_pairs",
     "insert select with keys": "INSERT INTO wp_pairs (a, b, v) SELECT id + 10, code, note FROM wp_ledger",
+    "equal literals": "INSERT INTO wp_ledger (code, note, amount) SELECT 'x', 'x', 1 FROM DUAL"
+    " WHERE ( SELECT NULL FROM DUAL ) IS NULL",
+    "equal names": "INSERT INTO wp_pairs (a, b, v) SELECT l.id + 10, l.code, m.code FROM wp_ledger l"
+    " JOIN wp_ledger m ON m.id = l.id + 1 ORDER BY l.id DESC LIMIT 1",
+    "key that is taken": "UPDATE wp_pairs SET a = 2, b = 'y' WHERE a = 1",
     "no column list": "INSERT INTO wp_pairs VALUES (3, 'z', NULL)",
     "ignored insert": "INSERT IGNORE INTO wp_ledger (code) VALUES ('one')",
     "half ignored": "INSERT IGNORE INTO wp_ledger (code) VALUES ('one'), ('new')",
@@ -70,7 +75,7 @@ def test_each_form_of_statement(wp, site, on_save):
     for name, sql in STATEMENTS.items():
         encoded = wp.php("return base64_encode( $sql );", sql=sql)
         changed = round_trip(wp, site, new_post(name, excerpt=encoded))
-        assert changed == (name not in ("ignored insert", "failing")), name
+        assert changed == (name not in ("ignored insert", "failing", "key that is taken")), name
 
 
 @pytest.mark.usefixtures("ledger")

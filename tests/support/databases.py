@@ -138,7 +138,13 @@ class ServerDatabase:
                     self.query(f"INSERT INTO `{table}` SELECT * FROM {self._schema}_saved.`{table}`")
 
     def tables(self):
-        return {table: _rows(self.query(f"SELECT * FROM `{table}`")) for table in self._names()}
+        return {table: self._whole_rows(table) for table in self._names()}
+
+    def _whole_rows(self, table):
+        """`*` leaves out invisible columns, and a FLOAT prints with too few digits."""
+        columns = [(name.decode(), kind) for name, kind, *_ in self.query(f"SHOW COLUMNS FROM `{table}`")]
+        exact = [f"`{name}`{' + 0e0' if kind == b'float' else ''} AS `{name}`" for name, kind in columns]
+        return _rows(self.query(f"SELECT {', '.join(exact)} FROM `{table}`"))
 
     def _names(self, kind="BASE TABLE"):
         return [name.decode() for name, _ in self.query(f"SHOW FULL TABLES WHERE Table_type = '{kind}'")]

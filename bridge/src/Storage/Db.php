@@ -4,12 +4,14 @@ declare( strict_types=1 );
 namespace RespiraTui\Storage;
 
 use Closure;
+use RespiraTui\Caches;
 use RespiraTui\Refusal;
 use wpdb;
 
 /** The bridge's own SQL. It may run in the middle of someone else's statement, so it leaves $wpdb as it found it. */
 final class Db {
 	private static bool $busy = false;
+	private static bool $pinned = false;
 	private static ?Closure $isolated = null;
 
 	/** Whether the statement now passing through $wpdb is the bridge's own. */
@@ -19,6 +21,26 @@ final class Db {
 
 	public static function is_sqlite(): bool {
 		return is_a( $GLOBALS['wpdb'], 'WP_SQLite_DB' );
+	}
+
+	/**
+	 * From now on, HyperDB and LudicrousDB send this process's reads where its writes go. A replica may lag, and knows nothing of
+	 * our lock. Every statement of ours does this first.
+	 */
+	public static function pin_to_primary(): void {
+		global $wpdb;
+		if ( self::$pinned ) {
+			return;
+		}
+		self::$pinned = true;
+		foreach ( array( 'send_reads_to_primaries', 'send_reads_to_masters' ) as $method ) {
+			if ( method_exists( $wpdb, $method ) ) {
+				$wpdb->$method();
+				// What WordPress has read so far came from the replica.
+				Caches::forget_runtime();
+				return;
+			}
+		}
 	}
 
 	/** @return int The number of rows affected. */
@@ -31,9 +53,22 @@ final class Db {
 		return array_map( 'get_object_vars', self::query( $sql )[1] );
 	}
 
-	/** @return array<array<?string>> Each row's values by position. */
-	public static function tuples( string $sql ): array {
-		return array_map( 'array_values', self::rows( $sql ) );
+	/**
+	 * @param int $width How many columns the SELECT should have.
+	 * @return array<array<?string>> Each row's values by position.
+	 */
+	public static function tuples( string $select, int $width ): array {
+		$rows = self::rows( $select );
+		// $wpdb keeps one value for each name, and a literal's name is its text.
+		if ( $rows && count( $rows[0] ) < $width ) {
+			$names = array_map( static fn( int $number ): string => "c$number", range( 1, $width ) );
+			$rows  = self::rows(
+				self::is_sqlite()
+					? 'WITH given (' . implode( ',', $names ) . ") AS ($select) SELECT * FROM given"
+					: 'SELECT NULL AS ' . implode( ', NULL AS ', $names ) . " FROM DUAL WHERE 0 UNION ALL ($select)"
+			);
+		}
+		return array_map( 'array_values', $rows );
 	}
 
 	/** @return array<?string> */
@@ -56,11 +91,14 @@ final class Db {
 		return self::run( 'UPDATE ' . self::name( $table ) . ' SET ' . self::pairs( $values, ', ' ) . " WHERE $where" );
 	}
 
-	/** @param array<string, scalar|null> $values */
-	public static function pairs( array $values, string $glue ): string {
+	/**
+	 * @param array<string, scalar|null>            $values
+	 * @param ?Closure(string, scalar|null): string $spell  Gives the SQL for a column's value, where quotes are not enough.
+	 */
+	public static function pairs( array $values, string $glue, ?Closure $spell = null ): string {
 		$pairs = array();
 		foreach ( $values as $column => $value ) {
-			$pairs[] = self::name( (string) $column ) . ' = ' . self::quote( $value );
+			$pairs[] = self::name( (string) $column ) . ' = ' . ( $spell ? $spell( (string) $column, $value ) : self::quote( $value ) );
 		}
 		return implode( $glue, $pairs );
 	}
@@ -94,6 +132,7 @@ final class Db {
 	/** @return array{int, stdClass[]} */
 	private static function query( string $sql ): array {
 		global $wpdb;
+		self::pin_to_primary();
 		// Bound to wpdb, because check_current_query is protected.
 		self::$isolated ??= Closure::bind(
 			static function ( wpdb $db, string $sql ): array {

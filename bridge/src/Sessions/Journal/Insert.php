@@ -10,6 +10,8 @@ use RespiraTui\Storage\Db;
 final class Insert extends Write {
 	/** Whether it may change a row that is there. */
 	public bool $overwrites = false;
+	/** Whether it changes such a row in place, where a REPLACE deletes it. */
+	public bool $updates = false;
 	/** @var array[] The rows that it gives, by column. */
 	public array $tuples = array();
 	/** The table's highest key beforehand, where the statement leaves its keys to the database. */
@@ -20,6 +22,7 @@ final class Insert extends Write {
 	public static function read_ahead( Statement $statement, Table $table ): ?self {
 		$write             = new self( $table );
 		$write->overwrites = $statement->overwrites;
+		$write->updates    = $statement->overwrites && 'REPLACE' !== $statement->verb;
 		$write->tuples     = self::given_rows( $statement, $table );
 		if ( ! $write->tuples ) {
 			return null;
@@ -30,7 +33,12 @@ final class Insert extends Write {
 			}
 			$write->mark = $table->mark();
 		}
-		$write->before = $write->read_by_keys();
+		try {
+			$write->before = $write->read_by_keys();
+		} catch ( Refusal $refusal ) {
+			throw new Unfollowable( 'the rows that it meets could not be read' );
+		}
+		$table->indirect_writes->report( $statement, 'REPLACE' === $statement->verb ? $write->before : array(), null );
 		return $write;
 	}
 
@@ -49,13 +57,13 @@ final class Insert extends Write {
 		foreach ( $this->tuples as $tuple ) {
 			$tuples[] = self::digests( $tuple );
 		}
-		return array( 'overwrites' => $this->overwrites, 'before' => $this->before, 'tuples' => $tuples, 'mark' => $this->mark );
+		return array( 'overwrites' => $this->overwrites, 'updates' => $this->updates, 'before' => $this->before, 'tuples' => $tuples, 'mark' => $this->mark );
 	}
 
 	private static function given_rows( Statement $statement, Table $table ): array {
-		$columns = array_map( array( $table, 'column' ), $statement->columns ?? array_keys( $table->columns ) );
+		$columns = array_map( array( $table, 'column' ), $statement->columns ?? $table->visible );
 		try {
-			$lists = null === $statement->select ? $statement->tuples : Db::tuples( $statement->select );
+			$lists = null === $statement->select ? $statement->tuples : Db::tuples( $statement->select, count( $columns ) );
 		} catch ( Refusal $refusal ) {
 			throw new Unfollowable( 'its rows could not be read' );
 		}
@@ -90,7 +98,16 @@ final class Insert extends Write {
 
 	private function rows_written(): array {
 		$found = $this->table->read( $this->old_keys() ) + $this->read_by_keys();
-		return $found + $this->claim( $found );
+		$after = $found + $this->claim( $found );
+		// The database counts two for a row that it overwrites.
+		$is_single       = 1 === count( $this->tuples );
+		$met_unseen_row  = $is_single && $this->affected > 1 && ! $this->before;
+		$moved_a_row_off = $this->updates && array_diff_key( $this->before, $after ) && ( ! $is_single || count( $after ) < count( $this->before ) );
+		if ( $met_unseen_row || $moved_a_row_off || ( $this->affected && ! $after ) ) {
+			$this->doubt = true;
+		}
+		// A row that was there all along must not pass for a new one, which a restore would delete.
+		return $met_unseen_row ? array() : $after;
 	}
 
 	/** Where the read comes late, a column that differs from what the statement gave may be someone's later work: false makes it a conflict. */
@@ -135,7 +152,7 @@ final class Insert extends Write {
 
 	private function rows_above_mark(): array {
 		$counter = $this->table->counter;
-		$rows    = $this->rows_seen ?? $this->table->where( Db::name( $counter ) . " > $this->mark" );
+		$rows    = ( $this->table->is_plain ? $this->rows_seen : null ) ?? $this->table->where( Db::name( $counter ) . " > $this->mark" );
 		// Only for posts, where it pays: other tables may hand out a deleted row's number again.
 		if ( 'posts' === $this->table->role && $rows ) {
 			$this->table->saw( (int) max( array_column( $rows, $counter ) ) );
@@ -170,23 +187,22 @@ final class Insert extends Write {
 
 	/** The rows that share a key with a given one. Only by overwriting can it reach a row through another unique key. */
 	private function read_by_keys(): array {
-		$rows = $this->table->read( $this->given_keys( $this->table->key ) );
 		if ( ! $this->overwrites ) {
-			return $rows;
+			return $this->table->read_given( $this->given_keys( $this->table->key ) );
 		}
-		foreach ( $this->table->uniques as $columns ) {
-			if ( $columns !== $this->table->key ) {
-				$rows += $this->table->read( $this->given_keys( $columns ) );
-			}
+		$rows = array();
+		foreach ( $this->table->uniques as $unique ) {
+			$rows += $unique->holders( $this->given_keys( $unique->columns, $unique->is_computed ), $this->table->coercions() );
 		}
 		return $rows;
 	}
 
 	/**
 	 * @param string[] $columns
+	 * @param bool     $with_nulls An expression may make a key of a null.
 	 * @return array[] These columns of each given row that spells them all out.
 	 */
-	private function given_keys( array $columns ): array {
+	private function given_keys( array $columns, bool $with_nulls = false ): array {
 		$keys = array();
 		foreach ( $this->tuples as $tuple ) {
 			$key = array();
@@ -197,7 +213,7 @@ final class Insert extends Write {
 			if ( $is_computed && $this->overwrites ) {
 				throw new Unfollowable( 'it computes a unique key' );
 			}
-			if ( ! $is_computed && ! in_array( null, $key, true ) ) {
+			if ( ! $is_computed && ( $with_nulls || ! in_array( null, $key, true ) ) ) {
 				$keys[] = $key;
 			}
 		}

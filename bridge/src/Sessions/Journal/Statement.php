@@ -84,7 +84,7 @@ final class Statement {
 		if ( $this->accept( 'VALUES' ) || $this->accept( 'VALUE' ) ) {
 			$this->read_tuples();
 		} elseif ( $this->accept( 'SET' ) ) {
-			$assignments   = $this->read_assignments( array( 'ON' ) );
+			$assignments   = $this->read_assignments( array( 'ON', 'AS', 'RETURNING' ) );
 			$this->columns = array_column( $assignments, 'column' );
 			$this->tuples  = array( array_column( $assignments, 'value' ) );
 		} else {
@@ -104,15 +104,18 @@ final class Statement {
 	}
 
 	private function read_tuples(): void {
-		while ( $this->accept( '(' ) ) {
+		do {
+			$this->accept( 'ROW' );
+			if ( ! $this->accept( '(' ) ) {
+				throw new Unfollowable( 'its values are not understood' );
+			}
 			$tuple = array();
 			while ( ! $this->accept( ')' ) ) {
 				$tuple[] = $this->value( array( ',', ')' ) );
 				$this->accept( ',' );
 			}
 			$this->tuples[] = $tuple;
-			$this->accept( ',' );
-		}
+		} while ( $this->accept( ',' ) );
 	}
 
 	/** Up to ON DUPLICATE KEY, past the ONs of its joins. */
@@ -215,6 +218,10 @@ final class Statement {
 			return 'NULL' === $token[ Tokens::SPELLING ] ? null : Tokens::value( $this->sql, $token );
 		}
 		$text = $this->at - $from < 5 ? $this->text( $from, $this->at ) : '';
+		// The usual way to give a binary key.
+		if ( 'UNHEX' === $token[ Tokens::SPELLING ] && preg_match( "/^\w+\(\s*'((?:[0-9a-f]{2}){1,255})'\s*\)$/iD", $text, $hex ) ) {
+			return hex2bin( $hex[1] );
+		}
 		// Even a column of text stores 007 as 7.
 		return is_numeric( $text ) ? preg_replace( '/^0+(?=\d)/', '', $text ) : false;
 	}

@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Sessions\Journal;
 
+use Closure;
 use RespiraTui\Refusal;
 use RespiraTui\Storage\Db;
 use RespiraTui\Storage\SiteLock;
@@ -10,17 +11,29 @@ use RespiraTui\Storage\SiteLock;
 /** A table's columns and keys, and its rows by key. */
 final class Table {
 	private const MOMENT_SECONDS = 0.02;
+	/** The primary key that MySQL gives a table that has none, as SHOW COLUMNS would list it. */
+	private const GENERATED_KEY = array(
+		'Field' => 'my_row_id', 'Type' => 'bigint unsigned', 'Null' => 'NO', 'Default' => null, 'Extra' => 'auto_increment INVISIBLE',
+	);
 
 	public string $name;
 	/** The name without its prefix for WordPress's own tables, else empty. */
 	public string $role = '';
 	/** @var string[] What identifies a row; empty where nothing does. */
 	public array $key = array();
-	/** @var string[][] */
+	/** @var array<string, UniqueKey> */
 	public array $uniques = array();
 	public ?string $counter = null;
-	/** @var array<string, array{text: bool, default: ?string, stamped: bool}> Generated columns are left out. */
+	/**
+	 * @var array<string, array{type: ColumnType, nullable: bool, default: string|null|false, stamped: bool}>
+	 * Generated columns are left out. A default is false where only the database can tell.
+	 */
 	public array $columns = array();
+	/** @var string[] What an INSERT that names no columns fills, generated ones included. */
+	public array $visible = array();
+	/** Whether `SELECT *` gives every value exactly. */
+	public bool $is_plain = true;
+	public IndirectWrites $indirect_writes;
 
 	/** @var array<string, self> */
 	private static array $known = array();
@@ -45,6 +58,7 @@ final class Table {
 
 	public static function forget(): void {
 		self::$known = array();
+		IndirectWrites::forget();
 	}
 
 	private static function known( string $name ): self {
@@ -54,49 +68,93 @@ final class Table {
 	private function __construct( string $name ) {
 		$this->name = $name;
 		$this->role = (string) array_search( $name, $GLOBALS['wpdb']->tables( 'all', true, SiteLock::blog() ), true );
-		$nullable   = array();
 		foreach ( Db::rows( 'SHOW COLUMNS FROM ' . Db::name( $name ) ) as $column ) {
 			$this->add_column( $column );
-			if ( 'YES' === $column['Null'] ) {
-				$nullable[] = $column['Field'];
-			}
 		}
-		foreach ( Db::rows( 'SHOW INDEX FROM ' . Db::name( $name ) ) as $index ) {
-			if ( ! (int) $index['Non_unique'] ) {
-				$this->uniques[ $index['Key_name'] ][] = $index['Column_name'];
-			}
+		foreach ( $this->unique_indexes() as $index => $parts ) {
+			$this->uniques[ $index ] = new UniqueKey( $this, $parts );
 		}
-		$this->key = $this->choose_key( $nullable );
+		$this->key             = $this->choose_key();
+		$this->indirect_writes = new IndirectWrites( $this );
 	}
 
 	private function add_column( array $column ): void {
 		$field = $column['Field'];
 		$extra = strtolower( (string) $column['Extra'] );
+		$type  = new ColumnType( $column['Type'] );
 
 		$this->spellings[ strtolower( $field ) ] = $field;
 		if ( false !== strpos( $extra, 'auto_increment' ) ) {
 			$this->counter = $field;
 		}
+		$is_visible = false === strpos( $extra, 'invisible' );
+		if ( $is_visible ) {
+			$this->visible[] = $field;
+		}
 		if ( ! preg_match( '/virtual|stored|persistent/', $extra ) ) {
+			$this->is_plain          = $this->is_plain && $is_visible && $field === $type->selection( $field );
 			$this->columns[ $field ] = array(
-				'text'    => (bool) preg_match( '/text|varchar/i', $column['Type'] ),
-				'default' => $column['Default'],
-				'stamped' => false !== strpos( $extra, 'on update' ),
+				'type'     => $type,
+				'nullable' => 'YES' === $column['Null'],
+				'default'  => $field === $this->counter ? null : self::default_of( $column, $type ),
+				'stamped'  => false !== strpos( $extra, 'on update' ),
 			);
 		}
 	}
 
-	/**
-	 * @param string[] $nullable
-	 * @return string[]
-	 */
-	private function choose_key( array $nullable ): array {
+	/** @return string|null|false */
+	private static function default_of( array $column, ColumnType $type ) {
+		if ( null === $column['Default'] ) {
+			return 'YES' === $column['Null'] ? null : $type->implicit_default();
+		}
+		// Only MySQL 8 marks an expression. Elsewhere it is known by its look.
+		$is_expression = false !== stripos( (string) $column['Extra'], 'default_generated' )
+			|| preg_match( "/[(`]|^b'|^current_timestamp/i", $column['Default'] );
+		return $is_expression ? false : $column['Default'];
+	}
+
+	/** @return array<string, array[]> The rows of SHOW INDEX, by index. */
+	private function unique_indexes(): array {
+		$indexes = array();
+		foreach ( Db::rows( 'SHOW INDEX FROM ' . Db::name( $this->name ) ) as $part ) {
+			if ( ! (int) $part['Non_unique'] ) {
+				$indexes[ $part['Key_name'] ][] = $part;
+			}
+		}
+		if ( ! isset( $indexes['PRIMARY'] ) && $this->hides_generated_key() ) {
+			$this->add_column( self::GENERATED_KEY );
+			$indexes['PRIMARY'] = array( array( 'Column_name' => $this->counter, 'Sub_part' => null ) );
+		}
+		return $indexes;
+	}
+
+	/** A server can be set to leave that key out of every SHOW. */
+	private function hides_generated_key(): bool {
+		$column = self::GENERATED_KEY['Field'];
+		if ( Db::is_sqlite() || $this->column( $column ) ) {
+			return false;
+		}
+		try {
+			Db::run( "SELECT $column FROM " . Db::name( $this->name ) . ' LIMIT 0' );
+			return true;
+		} catch ( Refusal $no_such_column ) {
+			return false;
+		}
+	}
+
+	/** @return string[] */
+	private function choose_key(): array {
 		// An option that is deleted and added again is the same option under another number.
 		if ( 'options' === $this->role ) {
 			return array( 'option_name' );
 		}
-		$strict = array_filter( $this->uniques, static fn( array $columns ): bool => ! array_intersect( $columns, $nullable ) );
-		return $this->uniques['PRIMARY'] ?? ( reset( $strict ) ?: array() );
+		$nullable = array_keys( array_filter( $this->columns, static fn( array $column ): bool => $column['nullable'] ) );
+		foreach ( array_intersect_key( $this->uniques, array( 'PRIMARY' => true ) ) + $this->uniques as $index => $unique ) {
+			if ( ! $unique->is_computed && ( 'PRIMARY' === $index || ! array_intersect( $unique->columns, $nullable ) ) ) {
+				return $unique->columns;
+			}
+		}
+		return array();
 	}
 
 	/** Whether a ROLLBACK takes its rows back, which MyISAM's it does not. */
@@ -112,7 +170,7 @@ final class Table {
 	}
 
 	public function holds_text( string $column ): bool {
-		return $this->columns[ $column ]['text'] ?? false;
+		return isset( $this->columns[ $column ] ) && $this->columns[ $column ]['type']->is_text();
 	}
 
 	/** @return array<string, string> */
@@ -129,18 +187,45 @@ final class Table {
 		return $this->name . ':' . implode( ',', array_map( 'rawurlencode', $this->key_of( $row ) ) );
 	}
 
-	/** @return array<string, array> Rows by place. */
-	public function select( string $sql ): array {
-		$rows = array();
-		foreach ( Db::rows( $sql ) as $row ) {
-			$rows[ $this->place( $row ) ] = array_intersect_key( $row, $this->columns );
+	/**
+	 * @param string  $source What follows FROM.
+	 * @param ?string $alias  The table's name there, where it is one of several.
+	 * @return array<string, array> Whole rows by place.
+	 */
+	public function select( string $source, ?string $alias = null ): array {
+		$owner = null === $alias ? '' : Db::name( $alias ) . '.';
+		$list  = $this->is_plain ? "$owner*" : $this->exact_selection( $owner );
+		$rows  = array();
+		foreach ( Db::rows( 'SELECT ' . ( $owner ? 'DISTINCT ' : '' ) . "$list FROM $source" ) as $row ) {
+			$row = $this->is_plain ? array_intersect_key( $row, $this->columns ) : $this->decode( $row );
+			// An outer join yields a row of nulls where it finds none.
+			if ( ! $owner || null !== $row[ $this->key[0] ] ) {
+				$rows[ $this->place( $row ) ] = $row;
+			}
 		}
 		return $rows;
 	}
 
+	/** Under other names than the columns', which an ORDER BY must go on finding. */
+	private function exact_selection( string $owner ): string {
+		$list = array();
+		foreach ( $this->columns as $name => $column ) {
+			$list[] = $column['type']->selection( $owner . Db::name( (string) $name ) ) . ' AS respira_' . count( $list );
+		}
+		return implode( ', ', $list );
+	}
+
+	private function decode( array $selected ): array {
+		$row = array_combine( array_keys( $this->columns ), $selected );
+		foreach ( $row as $name => $value ) {
+			$row[ $name ] = $this->columns[ $name ]['type']->decode( $value );
+		}
+		return $row;
+	}
+
 	/** @return array<string, array> */
 	public function where( string $condition ): array {
-		return $this->select( 'SELECT * FROM ' . Db::name( $this->name ) . " WHERE $condition" );
+		return $this->select( Db::name( $this->name ) . " WHERE $condition" );
 	}
 
 	/**
@@ -149,7 +234,7 @@ final class Table {
 	 */
 	public function read( array $keys, bool $for_update = false ): array {
 		$rows = array();
-		foreach ( self::conditions( $keys ) as $condition ) {
+		foreach ( self::conditions( $keys, $this->literals() ) as $condition ) {
 			$rows += $this->where( $condition . ( $for_update && ! Db::is_sqlite() ? ' FOR UPDATE' : '' ) );
 		}
 		return $rows;
@@ -157,35 +242,71 @@ final class Table {
 
 	/** @param array[] $rows All with the same columns. */
 	public function insert( array $rows ): void {
-		Db::insert( $this->name, array_values( $rows ) );
+		$columns = array_map( 'strval', array_keys( reset( $rows ) ) );
+		$literal = $this->literals();
+		$tuples  = array();
+		foreach ( $rows as $row ) {
+			$tuples[] = '(' . implode( ',', array_map( static fn( string $column ): string => $literal( $column, $row[ $column ] ), $columns ) ) . ')';
+		}
+		$names = implode( ',', array_map( array( Db::class, 'name' ), $columns ) );
+		Db::run( 'INSERT INTO ' . Db::name( $this->name ) . " ($names) VALUES " . implode( ',', $tuples ) );
 	}
 
 	public function update( array $key, array $values ): void {
-		Db::update( $this->name, $values, Db::pairs( $key, ' AND ' ) );
+		$literal = $this->literals();
+		Db::run( 'UPDATE ' . Db::name( $this->name ) . ' SET ' . Db::pairs( $values, ', ', $literal ) . ' WHERE ' . Db::pairs( $key, ' AND ', $literal ) );
 	}
 
 	/** @param array[] $keys */
 	public function delete( array $keys ): void {
-		foreach ( self::conditions( $keys ) as $condition ) {
+		foreach ( self::conditions( $keys, $this->literals() ) as $condition ) {
 			Db::run( 'DELETE FROM ' . Db::name( $this->name ) . " WHERE $condition" );
 		}
 	}
 
+	/** @return Closure(string, scalar|null): string Gives the SQL for a value that was read from a column. */
+	public function literals(): Closure {
+		return function ( string $name, $value ): string {
+			$type = $this->columns[ $name ]['type'] ?? null;
+			return $type ? $type->literal( $value ) : Db::quote( $value );
+		};
+	}
+
+	/** @return Closure(string, ?string): string Gives the SQL for what a column makes of a value in someone's statement. */
+	public function coercions(): Closure {
+		return fn( string $name, ?string $value ): string => $this->columns[ $name ]['type']->coerced( $value );
+	}
+
 	/**
-	 * @param array[] $keys
+	 * @param array[] $keys As someone's statement spells them.
+	 * @return array<string, array>
+	 */
+	public function read_given( array $keys ): array {
+		$rows = array();
+		foreach ( self::conditions( $keys, $this->coercions() ) as $condition ) {
+			$rows += $this->where( $condition );
+		}
+		return $rows;
+	}
+
+	/**
+	 * @param array[]  $keys
+	 * @param ?Closure $spell Gives the SQL for a column's value.
 	 * @return string[] Several, since SQLite limits the depth of an expression.
 	 */
-	public static function conditions( array $keys ): array {
+	public static function conditions( array $keys, ?Closure $spell = null ): array {
 		$conditions = array();
 		$columns    = array_keys( reset( $keys ) ?: array() );
 		if ( 1 === count( $columns ) ) {
-			foreach ( array_chunk( array_column( $keys, $columns[0] ), 1000 ) as $values ) {
-				$conditions[] = Db::name( $columns[0] ) . ' IN ' . Db::list( $values );
+			$literal = static fn( $value ): string => $spell ? $spell( $columns[0], $value ) : Db::quote( $value );
+			$values  = array_map( $literal, array_column( $keys, $columns[0] ) );
+			foreach ( array_chunk( $values, 1000 ) as $chunk ) {
+				$conditions[] = Db::name( $columns[0] ) . ' IN (' . implode( ',', $chunk ) . ')';
 			}
 			return $conditions;
 		}
 		foreach ( array_chunk( $keys, 200 ) as $chunk ) {
-			$matches      = array_map( static fn( array $key ): string => '(' . Db::pairs( $key, ' AND ' ) . ')', $chunk );
+			$matches      = array_map( static fn( array $key ): string => '(' . Db::pairs( $key, ' AND ', $spell ) . ')', $chunk );
 			$conditions[] = implode( ' OR ', $matches );
 		}
 		return $conditions;

@@ -28,6 +28,10 @@ final class Tokens {
 		while ( $at < $length && count( $tokens ) < $most ) {
 			$byte = $sql[ $at ];
 			$end  = $at + strspn( $sql, self::WORD_BYTES, $at );
+			// A name may have letters beyond ASCII, too many to list.
+			while ( $end < $length && $sql[ $end ] > "\x7f" ) {
+				$end += 1 + strspn( $sql, self::WORD_BYTES, $end + 1 );
+			}
 			if ( $end > $at ) {
 				$tokens[] = array( self::WORD, strtoupper( substr( $sql, $at, $end - $at ) ), $at, $end );
 			} elseif ( "'" === $byte || '"' === $byte || '`' === $byte ) {
@@ -35,7 +39,7 @@ final class Tokens {
 				$tokens[] = array( '`' === $byte ? self::NAME : self::TEXT, '', $at, $end );
 			} elseif ( '#' === $byte || ( '-' === $byte && '--' === rtrim( substr( $sql, $at, 3 ) ) ) ) {
 				$end = $at + strcspn( $sql, "\n", $at );
-			} elseif ( '/' === $byte && '/*' === substr( $sql, $at, 2 ) && '/*!' !== substr( $sql, $at, 3 ) ) {
+			} elseif ( '/' === $byte && '/*' === substr( $sql, $at, 2 ) && '/*!' !== substr( $sql, $at, 3 ) && '/*M!' !== substr( $sql, $at, 4 ) ) {
 				$end = ( strpos( $sql, '*/', $at + 2 ) ?: $length - 2 ) + 2;
 			} else {
 				$tokens[] = array( self::SYMBOL, $byte, $at, ++$end );

@@ -4,7 +4,6 @@ declare( strict_types=1 );
 namespace RespiraTui\Sessions\Journal;
 
 use RespiraTui\Refusal;
-use RespiraTui\Storage\Db;
 
 /** An UPDATE or a DELETE: a write to rows that are there, and can be read ahead. */
 final class Update extends Write {
@@ -24,12 +23,19 @@ final class Update extends Write {
 			}
 		}
 		foreach ( self::rows_reached( $statement, $alias, $table ) as $place => $row ) {
-			// An outer join yields a row of nulls where it finds none.
-			if ( null !== $row[ $table->key[0] ] && ! Rules::is_cache( $table, $row ) && $write->changes( $row ) ) {
+			if ( ! Rules::is_cache( $table, $row ) && $write->changes( $row ) ) {
 				$write->before[ $place ] = $row;
 			}
 		}
-		return $write->before ? $write : null;
+		if ( ! $write->before ) {
+			return null;
+		}
+		$table->indirect_writes->report( $statement, $write->before, null === $write->set ? null : $write->changed_columns() );
+		// A row that holds a new key already makes the statement fail, and must not pass for its work.
+		if ( $write->set && $write->moves_key() ) {
+			$write->before += $table->read_given( $write->new_keys() );
+		}
+		return $write;
 	}
 
 	public function settle(): array {
@@ -39,10 +45,9 @@ final class Update extends Write {
 			return $this->entries( $deleted, array() );
 		}
 		if ( $this->moves_key() ) {
-			foreach ( $this->old_keys() as $key ) {
-				$keys[] = $this->table->key_of( $this->set + $key );
-			}
-			return $this->entries( $this->before, $this->table->read( $keys ) );
+			$after       = $this->table->read( $keys ) + $this->table->read_given( $this->new_keys() );
+			$this->doubt = count( $after ) < count( $this->before );
+			return $this->entries( $this->before, $after );
 		}
 		// A row that has gone since was deleted by someone else.
 		$present = array_intersect_key( $this->table->read( $keys ), $this->before );
@@ -65,7 +70,7 @@ final class Update extends Write {
 		$values = array();
 		foreach ( $statement->assignments as $assignment ) {
 			$column = $table->column( $assignment['column'] );
-			if ( ! $column || ( $assignment['alias'] ?? $alias ) !== $alias ) {
+			if ( ! isset( $table->columns[ (string) $column ] ) || ( $assignment['alias'] ?? $alias ) !== $alias ) {
 				continue;
 			}
 			if ( false === $assignment['value'] && in_array( $column, $table->key, true ) ) {
@@ -77,10 +82,9 @@ final class Update extends Write {
 	}
 
 	private static function rows_reached( Statement $statement, string $alias, Table $table ): array {
-		$columns = $statement->joined ? 'DISTINCT ' . Db::name( $alias ) . '.*' : '*';
-		$limit   = preg_match( '/\bLIMIT\s+\d+$/iD', $statement->source ) ? '' : ' LIMIT ' . ( self::MOST_ROWS + 1 );
+		$limit = preg_match( '/\bLIMIT\s+\d+$/iD', $statement->source ) ? '' : ' LIMIT ' . ( self::MOST_ROWS + 1 );
 		try {
-			$rows = $table->select( "SELECT $columns FROM $statement->source$limit" );
+			$rows = $table->select( $statement->source . $limit, $statement->joined ? $alias : null );
 		} catch ( Refusal $refusal ) {
 			throw new Unfollowable( 'its rows could not be read' );
 		}
@@ -92,7 +96,22 @@ final class Update extends Write {
 
 	/** WordPress often sets a value to what it already is, which needs no intent. */
 	private function changes( array $row ): bool {
-		return null === $this->set || array_replace( $row, $this->set ) !== $row;
+		if ( null === $this->set || array_replace( $row, $this->set ) !== $row ) {
+			return true;
+		}
+		$set_columns = array_intersect_key( $this->table->columns, $this->set );
+		return (bool) array_filter( $set_columns, static fn( array $column ): bool => $column['type']->is_ambiguous() );
+	}
+
+	/** @return string[] */
+	private function changed_columns(): array {
+		$differs = fn( $value, $column ): bool => (bool) array_diff( array_column( $this->before, $column ), array( $value ) );
+		return array_keys( array_filter( $this->set, $differs, ARRAY_FILTER_USE_BOTH ) );
+	}
+
+	/** @return array[] */
+	private function new_keys(): array {
+		return array_map( fn( array $key ): array => $this->table->key_of( $this->set + $key ), $this->old_keys() );
 	}
 
 	private function without_long_bystanders( array $row ): array {

@@ -7,6 +7,7 @@ use RespiraTui\Sessions\Diff;
 use RespiraTui\Sessions\Journal\Objects;
 use RespiraTui\Sessions\Journal\Rules;
 use RespiraTui\Sessions\Journal\Table;
+use RespiraTui\Sessions\Journal\UniqueKey;
 use RespiraTui\Sessions\Labels;
 
 /** Checks that a row which a restore puts back still has its place: what it belongs to exists, and nothing newer has taken its key. */
@@ -76,9 +77,11 @@ final class Vacancies {
 				$this->check_meta( $column );
 			}
 		}
-		foreach ( $this->table->uniques as $columns ) {
-			if ( $columns !== $this->table->key ) {
-				$this->check_unique( $columns );
+		foreach ( $this->table->uniques as $unique ) {
+			// A row with the same number is the same row. Text can also collide in another case, or in its first characters.
+			$is_numbers = ! array_filter( $unique->columns, fn( string $column ): bool => ! $this->table->columns[ $column ]['type']->is_number() );
+			if ( $unique->columns !== $this->table->key || $unique->is_computed || ! $is_numbers ) {
+				$this->check_unique( $unique );
 			}
 		}
 	}
@@ -137,30 +140,39 @@ final class Vacancies {
 		}
 	}
 
-	/** @param string[] $columns */
-	private function check_unique( array $columns ): void {
-		$names  = array_flip( $columns );
-		$wanted = array();
-		$keys   = array();
-		foreach ( $this->edits as $edit ) {
-			$key         = array_filter( array_intersect_key( $edit->target, $names ), 'is_string' );
-			$is_complete = count( $key ) === count( $columns );
-			if ( $is_complete && array_intersect_key( $edit->changed(), $names ) ) {
-				$wanted[ serialize( $key ) ] = $edit;
-				$keys[]                      = $key;
+	private function check_unique( UniqueKey $unique ): void {
+		$names = array_flip( $unique->columns );
+		$edits = array_filter(
+			$this->edits,
+			static fn( Edit $edit ): bool => ! array_diff_key( $names, $edit->target ) && array_intersect_key( $edit->changed(), $names )
+		);
+		$this->find_collisions( $unique, $edits );
+	}
+
+	/**
+	 * Only the database knows which values are equal, so the edits are halved until each collision has its own.
+	 *
+	 * @param array<string, Edit> $edits
+	 */
+	private function find_collisions( UniqueKey $unique, array $edits ): void {
+		$holders = array_filter(
+			$unique->holders( array_column( $edits, 'target' ), $this->table->literals() ),
+			fn( array $row ): bool => ! self::is_vacated( $this->page, $this->table, $row, $unique->columns )
+		);
+		if ( $holders && count( $edits ) > 1 ) {
+			foreach ( array_chunk( $edits, (int) ceil( count( $edits ) / 2 ), true ) as $half ) {
+				$this->find_collisions( $unique, $half );
 			}
+			return;
 		}
-		foreach ( $this->table->read( $keys ) as $place => $row ) {
-			$edit = $wanted[ serialize( array_intersect_key( $row, $names ) ) ] ?? null;
-			if ( ! $edit || self::is_vacated( $this->page, $this->table, $row, $columns ) ) {
-				continue;
-			}
-			if ( 'options' === $this->table->role ) {
+		$edit = reset( $edits );
+		foreach ( array_diff_key( $holders, $edits ) as $place => $row ) {
+			if ( 'options' === $this->table->role && array( 'option_id' ) === $unique->columns ) {
 				// An option's number means nothing, so it gets a new one.
-				$edit->target = array_diff_key( $edit->target, $names );
+				unset( $edit->target['option_id'] );
 				continue;
 			}
-			$field = implode( ' and ', $columns );
+			$field = implode( ' and ', $unique->columns );
 			$this->page->conflict( $edit->object, $field, "Another row has taken its $field since." );
 			$this->page->edits[ $place ] = Edit::of_row( $this->table, $row, null, $edit->object );
 		}
