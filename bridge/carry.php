@@ -60,13 +60,11 @@ call_user_func(
 		} elseif ( $installing ) {
 			$loaded = new ReflectionClass( 'RespiraTui\Plugin' );
 			$refuse( 'respira_install_failed', 'Another bridge loads from ' . dirname( $loaded->getFileName(), 2 ) . '.', 'Remove that one first.' );
-		} elseif ( RespiraTui\Plugin::PROTOCOL !== $cargo['protocol'] ) {
+		} elseif ( RespiraTui\Plugin::PROTOCOL < $cargo['protocol'] ) {
 			$refuse(
 				'respira_protocol_mismatch',
 				'The site has version ' . RespiraTui\Plugin::VERSION . ' of the bridge, which this client cannot talk to.',
-				RespiraTui\Plugin::PROTOCOL < $cargo['protocol']
-					? 'Update it with `respira-tui install`.'
-					: 'Update respira-tui, or put this older bridge there with `respira-tui install`.'
+				'Update it with `respira-tui install`.'
 			);
 		}
 

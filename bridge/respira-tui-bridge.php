@@ -17,8 +17,13 @@ if ( ! defined( 'ABSPATH' ) || class_exists( RespiraTui\Plugin::class, false ) )
 
 spl_autoload_register(
 	static function ( string $name ): void {
-		if ( 0 === strncmp( $name, 'RespiraTui\\', 11 ) ) {
-			require __DIR__ . '/src/' . strtr( substr( $name, 11 ), '\\', '/' ) . '.php';
+		if ( 0 !== strncmp( $name, 'RespiraTui\\', 11 ) ) {
+			return;
+		}
+		// Requiring a file that a deploy left out would be a fatal error, which nothing can catch.
+		$file = __DIR__ . '/src/' . strtr( substr( $name, 11 ), '\\', '/' ) . '.php';
+		if ( is_file( $file ) ) {
+			require $file;
 		}
 	}
 );

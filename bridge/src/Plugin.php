@@ -5,13 +5,16 @@ namespace RespiraTui;
 
 use RespiraTui\Abilities\PlaybookAbilities;
 use RespiraTui\Api\Command;
+use Throwable;
 use WP_CLI;
 use WP_Post;
 
 /** Hooks the bridge into WordPress. A visitor's page view loads this file and no other. */
 final class Plugin {
-	public const VERSION  = '0.1.0';
-	public const PROTOCOL = 1;
+	public const VERSION = '0.1.0';
+
+	/** A client names the lowest that it can work with, so requests that name an earlier one are served too. */
+	public const PROTOCOL = 2;
 	public const POST_CSS = '_respira_tui_css';
 
 	/** @var callable(string): string */
@@ -24,15 +27,15 @@ final class Plugin {
 		self::$installed = $installed;
 
 		// Closures, because naming a class as a callback can load it. Last, so that the vendor's plugin keeps the names that it uses.
-		add_action( 'wp_abilities_api_categories_init', static fn() => PlaybookAbilities::register_category(), PHP_INT_MAX );
-		add_action( 'wp_abilities_api_init', static fn() => PlaybookAbilities::register(), PHP_INT_MAX );
+		self::hook( 'wp_abilities_api_categories_init', static fn() => PlaybookAbilities::register_category(), PHP_INT_MAX );
+		self::hook( 'wp_abilities_api_init', static fn() => PlaybookAbilities::register(), PHP_INT_MAX );
 		if ( ! $installed ) {
 			return;
 		}
-		add_action( 'rest_api_init', static fn() => Api\RestDoor::register() );
+		self::hook( 'rest_api_init', static fn() => Api\RestDoor::register() );
 		// Last, to see whether the vendor's plugin has the routes. A page that only uses REST inside needs none.
-		add_action( 'rest_api_init', static fn( $server ) => defined( 'REST_REQUEST' ) && Wire\Door::register( $server ), PHP_INT_MAX );
-		add_action( 'wp_head', array( self::class, 'print_post_css' ), 102 );
+		self::hook( 'rest_api_init', static fn( $server ) => defined( 'REST_REQUEST' ) && Wire\Door::register( $server ), PHP_INT_MAX );
+		self::hook( 'wp_head', array( self::class, 'print_post_css' ), 102 );
 		if ( defined( 'WP_CLI' ) && WP_CLI ) {
 			WP_CLI::add_command( 'respira', Command::class );
 		}
@@ -41,10 +44,23 @@ final class Plugin {
 	/** Here, so that a page view loads no other file of the bridge. */
 	public static function print_post_css(): void {
 		$post = get_queried_object();
-		$css  = $post instanceof WP_Post ? (string) get_post_meta( $post->ID, self::POST_CSS, true ) : '';
-		if ( '' !== $css ) {
+		$css  = $post instanceof WP_Post ? get_post_meta( $post->ID, self::POST_CSS, true ) : '';
+		if ( is_string( $css ) && '' !== $css ) {
 			// To CSS, \/ is a slash; to HTML it ends no element.
 			echo '<style id="respira-tui-css">', str_replace( '</', '<\/', $css ), "</style>\n";
+		}
+	}
+
+	/**
+	 * For work that WordPress calls on its own account: a fault of ours is logged, and the page or route goes on.
+	 *
+	 * @param mixed ...$args
+	 */
+	public static function contain( callable $work, ...$args ): void {
+		try {
+			$work( ...$args );
+		} catch ( Throwable $error ) {
+			error_log( "Respira TUI Bridge: {$error->getMessage()} ({$error->getFile()}:{$error->getLine()})" );
 		}
 	}
 
@@ -54,5 +70,9 @@ final class Plugin {
 
 	public static function read( string $path ): string {
 		return ( self::$read )( $path );
+	}
+
+	private static function hook( string $action, callable $work, int $priority = 10 ): void {
+		add_action( $action, static fn( $argument = null ) => self::contain( $work, $argument ), $priority );
 	}
 }

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
         Change,
         Changes,
         Choice,
+        Health,
         Preview,
         Progress,
         Pulse,
@@ -93,6 +94,14 @@ class Site:
     @parsed
     def pulse(self) -> Pulse:
         return self.request("GET", "/pulse")
+
+    @parsed
+    def health(self) -> Health:
+        return self.request("GET", "/health")
+
+    def repair(self) -> None:
+        """Make again those of the bridge's tables that are gone."""
+        self.request("POST", "/repair")
 
     @parsed
     def search(self, kind: str, query: str = "", *, subtype: str | None = None) -> list[Choice]:

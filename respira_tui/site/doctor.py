@@ -7,7 +7,7 @@ from typing import Any, Literal
 from respira_tui import __version__
 from respira_tui.errors import RespiraError
 from respira_tui.site.framing import excerpt
-from respira_tui.site.models import SiteInfo
+from respira_tui.site.models import Health, SiteInfo
 from respira_tui.site.pipe.connection import PipeConnection
 from respira_tui.site.rest.connection import RestConnection
 from respira_tui.site.saved import SavedSite
@@ -76,6 +76,14 @@ def diagnose(spec: str | SavedSite | None, **options: Any) -> Iterator[Check]:
         elif isinstance(connection, RestConnection):
             yield from _rest_checks(connection, info)
         yield from _bridge_checks(info)
+        try:
+            health = site.health()
+        except RespiraError as error:
+            yield _failed("Storage", error)
+            return
+        for fault in health.broken_tools:
+            yield Check("Tools", "warning", fault, "The plugin that adds it needs a fix.")
+        yield _storage(health)
 
 
 def _log_in(shell: SshShell) -> Generator[Check, None, bool]:
@@ -182,6 +190,25 @@ def _bridge_checks(info: SiteInfo) -> Iterator[Check]:
         "may write and run playbooks" if info.user.can_manage else "may run playbooks, but not write them"
     )
     yield Check("User", "ok", f"{info.user.login} {rights}")
+
+
+def _storage(health: Health) -> Check:
+    if health.newer:
+        detail = "A newer bridge stored this site's playbooks, so this one only reads them."
+        return Check("Storage", "failed", detail, "Update respira-tui.", "respira_schema_newer")
+    if health.cannot_create:
+        detail = f"The bridge cannot create its tables. {health.cannot_create}"
+        fix = "Give the site's database user the CREATE privilege."
+        return Check("Storage", "failed", detail, fix, "respira_cannot_create_tables")
+    if health.missing_tables and health.used:
+        detail = f"Tables are gone, with what they held: {', '.join(health.missing_tables)}."
+        fix = (
+            "Import them if you have them. Otherwise `respira-tui install` or the next write makes new ones."
+        )
+        return Check("Storage", "warning", detail, fix)
+    return Check(
+        "Storage", "ok", "the tables are there" if health.used else "the first write makes the tables"
+    )
 
 
 def _failed(name: str, error: RespiraError) -> Check:

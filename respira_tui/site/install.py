@@ -22,13 +22,15 @@ class Installed:
 
 
 def install(site: "Site") -> Installed:
-    """Install or update the bridge, and activate it. Over REST, only confirm that it is up to date."""
+    """Install or update the bridge, and activate it. Over REST, only repair its tables."""
     if isinstance(site.connection, PipeConnection):
         reply = site.connection.install()
         site.known_info = None
         return Installed(reply["version"], reply["previous"], reply["folder"])
     try:
         if site.info.bridge == __version__:
+            if site.info.user.can_manage:
+                site.repair()
             return Installed(__version__, __version__, "")
     except RespiraError as error:
         if error.code not in ("respira_bridge_missing", "respira_protocol_mismatch"):

@@ -40,6 +40,14 @@ class SiteInfo(Model):
         return "No plugin here offers an Ability." if self.user.can_manage else "No Ability is opted in."
 
 
+class Health(Model):
+    used: bool = False  # whether the site has ever stored anything
+    newer: bool = False  # a later bridge stored it
+    missing_tables: list[str] = []
+    cannot_create: str = ""  # the database's reason
+    broken_tools: list[str] = []  # what is wrong with each
+
+
 class Ability(Model):
     """Another plugin's Ability. Its marks are its author's word, and None where that is silent."""
 

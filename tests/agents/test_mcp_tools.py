@@ -45,7 +45,7 @@ async def test_a_playbook_shadows_no_tool(wordpress, site):
         """add_filter( 'respira_tui_tools', fn ( $tools ) => array_merge( $tools, array(
             new RespiraTui\\Tools\\Tool( array( 'name' => 'playbook_event-announce', 'label' => 'Theirs',
                 'group' => 'X', 'description' => '', 'args' => (object) array(), 'result' => (object) array(),
-                'read' => fn () => 'theirs' ) ) ) ) );""",
+                'capability' => 'edit_posts', 'read' => fn () => 'theirs' ) ) ) ) );""",
     )
     site.create(ANNOUNCE)
     site.create(playbook("respira-list-posts", step("list_pages")))
@@ -84,7 +84,7 @@ async def test_a_result_that_breaks_its_schema_still_arrives(wordpress, site):
         "liar",
         """add_filter( 'respira_tui_tools', fn ( $tools ) => array_merge( $tools, array(
             new RespiraTui\\Tools\\Tool( array( 'name' => 'respira_liar', 'label' => 'Liar', 'group' => 'X',
-                'description' => '', 'args' => (object) array(),
+                'description' => '', 'args' => (object) array(), 'capability' => 'edit_posts',
                 'result' => (object) array( 'type' => 'integer' ), 'read' => fn () => 'seven' ) ) ) ) );""",
     )
     site.create(playbook("ask", step("liar", "n"), returns={"n": "{{n}}"}))

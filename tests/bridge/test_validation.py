@@ -225,6 +225,7 @@ def test_a_plugin_adds_a_tool(wordpress, site):
         add_filter( 'respira_tui_tools', fn( $tools ) => array( ...$tools, new RespiraTui\\Tools\\Tool( array(
             'name' => 'acme_stock', 'label' => 'Stock', 'group' => 'Acme', 'description' => 'Counts.',
             'args' => Shape::record( array() ), 'result' => Shape::integer(), 'read' => fn() => 7,
+            'capability' => 'edit_posts',
         ) ) ) );""",
     )
     assert run(site, {"tool": "acme_stock", "args": {}, "capture": "stock"}).result == {"stock": 7}

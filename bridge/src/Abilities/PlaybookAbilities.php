@@ -7,9 +7,11 @@ use RespiraTui\Api\Request;
 use RespiraTui\Api\Router;
 use RespiraTui\Json;
 use RespiraTui\Playbooks\Store;
+use RespiraTui\Plugin;
 use RespiraTui\Refusal;
 use RespiraTui\Tools\Tool;
 use stdClass;
+use Throwable;
 use WP_Error;
 
 /** Each playbook as a WordPress Ability (6.9 and later). */
@@ -40,7 +42,7 @@ final class PlaybookAbilities {
 	public static function register(): void {
 		foreach ( self::$left_out ? array() : Store::all() as $playbook ) {
 			if ( ! wp_has_ability( $playbook->ability_id ) ) {
-				wp_register_ability( $playbook->ability_id, self::describe( $playbook ) );
+				Plugin::contain( static fn() => wp_register_ability( $playbook->ability_id, self::describe( $playbook ) ) );
 			}
 		}
 	}
@@ -85,8 +87,8 @@ final class PlaybookAbilities {
 		try {
 			$run = Router::dispatch( new Request( 'POST', '/runs', $body, 'ability' ) );
 			Refusal::unless_succeeded( $run );
-		} catch ( Refusal $refusal ) {
-			return $refusal->to_wp_error();
+		} catch ( Throwable $error ) {
+			return Refusal::from( $error )->to_wp_error();
 		}
 		$result = (array) $run['result'];
 		return $result + array( self::session_key( $result ) => $run['session_id'] );

@@ -24,7 +24,7 @@ final class Frame {
 
 	/** @param mixed $decoded */
 	public static function envelope( $decoded ): stdClass {
-		if ( $decoded instanceof stdClass && isset( $decoded->protocol ) && Plugin::PROTOCOL !== $decoded->protocol ) {
+		if ( $decoded instanceof stdClass && isset( $decoded->protocol ) && ! in_array( $decoded->protocol, range( 1, Plugin::PROTOCOL ), true ) ) {
 			throw new Refusal(
 				'respira_protocol_mismatch',
 				'The site has version ' . Plugin::VERSION . ' of the bridge, which this client cannot talk to.',

@@ -5,6 +5,7 @@ namespace RespiraTui\Api;
 
 use RespiraTui\Plugin;
 use RespiraTui\Refusal;
+use RespiraTui\Storage\Tables;
 
 /** Writes the bridge that the client brought along into the plugins folder, and activates it. */
 final class Installer {
@@ -32,6 +33,7 @@ final class Installer {
 		$this->replace( dirname( $main ) );
 		wp_clean_plugins_cache( false );
 		Refusal::unless_error( activate_plugin( self::MAIN ) );
+		Tables::repair();
 		return new Reply( 200, array( 'version' => Plugin::VERSION, 'previous' => $previous, 'folder' => dirname( $main ) ) );
 	}
 

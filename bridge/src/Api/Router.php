@@ -4,6 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\Api;
 
 use RespiraTui\Refusal;
+use RespiraTui\Storage\Tables;
 use RespiraTui\Tools\Catalogue;
 use RespiraTui\Tools\MetaIndex;
 use Throwable;
@@ -19,6 +20,8 @@ final class Router {
 		'GET /site'                 => array( self::RUN, SiteRoutes::class, 'site' ),
 		'GET /catalogue'            => array( self::RUN, SiteRoutes::class, 'catalogue' ),
 		'GET /pulse'                => array( self::RUN, SiteRoutes::class, 'pulse' ),
+		'GET /health'               => array( self::RUN, HealthRoutes::class, 'check' ),
+		'POST /repair'              => array( self::WRITE, HealthRoutes::class, 'repair' ),
 		'GET /search'               => array( self::RUN, SiteRoutes::class, 'search' ),
 		'GET /playbooks'            => array( self::RUN, PlaybookRoutes::class, 'list' ),
 		'POST /playbooks'           => array( self::WRITE, PlaybookRoutes::class, 'create' ),
@@ -66,6 +69,7 @@ final class Router {
 			throw new Refusal( 'respira_no_route', "The bridge has no $request->method $request->path.", 404, 'Update it with `respira-tui install`.' );
 		}
 		Refusal::unless_allowed( self::ACTIONS[ $route[0] ] ?? 'use playbooks', $route[0] );
+		Tables::forget();
 		Catalogue::forget();
 		MetaIndex::forget();
 		return array( $route[1], $route[2] )( $request, ...$id );

@@ -15,7 +15,7 @@ use stdClass;
 final class Store {
 	/** @return stdClass[] */
 	public static function summaries(): array {
-		$rows = Tables::exist() ? Db::rows( 'SELECT * FROM ' . Tables::name( 'playbooks' ) . ' ORDER BY id' ) : array();
+		$rows = self::exists() ? Db::rows( 'SELECT * FROM ' . Tables::name( 'playbooks' ) . ' ORDER BY id' ) : array();
 		return array_map( array( self::class, 'summary' ), $rows );
 	}
 
@@ -35,7 +35,7 @@ final class Store {
 
 	/** @return string[] */
 	public static function ids( int $most ): array {
-		return Tables::exist() ? Db::column( 'SELECT id FROM ' . Tables::name( 'playbooks' ) . " ORDER BY id LIMIT $most" ) : array();
+		return self::exists() ? Db::column( 'SELECT id FROM ' . Tables::name( 'playbooks' ) . " ORDER BY id LIMIT $most" ) : array();
 	}
 
 	public static function find( string $id ): ?stdClass {
@@ -54,7 +54,8 @@ final class Store {
 	/** @return stdClass[] Newest first. Those of a deleted playbook stay, as its sessions refer to them. */
 	public static function versions( string $id ): array {
 		$table = Tables::name( 'versions' );
-		$rows  = Tables::exist() && self::is_id( $id ) ? Db::rows( "SELECT version, saved FROM $table WHERE playbook = '$id' ORDER BY version DESC" ) : array();
+		$sql   = "SELECT version, saved FROM $table WHERE playbook = '$id' ORDER BY version DESC";
+		$rows  = Tables::exist( 'versions' ) && self::is_id( $id ) ? Db::rows( $sql ) : array();
 		if ( ! $rows ) {
 			self::get( $id );
 		}
@@ -95,13 +96,15 @@ final class Store {
 
 	public static function count_invocations( string $id, int $count ): void {
 		$set = "invocation_count = invocation_count + $count, last_invoked_at = " . time();
-		Db::run( 'UPDATE ' . Tables::name( 'playbooks' ) . " SET $set WHERE id = " . Db::quote( $id ) );
+		if ( self::exists() ) {
+			Db::run( 'UPDATE ' . Tables::name( 'playbooks' ) . " SET $set WHERE id = " . Db::quote( $id ) );
+		}
 	}
 
 	/** @return array{playbooks: string, definitions: string} Both change when a playbook does, and the first also when one runs. */
 	public static function stamps(): array {
 		$columns = "CONCAT(id, ' ', version) AS saved, invocation_count";
-		$rows    = Tables::exist() ? Db::rows( "SELECT $columns FROM " . Tables::name( 'playbooks' ) . ' ORDER BY id' ) : array();
+		$rows    = self::exists() ? Db::rows( "SELECT $columns FROM " . Tables::name( 'playbooks' ) . ' ORDER BY id' ) : array();
 		$saved   = md5( implode( ',', array_column( $rows, 'saved' ) ) );
 		return array( 'playbooks' => $saved . array_sum( array_column( $rows, 'invocation_count' ) ), 'definitions' => $saved );
 	}
@@ -158,7 +161,7 @@ final class Store {
 	private static function select( string $where ): array {
 		$from      = Tables::name( 'playbooks' ) . ' p JOIN ' . Tables::name( 'versions' ) . ' v ON v.playbook = p.id AND v.version = p.version';
 		$playbooks = array();
-		foreach ( Tables::exist() ? Db::rows( "SELECT p.*, v.saved FROM $from WHERE $where ORDER BY p.id" ) : array() as $row ) {
+		foreach ( self::exists() ? Db::rows( "SELECT p.*, v.saved FROM $from WHERE $where ORDER BY p.id" ) : array() as $row ) {
 			$saved                   = Json::decode( $row['saved'] );
 			$playbook                = self::summary( $row );
 			$playbook->definition    = $saved->definition;
@@ -179,6 +182,10 @@ final class Store {
 			'last_invoked_at'  => Json::time( (int) $row['last_invoked_at'] ),
 		);
 		return (object) array_merge( $names, (array) Json::decode( $row['summary'] ), $counts );
+	}
+
+	private static function exists(): bool {
+		return Tables::exist( 'playbooks', 'versions' );
 	}
 
 	private static function is_id( string $id ): bool {

@@ -28,20 +28,30 @@ final class Tables {
 			size int NOT NULL, data longtext NOT NULL, PRIMARY KEY (session, seq), KEY object (session, kind, object, seq, shown, undone, size), KEY run (run)',
 	);
 
+	/** @var array<string, array{schema: int, missing: string[]}> What this request has found, by the name of a site's log. */
+	private static array $found = array();
+
 	public static function name( string $table ): string {
 		return $GLOBALS['wpdb']->get_blog_prefix( SiteLock::blog() ) . 'respira_tui_' . $table;
 	}
 
-	public static function exist(): bool {
-		return self::stored_schema() > 0;
+	/** A copy or an import can take tables away between two requests of one process. */
+	public static function forget(): void {
+		self::$found = array();
 	}
 
+	/** @param string ...$tables Those of the sessions, unless any are named. */
+	public static function exist( string ...$tables ): bool {
+		return ! array_intersect( $tables ?: array( 'sessions', 'log' ), self::state()['missing'] );
+	}
+
+	/** Whether the sessions may be written to as they are. */
 	public static function writable(): bool {
-		return self::exist() && self::stored_schema() <= self::SCHEMA;
+		return self::exist() && self::state()['schema'] <= self::SCHEMA;
 	}
 
 	public static function prepare_for_writing(): void {
-		$stored = self::stored_schema();
+		$stored = self::state()['schema'];
 		if ( $stored > self::SCHEMA ) {
 			throw new Refusal(
 				'respira_schema_newer',
@@ -50,21 +60,104 @@ final class Tables {
 				'Update respira-tui, then run `respira-tui install` if the site has the plugin.'
 			);
 		}
-		if ( self::SCHEMA === $stored ) {
-			return;
+		if ( self::SCHEMA !== $stored || self::state()['missing'] ) {
+			SiteLock::with( static fn() => self::complete() );
 		}
-		SiteLock::with(
-			static function (): void {
-				global $wpdb;
-				foreach ( self::COLUMNS as $table => $columns ) {
-					Db::run( 'CREATE TABLE IF NOT EXISTS ' . self::name( $table ) . " ($columns) " . $wpdb->get_charset_collate() );
-				}
-				update_option( self::OPTION, self::SCHEMA, false );
-			}
+	}
+
+	/** Makes no tables for a site that has never stored anything. */
+	public static function repair(): void {
+		if ( self::is_used() && self::state()['schema'] <= self::SCHEMA ) {
+			self::prepare_for_writing();
+		}
+	}
+
+	public static function describe(): array {
+		$missing = array_map( array( self::class, 'name' ), self::state()['missing'] );
+		return array(
+			'used'           => self::is_used(),
+			'newer'          => self::state()['schema'] > self::SCHEMA,
+			'missing_tables' => $missing,
+			'cannot_create'  => $missing ? self::why_not_creatable( $missing[0] ) : '',
 		);
 	}
 
-	private static function stored_schema(): int {
-		return (int) get_option( self::OPTION, 0 );
+	private static function is_used(): bool {
+		return self::state()['schema'] || count( self::state()['missing'] ) < count( self::COLUMNS );
+	}
+
+	/** Needs the lock. */
+	private static function complete(): void {
+		// Another process may have done it during the wait.
+		self::forget();
+		$missing = self::state()['missing'];
+		self::drop_orphans( $missing );
+		try {
+			foreach ( $missing as $table ) {
+				$columns = self::COLUMNS[ $table ];
+				Db::run( 'CREATE TABLE IF NOT EXISTS ' . self::name( $table ) . " ($columns) " . $GLOBALS['wpdb']->get_charset_collate() );
+			}
+		} catch ( Refusal $refusal ) {
+			$hint = 'Give the site\'s database user the CREATE privilege.';
+			throw new Refusal( 'respira_cannot_create_tables', "The bridge cannot create its tables. {$refusal->getMessage()}", 500, $hint );
+		}
+		if ( self::state()['schema'] < self::SCHEMA ) {
+			// An import leaves the object cache with the value from before it.
+			wp_cache_delete( self::OPTION, 'options' );
+			update_option( self::OPTION, self::SCHEMA, false );
+		}
+		self::forget();
+	}
+
+	/**
+	 * What is left of a pair of tables must not be taken to belong to the new, empty one.
+	 *
+	 * @param string[] $missing
+	 */
+	private static function drop_orphans( array $missing ): void {
+		$remedies = array(
+			// New sessions would get the old ones' numbers, and undo their entries.
+			array( 'sessions', 'log', 'DELETE FROM %s' ),
+			// They would claim to have nothing to restore. Void, their ids still never run twice.
+			array( 'log', 'sessions', "UPDATE %s SET kind = 'void', status = 'cancelled', pinned = 0" ),
+			// Their ids would be taken, with no definition to show for it.
+			array( 'versions', 'playbooks', 'DELETE FROM %s' ),
+		);
+		foreach ( $remedies as list( $gone, $left, $sql ) ) {
+			if ( in_array( $gone, $missing, true ) && ! in_array( $left, $missing, true ) ) {
+				Db::run( sprintf( $sql, self::name( $left ) ) );
+			}
+		}
+	}
+
+	/** The database checks rights before it finds that a column is named twice, so this asks without making anything. */
+	private static function why_not_creatable( string $table ): string {
+		try {
+			Db::is_sqlite() || Db::run( "CREATE TABLE $table (respira_probe int, respira_probe int)" );
+		} catch ( Refusal $refusal ) {
+			return false === strpos( $refusal->getMessage(), 'respira_probe' ) ? $refusal->getMessage() : '';
+		}
+		return '';
+	}
+
+	/** @return array{schema: int, missing: string[]} */
+	private static function state(): array {
+		return self::$found[ self::name( 'log' ) ] ??= self::look();
+	}
+
+	/** The query that reads the option also names every table, so a sound site pays for no second one. */
+	private static function look(): array {
+		$tables = array_keys( self::COLUMNS );
+		$names  = array_map( array( self::class, 'name' ), $tables );
+		$option = 'SELECT option_value FROM ' . $GLOBALS['wpdb']->get_blog_prefix( SiteLock::blog() ) . "options WHERE option_name = '" . self::OPTION . "'";
+		try {
+			$schema = Db::value( "$option AND NOT EXISTS (SELECT 1 FROM " . implode( ', ', $names ) . ' WHERE 1 = 0)' );
+			return array( 'schema' => (int) $schema, 'missing' => array() );
+		} catch ( Refusal $refusal ) {
+			// Only the database's own list shows that a table is gone, and not just out of reach.
+			$present = array_map( 'strtolower', Db::column( "SHOW TABLES LIKE '" . self::name( '%' ) . "'" ) );
+			$is_gone = static fn( string $table ): bool => ! in_array( strtolower( self::name( $table ) ), $present, true );
+			return array( 'schema' => (int) Db::value( $option ), 'missing' => array_values( array_filter( $tables, $is_gone ) ) );
+		}
 	}
 }

@@ -48,10 +48,13 @@ final class Catalogue {
 	private static array $tools = array();
 	/** @var string[] The providers whose tools are not built yet. */
 	private static array $waiting = self::PROVIDERS;
+	/** @var array<string, string> Why each tool with a bad spec is refused, by its name. */
+	private static array $broken = array();
 
 	/** Schemas name the site's post types and taxonomies, so each request builds them anew. */
 	public static function forget(): void {
 		self::$tools   = array();
+		self::$broken  = array();
 		self::$waiting = self::PROVIDERS;
 	}
 
@@ -61,12 +64,21 @@ final class Catalogue {
 		return self::$tools;
 	}
 
+	/** @return array<string, string> */
+	public static function broken(): array {
+		self::build_until( null );
+		return self::$broken;
+	}
+
 	public static function get( string $name ): Tool {
 		// The filter is given every tool, and may replace any.
 		self::build_until( has_filter( self::FILTER ) ? null : $name );
 		$tool = self::$tools[ $name ] ?? null;
 		if ( $tool ) {
 			return $tool;
+		}
+		if ( isset( self::$broken[ $name ] ) ) {
+			throw new Refusal( 'respira_tool_invalid', self::$broken[ $name ], 400, 'The plugin that adds it needs a fix.' );
 		}
 		if ( self::is_destructive( $name ) ) {
 			$data = array( 'destructive_tools' => array( $name ) );
@@ -89,9 +101,10 @@ final class Catalogue {
 	public static function describe(): array {
 		$deleting = preg_filter( '/^/', 'respira_delete_', self::DELETABLE );
 		$refused  = array_merge( $deleting, array( 'respira_restore_snapshot', 'respira_restore_session', 'respira_apply_builder_patch' ) );
+		$reasons  = array_combine( $refused, array_map( array( self::class, 'reason' ), $refused ) ) + self::broken();
 		return array(
 			'tools'   => array_values( array_map( static fn( Tool $tool ): array => $tool->describe(), self::all() ) ),
-			'refused' => array_map( static fn( string $name ): array => array( 'name' => $name, 'reason' => self::reason( $name ) ), $refused ),
+			'refused' => array_map( static fn( string $name, string $reason ): array => compact( 'name', 'reason' ), array_keys( $reasons ), $reasons ),
 			'filters' => Filters::describe(),
 		);
 	}
@@ -99,13 +112,30 @@ final class Catalogue {
 	/** Most runs need only the first provider's tools. */
 	private static function build_until( ?string $name ): void {
 		while ( self::$waiting && ! isset( self::$tools[ $name ?? '' ] ) ) {
-			self::$tools += array_column( self::$waiting[0]::tools(), null, 'name' );
+			self::$tools += self::sound( self::$waiting[0]::tools() );
 			array_shift( self::$waiting );
 			if ( ! self::$waiting ) {
 				$allowed     = static fn( $tool ): bool => $tool instanceof Tool && ! self::is_destructive( $tool->name );
-				self::$tools = array_column( array_filter( (array) apply_filters( self::FILTER, array_values( self::$tools ) ), $allowed ), null, 'name' );
+				self::$tools = self::sound( array_filter( (array) apply_filters( self::FILTER, array_values( self::$tools ) ), $allowed ) );
 			}
 		}
+	}
+
+	/**
+	 * A bad tool takes the one that it replaces with it: it may have been meant to narrow who can use that.
+	 *
+	 * @param Tool[] $tools
+	 * @return array<string, Tool>
+	 */
+	private static function sound( array $tools ): array {
+		$named = array_column( $tools, null, 'name' );
+		foreach ( $named as $name => $tool ) {
+			if ( '' !== $tool->fault() ) {
+				self::$broken[ $name ] = "The tool \"$name\" cannot be used. {$tool->fault()}";
+				unset( $named[ $name ] );
+			}
+		}
+		return $named;
 	}
 
 	private static function is_destructive( string $name ): bool {

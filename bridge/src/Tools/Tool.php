@@ -8,18 +8,23 @@ use RespiraTui\Playbooks\Checker;
 use RespiraTui\Playbooks\Problems;
 use RespiraTui\Refusal;
 use RespiraTui\Runs\Execution;
+use RespiraTui\Suggest;
 use stdClass;
+use TypeError;
 
 /** A tool is data: a name, schemas, a capability, and a function that reads or one that plans a write. */
 final class Tool {
-	public string $name;
+	private const REQUIRED = array( 'name', 'label', 'group', 'description', 'args', 'result', 'capability' );
+	private const OPTIONAL = array( 'plain', 'aliases', 'takes_unknown', 'read', 'plan', 'result_for', 'args_for', 'check' );
+
+	public string $name = '';
 	public string $label;
 	public string $group;
 	public string $description;
 	public stdClass $args;
 	public stdClass $result;
 	/** Checked before the tool is called; the tool itself checks each object. */
-	public string $capability = 'edit_posts';
+	public string $capability;
 	/** Whether plain Respira has it. */
 	public bool $plain = true;
 	/** @var array<string, string> Other names for arguments. Each also answers to its camelCase spelling. */
@@ -38,11 +43,21 @@ final class Tool {
 	/** @var ?callable(array, Problems, string, stdClass): void Further checks at save time, given the arguments' pointer and the playbook. */
 	private $check;
 
-	/** @param array $spec A value for each property above that has no default, and `read` or `plan`. */
+	private string $fault;
+
+	/**
+	 * A bad spec throws nothing here, where that would cost other plugins their tools. The catalogue refuses the tool.
+	 *
+	 * @param array $spec The required keys, and `read` or `plan`.
+	 */
 	public function __construct( array $spec ) {
-		foreach ( $spec as $property => $value ) {
-			$this->$property = $value;
-		}
+		$this->name  = is_string( $spec['name'] ?? null ) ? $spec['name'] : '';
+		$this->fault = $this->take( $spec );
+	}
+
+	/** What is wrong with its spec; empty where nothing is. */
+	public function fault(): string {
+		return $this->fault;
 	}
 
 	/**
@@ -132,5 +147,27 @@ final class Tool {
 			'allowed'    => current_user_can( $this->capability ),
 		);
 		return array_intersect_key( get_object_vars( $this ), $shown ) + $marks + array( 'aliases' => (object) $this->aliases );
+	}
+
+	/** @return string The spec's first fault, if it has one. */
+	private function take( array $spec ): string {
+		$keys    = array_merge( self::REQUIRED, self::OPTIONAL );
+		$unknown = array_values( array_diff( array_keys( $spec ), $keys ) );
+		if ( $unknown ) {
+			return trim( "It has the unknown key \"$unknown[0]\". " . Suggest::hint( (string) $unknown[0], $keys ) );
+		}
+		foreach ( $spec as $key => $value ) {
+			try {
+				$this->$key = $value;
+			} catch ( TypeError $error ) {
+				return "Its \"$key\" has the wrong type.";
+			}
+		}
+		foreach ( self::REQUIRED as $key ) {
+			if ( ! isset( $this->$key ) || ( '' === $this->$key && in_array( $key, array( 'name', 'capability' ), true ) ) ) {
+				return "It lacks the key \"$key\".";
+			}
+		}
+		return $this->read || $this->plan ? '' : 'It lacks the key "read" or "plan".';
 	}
 }

@@ -48,10 +48,13 @@ final class Door {
 	 * On errors too: the client sends a write again unless its answer has the call's id.
 	 *
 	 * @param mixed $response
+	 * @param mixed $server
+	 * @param mixed $request Plugins apply this filter too, not always with core's arguments.
 	 * @return mixed
 	 */
-	public static function add_headers( $response, WP_REST_Server $server, WP_REST_Request $request ) {
-		if ( ! $response instanceof WP_HTTP_Response || ! preg_match( '#^/respira/v[12]/#i', $request->get_route() ) ) {
+	public static function add_headers( $response, $server = null, $request = null ) {
+		$route = $request instanceof WP_REST_Request ? (string) $request->get_route() : '';
+		if ( ! $response instanceof WP_HTTP_Response || ! preg_match( '#^/respira/v[12]/#i', $route ) ) {
 			return $response;
 		}
 		$response->header( 'X-Respira-Plugin-Version', Plugin::VERSION );

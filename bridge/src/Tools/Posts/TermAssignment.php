@@ -29,7 +29,13 @@ final class TermAssignment {
 			Refusal::unless_allowed( "assign $name", $taxonomy->cap->assign_terms );
 			$find                 = static fn( $reference ) => self::resolve( $taxonomy, $reference, $args['create_missing_terms'] ?? false );
 			$this->terms[ $name ] = array_map( $find, array_filter( $references, static fn( $reference ): bool => '' !== trim( (string) $reference ) ) );
+			array_map( array( self::class, 'require_right' ), array_filter( $this->terms[ $name ], 'is_object' ) );
 		}
+	}
+
+	/** A site can keep single terms from people who may use their taxonomy. */
+	public static function require_right( WP_Term $term ): void {
+		Refusal::unless_allowed( 'assign "' . Html::to_text( $term->name ) . '"', 'assign_term', $term->term_id );
 	}
 
 	/** @return int[] So that a new post is not first given the default category. */
@@ -70,6 +76,10 @@ final class TermAssignment {
 			foreach ( $terms as $term ) {
 				$term  = is_string( $term ) ? ( Terms::find( $taxonomy, $term ) ?? $term ) : $term;
 				$ids[] = $term->term_id ?? (int) Writes::saved( wp_insert_term( wp_slash( Html::escape_name( $term ) ), $taxonomy ) )['term_id'];
+			}
+			// Those that were named only by text have an id now.
+			foreach ( array_intersect_key( $ids, array_filter( array_values( $terms ), 'is_string' ) ) as $id ) {
+				self::require_right( get_term( $id, $taxonomy ) );
 			}
 			Refusal::unless_error( wp_set_object_terms( $post_id, array_unique( $ids ), $taxonomy, $this->append ) );
 		}
