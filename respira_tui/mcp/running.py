@@ -5,6 +5,7 @@ from functools import partial
 from respira_tui.mcp import outcomes, schemas
 from respira_tui.mcp.tool import AgentTool, Call, Outcome
 from respira_tui.playbook.models import Playbook, Schema, Tool
+from respira_tui.playbook.typed_secrets import input_schema
 from respira_tui.site.uploads import with_inline_files
 
 _REACH_OUT = (
@@ -39,7 +40,7 @@ def playbook_tool(playbook: Playbook, name: str, catalogue: dict[str, Tool]) -> 
         name,
         playbook.label,
         playbook.description or playbook.label,
-        schemas.input_schema(playbook.definition.get("input_schema", {})),
+        schemas.input_schema(input_schema(playbook)),
         partial(_run, playbook, output),
         output,
         writes=playbook.writes,

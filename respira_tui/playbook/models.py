@@ -48,6 +48,7 @@ class Analysis(Model):
     schemas: list[Schema] = []  # each once, however many steps share it
     steps: list[StepScope] = []
     extensions: list[Problem] = []  # where the playbook goes beyond plain Respira
+    secret_values: list[str] = []  # pointers to the secrets that are written into it
 
 
 class PlaybookSummary(Model):
@@ -65,6 +66,8 @@ class Playbook(PlaybookSummary):
     definition: Definition
     output_schema: Schema = {}
     writes: bool = True
+    secret_inputs: list[str] | None = None  # pointers to their schemas; None from Respira's plugin
+    secret_values: list[str] = []  # pointers; only an administrator reads more than a mask there
     created_by: str = ""
     created_at: datetime | None = None
     updated_by: str = ""

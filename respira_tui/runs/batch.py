@@ -8,6 +8,7 @@ from respira_tui.errors import RespiraError
 from respira_tui.formats import count
 from respira_tui.playbook.models import Playbook
 from respira_tui.playbook.pointers import get_list, get_object
+from respira_tui.playbook.typed_secrets import input_schema
 from respira_tui.runs import resuming
 from respira_tui.runs.checking import check_rows
 from respira_tui.runs.chunks import MOST_ROWS, Parcel, room_for, send_in_chunks
@@ -37,7 +38,7 @@ class Batch:
         """`common` holds values for all rows. So does `usual`, but there a column may take their place."""
         self.site = site
         self.playbook = playbook
-        self.schema = get_object(playbook.definition, "input_schema")
+        self.schema = input_schema(playbook)
         self.rows = Rows(source, self.schema, common, usual)
         self.session_id = ""
         self.remark = ""  # what `plan` found of an earlier batch

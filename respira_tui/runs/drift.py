@@ -8,6 +8,7 @@ from respira_tui.formats import count
 from respira_tui.playbook.differences import Difference, differences
 from respira_tui.playbook.files import read_playbooks
 from respira_tui.playbook.models import Definition
+from respira_tui.playbook.typed_secrets import mask_paths, masked_at
 from respira_tui.runs.fleet import Member
 from respira_tui.site.api import Site
 from respira_tui.site.seen import fingerprint
@@ -74,19 +75,24 @@ class Survey:
 
     def _drift(self, playbook_id: str, files: dict[str, Definition] | None) -> Drift:
         filed = (files or {}).get(playbook_id)
-        forms = {} if filed is None else {fingerprint(filed): Variant([], filed)}
+        # A secret that one site gives only as a mask cannot be said to differ.
+        unread = [path for found in self.found.values() for path in mask_paths(found.get(playbook_id, {}))]
+        forms = {} if filed is None else {fingerprint(masked_at(filed, unread)): Variant([], filed)}
         missing = []
         for name, playbooks in sorted(self.found.items()):
             if (definition := playbooks.get(playbook_id)) is None:
                 missing.append(name)
             else:
-                forms.setdefault(fingerprint(definition), Variant([], definition)).holders.append(name)
+                form = fingerprint(masked_at(definition, unread))
+                forms.setdefault(form, Variant([], definition)).holders.append(name)
         reference, *variants = sorted(
             forms.values(), key=lambda v: (v.definition is not filed, -len(v.holders))
         )
         for variant in variants:
             # As in a fingerprint, the order of the top level does not count.
-            before, after = (dict(sorted(v.definition.items())) for v in (reference, variant))
+            before, after = (
+                dict(sorted(masked_at(v.definition, unread).items())) for v in (reference, variant)
+            )
             variant.differences = differences(before, after)
         return Drift(playbook_id, reference, None if files is None else filed is not None, variants, missing)
 

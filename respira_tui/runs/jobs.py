@@ -9,7 +9,8 @@ from functools import partial
 from respira_tui.errors import RespiraError
 from respira_tui.formats import count, duration
 from respira_tui.playbook.models import Definition, Playbook, Problem, Schema
-from respira_tui.playbook.pointers import get_object, get_text
+from respira_tui.playbook.pointers import get_text
+from respira_tui.playbook.typed_secrets import input_schema, masked_result
 from respira_tui.runs import groups, pushing, resuming
 from respira_tui.runs.batch import Batch
 from respira_tui.runs.fleet import Member, Write
@@ -36,16 +37,16 @@ class Inputs:
         self._reading = threading.Lock()
 
     def of(self, member: Member, playbook: Playbook) -> Args:
-        return groups.own_values(member.saved, _schema(playbook)) | self.given(member, playbook)
+        return groups.own_values(member.saved, input_schema(playbook)) | self.given(member, playbook)
 
     def given(self, member: Member, playbook: Playbook) -> Args:
         if not self.per_site:
             return self.common
         with self._reading:
             # The file is read again only for a site whose playbook has other inputs.
-            if (inputs := repr(_schema(playbook))) not in self._read:
+            if (inputs := repr(input_schema(playbook))) not in self._read:
                 self._read[inputs] = groups.read_site_values(
-                    self.per_site, _schema(playbook), list(self.names)
+                    self.per_site, input_schema(playbook), list(self.names)
                 )
         return self.common | self._read[inputs][member.name]
 
@@ -57,7 +58,7 @@ class PreviewJob:
 
     def __call__(self, site: Site, member: Member) -> None:
         playbook = site.playbook(self.playbook_id)
-        args = with_files(site, _schema(playbook), self.inputs.of(member, playbook), preview=True)
+        args = with_files(site, input_schema(playbook), self.inputs.of(member, playbook), preview=True)
         preview = site.preview(playbook.id, args)
         if preview.error:
             raise RespiraError(**preview.error.model_dump())
@@ -77,10 +78,10 @@ class RunJob:
         args = self.inputs.of(member, playbook)
         if self.resume and self._has_run(site, member):
             return None
-        unsent = with_files(site, _schema(playbook), args, preview=True)
+        unsent = with_files(site, input_schema(playbook), args, preview=True)
         _refuse(site.check_rows(playbook.id, [unsent]), "respira_invalid_input")
         member.interrupt = partial(site.cancel, self.session_id)
-        return lambda: self._run(site, member, with_files(site, _schema(playbook), args))
+        return lambda: self._run(site, member, input_schema(playbook), args)
 
     def _has_run(self, site: Site, member: Member) -> bool:
         if (session := resuming.find_session(site, self.session_id)) is None:
@@ -101,7 +102,8 @@ class RunJob:
             )
         return False
 
-    def _run(self, site: Site, member: Member, args: Args) -> None:
+    def _run(self, site: Site, member: Member, schema: Schema, args: Args) -> None:
+        args = with_files(site, schema, args)
         member.session_id = self.session_id
         run_id = new_id() if self.resume else self.session_id
         run = site.run(self.playbook_id, args, run_id=run_id, session_id=self.session_id)
@@ -110,7 +112,7 @@ class RunJob:
             raise RespiraError(**run.error.model_dump())
         lasting = sum(effect.count for effect in run.effects)
         remark = f"; {lasting:,} cannot be undone" if lasting else ""
-        member.end("succeeded", f"ran in {duration(run.ms)}{remark}", run.result)
+        member.end("succeeded", f"ran in {duration(run.ms)}{remark}", masked_result(schema, args, run.result))
 
 
 @dataclass
@@ -124,7 +126,7 @@ class BatchJob:
 
     def __call__(self, site: Site, member: Member) -> Write | None:
         playbook = site.playbook(self.playbook_id)
-        usual = groups.own_values(member.saved, _schema(playbook))
+        usual = groups.own_values(member.saved, input_schema(playbook))
         batch = Batch(site, playbook, self.source, self.inputs.given(member, playbook), usual)
         batch.check()
         if not self.session_id:
@@ -234,10 +236,6 @@ class RestoreJob:
 def batch_bookmark(group: str, playbook_id: str, source: Source) -> resuming.Bookmark:
     """It stays until the file has run on every site, so that those that are done are not done again."""
     return resuming.Bookmark(["group", group, playbook_id], source)
-
-
-def _schema(playbook: Playbook) -> Schema:
-    return get_object(playbook.definition, "input_schema")
 
 
 def _raise_first(outcomes: Sequence[object]) -> None:

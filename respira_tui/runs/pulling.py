@@ -6,13 +6,15 @@ from typing import TYPE_CHECKING
 
 from respira_tui.errors import ConnectError, RespiraError
 from respira_tui.playbook.files import format_playbook, read_playbook
+from respira_tui.playbook.pointers import get, strings
+from respira_tui.playbook.typed_secrets import MASK, mask_paths, masked_at, secret_paths
 from respira_tui.site.seen import fingerprint, last_seen, remember
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping
     from pathlib import Path
 
-    from respira_tui.playbook.models import Playbook
+    from respira_tui.playbook.models import Definition, Playbook
     from respira_tui.runs.pushing import Outcome
     from respira_tui.site.api import Site
 
@@ -38,11 +40,18 @@ def pull(site: Site, files: Mapping[Path, Playbook], *, force: bool) -> Iterator
 def _write(site: Site, playbook: Playbook, file: Path, seen: str | None, force: bool) -> str:
     if existed := file.exists():
         try:
-            local = fingerprint(read_playbook(file))
+            filed = read_playbook(file)
         except RespiraError:
-            local = ""
-        if local == fingerprint(playbook.definition):
+            filed = {}
+        local, as_read = fingerprint(filed), masked_at(filed, mask_paths(playbook.definition))
+        if fingerprint(as_read) == fingerprint(playbook.definition):
             return "unchanged"
+        if not force and _would_lose_secrets(filed, playbook.definition):
+            raise RespiraError(
+                "respira_local_edits",
+                "It has secrets that this user reads only as masks, so it was left alone.",
+                hint="Pull as an administrator, or into another folder with --dir.",
+            )
         # A file that equals a version on the site holds nothing that could be lost.
         if not (
             force
@@ -57,3 +66,10 @@ def _write(site: Site, playbook: Playbook, file: Path, seen: str | None, force: 
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text(format_playbook(playbook.definition), encoding="utf-8")
     return "updated" if existed else "created"
+
+
+def _would_lose_secrets(filed: Definition, pulled: Definition) -> bool:
+    if not (masks := mask_paths(pulled)):
+        return False
+    places = [*masks, *secret_paths(filed, lambda _: None)]
+    return any(text != MASK for path in places for _, text in strings(get(filed, path)))

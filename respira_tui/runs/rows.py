@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from respira_tui.playbook.models import Schema
-from respira_tui.playbook.pointers import MISSING, get_object
+from respira_tui.playbook.pointers import MISSING, get
 from respira_tui.playbook.schema import is_secret
+from respira_tui.playbook.typed_secrets import is_telling, masked, masked_result
 from respira_tui.runs import text_rows
 from respira_tui.runs.cells import Cells, to_json
 from respira_tui.runs.columns import Columns
@@ -76,6 +77,7 @@ class Rows:
         self.problems: list[RowProblem] = []
         self.problem_count = 0
         self._schema = schema
+        self._has_secrets = _holds_secret(schema)
         self._lock = threading.Lock()
         read, self.unit = _reader(source)
         self._db = sqlite3.connect("", check_same_thread=False)
@@ -111,6 +113,8 @@ class Rows:
         return whole.hexdigest()
 
     def mark(self, row: Row, status: str, outcome: dict[str, Any], *, attempt: int | None = None) -> Row:
+        if self._has_secrets and outcome.get("result"):
+            outcome = outcome | {"result": masked_result(self._schema, row.args, outcome["result"])}
         row = row._replace(status=status, outcome_json=json.dumps(outcome), attempt=attempt or row.attempt)
         query = "UPDATE rows SET status = ?, outcome = ?, attempt = ? WHERE line = ?"
         self._sql(query, row.status, row.outcome_json, row.attempt, row.line)
@@ -122,14 +126,17 @@ class Rows:
     def shown(self, row: Row) -> dict[str, Any]:
         """The values from the row's own columns, without secrets."""
         args = row.args
-        return {name: args[name] for name in self.columns.headings if name in args and not self.hides(name)}
+        given = {name: args[name] for name in self.columns.headings if name in args and not self.hides(name)}
+        # An input that takes any object can have secrets inside it.
+        return {name: masked({}, v) if isinstance(v, dict | list) else v for name, v in given.items()}
 
     def label(self, row: Row) -> str:
         values = (value for value in self.shown(row).values() if not isinstance(value, dict | list))
         return " · ".join(str(value)[:60] for value in values)[:200]
 
     def hides(self, name: str) -> bool:
-        return _holds_secret(get_object(self._schema, "properties", name))
+        rule = get(self._schema, ("properties", name))
+        return is_telling(name) if rule is MISSING else _holds_secret(rule)
 
     def complain(self, line: int, name: str, message: str, hint: str = "") -> None:
         self.problem_count += 1

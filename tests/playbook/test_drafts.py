@@ -48,3 +48,14 @@ def test_typed_secrets_are_left_out_and_templates_kept():
         "/steps/0/args/password",
         "/steps/0/args/keys/0",
     ]
+
+
+def test_telling_names_and_what_the_bridge_has_found_are_left_out():
+    steps = [
+        {"args": {"option": "mail_password", "value": "hunter1"}},
+        {"args": {"meta": {"license_key": "hunter2", "passenger": "Rui", "smtp_auth": "yes"}}},
+    ]
+    definition = {"input_schema": {"properties": {"stripe": {"default": "hunter3"}}}, "steps": steps}
+    kept, _ = without_secrets(definition, lambda step: None, {("default", "hunter3")})
+    assert "hunter" not in str(kept)
+    assert kept["steps"][1]["args"]["meta"] == {"passenger": "Rui", "smtp_auth": "yes"}

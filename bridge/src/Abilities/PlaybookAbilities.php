@@ -6,6 +6,7 @@ namespace RespiraTui\Abilities;
 use RespiraTui\Api\Request;
 use RespiraTui\Api\Router;
 use RespiraTui\Json;
+use RespiraTui\Playbooks\SavedSecrets;
 use RespiraTui\Playbooks\Store;
 use RespiraTui\Plugin;
 use RespiraTui\Refusal;
@@ -65,7 +66,7 @@ final class PlaybookAbilities {
 			'label'               => $playbook->label,
 			'description'         => $playbook->description ?: $playbook->label,
 			'category'            => self::CATEGORY,
-			'input_schema'        => Dialect::input( Json::to_php( $playbook->definition->input_schema ) ) + array( 'default' => array() ),
+			'input_schema'        => Dialect::input( Json::to_php( SavedSecrets::public_schema( $playbook ) ) ) + array( 'default' => array() ),
 			'output_schema'       => array( 'type' => 'object' ) + Dialect::output( $output ),
 			'permission_callback' => static fn(): bool => current_user_can( 'edit_posts' ),
 			'execute_callback'    => static fn( $input = null ) => self::execute( $id, $input ),

@@ -7,6 +7,7 @@ use RespiraTui\Limits;
 use RespiraTui\Playbooks\Analysis;
 use RespiraTui\Playbooks\Inputs;
 use RespiraTui\Playbooks\Problems;
+use RespiraTui\Playbooks\SavedSecrets;
 use RespiraTui\Playbooks\Store;
 use RespiraTui\Refusal;
 use stdClass;
@@ -18,20 +19,22 @@ final class PlaybookRoutes {
 			return Store::summaries();
 		}
 		$ids = $request->list( 'ids', 'string' );
-		return $ids ? Store::some( $ids ) : Store::all();
+		return array_map( array( SavedSecrets::class, 'shown' ), $ids ? Store::some( $ids ) : Store::all() );
 	}
 
 	public static function get( Request $request, string $id ): stdClass {
-		$playbook = Store::get( $id );
+		$playbook = SavedSecrets::shown( Store::saved( $id ) );
 		return $request->flag( 'brief' ) ? (object) array_diff_key( (array) $playbook, array( 'output_schema' => true ) ) : $playbook;
 	}
 
 	public static function create( Request $request ): stdClass {
-		return Store::create( $request->required( 'definition', 'object' ) );
+		$saved = Store::create( $request->required( 'definition', 'object' ) );
+		return SavedSecrets::shown( $saved );
 	}
 
 	public static function replace( Request $request, string $id ): stdClass {
-		return Store::replace( $id, $request->required( 'definition', 'object' ), $request->optional( 'expected_version', 'integer' ) );
+		$saved = Store::replace( $id, $request->required( 'definition', 'object' ), $request->optional( 'expected_version', 'integer' ) );
+		return SavedSecrets::shown( $saved );
 	}
 
 	/** @return array[] A reply for each of the first saves. One that is refused does not hold up the others. */
@@ -50,7 +53,8 @@ final class PlaybookRoutes {
 	}
 
 	public static function update( Request $request, string $id ): stdClass {
-		return Store::update( $id, $request->required( 'changes', 'object' ), $request->optional( 'expected_version', 'integer' ) );
+		$saved = Store::update( $id, $request->required( 'changes', 'object' ), $request->optional( 'expected_version', 'integer' ) );
+		return SavedSecrets::shown( $saved );
 	}
 
 	public static function delete( Request $request, string $id ): array {
@@ -59,7 +63,7 @@ final class PlaybookRoutes {
 	}
 
 	public static function versions( Request $request, string $id ): array {
-		return Store::versions( $id );
+		return SavedSecrets::shown_versions( Store::versions( $id ) );
 	}
 
 	public static function validate( Request $request ): array {
@@ -85,7 +89,7 @@ final class PlaybookRoutes {
 	private static function verdict( stdClass $definition ): array {
 		try {
 			$analysis = new Analysis( $definition );
-			return array( 'problems' => $analysis->problems->found, 'extensions' => $analysis->extensions->found );
+			return array( 'problems' => $analysis->problems_to_save(), 'extensions' => $analysis->extensions->found );
 		} catch ( Refusal $refusal ) {
 			return array( 'problems' => array( array( 'pointer' => '' ) + $refusal->body() ) );
 		}

@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Api;
 
+use RespiraTui\Playbooks\SavedSecrets;
 use RespiraTui\Refusal;
 use RespiraTui\Storage\Tables;
 use RespiraTui\Tools\Catalogue;
@@ -70,8 +71,9 @@ final class Router {
 		}
 		Refusal::unless_allowed( self::ACTIONS[ $route[0] ] ?? 'use playbooks', $route[0] );
 		Tables::forget();
+		SavedSecrets::forget();
 		Catalogue::forget();
 		MetaIndex::forget();
-		return array( $route[1], $route[2] )( $request, ...$id );
+		return SavedSecrets::shown_results( array( $route[1], $route[2] )( $request, ...$id ) );
 	}
 }

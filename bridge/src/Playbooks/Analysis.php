@@ -75,6 +75,11 @@ final class Analysis {
 		$this->problems->refuse( 'respira_playbook_invalid', $lead );
 	}
 
+	/** @return array[] The problems that saving it would meet, which fills in masked secrets. */
+	public function problems_to_save(): array {
+		return ( new Unmasking( $this->definition ) )->amend( $this->problems->found );
+	}
+
 	public function describe(): array {
 		$schemas = array();
 		$places  = array();
@@ -83,10 +88,11 @@ final class Analysis {
 			return $schema ? ( $places[ Json::encode( $schema ) ] ??= array_push( $schemas, $schema ) - 1 ) : null;
 		};
 		$steps    = array_map( static fn( array $step ): array => array_map( $place_of, $step ), $this->steps );
-		return array(
-			'problems'   => $this->problems->found,
+		$secrets  = new DefinitionSecrets( $this->definition, $this->globals['input'] );
+		return $secrets->describe() + array(
+			'problems'   => $this->problems_to_save(),
 			'globals'    => $this->globals,
-			'schemas'    => $schemas,
+			'schemas'    => array_map( array( SavedSecrets::class, 'shown_output' ), $schemas ),
 			'steps'      => $steps,
 			'extensions' => $this->extensions->found,
 		);

@@ -35,6 +35,8 @@ final class Checker {
 	private Problems $problems;
 	private int $mode;
 	private string $noun;
+	/** Whether the value at hand is a secret or part of one, so that no problem may spell out what it could be. */
+	private bool $secret = false;
 
 	/** @param string $noun What the keys are called: input, argument or field. */
 	public function __construct( Problems $problems, int $mode, string $noun ) {
@@ -48,6 +50,10 @@ final class Checker {
 	 * @return mixed The value as the schema wants it.
 	 */
 	public function check( $value, stdClass $schema, string $pointer = '', string $name = 'The value' ) {
+		if ( Secrets::MASK === $value && self::EXACT !== $this->mode && $this->is_secret( $schema ) ) {
+			$this->problems->add( 'masked_secret', $pointer, "$name is only the mask of a secret.", 'Give the real value.' );
+			return $value;
+		}
 		$types = Shape::types( $schema );
 		if ( $value instanceof Unknown ) {
 			$given = Shape::types( $value->schema );
@@ -65,6 +71,8 @@ final class Checker {
 			}
 			$value = $converted;
 		}
+		$outer        = $this->secret;
+		$this->secret = $outer || ( Json::is_container( $value ) && SecretRule::marks( $schema ) );
 		if ( $value instanceof stdClass ) {
 			$value = $this->check_object( $value, $schema, $pointer );
 		} elseif ( is_array( $value ) && ( $schema->items ?? null ) instanceof stdClass ) {
@@ -72,8 +80,12 @@ final class Checker {
 				$value[ $index ] = $this->check( $entry, $schema->items, "$pointer/$index", 'Entry ' . ( $index + 1 ) . " of $name" );
 			}
 		}
+		$this->secret = $outer;
+
 		$fault = Constraints::fault( $value, $schema );
-		if ( null !== $fault ) {
+		if ( null !== $fault && $this->is_secret( $schema ) ) {
+			$this->problems->add( 'invalid_value', $pointer, "$name " . Constraints::fault( $value, $schema, true ) . '.', $schema->description ?? '' );
+		} elseif ( null !== $fault ) {
 			$this->problems->add( 'invalid_value', $pointer, "$name $fault.", ...self::advice( $value, $schema, $pointer ) );
 		}
 		return $this->check_alternatives( $value, $schema, $pointer, $name );
@@ -83,12 +95,15 @@ final class Checker {
 		$properties = (array) ( $schema->properties ?? array() );
 		$checked    = new stdClass();
 		$unknown    = array();
+		$outer      = $this->secret;
 		foreach ( $given as $key => $value ) {
 			$rule = Shape::property( $schema, (string) $key );
 			if ( null === $rule ) {
 				$unknown[] = (string) $key;
 			} elseif ( ! isset( $properties[ $key ] ) || ! $this->is_left_out( $value, $rule ) ) {
+				$this->secret  = $outer || ( self::EXACT !== $this->mode && SecretRule::names( $given, $key ) );
 				$checked->$key = $this->check( $value, $rule, Json::pointer( $pointer, $key ), "\"$key\"" );
+				$this->secret  = $outer;
 			}
 		}
 		foreach ( self::EXACT === $this->mode ? array() : $properties as $key => $rule ) {
@@ -146,8 +161,16 @@ final class Checker {
 		return $passing;
 	}
 
+	private function is_secret( stdClass $schema ): bool {
+		return $this->secret || SecretRule::marks( $schema );
+	}
+
 	/** @param mixed $value */
 	private function is_left_out( $value, stdClass $rule ): bool {
+		// A caller that read the default masked, and sends that back, means the default.
+		if ( Secrets::MASK === $value && self::INPUT === $this->mode && isset( $rule->default ) ) {
+			return true;
+		}
 		if ( self::INPUT !== $this->mode || ( null !== $value && '' !== $value ) ) {
 			return false;
 		}
@@ -237,7 +260,7 @@ final class Checker {
 		$more    = array( 'name' => $key, 'guess_from' => $guess );
 		if ( null !== $guess ) {
 			$more['fixes'] = array( Problems::fix( "Rename \"$guess\" to \"$key\"", 'move', $pointer, null, Json::pointer( $parent, $guess ) ) );
-		} elseif ( isset( $rule->examples[0] ) ) {
+		} elseif ( isset( $rule->examples[0] ) && ! $this->is_secret( $rule ) && ! SecretRule::is_telling( $key ) ) {
 			$more['fixes'] = array( Problems::fix( 'Set it to ' . Json::readable( $rule->examples[0] ), 'add', $pointer, $rule->examples[0] ) );
 		}
 		$hint = null === $guess ? ( $rule->description ?? '' ) : "\"$guess\" was given. Did you mean \"$key\"?";

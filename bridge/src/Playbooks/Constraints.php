@@ -9,10 +9,10 @@ use stdClass;
 /** The JSON Schema keywords that narrow a value of the right type. Messages never repeat the value: it may be a secret. */
 final class Constraints {
 	/** @param mixed $value */
-	public static function fault( $value, stdClass $schema ): ?string {
+	public static function fault( $value, stdClass $schema, bool $secret = false ): ?string {
 		$allowed = property_exists( $schema, 'const' ) ? array( $schema->const ) : ( $schema->enum ?? null );
 		if ( null !== $allowed && ! array_filter( $allowed, static fn( $choice ): bool => Json::same( $choice, $value ) ) ) {
-			return 'must be one of ' . implode( ', ', array_map( array( Json::class, 'readable' ), $allowed ) );
+			return $secret ? 'is none of its allowed values' : 'must be one of ' . implode( ', ', array_map( array( Json::class, 'readable' ), $allowed ) );
 		}
 		if ( is_string( $value ) ) {
 			return self::text_fault( $value, $schema );

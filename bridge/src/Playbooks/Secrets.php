@@ -11,12 +11,9 @@ use stdClass;
 final class Secrets {
 	public const MASK = '••••••';
 
-	private const NAME = '/pass(word(?!less)|wd|phrase)|(^|[^a-z])(pass|pwd|salt|auth)($|[^a-z])|secret(?!ar)|token(?!i[sz])|credential|webhook'
-		. '|(api|access|private|license|licence|activation|consumer|encryption|signing)[^a-z]?key|(?<!meta|sort|field|cache|foreign)[_-]keys?$/i';
-	/** What a telling name such as `smtp_auth` holds when it is only a switch. */
-	private const SWITCHES = array( '0', '1', 'yes', 'no', 'on', 'off', 'true', 'false' );
 	/** A shorter secret is masked only where it stands alone; it would otherwise riddle every text. */
 	private const SHORTEST_IN_TEXT = 4;
+	private const LONGEST_JSON = 65536;
 	private const HASH = '/(\$wp)?\$2[aby]\$\d\d\$[.\/\w]{53}|\$[PH]\$[.\/\w]{31}|\$(argon2id?|generic)\$[\w$=,+\/-]+/';
 
 	/** @var array<string, string> Each secret, in each spelling that a step may give it. */
@@ -27,7 +24,13 @@ final class Secrets {
 	private array $files = array();
 
 	public static function is_secret_name( string $name ): bool {
-		return (bool) preg_match( self::NAME, $name );
+		return SecretRule::is_telling( $name );
+	}
+
+	/** Whether a text has a password hash in it, or is JSON with a secret in it. */
+	public static function are_within( string $text ): bool {
+		$value = false === strpos( $text, '{{' ) ? ( self::as_json( $text ) ?? $text ) : $text;
+		return ! Json::same( ( new self() )->scrub( $value ), $value );
 	}
 
 	/**
@@ -36,16 +39,18 @@ final class Secrets {
 	 * @param mixed $value
 	 */
 	public function learn( $value, stdClass $schema, bool $secret = false ): void {
-		$secret = $secret || ! empty( $schema->writeOnly ) || 'password' === ( $schema->format ?? null );
+		$secret = $secret || SecretRule::marks( $schema );
 		if ( Json::is_container( $value ) ) {
 			foreach ( $value as $key => $entry ) {
-				$named = is_string( $key ) && is_string( $entry ) && self::is_secret_name( $key ) && ! in_array( $entry, self::SWITCHES, true );
+				$named = is_string( $entry ) && SecretRule::names( $value, $key ) && ! SecretRule::is_switch( $entry );
 				$this->learn( $entry, Shape::child( $schema, $key ), $secret || $named );
 			}
 		} elseif ( 'file' === ( $schema->format ?? null ) && is_string( $value ) && FileValue::is_inline( $value ) ) {
 			$this->files[] = $value;
 		} elseif ( $secret && is_scalar( $value ) && ! is_bool( $value ) && '' !== $value ) {
 			$this->add( (string) $value );
+		} elseif ( is_string( $value ) && self::as_json( $value ) ) {
+			$this->learn( self::as_json( $value ), new stdClass() );
 		}
 	}
 
@@ -116,10 +121,29 @@ final class Secrets {
 		}
 		$scrubbed = array();
 		foreach ( $value as $key => $entry ) {
-			$named            = is_string( $key ) && ! empty( $entry ) && ! is_bool( $entry ) && self::is_secret_name( $key );
+			$named            = ! empty( $entry ) && ! is_bool( $entry ) && SecretRule::names( $value, $key );
 			$scrubbed[ $key ] = $named ? self::MASK : $this->scrub( $entry );
 		}
 		return is_array( $value ) ? $scrubbed : (object) $scrubbed;
+	}
+
+	/**
+	 * Masks the learned secrets in texts, and goes by no name.
+	 *
+	 * @param mixed $value
+	 * @return mixed
+	 */
+	public function mask_texts( $value ) {
+		if ( ! Json::is_container( $value ) ) {
+			return is_string( $value ) ? $this->mask( $value ) : $value;
+		}
+		$masked = array_map( array( $this, 'mask_texts' ), (array) $value );
+		return is_array( $value ) ? $masked : (object) $masked;
+	}
+
+	/** @return array|stdClass|null Plugins keep settings as JSON text. A page builder's tree is longer, and no place for keys. */
+	private static function as_json( string $text ) {
+		return strlen( $text ) <= self::LONGEST_JSON && preg_match( '/^\s*(\[\s*)?\{\s*"/', $text ) ? json_decode( $text ) : null;
 	}
 
 	/** WordPress respells a title for its slug and a name for HTML; plugins put values into JSON and addresses. */

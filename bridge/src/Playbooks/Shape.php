@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Playbooks;
 
+use RespiraTui\Json;
 use stdClass;
 
 /** Builds and reads JSON Schemas. */
@@ -13,6 +14,8 @@ final class Shape {
 	/** An argument that is shown as it is typed, such as a term's name. HTML that a template places there becomes its text. */
 	public const PLAIN    = array( 'contentMediaType' => 'text/plain' );
 	public const ADVANCED = array( 'x-advanced' => true );
+	/** The keywords that spell out values. */
+	public const VALUE_KEYWORDS = array( 'default', 'examples', 'enum', 'const' );
 
 	/** @param string|string[]|null $type Null for any. */
 	public static function of( $type, string $description = '', array $more = array() ): stdClass {
@@ -79,11 +82,46 @@ final class Shape {
 		return $schema->items ?? new stdClass();
 	}
 
+	/** @return array<string, array{stdClass, ?string}> The schemas right inside one, by relative pointer, each with its property's name. */
+	public static function children( stdClass $schema ): array {
+		$children = array();
+		self::map_children(
+			$schema,
+			static function ( stdClass $child, string $place, ?string $name ) use ( &$children ): stdClass {
+				$children[ $place ] = array( $child, $name );
+				return $child;
+			}
+		);
+		return $children;
+	}
+
+	/** @param callable(stdClass, string): stdClass $convert Gets a copy of each schema, inner ones first, and its pointer. */
+	public static function map( stdClass $schema, callable $convert, string $pointer = '' ): stdClass {
+		$inner = static fn( stdClass $child, string $place ): stdClass => self::map( $child, $convert, $pointer . $place );
+		return $convert( self::map_children( $schema, $inner ), $pointer );
+	}
+
 	public static function is_plain( stdClass $schema ): bool {
 		return 'text/plain' === ( $schema->contentMediaType ?? null );
 	}
 
 	public static function is_html( stdClass $schema ): bool {
 		return 'text/html' === ( $schema->contentMediaType ?? null );
+	}
+
+	private static function map_children( stdClass $schema, callable $convert ): stdClass {
+		$copy = clone $schema;
+		foreach ( $schema as $keyword => $value ) {
+			if ( $value instanceof stdClass && in_array( $keyword, array( 'items', 'not', 'additionalProperties' ), true ) ) {
+				$copy->$keyword = $convert( $value, "/$keyword", null );
+			} elseif ( in_array( $keyword, array( 'properties', 'patternProperties', 'anyOf', 'oneOf', 'allOf' ), true ) ) {
+				$children = (array) $value;
+				foreach ( array_filter( $children, 'is_object' ) as $key => $child ) {
+					$children[ $key ] = $convert( $child, Json::pointer( "/$keyword", $key ), 'properties' === $keyword ? (string) $key : null );
+				}
+				$copy->$keyword = is_array( $value ) ? $children : (object) $children;
+			}
+		}
+		return $copy;
 	}
 }

@@ -42,7 +42,14 @@ final class Store {
 		return self::is_id( $id ) ? ( self::select( 'id = ' . Db::quote( $id ) )[0] ?? null ) : null;
 	}
 
+	/** For running it: every secret input is marked as one. */
 	public static function get( string $id ): stdClass {
+		$playbook                           = self::saved( $id );
+		$playbook->definition->input_schema = SavedSecrets::marked_schema( $playbook );
+		return $playbook;
+	}
+
+	public static function saved( string $id ): stdClass {
 		$playbook = self::find( $id );
 		if ( ! $playbook ) {
 			$hint = Suggest::hint( $id, array_column( self::summaries(), 'id' ) );
@@ -57,21 +64,22 @@ final class Store {
 		$sql   = "SELECT version, saved FROM $table WHERE playbook = '$id' ORDER BY version DESC";
 		$rows  = Tables::exist( 'versions' ) && self::is_id( $id ) ? Db::rows( $sql ) : array();
 		if ( ! $rows ) {
-			self::get( $id );
+			self::saved( $id );
 		}
 		$version = static fn( array $row ): stdClass => (object) ( array( 'version' => (int) $row['version'] ) + (array) Json::decode( $row['saved'] ) );
 		return array_map( $version, $rows );
 	}
 
 	public static function create( stdClass $definition ): stdClass {
-		return self::save( $definition, null );
+		return self::save( self::unmasked( $definition ), null );
 	}
 
 	public static function replace( string $id, stdClass $definition, ?int $expected_version ): stdClass {
-		$current = self::get( $id );
+		$current = self::saved( $id );
 		if ( ( $definition->id ?? null ) !== $id ) {
 			throw new Refusal( 'respira_playbook_id_fixed', "The id of \"$id\" cannot change.", 400, 'Create a new playbook under the other id.' );
 		}
+		$definition = self::unmasked( $definition );
 		if ( Json::encode( $definition ) === Json::encode( $current->definition ) ) {
 			return $current;
 		}
@@ -83,13 +91,13 @@ final class Store {
 
 	/** Replaces top-level keys; null removes one. */
 	public static function update( string $id, stdClass $changes, ?int $expected_version ): stdClass {
-		$current = self::get( $id );
+		$current = self::saved( $id );
 		$merged  = array_filter( array_replace( (array) $current->definition, (array) $changes ), static fn( $value ): bool => null !== $value );
 		return self::replace( $id, (object) $merged, $expected_version ?? $current->version );
 	}
 
 	public static function delete( string $id ): void {
-		self::get( $id );
+		self::saved( $id );
 		Tables::prepare_for_writing();
 		Db::run( 'DELETE FROM ' . Tables::name( 'playbooks' ) . ' WHERE id = ' . Db::quote( $id ) );
 	}
@@ -107,6 +115,12 @@ final class Store {
 		$rows    = self::exists() ? Db::rows( "SELECT $columns FROM " . Tables::name( 'playbooks' ) . ' ORDER BY id' ) : array();
 		$saved   = md5( implode( ',', array_column( $rows, 'saved' ) ) );
 		return array( 'playbooks' => $saved . array_sum( array_column( $rows, 'invocation_count' ) ), 'definitions' => $saved );
+	}
+
+	private static function unmasked( stdClass $definition ): stdClass {
+		$unmasking = new Unmasking( $definition );
+		$unmasking->problems->refuse( 'respira_playbook_invalid' );
+		return $unmasking->definition;
 	}
 
 	private static function save( stdClass $definition, ?stdClass $current ): stdClass {
@@ -136,7 +150,7 @@ final class Store {
 				? Db::update( Tables::name( 'playbooks' ), $head, "id = '$id' AND version = $current->version" )
 				: Db::insert( Tables::name( 'playbooks' ), array( compact( 'id' ) + $head ), 'INSERT IGNORE' );
 			if ( $moved ) {
-				return self::get( $id );
+				return self::saved( $id );
 			}
 			Db::run( "DELETE FROM $versions WHERE playbook = '$id' AND version = $version" );
 		}
@@ -147,7 +161,7 @@ final class Store {
 	}
 
 	private static function conflict( string $id ): Refusal {
-		$current = self::get( $id );
+		$current = self::saved( $id );
 		return new Refusal(
 			'respira_version_conflict',
 			"\"$id\" has changed since you read it: $current->updated_by saved version $current->version at $current->updated_at.",

@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Wire;
 
+use RespiraTui\Playbooks\SavedSecrets;
 use stdClass;
 
 /** Managing playbooks over the wire, where a definition's fields stand at the top of the body and of the answer. */
@@ -39,7 +40,7 @@ final class Playbooks {
 				'label'        => $playbook->label,
 				'description'  => $playbook->description,
 				'category'     => 'respira-playbooks',
-				'input_schema' => $playbook->definition->input_schema,
+				'input_schema' => SavedSecrets::public_schema( $playbook ),
 				'readonly'     => ! $playbook->writes,
 				'enabled'      => true,
 			);
@@ -72,6 +73,6 @@ final class Playbooks {
 	}
 
 	private static function flatten( stdClass $playbook ): array {
-		return array_diff_key( (array) $playbook, array( 'definition' => true ) ) + (array) $playbook->definition;
+		return array_diff_key( (array) $playbook, array_flip( array( 'definition', 'secret_inputs', 'secret_values' ) ) ) + (array) $playbook->definition;
 	}
 }

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from respira_tui.errors import RespiraError
 from respira_tui.playbook.models import Playbook
-from respira_tui.playbook.pointers import get_object
+from respira_tui.playbook.typed_secrets import input_schema
 from respira_tui.runs import export
 from respira_tui.runs.batch import Batch, Report
 from respira_tui.runs.reading import Source
@@ -104,7 +104,7 @@ class BatchScreen(JobScreen):
             await self._load(may_ask=False)
 
     async def _ask_for_common(self) -> bool:
-        schema = get_object(self._playbook.definition, "input_schema")
+        schema = input_schema(self._playbook)
         headings = self._batch.rows.columns.headings if self._batch else {}
         answer = await questions.ask_for_common(self, schema, headings, self._common)
         self._common = self._common if answer is None else answer

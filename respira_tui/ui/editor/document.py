@@ -10,6 +10,7 @@ from respira_tui.playbook.merge import same
 from respira_tui.playbook.models import Analysis, Catalogue, Definition, Playbook, Problem, Schema, Tool
 from respira_tui.playbook.pointers import Path, to_path
 from respira_tui.playbook.scope import Scopes
+from respira_tui.playbook.typed_secrets import known_secrets
 from respira_tui.site.models import Preview
 
 # Where the cursor belongs after a change; None for typing, which the form has shown already.
@@ -33,6 +34,7 @@ class Document:
         self.samples: dict[str, Any] = {}  # inputs for the values under the fields; never stored
         self.last_inputs: dict[str, Any] = {}  # long ones are cut, so they are never run again
         self.last_results: dict[str, Any] = {}  # by capture, from the latest real run
+        self.secrets = known_secrets(saved.definition, saved) if saved else set()
         self._on_change = on_change
 
     @property
@@ -80,6 +82,7 @@ class Document:
 
     def learn(self, definition: Definition, analysis: Analysis) -> None:
         self.analysed = definition
+        self.secrets = known_secrets(definition, analysis)
         self.scopes.learn(definition, analysis)
         # A blank page is no mistake.
         problems = analysis.problems if self.saved or self.unsaved else []

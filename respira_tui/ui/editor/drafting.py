@@ -11,8 +11,8 @@ from respira_tui.formats import relative
 from respira_tui.playbook.drafts import Draft, Drafts
 from respira_tui.playbook.merge import same
 from respira_tui.playbook.models import Playbook
-from respira_tui.playbook.pointers import get, put, to_path
-from respira_tui.playbook.typed_secrets import without_secrets
+from respira_tui.playbook.pointers import MISSING, get, put, to_path
+from respira_tui.playbook.typed_secrets import blanked, without_secrets
 from respira_tui.ui.dialogs import choose
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class DraftKeeper:
         document, saved = self._document, self._document.saved
         if self._closed:
             return
-        definition, withheld = without_secrets(document.definition, document.tool_of)
+        definition, withheld = without_secrets(document.definition, document.tool_of, document.secrets)
         draft = Draft(
             id=self._id,
             definition=definition,
@@ -84,10 +84,7 @@ class DraftKeeper:
             if draft and not await self._wanted(draft):
                 return
         if draft:
-            if saved := saved or await self._playbook_of(draft):
-                with suppress(RespiraError):  # their schemas say which of its values are secret
-                    await self._screen.advisor.load_callees(saved.definition)
-            self._recover(draft, saved)
+            self._recover(draft, saved or await self._playbook_of(draft))
 
     async def _wanted(self, draft: Draft) -> bool:
         message = f"Changes made {relative(draft.saved_at)} were never saved. Cancel keeps them for later."
@@ -108,12 +105,13 @@ class DraftKeeper:
     def _recover(self, draft: Draft, saved: Playbook | None) -> None:
         document, lost = self._document, []
         definition = document.definition if self.recovering else draft.definition
-        for pointer in draft.withheld:
-            path = to_path(pointer, definition)
+        gaps = [to_path(pointer, definition) for pointer in draft.withheld]
+        stored = blanked(saved.definition, gaps) if saved else {}
+        for pointer, path in zip(draft.withheld, gaps, strict=True):
             # The site's copy fills the gap only where the rest of that step or input is as it was saved.
-            stored = without_secrets(saved.definition, document.tool_of)[0] if saved else {}
-            if saved and same(get(stored, path[:-1]), get(draft.definition, path[:-1])):
-                definition = put(definition, path, get(saved.definition, path))
+            held = get(saved.definition, path) if saved else MISSING
+            if held is not MISSING and same(get(stored, path[:-1]), get(draft.definition, path[:-1])):
+                definition = put(definition, path, held)
             else:
                 lost.append(pointer)
         self._id, self.recovering = draft.id, None

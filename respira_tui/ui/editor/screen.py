@@ -195,7 +195,10 @@ class EditorScreen(BaseScreen[Playbook | None]):
             return
         # The form's border says why a check failed; a toast at each key would bury the form.
         with suppress(RespiraError):
+            secrets = self.document.secrets
             await self.advisor.check()
+            if self.document.secrets != secrets:
+                self.keeper.note_change()
             await self._load_schemas()
             await self.advisor.preview()
 

@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING
 
 from textual import events
 
-from respira_tui.playbook.fields import schema_at
 from respira_tui.playbook.inputs import kind_of
 from respira_tui.playbook.outline import DETAILS, Node, outline, owner_of, step_title
 from respira_tui.playbook.pointers import Path, get, get_list, get_object, get_text
-from respira_tui.playbook.templates import find_templates, is_whole_template
+from respira_tui.playbook.templates import find_templates
 from respira_tui.playbook.typed_secrets import masked
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.editor.document import Document
@@ -143,9 +142,10 @@ class Tree(LineView):
                 return self._describe_step(int(node.path[1]), width)
             case "argument" | "returned":
                 indent = "    " if node.kind == "argument" else "  "
-                tool = self.document.tool_of(get(definition, node.path[:2]))
-                if tool and node.path[3:] and not (isinstance(value, str) and is_whole_template(value)):
-                    value = masked(schema_at(tool.args, node.path[3:]), value)
+                step = get(definition, node.path[:2])
+                if node.kind == "argument" and node.path[2:3] == ("args",):
+                    args = tool.args if (tool := self.document.tool_of(step)) else {}
+                    value = get(masked(args, get(step, ("args",))), node.path[3:], value)
                 text = brief(value_text(value), width * 2)
                 marks = [(found.start, found.end, "template") for found in find_templates(text)]
                 return [(f"{indent}{name} ", "faint"), *marked(text, marks, "muted")], []

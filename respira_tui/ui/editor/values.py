@@ -7,6 +7,7 @@ from respira_tui.playbook.inputs import INPUTS, kind_of
 from respira_tui.playbook.pointers import MISSING, Path, get, get_list, get_object, get_text
 from respira_tui.playbook.schema import is_secret
 from respira_tui.playbook.templates import find_templates
+from respira_tui.playbook.typed_secrets import MASK
 from respira_tui.site.api import Site
 from respira_tui.site.models import Preview, Run
 from respira_tui.site.replies import parse
@@ -28,7 +29,7 @@ def remember_run(document: Document, run: Run) -> None:
     inputs = get_object(document.definition, *INPUTS)
     for name, value in get_object(run.inputs).items():
         # The site's record has only a stand-in for these.
-        if kind_of(get_object(inputs, name)) not in ("secret", "file"):
+        if value != MASK and kind_of(get_object(inputs, name)) not in ("secret", "file"):
             document.last_inputs[name] = value
     document.last_results = {}
     for step in run.steps:

@@ -8,6 +8,7 @@ from textual.dom import DOMNode
 from respira_tui.formats import count, relative
 from respira_tui.playbook.models import Playbook
 from respira_tui.playbook.pointers import get_object
+from respira_tui.playbook.typed_secrets import input_schema
 from respira_tui.runs.fleet import UNDER_WAY, Fleet, Member
 from respira_tui.site.api import Args
 from respira_tui.ui.dialogs import Option, choose, confirm, pick, prompt
@@ -21,7 +22,7 @@ _ANOTHER = " another"  # no session's id has a space
 async def ask_for_inputs(
     node: DOMNode, playbook: Playbook, given: Args, values_file: Path | None
 ) -> Args | None:
-    if not (inputs := get_object(playbook.definition, "input_schema", "properties")):
+    if not (inputs := get_object(input_schema(playbook), "properties")):
         return given
     about = "A value here goes to every site. Leave it empty to use each site's own."
     about += f" The values in {values_file.name} win over both." if values_file else ""

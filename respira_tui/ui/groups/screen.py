@@ -8,6 +8,7 @@ from respira_tui.errors import RespiraError
 from respira_tui.formats import count
 from respira_tui.playbook.models import Definition, Playbook
 from respira_tui.playbook.pointers import get_object, get_text
+from respira_tui.playbook.typed_secrets import input_schema
 from respira_tui.runs import export, groups
 from respira_tui.runs.drift import Survey
 from respira_tui.runs.fleet import GOOD, Fleet, Job, Member
@@ -244,10 +245,8 @@ class GroupScreen(JobScreen):
     @task
     async def action_values(self) -> None:
         if member := self._table.current:
-            definition = self._playbook.definition if self._playbook else {}
-            await members.edit_values(
-                self, member.saved, get_object(definition, "input_schema", "properties")
-            )
+            schema = input_schema(self._playbook or {})
+            await members.edit_values(self, member.saved, get_object(schema, "properties"))
             self._list_sites()
 
     @task

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from textual.content import Content
 
+from respira_tui.playbook.typed_secrets import masked
 from respira_tui.runs.fleet import MARKS, UNDER_WAY, Fleet, Member
 from respira_tui.site.models import Failure
 from respira_tui.site.saved import SavedSite
@@ -52,7 +53,10 @@ def site_details(member: Member) -> Iterator[Entry]:
     if member.session_id:
         yield "Session", member.session_id
     if member.saved.values:
-        yield "Own values", ", ".join(f"{name}: {value}" for name, value in member.saved.values.items())
+        yield (
+            "Own values",
+            ", ".join(f"{name}: {value}" for name, value in masked({}, member.saved.values).items()),
+        )
     if member.changes:
         for change in member.changes[:20]:
             yield from (BLANK, change_row(change), *change_details(change))

@@ -11,6 +11,7 @@ from textual.content import Content
 from respira_tui import formats
 from respira_tui.errors import RespiraError
 from respira_tui.playbook.pointers import get_list, get_object, get_text
+from respira_tui.playbook.typed_secrets import masked
 from respira_tui.ui.tasks import latest_task, task
 from respira_tui.ui.text import MUTED, block, line, value_text
 from respira_tui.ui.widgets.details import BLANK, Clipped, Details, Entry
@@ -89,7 +90,8 @@ def _definition_details(definition: Definition, link: SiteLink, *, roomy: bool) 
     roomy = roomy and len(steps) <= _FEW_STEPS
     for number, step in enumerate(steps[:_MOST_STEPS], 1):
         yield "Steps" if number == 1 else "", line(f"{number} ", MUTED) + _step(step, link.step_title(step))
-        for name, value in list(get_object(step, "args").items())[: _MOST_ARGUMENTS if roomy else 0]:
+        args = masked({}, get_object(step, "args")) if roomy else {}
+        for name, value in list(args.items())[:_MOST_ARGUMENTS]:
             yield "", Clipped(line(f"  {name} ", MUTED) + line(value_text(value)))
     if len(steps) > _MOST_STEPS:
         yield "", line(f"… and {len(steps) - _MOST_STEPS} more", MUTED)

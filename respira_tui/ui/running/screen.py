@@ -7,9 +7,9 @@ from typing import Any
 
 from respira_tui import formats
 from respira_tui.errors import ReplyLostError, RespiraError
-from respira_tui.playbook.models import Definition, Playbook, Problem
-from respira_tui.playbook.pointers import get_object, get_text
-from respira_tui.playbook.typed_secrets import masked
+from respira_tui.playbook.models import Definition, Playbook, Problem, Schema
+from respira_tui.playbook.pointers import get_text
+from respira_tui.playbook.typed_secrets import input_schema, masked
 from respira_tui.site import api
 from respira_tui.site.models import Change, Failure, Progress, Run, SessionDetail
 from respira_tui.site.uploads import with_files
@@ -137,12 +137,16 @@ class RunScreen(SessionScreen[Outcome]):
                 request, refusal = None, error
                 self._show_plan()
 
+    @property
+    def _input_schema(self) -> Schema:
+        return input_schema(self._saved or self._definition)
+
     async def _ask(self, refusal: RespiraError | None) -> Request:
         problems = (
             [Problem.model_validate(raw) for raw in refusal.data.get("problems", [])] if refusal else []
         )
         dialog = InputsDialog(
-            self._definition,
+            self._definition | {"input_schema": self._input_schema},
             self._outcome.args,
             mode=self._mode,
             can_run=self._saved is not None,
@@ -164,9 +168,7 @@ class RunScreen(SessionScreen[Outcome]):
     def _begin(self, run_id: str, args: dict[str, Any]) -> Run:
         self.forget_session()
         self._busy, self._lost, self._live_changes = True, False, {}
-        self._shown = Run(
-            id=run_id, status="running", inputs=masked(get_object(self._definition, "input_schema"), args)
-        )
+        self._shown = Run(id=run_id, status="running", inputs=masked(self._input_schema, args))
         self.view.steps.show(run_rows(self._shown, self.link, plan=self._definition), top=True)
         self.view.steps.focus()
         return self._shown

@@ -5,6 +5,7 @@ namespace RespiraTui\Playbooks\Templates;
 
 use RespiraTui\Json;
 use RespiraTui\Limits;
+use RespiraTui\Playbooks\SecretRule;
 use RespiraTui\Playbooks\Secrets;
 use RespiraTui\Playbooks\Shape;
 use RespiraTui\Refusal;
@@ -37,7 +38,12 @@ final class Renderer {
 		}
 		$rendered = array();
 		foreach ( $source as $key => $entry ) {
-			$value = $this->render( $entry, self::place_of( $wanted, $key ) );
+			$place = self::place_of( $wanted, $key );
+			$value = $this->render( $entry, $place );
+			// Here, since a step can be refused before the playbook that it calls has said what is secret.
+			if ( SecretRule::marks( $place ) ) {
+				$this->secrets->learn( $value->data, $place );
+			}
 			if ( ! $value->absent ) {
 				$rendered[ $key ] = $value->data;
 			}
@@ -92,8 +98,18 @@ final class Renderer {
 			$source = $value;
 			$value  = Filters::apply( $filter['name'], $source, $operands );
 			$this->secrets->follow( $source->data, $value->data );
+			if ( 'default' === $filter['name'] && $source->absent ) {
+				$this->secrets->learn( $value->data, $this->declared( $template['operand']['path'] ?? '' ) );
+			}
 		}
 		return $value;
+	}
+
+	/** The schema of a path that has no value. What stands in for a secret is one. */
+	private function declared( string $path ): stdClass {
+		$names  = explode( '.', $path );
+		$schema = $this->scope->bound[ array_shift( $names ) ]->schema ?? new stdClass();
+		return array_reduce( $names, array( Shape::class, 'child' ), $schema );
 	}
 
 	/** @param mixed $source */
