@@ -9,7 +9,7 @@ from respira_tui.site.install import install
 from tests.support.playbooks import new_post, playbook, restore, run
 from tests.support.refusals import refusal
 
-TABLES = ("playbooks", "versions", "sessions", "log", "uploads")
+TABLES = ("playbooks", "versions", "sessions", "uploads", "log")
 
 
 def drop(wordpress, *tables):
