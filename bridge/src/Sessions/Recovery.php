@@ -6,13 +6,8 @@ namespace RespiraTui\Sessions;
 use RespiraTui\Caches;
 use RespiraTui\Playbooks\Store;
 use RespiraTui\Refusal;
-use RespiraTui\Sessions\Journal\Entry;
-use RespiraTui\Sessions\Journal\Files;
 use RespiraTui\Sessions\Journal\Journal;
-use RespiraTui\Sessions\Journal\NewPost;
 use RespiraTui\Sessions\Journal\Objects;
-use RespiraTui\Sessions\Journal\Outside;
-use RespiraTui\Sessions\Journal\Write;
 use RespiraTui\Sessions\Restore\Aftercare;
 use RespiraTui\Sessions\Restore\Counts;
 use RespiraTui\Storage\SiteLock;
@@ -55,7 +50,7 @@ final class Recovery {
 	public static function close_the_dead(): void {
 		foreach ( History::select( "status = 'running'" ) as $session ) {
 			$log = $session->log();
-			self::settle_last_step( $log );
+			DeadStep::settle( $log );
 			$log->flush();
 			$counts = new Counts();
 			foreach ( array_chunk( $log->object_names(), 200 ) as $objects ) {
@@ -71,49 +66,5 @@ final class Recovery {
 			}
 			$session->close( 'interrupted' );
 		}
-	}
-
-	private static function settle_last_step( Log $log ): void {
-		$boundary = $log->last( "kind IN ('run', 'step', 'end')" ) ?? array( 'seq' => 0, 'run' => '' );
-		$log->run = $boundary['run'];
-		$intent   = $log->last( "kind = 'intent' AND seq > {$boundary['seq']}" );
-		$since    = $intent['seq'] ?? $boundary['seq'];
-		$saved    = array_column( $log->data( "kind = 'entry' AND seq > $since" ), null, 'place' );
-
-		$entries = array();
-		foreach ( $intent['data'] ?? array() as $fields ) {
-			$entries = array_merge( $entries, self::settle_intent( $log, $fields, (bool) $saved ) );
-		}
-		foreach ( $log->data( "kind = 'upload' AND seq > {$boundary['seq']}" ) as $upload ) {
-			$entries = array_merge( $entries, Files::created( $upload ) );
-		}
-		$unsaved = array_diff_key( array_column( $entries, null, 'place' ), $saved );
-
-		// What the dead step wrote may hold a secret input, and nobody is left to say.
-		if ( $log->last( "kind IN ('run', 'inputs') AND run = '$log->run'" )['data']['has_secrets'] ?? false ) {
-			foreach ( $unsaved as $entry ) {
-				$entry->secret_columns = array_fill_keys( array_keys( $entry->after ?? $entry->before ), true );
-			}
-		}
-		$log->add_entries( $unsaved );
-	}
-
-	/**
-	 * @param bool $was_settled Whether the dead process got as far as saving entries for it.
-	 * @return Entry[]
-	 */
-	private static function settle_intent( Log $log, array $intent, bool $was_settled ): array {
-		$write   = Write::revive( $intent );
-		$entries = $write ? $write->settle() : array();
-		if ( ! $write || $was_settled ) {
-			return $entries;
-		}
-		if ( $write->doubt ) {
-			$log->add( 'effect', Outside::doubted( $write->table->name ) );
-		}
-		if ( $entries && NewPost::is_made_by( $write ) ) {
-			return array_merge( $entries, NewPost::parts_of( (int) $entries[0]->key['ID'] ) );
-		}
-		return $entries;
 	}
 }

@@ -23,41 +23,15 @@ final class Files {
 		return $is_inside ? substr( $file, strlen( $root ) ) : null;
 	}
 
-	/** The record that is saved when WordPress hands out a name, before any file has it. */
-	public static function expect( string $file ): ?array {
-		$path = self::relative( $file );
-		if ( null === $path ) {
+	/** Keeps the file's present bytes in that log. Returns the `before` of its entry, or null where there is no file. */
+	public static function keep( string $path, Log $log ): ?array {
+		$found = self::read( $path );
+		if ( ! $found ) {
 			return null;
 		}
-		$stem = preg_replace( '/\.\w+$/D', '', $path );
-		return array( 'path' => $path, 'stem' => $stem, 'older' => self::named_after( $stem ) );
-	}
-
-	/** @return string[] The files that have come of an upload. */
-	public static function made_by( array $upload ): array {
-		return array_values( array_diff( self::named_after( $upload['stem'] ), $upload['older'] ) );
-	}
-
-	/** @return Entry[] */
-	public static function created( array $upload ): array {
-		$paths   = self::made_by( $upload );
-		$object  = self::owner( $paths, $upload['path'] );
-		$entries = array();
-		foreach ( $paths as $path ) {
-			$entries[] = Entry::of_file( $path, $object, null, self::read( $path ) );
-		}
-		return $entries;
-	}
-
-	public static function deleted( string $file ): ?Entry {
-		$path   = self::relative( $file );
-		$before = null === $path ? null : self::read( $path, true );
-		return $before ? Entry::of_file( $path, self::owner( array( $path ), $path ), $before, null ) : null;
-	}
-
-	/** Keeps the file's present bytes for that log's session. Returns the `before` of its entry, or null where there is no file. */
-	public static function keep( string $path, Log $log ): ?array {
-		return self::read( $path, true );
+		$before = KeptBytes::reference( $log, $found['hash'], $found['size'] ) + array( 'time' => filemtime( self::absolute( $path ) ) );
+		( new KeptBytes( $before ) )->save( fopen( self::absolute( $path ), 'rb' ), $log );
+		return $before;
 	}
 
 	public static function read( string $path, bool $with_bytes = false ): ?array {
@@ -66,12 +40,11 @@ final class Files {
 		if ( ! is_file( $file ) ) {
 			return null;
 		}
-		$contents = array( 'hash' => sha1_file( $file ), 'size' => filesize( $file ) );
-		if ( $with_bytes ) {
-			$contents['bytes'] = file_get_contents( $file );
-			$contents['time']  = filemtime( $file );
+		if ( ! is_readable( $file ) ) {
+			throw new Refusal( 'respira_write_failed', "This system user may not read the upload $path.", 500, 'Nothing is lost. Let it, then try again.' );
 		}
-		return $contents;
+		$bytes = $with_bytes ? array( 'bytes' => file_get_contents( $file ), 'time' => filemtime( $file ) ) : array();
+		return array( 'hash' => sha1_file( $file ), 'size' => filesize( $file ) ) + $bytes;
 	}
 
 	/** Null deletes it. PHP tells why it could not only in a warning. */
@@ -83,7 +56,7 @@ final class Files {
 			}
 		);
 		try {
-			$is_done = null === $contents ? unlink( self::absolute( $path ) ) : self::put( self::absolute( $path ), $contents );
+			$is_done = null === $contents ? unlink( self::absolute( $path ) ) : self::put( $path, $contents );
 		} finally {
 			restore_error_handler();
 		}
@@ -95,32 +68,53 @@ final class Files {
 	}
 
 	/** Renamed into place, so that a restore that dies leaves no half file to conflict with. */
-	private static function put( string $file, array $contents ): bool {
+	private static function put( string $path, array $contents ): bool {
+		$file    = self::absolute( $path );
 		$folder  = dirname( $file );
 		$partial = "$folder/.respira-" . md5( $file );
-		if ( ! wp_mkdir_p( $folder ) || false === file_put_contents( $partial, $contents['bytes'] ) ) {
-			return false;
-		}
-		chmod( $partial, fileperms( $folder ) & 0666 );
-		touch( $partial, $contents['time'] );
-		return rename( $partial, $file );
-	}
-
-	/** @return string[] */
-	private static function named_after( string $stem ): array {
-		$pattern = '/^' . preg_quote( $stem, '/' ) . self::SIZE_SUFFIXES . '(\.\w+){0,2}$/D';
-		$paths   = array();
-		foreach ( glob( addcslashes( self::absolute( $stem ), '\\*?[' ) . '*' ) ?: array() as $file ) {
-			$path = (string) self::relative( $file );
-			if ( is_file( $file ) && preg_match( $pattern, $path ) ) {
-				$paths[] = $path;
+		$found   = self::read( $path );
+		try {
+			if ( ! wp_mkdir_p( $folder ) || ! self::fill( $partial, $contents ) ) {
+				return false;
+			}
+			if ( sha1_file( $partial ) !== $contents['hash'] ) {
+				throw new Refusal( 'respira_restore_unverified', "The session's copy of the upload $path is incomplete, so it was not put back.", 500 );
+			}
+			// A big file takes seconds, in which someone may upload another of its name.
+			if ( self::read( $path ) !== $found ) {
+				$hint = 'Nothing is lost. Restore again to see the conflict.';
+				throw new Refusal( 'respira_restore_overtaken', "Someone changed the upload $path during the restore, so it stopped part way.", 409, $hint );
+			}
+			chmod( $partial, fileperms( $folder ) & 0666 );
+			touch( $partial, $contents['time'] );
+			return rename( $partial, $file );
+		} finally {
+			if ( file_exists( $partial ) ) {
+				unlink( $partial );
 			}
 		}
-		return $paths;
 	}
 
-	/** @param string[] $paths */
-	private static function owner( array $paths, string $name ): string {
+	private static function fill( string $file, array $contents ): bool {
+		$stream = fopen( $file, 'wb' );
+		if ( ! $stream ) {
+			return false;
+		}
+		// Schema 1 kept the bytes in the entry itself.
+		foreach ( isset( $contents['bytes'] ) ? array( $contents['bytes'] ) : ( new KeptBytes( $contents ) )->pieces() as $bytes ) {
+			if ( fwrite( $stream, $bytes ) !== strlen( $bytes ) ) {
+				return false;
+			}
+		}
+		return fclose( $stream );
+	}
+
+	/**
+	 * The attachment that has one of these files, or else an object for the file of that name.
+	 *
+	 * @param string[] $paths
+	 */
+	public static function owner( array $paths, string $name ): string {
 		global $wpdb;
 		$where = "meta_key = '_wp_attached_file' AND meta_value IN " . Db::list( $paths );
 		$id    = Db::value( "SELECT post_id FROM $wpdb->postmeta WHERE $where ORDER BY meta_id DESC LIMIT 1" );

@@ -3,18 +3,27 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Sessions\Journal;
 
+use RespiraTui\Sessions\Log;
+
 /**
- * A post that was just inserted. WordPress goes on to give it a guid, terms and meta; those need no intents and no reads of their own,
- * since they are claimed together with the post, by this process or by a recovery. What WordPress itself has just read or written in full is
- * not read again.
+ * A post that was just inserted. WordPress goes on to give it a guid, terms and meta; those need no reads of their own, since they are
+ * claimed together with the post, by this process or by a recovery. People may tag it meanwhile, so only the parts that the log names
+ * are claimed. Its categories are named along with its intent, and any other part just before it is written.
  */
 final class NewPost {
 	/** Columns that WordPress fills in right after it inserts a post. */
-	public const FILLED_LATER = array( 'guid', 'post_name' );
+	public const FILLED_LATER = array( 'guid' );
 
 	private const PARTS = array( 'postmeta' => 'post_id', 'term_relationships' => 'object_id' );
 
+	/** @var string[] The parts that the log names for the next post. */
+	private static array $announced = array();
+
 	private Insert $insert;
+	/** @var string[] The parts that the log named ahead of this post. */
+	private array $foreseen;
+	/** @var string[] The parts that statements have given it. */
+	private array $given = array();
 	/** @var array<string, string> The tables of PARTS that were written to. */
 	private array $parts = array();
 	/** @var array[] The relationships that are known to be in. */
@@ -23,7 +32,23 @@ final class NewPost {
 	private ?Statement $relating = null;
 
 	private function __construct( Insert $insert ) {
-		$this->insert = $insert;
+		$this->insert   = $insert;
+		$this->foreseen = self::$announced;
+		self::forget_announcement();
+	}
+
+	/** Names the categories of a post that is about to be inserted. The record is saved by the same statement as the post's intent. */
+	public static function announce( string $type, array $categories, Log $log ): void {
+		self::forget_announcement();
+		if ( is_object_in_taxonomy( $type, 'category' ) ) {
+			$ids             = array_filter( $categories ) ?: array( get_option( 'default_category' ) );
+			self::$announced = array_map( static fn( $id ): string => 'term ' . (int) $id, array_values( $ids ) );
+			$log->add( 'parts', array( 'post' => null, 'parts' => self::$announced ) );
+		}
+	}
+
+	public static function forget_announcement(): void {
+		self::$announced = array();
 	}
 
 	/** Null unless the write has put in exactly one post, whose id is known. */
@@ -36,20 +61,31 @@ final class NewPost {
 	}
 
 	/**
-	 * @param ?array<string, string> $parts Null for all.
+	 * @param string[]               $names  The parts to claim. Each name claims one row.
+	 * @param ?array<string, string> $tables Null for all.
 	 * @return Entry[]
 	 */
-	public static function parts_of( int $id, ?array $parts = null ): array {
+	public static function parts_of( int $id, array $names, ?array $tables = null ): array {
 		$entries = array();
-		foreach ( $parts ?? self::PARTS as $role => $column ) {
+		$left    = array_count_values( $names );
+		foreach ( $tables ?? self::PARTS as $role => $column ) {
 			$table = Table::core( $role );
 			foreach ( $table->where( "$column = $id" ) as $row ) {
-				if ( ! Rules::is_cache( $table, $row ) ) {
+				$name = self::name_of( $table, $row );
+				if ( ! empty( $left[ $name ] ) && ! Rules::is_cache( $table, $row ) ) {
+					--$left[ $name ];
 					$entries[] = Entry::between( $table, null, $row );
 				}
 			}
 		}
 		return $entries;
+	}
+
+	/** A post that someone has changed since its insert goes by the title and status that the statement gave it. */
+	public static function labelled( Entry $entry, Insert $insert ): Entry {
+		$lost         = array_filter( $entry->about, static fn( $value ): bool => false === $value );
+		$entry->about = array_replace( $entry->about, array_intersect_key( $insert->tuples[0], $lost ) );
+		return $entry;
 	}
 
 	/** Whether the statement does nothing but complete this post. */
@@ -93,14 +129,40 @@ final class NewPost {
 	/** @return Entry[] */
 	public function settle(): array {
 		$this->overhear();
-		$entries = $this->insert->settle();
+		$entries = array_map( fn( Entry $entry ): Entry => self::labelled( $entry, $this->insert ), $this->insert->settle() );
 		foreach ( isset( $this->parts['term_relationships'] ) ? array() : $this->terms as $row ) {
 			$entries[] = Entry::between( Table::core( 'term_relationships' ), null, $row );
 		}
-		return array_merge( $entries, self::parts_of( $this->insert->insert_id, $this->parts ) );
+		return array_merge( $entries, self::parts_of( $this->insert->insert_id, $this->given, $this->parts ) );
+	}
+
+	private static function name_of( Table $table, array $row ): string {
+		if ( 'postmeta' === $table->role ) {
+			return 'meta ' . md5( ( $row['meta_key'] ?? '' ) . "\0" . ( $row['meta_value'] ?? '' ) );
+		}
+		return 'term ' . ( Objects::context( $table, $row + array( 'term_taxonomy_id' => 0 ) )['term_id'] ?? '' );
+	}
+
+	private function name_parts( Table $table, Statement $statement ): void {
+		$unnamed = array();
+		foreach ( $statement->tuples as $tuple ) {
+			$row           = array_combine( $statement->columns, $tuple ) + array( 'meta_key' => '' );
+			$name          = self::name_of( $table, $row );
+			$this->given[] = $name;
+			// Passing meta and caches go with their post, whoever wrote them.
+			if ( ! in_array( $name, $this->foreseen, true ) && ! Rules::is_passing( $table, $row ) && ! Rules::is_cache( $table, $row ) ) {
+				$unnamed[] = $name;
+			}
+		}
+		if ( $unnamed ) {
+			$log = Journal::active()->log();
+			$log->add( 'parts', array( 'post' => $this->insert->insert_id, 'parts' => $unnamed ) );
+			$log->flush();
+		}
 	}
 
 	private function expect_part( string $role, Statement $statement ): void {
+		$this->name_parts( Table::core( $role ), $statement );
 		if ( 'term_relationships' === $role ) {
 			$this->relating = $statement;
 		} else {
@@ -122,11 +184,12 @@ final class NewPost {
 		}
 	}
 
-	/** Whether each row of an INSERT has this value in the column. */
+	/** Whether each row of an INSERT is spelt out, and has this value in the column. */
 	private static function gives_only( Statement $statement, string $column, string $value ): bool {
 		$position = array_search( $column, $statement->columns ?? array(), true );
 		foreach ( $statement->tuples as $tuple ) {
-			if ( false === $position || ( $tuple[ $position ] ?? null ) !== $value ) {
+			$is_spelt_out = false !== $position && count( $tuple ) === count( $statement->columns ) && ! in_array( false, $tuple, true );
+			if ( ! $is_spelt_out || $tuple[ $position ] !== $value ) {
 				return false;
 			}
 		}

@@ -6,13 +6,15 @@ namespace RespiraTui\Sessions\Journal;
 /** Watches what a step does outside the database: files, transients, mail and HTTP. */
 final class Outside {
 	private Journal $journal;
-	/** @var array[] Names that were handed out for uploads in this step. */
-	private array $uploads = array();
+	private NewFiles $new_files;
+	private DeletedFiles $deleted_files;
 	/** @var array<string, true> */
 	private array $transients = array();
 
 	public function __construct( Journal $journal ) {
-		$this->journal = $journal;
+		$this->journal       = $journal;
+		$this->new_files     = new NewFiles( $journal );
+		$this->deleted_files = new DeletedFiles( $journal );
 	}
 
 	public static function unfollowed( string $verb, string $table, string $reason ): array {
@@ -24,21 +26,21 @@ final class Outside {
 	}
 
 	public function start(): void {
-		foreach ( $this->hooks() as $hook => $method ) {
-			add_filter( $hook, array( $this, $method ), PHP_INT_MAX, 3 );
+		foreach ( $this->hooks() as $hook => $callback ) {
+			add_filter( $hook, $callback, PHP_INT_MAX, 3 );
 		}
 	}
 
 	public function stop(): void {
-		foreach ( $this->hooks() as $hook => $method ) {
-			remove_filter( $hook, array( $this, $method ), PHP_INT_MAX );
+		foreach ( $this->hooks() as $hook => $callback ) {
+			remove_filter( $hook, $callback, PHP_INT_MAX );
 		}
 	}
 
 	public function finish_step(): void {
-		while ( $this->uploads ) {
-			$this->journal->record( Files::created( array_shift( $this->uploads ) ) );
-		}
+		NewPost::forget_announcement();
+		$this->deleted_files->finish_step();
+		$this->new_files->finish_step();
 		if ( $this->transients ) {
 			$this->journal->log()->add( 'cache', array_map( 'strval', array_keys( $this->transients ) ) );
 			$this->transients = array();
@@ -70,13 +72,15 @@ final class Outside {
 		return $answer;
 	}
 
-	public function on_upload( string $filename, string $extension, string $folder ): string {
-		$upload = Files::expect( "$folder/$filename" );
-		if ( $upload ) {
-			$this->journal->save_ahead( 'upload', $upload );
-			$this->uploads[] = $upload;
+	/**
+	 * @param mixed $columns
+	 * @return mixed
+	 */
+	public function on_post( $columns, array $given ) {
+		if ( empty( $given['ID'] ) ) {
+			NewPost::announce( (string) ( $columns['post_type'] ?? '' ), (array) ( $given['post_category'] ?? array() ), $this->journal->log() );
 		}
-		return $filename;
+		return $columns;
 	}
 
 	/**
@@ -84,16 +88,10 @@ final class Outside {
 	 * @return mixed
 	 */
 	public function on_delete_file( $file ) {
+		$path = Files::relative( (string) $file );
 		// A file that this step made and deletes again was never there.
-		foreach ( $this->uploads as $upload ) {
-			if ( in_array( Files::relative( (string) $file ), Files::made_by( $upload ), true ) ) {
-				return $file;
-			}
-		}
-		$entry = Files::deleted( (string) $file );
-		if ( $entry ) {
-			$this->journal->record( array( $entry ) );
-			$this->journal->save_ahead( 'intent', array() );
+		if ( null !== $path && ! $this->new_files->made( $path ) ) {
+			$this->deleted_files->keep( $path );
 		}
 		return $file;
 	}
@@ -113,16 +111,17 @@ final class Outside {
 		}
 	}
 
-	/** @return array<string, string> */
+	/** @return array<string, callable> */
 	private function hooks(): array {
 		$on_set = version_compare( $GLOBALS['wp_version'], '6.8', '<' ) ? 'setted_transient' : 'set_transient';
-		return array(
-			'wp_mail'            => 'on_mail',
-			'pre_http_request'   => 'on_http',
-			'wp_unique_filename' => 'on_upload',
-			'wp_delete_file'     => 'on_delete_file',
-			'deleted_transient'  => 'on_transient',
-			$on_set              => 'on_transient',
+		$hooks  = array(
+			'wp_mail'             => array( $this, 'on_mail' ),
+			'pre_http_request'    => array( $this, 'on_http' ),
+			'wp_insert_post_data' => array( $this, 'on_post' ),
+			'wp_delete_file'      => array( $this, 'on_delete_file' ),
+			'deleted_transient'   => array( $this, 'on_transient' ),
+			$on_set               => array( $this, 'on_transient' ),
 		);
+		return $hooks + array_map( fn( string $method ): array => array( $this->new_files, $method ), NewFiles::HOOKS );
 	}
 }
