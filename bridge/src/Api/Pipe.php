@@ -6,6 +6,7 @@ namespace RespiraTui\Api;
 use RespiraTui\Caches;
 use RespiraTui\Json;
 use RespiraTui\Sessions\Aftermath;
+use RespiraTui\Sessions\Restore\OtherRequests;
 
 /** Answers requests from standard input, one after another, in a process that lives on between them. */
 final class Pipe {
@@ -52,6 +53,7 @@ final class Pipe {
 		ignore_user_abort( true );
 		add_filter( 'query', array( $this, 'signal_life' ), PHP_INT_MIN );
 		Aftermath::last( fn() => $this->part() );
+		OtherRequests::exempt_this_process();
 	}
 
 	/**

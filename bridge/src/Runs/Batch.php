@@ -13,8 +13,8 @@ use stdClass;
 
 /** One playbook run for each of many rows, as many as fit one request. The client sends the rest again. */
 final class Batch {
-	/** @var string[] How each row that this request ran has ended. */
-	public array $statuses = array();
+	/** @var string[] The ids of the rows that this request ran. */
+	public array $ran = array();
 
 	private Session $session;
 	private Lookout $lookout;
@@ -64,8 +64,8 @@ final class Batch {
 	}
 
 	private function run_row( string $id, Job $job ): array {
-		$outcome          = ( new LiveRun( $id, $this->lookout, null ) )->execute( $job, $this->origin );
-		$this->statuses[] = $outcome['status'];
+		$outcome     = ( new LiveRun( $id, $this->lookout, null ) )->execute( $job, $this->origin );
+		$this->ran[] = $id;
 		Folding::now_and_then( $this->session->log() );
 		return $outcome;
 	}

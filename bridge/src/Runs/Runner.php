@@ -10,6 +10,7 @@ use RespiraTui\Sessions\Access;
 use RespiraTui\Sessions\Folding;
 use RespiraTui\Sessions\History;
 use RespiraTui\Sessions\Recovery;
+use RespiraTui\Sessions\Restore\Aftercare;
 use RespiraTui\Sessions\Session;
 use RespiraTui\Storage\SiteLock;
 use RespiraTui\Storage\Tables;
@@ -40,7 +41,7 @@ final class Runner {
 					return Runs::cancelled_early( $id ) + $job->subject();
 				}
 				$run = ( new LiveRun( $id, new Lookout( $session ), $watcher ) )->execute( $job, $origin );
-				self::close( $session, $job, array( $run['status'] ) );
+				$run = self::close( $session, $job, array( $run ), array( $id ) )[0];
 				return $run + array( 'effects' => $session->log()->effects( "run = '$id'" ), 'restorable' => $session->facts->restorable_count > 0 );
 			}
 		);
@@ -63,7 +64,7 @@ final class Runner {
 				}
 				$batch    = new Batch( $session, $origin );
 				$outcomes = $batch->run( $ids, $jobs, $seconds );
-				self::close( $session, $first, $batch->statuses );
+				$outcomes = self::close( $session, $first, $outcomes, $batch->ran );
 				return array( 'runs' => $outcomes, 'change_count' => $session->facts->change_count, 'effects' => $session->log()->effects() );
 			}
 		);
@@ -120,9 +121,28 @@ final class Runner {
 		return $session;
 	}
 
+	/**
+	 * @param array[]  $outcomes
+	 * @param string[] $ran      The ids of those that this request ran.
+	 * @return array[] The outcomes, as they stand once their records are saved.
+	 */
+	private static function close( Session $session, Job $job, array $outcomes, array $ran ): array {
+		Aftercare::guarded( array( Recounts::class, 'catch_up' ), $session );
+		foreach ( Aftercare::take_failures() as $effect ) {
+			$session->log()->add( 'effect', $effect );
+		}
+		$outcomes = UnsavedRuns::save_or_undo( $session, $outcomes );
+		try {
+			self::close_books( $session, $job, array_intersect_key( array_column( $outcomes, 'status', 'id' ), array_flip( $ran ) ) );
+		} catch ( Refusal $refusal ) {
+			// The runs have ended as their outcomes say. The next process to take the lock closes their session.
+			error_log( "respira-tui could not close the session $session->id. {$refusal->getMessage()}" );
+		}
+		return $outcomes;
+	}
+
 	/** @param string[] $statuses Of the runs that this request made. */
-	private static function close( Session $session, Job $job, array $statuses ): void {
-		Recounts::catch_up( $session );
+	private static function close_books( Session $session, Job $job, array $statuses ): void {
 		Folding::at_close( $session->log() );
 		$facts                = $session->facts;
 		$facts->run_count    += count( $statuses );

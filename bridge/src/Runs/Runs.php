@@ -71,6 +71,10 @@ final class Runs {
 		if ( 'running' === $session->status && ! SiteLock::held() ) {
 			return array( 'status' => 'running' );
 		}
+		if ( 'failed' === $session->status && ! $session->facts->restorable_count && null === $cause ) {
+			$error = new Refusal( 'respira_journal_failed', 'The run failed, and its cause was not recorded.', 500 );
+			return array( 'status' => 'failed', 'error' => $error->body() );
+		}
 		$message = 'The run was interrupted' . ( null === $cause ? '.' : ": $cause." );
 		$error   = new Refusal( 'respira_run_interrupted', $message, 500, "Restore the session $session->id to take back what it had done." );
 		return array( 'status' => 'interrupted', 'error' => $error->body() );

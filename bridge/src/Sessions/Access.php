@@ -73,7 +73,7 @@ final class Access {
 			Refusal::unless_allowed( "publish post $id again", $type->cap->publish_posts );
 		}
 		foreach ( array( 'post_title', 'post_content', 'post_excerpt' ) as $column ) {
-			$html = $changed[ $column ] ?? '';
+			$html = LongValues::value( $changed[ $column ] ?? '' );
 			if ( strlen( Html::bare( wp_kses_post( $html ) ) ) < strlen( Html::bare( $html ) ) ) {
 				Refusal::unless_allowed( "put unfiltered HTML back into post $id", 'unfiltered_html' );
 			}

@@ -10,6 +10,7 @@ use RespiraTui\Sessions\Journal\Entry;
 use RespiraTui\Sessions\Journal\Table;
 use RespiraTui\Sessions\Restore\Trail;
 use RespiraTui\Storage\Serialized;
+use Throwable;
 
 /** A session's changes in people's terms: objects and fields, not tables and rows. */
 final class Diff {
@@ -38,6 +39,7 @@ final class Diff {
 
 	/** @param string[] $objects */
 	public static function of( Log $log, array $objects ): array {
+		LongValues::forget();
 		$by_object = array_fill_keys( $objects, array() );
 		foreach ( $log->shown_entries( $objects ) as $entry ) {
 			$by_object[ $entry->object ][] = $entry;
@@ -73,7 +75,12 @@ final class Diff {
 		$left         = $trail ? ( $trail->after()[ $column ] ?? null ) : null;
 		$is_protected = ! $trail && is_protected_meta( $row['meta_key'] ?? '' ) && ! current_user_can( 'manage_options' );
 		$hidden       = $is_protected || self::hides_row( $table, $row ) || isset( $trail->secret_columns[ $column ] );
-		return self::field( Labels::field( $table, $column, $row ), false === $left ? null : $left, $row[ $column ], $hidden );
+		try {
+			$is_too_long = LongValues::bytes( array( $left, $row[ $column ] ) ) > self::PAGE_BYTES;
+			return $is_too_long ? null : self::field( Labels::field( $table, $column, $row ), false === $left ? null : $left, $row[ $column ], $hidden );
+		} catch ( Throwable $unreadable ) {
+			return null; // The conflict stands without it.
+		}
 	}
 
 	private static function hides_row( Table $table, array $row ): bool {
@@ -194,6 +201,7 @@ final class Diff {
 
 	/** @param mixed $value */
 	private static function readable( $value ): ?string {
+		$value = LongValues::value( $value );
 		if ( is_string( $value ) && ! preg_match( '//u', $value ) && ! is_serialized( $value ) ) {
 			return '(' . strlen( $value ) . ' bytes of binary data)';
 		}

@@ -22,8 +22,9 @@ final class Folding {
 
 	private static function fold( Log $log, int $bytes ): void {
 		foreach ( $log->take_heavy_options( $bytes ) as $object ) {
-			$log->flush();
-			self::fold_tail( $log, $object );
+			if ( $log->try_to_flush() ) {
+				self::fold_tail( $log, $object );
+			}
 		}
 	}
 

@@ -6,6 +6,9 @@ namespace RespiraTui\Sessions;
 use RespiraTui\Playbooks\Templates\Html;
 use RespiraTui\Sessions\Journal\Table;
 use RespiraTui\Sessions\Restore\Trail;
+use Throwable;
+use WP_Post_Type;
+use WP_Taxonomy;
 
 /** People's words for objects and columns. */
 final class Labels {
@@ -30,10 +33,22 @@ final class Labels {
 		'_menu_item_url'           => 'address',
 	);
 
-	/** @param Trail[] $trails What a session knows of the object, which may be gone from the site. */
+	/**
+	 * It never fails, since an undo may be waiting on it.
+	 *
+	 * @param Trail[] $trails What a session knows of the object, which may be gone from the site.
+	 */
 	public static function object( string $object, array $trails = array() ): string {
 		list( $kind, $id ) = explode( ':', $object, 2 );
+		try {
+			return self::describe( $kind, $id, $trails );
+		} catch ( Throwable $from_a_plugin ) {
+			return 'row' === $kind ? 'A row' : ucfirst( $kind ) . ' ' . rawurldecode( $id );
+		}
+	}
 
+	/** @param Trail[] $trails */
+	private static function describe( string $kind, string $id, array $trails ): string {
 		$known = self::known_values( $trails );
 		switch ( $kind ) {
 			case 'post':
@@ -53,7 +68,7 @@ final class Labels {
 	}
 
 	public static function named( string $noun, string $html ): string {
-		$name = Html::to_text( $html );
+		$name = Html::to_text( LongValues::value( $html ) );
 		return '' === $name ? $noun : $noun . ' "' . ( mb_strlen( $name ) > 80 ? mb_substr( $name, 0, 79 ) . '…' : $name ) . '"';
 	}
 
@@ -82,7 +97,26 @@ final class Labels {
 	}
 
 	public static function taxonomy( string $name ): string {
-		return 'nav_menu' === $name ? 'menus' : self::lower( get_taxonomy( $name )->labels->name ?? 'terms' );
+		return 'nav_menu' === $name ? 'menus' : self::lower( self::of_kind( get_taxonomy( $name ), 'name' ) ?? 'terms' );
+	}
+
+	/**
+	 * A post type's or taxonomy's word for one of its kind, as it stands in a sentence.
+	 *
+	 * @param WP_Post_Type|WP_Taxonomy $kind
+	 */
+	public static function noun( $kind ): string {
+		return self::lower( (string) self::of_kind( $kind, 'singular_name' ) );
+	}
+
+	/**
+	 * One of its labels. Those that plugins use only inside may have false for a label, and go by their name.
+	 *
+	 * @param WP_Post_Type|WP_Taxonomy|false|null $kind
+	 */
+	private static function of_kind( $kind, string $which ): ?string {
+		$label = $kind->labels->$which ?? null;
+		return $kind && ( ! is_string( $label ) || '' === $label ) ? ucfirst( strtr( $kind->name, '_', ' ' ) ) : $label;
 	}
 
 	/** WordPress does not require mbstring. */
@@ -116,7 +150,7 @@ final class Labels {
 			$known   += array( 'post_type' => $post->post_type, 'post_title' => $may_read ? $post->post_title : '' );
 		}
 		$type = $known['post_type'] ?? '';
-		$noun = 'nav_menu_item' === $type ? 'Menu item' : ( get_post_type_object( $type )->labels->singular_name ?? 'Post' );
+		$noun = 'nav_menu_item' === $type ? 'Menu item' : ( self::of_kind( get_post_type_object( $type ), 'singular_name' ) ?? 'Post' );
 		return self::named( "$noun $id", $known['post_title'] ?? '' );
 	}
 
@@ -125,7 +159,7 @@ final class Labels {
 			$known += (array) get_term( $id );
 		}
 		$taxonomy = $known['taxonomy'] ?? '';
-		$noun     = 'nav_menu' === $taxonomy ? 'Menu' : ( get_taxonomy( $taxonomy )->labels->singular_name ?? 'Term' );
+		$noun     = 'nav_menu' === $taxonomy ? 'Menu' : ( self::of_kind( get_taxonomy( $taxonomy ), 'singular_name' ) ?? 'Term' );
 		return self::named( "$noun $id", $known['name'] ?? '' );
 	}
 
@@ -133,6 +167,7 @@ final class Labels {
 	private static function row( string $id, array $trails ): string {
 		$parts     = array_map( 'rawurldecode', explode( ':', $id, 2 ) );
 		$shows_key = current_user_can( 'manage_options' ) && ! array_filter( array_column( $trails, 'secret_columns' ) );
-		return $shows_key && isset( $parts[1] ) ? "Row $parts[1] of $parts[0]" : "Row of $parts[0]";
+		$table     = $trails ? reset( $trails )->first->table : $parts[0];
+		return $shows_key && isset( $parts[1] ) ? "Row $parts[1] of $table" : "Row of $table";
 	}
 }

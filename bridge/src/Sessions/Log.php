@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Sessions;
 
+use RespiraTui\Refusal;
 use RespiraTui\Sessions\Journal\Entry;
 use RespiraTui\Storage\Db;
 use RespiraTui\Storage\Tables;
@@ -16,16 +17,24 @@ use RespiraTui\Storage\Tables;
  * entry            a changed row or file
  * intent, upload   what is about to be written; dropped once the session closes
  * effect, cache    what no restore takes back; transients to drop
+ * site             where the site lived at the time
+ * hidden           the posts that a restore has taken out of reach, until it has deleted them
  * spare            an entry that is about to replace others, or one that has been replaced
  * piece            part of a record too large for one statement
  */
 final class Log extends LogReader {
+	/** Long records are saved as they are added, not held until the next flush. */
+	private const HELD_BYTES = 2 * MB_IN_BYTES;
+
 	/** The run that new records belong to. */
 	public string $run = '';
 
 	private ?int $seq;
 	/** @var array[] */
 	private array $unsaved = array();
+	/** @var array<int, array{run: string, entry: Entry}> The entries among them, by their last row's number. */
+	private array $unsaved_entries = array();
+	private bool $has_location     = false;
 	/** @var array<string, true>|null The objects that have saved entries, where this process has written the whole log. */
 	private ?array $saved_objects;
 	/** @var array<string, int> The bytes of each option's entries, since it was last folded. */
@@ -41,30 +50,53 @@ final class Log extends LogReader {
 
 	/** @param string $object An entry's object, or the status of a run's end. */
 	public function add( string $kind, array $data, string $object = '', bool $shown = false ): void {
-		$this->seq ??= $this->highest();
-
-		$text   = base64_encode( serialize( $data ) );
-		$pieces = str_split( $text, self::PIECE_BYTES );
-		$last   = array_pop( $pieces );
-		$rows   = array();
-		foreach ( $pieces as $piece ) {
-			// Marked, so that they are dropped with their record.
-			$rows[] = $this->row( 'piece', 'intent' === $kind || 'upload' === $kind ? $kind : '', false, 0, $piece );
+		if ( in_array( $kind, array( 'entry', 'intent', 'upload' ), true ) ) {
+			$this->note_location();
 		}
-		$rows[] = $this->row( $kind, $object, $shown, strlen( $text ), $last );
-		array_push( $this->unsaved, ...$rows );
+		$this->seq ??= $this->highest();
+		$record      = array( 'kind' => $kind, 'table' => 'entry' === $kind ? $data['table'] : null, 'rows' => array() );
+		$bytes       = serialize( StoredRecord::pack( $kind, $data ) );
+		$step        = intdiv( self::PIECE_BYTES, 4 ) * 3;
+		for ( $at = 0; $at < strlen( $bytes ); $at += $step ) {
+			$text = base64_encode( substr( $bytes, $at, $step ) );
+			// A piece is marked, so that it is dropped with its record.
+			$this->unsaved[] = $at + $step < strlen( $bytes )
+				? $this->row( 'piece', 'intent' === $kind || 'upload' === $kind ? $kind : '', false, 0, $text )
+				: $this->row( $kind, $object, $shown, intdiv( $at, 3 ) * 4 + strlen( $text ), $text );
+			if ( null !== $this->at_risk ) {
+				$record['rows'][] = end( $this->unsaved );
+			} elseif ( $at > self::HELD_BYTES && $at + $step < strlen( $bytes ) ) {
+				$this->try_to_flush();
+			}
+		}
 		if ( null !== $this->at_risk ) {
-			$this->at_risk[] = array( 'kind' => $kind, 'table' => 'entry' === $kind ? $data['table'] : null, 'rows' => $rows );
+			$this->at_risk[] = $record;
 		}
 	}
 
 	/** @param Entry[] $entries */
 	public function add_entries( array $entries ): void {
+		$bytes = 0;
 		foreach ( $entries as $entry ) {
 			$this->add( 'entry', $entry->stored(), $entry->object, $entry->shown );
+			$this->unsaved_entries[ $this->seq ] = array( 'run' => $this->run, 'entry' => $entry );
+
+			$size   = end( $this->unsaved )['size'];
+			$bytes += $size;
 			if ( $entry->is_option() ) {
-				$this->option_bytes[ $entry->object ] = ( $this->option_bytes[ $entry->object ] ?? 0 ) + end( $this->unsaved )['size'];
+				$this->option_bytes[ $entry->object ] = ( $this->option_bytes[ $entry->object ] ?? 0 ) + $size;
 			}
+			if ( $bytes > self::HELD_BYTES && $this->try_to_flush() ) {
+				$bytes = 0;
+			}
+		}
+	}
+
+	/** Once for each request, ahead of the first thing that it writes. */
+	public function note_location(): void {
+		if ( ! $this->has_location ) {
+			$this->has_location = true;
+			$this->add( 'site', SiteLocation::here() );
 		}
 	}
 
@@ -76,7 +108,8 @@ final class Log extends LogReader {
 	}
 
 	/**
-	 * Puts one entry in the place of some. One statement makes the swap, so a death leaves either it or them.
+	 * Puts one entry in the place of some, where there is room. One statement makes the swap, so a death leaves either it or them.
+	 * Call it with nothing unsaved.
 	 *
 	 * @param array[] $rows From outline().
 	 */
@@ -85,7 +118,10 @@ final class Log extends LogReader {
 		$this->run = $run;
 		$this->add( 'spare', $entry->stored(), $entry->object, $entry->shown );
 		$this->run = $current;
-		$this->flush();
+		if ( ! $this->try_to_flush() ) {
+			$this->discard_unsaved();
+			return;
+		}
 
 		$with_pieces = static fn( array $row ): array => range( self::first_piece( $row ), (int) $row['seq'] );
 		$old         = Db::list( array_merge( ...array_map( $with_pieces, $rows ) ) );
@@ -97,12 +133,43 @@ final class Log extends LogReader {
 	public function flush(): void {
 		while ( $this->unsaved ) {
 			$rows = array_slice( $this->unsaved, 0, $this->fitting_one_statement() );
-			Db::insert( Tables::name( 'log' ), $rows );
-			$this->unsaved = array_slice( $this->unsaved, count( $rows ) );
+			$this->insert( $rows );
+			$this->unsaved         = array_slice( $this->unsaved, count( $rows ) );
+			$this->unsaved_entries = array_diff_key( $this->unsaved_entries, array_column( $rows, 'seq', 'seq' ) );
 			if ( null !== $this->saved_objects ) {
 				$this->saved_objects += array_fill_keys( array_column( $rows, 'object' ), true );
 			}
 		}
+	}
+
+	/** False where the table takes no more. The records are then still held. */
+	public function try_to_flush(): bool {
+		try {
+			$this->flush();
+			return true;
+		} catch ( Refusal $full ) {
+			return false;
+		}
+	}
+
+	/** @return string[] The runs that have records which are not saved, in order. */
+	public function unsaved_runs(): array {
+		return array_values( array_filter( array_unique( array_column( $this->unsaved, 'run' ) ) ) );
+	}
+
+	/**
+	 * @param ?string $run Null for all.
+	 * @return Entry[] The entries that go with them.
+	 */
+	public function discard_unsaved( ?string $run = null ): array {
+		$goes    = static fn( array $record ): bool => null === $run || $record['run'] === $run;
+		$rows    = array_filter( $this->unsaved, $goes );
+		$entries = array_filter( $this->unsaved_entries, $goes );
+
+		$this->unsaved         = array_values( array_diff_key( $this->unsaved, $rows ) );
+		$this->unsaved_entries = array_diff_key( $this->unsaved_entries, $entries );
+		$this->has_location    = $this->has_location && ! in_array( 'site', array_column( $rows, 'kind' ), true );
+		return array_column( $entries, 'entry' );
 	}
 
 	/** Starts or stops keeping a copy of each record, for save_again(). */
@@ -127,9 +194,12 @@ final class Log extends LogReader {
 	public function renumber(): void {
 		$this->seq           = $this->highest();
 		$this->saved_objects = null;
-		foreach ( array_keys( $this->unsaved ) as $index ) {
+		$entries             = array();
+		foreach ( $this->unsaved as $index => $row ) {
 			$this->unsaved[ $index ]['seq'] = ++$this->seq;
+			$entries[ $this->seq ]          = $this->unsaved_entries[ $row['seq'] ] ?? null;
 		}
+		$this->unsaved_entries = array_filter( $entries );
 	}
 
 	/**
@@ -139,14 +209,11 @@ final class Log extends LogReader {
 	 * @return Entry[] In order.
 	 */
 	public function shown_entries( array $objects ): array {
-		if ( in_array( 'piece', array_column( $this->unsaved, 'kind' ), true ) ) {
-			$this->flush();
-		}
 		$wanted  = array_flip( $objects );
 		$entries = $this->entries( array_keys( array_intersect_key( $wanted, $this->saved_objects ?? $wanted ) ), 'shown = 1' );
-		foreach ( $this->unsaved as $row ) {
-			if ( $row['shown'] && isset( $wanted[ $row['object'] ] ) ) {
-				$entries[] = Entry::revive( self::decode( $row['data'] ) );
+		foreach ( array_column( $this->unsaved_entries, 'entry' ) as $entry ) {
+			if ( $entry->shown && isset( $wanted[ $entry->object ] ) ) {
+				$entries[] = $entry->shortened();
 			}
 		}
 		return $entries;
@@ -164,6 +231,17 @@ final class Log extends LogReader {
 
 	public function drop_intents(): void {
 		$this->delete( "(kind IN ('intent', 'upload') OR (kind = 'piece' AND object <> ''))" );
+	}
+
+	/** @param array[] $rows */
+	private function insert( array $rows ): void {
+		try {
+			Db::insert( Tables::name( 'log' ), $rows );
+		} catch ( Refusal $refusal ) {
+			// MyISAM keeps those that fitted.
+			$this->delete( 'seq IN ' . Db::list( array_column( $rows, 'seq' ) ) . ' AND run IN ' . Db::list( array_unique( array_column( $rows, 'run' ) ) ) );
+			throw new Refusal( 'respira_journal_failed', $refusal->getMessage(), 500, 'If the database is full, make room in it.' );
+		}
 	}
 
 	private function highest(): int {

@@ -13,6 +13,8 @@ abstract class LogReader {
 	/** Well under the smallest max_allowed_packet in use. */
 	protected const PIECE_BYTES = 900000;
 
+	private const BATCH_BYTES = 2 * MB_IN_BYTES;
+
 	protected int $session;
 
 	/** @return array<array{seq: string, run: string, kind: string, undone: string, data: array}> In order. */
@@ -23,9 +25,11 @@ abstract class LogReader {
 		foreach ( $rows as $index => $row ) {
 			$text = '';
 			for ( $seq = self::first_piece( $row ); $seq < $row['seq']; $seq++ ) {
-				$text .= Db::value( 'SELECT data FROM ' . $this->from( "seq = $seq" ) );
+				$text .= base64_decode( (string) Db::value( 'SELECT data FROM ' . $this->from( "seq = $seq" ) ) );
 			}
-			$rows[ $index ]['data'] = self::decode( $text . $row['data'] );
+			$text .= base64_decode( $row['data'] );
+
+			$rows[ $index ]['data'] = StoredRecord::unpack( $row['kind'], unserialize( $text, array( 'allowed_classes' => array( stdClass::class ) ) ) );
 		}
 		return $rows;
 	}
@@ -56,19 +60,22 @@ abstract class LogReader {
 
 	/**
 	 * @param string[] $objects
-	 * @return Entry[] In order.
+	 * @return Entry[] In order, with tokens for long values.
 	 */
 	public function entries( array $objects, string $where = '1 = 1' ): array {
 		if ( ! $objects ) {
 			return array();
 		}
 		$entries = array();
-		foreach ( $this->read( "kind = 'entry' AND object IN " . Db::list( $objects ) . " AND $where" ) as $row ) {
-			$entry         = Entry::revive( $row['data'] );
-			$entry->undone = (bool) $row['undone'];
-			$entries[]     = $entry;
+		foreach ( self::batches( $this->outline( "kind = 'entry' AND object IN " . Db::list( $objects ) . " AND $where" ) ) as $numbers ) {
+			array_push( $entries, ...array_map( array( self::class, 'entry' ), $this->read( 'seq IN ' . Db::list( $numbers ) ) ) );
 		}
 		return $entries;
+	}
+
+	/** @return array[] Each different SiteLocation that the session has written at. */
+	public function locations(): array {
+		return array_values( array_unique( $this->data( "kind = 'site'" ), SORT_REGULAR ) );
 	}
 
 	/** @return array<array{object: string, shown: string, size: string}> In the order of their first change. */
@@ -123,11 +130,28 @@ abstract class LogReader {
 		return $row['seq'] - intdiv( $row['size'] - 1, self::PIECE_BYTES );
 	}
 
-	protected static function decode( string $text ): array {
-		return unserialize( base64_decode( $text ), array( 'allowed_classes' => array( stdClass::class ) ) );
-	}
-
 	protected function from( string $where ): string {
 		return Tables::name( 'log' ) . " WHERE session = $this->session AND $where";
+	}
+
+	private static function entry( array $row ): Entry {
+		$entry         = Entry::revive( $row['data'] )->shortened();
+		$entry->undone = (bool) $row['undone'];
+		return $entry;
+	}
+
+	/**
+	 * @param array[] $outline
+	 * @return int[][] The records' numbers, as many at a time as are cheap to hold.
+	 */
+	private static function batches( array $outline ): array {
+		$batches = array();
+		$bytes   = 0;
+		foreach ( $outline as $row ) {
+			$bytes += (int) $row['size'] + 1000;
+
+			$batches[ intdiv( $bytes, self::BATCH_BYTES ) ][] = (int) $row['seq'];
+		}
+		return $batches;
 	}
 }

@@ -3,6 +3,8 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Sessions\Journal;
 
+use RespiraTui\Sessions\LongValues;
+
 /** One change to one row or file. A row that was added has no `before`, one that was deleted no `after`; otherwise both hold the changed columns. */
 final class Entry {
 	/** Stands for the table in a file's entry. */
@@ -31,6 +33,8 @@ final class Entry {
 	/** A hook wrote this option or meta in passing; the step was about something else. */
 	public bool $aside = false;
 	public bool $undone = false;
+	/** Schema 1 stored it under the name of another site's table. */
+	public bool $is_foreign = false;
 
 	/**
 	 * Null where nothing differs.
@@ -87,7 +91,16 @@ final class Entry {
 
 	/** What the log keeps. */
 	public function stored(): array {
-		return array_diff_key( get_object_vars( $this ), array( 'undone' => true ) );
+		$whole = array( 'before' => LongValues::expand( $this->before ), 'after' => LongValues::expand( $this->after ) );
+		return array_replace( array_diff_key( get_object_vars( $this ), array( 'undone' => true, 'is_foreign' => true ) ), $whole );
+	}
+
+	/** With tokens for its long values. */
+	public function shortened(): self {
+		$entry         = clone $this;
+		$entry->before = LongValues::shorten( $this->before );
+		$entry->after  = LongValues::shorten( $this->after );
+		return $entry;
 	}
 
 	public static function revive( array $fields ): self {

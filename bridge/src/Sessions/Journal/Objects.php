@@ -5,13 +5,13 @@ namespace RespiraTui\Sessions\Journal;
 
 use RespiraTui\Storage\Db;
 use RespiraTui\Storage\SiteLock;
+use RespiraTui\Storage\TableNames;
 
 /** Says which object, in people's terms, a row belongs to: post:12, term:5, option:blogname. */
 final class Objects {
 	private const OWNERS = array(
 		'posts'              => array( 'post', 'ID' ),
 		'postmeta'           => array( 'post', 'post_id' ),
-		'term_relationships' => array( 'post', 'object_id' ),
 		'terms'              => array( 'term', 'term_id' ),
 		'term_taxonomy'      => array( 'term', 'term_id' ),
 		'termmeta'           => array( 'term', 'term_id' ),
@@ -36,8 +36,10 @@ final class Objects {
 		if ( 'posts' === $table->role ) {
 			self::$posts[ (int) $row['ID'] ] = (int) $row[ 'revision' === $row['post_type'] ? 'post_parent' : 'ID' ];
 		}
-		if ( isset( self::OWNERS[ $table->role ] ) ) {
-			list( $kind, $column ) = self::OWNERS[ $table->role ];
+		$is_relationship = 'term_relationships' === $table->role;
+		$owner           = $is_relationship ? array( Relationships::kind_of_object( $row ) ?? 'post', 'object_id' ) : ( self::OWNERS[ $table->role ] ?? null );
+		if ( $owner && 'other' !== $owner[0] ) {
+			list( $kind, $column ) = $owner;
 			return 'post' === $kind ? 'post:' . self::post_behind( (int) $row[ $column ] ) : self::named( $kind, (string) $row[ $column ] );
 		}
 		// A plugin's row about a post is skipped or restored together with that post.
@@ -45,7 +47,7 @@ final class Objects {
 		if ( $post_id && ctype_digit( $post_id ) && get_current_blog_id() === SiteLock::blog() ) {
 			return 'post:' . self::post_behind( (int) $post_id );
 		}
-		return self::named( 'row', $table->name, implode( ',', $table->key_of( $row ) ) );
+		return self::named( 'row', TableNames::without_prefix( $table->name ), implode( ',', $table->key_of( $row ) ) );
 	}
 
 	/** In ASCII, and short enough for the log's key. */

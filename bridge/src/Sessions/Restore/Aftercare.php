@@ -4,15 +4,43 @@ declare( strict_types=1 );
 namespace RespiraTui\Sessions\Restore;
 
 use RespiraTui\Caches;
+use RespiraTui\Refusal;
 use RespiraTui\Sessions\Journal\Entry;
 use RespiraTui\Sessions\Journal\Table;
 use RespiraTui\Storage\Db;
+use Throwable;
 use WP_Post;
 
 /** The caches that raw writes leave stale. They go object by object, since a full flush can hit other sites. */
 final class Aftercare {
 	/** WordPress builds this option when it is missing, but not when it is wrong. */
 	private const HAS_POSTS = 'wp_calendar_block_has_published_posts';
+	/** What cache plugins need to work out a post's addresses. */
+	private const SHORT_COLUMNS = 'ID, post_type, post_status, post_name, post_title, post_parent, post_author, post_date, post_date_gmt, post_mime_type, guid';
+
+	/** @var array<string, true> */
+	private static array $failures = array();
+
+	/**
+	 * Calls what runs plugins' hooks. An error in one is remembered, and does not stop the undo.
+	 *
+	 * @param mixed ...$arguments
+	 */
+	public static function guarded( callable $care, ...$arguments ): void {
+		try {
+			$care( ...$arguments );
+		} catch ( Throwable $error ) {
+			self::$failures[ Refusal::from( $error )->getMessage() ] = true;
+		}
+	}
+
+	/** @return array[] Those errors as effects, once. */
+	public static function take_failures(): array {
+		$causes         = array_keys( self::$failures );
+		self::$failures = array();
+		$effect         = static fn( string $cause ): array => array( 'kind' => 'job', 'description' => "A plugin's cache or count may be stale: $cause" );
+		return array_map( $effect, $causes );
+	}
 
 	/** @param Entry[] $entries */
 	public static function clean_caches( array $entries ): void {
@@ -30,7 +58,7 @@ final class Aftercare {
 					$posts[ $row['post_id'] ] ??= array();
 					break;
 				case 'term_relationships':
-					$posts[ $row['object_id'] ] ??= array();
+					$posts += 0 === strpos( $entry->object, 'post:' ) ? array( $row['object_id'] => array() ) : array();
 					wp_cache_delete( (int) $row['object_id'], ( $row['taxonomy'] ?? '' ) . '_relationships' );
 					$terms_changed = true;
 					break;
@@ -92,15 +120,15 @@ final class Aftercare {
 	}
 
 	/** @param array<int, array> $posts What is known of each, which for a deleted post is all that there is. */
-	private static function clean_posts( array $posts ): void {
+	public static function clean_posts( array $posts ): void {
 		global $wpdb;
-		$rows     = Db::rows( "SELECT * FROM $wpdb->posts WHERE ID IN " . Db::list( array_keys( $posts ) ) );
+		$rows     = Db::rows( 'SELECT ' . self::SHORT_COLUMNS . " FROM $wpdb->posts WHERE ID IN " . Db::list( array_keys( $posts ) ) );
 		$present  = array_column( $rows, null, 'ID' );
 		$suffixes = array( '' );
 		foreach ( $posts as $id => $known ) {
 			$fields = array_replace( $present[ $id ] ?? $known, array( 'ID' => $id, 'filter' => 'raw' ) );
 			$post   = new WP_Post( (object) $fields );
-			clean_post_cache( $post );
+			self::guarded( 'clean_post_cache', $post );
 			$suffixes[ $post->post_type ] = ":$post->post_type";
 		}
 		$keys = array();
@@ -114,7 +142,7 @@ final class Aftercare {
 	}
 
 	private static function clean_comment( int $id, int $post_id ): void {
-		clean_comment_cache( $id );
+		self::guarded( 'clean_comment_cache', $id );
 		wp_cache_delete( $id, 'comment_meta' );
 		wp_cache_delete( $post_id, 'posts' );
 		wp_cache_delete_multiple( array( 'comments-0', "comments-$post_id" ), 'counts' );

@@ -28,6 +28,12 @@ final class Counts {
 				$this->commented[] = (int) ( $entry->after['comment_post_ID'] ?? 0 );
 			}
 		}
+		$this->note_posts( $posts );
+	}
+
+	/** @param int[] $posts Those that may have come into or gone out of their terms' counts. */
+	public function note_posts( array $posts ): void {
+		global $wpdb;
 		if ( $posts ) {
 			$related     = Db::column( "SELECT DISTINCT term_taxonomy_id FROM $wpdb->term_relationships WHERE object_id IN " . Db::list( $posts ) );
 			$this->terms = array_merge( $this->terms, $related );
@@ -51,7 +57,7 @@ final class Counts {
 		global $wpdb;
 		foreach ( Db::rows( "SELECT term_taxonomy_id, term_id, taxonomy FROM $wpdb->term_taxonomy WHERE term_taxonomy_id IN " . Db::list( $ids ) ) as $term ) {
 			if ( taxonomy_exists( $term['taxonomy'] ) ) {
-				wp_update_term_count_now( array( $term['term_taxonomy_id'] ), $term['taxonomy'] );
+				Aftercare::guarded( 'wp_update_term_count_now', array( $term['term_taxonomy_id'] ), $term['taxonomy'] );
 				wp_cache_delete( (int) $term['term_id'], 'terms' );
 			}
 		}

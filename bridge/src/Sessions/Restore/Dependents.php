@@ -6,22 +6,27 @@ namespace RespiraTui\Sessions\Restore;
 use RespiraTui\Sessions\Diff;
 use RespiraTui\Sessions\Journal\Links;
 use RespiraTui\Sessions\Journal\Objects;
+use RespiraTui\Sessions\Journal\Relationships;
 use RespiraTui\Sessions\Journal\Rules;
 use RespiraTui\Sessions\Journal\Table;
 use RespiraTui\Sessions\Labels;
+use RespiraTui\Sessions\LongValues;
 use RespiraTui\Storage\Db;
 
 /** Finds the rows that people have attached to, or pointed at, the things that a restore would delete. */
 final class Dependents {
-	private const IS_SUBMENU = "meta_key = '_menu_item_menu_item_parent'";
+	/** With the key, these say whose a row is. */
+	private const OWNER_COLUMNS = array( 'post_type', 'post_parent', 'post_id', 'term_id', 'comment_id', 'user_id' );
+	private const IS_SUBMENU    = "meta_key = '_menu_item_menu_item_parent'";
 	/**
 	 * For each table, what points at its rows: the `table` and `column`, a further condition, and the `field` to name.
 	 * Forcing deletes such a row, or sets its column to `reset`. With `menu`, the row is meta of that kind of menu item, and the item goes.
+	 * With `of`, it is a relationship in a taxonomy for that kind of object.
 	 */
 	private const LINKS = array(
 		'posts'         => array(
 			array( 'table' => 'postmeta', 'column' => 'post_id' ),
-			array( 'table' => 'term_relationships', 'column' => 'object_id' ),
+			array( 'table' => 'term_relationships', 'column' => 'object_id', 'of' => 'post' ),
 			array( 'table' => 'comments', 'column' => 'comment_post_ID', 'field' => 'comments' ),
 			array( 'table' => 'posts', 'column' => 'post_parent', 'where' => "post_type = 'revision'", 'field' => 'revisions' ),
 			array( 'table' => 'posts', 'column' => 'post_parent', 'where' => "post_type <> 'revision'", 'field' => 'children', 'reset' => '0' ),
@@ -32,6 +37,7 @@ final class Dependents {
 		),
 		'terms'         => array(
 			array( 'table' => 'termmeta', 'column' => 'term_id' ),
+			array( 'table' => 'term_relationships', 'column' => 'object_id', 'of' => 'term' ),
 			array( 'table' => 'term_taxonomy', 'column' => 'parent', 'field' => 'children', 'reset' => '0' ),
 			array( 'table' => 'postmeta', 'column' => 'meta_value', 'menu' => 'taxonomy', 'field' => 'use in a menu' ),
 			array( 'table' => 'options', 'column' => 'option_value', 'names' => Links::TERM_OPTIONS, 'field' => 'use in a setting', 'reset' => '1' ),
@@ -41,10 +47,12 @@ final class Dependents {
 		),
 		'comments'      => array(
 			array( 'table' => 'commentmeta', 'column' => 'comment_id' ),
+			array( 'table' => 'term_relationships', 'column' => 'object_id', 'of' => 'comment' ),
 			array( 'table' => 'comments', 'column' => 'comment_parent', 'field' => 'replies', 'reset' => '0' ),
 		),
 		'users'         => array(
 			array( 'table' => 'usermeta', 'column' => 'user_id' ),
+			array( 'table' => 'term_relationships', 'column' => 'object_id', 'of' => 'user' ),
 			array( 'table' => 'posts', 'column' => 'post_author', 'field' => 'posts', 'reset' => '0' ),
 			array( 'table' => 'comments', 'column' => 'user_id', 'field' => 'comments', 'reset' => '0' ),
 		),
@@ -76,7 +84,7 @@ final class Dependents {
 	 */
 	public static function still_referring( Page $page, Table $table, array $rows, string $column, callable $refers ): array {
 		foreach ( array_intersect_key( $page->edits, $rows ) as $place => $edit ) {
-			if ( ! $edit->target || ! $refers( $edit->target[ $column ], $rows[ $place ] ) ) {
+			if ( ! $edit->target || ! $refers( LongValues::value( $edit->target[ $column ] ), $rows[ $place ] ) ) {
 				unset( $rows[ $place ] );
 			}
 		}
@@ -88,7 +96,7 @@ final class Dependents {
 			if ( ! isset( $off_the_page[ $place ], $trail->moves[ $column ] ) ) {
 				continue;
 			}
-			if ( $trail->created() || ! $refers( $trail->before()[ $column ], $rows[ $place ] ) ) {
+			if ( $trail->created() || ! $refers( LongValues::value( $trail->before()[ $column ] ), $rows[ $place ] ) ) {
 				unset( $rows[ $place ] );
 			}
 		}
@@ -114,39 +122,65 @@ final class Dependents {
 	private function follow( array $link, array $doomed ): void {
 		$table  = Table::core( $link['table'] );
 		$column = $link['column'];
-		$rows   = array();
-		// From 200 values on, MySQL goes by averages, and reads the whole table for a column that is mostly 0.
-		foreach ( array_chunk( array_keys( $doomed ), 199 ) as $ids ) {
-			$rows += $table->where( self::condition( $link, $ids ) );
-		}
+		$known  = self::referring( $table, $link, array_keys( $doomed ) );
+		$look   = static fn(): array => array_map(
+			static fn( array $row ): string => $doomed[ (int) $row[ $column ] ],
+			array_values( array_diff_key( self::referring( $table, $link, array_keys( $doomed ) ), $known ) )
+		);
+
+		$this->page->watches[] = compact( 'table', 'look' );
+
 		$refers = static fn( ?string $value, array $row ): bool => $value === $row[ $column ];
-		foreach ( self::still_referring( $this->page, $table, $rows, $column, $refers ) as $row ) {
-			if ( 'object_id' === $column && 'link_category' === ( Objects::context( $table, $row )['taxonomy'] ?? '' ) ) {
-				continue; // Links number themselves apart from posts.
-			}
-			$object = $doomed[ (int) $row[ $column ] ];
-			if ( $this->is_first_round && $this->is_someones_work( $table, $row ) ) {
+		$keys   = array_map( array( $table, 'key_of' ), array_values( self::still_referring( $this->page, $table, $known, $column, $refers ) ) );
+		foreach ( RowReader::read( $table, $keys ) as $row ) {
+			$object    = $doomed[ (int) $row[ $column ] ] ?? null;
+			$points_at = $object ? self::points_at( $link, $row ) : false;
+			if ( false !== $points_at && $this->is_first_round && $this->is_someones_work( $table, $row ) ) {
 				$this->report( $link, $table, $row, $object );
 			}
-			$this->give_way( $link, $table, $row, $object );
+			if ( $points_at ) {
+				$this->give_way( $link, $table, $row, $object );
+			}
 		}
 	}
 
-	/** @param int[] $ids */
-	private static function condition( array $link, array $ids ): string {
+	/**
+	 * @param int[] $ids
+	 * @return array<string, array> By place, without their long columns.
+	 */
+	private static function referring( Table $table, array $link, array $ids ): array {
+		$columns    = array_merge( $table->key, array( $link['column'] ), array_intersect( self::OWNER_COLUMNS, array_keys( $table->columns ) ) );
+		$select     = 'SELECT ' . implode( ', ', array_unique( $columns ) ) . ' FROM ' . Db::name( $table->name );
+		$conditions = array_filter(
+			array(
+				$link['where'] ?? null,
+				isset( $link['names'] ) ? 'option_name IN ' . Db::list( $link['names'] ) : null,
+				isset( $link['menu'] ) ? "meta_key = '_menu_item_object_id'" : null,
+			)
+		);
+		$rows       = array();
+		// From 200 values on, MySQL goes by averages, and reads the whole table for a column that is mostly 0.
+		foreach ( array_chunk( $ids, 199 ) as $some ) {
+			$where = implode( ' AND ', array_merge( array( "{$link['column']} IN " . Db::list( array_map( 'strval', $some ) ) ), $conditions ) );
+			foreach ( Db::rows( "$select WHERE $where" ) as $row ) {
+				$rows[ $table->place( $row ) ] = $row;
+			}
+		}
+		return $rows;
+	}
+
+	/** Whether the id in the row is of the kind that is to go. Null where nobody can say: that is a conflict, and forcing leaves the row. */
+	private static function points_at( array $link, array $row ): ?bool {
 		global $wpdb;
-		$conditions = array( Db::name( $link['column'] ) . ' IN ' . Db::list( array_map( 'strval', $ids ) ) );
-		if ( isset( $link['where'] ) ) {
-			$conditions[] = $link['where'];
-		}
-		if ( isset( $link['names'] ) ) {
-			$conditions[] = 'option_name IN ' . Db::list( $link['names'] );
-		}
 		if ( isset( $link['menu'] ) ) {
-			$conditions[] = "meta_key = '_menu_item_object_id'";
-			$conditions[] = "post_id IN (SELECT post_id FROM $wpdb->postmeta WHERE meta_key = '_menu_item_type' AND meta_value = '{$link['menu']}')";
+			$where = "meta_key = '_menu_item_type' AND post_id = " . (int) $row['post_id'];
+			return $link['menu'] === Db::value( "SELECT meta_value FROM $wpdb->postmeta WHERE $where" );
 		}
-		return implode( ' AND ', $conditions );
+		if ( ! isset( $link['of'] ) ) {
+			return true;
+		}
+		$kind = Relationships::kind_of_object( $row );
+		return null === $kind && 'post' === $link['of'] ? null : $kind === $link['of'];
 	}
 
 	private function is_someones_work( Table $table, array $row ): bool {

@@ -3,8 +3,8 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Sessions\Restore;
 
+use RespiraTui\Refusal;
 use RespiraTui\Sessions\Journal\Entry;
-use RespiraTui\Sessions\Journal\Files;
 use RespiraTui\Sessions\Journal\Table;
 
 /** What a restore will do to one row or file: make `current` into `target`. Null is absence. */
@@ -40,7 +40,7 @@ final class Edit {
 
 	/** For someone else's row, which has to give way to the object's restore. */
 	public static function of_row( Table $table, array $current, ?array $target, string $object ): self {
-		$edit         = new self( $table, $current, $target );
+		$edit         = new self( $table, RowReader::comparable( $current ), $target ? RowReader::comparable( $target ) : null );
 		$edit->object = $object;
 		$edit->place  = $table->place( $current );
 		$edit->key    = $table->key_of( $current );
@@ -77,14 +77,41 @@ final class Edit {
 		return $this->deletes() || $this->changed();
 	}
 
-	/** The same change as the restore's own session records it. */
-	public function entry(): Entry {
-		if ( ! $this->table ) {
-			$after = $this->target ? array( 'hash' => $this->target['hash'] ) : null;
-			return Entry::of_file( $this->key['path'], $this->object, Files::read( $this->key['path'], true ), $after );
+	/** A column that the database stamps on each update keeps its value only if it is named. */
+	public function values_to_set(): array {
+		$stamped = array_filter( $this->table->columns, static fn( array $column ): bool => $column['stamped'] );
+		return $this->changed() + array_intersect_key( $this->target, $stamped );
+	}
+
+	/** Whether all that it would overwrite is still as it was read. */
+	public function still_fits( ?array $row ): bool {
+		if ( ! $row || ! $this->current ) {
+			return ! $row && ! $this->current;
 		}
+		$at_stake = $this->target ? $this->values_to_set() : $this->current;
+		return array_intersect_key( $row, $at_stake ) === array_intersect_key( $this->current, $at_stake );
+	}
+
+	/** @param ?array $found The row or file, read again after the write. */
+	public function verify( ?array $found ): void {
+		if ( ! $this->reads_back( $found ) ) {
+			$what = "Part of $this->object (" . rawurldecode( $this->place ) . ')';
+			$hint = 'Nothing is lost. Remove the cause, then restore again.';
+			throw new Refusal( 'respira_restore_unverified', "$what did not read back as it was written.", 500, $hint );
+		}
+	}
+
+	/** The same change to a row as the restore's own session records it. */
+	public function entry(): Entry {
 		$entry                 = Entry::between( $this->table, $this->current, $this->target, $this->object, $this->about );
 		$entry->secret_columns = $this->secret_columns;
 		return $entry;
+	}
+
+	private function reads_back( ?array $found ): bool {
+		if ( ! $this->target || ! $found ) {
+			return ! $this->target && ! $found;
+		}
+		return $this->table ? array_replace( $found, $this->changed() ) === $found : $found['hash'] === $this->target['hash'];
 	}
 }

@@ -3,11 +3,13 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Sessions\Restore;
 
+use Closure;
 use Generator;
 use RespiraTui\Sessions\Diff;
 use RespiraTui\Sessions\Journal\Files;
 use RespiraTui\Sessions\Journal\Table;
 use RespiraTui\Sessions\Labels;
+use RespiraTui\Sessions\LongValues;
 
 /** The edits and conflicts for some of a session's objects, worked out from the rows as they are now. It writes nothing. */
 final class Page {
@@ -18,6 +20,10 @@ final class Page {
 	/** @var array<string, array{object: string, label: string, field: string, message: string, later: ?array}> */
 	public array $conflicts = array();
 	public array $effects = array();
+	/** @var array<string, string> The objects with a row to put back in a table that is gone, and that table. */
+	public array $unwritable = array();
+	/** @var array<array{table: Table, look: Closure(): string[]}> Each gives the objects that have gained a dependent since the page was worked out. */
+	public array $watches = array();
 	public Selection $selection;
 	/** Whether an earlier attempt died, which explains rows that are half way back. */
 	public bool $resumed;
@@ -27,6 +33,7 @@ final class Page {
 
 	/** @param string[] $objects */
 	public function __construct( Selection $selection, array $objects, bool $resumed ) {
+		LongValues::forget();
 		$this->selection = $selection;
 		$this->resumed   = $resumed;
 		$this->trails    = $selection->trails( $objects );
@@ -57,13 +64,25 @@ final class Page {
 		return array_filter( $this->edits, static fn( Edit $edit ): bool => $edit->role() === $role );
 	}
 
+	/** @return string[] */
+	public function objects(): array {
+		return array_values( array_unique( array_column( array_column( $this->trails, 'first' ), 'object' ) ) );
+	}
+
 	/** @return string[] The objects that are done with once this page is written. */
 	public function finished_objects(): array {
-		$objects = array();
-		foreach ( $this->trails as $trail ) {
-			$objects[ $trail->first->object ] = true;
+		return array_values( array_diff( array_filter( $this->objects(), array( $this->selection, 'finishes' ) ), array_keys( $this->unwritable ) ) );
+	}
+
+	/** @return string[] The objects whose edits may have to change if another object stays: all but the posts that are only edited. */
+	public function interdependent_objects(): array {
+		$objects = preg_grep( '/^post:/', $this->objects(), PREG_GREP_INVERT );
+		foreach ( $this->edits_of( 'posts' ) as $edit ) {
+			if ( ( $edit->deletes() || $edit->inserts() ) && "post:{$edit->key['ID']}" === $edit->object ) {
+				$objects[] = $edit->object;
+			}
 		}
-		return array_values( array_filter( array_keys( $objects ), array( $this->selection, 'finishes' ) ) );
+		return $objects;
 	}
 
 	/**
@@ -90,7 +109,7 @@ final class Page {
 		foreach ( $keys as $name => $of_table ) {
 			$table = Table::find( (string) $name );
 			if ( $table ) {
-				$rows += $table->read( $of_table );
+				$rows += RowReader::read( $table, $of_table );
 			}
 		}
 		return $rows;
@@ -100,8 +119,16 @@ final class Page {
 		$entry = $trail->first;
 		$table = $trail->is_file() ? null : Table::find( $entry->table );
 		if ( ! $trail->is_file() && ! $table ) {
-			$this->effects[] = array( 'kind' => 'statement', 'description' => "The table $entry->table is gone, so its rows cannot be put back." );
+			$this->miss_table( $trail );
 			return;
+		}
+		if ( $this->selection->relocation->is_shared( $entry ) ) {
+			$what            = $table ? "Rows of $table->name" : 'Uploaded files';
+			$this->effects[] = array( 'kind' => 'job', 'description' => "$what stay as they are: this site shares them with the one that the session ran on." );
+			return;
+		}
+		if ( $table ) {
+			$this->selection->relocation->readdress( $trail, $row );
 		}
 		$current  = $table ? $row : Files::read( $entry->key['path'] );
 		$reversal = new Reversal( $trail, $table, $current, $this );
@@ -118,8 +145,17 @@ final class Page {
 		if ( $reversal->remark ) {
 			$this->effects[] = array( 'kind' => 'job', 'description' => $reversal->remark );
 		}
-		if ( 'term_relationships' === $edit->role() && $trail->created() !== $trail->deleted() ) {
+		if ( 'term_relationships' === $edit->role() && $trail->created() !== $trail->deleted() && 0 === strpos( $entry->object, 'post:' ) ) {
 			$this->term_edits[ $entry->object ][ $trail->about['taxonomy'] ?? '' ][] = $edit;
+		}
+	}
+
+	/** A row that the session added has gone with its table, which is as it should be. */
+	private function miss_table( Trail $trail ): void {
+		$entry = $trail->first;
+		if ( ! $trail->created() ) {
+			$this->unwritable[ $entry->object ] = $entry->table;
+			$this->conflict( $entry->object, $entry->table, "The table $entry->table is gone, so its rows cannot be put back." );
 		}
 	}
 

@@ -7,6 +7,7 @@ use RespiraTui\Refusal;
 use RespiraTui\Sessions\Access;
 use RespiraTui\Sessions\History;
 use RespiraTui\Sessions\Log;
+use RespiraTui\Sessions\OpenEditors;
 use RespiraTui\Sessions\Recovery;
 use RespiraTui\Sessions\Session;
 use RespiraTui\Storage\Db;
@@ -21,6 +22,9 @@ final class Restorer {
 	private array $options;
 	private Survey $survey;
 	private float $deadline;
+	/** @var string[] */
+	private array $notes = array();
+	private ?string $earlier_restore = null;
 
 	private function __construct( Session $session, array $options ) {
 		$this->session  = $session;
@@ -44,27 +48,33 @@ final class Restorer {
 	}
 
 	/**
-	 * Takes back one run that failed, as if it had never written. Needs the lock.
+	 * Takes back one run that failed, as if it had never written. Needs the lock, but no room in the log.
 	 *
 	 * @param ?callable $listener Hears of the entries of what is written back.
 	 * @return array The conflicts of the objects that had to stay.
 	 */
 	public static function undo_run( Session $session, string $run_id, ?callable $listener = null ): array {
-		$log = $session->log();
-		$log->flush();
-		$survey = new Survey( new Selection( $log, array(), $run_id ), true, false );
-		$survey->skip_conflicts();
+		$log      = $session->log();
+		$is_saved = $log->try_to_flush();
+		$unsaved  = $is_saved ? array() : $log->discard_unsaved( $run_id );
+		$survey   = new Survey( new Selection( $log, array(), $run_id, $unsaved ), Survey::SKIP, true, false );
+		$rewind   = new Rewind( $survey, null, $listener );
 		self::without_mail(
-			static function () use ( $survey, $log, $run_id, $listener ): void {
-				$rewind = new Rewind( null, $listener );
-				foreach ( array_keys( $survey->pages ) as $index ) {
-					$page = $survey->page_to_write( $index );
-					$rewind->write( $page );
-					$log->delete( "kind = 'entry' AND run = '$run_id' AND object IN " . Db::list( $page->finished_objects() ) );
+			static function () use ( $rewind, $log, $run_id, $is_saved ): void {
+				try {
+					// Nobody has had the time to open what a short run made.
+					if ( $is_saved && time() - ( $log->last( "run = '$run_id' AND kind = 'run'" )['data']['at'] ?? 0 ) > 1 ) {
+						$rewind->hide_doomed_posts( $log );
+					}
+					$rewind->write( static fn( array $objects ) => $log->delete( "kind = 'entry' AND run = '$run_id' AND object IN " . Db::list( $objects ) ) );
+				} finally {
+					$rewind->finish( $log->transients( "run = '$run_id'" ) );
 				}
-				$rewind->finish( $log->transients( "run = '$run_id'" ) );
 			}
 		);
+		foreach ( Aftercare::take_failures() as $effect ) {
+			$log->add( 'effect', $effect );
+		}
 		return array_values( $survey->conflicts );
 	}
 
@@ -87,12 +97,11 @@ final class Restorer {
 	private function run( array $origin ): array {
 		$attempt      = $this->interrupted_attempt();
 		$selection    = new Selection( $this->session->log(), $this->options['only'] );
-		$this->survey = new Survey( $selection, $attempt || 'interrupted' === $this->session->status, true );
-		if ( $this->survey->conflicts && ! $this->options['force'] ) {
-			if ( ! $this->options['skip_conflicts'] ) {
-				return $this->outcome( 'conflict' );
-			}
-			$this->survey->skip_conflicts();
+		$on_conflict  = $this->options['force'] ? Survey::FORCE : ( $this->options['skip_conflicts'] ? Survey::SKIP : Survey::STOP );
+		$this->survey = new Survey( $selection, $on_conflict, $attempt || 'interrupted' === $this->session->status, true );
+		$this->notes  = OpenEditors::notes( $this->survey->post_ids() );
+		if ( $this->survey->is_blocked() ) {
+			return $this->outcome( 'conflict' );
 		}
 		$has_work = $this->survey->shown || ( $this->survey->pages && ! $selection->is_partial() );
 		if ( ! $has_work && ! $attempt ) {
@@ -101,16 +110,14 @@ final class Restorer {
 		if ( $this->options['dry_run'] ) {
 			return $this->outcome( 'ready' );
 		}
-		if ( ! $attempt ) {
-			$own = $this->begin_own_session( $origin );
-			return $this->outcome( $this->write( $own ) ? 'restored' : 'unfinished', $own );
+		if ( $attempt ) {
+			$attempt->reopen();
 		}
-		$attempt->reopen();
-		if ( ! $this->write( $attempt ) ) {
-			return $this->outcome( 'unfinished', $attempt );
-		}
+		$own     = $attempt ?? $this->begin_own_session( $origin );
+		$status  = $this->write( $own );
+		$outcome = $this->outcome( $status, 'conflict' === $status ? null : $own );
 		// Its own session has counted the earlier attempts' objects too.
-		return array_replace( $this->outcome( 'restored', $attempt ), array( 'count' => $attempt->facts->change_count ) );
+		return $attempt && 'restored' === $status ? array_replace( $outcome, array( 'count' => $attempt->facts->change_count ) ) : $outcome;
 	}
 
 	private function interrupted_attempt(): ?Session {
@@ -125,43 +132,60 @@ final class Restorer {
 		$about = array( 'label' => $label, 'restores' => $this->session->id, 'needs' => $facts->needs );
 		$own   = Session::begin( History::new_id(), 'restore', '', $about + $origin );
 
-		$facts->restored_by = $own->id;
+		$this->earlier_restore = $facts->restored_by ?? null;
+		$facts->restored_by    = $own->id;
 		$this->session->save();
 		return $own;
 	}
 
-	/** False where the time ran out first. */
-	private function write( Session $own ): bool {
-		$rewind  = new Rewind( $own->log() );
-		$lineage = $this->lineage();
-		$written = 0;
-		try {
-			while ( $written < count( $this->survey->pages ) && ( ! $written || microtime( true ) < $this->deadline ) ) {
-				$page = $this->survey->page_to_write( $written );
-				$this->stop_if_overtaken( $page );
-				$rewind->write( $page );
-				// Undoing a restore brings back what that restore took back, and so on down the line.
-				foreach ( $lineage as $depth => $session ) {
-					$session->log()->mark( $page->finished_objects(), 0 === $depth % 2 );
-				}
-				++$written;
+	/** @return string restored; unfinished, where the time ran out; or conflict, where one arose before anything was written. */
+	private function write( Session $own ): string {
+		$rewind      = new Rewind( $this->survey, $own->log() );
+		$lineage     = $this->lineage();
+		$is_complete = false;
+		// Undoing a restore brings back what that restore took back, and so on down the line.
+		$mark = static function ( array $objects ) use ( $lineage ): void {
+			foreach ( $lineage as $depth => $session ) {
+				$session->log()->mark( $objects, 0 === $depth % 2 );
 			}
+		};
+		try {
+			$rewind->hide_doomed_posts( $own->log() );
+			$is_complete = $rewind->write( $mark, $this->deadline ) && ! $this->survey->is_blocked();
 		} finally {
-			$is_complete = count( $this->survey->pages ) === $written;
+			$own->log()->discard_unsaved();
 			$rewind->finish( end( $lineage )->log()->transients() );
+			$this->close( $own, $is_complete );
 			foreach ( $lineage as $session ) {
 				$session->recount();
 			}
-			$own->close( $is_complete ? 'succeeded' : 'interrupted' );
 		}
-		return $is_complete;
+		if ( ! $this->survey->is_blocked() ) {
+			$this->refuse_if_incomplete( $own, $is_complete );
+			return $is_complete ? 'restored' : 'unfinished';
+		}
+		if ( $rewind->has_written ) {
+			$message = 'Someone changed ' . end( $this->survey->conflicts )['label'] . ' during the restore, so it stopped part way.';
+			throw new Refusal( 'respira_restore_overtaken', $message, 409, 'Nothing is lost. Restore again to see the conflict.' );
+		}
+		return 'conflict';
 	}
 
-	private function stop_if_overtaken( Page $page ): void {
-		$new_conflicts = array_diff_key( $page->conflicts, $this->survey->conflicts );
-		if ( $new_conflicts && ! $this->options['force'] ) {
-			$message = 'Someone changed ' . reset( $new_conflicts )['label'] . ' during the restore, so it stopped part way.';
-			throw new Refusal( 'respira_restore_overtaken', $message, 409, 'Nothing is lost. Restore again to see the conflict.' );
+	/** One that was stopped before its first write leaves no session behind. */
+	private function close( Session $own, bool $is_complete ): void {
+		if ( $is_complete || $own->log()->object_names() ) {
+			$own->close( $is_complete ? 'succeeded' : 'interrupted' );
+			return;
+		}
+		$own->set( array( 'kind' => Session::VOID, 'status' => 'cancelled' ) );
+		$this->session->facts->restored_by = $this->earlier_restore;
+	}
+
+	private function refuse_if_incomplete( Session $own, bool $is_complete ): void {
+		if ( $is_complete && $this->survey->unwritable && $this->options['force'] ) {
+			$tables  = implode( ', ', array_unique( $this->survey->unwritable ) );
+			$message = "The rows of $tables could not be put back, because there is no such table. All else was restored.";
+			throw new Refusal( 'respira_restore_incomplete', $message, 409, 'Restore again once the table is back.', array( 'session_id' => $own->id ) );
 		}
 	}
 
@@ -182,7 +206,8 @@ final class Restorer {
 			'session_id' => $own->id ?? null,
 			'count'      => count( $this->survey->shown ),
 			'conflicts'  => array_values( $this->survey->conflicts ),
-			'effects'    => array_merge( $this->session->log()->effects(), Log::tally( $this->survey->effects ) ),
+			'effects'    => array_merge( $this->session->log()->effects(), Log::tally( array_merge( $this->survey->effects, Aftercare::take_failures() ) ) ),
+			'notes'      => $this->notes,
 		);
 	}
 

@@ -70,6 +70,7 @@ final class Reversal {
 		$this->conflicts[''] = 'has been deleted';
 		// Only a row that is one value can be made again from the columns that changed.
 		if ( ! isset( $original['option_value'] ) && ! isset( $original['meta_value'] ) ) {
+			$this->remark = 'What has been deleted since cannot be brought back, even by force.';
 			return null;
 		}
 		return array_intersect_key( $original + $this->trail->identity(), $this->table->columns );

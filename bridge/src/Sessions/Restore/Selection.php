@@ -3,9 +3,10 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Sessions\Restore;
 
+use RespiraTui\Sessions\Journal\Entry;
+use RespiraTui\Sessions\Journal\Objects;
 use RespiraTui\Sessions\Journal\Rules;
 use RespiraTui\Sessions\Log;
-use RespiraTui\Storage\Db;
 
 /** Which of a session's entries a restore is to take back. */
 final class Selection {
@@ -14,18 +15,25 @@ final class Selection {
 	private const PAGE_BYTES = 8 * MB_IN_BYTES;
 
 	public UsageIndex $usage;
+	public Relocation $relocation;
 
 	/** @var array<string, true> Objects that stay because of a conflict. */
 	private array $skipped = array();
 	private Log $log;
 	private string $where;
+	/** @var Entry[] */
+	private array $unsaved;
 	/** @var array<string, int> Empty for all. */
 	private array $only;
-	/** @var array<string, array[]> */
-	private array $searches = array();
 
-	/** @param string[] $only */
-	public function __construct( Log $log, array $only = array(), ?string $run = null ) {
+	/**
+	 * @param string[] $only
+	 * @param Entry[]  $unsaved The newest entries, where the log had no room for them.
+	 */
+	public function __construct( Log $log, array $only = array(), ?string $run = null, array $unsaved = array() ) {
+		$this->relocation = new Relocation( $log );
+		$this->unsaved    = $unsaved;
+
 		$this->usage = new UsageIndex();
 		$this->log   = $log;
 		$this->only  = array_flip( $only );
@@ -60,17 +68,15 @@ final class Selection {
 		$pages = array();
 		$page  = array();
 		$bytes = 0;
-		foreach ( array_reverse( $this->log->objects( $this->where ) ) as $row ) {
-			if ( ! $this->covers( $row['object'] ) && ! self::is_common( $row['object'] ) ) {
-				continue;
-			}
-			if ( $page && ( count( $page ) >= self::PAGE_OBJECTS || $bytes + $row['size'] > self::PAGE_BYTES ) ) {
+		$sizes = array_column( $this->log->objects( $this->where ), 'size', 'object' ) + array_fill_keys( array_column( $this->unsaved, 'object' ), 0 );
+		foreach ( array_reverse( $this->remaining( array_keys( $sizes ) ) ) as $object ) {
+			if ( $page && ( count( $page ) >= self::PAGE_OBJECTS || $bytes + $sizes[ $object ] > self::PAGE_BYTES ) ) {
 				$pages[] = $page;
 				$page    = array();
 				$bytes   = 0;
 			}
-			$page[] = $row['object'];
-			$bytes += (int) $row['size'];
+			$page[] = $object;
+			$bytes += (int) $sizes[ $object ];
 		}
 		return $page ? array_merge( $pages, array( $page ) ) : $pages;
 	}
@@ -80,12 +86,21 @@ final class Selection {
 	 * @return array<string, Trail>
 	 */
 	public function trails( array $objects ): array {
-		return Trail::gather( $this->log->entries( $objects, $this->where ) );
+		$entries = $this->log->entries( $objects, $this->where );
+		foreach ( $this->unsaved as $entry ) {
+			if ( in_array( $entry->object, $objects, true ) ) {
+				$entries[] = $entry->shortened();
+			}
+		}
+		return Trail::gather( array_map( array( $this->relocation, 'adopt' ), $entries ) );
 	}
 
-	/** The rows of a query that reads a whole table, asked only once in a restore. */
-	public function search( string $sql ): array {
-		return $this->searches[ $sql ] ??= Db::rows( $sql );
+	/**
+	 * @param string[] $objects
+	 * @return string[] Those that have not been skipped or left out.
+	 */
+	public function remaining( array $objects ): array {
+		return array_values( array_filter( $objects, fn( string $object ): bool => $this->covers( $object ) || self::is_common( $object ) ) );
 	}
 
 	/** Whether the object is done with once its page is written. What several objects have in common is not, until all of them are. */

@@ -51,6 +51,21 @@ final class Trail {
 		$this->last            = $entry;
 	}
 
+	/** @param callable(string, string): string $change Given a column and a value that was recorded for it. */
+	public function map_values( callable $change ): void {
+		$map = static fn( $value, string $column ) => is_string( $value ) ? $change( $column, $value ) : $value;
+		foreach ( $this->first === $this->last ? array( $this->first ) : array( $this->first, $this->last ) as $entry ) {
+			foreach ( array_diff_key( $entry->before ?? array(), $entry->key ) as $column => $value ) {
+				$entry->before[ $column ] = $map( $value, $column );
+			}
+		}
+		foreach ( array_diff_key( $this->moves, $this->first->key ) as $column => $moves ) {
+			foreach ( $moves as $index => $move ) {
+				$this->moves[ $column ][ $index ] = array( 'before' => $map( $move['before'], $column ), 'after' => $map( $move['after'], $column ) );
+			}
+		}
+	}
+
 	public function is_file(): bool {
 		return Entry::FILES === $this->first->table;
 	}

@@ -5,10 +5,12 @@ namespace RespiraTui\Sessions\Restore;
 
 use RespiraTui\Sessions\Diff;
 use RespiraTui\Sessions\Journal\Objects;
+use RespiraTui\Sessions\Journal\Relationships;
 use RespiraTui\Sessions\Journal\Rules;
 use RespiraTui\Sessions\Journal\Table;
 use RespiraTui\Sessions\Journal\UniqueKey;
 use RespiraTui\Sessions\Labels;
+use RespiraTui\Sessions\LongValues;
 
 /** Checks that a row which a restore puts back still has its place: what it belongs to exists, and nothing newer has taken its key. */
 final class Vacancies {
@@ -23,10 +25,7 @@ final class Vacancies {
 		'commentmeta'        => array( 'comment_id' => self::COMMENT ),
 		'usermeta'           => array( 'user_id' => self::USER ),
 		'comments'           => array( 'comment_post_ID' => self::POST ),
-		'term_relationships' => array(
-			'object_id'        => self::POST,
-			'term_taxonomy_id' => array( 'table' => 'term_taxonomy', 'key' => 'term_taxonomy_id', 'kind' => 'term' ),
-		),
+		'term_relationships' => array( 'term_taxonomy_id' => array( 'table' => 'term_taxonomy', 'key' => 'term_taxonomy_id', 'kind' => 'term' ) ),
 	);
 
 	private Page $page;
@@ -72,10 +71,14 @@ final class Vacancies {
 
 	private function check_table(): void {
 		foreach ( self::OWNERS[ $this->table->role ] ?? array() as $column => $owner ) {
-			$this->check_owners( $column, $owner );
+			$this->check_owners( $column, $owner, $this->inserts );
 			if ( isset( $this->table->columns['meta_key'] ) ) {
 				$this->check_meta( $column );
 			}
+		}
+		foreach ( 'term_relationships' === $this->table->role ? array( self::POST, self::TERM, self::COMMENT, self::USER ) : array() as $owner ) {
+			$is_of_kind = static fn( Edit $edit ): bool => Relationships::kind_of_object( $edit->target + $edit->about ) === $owner['kind'];
+			$this->check_owners( 'object_id', $owner, array_filter( $this->inserts, $is_of_kind ) );
 		}
 		foreach ( $this->table->uniques as $unique ) {
 			// A row with the same number is the same row. Text can also collide in another case, or in its first characters.
@@ -86,15 +89,16 @@ final class Vacancies {
 		}
 	}
 
-	private function check_owners( string $column, array $owner ): void {
+	/** @param array<string, Edit> $inserts */
+	private function check_owners( string $column, array $owner, array $inserts ): void {
 		$owners = Table::core( $owner['table'] );
 		$keys   = array();
-		foreach ( $this->inserts as $place => $edit ) {
+		foreach ( $inserts as $place => $edit ) {
 			if ( $edit->target[ $column ] ) {
 				$keys[ $place ] = array( $owner['key'] => $edit->target[ $column ] );
 			}
 		}
-		$present = $owners->read( $keys );
+		$present = RowReader::read( $owners, array_values( array_unique( $keys, SORT_REGULAR ) ) );
 		$absent  = array();
 		foreach ( $keys as $place => $key ) {
 			$home = $owners->place( $key );
@@ -155,8 +159,9 @@ final class Vacancies {
 	 * @param array<string, Edit> $edits
 	 */
 	private function find_collisions( UniqueKey $unique, array $edits ): void {
+		$whole   = static fn( array $row ): array => LongValues::expand( array_intersect_key( $row, array_flip( $unique->columns ) ) ) + $row;
 		$holders = array_filter(
-			$unique->holders( array_column( $edits, 'target' ), $this->table->literals() ),
+			$unique->holders( array_map( $whole, array_column( $edits, 'target' ) ), $this->table->literals() ),
 			fn( array $row ): bool => ! self::is_vacated( $this->page, $this->table, $row, $unique->columns )
 		);
 		if ( $holders && count( $edits ) > 1 ) {

@@ -4,64 +4,125 @@ declare( strict_types=1 );
 namespace RespiraTui\Sessions\Restore;
 
 use RespiraTui\Refusal;
-use RespiraTui\Sessions\Journal\Files;
+use RespiraTui\Sessions\Journal\Entry;
 use RespiraTui\Sessions\Journal\Table;
-use RespiraTui\Sessions\Labels;
-use RespiraTui\Storage\Db;
+use RespiraTui\Sessions\Log;
+use RespiraTui\Sessions\LongValues;
+use RespiraTui\Storage\Tables;
 
-/** Writes edits back raw, so that no hook fires and nothing is filtered or re-dated, and reads them back. */
+/** Writes a page's rows back raw, so that no hook fires and nothing is filtered or re-dated. The last check and the write are one step. */
 final class Writer {
 	private const STATEMENT_BYTES = 400000;
 
-	/** @param Edit[] $edits */
-	public static function apply( array $edits ): void {
-		$by_table = array();
-		foreach ( $edits as $place => $edit ) {
-			if ( $edit->table ) {
-				$by_table[ $edit->table->name ][ $place ] = $edit;
-			} else {
-				Files::write( $edit->key['path'], $edit->target );
-				self::verify( $edit, Files::read( $edit->key['path'] ) );
+	/** @var string[] The objects that someone has changed since the page was worked out. */
+	public array $overtaken = array();
+	/** @var string[] Those, and the objects that must wait to hear what becomes of them. */
+	public array $left = array();
+	/** @var array<string, Entry> What was written, by place. */
+	public array $entries = array();
+
+	private Page $page;
+	private ?Log $log;
+	/** @var array<string, Edit> */
+	private array $edits;
+
+	/** @param ?Log $log Where the edits are recorded ahead of the write, so that they can be undone in turn. */
+	public function __construct( Page $page, ?Log $log ) {
+		$this->page  = $page;
+		$this->log   = $log;
+		$this->edits = array_filter( $page->edits, static fn( Edit $edit ): bool => null !== $edit->table );
+	}
+
+	public function write(): void {
+		if ( ! $this->edits ) {
+			return;
+		}
+		// Before the lock, since making an entry reads other tables.
+		$this->entries = array_map( static fn( Edit $edit ): Entry => $edit->entry(), $this->edits );
+		$tables        = array_merge( array_column( $this->edits, 'table' ), array_column( $this->page->watches, 'table' ) );
+		if ( $this->log ) {
+			$this->log->note_location();
+			$this->log->flush();
+			$tables[] = Table::find( Tables::name( 'log' ) );
+		}
+		try {
+			RowLock::hold( $tables, fn() => $this->check_and_write() );
+		} catch ( Refusal $refusal ) {
+			if ( $this->log ) {
+				$this->log->discard_unsaved();
+			}
+			if ( false === strpos( $refusal->getMessage(), 'Deadlock' ) ) {
+				throw $refusal;
+			}
+			$this->overtaken = $this->page->objects();
+			$this->left      = $this->overtaken;
+			$this->entries   = array();
+		}
+	}
+
+	private function check_and_write(): void {
+		$this->overtaken = $this->find_overtaken();
+		if ( $this->overtaken ) {
+			$this->left    = array_values( array_unique( array_merge( $this->overtaken, $this->page->interdependent_objects() ) ) );
+			$this->edits   = array_filter( $this->edits, fn( Edit $edit ): bool => ! in_array( $edit->object, $this->left, true ) );
+			$this->entries = array_intersect_key( $this->entries, $this->edits );
+		}
+		if ( $this->log ) {
+			$this->log->add_entries( $this->entries );
+			$this->log->flush();
+		}
+		foreach ( $this->by_table() as $edits ) {
+			self::apply( reset( $edits )->table, $edits );
+		}
+	}
+
+	/** @return string[] */
+	private function find_overtaken(): array {
+		$objects = array();
+		foreach ( $this->by_table() as $edits ) {
+			$rows = RowReader::read( reset( $edits )->table, array_column( $edits, 'key' ), true );
+			foreach ( $edits as $place => $edit ) {
+				if ( ! $edit->still_fits( $rows[ $place ] ?? null ) ) {
+					$objects[] = $edit->object;
+				}
 			}
 		}
-		foreach ( $by_table as $of_table ) {
-			self::apply_to( reset( $of_table )->table, $of_table );
+		foreach ( $this->page->watches as $watch ) {
+			array_push( $objects, ...$watch['look']() );
 		}
+		return array_values( array_unique( $objects ) );
+	}
+
+	/** @return array<string, array<string, Edit>> */
+	private function by_table(): array {
+		$by_table = array();
+		foreach ( $this->edits as $place => $edit ) {
+			$by_table[ $edit->table->name ][ $place ] = $edit;
+		}
+		return $by_table;
 	}
 
 	/**
 	 * Deletes come first and inserts last, so that unique keys are free when they are needed.
 	 *
-	 * @param Edit[] $edits
+	 * @param array<string, Edit> $edits
 	 */
-	private static function apply_to( Table $table, array $edits ): void {
-		$deletes = array();
-		$updates = array();
+	private static function apply( Table $table, array $edits ): void {
+		$table->delete( array_column( array_filter( $edits, static fn( Edit $edit ): bool => $edit->deletes() ), 'key' ) );
 		$inserts = array();
 		foreach ( $edits as $edit ) {
-			if ( $edit->deletes() ) {
-				$deletes[] = $edit->key;
-			} elseif ( $edit->inserts() ) {
+			if ( $edit->inserts() ) {
 				$inserts[] = $edit->target;
 			} elseif ( $edit->changed() ) {
-				$updates[] = $edit;
+				$table->update( $edit->key, LongValues::expand( $edit->values_to_set() ) );
 			}
 		}
-		foreach ( Table::conditions( $deletes ) as $condition ) {
-			Db::run( 'DELETE FROM ' . Db::name( $table->name ) . " WHERE $condition" );
-		}
-		// A column that the database stamps on each update keeps its value only if it is named.
-		$stamped = array_filter( $table->columns, static fn( array $column ): bool => $column['stamped'] );
-		foreach ( $updates as $edit ) {
-			$values = $edit->changed() + array_intersect_key( $edit->target, $stamped );
-			Db::update( $table->name, $values, Db::pairs( $edit->key, ' AND ' ) );
-		}
 		foreach ( self::batches( $inserts ) as $rows ) {
-			Db::insert( $table->name, $rows );
+			$table->insert( array_map( array( LongValues::class, 'expand' ), $rows ) );
 		}
-		$found = $table->read( array_column( $edits, 'key' ) );
+		$found = RowReader::read( $table, array_column( $edits, 'key' ) );
 		foreach ( $edits as $place => $edit ) {
-			self::verify( $edit, $found[ $place ] ?? null );
+			$edit->verify( $found[ $place ] ?? null );
 		}
 	}
 
@@ -73,27 +134,12 @@ final class Writer {
 		$batches = array();
 		$bytes   = 0;
 		foreach ( $rows as $row ) {
-			$bytes  += strlen( implode( ',', $row ) ) + 200;
+			$bytes  += LongValues::bytes( $row ) + 200;
 			$number  = intdiv( $bytes, self::STATEMENT_BYTES );
 			$columns = implode( ',', array_keys( $row ) );
 
 			$batches[ "$number $columns" ][] = $row;
 		}
 		return $batches;
-	}
-
-	private static function verify( Edit $edit, ?array $found ): void {
-		if ( ! self::reads_back( $edit, $found ) ) {
-			$what = Labels::object( $edit->object ) . ' (' . rawurldecode( $edit->place ) . ')';
-			$hint = 'Nothing is lost. Remove the cause, then restore again.';
-			throw new Refusal( 'respira_restore_unverified', "$what did not read back as it was written.", 500, $hint );
-		}
-	}
-
-	private static function reads_back( Edit $edit, ?array $found ): bool {
-		if ( ! $edit->target || ! $found ) {
-			return ! $edit->target && ! $found;
-		}
-		return $edit->table ? array_replace( $found, $edit->changed() ) === $found : $found['hash'] === $edit->target['hash'];
 	}
 }
