@@ -20,6 +20,10 @@ class Splitting_DB extends wpdb {
 		if ( ! preg_match( '/^\s*(SELECT|SHOW)\s/i', $query ) ) {
 			$this->written[ $table ] = true;
 		}
+		// LudicrousDB forgets the last statement's outcome before the query filter can see it.
+		if ( method_exists( $this, 'send_reads_to_primaries' ) ) {
+			$this->flush();
+		}
 		// The query filter may send statements of its own.
 		$outer     = $this->dbh;
 		$this->dbh = $this->pinned || isset( $this->written[ $table ] ) ? $this->primary : $this->replica;

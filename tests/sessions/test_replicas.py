@@ -49,3 +49,16 @@ def test_a_hooks_transaction_does_not_part_a_run_from_its_lock(wp):
     site, before = wp.connect(), wp.dump()
     restore(site, run(site, new_post("One"), new_post("Two")).session_id)
     assert wp.dump() == before
+
+
+def test_new_rows_are_found_though_their_numbers_were_rounded(wp):
+    wp.db.query(
+        "CREATE TABLE wp_prices (id int AUTO_INCREMENT PRIMARY KEY, price decimal(5,2), weight float)"
+    )
+    insert = "INSERT INTO wp_prices (price, weight) VALUES (1.005, 1), (2, 1234567.9)"
+    wp.mu_plugin("prices", f"add_action( 'save_post_post', fn() => $GLOBALS['wpdb']->query( '{insert}' ) );")
+    site = wp.connect()
+    ran = run(site, new_post())
+    assert (len(wp.dump()["wp_prices"]), ran.effects) == (2, [])
+    restore(site, ran.session_id)
+    assert wp.dump()["wp_prices"] == []

@@ -53,6 +53,20 @@ final class ColumnType {
 		return array( 'text' => '', 'char' => '', 'number' => '0' )[ $this->kind ] ?? false;
 	}
 
+	/**
+	 * Whether the column would round the one to the other.
+	 *
+	 * @param string|null|false $given
+	 */
+	public function rounds( $given, ?string $found ): bool {
+		if ( ! in_array( $this->kind, array( 'decimal', 'float' ), true ) || ! is_numeric( $given ) || null === $found ) {
+			return false;
+		}
+		$places = explode( ',', $this->size )[1] ?? null;
+		$format = 'float' === $this->kind ? 'f' : 'd';
+		return pack( $format, null === $places ? (float) $given : round( (float) $given, (int) $places ) ) === pack( $format, (float) $found );
+	}
+
 	/** SQL that reads the column. Its result goes through `decode`. */
 	public function selection( string $column ): string {
 		switch ( $this->kind ) {

@@ -178,7 +178,7 @@ final class Insert extends Write {
 	private function differences( array $tuple, array $row ): array {
 		$columns = array();
 		foreach ( array_intersect_key( $tuple, $row ) as $column => $meant ) {
-			if ( ! $this->agrees( $column, $meant, $row[ $column ] ) ) {
+			if ( ! $this->agrees( $column, $meant, $row[ $column ] ) && ! $this->table->columns[ $column ]['type']->rounds( $meant, $row[ $column ] ) ) {
 				$columns[] = $column;
 			}
 		}
