@@ -10,6 +10,7 @@ use RespiraTui\Sessions\Journal\Journal;
 use RespiraTui\Sessions\Journal\Objects;
 use RespiraTui\Sessions\Restore\Aftercare;
 use RespiraTui\Sessions\Restore\Counts;
+use RespiraTui\Sessions\Restore\HiddenPosts;
 use RespiraTui\Storage\SiteLock;
 use RespiraTui\Storage\Tables;
 
@@ -50,6 +51,7 @@ final class Recovery {
 	public static function close_the_dead(): void {
 		foreach ( History::select( "status = 'running'" ) as $session ) {
 			$log = $session->log();
+			HiddenPosts::reveal_all( $log );
 			DeadStep::settle( $log );
 			$log->flush();
 			$counts = new Counts();

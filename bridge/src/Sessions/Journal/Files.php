@@ -34,7 +34,8 @@ final class Files {
 		return $before;
 	}
 
-	public static function read( string $path, bool $with_bytes = false ): ?array {
+	/** @return array{hash: string, size: int}|null */
+	public static function read( string $path ): ?array {
 		$file = self::absolute( $path );
 		clearstatcache( true, $file );
 		if ( ! is_file( $file ) ) {
@@ -43,8 +44,7 @@ final class Files {
 		if ( ! is_readable( $file ) ) {
 			throw new Refusal( 'respira_write_failed', "This system user may not read the upload $path.", 500, 'Nothing is lost. Let it, then try again.' );
 		}
-		$bytes = $with_bytes ? array( 'bytes' => file_get_contents( $file ), 'time' => filemtime( $file ) ) : array();
-		return array( 'hash' => sha1_file( $file ), 'size' => filesize( $file ) ) + $bytes;
+		return array( 'hash' => sha1_file( $file ), 'size' => filesize( $file ) );
 	}
 
 	/** Null deletes it. PHP tells why it could not only in a warning. */
