@@ -18,6 +18,7 @@ use RespiraTui\Runs\Preview;
 use RespiraTui\Tools\Flow\NestedPlaybook;
 use RespiraTui\Tools\Plan;
 use RespiraTui\Tools\Tool;
+use RespiraTui\Tools\Writes;
 use stdClass;
 use WP_Ability;
 
@@ -36,7 +37,7 @@ final class InvokeTool {
 			'label'         => 'Invoke an Ability',
 			'group'         => 'Abilities',
 			'description'   => 'Runs a playbook (respira-playbooks/<id>), or a WordPress Ability that an administrator has opted in.',
-			'args'          => Shape::record( $args, array( 'ability' ) ),
+			'args'          => Shape::record( $args + Writes::overwrite_arg(), array( 'ability' ) ),
 			'result'        => self::result_schema( new stdClass() ),
 			'capability'    => 'edit_posts',
 			'takes_unknown' => true,
@@ -106,7 +107,7 @@ final class InvokeTool {
 
 	/** So that text which is bound for an input that holds HTML is escaped. */
 	public static function args_for( stdClass $source ): stdClass {
-		return Shape::record( array( 'ability' => Shape::text(), 'args' => self::schemas( $source->ability ?? null )['input'] ) );
+		return Shape::record( array( 'ability' => Shape::text(), 'args' => self::schemas( $source->ability ?? null )['input'] ) + Writes::overwrite_arg() );
 	}
 
 	public static function result_for( array $args ): stdClass {

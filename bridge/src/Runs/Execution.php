@@ -12,6 +12,7 @@ use RespiraTui\Playbooks\Templates\Scope;
 use RespiraTui\Playbooks\Templates\Unknown;
 use RespiraTui\Playbooks\Templates\Value;
 use RespiraTui\Refusal;
+use RespiraTui\Sessions\OpenEditors;
 use RespiraTui\Tools\Catalogue;
 use RespiraTui\Tools\Tool;
 use stdClass;
@@ -28,6 +29,9 @@ abstract class Execution {
 	protected Scope $scope;
 	/** Whether a failing step leaves its capture unknown, so that the rest can still be seen. */
 	protected bool $lenient = false;
+
+	/** Whether a later step may use the current one's result. */
+	protected bool $result_is_used = false;
 
 	private int $depth = 0;
 	private array $notes = array();
@@ -63,7 +67,25 @@ abstract class Execution {
 
 	/** Tells the person something about the current step that is no failure. */
 	public function note( string $text ): void {
-		$this->notes[] = $text;
+		if ( ! in_array( $text, $this->notes, true ) ) {
+			$this->notes[] = $text;
+		}
+	}
+
+	/** @return string[] Those of all finished steps, for a sheet's row, whose steps are not sent. */
+	protected function all_notes(): array {
+		return array_values( array_unique( array_merge( array(), ...array_column( $this->steps, 'notes' ) ) ) );
+	}
+
+	/** @param int[] $post_ids The posts that the current step writes to. */
+	protected function note_open_editors( array $post_ids ): void {
+		// A write has usually loaded its post's meta, which saves a query.
+		$cached = array_filter( $post_ids ? wp_cache_get_multiple( $post_ids, 'post_meta' ) : array(), 'is_array' );
+		$notes  = OpenEditors::notes( array_diff( $post_ids, array_keys( $cached ) ) );
+		foreach ( $cached as $id => $meta ) {
+			$notes[] = OpenEditors::note( (int) $id, (string) ( $meta['_edit_lock'][0] ?? '' ) );
+		}
+		array_map( array( $this, 'note' ), array_filter( $notes ) );
 	}
 
 	/**
@@ -116,6 +138,7 @@ abstract class Execution {
 		$this->scope = Scope::starting_with( new Value( $input, $definition->input_schema ) );
 		$globals     = $this->scope->bound;
 		foreach ( $definition->steps as $index => $step ) {
+			$this->result_is_used = isset( $step->capture ) && ( $this->depth || isset( $definition->steps[ $index + 1 ] ) );
 			try {
 				$value = isset( $step->for_each ) ? $this->loop( $step, $index ) : $this->step_in( $this->scope, $step, $index, null );
 			} catch ( Throwable $error ) {

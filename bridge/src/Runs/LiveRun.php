@@ -8,6 +8,9 @@ use RespiraTui\Caches;
 use RespiraTui\Fatal;
 use RespiraTui\Playbooks\Templates\Html;
 use RespiraTui\Refusal;
+use RespiraTui\Runs\Guard\Baseline;
+use RespiraTui\Runs\Guard\Reads;
+use RespiraTui\Runs\Guard\WriteGuard;
 use RespiraTui\Sessions\Aftermath;
 use RespiraTui\Sessions\Folding;
 use RespiraTui\Sessions\Journal\Entry;
@@ -33,6 +36,7 @@ final class LiveRun extends Execution {
 	private Session $session;
 	private Lookout $lookout;
 	private Journal $journal;
+	private WriteGuard $guard;
 	private ?Closure $watcher;
 	private stdClass $input;
 	private int $steps_begun = 0;
@@ -40,6 +44,8 @@ final class LiveRun extends Execution {
 	private int $secrets_recorded = 0;
 	/** @var array<string, true> The objects that the current step has changed. */
 	private array $touched = array();
+	/** @var array<int, bool> The posts among them, and whether each was there before. */
+	private array $posts = array();
 
 	/** @param ?Closure(array): bool $watcher Hears of each step as it ends. It returns false where its client has to poll the log. */
 	public function __construct( string $id, Lookout $lookout, ?Closure $watcher ) {
@@ -49,6 +55,9 @@ final class LiveRun extends Execution {
 		$this->session = $lookout->session;
 		$this->watcher = $watcher;
 		$this->journal = new Journal( static fn(): Log => $lookout->session->log(), $this->secrets );
+		$this->guard   = new WriteGuard();
+
+		$this->journal->guard = $this->guard;
 	}
 
 	/** The run's outcome. Needs the lock. */
@@ -69,6 +78,7 @@ final class LiveRun extends Execution {
 			$outcome['error']  = $this->secrets->scrub_error( $this->undo( $failure->body() ) );
 		}
 		$outcome['ms'] = self::milliseconds_since( $started );
+		$outcome      += array_filter( array( 'notes' => $this->all_notes() ) );
 		$log->add( 'end', $this->secrets->scrub_parts( $outcome, 'result' ), $outcome['status'] );
 		Aftermath::belongs_to( $this->session, $this->id, $this->secrets, ! $outcome['error'] );
 		return array_merge( array( 'id' => $this->id, 'session_id' => $this->session->id, 'steps' => $this->steps ), $job->subject(), $outcome );
@@ -96,12 +106,33 @@ final class LiveRun extends Execution {
 		}
 		$this->journal->means_options = in_array( $tool->capability, array( 'manage_options', 'edit_theme_options' ), true );
 		Recounts::before( $tool );
-		if ( ! $tool->writes() ) {
-			return $tool->read( $args, $this );
+		// A step that runs a playbook passes overwrite_newer on to its steps.
+		$outer_overwrites        = $this->guard->overwrites;
+		$this->guard->overwrites = $outer_overwrites || ! empty( $args['overwrite_newer'] );
+		Reads::$recording        = $this->result_is_used ? $this->guard->reads : null;
+		Baseline::$current       = new Baseline();
+		try {
+			return $tool->writes() ? $this->write( $tool, $args ) : $tool->read( $args, $this );
+		} finally {
+			$this->guard->overwrites = $outer_overwrites;
+			Reads::$recording        = null;
+			Baseline::$current       = null;
 		}
+	}
+
+	/** @return mixed */
+	private function write( Tool $tool, array $args ) {
 		$plan = $tool->plan( $args, $this );
 		$this->mask_input_again();
-		return $plan->apply();
+		try {
+			$result = $plan->apply();
+		} catch ( Refusal $refusal ) {
+			// WordPress takes a write that met someone else's for one that failed.
+			$this->guard->check_last_write();
+			throw $refusal;
+		}
+		$this->guard->check_step();
+		return $result;
 	}
 
 	protected function fields_read_by( Job $job ): ?array {
@@ -118,6 +149,11 @@ final class LiveRun extends Execution {
 
 	protected function end_step( bool $succeeded ): void {
 		$this->journal->finish_step( $succeeded );
+		$posts       = array_keys( array_filter( $this->posts ) );
+		$this->posts = array();
+		if ( $succeeded ) {
+			$this->note_open_editors( $posts );
+		}
 	}
 
 	protected function record( array $step ): void {
@@ -140,14 +176,18 @@ final class LiveRun extends Execution {
 		foreach ( self::DIE_HANDLERS as $hook ) {
 			add_filter( $hook, $die, PHP_INT_MAX );
 		}
-		self::$current = $this;
+		add_filter( 'wp_insert_post_empty_content', array( $this->guard, 'before_post_save' ), PHP_INT_MIN, 2 );
+		self::$current       = $this;
+		WriteGuard::$current = $this->guard;
 		Aftermath::watch_for_exit();
 		$this->journal->start( fn( array $entries ) => $this->note_changes( $entries ) );
 		try {
 			return $work();
 		} finally {
 			$this->journal->stop();
-			self::$current = null;
+			self::$current       = null;
+			WriteGuard::$current = null;
+			remove_filter( 'wp_insert_post_empty_content', array( $this->guard, 'before_post_save' ), PHP_INT_MIN );
 			foreach ( self::DIE_HANDLERS as $hook ) {
 				remove_filter( $hook, $die, PHP_INT_MAX );
 			}
@@ -158,9 +198,14 @@ final class LiveRun extends Execution {
 	private function note_changes( array $entries ): void {
 		Recounts::note( $entries );
 		MetaIndex::note( $entries );
+		$this->guard->follow( $entries );
 		foreach ( $entries as $entry ) {
-			if ( $entry->shown ) {
-				$this->touched[ $entry->object ] = true;
+			if ( ! $entry->shown ) {
+				continue;
+			}
+			$this->touched[ $entry->object ] = true;
+			if ( 0 === strncmp( $entry->object, 'post:', 5 ) ) {
+				$this->posts[ (int) substr( $entry->object, 5 ) ] ??= $entry->before || ! isset( $entry->key['ID'] );
 			}
 		}
 	}

@@ -41,6 +41,7 @@ final class Preview extends Execution {
 		$outcome = $preview->secrets->scrub_parts( $outcome, 'result', 'values' );
 		// Each by itself, or the captures past the hundredth would be cut off.
 		$outcome['values']  = (object) array_map( array( self::class, 'abridge' ), (array) $outcome['values'] );
+		$outcome['notes']   = $preview->all_notes();
 		$outcome['changes'] = array_map( array( $preview, 'masked' ), array_values( $preview->changes ) );
 		$outcome['steps']   = $lenient ? array_map( static fn( array $step ): array => array( 'result' => null ) + $step, $preview->steps ) : $preview->steps;
 		return $outcome;
@@ -72,7 +73,12 @@ final class Preview extends Execution {
 			$this->note( 'What this step changes depends on an earlier one, so it is checked only in the run.' );
 			return new Unknown();
 		}
-		$this->add_changes( $plan->changes(), $unknown );
+		$changes = $plan->changes();
+		$this->add_changes( $changes, $unknown );
+		if ( ! $this->lenient ) {
+			$objects = array_merge( array_column( $changes, 'object' ), $unknown ? $plan->targets : array() );
+			$this->note_open_editors( array_map( 'intval', preg_filter( '/^post:(\d+)$/D', '$1', $objects ) ) );
+		}
 		array_push( $this->provided, ...$plan->provides );
 		return $plan->expected( $tool->result_for( $args ), array_keys( $unknown ) );
 	}

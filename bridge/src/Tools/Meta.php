@@ -7,6 +7,9 @@ use RespiraTui\Caches;
 use RespiraTui\Json;
 use RespiraTui\Playbooks\Shape;
 use RespiraTui\Refusal;
+use RespiraTui\Runs\Guard\Baseline;
+use RespiraTui\Runs\Guard\Reads;
+use RespiraTui\Runs\Guard\WriteGuard;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Storage\Db;
 use RespiraTui\Storage\Serialized;
@@ -24,6 +27,9 @@ final class Meta {
 	public function __construct( string $kind, ?int $id, ?stdClass $given ) {
 		$this->kind   = $kind;
 		$this->values = Json::to_php( $given ?? array() );
+		if ( $id && $this->values ) {
+			Baseline::meta( $kind, $id );
+		}
 		foreach ( $this->values as $key => $value ) {
 			$key = (string) $key;
 			if ( self::is_refused( $key ) ) {
@@ -68,6 +74,7 @@ final class Meta {
 
 	/** What the current user may see of an object's meta. A key with several values gives a list. */
 	public static function read( string $kind, int $id ): stdClass {
+		Reads::meta( $kind, $id );
 		$meta     = array();
 		$sees_all = current_user_can( 'manage_options' );
 		foreach ( (array) get_metadata( $kind, $id ) as $key => $stored ) {
@@ -152,6 +159,7 @@ final class Meta {
 	public static function store( string $kind, int $id, string $key, $value ): void {
 		// False also means "as it was", so only the stored value tells a failure.
 		if ( ! update_metadata( $kind, $id, $key, wp_slash( $value ) ) && ! self::holds( $kind, $id, $key, $value ) ) {
+			WriteGuard::require_baseline( "{$kind}meta", $id, strtolower( $key ) );
 			throw new Refusal( 'respira_write_failed', "WordPress did not save the meta \"$key\".", 400, Writes::CHARSET_HINT );
 		}
 	}

@@ -13,6 +13,8 @@ use stdClass;
 final class Plan {
 	/** @var string[] What it makes, named as `missing` is in the refusal of a step that looks for it. */
 	public array $provides = array();
+	/** @var string[] The objects that it is aimed at, such as post:12, for a preview that cannot tell yet what changes. */
+	public array $targets = array();
 
 	private Closure $apply;
 	private Closure $changes;

@@ -26,6 +26,11 @@ final class Writes {
 		return array( 'keep_existing' => Shape::flag( 'Only create: leave a match as it is.' ) );
 	}
 
+	/** Any tool that has this argument gets its effect from the run. */
+	public static function overwrite_arg(): array {
+		return array( 'overwrite_newer' => Shape::flag( 'Write even a field that someone else has changed since the run read it.', Shape::ADVANCED ) );
+	}
+
 	/** @param string[] $names */
 	public static function pick( array $args, array $names ): array {
 		return array_intersect_key( $args, array_flip( $names ) );

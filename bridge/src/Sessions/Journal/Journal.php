@@ -6,6 +6,8 @@ namespace RespiraTui\Sessions\Journal;
 use Closure;
 use RespiraTui\Playbooks\Secrets;
 use RespiraTui\Refusal;
+use RespiraTui\Runs\Guard\Conflict;
+use RespiraTui\Runs\Guard\WriteGuard;
 use RespiraTui\Sessions\Log;
 use RespiraTui\Storage\Db;
 use RespiraTui\Storage\Tables;
@@ -22,6 +24,8 @@ final class Journal {
 	public Secrets $secrets;
 	/** Whether options written from now on are the step's own purpose. */
 	public bool $means_options = false;
+	/** It may change or refuse each write, before that is recorded. */
+	public ?WriteGuard $guard = null;
 
 	private Closure $open_log;
 	private ?Closure $listener = null;
@@ -70,6 +74,11 @@ final class Journal {
 		return $this->watching;
 	}
 
+	/** For a filter's callback: whether another hook led to it, not the tool itself. */
+	public function is_in_hook(): bool {
+		return count( $GLOBALS['wp_current_filter'] ) > $this->hook_depth + 1;
+	}
+
 	public function log(): Log {
 		return $this->log ??= ( $this->open_log )();
 	}
@@ -91,7 +100,11 @@ final class Journal {
 	/** @param mixed $sql */
 	public function watch( $sql ): string {
 		$sql = (string) $sql;
-		if ( $this->watching || Db::busy() ) {
+		if ( $this->watching ) {
+			return $sql;
+		}
+		$this->note_outcome();
+		if ( Db::busy() ) {
 			return $sql;
 		}
 		$this->watching = true;
@@ -99,7 +112,10 @@ final class Journal {
 			return $this->before( $sql );
 		} catch ( Throwable $error ) {
 			// A write that the journal could not save must not happen.
-			$this->broken = new Refusal( 'respira_journal_failed', 'The snapshot could not be saved. ' . Refusal::from( $error )->getMessage(), 500 );
+			$cause        = Refusal::from( $error );
+			$this->broken = Conflict::CODE === $cause->name
+				? $cause
+				: new Refusal( 'respira_journal_failed', 'The snapshot could not be saved. ' . $cause->getMessage(), 500 );
 			throw $this->broken;
 		} finally {
 			$this->watching = false;
@@ -139,18 +155,20 @@ final class Journal {
 			$this->new_post->overhear();
 		}
 		if ( $this->pending ) {
-			$this->note_outcome();
 			if ( self::may_come_between( $verb, $sql ) ) {
 				return $sql;
 			}
 			$this->settle_unless_new_post();
+		}
+		if ( $this->guard ) {
+			$this->guard->check_last_write();
 		}
 		if ( 'SELECT' === $verb ) {
 			$this->outside->on_select( $sql );
 		} elseif ( Statement::is_transaction_control( $verb ) ) {
 			return $this->before_transaction_control( $verb, $sql );
 		} elseif ( Statement::writes( $verb, $sql ) ) {
-			$this->before_write( $verb, $sql );
+			return $this->before_write( $verb, $sql );
 		}
 		return $sql;
 	}
@@ -181,15 +199,22 @@ final class Journal {
 		}
 	}
 
-	private function before_write( string $verb, string $sql ): void {
-		$writes = array();
-		$name   = '';
+	/** Gives the statement to send. */
+	private function before_write( string $verb, string $sql ): string {
+		$writes  = array();
+		$name    = '';
+		$in_hook = $this->is_in_hook();
 		try {
 			$statement = new Statement( $sql );
 			if ( Rules::only_counts( $statement ) || ( $this->new_post && $this->new_post->absorbs( $statement ) ) ) {
-				return;
+				return $sql;
 			}
 			$this->settle();
+			$sql = $this->guard ? $this->guard->rewrite( $statement, $in_hook ) : $sql;
+			if ( '' === $sql ) {
+				return $sql;
+			}
+			$statement = $sql === $statement->sql ? $statement : new Statement( $sql );
 			foreach ( $statement->targets as $alias => $name ) {
 				$table = Rules::is_kept( $name ) ? null : Table::find( $name );
 				$write = $table ? Write::ahead_of( $statement, (string) $alias, $table ) : null;
@@ -205,14 +230,17 @@ final class Journal {
 		if ( $writes ) {
 			$this->save_ahead( 'intent', array_map( static fn( Write $write ): array => $write->intent(), $writes ) );
 		}
-		$this->pending     = $writes;
-		$this->pending_sql = $sql;
-		// One is the query filter itself.
-		$this->pending_in_hook = count( $GLOBALS['wp_current_filter'] ) > $this->hook_depth + 1;
+		$this->pending         = $writes;
+		$this->pending_sql     = $sql;
+		$this->pending_in_hook = $in_hook;
+		return $sql;
 	}
 
 	private function note_outcome(): void {
 		global $wpdb;
+		if ( $this->guard ) {
+			$this->guard->overhear();
+		}
 		if ( $wpdb->last_query === $this->pending_sql && 1 === count( $this->pending ) ) {
 			$this->pending[0]->affected  = $wpdb->last_error ? null : (int) $wpdb->rows_affected;
 			$this->pending[0]->insert_id = (int) $wpdb->insert_id;
@@ -229,7 +257,8 @@ final class Journal {
 		}
 	}
 
-	private function settle(): void {
+	/** Records every write so far. */
+	public function settle(): void {
 		if ( $this->new_post ) {
 			$post           = $this->new_post;
 			$this->new_post = null;
@@ -238,7 +267,8 @@ final class Journal {
 		$this->note_outcome();
 		while ( $this->pending ) {
 			$write = $this->pending[0];
-			$this->record( $write->settle(), $this->pending_in_hook );
+			// Where a statement changed no row, what differs from the rows that were read ahead is someone else's work.
+			$this->record( $write instanceof Update && 0 === $write->affected ? array() : $write->settle(), $this->pending_in_hook );
 			if ( $write->doubt ) {
 				$this->log()->add( 'effect', Outside::doubted( $write->table->name ) );
 			}

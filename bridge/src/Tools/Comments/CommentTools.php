@@ -6,6 +6,7 @@ namespace RespiraTui\Tools\Comments;
 use RespiraTui\Playbooks\Shape;
 use RespiraTui\Tools\Paging;
 use RespiraTui\Tools\Tool;
+use RespiraTui\Tools\Writes;
 
 /** The tools for comments. */
 final class CommentTools {
@@ -57,7 +58,7 @@ final class CommentTools {
 				'name'        => 'respira_update_comment',
 				'label'       => 'Update a comment',
 				'description' => 'Edits, approves or holds a comment.',
-				'args'        => Shape::record( $subject + $fields, array( 'id' ) ),
+				'args'        => Shape::record( $subject + $fields + Writes::overwrite_arg(), array( 'id' ) ),
 				'plan'        => array( CommentWrite::class, 'plan_update' ),
 			),
 		);

@@ -6,6 +6,7 @@ namespace RespiraTui\Tools\Comments;
 use RespiraTui\Playbooks\Templates\Html;
 use RespiraTui\Refusal;
 use RespiraTui\Runs\Execution;
+use RespiraTui\Runs\Guard\Baseline;
 use RespiraTui\Tools\Plan;
 use RespiraTui\Tools\Posts\Posts;
 use RespiraTui\Tools\Writes;
@@ -44,7 +45,7 @@ final class CommentWrite {
 
 	public static function plan_update( array $args, Execution $execution ): Plan {
 		$id = $args['id'];
-		wp_cache_delete( $id, 'comment' );
+		Baseline::comment( $id );
 		$comment = Comments::get( $id );
 		$old     = Comments::result( $comment );
 		$given   = Writes::pick( $args, array( 'content' ) );

@@ -6,6 +6,7 @@ namespace RespiraTui\Tools\Comments;
 use RespiraTui\Playbooks\Shape;
 use RespiraTui\Playbooks\Templates\Html;
 use RespiraTui\Refusal;
+use RespiraTui\Runs\Guard\Reads;
 use RespiraTui\Tools\Paging;
 use stdClass;
 use WP_Comment;
@@ -58,6 +59,7 @@ final class Comments {
 	}
 
 	public static function result( WP_Comment $comment ): array {
+		Reads::comment( (int) $comment->comment_ID );
 		return array(
 			'id'           => (int) $comment->comment_ID,
 			'post_id'      => (int) $comment->comment_post_ID,

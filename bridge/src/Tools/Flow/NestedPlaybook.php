@@ -18,6 +18,7 @@ use RespiraTui\Runs\Preview;
 use RespiraTui\Suggest;
 use RespiraTui\Tools\Catalogue;
 use RespiraTui\Tools\Plan;
+use RespiraTui\Tools\Writes;
 use stdClass;
 
 /** A step that runs another playbook, inside the same run and session. */
@@ -88,7 +89,8 @@ final class NestedPlaybook {
 
 	/** @param string[] $examples */
 	private static function args( stdClass $input, array $examples = array() ): stdClass {
-		return Shape::record( array( 'playbook' => Shape::text( 'Its id.', compact( 'examples' ) ), 'args' => $input ), array( 'playbook' ) );
+		$args = array( 'playbook' => Shape::text( 'Its id.', compact( 'examples' ) ), 'args' => $input );
+		return Shape::record( $args + Writes::overwrite_arg(), array( 'playbook' ) );
 	}
 
 	/** @param stdClass|Unknown $given */

@@ -5,6 +5,7 @@ namespace RespiraTui\Tools\Media;
 
 use RespiraTui\Playbooks\Shape;
 use RespiraTui\Refusal;
+use RespiraTui\Runs\Guard\Reads;
 use RespiraTui\Storage\Db;
 use RespiraTui\Tools\MetaIndex;
 use RespiraTui\Tools\Posts\PostQuery;
@@ -60,6 +61,8 @@ final class Media {
 	}
 
 	public static function result( WP_Post $post ): array {
+		Reads::post( $post, array( 'post_title', 'post_excerpt', 'post_content', 'post_date_gmt', 'post_parent' ) );
+		Reads::meta( 'post', $post->ID, array( self::ALT ) );
 		$url     = (string) wp_get_attachment_url( $post->ID );
 		$details = (array) wp_get_attachment_metadata( $post->ID );
 		return array(

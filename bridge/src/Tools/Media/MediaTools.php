@@ -9,6 +9,7 @@ use RespiraTui\Tools\Paging;
 use RespiraTui\Tools\Plan;
 use RespiraTui\Tools\Posts\PostQuery;
 use RespiraTui\Tools\Tool;
+use RespiraTui\Tools\Writes;
 
 /** The tools for the media library. */
 final class MediaTools {
@@ -35,6 +36,7 @@ final class MediaTools {
 			'filename'    => Shape::text( 'Only the file with this name, or at this address.' ),
 		);
 		$update  = Shape::record( $subject + $texts, array( 'id' ) );
+		$items   = array( 'items' => Shape::list( $update, 'One entry for each file.' ) );
 		$batch   = array( 'media' => Shape::list( $media ), 'updated' => Shape::integer( 'How many have changed.' ) );
 		$specs   = array(
 			array(
@@ -70,14 +72,14 @@ final class MediaTools {
 				'name'        => 'respira_update_media',
 				'label'       => 'Update a media file',
 				'description' => 'Changes the given texts of a file, and no others.',
-				'args'        => $update,
+				'args'        => Shape::record( $subject + $texts + Writes::overwrite_arg(), array( 'id' ) ),
 				'plan'        => array( MediaWrite::class, 'plan' ),
 			),
 			array(
 				'name'        => 'respira_update_media_batch',
 				'label'       => 'Update many media files',
 				'description' => 'Changes the texts of several files. All are checked before any is written.',
-				'args'        => Shape::record( array( 'items' => Shape::list( $update, 'One entry for each file.' ) ), array( 'items' ) ),
+				'args'        => Shape::record( $items + Writes::overwrite_arg(), array( 'items' ) ),
 				'result'      => Shape::record( $batch ),
 				'plan'        => array( MediaWrite::class, 'plan_batch' ),
 			),

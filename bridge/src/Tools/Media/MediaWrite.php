@@ -5,6 +5,7 @@ namespace RespiraTui\Tools\Media;
 
 use Closure;
 use RespiraTui\Runs\Execution;
+use RespiraTui\Runs\Guard\Baseline;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Tools\Meta;
 use RespiraTui\Tools\Plan;
@@ -20,7 +21,12 @@ final class MediaWrite {
 	public static function plan( array $args, Execution $execution ): Plan {
 		$id = $args['id'];
 		wp_cache_delete( $id, 'posts' );
-		$old    = Media::result( Media::get( $id ) );
+		$post = Media::get( $id );
+		Baseline::post( $post );
+		if ( isset( $args['alt'] ) ) {
+			Baseline::meta( 'post', $id );
+		}
+		$old    = Media::result( $post );
 		$texts  = array_diff_assoc( self::texts( $args ), $old );
 		$change = Plan::change( "post:$id", Labels::object( "post:$id" ), 'updated', Plan::pairs( $old, $texts, self::LABELS ) );
 		$write  = static function () use ( $id, $texts, $args, $execution ): array {
@@ -30,7 +36,10 @@ final class MediaWrite {
 			}
 			return self::finish( $id, $args, $execution );
 		};
-		return Plan::of_one( $change, $write, $old, $texts + $old );
+		$plan   = Plan::of_one( $change, $write, $old, $texts + $old );
+
+		$plan->targets = array( "post:$id" );
+		return $plan;
 	}
 
 	public static function plan_batch( array $args, Execution $execution ): Plan {

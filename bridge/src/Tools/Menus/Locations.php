@@ -6,7 +6,11 @@ namespace RespiraTui\Tools\Menus;
 use RespiraTui\Playbooks\Shape;
 use RespiraTui\Playbooks\Templates\Html;
 use RespiraTui\Refusal;
+use RespiraTui\Runs\Guard\Baseline;
+use RespiraTui\Runs\Guard\Reads;
+use RespiraTui\Runs\Guard\WriteGuard;
 use RespiraTui\Sessions\Journal\Objects;
+use RespiraTui\Tools\Options\Options;
 use RespiraTui\Tools\Plan;
 use RespiraTui\Tools\Terms\Terms;
 use stdClass;
@@ -15,6 +19,7 @@ use WP_Term;
 /** The places where a classic theme shows a menu. */
 final class Locations {
 	public static function list(): array {
+		Reads::menu_locations( self::option() );
 		$locations = array_map( 'strval', array_keys( get_registered_nav_menus() ) );
 		return array( 'locations' => array_map( static fn( string $name ): array => self::result( $name, self::menu_at( $name ) ), $locations ) );
 	}
@@ -37,20 +42,27 @@ final class Locations {
 			$hint = $known ? 'It has ' . implode( ', ', $known ) . '.' : 'It has none: a block theme shows menus through its Navigation block.';
 			throw new Refusal( 'respira_location_not_found', "The theme has no menu location \"$name\".", 404, $hint );
 		}
-		$option = 'theme_mods_' . get_option( 'stylesheet' );
-		wp_cache_delete_multiple( array( $option, 'alloptions' ), 'options' );
-		$old = self::result( $name, self::menu_at( $name ) );
-		$new = self::result( $name, $args['menu_id'] ? Menus::get( $args['menu_id'] ) : null );
+		$option = self::option();
+		$stored = Reads::menus_in( Baseline::fresh_option( $option )[0] ?? null )[ $name ] ?? array();
+		$old    = self::result( $name, self::menu_at( $name ) );
+		$new    = self::result( $name, $args['menu_id'] ? Menus::get( $args['menu_id'] ) : null );
 		if ( $old['menu_id'] && ( $args['keep_existing'] ?? false ) ) {
 			return Plan::nothing( $old );
 		}
 		$object = Objects::named( 'option', $option );
 		$change = Plan::change( $object, "Option $option", 'updated', array( "menu at $name" => array( $old['menu_name'], $new['menu_name'] ) ) );
-		$write  = static function () use ( $name, $new ): array {
-			set_theme_mod( 'nav_menu_locations', array_replace( get_nav_menu_locations(), array( $name => $new['menu_id'] ) ) );
+		$write  = static function () use ( $name, $option, $stored, $old, $new ): array {
+			WriteGuard::require_as_read( 'locations', $option, $name, $stored );
+			$read = static fn(): array => array( self::menu_at( $name )->term_id ?? 0 );
+			$save = static fn() => set_theme_mod( 'nav_menu_locations', array_replace( get_nav_menu_locations(), array( $name => $new['menu_id'] ) ) );
+			Options::write_keys( $option, array( $old['menu_id'] ), $read, $save );
 			return self::result( $name, self::menu_at( $name ) );
 		};
 		return Plan::of_one( $change, $write, $old, $new );
+	}
+
+	private static function option(): string {
+		return 'theme_mods_' . get_option( 'stylesheet' );
 	}
 
 	private static function menu_at( string $name ): ?WP_Term {

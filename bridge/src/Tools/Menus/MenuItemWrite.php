@@ -6,6 +6,7 @@ namespace RespiraTui\Tools\Menus;
 use RespiraTui\Playbooks\Templates\Html;
 use RespiraTui\Refusal;
 use RespiraTui\Runs\Execution;
+use RespiraTui\Runs\Guard\Baseline;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Tools\Plan;
 use RespiraTui\Tools\Writes;
@@ -31,7 +32,7 @@ final class MenuItemWrite {
 		// A page often stands both at the top and in its own submenu.
 		$siblings = wp_list_filter( $matches, array( 'parent' => $args['parent'] ?? 0 ) );
 		$id       = Writes::sole( array_keys( $siblings ?: $matches ), 'item of the menu matches' );
-		$old      = $matches[ $id ?? 0 ] ?? array();
+		$old      = $id ? MenuItems::fresh( $id ) : array();
 		$plan     = $old && ( $args['keep_existing'] ?? false ) ? Plan::nothing( $old ) : self::plan( $old, $args, $execution );
 		return $plan->with_outcome( ! $old );
 	}
@@ -120,6 +121,7 @@ final class MenuItemWrite {
 
 	private function apply( Execution $execution ): array {
 		foreach ( $this->displaced() as $other => $position ) {
+			Baseline::row( 'posts', $other, array( 'menu_order' => $this->positions[ $other ] ) );
 			$GLOBALS['wpdb']->update( $GLOBALS['wpdb']->posts, array( 'menu_order' => $position ), array( 'ID' => $other ) );
 			clean_post_cache( $other );
 		}

@@ -6,12 +6,25 @@ namespace RespiraTui\Tools\Menus;
 use RespiraTui\Playbooks\Shape;
 use RespiraTui\Playbooks\Templates\Html;
 use RespiraTui\Refusal;
+use RespiraTui\Runs\Guard\Baseline;
+use RespiraTui\Runs\Guard\Reads;
 use RespiraTui\Storage\Db;
 use stdClass;
 use WP_Post;
 
 /** Finds menu items, and gives them as results: as stored, without what themes add for display. */
 final class MenuItems {
+	private const COLUMNS = array( 'post_title', 'post_excerpt', 'post_content', 'menu_order' );
+	private const META    = array( 'type', 'object', 'object_id', 'url', 'menu_item_parent', 'target', 'classes' );
+
+	/** For a write, which is planned from this and saves all of it back. */
+	public static function fresh( int $id ): array {
+		Baseline::meta( 'post', $id );
+		$item = self::get( $id );
+		Baseline::post( get_post( $id ) );
+		return $item;
+	}
+
 	public static function get( int $id ): array {
 		wp_cache_delete( $id, 'posts' );
 		$menus = $id > 0 && 'nav_menu_item' === get_post_type( $id ) ? get_the_terms( $id, 'nav_menu' ) : false;
@@ -66,6 +79,8 @@ final class MenuItems {
 	}
 
 	private static function result( WP_Post $post, int $menu_id ): array {
+		Reads::post( $post, self::COLUMNS );
+		Reads::meta( 'post', $post->ID, preg_filter( '/^/', '_menu_item_', self::META ) );
 		$item = wp_setup_nav_menu_item( clone $post );
 		// An item without a title of its own follows that of its post.
 		$followed = 'post_type' === $item->type ? get_post( (int) $item->object_id )->post_title ?? '' : $item->title;

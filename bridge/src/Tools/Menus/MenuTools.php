@@ -24,7 +24,7 @@ final class MenuTools {
 			'description' => Shape::text( 'A description.', Shape::HTML ),
 		);
 		$location = Shape::text( 'One of the theme\'s locations.', array( 'examples' => array_map( 'strval', array_keys( get_registered_nav_menus() ) ) ) );
-		$placing  = array( 'location' => $location, 'menu_id' => $which ) + Writes::keep_existing_arg();
+		$placing  = array( 'location' => $location, 'menu_id' => $which ) + Writes::keep_existing_arg() + Writes::overwrite_arg();
 		$specs    = array(
 			array(
 				'name'        => 'respira_list_menus',
@@ -53,14 +53,14 @@ final class MenuTools {
 				'name'        => 'respira_update_menu',
 				'label'       => 'Update a menu',
 				'description' => 'Changes a menu\'s name or description.',
-				'args'        => Shape::record( $subject + $fields, array( 'id' ) ),
+				'args'        => Shape::record( $subject + $fields + Writes::overwrite_arg(), array( 'id' ) ),
 				'plan'        => static fn( array $args, Execution $run ): Plan => Menus::plan( Menus::get( $args['id'] ), $args, $run ),
 			),
 			array(
 				'name'        => 'respira_upsert_menu',
 				'label'       => 'Create or update a menu',
 				'description' => 'Gives the menu of that name, and creates it if there is none.',
-				'args'        => Shape::record( $fields, array( 'name' ) ),
+				'args'        => Shape::record( $fields + Writes::overwrite_arg(), array( 'name' ) ),
 				'result'      => Writes::outcome_schema( $menu ),
 				'plain'       => false,
 				'plan'        => array( Menus::class, 'plan_upsert' ),

@@ -7,6 +7,8 @@ use RespiraTui\Playbooks\Shape;
 use RespiraTui\Playbooks\Templates\Html;
 use RespiraTui\Refusal;
 use RespiraTui\Runs\Execution;
+use RespiraTui\Runs\Guard\Baseline;
+use RespiraTui\Runs\Guard\Reads;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Tools\Paging;
 use RespiraTui\Tools\Plan;
@@ -50,6 +52,7 @@ final class Menus {
 	}
 
 	public static function result( WP_Term $menu ): array {
+		Reads::term( $menu->term_id );
 		return array(
 			'id'          => $menu->term_id,
 			'name'        => Html::to_text( $menu->name ),
@@ -66,8 +69,11 @@ final class Menus {
 	}
 
 	public static function plan( ?WP_Term $menu, array $args, Execution $execution ): Plan {
-		$id    = $menu->term_id ?? 0;
-		$old   = $menu ? self::result( $menu ) : array();
+		$id = $menu->term_id ?? 0;
+		if ( $menu ) {
+			Baseline::term( $id );
+		}
+		$old   = $menu ? self::result( self::get( $id ) ) : array();
 		$given = array_map( 'trim', Writes::pick( $args, array( 'name', 'description' ) ) );
 		$new   = $given + $old + array( 'description' => '' );
 		if ( '' === $new['name'] ) {

@@ -9,10 +9,12 @@ use RespiraTui\Playbooks\Secrets;
 use RespiraTui\Playbooks\Shape;
 use RespiraTui\Refusal;
 use RespiraTui\Runs\Execution;
+use RespiraTui\Runs\Guard\Reads;
 use RespiraTui\Storage\Db;
 use RespiraTui\Suggest;
 use RespiraTui\Tools\Paging;
 use RespiraTui\Tools\Tool;
+use RespiraTui\Tools\Writes;
 use stdClass;
 
 /** The tools for a site's settings. */
@@ -48,7 +50,7 @@ final class OptionTools {
 				'name'        => 'respira_update_option',
 				'label'       => 'Set an option',
 				'description' => 'Sets one option. Those that can lock people out or raise privileges are refused.',
-				'args'        => Shape::record( $option + compact( 'value' ) + $allow, array( 'option', 'value' ) ),
+				'args'        => Shape::record( $option + compact( 'value' ) + $allow + Writes::overwrite_arg(), array( 'option', 'value' ) ),
 				'result'      => Shape::record( $pair + array( 'updated' => Shape::flag( 'Whether it had another value.' ) ) ),
 				'plan'        => array( Options::class, 'plan' ),
 				'check'       => array( self::class, 'check' ),
@@ -68,11 +70,13 @@ final class OptionTools {
 			'value'  => Secrets::is_secret_name( $name ) ? Secrets::MASK : ( new Secrets() )->scrub( Json::from_php( Options::read( $name ) ) ),
 		);
 		$names  = Db::column( "SELECT option_name $from ORDER BY option_name LIMIT $paging->size OFFSET $paging->offset" );
+		array_map( array( Reads::class, 'option' ), $names );
 		return $paging->result( 'options', array_map( $entry, $names ), (int) Db::value( "SELECT COUNT(*) $from" ) );
 	}
 
 	public static function get( array $args, Execution $execution ): array {
-		$name  = Options::name( $args['option'] );
+		$name = Options::name( $args['option'] );
+		Reads::option( $name );
 		$value = Json::from_php( Options::read( $name ) );
 		if ( null === $value ) {
 			throw new Refusal( 'respira_option_not_found', "There is no option \"$name\".", 404, Suggest::hint( $name, array_keys( wp_load_alloptions() ) ) );

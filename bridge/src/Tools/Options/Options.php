@@ -3,11 +3,16 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Tools\Options;
 
+use Closure;
 use RespiraTui\Json;
 use RespiraTui\Playbooks\Secrets;
 use RespiraTui\Playbooks\Templates\Html;
 use RespiraTui\Refusal;
 use RespiraTui\Runs\Execution;
+use RespiraTui\Runs\Guard\Baseline;
+use RespiraTui\Runs\Guard\Conflict;
+use RespiraTui\Runs\Guard\Reads;
+use RespiraTui\Runs\Guard\WriteGuard;
 use RespiraTui\Sessions\Journal\Objects;
 use RespiraTui\Storage\Db;
 use RespiraTui\Tools\Plan;
@@ -27,6 +32,8 @@ final class Options {
 		. '|(category|tag)_base|show_on_front|page_(on_front|for_posts)|posts_per_(page|rss))$/iD';
 	/** WordPress has rules for these that can be asked without a write. */
 	private const VALIDATED = array( 'timezone_string', 'permalink_structure', 'WPLANG' );
+	/** How often a write of some keys starts again, where others keep saving the option. */
+	private const ATTEMPTS = 5;
 
 	/** The name as the site spells it. The database ignores case and accents, so only plain names are taken. */
 	public static function name( string $given ): string {
@@ -56,7 +63,8 @@ final class Options {
 		if ( self::is_locked( $name ) ) {
 			throw self::locked( $name );
 		}
-		wp_cache_delete_multiple( array( $name, 'alloptions', 'notoptions' ), 'options' );
+		Baseline::option( $name );
+		Reads::option( $name );
 		$old = self::read( $name );
 		$new = is_scalar( $args['value'] ) ? ( false === $args['value'] ? '0' : (string) $args['value'] ) : Json::to_php( $args['value'] );
 		$execution->secrets->learn( Json::from_php( array( $old, $new ) ), new stdClass(), Secrets::is_secret_name( $name ) );
@@ -73,6 +81,28 @@ final class Options {
 		$result = array( 'option' => $name, 'value' => $new, 'updated' => (bool) $change['fields'] );
 		$apply  = static fn(): array => $result['updated'] ? array( 'value' => self::write( $name, $old, $new, $execution ) ) + $result : $result;
 		return new Plan( $apply, static fn(): array => $result['updated'] ? array( $change ) : array(), static fn(): array => $result );
+	}
+
+	/**
+	 * Changes some keys of an option that holds many. If someone saves its other keys meanwhile, the write is made again on their version.
+	 *
+	 * @param array            $planned The values of those keys that the step planned from.
+	 * @param Closure(): array $read    Gives their present values.
+	 * @param Closure(): void  $write   Reads the option, changes them and saves it.
+	 */
+	public static function write_keys( string $name, array $planned, Closure $read, Closure $write ): void {
+		$guard      = WriteGuard::$current;
+		$overwrites = $guard->overwrites;
+		for ( $attempt = 1; $attempt <= self::ATTEMPTS; $attempt++ ) {
+			Baseline::option( $name );
+			if ( ! $overwrites && $read() !== $planned ) {
+				break;
+			}
+			if ( $guard->writes_in_time( $write ) ) {
+				return;
+			}
+		}
+		throw Conflict::over( 'options', $name, 'option_value' );
 	}
 
 	/**

@@ -4,6 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\Tools\Posts;
 
 use RespiraTui\Caches;
+use RespiraTui\Runs\Guard\Baseline;
 use RespiraTui\Tools\Writes;
 use WP_Post;
 
@@ -13,6 +14,7 @@ final class PostRow {
 
 	/** The caller fires wp_after_insert_post, once the meta and terms are in place. */
 	public static function update( WP_Post $post, array $columns ): void {
+		Baseline::categories( $post );
 		// Without this, editing a title would strip the iframes from content that the step never touched.
 		$untouched = wp_slash( array_intersect_key( get_object_vars( $post ), array_diff_key( self::HTML, $columns ) ) );
 		$keep      = static fn( array $data, array $given ): array => (int) $given['ID'] === $post->ID ? $untouched + $data : $data;

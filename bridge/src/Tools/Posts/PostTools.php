@@ -24,7 +24,7 @@ final class PostTools {
 	public static function tools(): array {
 		$post  = Posts::schema();
 		$new   = PostArgs::type( null ) + PostArgs::fields( null );
-		$match = Meta::match_arg() + Writes::keep_existing_arg() + PostArgs::append_terms();
+		$match = Meta::match_arg() + Writes::keep_existing_arg() + PostArgs::append_terms() + Writes::overwrite_arg();
 		$specs = array(
 			array(
 				'name'        => 'respira_create_custom_post',
@@ -65,7 +65,7 @@ final class PostTools {
 		$required = $type ? array() : array( 'type' );
 		$subject  = PostArgs::type( $type ) + array( 'id' => Shape::integer( "Which $noun.", PostArgs::picker( $type ) ) );
 		$listing  = static fn( stdClass $item ): stdClass => Paging::schema( $key, $item, array( 'type' => Shape::text( 'Their post type.' ) ) );
-		$edits    = $subject + PostArgs::fields( $type ) + PostArgs::append_terms() + PostUpdate::args();
+		$edits    = $subject + PostArgs::fields( $type ) + PostArgs::append_terms() + PostUpdate::args() + Writes::overwrite_arg();
 		$specs    = array(
 			array(
 				'name'        => "respira_$names[0]",

@@ -5,6 +5,8 @@ namespace RespiraTui\Tools\Posts;
 
 use RespiraTui\Refusal;
 use RespiraTui\Runs\Execution;
+use RespiraTui\Runs\Guard\Baseline;
+use RespiraTui\Runs\Guard\WriteGuard;
 use RespiraTui\Sessions\Journal\Table;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Tools\Meta;
@@ -27,6 +29,8 @@ final class PostWrite {
 	private ?int $image;
 	private ?string $css;
 	private ?array $changes = null;
+	/** @var string[] The taxonomies whose terms the step replaces. */
+	private array $replaced = array();
 
 	public static function plan( string $type, ?int $id, array $args, Execution $execution ): Plan {
 		$write = new self( Posts::type( $type ), $id, $args, $execution );
@@ -34,6 +38,7 @@ final class PostWrite {
 		$plan  = new Plan( fn(): array => $write->apply(), fn(): array => array_merge( $write->changes(), $terms ), fn(): array => $write->expected() );
 
 		$plan->provides = array_column( $terms, 'object' );
+		$plan->targets  = $id ? array( "post:$id" ) : array();
 		return $plan;
 	}
 
@@ -52,6 +57,20 @@ final class PostWrite {
 		if ( $this->image && ( ! wp_attachment_is_image( $this->image ) || ! current_user_can( 'read_post', $this->image ) ) ) {
 			throw new Refusal( 'respira_media_not_found', "There is no image with the id $this->image.", 404 );
 		}
+		if ( $this->post ) {
+			$this->take_baseline( $args );
+		}
+	}
+
+	private function take_baseline( array $args ): void {
+		Baseline::post( $this->post );
+		if ( isset( $args['featured_media'] ) || isset( $args['custom_css'] ) ) {
+			Baseline::meta( 'post', $this->post->ID );
+		}
+		$named = array_filter( array( 'category' => $args['categories'] ?? null, 'post_tag' => $args['tags'] ?? null ), 'is_array' );
+		$named = array_map( 'strval', array_keys( $named + (array) ( $args['taxonomies'] ?? array() ) ) );
+		Baseline::terms_of( $this->post->ID, $named, true );
+		$this->replaced = empty( $args['append_terms'] ) ? $named : array();
 	}
 
 	private function apply(): array {
@@ -60,10 +79,14 @@ final class PostWrite {
 			return Posts::result( $this->post, $this->execution );
 		}
 		if ( $this->post ) {
+			$this->guard_terms();
 			PostRow::update( $this->post, $this->columns->differing() );
 		}
 		$id = $this->post->ID ?? $this->insert();
 		$this->meta->write( $id );
+		if ( $this->post ) {
+			WriteGuard::before_terms( $id, $this->replaced );
+		}
 		$this->terms->write( $id );
 		CustomCss::write( $id, $this->css );
 		if ( null !== $this->image ) {
@@ -75,6 +98,15 @@ final class PostWrite {
 		$given  = Writes::renamed( $this->columns->given, array_flip( PostColumns::NAMES ) );
 		Writes::note_differences( $this->execution, array_filter( Writes::pick( $given, array( 'title', 'content', 'excerpt', 'slug' ) ) ), $result );
 		return $result;
+	}
+
+	private function guard_terms(): void {
+		$fields = $this->replaced ? $this->terms->fields( $this->post->ID ) : array();
+		foreach ( $this->replaced as $taxonomy ) {
+			if ( array_filter( $fields[ Labels::taxonomy( $taxonomy ) ], 'is_string' ) ) {
+				WriteGuard::replacing_terms( $this->post->ID, $taxonomy );
+			}
+		}
 	}
 
 	private function insert(): int {

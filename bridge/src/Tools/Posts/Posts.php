@@ -6,6 +6,7 @@ namespace RespiraTui\Tools\Posts;
 use RespiraTui\Playbooks\Shape;
 use RespiraTui\Refusal;
 use RespiraTui\Runs\Execution;
+use RespiraTui\Runs\Guard\Reads;
 use RespiraTui\Suggest;
 use RespiraTui\Tools\Meta;
 use RespiraTui\Tools\Terms\Terms;
@@ -15,6 +16,9 @@ use WP_Post_Type;
 
 /** Finds posts for the current user, and gives them as results. */
 final class Posts {
+	/** The columns that a brief result shows. */
+	private const BRIEF = array( 'post_title', 'post_name', 'post_status', 'post_date_gmt', 'post_excerpt', 'post_author', 'post_parent', 'menu_order' );
+
 	/** @return string[] The types that are content, as opposed to WordPress's machinery. */
 	public static function types(): array {
 		return array_merge( array( 'post', 'page' ), array_keys( get_post_types( array( '_builtin' => false ) ) ), array( 'wp_block' ) );
@@ -44,7 +48,7 @@ final class Posts {
 		return $post;
 	}
 
-	/** For a write. WordPress saves every column back, so a cached copy would undo what someone saved a moment ago. */
+	/** For a write, which must not be planned from what has changed since it was cached. */
 	public static function fresh( int $id, string $type ): WP_Post {
 		wp_cache_delete( $id, 'posts' );
 		return self::get( $id, $type );
@@ -80,6 +84,7 @@ final class Posts {
 	}
 
 	public static function brief( WP_Post $post ): array {
+		Reads::post( $post, self::BRIEF );
 		$link = get_permalink( $post );
 		return array(
 			'id'          => $post->ID,
@@ -99,6 +104,7 @@ final class Posts {
 	}
 
 	public static function result( WP_Post $post, Execution $execution ): array {
+		Reads::post( $post, array( 'post_content' ) );
 		$result = self::brief( $post ) + array( 'content' => $post->post_content, 'content_version' => self::version( $post ) );
 		if ( $execution->reads_only( array_merge( array_keys( $result ), array( 'created', 'updated' ) ) ) ) {
 			return $result;
@@ -107,6 +113,7 @@ final class Posts {
 		foreach ( get_object_taxonomies( $post ) as $taxonomy ) {
 			$terms[ $taxonomy ] = array_column( get_the_terms( $post, $taxonomy ) ?: array(), 'term_id' );
 		}
+		Reads::terms_of( $post->ID, $terms );
 		$original = Duplicates::original_of( $post->ID );
 		return $result + array(
 			'featured_media' => (int) get_post_thumbnail_id( $post ),

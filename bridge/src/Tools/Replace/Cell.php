@@ -5,6 +5,8 @@ namespace RespiraTui\Tools\Replace;
 
 use RespiraTui\Caches;
 use RespiraTui\Refusal;
+use RespiraTui\Runs\Guard\Condition;
+use RespiraTui\Runs\Guard\Conflict;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Storage\Db;
 use RespiraTui\Tools\Meta;
@@ -12,6 +14,8 @@ use RespiraTui\Tools\Writes;
 
 /** One stored value. It is written raw, since WordPress's writers would filter, slash and serialize all of it anew. */
 final class Cell {
+	private const ATTEMPTS = 5;
+
 	public string $object;
 	/** Its name, for people. */
 	public string $field;
@@ -49,11 +53,33 @@ final class Cell {
 		return (string) Db::value( "SELECT $this->column FROM $this->table WHERE " . Db::pairs( $this->key, ' AND ' ) );
 	}
 
-	public function write( string $text ): void {
-		if ( false === $GLOBALS['wpdb']->update( $this->table, array( $this->column => $text ), $this->key ) ) {
+	/**
+	 * Where someone saves the value between the read and the write, the change is made again on their version.
+	 *
+	 * @param callable(string): string $change
+	 */
+	public function rewrite( callable $change ): void {
+		for ( $attempt = 1; $attempt <= self::ATTEMPTS; $attempt++ ) {
+			$old = $this->read();
+			$new = $change( $old );
+			if ( $new === $old || $this->replace( $old, $new ) ) {
+				return;
+			}
+		}
+		$message = "Someone else keeps changing the $this->field of " . Labels::object( $this->object ) . '.';
+		throw new Refusal( Conflict::CODE, $message, 409, 'Run it again.', array( 'object' => $this->object, 'field' => $this->field ) );
+	}
+
+	/** False where the old value is no longer there. */
+	private function replace( string $old, string $new ): bool {
+		$start   = 'UPDATE ' . Db::name( $this->table );
+		$guarded = fn( string $sql ): string => 0 === strpos( $sql, $start ) ? "$sql AND " . Condition::holds( $this->column, array( $old ) ) : $sql;
+		$changed = Writes::filtered( 'query', $guarded, fn() => $GLOBALS['wpdb']->update( $this->table, array( $this->column => $new ), $this->key ) );
+		if ( false === $changed ) {
 			$message = "The database did not take the new $this->field of " . Labels::object( $this->object ) . '.';
 			throw new Refusal( 'respira_write_failed', $message, 400, Writes::CHARSET_HINT );
 		}
+		return $changed > 0;
 	}
 
 	/** Those of its whole object. */

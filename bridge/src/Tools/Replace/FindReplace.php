@@ -132,7 +132,7 @@ final class FindReplace {
 	private function apply( array $result ): array {
 		foreach ( $this->cells as $cells ) {
 			foreach ( $cells as $cell ) {
-				$cell->write( $this->replacer->rewrite( $cell->read(), $cell ) );
+				$cell->rewrite( fn( string $text ): string => $this->replacer->rewrite( $text, $cell ) );
 			}
 			$cells[0]->clean_caches();
 		}

@@ -7,6 +7,7 @@ use RespiraTui\Playbooks\Shape;
 use RespiraTui\Refusal;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Tools\Meta;
+use RespiraTui\Tools\Options\Options;
 use RespiraTui\Tools\Writes;
 use stdClass;
 use WP_Taxonomy;
@@ -65,10 +66,14 @@ final class TermSeo {
 			}
 			return;
 		}
-		$all = get_option( self::YOAST_OPTION ) ?: array();
+		$own   = fn(): array => array_map( fn( string $key ): string => $this->stored( $id, $key ), array_keys( $this->values ) );
+		$write = function () use ( $id ): void {
+			$all = get_option( self::YOAST_OPTION ) ?: array();
 
-		$all[ $this->taxonomy ][ $id ] = array_replace( $all[ $this->taxonomy ][ $id ] ?? array(), $this->values );
-		update_option( self::YOAST_OPTION, $all );
+			$all[ $this->taxonomy ][ $id ] = array_replace( $all[ $this->taxonomy ][ $id ] ?? array(), $this->values );
+			update_option( self::YOAST_OPTION, $all );
+		};
+		Options::write_keys( self::YOAST_OPTION, $own(), $own, $write );
 		// Yoast rebuilds what it prints from on this hook.
 		do_action( 'edited_term', $id, get_term( $id )->term_taxonomy_id, $this->taxonomy, array() );
 	}

@@ -33,6 +33,7 @@ final class TermTools {
 			'slug'   => Shape::text( 'Only the one with this slug.', Shape::ADVANCED ),
 			'parent' => Shape::integer( 'Only those right under this term; 0 for the top.', array( 'minimum' => 0 ) + $picker + Shape::ADVANCED ),
 		);
+		$matching = Meta::match_arg() + Writes::keep_existing_arg() + Writes::overwrite_arg();
 		$specs    = array(
 			array(
 				'name'        => 'respira_list_terms',
@@ -60,14 +61,14 @@ final class TermTools {
 				'name'        => 'respira_update_term',
 				'label'       => 'Update a term',
 				'description' => 'Changes the given fields of a term, and no others.',
-				'args'        => Shape::record( $subject + $fields, array( 'taxonomy', 'id' ) ),
+				'args'        => Shape::record( $subject + $fields + Writes::overwrite_arg(), array( 'taxonomy', 'id' ) ),
 				'plan'        => static fn( array $args, Execution $run ): Plan => TermWrite::plan( $args['id'], $args, $run ),
 			),
 			array(
 				'name'        => 'respira_upsert_term',
 				'label'       => 'Create or update a term',
 				'description' => 'Updates the term with this slug, meta value or else name, or creates it. A second run changes nothing.',
-				'args'        => Shape::record( $taxonomy + $fields + Meta::match_arg() + Writes::keep_existing_arg(), array( 'taxonomy', 'name' ) ),
+				'args'        => Shape::record( $taxonomy + $fields + $matching, array( 'taxonomy', 'name' ) ),
 				'result'      => Writes::outcome_schema( $term ),
 				'plain'       => false,
 				'plan'        => array( TermUpsert::class, 'plan' ),

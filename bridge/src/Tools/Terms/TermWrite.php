@@ -6,6 +6,7 @@ namespace RespiraTui\Tools\Terms;
 use RespiraTui\Playbooks\Templates\Html;
 use RespiraTui\Refusal;
 use RespiraTui\Runs\Execution;
+use RespiraTui\Runs\Guard\Baseline;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Tools\Meta;
 use RespiraTui\Tools\Plan;
@@ -45,13 +46,16 @@ final class TermWrite {
 		if ( null === $id ) {
 			Terms::require_right_to_create( $this->taxonomy );
 		} else {
-			wp_cache_delete( $id, 'terms' );
+			Baseline::term( $id );
 			$this->old = Terms::result( Terms::get( $this->taxonomy->name, $id ) );
 			Refusal::unless_allowed( "edit term $id", 'edit_term', $id );
 		}
 		$this->given = array_filter( self::fields( $args ), array( $this, 'differs' ), ARRAY_FILTER_USE_BOTH );
 		$this->meta  = new Meta( 'term', $id, $args['meta'] ?? null );
 		$this->seo   = new TermSeo( $this->taxonomy, (array) ( $args['seo'] ?? array() ) );
+		if ( $id && isset( $args['seo'] ) ) {
+			Baseline::meta( 'term', $id );
+		}
 		$this->check_parent( $this->given['parent'] ?? 0 );
 	}
 

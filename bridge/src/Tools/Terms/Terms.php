@@ -7,6 +7,7 @@ use RespiraTui\Playbooks\Shape;
 use RespiraTui\Playbooks\Templates\Html;
 use RespiraTui\Refusal;
 use RespiraTui\Runs\Execution;
+use RespiraTui\Runs\Guard\Reads;
 use RespiraTui\Suggest;
 use RespiraTui\Tools\Meta;
 use RespiraTui\Tools\Writes;
@@ -127,6 +128,7 @@ final class Terms {
 	}
 
 	public static function result( WP_Term $term ): array {
+		Reads::term( $term->term_id );
 		return array(
 			'id'          => $term->term_id,
 			'name'        => Html::to_text( $term->name ),

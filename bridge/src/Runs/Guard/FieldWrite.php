@@ -1,0 +1,61 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Runs\Guard;
+
+use RespiraTui\Sessions\Journal\Entry;
+
+/** One of the run's own writes, as the values that a field lost and gained. A field is a column, a meta key or a post's taxonomy. */
+final class FieldWrite {
+	/** The column that names the object, in each table that is guarded. */
+	public const OWNERS = array(
+		'posts'              => 'ID',
+		'terms'              => 'term_id',
+		'term_taxonomy'      => 'term_taxonomy_id',
+		'comments'           => 'comment_ID',
+		'options'            => 'option_name',
+		'postmeta'           => 'post_id',
+		'termmeta'           => 'term_id',
+		'term_relationships' => 'object_id',
+	);
+
+	public string $role;
+	/** @var int|string */
+	public $id;
+	public string $field;
+	public array $gone;
+	public array $added;
+
+	/** @param int|string $id */
+	private function __construct( string $role, $id, string $field, array $gone, array $added ) {
+		$this->role  = $role;
+		$this->id    = $id;
+		$this->field = $field;
+		$this->gone  = $gone;
+		$this->added = $added;
+	}
+
+	/** @return self[] */
+	public static function in( Entry $entry, string $role ): array {
+		$row    = $entry->key + $entry->about;
+		$id     = $row[ self::OWNERS[ $role ] ];
+		$values = static fn( ?array $side, string $column ): array => $side ? array( (string) ( $side[ $column ] ?? $row[ $column ] ?? '' ) ) : array();
+		$write  = static fn( string $field, string $column ): self
+			=> new self( $role, $id, $field, $values( $entry->before, $column ), $values( $entry->after, $column ) );
+		if ( 'term_relationships' === $role ) {
+			return array( $write( $row['taxonomy'] ?? '', 'term_id' ) );
+		}
+		if ( 'postmeta' === $role || 'termmeta' === $role ) {
+			return array( $write( strtolower( (string) $row['meta_key'] ), 'meta_value' ) );
+		}
+		$writes = array_map( static fn( string $column ): self => $write( $column, $column ), array_keys( $entry->after ?? $entry->before ) );
+		if ( 'options' === $role && 0 === strpos( $id, 'theme_mods_' ) ) {
+			$old = Reads::menus_in( $entry->before['option_value'] ?? null );
+			$new = Reads::menus_in( (string) ( $entry->after['option_value'] ?? '' ) );
+			foreach ( array_keys( $old + $new ) as $location ) {
+				$writes[] = new self( 'locations', $id, (string) $location, $old[ $location ] ?? array(), $new[ $location ] ?? array() );
+			}
+		}
+		return $writes;
+	}
+}
