@@ -11,7 +11,7 @@ import click
 from respira_tui.cli.interrupts import stop_on_interrupt
 from respira_tui.cli.invocation import Invocation
 from respira_tui.cli.output import accent, bad, bold, dim, good, note, plain, print_json, say, warn
-from respira_tui.cli.report import change_line, say_change, say_effects
+from respira_tui.cli.report import change_line, say_change, say_effects, say_notes
 from respira_tui.cli.wide_options import Wide
 from respira_tui.errors import RespiraError
 from respira_tui.formats import count
@@ -97,7 +97,20 @@ def _as_json(batch: Batch) -> dict[str, Any]:
         error = RespiraError(code, batch.tally(), data={"problems": failures}).as_json()
     done = "succeeded" if batch.session_id else "previewed"
     result = {"rows": rows.total, **dict.fromkeys((done, "failed", "waiting"), 0), **counts}
-    return {"status": batch.status, "session_id": batch.session_id or None, "result": result, "error": error}
+    ending = {
+        "status": batch.status,
+        "session_id": batch.session_id or None,
+        "result": result,
+        "error": error,
+    }
+    notes = [{"row": line, "message": text} for text, line in islice(batch.notes.items(), _IN_JSON)]
+    return ending | ({"notes": notes} if notes else {})
+
+
+def _say_notes(batch: Batch) -> None:
+    say_notes(f"{batch.rows.unit} {line}: {text}" for text, line in islice(batch.notes.items(), _LISTED))
+    if (more := len(batch.notes) - _LISTED) > 0:
+        say(dim(f"… and {count(more, 'more note')}. --json lists them."))
 
 
 def _say_failures(batch: Batch) -> None:
@@ -122,6 +135,7 @@ def _say_preview(batch: Batch) -> None:
                 say(f"  {change_line(change)}") if position else say_change(change)
         elif position == _LISTED:
             say(dim("… and so on."))
+    _say_notes(batch)
     _say_failures(batch)
     ending = f"{count(total, 'change')} would be made. Nothing was written."
     say()
@@ -129,6 +143,7 @@ def _say_preview(batch: Batch) -> None:
 
 
 def _say_outcome(invocation: Invocation, batch: Batch, wide: Wide) -> None:
+    _say_notes(batch)
     _say_failures(batch)
     mark = good("✓") if batch.status == "succeeded" else warn("■") if batch.was_stopped else bad("✗")
     say(f"{mark} {bold(batch.tally())}  {dim(f'session {batch.session_id}')}")

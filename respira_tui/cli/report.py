@@ -23,7 +23,7 @@ from respira_tui.cli.output import (
 from respira_tui.formats import count, duration
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator, Sequence
+    from collections.abc import Callable, Iterable, Iterator, Sequence
 
     from respira_tui.playbook.models import Schema
     from respira_tui.site.models import Change, Effect, FieldChange, Step
@@ -42,6 +42,11 @@ def step_line(step: Step) -> str:
     number = dim(f"{step.index + 1}{item}")
     line = f"{_STEP_MARKS[step.status]} {number} {plain(step.tool)}{capture}  {dim(ending)}"
     return "\n".join([line.rstrip(), *(warn(f"    ! {remark}") for remark in step.notes)])
+
+
+def say_notes(notes: Iterable[str]) -> None:
+    for remark in notes:
+        say(warn(f"! {remark}"))
 
 
 def change_line(change: Change) -> str:

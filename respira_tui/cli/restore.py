@@ -8,7 +8,7 @@ import click
 
 from respira_tui.cli.invocation import Command, Invocation
 from respira_tui.cli.output import accent, bad, bold, dim, good, note, plain, say, warn
-from respira_tui.cli.report import say_effects, say_field_changes
+from respira_tui.cli.report import say_effects, say_field_changes, say_notes
 from respira_tui.cli.wide_options import canary_options, group_option, wide_options
 from respira_tui.formats import count
 
@@ -69,6 +69,7 @@ def _say_outcome(invocation: Invocation, outcome: Restore, *, force: bool) -> No
     if outcome.status == "conflict":
         say(f"{bad('✗')} {bold('Nothing was restored')}, because it would overwrite later work:")
         _say_conflicts(outcome.conflicts)
+        say_notes(outcome.notes)
         say()
         say(f"  {accent('--skip-conflicts')}  leaves these, and restores the rest")
         say(f"  {accent('--force')}           overwrites the later work")
@@ -84,6 +85,7 @@ def _say_outcome(invocation: Invocation, outcome: Restore, *, force: bool) -> No
         say()
         say(warn(f"Later work that {tense} {'overwritten' if force else 'left alone'}:"))
         _say_conflicts(outcome.conflicts)
+    say_notes(outcome.notes)
     say_effects(outcome.effects)
     if outcome.status == "restored" and outcome.session_id:
         note()

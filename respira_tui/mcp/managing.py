@@ -114,4 +114,6 @@ def _delete(call: Call) -> Outcome:
 def _preview(call: Call) -> Outcome:
     preview = call.site.preview(call.args["id"], call.args.get("args", {}))
     outcome = preview.model_dump(mode="json", include={"status", "changes", "result"})
+    if preview.notes:
+        outcome["notes"] = preview.notes
     return outcome | ({"error": describe_error(plain(preview.error))} if preview.error else {})

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from typing import Any
 
 from respira_tui.errors import RespiraError
 from respira_tui.formats import count
@@ -42,6 +43,7 @@ class Batch:
         self.rows = Rows(source, self.schema, common, usual)
         self.session_id = ""
         self.remark = ""  # what `plan` found of an earlier batch
+        self.notes: dict[str, int] = {}  # what the steps had to tell, each with the line of its first row
         self.was_stopped = False
         self.is_resumed = False
         self.latest: RowsRun | None = None  # the site's last answer to `run`
@@ -70,6 +72,7 @@ class Batch:
     def preview(self, report: Report) -> None:
         """Each row against the site as it is now, so a row does not see what the rows above it would make."""
         self.rows.reset()
+        self.notes = {}
         self._stopping.clear()
         self.session_id, self.was_stopped = "", False
 
@@ -79,10 +82,10 @@ class Batch:
         for previews in send_in_chunks(self._parcels(preview=True), send, first=_FIRST_PREVIEWS):
             report(
                 [
-                    self.rows.mark(
+                    self._mark(
                         row,
                         "failed" if preview.error else "previewed",
-                        preview.model_dump(mode="json", include={"result", "error", "changes"}),
+                        preview.model_dump(mode="json", include={"result", "error", "changes", "notes"}),
                     )
                     for row, preview in previews
                 ]
@@ -97,6 +100,7 @@ class Batch:
         place = [info.url, info.user.login, self.playbook.id]
         self._bookmark = bookmark = Bookmark(place, self.rows.source, self.rows.fingerprint())
         self.rows.reset()
+        self.notes = {}
         self._stopping.clear()
         self.session_id, self.remark, self.is_resumed = api.new_id(), "", False
         if restart or not (earlier := resume or bookmark.session_id):
@@ -181,6 +185,11 @@ class Batch:
         parts = ", ".join(f"{counts[status]:,} {word}" for status, word in words.items() if status in counts)
         return f"{count(self.rows.total, 'row')}: {parts}."
 
+    def _mark(self, row: Row, status: str, outcome: dict[str, Any]) -> Row:
+        for note in outcome["notes"]:
+            self.notes.setdefault(note, row.line)
+        return self.rows.mark(row, status, outcome)
+
     def _continue(self, session: SessionDetail, *, insist: bool) -> None:
         if (session.kind, session.playbook) != ("batch", self.playbook.id):
             message = f"The session {session.id} is not a batch of {self.playbook.id}."
@@ -218,6 +227,5 @@ class Batch:
 
     def _record(self, row: Row, run: Run) -> Row:
         status = "succeeded" if run.status == "succeeded" else "failed"
-        return self.rows.mark(
-            row, status, {"result": run.result, "error": run.error and run.error.model_dump()}
-        )
+        error = run.error and run.error.model_dump()
+        return self._mark(row, status, {"result": run.result, "error": error, "notes": run.notes})

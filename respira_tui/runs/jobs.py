@@ -63,7 +63,8 @@ class PreviewJob:
         if preview.error:
             raise RespiraError(**preview.error.model_dump())
         member.changes = preview.changes
-        member.end("succeeded", f"would make {count(len(preview.changes), 'change')}", preview.result)
+        summary = f"would make {count(len(preview.changes), 'change')}{_noted(preview.notes)}"
+        member.end("succeeded", summary, preview.result)
 
 
 @dataclass
@@ -112,7 +113,8 @@ class RunJob:
             raise RespiraError(**run.error.model_dump())
         lasting = sum(effect.count for effect in run.effects)
         remark = f"; {lasting:,} cannot be undone" if lasting else ""
-        member.end("succeeded", f"ran in {duration(run.ms)}{remark}", masked_result(schema, args, run.result))
+        summary = f"ran in {duration(run.ms)}{remark}{_noted(run.notes)}"
+        member.end("succeeded", summary, masked_result(schema, args, run.result))
 
 
 @dataclass
@@ -155,7 +157,7 @@ class BatchJob:
     def _end(self, batch: Batch, member: Member, verb: str) -> None:
         rows, counts = batch.rows, batch.rows.counts()
         if batch.status == "succeeded":
-            member.end("succeeded", f"{verb} {count(rows.total, 'row')}", counts)
+            member.end("succeeded", f"{verb} {count(rows.total, 'row')}{_noted(list(batch.notes))}", counts)
             return
         failed = zip(range(_FAILED_ROWS_KEPT), rows.each("failed"), strict=False)
         problems = [{"row": row.line, "column": "", **row.outcome["error"]} for _, row in failed]
@@ -221,6 +223,7 @@ class RestoreJob:
         result, objects = outcome.model_dump(mode="json"), count(outcome.count, "object")
         labels = ", ".join(dict.fromkeys(conflict.label for conflict in outcome.conflicts))
         later = f"; later work on {labels} is {'overwritten' if self.force else 'kept'}" if labels else ""
+        later += _noted(outcome.notes)
         if outcome.status == "conflict":
             member.end("conflict", f"Later work is in the way: {labels}", result)
         elif outcome.status == "nothing":
@@ -249,3 +252,9 @@ def _refuse(problems: Sequence[Problem], code: str, prefix: str = "") -> None:
         more = f" ({len(problems) - 1} more)" if problems[1:] else ""
         data = {"problems": [problem.model_dump(mode="json") for problem in problems]}
         raise RespiraError(code, f"{prefix}{problems[0].message}{more}", hint=problems[0].hint, data=data)
+
+
+def _noted(notes: list[str]) -> str:
+    """The end of a site's one-line summary."""
+    more = f" (and {count(len(notes) - 1, 'more note')})" if len(notes) > 1 else ""
+    return f". {notes[0]}{more}" if notes else ""

@@ -99,7 +99,7 @@ def catch_up(site: Site, session: SessionDetail, rows: Rows, *, insist: bool) ->
     for run in _runs(site, session):
         row, attempt = _row_of(run, rows)
         left_nothing = run.status in ("failed", "cancelled") and run.error and run.error.data.get("undone")
-        outcome = run.model_dump(mode="json", include={"result", "error"})
+        outcome = run.model_dump(mode="json", include={"result", "error", "notes"})
         if row is None:
             strays += not left_nothing
             example = example or ("" if left_nothing else json.dumps(run.inputs, ensure_ascii=False)[:100])

@@ -161,6 +161,7 @@ class Run(Model):
     result: Any = None
     error: Failure | None = None
     steps: list[Step] = []
+    notes: list[str] = []  # those of all its steps, which a batch's row lacks
     effects: list[Effect] = []
     restorable: bool = True  # False where its session is known to hold no change
     ms: float = 0
@@ -169,6 +170,7 @@ class Run(Model):
 class Preview(Model):
     status: Literal["succeeded", "failed"]
     steps: list[Step] = []
+    notes: list[str] = []  # those of all its steps, which a batch's row lacks
     changes: list[Change] = []
     values: dict[str, Any] = {}  # everything in scope at the end: input, site, now and the captures
     result: Any = None
@@ -226,4 +228,5 @@ class Restore(Model):
     session_id: str | None = None  # the restore's own session, which can be restored in turn
     count: int = 0  # objects restored, or that would be
     conflicts: list[Conflict] = []  # with `skip_conflicts` those left alone, with `force` those overwritten
+    notes: list[str] = []  # such as who has one of its posts open in the editor
     effects: list[Effect] = []

@@ -36,7 +36,7 @@ if ( 'START' && ! isset( $_GET['person'] ) && ! isset( $_GET['name'] ) ) {
         return $sql;
     } );
 }
-"""  # noqa: E501
+"""
 SETUP = """
     update_post_meta( 1, 'price', '5' );
     update_post_meta( 1, 'size', 'S' );
@@ -73,11 +73,6 @@ def term(name, term_id="1", taxonomy="category"):
     return save, f"get_term( {term_id} )->{name}", "Mine"
 
 
-def comment(name, value):
-    save = f"wp_update_comment( array( 'comment_ID' => 1, 'comment_{name}' => '{value}' ) )"
-    return save, f"get_comment( 1 )->comment_{name}", value
-
-
 def option(name):
     return f"update_option( '{name}', 'Mine' )", f"get_option( '{name}' )", "Mine"
 
@@ -93,6 +88,12 @@ CATEGORY = (
     ["B"],
 )
 TAG = ("wp_set_post_tags( 1, 'mine', true )", "has_tag( 'mine', 1 )", True)
+REWORDED = (
+    "wp_update_comment( array( 'comment_ID' => 1, 'comment_content' => 'Mine' ) )",
+    "get_comment( 1 )->comment_content",
+    "Mine",
+)
+SPAM = ("wp_spam_comment( 1 )", "wp_get_comment_status( 1 )", "spam")
 # Differs from the old title only in ways that the database's `=` ignores.
 RESPELT = column("title", value="HELLO wörld!")
 
@@ -119,7 +120,7 @@ CASES = {
     "meta colour": (TERM, update_term(meta={"colour": "blue"}), "UPDATE `wp_termmeta`", meta("colour", kind="term"), term("name")),
     "media: alt text": (MEDIA, step("update_media", id="$file", alt="Run"), "UPDATE `wp_postmeta`", meta("_wp_attachment_image_alt", "$file"), column("title", "$file")),
     "media: title": (MEDIA, step("update_media_batch", items=[{"id": "$file", "title": "Run"}]), "UPDATE `wp_posts`", column("title", "$file"), column("excerpt", "$file")),
-    "comment: content": (COMMENT, step("update_comment", id=1, content="Run"), "UPDATE `wp_comments`", comment("content", "Mine"), comment("approved", "spam")),
+    "comment: content": (COMMENT, step("update_comment", id=1, content="Run"), "UPDATE `wp_comments`", REWORDED, SPAM),
     "menu: description": (step("list_menus", "it"), step("update_menu", id="$menu", description="Run"), "UPDATE `wp_terms`", term("description", "$menu", "nav_menu"), term("name", "$menu", "nav_menu")),
     "item: address": (MENU_ITEM, step("update_menu_item", item_id="$item", url="/run"), "UPDATE `wp_postmeta`", meta("_menu_item_url", "$item"), column("title", "$item")),
     "item: title": (MENU_ITEM, step("update_menu_item", item_id="$item", title="Run"), "UPDATE `wp_posts`", column("title", "$item"), meta("_menu_item_url", "$item")),
@@ -177,7 +178,8 @@ def test_a_field_that_changed_since_its_read_fails_the_step_and_the_run_is_undon
 
     error, field = outcome.error, case.split(": ")[-1]
     assert (error.code, error.data["field"], error.data["undone"]) == ("respira_stale_write", field, True)
-    assert field in error.message and error.data["object"].split(":")[1] in error.message
+    assert field in error.message
+    assert error.data["object"].split(":")[1] in error.message
     assert one_scene.holds(same)
     assert one_scene.wp.php("return get_post( 2 )->post_title;") == "Sample Page"
 
@@ -195,10 +197,10 @@ def test_overwrite_newer_writes_it_anyway(one_scene, case):
 
 @pytest.mark.parametrize("case", CASES)
 def test_a_save_of_the_same_field_right_before_the_statement_survives(scene, case):
-    _, write, statement, same, _ = CASES[case]
+    read, write, statement, same, _ = CASES[case]
     scene.person(same[0], at=statement, last=True)
 
-    outcome = scene.attempt(write)
+    outcome = scene.attempt(read, write) if case == "content" else scene.attempt(write)
 
     assert outcome.error.code == "respira_stale_write"
     assert scene.holds(same)
@@ -266,7 +268,8 @@ def test_a_second_read_does_not_excuse_writing_the_first(one_scene):
     outcome = one_scene.attempt(POST, MEANWHILE, retitle, update_post(content="{{it.content}}!"))
 
     assert outcome.error.data["field"] == "content"
-    assert one_scene.holds(column("content")) and one_scene.holds(column("title", value="Hello world!"))
+    assert one_scene.holds(column("content"))
+    assert one_scene.holds(column("title", value="Hello world!"))
 
 
 def test_a_loop_over_a_list_stops_at_the_post_that_was_saved_meanwhile(one_scene):
@@ -320,7 +323,8 @@ def test_a_hook_that_saves_the_post_again_keeps_a_save_of_another_field(scene, o
         }""")
 
     assert scene.attempt(update_post(title="Run")).status == "succeeded"
-    assert scene.holds(column("excerpt")) and scene.wp.php("return get_post( 1 )->menu_order;") == 7
+    assert scene.holds(column("excerpt"))
+    assert scene.wp.php("return get_post( 1 )->menu_order;") == 7
 
 
 def test_find_and_replace_works_on_a_save_that_comes_right_before_its_write(scene):

@@ -15,6 +15,7 @@ from respira_tui.ui.sessions.wording import (
     change_details,
     change_row,
     failure_details,
+    notes_line,
     short_id,
     status_mark,
     status_words,
@@ -41,6 +42,8 @@ class Item:
         outcome = row.outcome
         if outcome.get("error"):
             note = outcome["error"]["message"]
+        elif outcome.get("notes"):
+            note = f"⚠ {outcome['notes'][0]}"
         elif "changes" in outcome:
             note = ", ".join(change["label"] for change in outcome["changes"]) or "no change"
         else:
@@ -61,12 +64,14 @@ def standing(batch: Batch | None, doing: str, did: str) -> Standing:
         headline = status_words("running") if doing == "run" else line("◇ Previewing", "bold $secondary")
         failed = line(f"{counts['failed']:,} failed", "$error") if "failed" in counts else None
         return dotted(headline, failed), progress_bar(rows.total - counts.get("waiting", 0), rows.total)
+    notes = notes_line(batch.notes)
     if did == "run":
         rest = "" if batch.status == "succeeded" else " · Running again leaves out the rows that are done."
         headline = dotted(status_words(batch.status), batch.tally())
-        return headline, f"Session {short_id(batch.session_id)}{rest}"
+        return headline, dotted(line(f"Session {short_id(batch.session_id)}{rest}", MUTED), notes)
     if did:
-        return dotted(line("◇ Preview", "bold $secondary"), batch.tally()), "A preview writes nothing."
+        headline = dotted(line("◇ Preview", "bold $secondary"), batch.tally())
+        return headline, notes or "A preview writes nothing."
     skipped = ", ".join(rows.columns.skipped)
     used = line(f"Columns: {', '.join(rows.columns.headings.values())}", MUTED)
     headline = line(f"✓ {count(rows.total, 'row')} checked", "bold $success")
@@ -97,6 +102,8 @@ def row_details(rows: Rows, line_number: int) -> Iterator[Entry]:
     outcome = row.outcome
     if outcome.get("error"):
         yield from failure_details(Failure(**outcome["error"]))
+    for note in outcome.get("notes", ()):
+        yield from (block(note, "$warning"), BLANK)
     # What came of it goes first, since a short screen shows only a few lines.
     if outcome.get("result") is not None and row.status == "succeeded":
         yield from (heading("Result"), *value_details(outcome["result"]), BLANK)

@@ -18,7 +18,7 @@ from respira_tui.ui.dialogs import choose
 from respira_tui.ui.running.inputs import InputsDialog, Mode, Request
 from respira_tui.ui.sessions.screen import SessionScreen
 from respira_tui.ui.sessions.steps import Audit, RunRow, run_rows
-from respira_tui.ui.sessions.wording import short_id, status_words
+from respira_tui.ui.sessions.wording import first_notes, notes_line, short_id, status_words
 from respira_tui.ui.tasks import task
 from respira_tui.ui.text import MUTED, dotted, line
 
@@ -194,7 +194,9 @@ class RunScreen(SessionScreen[Outcome]):
             self.show_status(line("✗ A run would fail", "bold $error"), note)
             return
         would = f"a run would change {formats.count(len(preview.changes), 'object')}"
-        self.show_status(dotted(line("◇ Preview", "bold $secondary"), would), note)
+        self.show_status(
+            dotted(line("◇ Preview", "bold $secondary"), would), notes_line(preview.notes) or note
+        )
         if preview.changes:
             self.view.changes.focus()
 
@@ -220,6 +222,8 @@ class RunScreen(SessionScreen[Outcome]):
             self._outcome.run, self.session_id = run, run.session_id
             run = run.model_copy(update={"inputs": so_far.inputs})
         self._end(run)
+        if run.notes:
+            self.notify(first_notes(run.notes), severity="warning")
         self.view.show_changes(list(self._live_changes.values()), run.effects)
         status = (
             line("! The connection was lost", "bold $warning") if self._lost else status_words(run.status)

@@ -7,6 +7,7 @@ from respira_tui.site.models import Change, Session
 from respira_tui.ui.dialogs import confirm
 from respira_tui.ui.screen import BaseScreen
 from respira_tui.ui.sessions.restore_dialog import RestoreDialog
+from respira_tui.ui.sessions.wording import first_notes
 from respira_tui.ui.tasks import task
 
 Result = TypeVar("Result")
@@ -87,6 +88,8 @@ async def restore(screen: BaseScreen[Any], session: Session, *, only: Change | N
         screen.notify(
             f"Undid the restore of {objects}." if session.kind == "restore" else f"Restored {objects}."
         )
+        if outcome.notes:
+            screen.notify(first_notes(outcome.notes), severity="warning")
     return True
 
 

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 MOST_LISTED = 200
 _MOST_EFFECTS = 2
+_MOST_NOTES = 2
 _REVERSALS = {
     "created": ("−", "remove", "$error"),
     "updated": ("~", "revert", "$warning"),
@@ -202,6 +203,10 @@ class RestoreDialog(Dialog[Restore]):
             self._buttons.offer(cancel="Cancel", restore=self._verb)
         if total > len(targets) > 0:
             headline += block(f"\nThe first {len(targets):,} are listed.", MUTED)
+        for note in plan.notes[:_MOST_NOTES]:
+            headline += block(f"\n⚠ {note}", "$warning")
+        if len(plan.notes) > _MOST_NOTES:
+            headline += block(f"\n… and {len(plan.notes) - _MOST_NOTES:,} more like these.", MUTED)
         headline = block(news, "$warning") + headline
         self._headline.update(headline)
         self._rows.styles.height = max(len(targets), 1)

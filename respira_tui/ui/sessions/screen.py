@@ -144,10 +144,12 @@ class SessionScreen(SessionOperations[Result]):
         self.title = session.label
         ms = sum(run.ms for run in session.runs) if len(session.runs) == session.run_count else 0
         lasting = sum(effect.count for effect in session.effects)
+        notes = len({note for run in session.runs for note in run.notes})
         status = dotted(
             status_words(session.status) + line(f" in {formats.duration(ms)}" if ms else ""),
             changes_summary(session),
             line(f"⚠ {lasting:,} cannot be undone", "$warning") if lasting else None,
+            line(f"⚠ {formats.count(notes, 'note')}", "$warning") if notes else None,
         )
         self.show_status(status, audit_line(session))
         self.view.steps.empty = "A restore has no steps." if session.kind == "restore" else "No steps."

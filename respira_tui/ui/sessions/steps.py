@@ -66,6 +66,8 @@ class StepRow:
         row = status_mark(self.status) + line(f" {self.number} ", MUTED) + name
         if step.capture:
             row += line(" → ", MUTED) + line(step.capture, "$accent")
+        if step.notes:
+            return row + line(f"  ⚠ {step.notes[0]}", "$warning")
         return row + line(f"  {brief(step.result)}".rstrip(), MUTED)
 
     def time(self) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import islice
 from typing import Any
 
@@ -174,3 +174,13 @@ def audit_details(session: Session) -> Iterator[Entry]:
         yield "Restored by", session.restored_by
     if session.partly_restorable:
         yield line("⚠ Some of its writes could not be recorded, so a restore leaves those.", "$warning")
+
+
+def first_notes(notes: Collection[str]) -> str:
+    """For a line or a toast. Each is also shown with its step or row."""
+    first = next(iter(notes))
+    return f"1 of {len(notes):,} notes: {first}" if len(notes) > 1 else first
+
+
+def notes_line(notes: Collection[str]) -> Content | None:
+    return line(f"⚠ {first_notes(notes)}", "$warning") if notes else None
