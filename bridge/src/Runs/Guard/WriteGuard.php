@@ -253,17 +253,21 @@ final class WriteGuard {
 	}
 
 	private function meta( Statement $statement, string $role ): ?string {
+		$set = array_column( $statement->assignments, 'value', 'column' );
+		// A hook reads for itself the keys that it writes, such as an edit lock or a counter.
+		if ( $this->in_hook || in_array( false, $set, true ) ) {
+			return null;
+		}
 		$owner = FieldWrite::OWNERS[ $role ];
 		$row   = 'DELETE' === $statement->verb ? $this->deleted_meta( $statement, $role ) : Condition::equalities( $statement ) + self::inserted( $statement );
 		$all   = isset( $row[ $owner ], $row['meta_key'] ) && self::is_work( $role, $row ) ? $this->baseline( $role, $row[ $owner ] ) : null;
-		// A hook reads for itself the keys that it writes, such as an edit lock or a counter.
-		if ( null === $all || $this->in_hook ) {
+		if ( null === $all ) {
 			return null;
 		}
 		$id  = (int) $row[ $owner ];
 		$key = strtolower( $row['meta_key'] );
 		$old = $all[ $key ] ?? array();
-		$new = array_column( $statement->assignments, 'value', 'column' )['meta_value'] ?? null;
+		$new = $set['meta_value'] ?? null;
 		if ( 'UPDATE' === $statement->verb && array( $new ) === $old && ! $this->overwrites ) {
 			return '';
 		}
@@ -275,13 +279,17 @@ final class WriteGuard {
 			return null;
 		}
 		$condition = Condition::holds( 'meta_value', is_string( $new ) ? array( $new, ...$old ) : $old );
-		$this->expect( $role, $id, Db::pairs( array( $owner => $id, 'meta_key' => $row['meta_key'] ), ' AND ' ), array( $key => $condition ) );
-		return rtrim( $statement->sql, "; \n" ) . " AND $condition";
+		$where     = Db::pairs( 'DELETE' === $statement->verb ? array( $owner => $id, 'meta_key' => $row['meta_key'] ) : $row, ' AND ' );
+		$this->expect( $role, $id, $where, array( $key => $condition ) );
+		if ( 'DELETE' === $statement->verb ) {
+			return "DELETE FROM $statement->source AND $condition";
+		}
+		return 'UPDATE ' . Db::name( Table::core( $role )->name ) . ' SET ' . Db::pairs( $set, ', ' ) . " WHERE $where AND $condition";
 	}
 
 	/** delete_metadata names only the rows' numbers. */
 	private function deleted_meta( Statement $statement, string $role ): array {
-		if ( $this->in_hook || ! preg_match( '/^\w+ WHERE meta_id IN\( [\d,]+ \)$/D', $statement->source ) ) {
+		if ( ! preg_match( '/^\w+ WHERE meta_id IN\( [\d,]+ \)$/D', $statement->source ) ) {
 			return array();
 		}
 		$rows = Db::rows( 'SELECT DISTINCT ' . FieldWrite::OWNERS[ $role ] . ", meta_key FROM $statement->source" );

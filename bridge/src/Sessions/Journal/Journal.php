@@ -247,6 +247,11 @@ final class Journal {
 		}
 	}
 
+	/** Then what differs from the rows that were read ahead is someone else's work. wpdb counts rows only where a statement begins with its verb. */
+	private function changed_nothing( Write $write ): bool {
+		return 0 === $write->affected && preg_match( '/^\s*(UPDATE|DELETE)\s/i', $this->pending_sql );
+	}
+
 	/** A new post is settled later, together with the parts that WordPress is about to give it. */
 	private function settle_unless_new_post(): void {
 		$this->new_post = 1 === count( $this->pending ) ? NewPost::after( $this->pending[0] ) : null;
@@ -267,8 +272,7 @@ final class Journal {
 		$this->note_outcome();
 		while ( $this->pending ) {
 			$write = $this->pending[0];
-			// Where a statement changed no row, what differs from the rows that were read ahead is someone else's work.
-			$this->record( $write instanceof Update && 0 === $write->affected ? array() : $write->settle(), $this->pending_in_hook );
+			$this->record( $this->changed_nothing( $write ) ? array() : $write->settle(), $this->pending_in_hook );
 			if ( $write->doubt ) {
 				$this->log()->add( 'effect', Outside::doubted( $write->table->name ) );
 			}
