@@ -62,3 +62,9 @@ def test_each_term_needs_the_right_to_assign_it(wordpress, editor, tool, args):
     assert (error.code, 'assign "Legal"' in error.message) == ("respira_insufficient_permissions", True)
     assert wordpress.dump() == before
     assert editor.call("respira_update_post", {"id": 1, "categories": ["News"]}).status == "succeeded"
+
+
+def test_a_copy_needs_the_right_to_assign_the_originals_terms(site, editor):
+    assert editor.call("respira_create_post_duplicate", {"original_id": 1}).status == "succeeded"
+    site.call("respira_update_post", {"id": 1, "categories": ["Legal"]})
+    assert 'assign "Legal"' in editor.call("respira_create_post_duplicate", {"original_id": 1}).error.message

@@ -59,6 +59,9 @@ final class Duplicates {
 
 	public static function require_right( WP_Post $original ): void {
 		Refusal::unless_allowed( "create a $original->post_type", Posts::type( $original->post_type )->cap->create_posts );
+		foreach ( self::taxonomies( $original ) as $taxonomy ) {
+			array_map( array( TermAssignment::class, 'require_right' ), wp_get_object_terms( $original->ID, $taxonomy ) );
+		}
 	}
 
 	public static function change( WP_Post $original, string $title ): array {
@@ -103,12 +106,9 @@ final class Duplicates {
 	private static function copy( WP_Post $original, string $title, Execution $execution ): WP_Post {
 		$columns = array( 'post_title' => $title, 'post_status' => 'draft' ) + Writes::pick( get_object_vars( $original ), self::COLUMNS );
 		$id      = Writes::saved( wp_insert_post( wp_slash( $columns ), true, false ) );
-		foreach ( array_intersect( get_object_taxonomies( $original ), array_merge( Terms::taxonomies(), array( 'post_format' ) ) ) as $taxonomy ) {
-			// Plugins' hidden taxonomies tie a post to its translations, which a copy is not.
-			if ( get_taxonomy( $taxonomy )->show_ui || is_taxonomy_viewable( $taxonomy ) || 'product_type' === $taxonomy ) {
-				$terms = wp_get_object_terms( $original->ID, $taxonomy, array( 'fields' => 'ids' ) );
-				Refusal::unless_error( wp_set_object_terms( $id, $terms, $taxonomy ) );
-			}
+		foreach ( self::taxonomies( $original ) as $taxonomy ) {
+			$terms = wp_get_object_terms( $original->ID, $taxonomy, array( 'fields' => 'ids' ) );
+			Refusal::unless_error( wp_set_object_terms( $id, $terms, $taxonomy ) );
 		}
 		self::copy_meta( $original->ID, $id );
 		Meta::store( 'post', $id, self::ORIGINAL, (string) $original->ID );
@@ -116,6 +116,12 @@ final class Duplicates {
 		$copy = get_post( $id );
 		Writes::note_differences( $execution, array( 'content' => $original->post_content ), array( 'content' => $copy->post_content ) );
 		return $copy;
+	}
+
+	/** @return string[] Those whose terms a copy gets. Plugins' hidden ones tie a post to its translations, which a copy is not. */
+	private static function taxonomies( WP_Post $original ): array {
+		$is_copied = static fn( string $name ): bool => get_taxonomy( $name )->show_ui || is_taxonomy_viewable( $name ) || 'product_type' === $name;
+		return array_filter( array_intersect( get_object_taxonomies( $original ), array_merge( Terms::taxonomies(), array( 'post_format' ) ) ), $is_copied );
 	}
 
 	/** As stored, so that no slash is lost and no object is woken. */
