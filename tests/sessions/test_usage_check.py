@@ -232,6 +232,23 @@ def test_a_file_of_no_attachment_is_in_use(wp, site, on_save):
     assert conflicts(site, session_id) == ["It has been used since, in Option acme."]
 
 
+def test_a_new_draft_can_use_a_terms_archive(wp, site):
+    wp.php("update_option( 'timezone_string', 'America/Lima' );")
+    session_id = run(site, step("create_term", taxonomy="category", name="News")).session_id
+    draft = "return wp_insert_post( array( 'post_title' => 'Plan', 'post_content' => $text ) );"
+    post = wp.php(draft, text='<a href="/category/news/">News</a>')
+    assert conflicts(site, session_id) == [f'It is linked from Post {post} "Plan", perhaps since the run.']
+
+
+def test_a_json_column_is_text_too(make_wordpress):
+    wordpress = make_wordpress("mysql")
+    site = wordpress.connect()
+    wordpress.sql("CREATE TABLE wp_slides (id int PRIMARY KEY, layers json)")
+    session_id = run(site, ABOUT).session_id
+    wordpress.sql("""INSERT INTO wp_slides VALUES (1, '{"link": "/about/"}')""")
+    assert conflicts(site, session_id) == ["It is linked from Row 1 of slides, perhaps since the run."]
+
+
 def test_links_to_the_front_page_outlive_it(wordpress):
     site = wordpress.connect()
     front = (

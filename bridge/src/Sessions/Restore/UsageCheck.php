@@ -13,7 +13,7 @@ final class UsageCheck {
 			}
 		}
 		foreach ( array_keys( $objects ) as $object ) {
-			$message = $page->selection->usage->describe_use( $page, $object );
+			$message = $page->selection->usage->describe_use( $page->selection, $object );
 			if ( $message ) {
 				$page->conflict( $object, 'use', $message );
 			}

@@ -25,13 +25,13 @@ final class UsageIndex {
 	}
 
 	/** Null where nothing would use the object after the restore. */
-	public function describe_use( Page $page, string $object ): ?string {
+	public function describe_use( Selection $selection, string $object ): ?string {
 		if ( ! $this->is_fresh ) {
-			$this->scan( $page );
+			$this->scan( $selection );
 		}
 		$use = $this->lasting[ $object ] ?? null;
 		foreach ( isset( $this->own[ $object ] ) ? explode( ' ', trim( $this->own[ $object ] ) ) : array() as $user ) {
-			if ( ! $page->selection->covers( $user ) ) {
+			if ( ! $selection->covers( $user ) ) {
 				$use = array( 'user' => $user, 'is_later' => true );
 				break;
 			}
@@ -43,8 +43,8 @@ final class UsageIndex {
 		return $use['is_later'] ? "It has been used since, in $user." : "It is linked from $user, perhaps since the run.";
 	}
 
-	private function scan( Page $page ): void {
-		$this->targets ??= new Targets( $page->selection );
+	private function scan( Selection $selection ): void {
+		$this->targets ??= new Targets( $selection );
 		$this->lasting   = array();
 		$this->own       = array();
 		$this->is_fresh  = true;
@@ -58,20 +58,20 @@ final class UsageIndex {
 		}
 		foreach ( Sources::all( $this->targets, $this->age ) as $source ) {
 			foreach ( $source->references( $this->targets ) as $references ) {
-				$this->take_in( $page, $references );
+				$this->take_in( $selection, $references );
 			}
 		}
 	}
 
 	/** @param Reference[] $references */
-	private function take_in( Page $page, array $references ): void {
+	private function take_in( Selection $selection, array $references ): void {
 		$edited = array_filter( array_column( $references, 'user' ), array( $this->targets, 'was_edited' ) );
-		$trails = $edited ? $page->selection->trails( array_values( array_unique( $edited ) ) ) : array();
+		$trails = $edited ? $selection->trails( array_values( array_unique( $edited ) ) ) : array();
 		foreach ( $references as $reference ) {
 			if ( $reference->user === $reference->target || ( $this->lasting[ $reference->target ]['is_later'] ?? false ) ) {
 				continue;
 			}
-			$verdict = $this->targets->was_created( $reference->user ) ? Age::OWN : $this->age->of( $reference, $page, $trails );
+			$verdict = $this->targets->was_created( $reference->user ) ? Age::OWN : $this->age->of( $reference, $trails );
 			if ( Age::OWN === $verdict ) {
 				$this->own[ $reference->target ] ??= '';
 				$this->own[ $reference->target ]  .= " $reference->user";

@@ -5,8 +5,7 @@ namespace RespiraTui\Sessions\Restore\Usage;
 
 use RespiraTui\Sessions\History;
 use RespiraTui\Sessions\Journal\Table;
-use RespiraTui\Sessions\Restore\Dependents;
-use RespiraTui\Sessions\Restore\Page;
+use RespiraTui\Sessions\LongValues;
 use RespiraTui\Sessions\Restore\Trail;
 use RespiraTui\Sessions\Session;
 use RespiraTui\Storage\Db;
@@ -45,15 +44,17 @@ final class Age {
 		if ( count( $this->journaled() ) > self::MOST_LISTED ) {
 			return '1 = 1';
 		}
-		$dates = "post_modified_gmt >= '$this->since' OR post_modified_gmt < '" . self::NO_DATE . "'";
+		// A draft that has been saved only once has just its local time.
+		$local = "post_modified_gmt < '" . self::NO_DATE . "' AND post_modified >= '" . get_date_from_gmt( $this->since ) . "'";
+		$dates = "post_modified_gmt >= '$this->since' OR ($local)";
 		return "($dates OR ID > {$this->first_post()} OR ID IN " . Db::list( array_keys( $this->journaled() ) ) . ')';
 	}
 
 	/** @param array<string, Trail> $trails Those of the object that holds the reference, if the session edited it. */
-	public function of( Reference $reference, Page $page, array $trails ): string {
+	public function of( Reference $reference, array $trails ): string {
 		$trail = $trails[ $reference->table->place( $reference->row ) ] ?? null;
 		if ( $trail && ( $trail->created() || isset( $trail->moves[ $reference->column ] ) ) ) {
-			return $this->by_trail( $reference, $page, $trail );
+			return $this->by_trail( $reference, $trail );
 		}
 		if ( $reference->post ) {
 			$verdict = $this->in_post( $reference, $trails );
@@ -71,19 +72,15 @@ final class Age {
 		return $this->is_failed_run() ? self::OLDER : self::UNKNOWN;
 	}
 
-	private function by_trail( Reference $reference, Page $page, Trail $trail ): string {
-		$column = $reference->column;
-		$refers = fn( $value ): bool => is_string( $value ) && $this->names( $reference, $value );
-		if ( 'options' === $reference->table->role ) {
-			// Settings go back key by key, so what the session did not write stays.
-			if ( $refers( $trail->before()[ $column ] ?? null ) ) {
-				return self::OLDER;
-			}
-			return false === ( $trail->after()[ $column ] ?? null ) || $refers( $trail->after()[ $column ] ?? null ) ? self::OWN : self::LATER;
+	private function by_trail( Reference $reference, Trail $trail ): string {
+		$before = LongValues::value( $trail->before()[ $reference->column ] ?? '' );
+		if ( $this->names( $reference, $before ) ) {
+			return self::OLDER;
 		}
-		$rows = array( $trail->first->place => $reference->row );
-		$was  = $page->selection->covers( $reference->user ) && Dependents::still_referring( $page, $reference->table, $rows, $column, $refers );
-		return $was ? self::OLDER : self::OWN;
+		// Settings go back key by key, and a value that a hook wrote stays once it has changed. Other later edits are conflicts of their own.
+		$after    = $trail->after()[ $reference->column ] ?? '';
+		$may_stay = false !== $after && ( 'options' === $reference->table->role || $trail->aside );
+		return $may_stay && ! $this->names( $reference, LongValues::value( $after ) ) ? self::LATER : self::OWN;
 	}
 
 	/** @param array<string, Trail> $trails */

@@ -34,12 +34,19 @@ final class Sources {
 		}
 		foreach ( self::plugin_tables() as $name ) {
 			$table   = Db::rows( 'SELECT 1 FROM ' . Db::name( $name ) . ' LIMIT 1' ) ? Table::find( $name ) : null;
-			$is_text = static fn( string $column ): bool => $table->holds_text( $column ) && ! Noise::is_column( $name, $column );
-			$columns = array_values( array_filter( array_map( 'strval', array_keys( $table->columns ?? array() ) ), $is_text ) );
+			$columns = $table ? self::text_columns( $table ) : array();
 			if ( $columns ) {
 				yield new Source( $table, $columns, $targets->marks->condition( $columns ) );
 			}
 		}
+	}
+
+	/** @return string[] */
+	private static function text_columns( Table $table ): array {
+		$types   = array_column( Db::rows( 'SHOW COLUMNS FROM ' . Db::name( $table->name ) ), 'Type', 'Field' );
+		$columns = array_keys( preg_grep( '/text|varchar|json/i', array_intersect_key( $types, $table->columns ) ) );
+		$is_read = static fn( string $column ): bool => ! Noise::is_column( $table->name, $column );
+		return array_values( array_filter( array_map( 'strval', $columns ), $is_read ) );
 	}
 
 	/** @return string[] */
