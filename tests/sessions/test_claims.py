@@ -189,3 +189,12 @@ def test_a_new_post_costs_one_write_and_each_meta_one_more(wp, site):
     one = writes(new_post())
     assert writes(new_post(), new_post(categories=[1]), new_post(type="page")) == one + 2
     assert writes(new_post(meta={"a": "1", "b": "2"})) == one + 2
+
+
+def test_a_file_that_someone_deleted_and_uploaded_again_is_theirs(wp, site, person):
+    made = run(site, UPLOAD | {"capture": "made"})
+    wp.php("wp_delete_attachment( $id, true );", id=made.result["made"]["id"])
+    theirs = upload_as(wp, person, "hero.png", HERO)
+    assert "hero.png" in theirs
+    site.restore(made.session_id, skip_conflicts=True)
+    assert uploads(wp) == theirs
