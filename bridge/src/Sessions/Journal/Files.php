@@ -9,8 +9,8 @@ use RespiraTui\Storage\Db;
 
 /** Files in the uploads folder, by their path within it. Those that a step deletes are kept in the log, where no visitor can fetch them. */
 final class Files {
-	/** What WordPress adds to an upload's name for its thumbnails and other renderings. */
-	public const SIZE_SUFFIXES = '(-(\d+x\d+|scaled|rotated|pdf|jpe?g|png|gif|webp|avif|heic))*';
+	/** What WordPress adds to an upload's name for its thumbnails and other renderings, and plugins for a change of format: hero-jpg.webp. */
+	public const SIZE_SUFFIXES = '(-(\d+x\d+|scaled|rotated|pdf|webp|avif|heic|(?:jpe?g|png|gif)(?=[-\w]*\.(?:webp|avif))))*';
 
 	public static function absolute( string $path ): string {
 		return wp_get_upload_dir()['basedir'] . '/' . $path;
