@@ -6,6 +6,7 @@ Each write holds a word of its own, so it is known what must be there afterwards
 
 - Runs add to the titles and texts that they have read, so a person's last word must still be in the field.
 - Runs overwrite the meta `mood`. That excuses a write made during the run, and an earlier one until the run is taken back.
+- Runs make tags, which people use, but set no post's tags.
 - Only one person works on a post, or uploads, at a time, since WordPress itself lets people overwrite each other.
 """
 
@@ -36,8 +37,8 @@ PEOPLE = 3
 STANDING_POSTS = 4
 WORK = playbook(
     step("list_posts", "found", meta_key="standing"),
-    step("create_term", "tag", taxonomy="post_tag", name="{{input.word}}"),
-    new_post("New {{input.word}}", status="publish", tags=["{{tag.id}}"], meta={"mood": "new"}),
+    step("create_term", taxonomy="post_tag", name="{{input.word}}"),
+    new_post("New {{input.word}}", status="publish", meta={"mood": "new"}),
     new_post("Draft {{input.word}}", content="Text"),
     step("upload_media", file=base64.b64encode(png(200, 200)).decode(), filename="{{input.stem}}.png"),
     step("update_post", id="{{item.id}}", content="{{item.content}}<p>{{input.word}}</p>")
@@ -98,7 +99,9 @@ class Ledger:
         ]
         for id, terms in self.tags.items():
             lost += [
-                f"tag {term} of post {id}" for term in terms if id not in exist or (id, term) not in tagged
+                f"tag {term} of post {id}" + ("" if id in exist else ", with the post")
+                for term in terms
+                if id not in exist or (id, term) not in tagged
             ]
         lost += [
             f"comment {c[1]} on post {c[0]}" for c in self.comments if c not in said or c[0] not in exist
