@@ -111,6 +111,8 @@ class ServerDatabase:
         self.query("SET sql_mode = '', foreign_key_checks = 0")
         self.query(f"CREATE DATABASE {schema}")
         self.query(f"USE {schema}")
+        # Else every restore takes this connection for a request under way, and waits a second for it.
+        self.query("DO GET_LOCK(CONCAT('respira_client_', CONNECTION_ID()), 0)")
 
     def save(self):
         self._saved = self._states()
