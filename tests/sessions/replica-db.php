@@ -31,6 +31,9 @@ class Splitting_DB extends wpdb {
 			return parent::query( $query );
 		} finally {
 			$this->dbh = $outer;
+			if ( method_exists( $this, 'send_reads_to_primaries' ) ) {
+				do_action( 'queried', $query );
+			}
 		}
 	}
 }

@@ -224,20 +224,23 @@ def test_an_edit_between_two_runs_of_one_session_is_a_conflict(wp, site):
     assert [conflict.field for conflict in site.restore("one-session").conflicts] == ["title"]
 
 
-def test_a_save_during_a_slow_step_is_not_taken_for_the_runs(wp, site):
+@pytest.mark.parametrize(
+    ("column", "value"), [("post_title", "Mine"), ("post_title", "By"), ("menu_order", "7")]
+)
+def test_a_save_during_a_slow_step_is_not_taken_for_the_runs(wp, site, column, value):
     """The person's save goes past $wpdb, between the run's UPDATE and its next query."""
     wp.mu_plugin(
         "person",
         """add_filter( 'query', function ( $sql ) {
             global $wpdb;
             if ( 0 === strpos( (string) $wpdb->last_query, 'UPDATE `wp_posts`' ) ) {
-                ( fn() => $this->dbh )->call( $wpdb )->query( "UPDATE wp_posts SET post_title = 'Mine' WHERE ID = 1" );
+                ( fn() => $this->dbh )->call( $wpdb )->query( "UPDATE wp_posts SET THEIRS WHERE ID = 1" );
             }
             return $sql;
-        } );""",
+        } );""".replace("THEIRS", f"{column} = '{value}'"),
     )
-    session_id = run(site, RETITLE).session_id
-    assert post(wp, 1)["post_title"] == "Mine"
+    session_id = run(site, step("update_post", id=1, title="By the run", menu_order=3)).session_id
+    assert str(post(wp, 1)[column]) == value
     assert site.restore(session_id).status == "conflict"
 
 
@@ -320,3 +323,12 @@ def test_a_conflict_shows_the_later_work_but_no_secret(wp, site, cli):
     printed = cli("restore", session, on=wp)
     assert "By the run → Mine" in printed.stdout
     assert "hunter2" not in printed.stdout
+
+
+def test_counters_in_a_plugins_row_are_no_conflict(wp, site, on_save):
+    wp.sql("CREATE TABLE wp_seo (object_id int NOT NULL, incoming_link_count int, PRIMARY KEY (object_id))")
+    on_save("$wpdb->replace( 'wp_seo', array( 'object_id' => $id, 'incoming_link_count' => 0 ) );")
+    session_id = run(site, CREATE).session_id
+    wp.sql("UPDATE wp_seo SET incoming_link_count = 1")
+    restore(site, session_id)
+    assert wp.sql("SELECT * FROM wp_seo") == []

@@ -62,3 +62,16 @@ def test_new_rows_are_found_though_their_numbers_were_rounded(wp):
     assert (len(wp.dump()["wp_prices"]), ran.effects) == (2, [])
     restore(site, ran.session_id)
     assert wp.dump()["wp_prices"] == []
+
+
+def test_a_save_that_makes_the_runs_write_miss_fails_the_step(wp):
+    wp.mu_plugin(
+        "person",
+        """add_action( 'pre_post_update', function () {
+            $primary = new mysqli( 'localhost', DB_USER, DB_PASSWORD, DB_NAME, 0, explode( ':', DB_HOST )[1] );
+            $primary->query( "UPDATE wp_posts SET post_title = 'Mine' WHERE ID = 1" );
+        } );""",
+    )
+    outcome = wp.connect().call("respira_update_post", {"id": 1, "title": "Run"})
+    assert (outcome.status, outcome.error.code) == ("failed", "respira_stale_write")
+    assert first_post(wp)["post_title"] == "Mine"

@@ -59,6 +59,8 @@ final class Journal {
 		$this->listener   = $listener;
 		$this->hook_depth = count( $GLOBALS['wp_current_filter'] );
 		add_filter( 'query', array( $this, 'watch' ), PHP_INT_MAX );
+		// LudicrousDB forgets a statement's outcome before the next one is filtered, and tells of it here.
+		add_action( 'queried', array( $this, 'note_outcome' ) );
 		$this->outside->start();
 	}
 
@@ -66,6 +68,7 @@ final class Journal {
 		self::$active   = null;
 		$this->listener = null;
 		remove_filter( 'query', array( $this, 'watch' ), PHP_INT_MAX );
+		remove_action( 'queried', array( $this, 'note_outcome' ) );
 		$this->outside->stop();
 	}
 
@@ -236,7 +239,8 @@ final class Journal {
 		return $sql;
 	}
 
-	private function note_outcome(): void {
+	/** Call while $wpdb still holds the outcome of its last statement. */
+	public function note_outcome(): void {
 		global $wpdb;
 		if ( $this->guard ) {
 			$this->guard->overhear();

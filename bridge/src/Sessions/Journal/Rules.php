@@ -14,6 +14,8 @@ final class Rules {
 	private const DERIVED_OPTIONS = array( 'rewrite_rules', 'wp_calendar_block_has_published_posts', 'user_count' );
 	private const PASSING_META    = '/^(_edit_lock|_edit_last|_pingme|_encloseme|_trackbackme|enclosure|_oembed_\w+|_elementor_page_assets'
 		. '|views|\w*post_views?(_count)?)$/D';
+	/** In plugins' tables: times of change, and what visitors and other posts' links count up. */
+	private const MOVING_COLUMNS  = '/(^|_)(updated|modified)(_|$)|^(incoming_link_count|last_count|last_access)$/iD';
 	private const DRIFTING        = array(
 		'posts'         => array( 'post_modified', 'post_modified_gmt', 'comment_count', 'pinged', 'to_ping' ),
 		'term_taxonomy' => array( 'count' ),
@@ -75,7 +77,7 @@ final class Rules {
 	/** A column that moves along with any other edit. It goes back only if it is unchanged since, and never conflicts. */
 	public static function drifts( Table $table, string $column, array $row ): bool {
 		if ( ! $table->role ) {
-			return $table->columns[ $column ]['stamped'] || preg_match( '/(^|_)(updated|modified)(_|$)/i', $column );
+			return $table->columns[ $column ]['stamped'] || preg_match( self::MOVING_COLUMNS, $column );
 		}
 		return self::floats( $column, $row ) || in_array( $column, self::DRIFTING[ $table->role ] ?? array(), true );
 	}

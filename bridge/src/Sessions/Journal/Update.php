@@ -10,6 +10,8 @@ final class Update extends Write {
 	private const MOST_ROWS = 20000;
 	/** An intent leaves out longer values that the statement does not change. */
 	private const SHORT_BYTES = 200;
+	/** Ids and dates that WordPress's own tables store just as they are given. */
+	private const EXACT_FORMS = '/^(0|[1-9]\d{0,8}|\d{4}-\d\d-\d\d \d\d:\d\d:\d\d)$/D';
 
 	/** @var array<string, string|null|false>|null What it sets; null for a DELETE. */
 	protected ?array $set = null;
@@ -140,11 +142,15 @@ final class Update extends Write {
 	/** Where someone saved between the statement and this read, the statement knows better what the run wrote. */
 	private function written( string $column, ?string $found ): ?string {
 		$meant = $this->set[ $column ];
-		if ( ! $this->affected || ! is_string( $meant ) || ! $this->table->holds_text( $column ) ) {
+		if ( ! $this->affected || ! is_string( $meant ) ) {
 			return $found;
 		}
-		$is_whole_or_cut = null !== $found && 0 === strncmp( $meant, $found, strlen( $found ) );
-		return $is_whole_or_cut ? $found : $meant;
+		if ( ! $this->table->holds_text( $column ) ) {
+			return $this->table->role && preg_match( self::EXACT_FORMS, $meant ) ? $meant : $found;
+		}
+		// wpdb refuses a post's text that does not fit, so there a shorter one is someone's edit.
+		$may_be_cut = null !== $found && 'posts' !== $this->table->role;
+		return $may_be_cut && 0 === strncmp( $meant, $found, strlen( $found ) ) ? $found : $meant;
 	}
 
 	/**
