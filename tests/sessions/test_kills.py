@@ -43,9 +43,9 @@ SEEN = """return array(
     get_terms( array( 'hide_empty' => false ) ), get_the_tags( 1 ), get_term_children( 1, 'category' ), _get_cron_array() );"""
 
 
-@pytest.fixture(params=["sqlite", "innodb", "myisam", "redis"])
+@pytest.fixture(params=["sqlite", "innodb", "myisam", "mysql", "redis"])
 def wp(request, make_wordpress, tmp_path_factory):
-    wp = make_wordpress("sqlite" if request.param == "sqlite" else "mariadb")
+    wp = make_wordpress(request.param if request.param in ("sqlite", "mysql") else "mariadb")
     wp.sql(
         "CREATE TABLE wp_ledger (id int NOT NULL AUTO_INCREMENT, note text, amount decimal(5,2), PRIMARY KEY (id))"
     )

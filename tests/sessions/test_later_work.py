@@ -264,6 +264,15 @@ def test_a_session_of_many_pages(wp, site):
     assert wp.dump() == after
 
 
+def test_a_tag_that_a_later_call_took_off_a_new_post_is_still_someones_work(wp, site):
+    made = site.call("respira_create_custom_post", {"type": "post", "title": "New"}, session_id="one-session")
+    wp.php("wp_set_post_tags( $id, 'Mine' );", id=made.result["id"])
+    site.call("respira_update_post", {"id": made.result["id"], "tags": []}, session_id="one-session")
+    assert [conflict.field for conflict in site.restore("one-session").conflicts] == ["tags"]
+    restore(site, "one-session", force=True)
+    assert wp.sql("SELECT object_id FROM wp_term_relationships") == [{"object_id": "1"}]
+
+
 def test_going_back_to_a_value_from_the_middle_of_the_run_is_an_edit(wp, site):
     outcome = run(site, new_post("Made", "made"), step("update_post", id="{{made.id}}", status="pending"))
     wp.php(edit("$id", status="draft"), id=outcome.result["made"]["id"])

@@ -12,11 +12,13 @@ from respira_tui.site import credentials, saved
 from tests.support.playbooks import restore
 
 
-@pytest.fixture(params=sorted(Path(__file__).parent.glob("format-*")), ids=lambda folder: folder.name)
-def sample(request):
-    return request.param
+def samples(name):
+    """Runs a test on each format's folder that holds this."""
+    folders = sorted(path.parent for path in Path(__file__).parent.glob(f"format-*/{name}"))
+    return pytest.mark.parametrize("sample", folders, ids=lambda folder: folder.name)
 
 
+@samples("site.sql")
 @pytest.mark.every_database
 def test_playbooks_and_sessions(any_wordpress, sample):
     before = any_wordpress.dump()
@@ -35,6 +37,7 @@ def test_playbooks_and_sessions(any_wordpress, sample):
     assert site.run("kept", {"name": "Again"}).status == "succeeded"
 
 
+@samples("sites.json")
 def test_saved_sites(sample):
     for name in ("sites.json", "credentials.json"):
         write_private(config_dir() / name, (sample / name).read_text(encoding="utf-8"))
@@ -47,6 +50,7 @@ def test_saved_sites(sample):
     assert credentials.load(site.name, site.secrets_in).password == "not a real password"
 
 
+@samples("drafts")
 def test_drafts(sample):
     shutil.copytree(sample / "drafts", state_dir() / "drafts")
     (draft,) = Drafts("https://shop.example.test").all()

@@ -16,6 +16,8 @@ use RespiraTui\Storage\Tables;
  * death            why a run's process ended, where it could still say
  * entry            a changed row or file
  * intent, upload   what is about to be written; dropped once the session closes
+ * parts            the terms and meta that a new post is about to get; dropped likewise
+ * bytes            part of a file that was deleted or replaced
  * effect, cache    what no restore takes back; transients to drop
  * site             where the site lived at the time
  * hidden           the posts that a restore has taken out of reach, until it has deleted them
@@ -230,7 +232,7 @@ final class Log extends LogReader {
 	}
 
 	public function drop_intents(): void {
-		$this->delete( "(kind IN ('intent', 'upload') OR (kind = 'piece' AND object <> ''))" );
+		$this->delete( "(kind IN ('intent', 'upload', 'parts') OR (kind = 'piece' AND object <> ''))" );
 	}
 
 	/** @param array[] $rows */

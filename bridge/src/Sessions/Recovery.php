@@ -50,6 +50,7 @@ final class Recovery {
 
 	public static function close_the_dead(): void {
 		foreach ( History::select( "status = 'running'" ) as $session ) {
+			Tables::prepare_for_writing();
 			$log = $session->log();
 			HiddenPosts::reveal_all( $log );
 			DeadStep::settle( $log );

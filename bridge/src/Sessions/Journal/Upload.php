@@ -11,7 +11,8 @@ use RespiraTui\Storage\Db;
  * the same folder, so a like name proves nothing. A file in doubt gets a hash that nothing matches, which makes it a conflict.
  */
 final class Upload {
-	private const IN_DOUBT   = array( 'hash' => 'in doubt', 'size' => 0 );
+	public const IN_DOUBT = array( 'hash' => 'in doubt', 'size' => 0 );
+
 	private const HEAD_BYTES = 4096;
 
 	public string $path;

@@ -17,38 +17,51 @@ final class HiddenPosts {
 	/** @var array<int, string> The real type of each. */
 	private static array $types = array();
 
-	/** @param array<int, string> $types By id. The log tells a recovery what to bring back. */
+	/** @param array<int, string> $types By id. The log tells a recovery what to bring back, so without room there nothing is hidden. */
 	public static function hide( array $types, Log $log ): void {
 		$log->add( 'hidden', $types );
-		$log->flush();
+		if ( ! $log->try_to_flush() ) {
+			$log->discard_unsaved();
+			return;
+		}
 		self::$types = $types;
 		foreach ( self::ids_by_type( $types ) as $type => $ids ) {
 			self::retype( $ids, (string) $type, self::TYPE );
 		}
 	}
 
+	/** @return array<int, string> Those that this process has hidden. */
+	public static function types(): array {
+		return self::$types;
+	}
+
 	/** Brings back those that were not deleted after all. */
 	public static function reveal_all( Log $log ): void {
-		global $wpdb;
 		$records = $log->data( "kind = 'hidden'" );
-		if ( ! $records ) {
+		if ( $records ) {
+			self::reveal( array_replace( ...$records ) );
+			self::$types = array();
+			$log->delete( "kind = 'hidden'" );
+		}
+	}
+
+	/** @param array<int, string> $types By id. */
+	public static function reveal( array $types ): void {
+		global $wpdb;
+		$hidden = $types ? Db::column( "SELECT ID FROM $wpdb->posts WHERE post_type = '" . self::TYPE . "'" ) : array();
+		$types  = array_intersect_key( $types, array_flip( $hidden ) );
+		if ( ! $types ) {
 			return;
 		}
-		$hidden = Db::column( "SELECT ID FROM $wpdb->posts WHERE post_type = '" . self::TYPE . "'" );
-		$types  = array_intersect_key( array_replace( ...$records ), array_flip( $hidden ) );
 		foreach ( self::ids_by_type( $types ) as $type => $ids ) {
 			self::retype( $ids, self::TYPE, (string) $type );
 		}
-		self::$types = array();
-		if ( $types ) {
-			// Meanwhile, other requests may have counted and cached the site without them.
-			$counts = new Counts();
-			$counts->note_posts( array_keys( $types ) );
-			$counts->redo();
-			Aftercare::clean_posts( array_fill_keys( array_keys( $types ), array() ) );
-			Aftercare::guarded( array( PageCaches::class, 'purge_site' ) );
-		}
-		$log->delete( "kind = 'hidden'" );
+		// Meanwhile, other requests may have counted and cached the site without them.
+		$counts = new Counts();
+		$counts->note_posts( array_keys( $types ) );
+		$counts->redo();
+		Aftercare::clean_posts( array_fill_keys( array_keys( $types ), array() ) );
+		Aftercare::guarded( array( PageCaches::class, 'purge_site' ) );
 	}
 
 	/** Any table's row, as it would be if nothing were hidden. */

@@ -24,6 +24,8 @@ final class Page {
 	public array $unwritable = array();
 	/** @var array<array{table: Table, look: Closure(): string[]}> Each gives the objects that have gained a dependent since the page was worked out. */
 	public array $watches = array();
+	/** @var string[] The objects that turned out to stay, after their edits had been worked out. */
+	public array $overtaken = array();
 	public Selection $selection;
 	/** Whether an earlier attempt died, which explains rows that are half way back. */
 	public bool $resumed;

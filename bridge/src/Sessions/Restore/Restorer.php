@@ -62,8 +62,7 @@ final class Restorer {
 		self::without_mail(
 			static function () use ( $rewind, $log, $run_id, $is_saved ): void {
 				try {
-					// Nobody has had the time to open what a short run made.
-					if ( $is_saved && time() - ( $log->last( "run = '$run_id' AND kind = 'run'" )['data']['at'] ?? 0 ) > 1 ) {
+					if ( $is_saved ) {
 						$rewind->hide_doomed_posts( $log );
 					}
 					$rewind->write( static fn( array $objects ) => $log->delete( "kind = 'entry' AND run = '$run_id' AND object IN " . Db::list( $objects ) ) );

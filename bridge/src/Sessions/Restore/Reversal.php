@@ -5,9 +5,13 @@ namespace RespiraTui\Sessions\Restore;
 
 use RespiraTui\Sessions\Journal\Rules;
 use RespiraTui\Sessions\Journal\Table;
+use RespiraTui\Sessions\Journal\Upload;
 
 /** The way back for one row or file, from where it is now. */
 final class Reversal {
+	/** For what a run that died cannot be shown to have written. */
+	private const IN_DOUBT = 'may be someone else\'s work, or have been changed';
+
 	/** What it should be once the session is taken back; null for absent. Where there are conflicts, it is what forcing gives. */
 	public ?array $target;
 	/** @var array<string, string> What stands in the way, by column; the empty name is the row as a whole. */
@@ -41,7 +45,7 @@ final class Reversal {
 			return $this->current;
 		}
 		if ( $this->current && $hash !== ( $this->trail->last->after['hash'] ?? null ) ) {
-			$this->conflicts[''] = 'has been replaced';
+			$this->conflicts[''] = Upload::IN_DOUBT === $this->trail->last->after ? self::IN_DOUBT : 'has been replaced';
 		}
 		return $original;
 	}
@@ -112,7 +116,7 @@ final class Reversal {
 			$may_merge = 'options' === $this->table->role && ! $this->trail->created();
 			$value     = $may_merge ? Settings::take_back( $value, $before, $after ) : null;
 			if ( null === $value ) {
-				$this->conflicts[ $column ] = 'has been changed';
+				$this->conflicts[ $column ] = false === $after ? self::IN_DOUBT : 'has been changed';
 				return $original;
 			}
 		}

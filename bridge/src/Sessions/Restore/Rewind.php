@@ -42,6 +42,7 @@ final class Rewind {
 			$this->hidden_in = $log;
 			HiddenPosts::hide( $this->survey->doomed_posts, $log );
 			$this->survey->outdate( OtherRequests::wait() );
+			HiddenPosts::reveal( array_diff_key( HiddenPosts::types(), array_flip( $this->survey->doomed_ids() ) ) );
 		}
 	}
 

@@ -50,6 +50,10 @@ final class Selection {
 		return count( $this->skipped ) > $known;
 	}
 
+	public function is_skipped( string $object ): bool {
+		return isset( $this->skipped[ $object ] );
+	}
+
 	public function is_partial(): bool {
 		return $this->only || $this->skipped;
 	}

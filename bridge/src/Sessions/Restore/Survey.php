@@ -13,6 +13,8 @@ final class Survey {
 	public const FORCE = 'force';
 
 	private const MOST_LATER_BYTES = 8 * MB_IN_BYTES;
+	/** On a busy site each look finds a new conflict. Those that remain are found as each page is written. */
+	private const MOST_LOOKS = 4;
 
 	/** @var array<string, array> */
 	public array $conflicts = array();
@@ -61,16 +63,16 @@ final class Survey {
 	}
 
 	/**
-	 * Worked out from the rows as they are now.
+	 * Worked out from the rows as they are now. Objects that are skipped only now are marked as overtaken.
 	 *
 	 * @param string[] $objects
 	 */
 	public function page_to_write( array $objects ): Page {
-		$page             = $this->fresh_page;
+		$page             = $this->fresh_page ?? new Page( $this->selection, $this->selection->remaining( $objects ), $this->resumed );
 		$this->fresh_page = null;
-		while ( ! $page || $this->skip_conflicts() ) {
-			$page = new Page( $this->selection, $this->selection->remaining( $objects ), $this->resumed );
-			$this->take_conflicts( $page );
+		$this->take_conflicts( $page );
+		if ( $this->skip_conflicts() ) {
+			$page->overtaken = array_values( array_unique( array_column( $page->conflicts, 'object' ) ) );
 		}
 		return $page;
 	}
@@ -89,6 +91,11 @@ final class Survey {
 		$this->skip_conflicts();
 	}
 
+	/** @return int[] The posts that are still to be deleted. */
+	public function doomed_ids(): array {
+		return array_filter( array_keys( $this->doomed_posts ), fn( int $id ): bool => ! $this->selection->is_skipped( "post:$id" ) );
+	}
+
 	/** @return int[] The posts that would be written or deleted. */
 	public function post_ids(): array {
 		$objects = array_merge( array_keys( $this->shown ), array_column( $this->conflicts, 'object' ) );
@@ -97,6 +104,7 @@ final class Survey {
 
 	/** Skipping an object can put others in conflict, such as a new term that it still uses, so it looks until none is new. */
 	private function look(): void {
+		$looks = 0;
 		do {
 			$this->shown        = array();
 			$this->effects      = array();
@@ -107,8 +115,9 @@ final class Survey {
 				$this->fresh_page = new Page( $this->selection, $objects, $this->resumed );
 				$this->take_in( $this->fresh_page );
 			}
-		} while ( $this->skip_conflicts() );
-		$this->fresh_page = 1 === count( $this->pages ) ? $this->fresh_page : null;
+			$is_settled = ! $this->skip_conflicts();
+		} while ( ! $is_settled && ++$looks < self::MOST_LOOKS );
+		$this->fresh_page = $is_settled && 1 === count( $this->pages ) ? $this->fresh_page : null;
 	}
 
 	/** Whether any more objects stay. */

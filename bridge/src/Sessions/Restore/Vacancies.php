@@ -102,7 +102,9 @@ final class Vacancies {
 		$absent  = array();
 		foreach ( $keys as $place => $key ) {
 			$home = $owners->place( $key );
-			if ( ! isset( $present[ $home ] ) && ! isset( $this->page->edits[ $home ]->target ) ) {
+			if ( isset( $this->page->edits[ $home ] ) && $this->page->edits[ $home ]->deletes() ) {
+				$this->drop_with_owner( $inserts[ $place ], $this->page->edits[ $home ] );
+			} elseif ( ! isset( $present[ $home ] ) && ! isset( $this->page->edits[ $home ]->target ) ) {
 				$id               = 'term_taxonomy' === $owner['table'] ? ( $this->inserts[ $place ]->about['term_id'] ?? '' ) : reset( $key );
 				$absent[ $place ] = "{$owner['kind']}:$id";
 			}
@@ -119,6 +121,15 @@ final class Vacancies {
 				unset( $this->page->edits[ $place ] );
 			}
 		}
+	}
+
+	/** Someone gave the session's new object this row, and a later step of the session took it away. */
+	private function drop_with_owner( Edit $edit, Edit $owner ): void {
+		if ( ! Rules::is_passing( $this->table, $edit->target ) ) {
+			$field = Labels::field( $this->table, '', $edit->target + $edit->about );
+			$this->page->conflict( $owner->object, $field, "It had gained $field from someone else during the session." );
+		}
+		unset( $this->page->edits[ $edit->place ] );
 	}
 
 	/** Meta has no unique key, so a value that was set again after the run deleted it would end up doubled. */

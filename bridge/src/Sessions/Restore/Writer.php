@@ -34,6 +34,7 @@ final class Writer {
 	}
 
 	public function write(): void {
+		$this->leave_out( $this->page->overtaken );
 		if ( ! $this->edits ) {
 			return;
 		}
@@ -61,18 +62,23 @@ final class Writer {
 	}
 
 	private function check_and_write(): void {
-		$this->overtaken = $this->find_overtaken();
-		if ( $this->overtaken ) {
-			$this->left    = array_values( array_unique( array_merge( $this->overtaken, $this->page->interdependent_objects() ) ) );
-			$this->edits   = array_filter( $this->edits, fn( Edit $edit ): bool => ! in_array( $edit->object, $this->left, true ) );
-			$this->entries = array_intersect_key( $this->entries, $this->edits );
-		}
+		$this->leave_out( $this->find_overtaken() );
 		if ( $this->log ) {
 			$this->log->add_entries( $this->entries );
 			$this->log->flush();
 		}
 		foreach ( $this->by_table() as $edits ) {
 			self::apply( reset( $edits )->table, $edits );
+		}
+	}
+
+	/** @param string[] $overtaken */
+	private function leave_out( array $overtaken ): void {
+		if ( $overtaken ) {
+			$this->overtaken = array_values( array_unique( array_merge( $this->overtaken, $overtaken ) ) );
+			$this->left      = array_values( array_unique( array_merge( $this->overtaken, $this->page->interdependent_objects() ) ) );
+			$this->edits     = array_filter( $this->edits, fn( Edit $edit ): bool => ! in_array( $edit->object, $this->left, true ) );
+			$this->entries   = array_intersect_key( $this->entries, $this->edits );
 		}
 	}
 
@@ -90,7 +96,7 @@ final class Writer {
 		foreach ( $this->page->watches as $watch ) {
 			array_push( $objects, ...$watch['look']() );
 		}
-		return array_values( array_unique( $objects ) );
+		return $objects;
 	}
 
 	/** @return array<string, array<string, Edit>> */
