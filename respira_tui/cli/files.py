@@ -10,15 +10,27 @@ import click
 
 from respira_tui.cli.completers import playbook_ids
 from respira_tui.cli.invocation import Command, Invocation
-from respira_tui.cli.output import bad, bold, complain, dim, good, note, plain, print_json, problem_lines, say
+from respira_tui.cli.output import (
+    bad,
+    bold,
+    complain,
+    dim,
+    good,
+    note,
+    plain,
+    print_json,
+    problem_lines,
+    say,
+    warn,
+)
 from respira_tui.cli.wide_options import canary_options, group_option, wide_options
 from respira_tui.errors import RespiraError
 from respira_tui.formats import count
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Callable, Iterable, Sequence
 
-    from respira_tui.playbook.models import Analysis, Definition
+    from respira_tui.playbook.models import Analysis, Definition, Playbook
     from respira_tui.runs.pushing import Outcome
     from respira_tui.site.api import Site
 
@@ -153,10 +165,16 @@ def pull(invocation: Invocation, ids: Sequence[str], folder: Path, force: bool) 
         invocation,
         {file: playbook.id for file, playbook in files.items()},
         pulling.pull(site, files, force=force),
+        remark=pulling.secrets_remark,
     )
 
 
-def _each_file(invocation: Invocation, ids: dict[Path, Any], outcomes: Iterable[Outcome]) -> None:
+def _each_file(
+    invocation: Invocation,
+    ids: dict[Path, Any],
+    outcomes: Iterable[Outcome],
+    remark: Callable[[Playbook], str] = lambda playbook: "",
+) -> None:
     """One file's refusal does not hold up the others."""
     entries: list[Entry] = []
     invocation.known["result"] = entries
@@ -172,6 +190,8 @@ def _each_file(invocation: Invocation, ids: dict[Path, Any], outcomes: Iterable[
         if not invocation.json:
             mark = dim("=") if status == "unchanged" else good("✓")
             say(f"{mark} {bold(playbook.id)} {plain(status)}  {dim(f'version {playbook.version} · {file}')}")
+        if text := remark(playbook):
+            note(warn(f"! {file}: {text}"))
     _finish(invocation, entries, failed=any(entry["error"] for entry in entries))
 
 

@@ -62,9 +62,12 @@ def masked(schema: Schema, value: Any) -> Any:
     return value
 
 
-def masked_result(schema: Schema, args: dict[str, Any], result: Any) -> Any:
-    """A run's result, without the secret inputs that it repeats."""
-    given = [text for path in _in_value(schema, args, ()) for _, text in strings(get(args, path))]
+def masked_result(definition: Definition, args: dict[str, Any], result: Any) -> Any:
+    """A result from a site with Respira's plugin, without the secrets of the playbook and its inputs."""
+    values = [get(args, path) for path in _in_value(input_schema(definition), args, ())]
+    values += [get(definition, path) for path in secret_paths(definition, lambda _: None)]
+    given = sorted((text for _, text in strings(values) if text), key=len, reverse=True)
+    result = masked({}, result)
     for path, text in strings(result) if given else ():
         shown = text
         for secret in given:

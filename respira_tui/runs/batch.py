@@ -86,6 +86,7 @@ class Batch:
                         row,
                         "failed" if preview.error else "previewed",
                         preview.model_dump(mode="json", include={"result", "error", "changes", "notes"}),
+                        preview.values.get("input"),
                     )
                     for row, preview in previews
                 ]
@@ -185,10 +186,10 @@ class Batch:
         parts = ", ".join(f"{counts[status]:,} {word}" for status, word in words.items() if status in counts)
         return f"{count(self.rows.total, 'row')}: {parts}."
 
-    def _mark(self, row: Row, status: str, outcome: dict[str, Any]) -> Row:
+    def _mark(self, row: Row, status: str, outcome: dict[str, Any], inputs: Any) -> Row:
         for note in outcome["notes"]:
             self.notes.setdefault(note, row.line)
-        return self.rows.mark(row, status, outcome)
+        return self.rows.mark(row, status, outcome, inputs=inputs)
 
     def _continue(self, session: SessionDetail, *, insist: bool) -> None:
         if (session.kind, session.playbook) != ("batch", self.playbook.id):
@@ -228,4 +229,4 @@ class Batch:
     def _record(self, row: Row, run: Run) -> Row:
         status = "succeeded" if run.status == "succeeded" else "failed"
         error = run.error and run.error.model_dump()
-        return self._mark(row, status, {"result": run.result, "error": error, "notes": run.notes})
+        return self._mark(row, status, {"result": run.result, "error": error, "notes": run.notes}, run.inputs)

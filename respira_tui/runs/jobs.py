@@ -10,7 +10,7 @@ from respira_tui.errors import RespiraError
 from respira_tui.formats import count, duration
 from respira_tui.playbook.models import Definition, Playbook, Problem, Schema
 from respira_tui.playbook.pointers import get_text
-from respira_tui.playbook.typed_secrets import input_schema, masked_result
+from respira_tui.playbook.typed_secrets import input_schema
 from respira_tui.runs import groups, pushing, resuming
 from respira_tui.runs.batch import Batch
 from respira_tui.runs.fleet import Member, Write
@@ -107,14 +107,14 @@ class RunJob:
         args = with_files(site, schema, args)
         member.session_id = self.session_id
         run_id = new_id() if self.resume else self.session_id
-        run = site.run(self.playbook_id, args, run_id=run_id, session_id=self.session_id)
+        run = site.run(self.playbook_id, args, run_id=run_id, session_id=self.session_id, masked=True)
         member.session_id = run.session_id
         if run.error:
             raise RespiraError(**run.error.model_dump())
         lasting = sum(effect.count for effect in run.effects)
         remark = f"; {lasting:,} cannot be undone" if lasting else ""
         summary = f"ran in {duration(run.ms)}{remark}{_noted(run.notes)}"
-        member.end("succeeded", summary, masked_result(schema, args, run.result))
+        member.end("succeeded", summary, run.result)
 
 
 @dataclass

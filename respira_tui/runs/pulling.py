@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from respira_tui.errors import ConnectError, RespiraError
 from respira_tui.playbook.files import format_playbook, read_playbook
-from respira_tui.playbook.pointers import get, strings
+from respira_tui.playbook.pointers import get, strings, to_path
 from respira_tui.playbook.typed_secrets import MASK, mask_paths, masked_at, secret_paths
 from respira_tui.site.seen import fingerprint, last_seen, remember
 
@@ -35,6 +35,14 @@ def pull(site: Site, files: Mapping[Path, Playbook], *, force: bool) -> Iterator
                 yield effect, playbook
     finally:
         remember(site, *held)
+
+
+def secrets_remark(playbook: Playbook) -> str:
+    """Empty unless the playbook, as this user reads it, spells out a secret."""
+    values = (
+        get(playbook.definition, to_path(place, playbook.definition)) for place in playbook.secret_values
+    )
+    return "It holds secrets in clear. Do not commit it." if any(value != MASK for value in values) else ""
 
 
 def _write(site: Site, playbook: Playbook, file: Path, seen: str | None, force: bool) -> str:

@@ -104,7 +104,7 @@ def catch_up(site: Site, session: SessionDetail, rows: Rows, *, insist: bool) ->
             strays += not left_nothing
             example = example or ("" if left_nothing else json.dumps(run.inputs, ensure_ascii=False)[:100])
         elif run.status == "succeeded" or (run.status == "failed" and not left_nothing):
-            rows.mark(row, run.status, outcome, attempt=attempt)
+            rows.mark(row, run.status, outcome, attempt=attempt, inputs=run.inputs)
         else:
             rows.mark(row, "waiting", {}, attempt=attempt + (run.status == "failed"))
     if strays and not insist:

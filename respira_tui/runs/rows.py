@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from respira_tui.playbook.models import Schema
-from respira_tui.playbook.pointers import MISSING, get
+from respira_tui.playbook.pointers import MISSING, get, get_object, strings
 from respira_tui.playbook.schema import is_secret
-from respira_tui.playbook.typed_secrets import is_telling, masked, masked_result
+from respira_tui.playbook.typed_secrets import MASK, is_telling, masked
 from respira_tui.runs import text_rows
 from respira_tui.runs.cells import Cells, to_json
 from respira_tui.runs.columns import Columns
@@ -77,7 +77,6 @@ class Rows:
         self.problems: list[RowProblem] = []
         self.problem_count = 0
         self._schema = schema
-        self._has_secrets = _holds_secret(schema)
         self._lock = threading.Lock()
         read, self.unit = _reader(source)
         self._db = sqlite3.connect("", check_same_thread=False)
@@ -112,9 +111,18 @@ class Rows:
             whole.update(row.digest.encode())
         return whole.hexdigest()
 
-    def mark(self, row: Row, status: str, outcome: dict[str, Any], *, attempt: int | None = None) -> Row:
-        if self._has_secrets and outcome.get("result"):
-            outcome = outcome | {"result": masked_result(self._schema, row.args, outcome["result"])}
+    def mark(
+        self,
+        row: Row,
+        status: str,
+        outcome: dict[str, Any],
+        *,
+        attempt: int | None = None,
+        inputs: Any = None,
+    ) -> Row:
+        """`inputs` are the row's as the site has masked them. A value may prove secret only as it runs."""
+        if hidden := {path[0] for path, text in strings(get_object(inputs)) if MASK in text}:
+            outcome = outcome | {"masked": {name: inputs[name] for name in hidden}}
         row = row._replace(status=status, outcome_json=json.dumps(outcome), attempt=attempt or row.attempt)
         query = "UPDATE rows SET status = ?, outcome = ?, attempt = ? WHERE line = ?"
         self._sql(query, row.status, row.outcome_json, row.attempt, row.line)
@@ -126,6 +134,7 @@ class Rows:
     def shown(self, row: Row) -> dict[str, Any]:
         """The values from the row's own columns, without secrets."""
         args = row.args
+        args |= {name: v for name, v in row.outcome.get("masked", {}).items() if name in args}
         given = {name: args[name] for name in self.columns.headings if name in args and not self.hides(name)}
         # An input that takes any object can have secrets inside it.
         return {name: masked({}, v) if isinstance(v, dict | list) else v for name, v in given.items()}

@@ -196,10 +196,14 @@ class Site:
         run_id: str | None = None,
         session_id: str | None = None,
         on_progress: ProgressHandler | None = None,
+        masked: bool = False,
     ) -> Run:
-        """Raises when refused before the first step. The session takes the run's id unless one is named."""
+        """Raises when refused before the first step. The session takes the run's id unless one is named.
+
+        `masked` asks for the result as the site records it, without secrets.
+        """
         body = {"playbook": playbook_id, "args": args, "id": run_id or new_id(), "session": session_id}
-        return self._run_once(body, on_progress)
+        return self._run_once(body | ({"masked": True} if masked else {}), on_progress)
 
     def call(self, tool: str, args: Args, *, run_id: str | None = None, session_id: str | None = None) -> Run:
         body = {"tool": tool, "args": args, "id": run_id or new_id(), "session": session_id}
@@ -216,7 +220,7 @@ class Site:
         """Run rows, given by run id, in order, and answer for as many as fit one request, or `ms`.
 
         Sending a row again is safe: one that has ended answers with its outcome, and one that was
-        interrupted is undone first.
+        interrupted is undone first. Results come without secrets.
         """
         listed = [{"id": run_id, "args": args} for run_id, args in rows.items()]
         body = {"playbook": playbook_id, "version": version, "session": session_id, "rows": listed}

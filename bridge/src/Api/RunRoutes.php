@@ -46,7 +46,8 @@ final class RunRoutes {
 		};
 		$id       = $request->optional( 'id', 'string' ) ?? History::new_id();
 		$session  = $request->optional( 'session', 'string' );
-		$run      = Runner::run( $id, self::job( $request ), $request->origin(), $session, $request->flag( 'watch' ) ? $watcher : null );
+		$watcher  = $request->flag( 'watch' ) ? $watcher : null;
+		$run      = Runner::run( $id, self::job( $request ), $request->origin(), $session, $watcher, $request->flag( 'masked' ) );
 		return $run + array( 'user' => wp_get_current_user()->user_login ) + array_filter( compact( 'progress' ) );
 	}
 

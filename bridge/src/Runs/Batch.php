@@ -3,7 +3,9 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Runs;
 
+use RespiraTui\Json;
 use RespiraTui\Limits;
+use RespiraTui\Playbooks\Secrets;
 use RespiraTui\Refusal;
 use RespiraTui\Sessions\Folding;
 use RespiraTui\Sessions\History;
@@ -34,8 +36,11 @@ final class Batch {
 		$first   = Job::of_playbook( $playbook, $rows[0] );
 		$preview = static function ( stdClass $row ) use ( $first ): array {
 			$outcome = Preview::of( $first->with( $row ) );
+			$input   = $outcome['values']->input ?? null;
 			unset( $outcome['steps'], $outcome['values'] );
-			return $outcome;
+			// Only the site knows which of a row's values a step has put where a secret goes.
+			$is_masked = false !== strpos( Json::encode( $input ), trim( Json::encode( Secrets::MASK ), '"' ) );
+			return $outcome + ( $is_masked ? array( 'values' => compact( 'input' ) ) : array() );
 		};
 		return Limits::map_in_time( $preview, $rows );
 	}
@@ -45,7 +50,7 @@ final class Batch {
 	 *
 	 * @param string[] $ids
 	 * @param Job[]    $jobs One for each id.
-	 * @return array[] An outcome for each of the first rows.
+	 * @return array[] An outcome for each of the first rows, without secrets.
 	 */
 	public function run( array $ids, array $jobs, float $seconds ): array {
 		$deadline = microtime( true ) + $seconds;
@@ -54,7 +59,7 @@ final class Batch {
 		foreach ( $ids as $index => $id ) {
 			$outcome           = $earlier[ $id ] ?? $this->run_row( $id, $jobs[ $index ] );
 			$outcome['steps']  = array();
-			$outcome['inputs'] = null;
+			$outcome['inputs'] = empty( $outcome['has_secrets'] ) ? null : $outcome['inputs'];
 			$outcomes[]        = $outcome;
 			if ( 'cancelled' === $outcome['status'] || microtime( true ) > $deadline ) {
 				break;
@@ -64,7 +69,7 @@ final class Batch {
 	}
 
 	private function run_row( string $id, Job $job ): array {
-		$outcome     = ( new LiveRun( $id, $this->lookout, null ) )->execute( $job, $this->origin );
+		$outcome     = ( new LiveRun( $id, $this->lookout, null ) )->execute( $job, $this->origin, true );
 		$this->ran[] = $id;
 		Folding::now_and_then( $this->session->log() );
 		return $outcome;

@@ -60,8 +60,12 @@ final class LiveRun extends Execution {
 		$this->journal->guard = $this->guard;
 	}
 
-	/** The run's outcome. Needs the lock. */
-	public function execute( Job $job, array $origin ): array {
+	/**
+	 * The run's outcome. Needs the lock.
+	 *
+	 * @param bool $masked Whether to answer as the log has it, without secrets, and with the inputs if they hold any.
+	 */
+	public function execute( Job $job, array $origin, bool $masked = false ): array {
 		$log         = $this->session->log();
 		$log->run    = $this->id;
 		$started     = hrtime( true );
@@ -79,7 +83,11 @@ final class LiveRun extends Execution {
 		}
 		$outcome['ms'] = self::milliseconds_since( $started );
 		$outcome      += array_filter( array( 'notes' => $this->all_notes() ) );
-		$log->add( 'end', $this->secrets->scrub_parts( $outcome, 'result' ), $outcome['status'] );
+		$recorded      = $this->secrets->scrub_parts( $outcome, 'result' );
+		$log->add( 'end', $recorded, $outcome['status'] );
+		if ( $masked ) {
+			$outcome = $recorded + ( $this->secrets->count() ? $this->masked_input() : array() );
+		}
 		Aftermath::belongs_to( $this->session, $this->id, $this->secrets, ! $outcome['error'] );
 		return array_merge( array( 'id' => $this->id, 'session_id' => $this->session->id, 'steps' => $this->steps ), $job->subject(), $outcome );
 	}
@@ -230,6 +238,7 @@ final class LiveRun extends Execution {
 		if ( $kept ) {
 			$error['data']->conflicts = $kept;
 			$labels                   = implode( ', ', array_unique( array_column( $kept, 'label' ) ) );
+			$error['message']        .= preg_match( '/[.!?…]$/u', $error['message'] ) ? '' : '.';
 			$error['message']        .= " Its changes were undone, except to $labels, which someone has changed since.";
 		}
 		return $error;

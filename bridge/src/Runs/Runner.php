@@ -22,14 +22,15 @@ final class Runner {
 	/**
 	 * @param array{door: string, client: string} $origin
 	 * @param ?string                             $session_id A session to begin or add to; by default a new one with the run's id.
+	 * @param bool                                $masked     Whether to answer with the result as the log has it, without secrets.
 	 */
-	public static function run( string $id, Job $job, array $origin, ?string $session_id = null, ?Closure $watcher = null ): array {
+	public static function run( string $id, Job $job, array $origin, ?string $session_id = null, ?Closure $watcher = null, bool $masked = false ): array {
 		self::require_ids( $id, $session_id ?? $id );
 		if ( $job->tool && ! $job->tool->writes() && null === $session_id ) {
 			return Preview::read( $id, $job );
 		}
 		return Recovery::then(
-			static function () use ( $id, $job, $origin, $session_id, $watcher ): array {
+			static function () use ( $id, $job, $origin, $session_id, $watcher, $masked ): array {
 				$earlier = History::session_of( $id );
 				if ( $earlier ) {
 					Access::require_owner( $earlier );
@@ -40,7 +41,7 @@ final class Runner {
 				if ( ! $session ) {
 					return Runs::cancelled_early( $id ) + $job->subject();
 				}
-				$run = ( new LiveRun( $id, new Lookout( $session ), $watcher ) )->execute( $job, $origin );
+				$run = ( new LiveRun( $id, new Lookout( $session ), $watcher ) )->execute( $job, $origin, $masked );
 				$run = self::close( $session, $job, array( $run ), array( $id ) )[0];
 				return $run + array( 'effects' => $session->log()->effects( "run = '$id'" ), 'restorable' => $session->facts->restorable_count > 0 );
 			}
