@@ -3,6 +3,7 @@
 import base64
 import re
 
+import httpx
 import pytest
 
 from tests.plugins.agency import run_cron, visit
@@ -142,3 +143,71 @@ def test_what_only_looks_like_a_use_is_no_conflict(agency, site):
     )
     restore(site, made.session_id)
     assert visit(agency, made.result["image"]["url"]).status_code == 404
+
+
+ATOMIC = """
+    $t    = fn( $type, $value ) => array( '$$type' => $type, 'value' => $value );
+    $src  = $t( 'image', array( 'src' => $t( 'image-src', array( 'id' => $t( 'image-attachment-id', $image ), 'url' => null ) ), 'size' => $t( 'string', 'full' ) ) );
+    $back = $t( 'background', array( 'background-overlay' => $t( 'background-overlay', array( $t( 'background-image-overlay', array( 'image' => $src ) ) ) ) ) );
+    $look = array( 'meta' => array( 'breakpoint' => 'desktop', 'state' => null ), 'props' => array( 'background' => $back ) );
+    $box  = array(
+        'id' => 'a1', 'elType' => 'e-flexbox', 'elements' => array(),
+        'settings' => array( 'link' => $t( 'link', array( 'destination' => $t( 'query', array( 'id' => $t( 'number', $page ), 'label' => $t( 'string', 'x' ) ) ) ) ) ),
+        'styles' => array( 'e-a1' => array( 'id' => 'e-a1', 'label' => 'local', 'type' => 'class', 'variants' => array( $look ) ) ),
+    );
+    $document = Elementor\\Plugin::$instance->documents->get( 2 );
+    $document->set_is_built_with_elementor( true );
+    $document->save( array( 'elements' => array( $box ) ) );"""
+
+
+def used(site, session_id):
+    return {conflict.object for conflict in site.restore(session_id).conflicts if conflict.field == "use"}
+
+
+def test_atomic_elements_use_images_and_pages_by_id(agency, site):
+    made = run(site, UPLOAD, new_post("Offer", "page", type="page", status="publish"))
+    ids = {name: made.result[name]["id"] for name in ("page", "image")}
+    agency.php(ATOMIC, **ids)
+    assert used(site, made.session_id) == {f"post:{id}" for id in ids.values()}
+
+
+def test_an_unpaid_order_and_a_coupon_are_uses(agency, site):
+    made = run(
+        site,
+        new_post("Fork", "product", type="product", status="publish", meta={"_price": "5"}),
+        step("create_term", "term", taxonomy="product_cat", name="Cutlery"),
+    )
+    ids = {name: made.result[name]["id"] for name in ("product", "term")}
+    agency.php(
+        """$order = wc_create_order(); $order->add_product( wc_get_product( $product ) ); $order->save();
+        $coupon = new WC_Coupon(); $coupon->set_props( array( 'code' => 'ten', 'product_categories' => array( $term ) ) ); $coupon->save();""",
+        **ids,
+    )
+    assert used(site, made.session_id) == {f"post:{ids['product']}", f"term:{ids['term']}"}
+
+
+def test_yoasts_index_is_no_conflict_and_shows_the_old_title(agency, site):
+    link = f'<a href="{agency.url}/sample-page/">Us</a>'
+    made = run(site, step("update_post", id=1, content=link, meta={"_yoast_wpseo_title": "By the run"}))
+    agency.php(
+        "wp_insert_post( array( 'post_title' => 'Theirs', 'post_content' => $link, 'post_status' => 'publish' ) );",
+        link=link,
+    )
+    agency.wp("yoast", "index", "--reindex", "--skip-confirmation", "--interval=0")
+    assert "<title>By the run" in visit(agency, "/hello-world/").text
+    restore(site, made.session_id)
+    assert "<title>Hello world!" in visit(agency, "/hello-world/").text
+
+
+def test_opening_a_new_page_in_elementor_is_no_conflict(agency, site):
+    made = run(site, new_post("Offer", "page", type="page", status="publish", content="Text"))
+    cookies = agency.php(
+        "return array( AUTH_COOKIE => wp_generate_auth_cookie( 1, time() + 99 ), LOGGED_IN_COOKIE => wp_generate_auth_cookie( 1, time() + 99, 'logged_in' ) );"
+    )
+    address = f"{agency.url}/wp-admin/post.php?post={made.result['page']['id']}&action=elementor"
+    # The first visits to wp-admin are sent to plugins' welcome screens.
+    visits = (httpx.get(address, cookies=cookies, timeout=120) for _ in range(5))
+    editor = next(page for page in visits if not page.is_redirect)
+    assert "ElementorConfig" in editor.text
+    restore(site, made.session_id)
+    assert visit(agency, "/offer/").status_code == 404

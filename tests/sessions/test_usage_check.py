@@ -119,6 +119,12 @@ def test_a_use_is_found_wherever_a_site_keeps_text(wp):
         assert {place: scene.used(php, text) for place, php in PLACES.items()} == dict.fromkeys(PLACES, name)
 
 
+def test_a_table_that_a_plugin_adds_to_wpdbs_list_is_still_a_plugins(wordpress):
+    wordpress.mu_plugin("slider", "$GLOBALS['wpdb']->tables[] = 'slides';")
+    scene = Scene(wordpress)
+    assert scene.used(PLACES["slider"], scene.link) == "page"
+
+
 def test_logs_caches_and_derived_rows_are_no_use(wp):
     scene = Scene(wp)
     places = NOT_WORK | {
@@ -154,6 +160,7 @@ def test_an_address_is_found_however_it_is_spelled(wordpress):
         file.replace(".png", "-scaled.png"): "image",
         file.replace(".png", "-77x33.png.webp"): "image",
         path.partition("uploads/")[2]: "image",
+        path.partition("wp-content/")[2]: "image",
         f'{home}/about-us/ {home}/about/team/ "/team/about" and/about </about> /about.html': "",
         f"https://other.example/about/ https://other.example/?p={scene.page} https://other.example{path}": "",
         f"{home}/?p={scene.page}0 {home}/shop/?p={scene.page} {home}/category/newsletter/": "",
@@ -192,6 +199,8 @@ def test_an_id_counts_where_something_says_what_it_is(wordpress):
         f'media-text {{"mediaId":{image}}}': "image",
         f'acme/hero {{"backgroundImage":{{"id":{image}}}}}': "image",
         f'query {{"query":{{"taxQuery":{{"category":[{term}]}}}}}}': "term",
+        f'latest-posts {{"categories":[{{"id":{term}}}]}}': "term",
+        f'acme/box {{"a":{{"$$type":"image-attachment-id","value":{image}}}}}': "image",
         f'query {{"queryId":{page},"query":{{"perPage":{image}}}}}': "",
         f'acme/form {{"id":{page}}}': "",
         f'image {{"id":{page}}}': "",

@@ -12,6 +12,9 @@ final class Rules {
 	public const SHARED_OPTIONS = array( 'cron', 'sticky_posts', 'nav_menu_options' );
 
 	private const DERIVED_OPTIONS = array( 'rewrite_rules', 'wp_calendar_block_has_published_posts', 'user_count' );
+	private const DERIVED_TABLES  = '/yoast_(indexable|indexable_hierarchy|seo_links)$/D';
+	/** What Elementor's editor adds as it opens. */
+	private const OPENING_META    = '/^_elementor_(edit_mode|template_type|(pro_)?version|migrations_state_\w*|controls_usage|global_class_usage_\w+)$/D';
 	private const PASSING_META    = '/^(_edit_lock|_edit_last|_pingme|_encloseme|_trackbackme|enclosure|_oembed_\w+|_elementor_page_assets'
 		. '|views|\w*post_views?(_count)?)$/D';
 	/** In plugins' tables: times of change, and what visitors and other posts' links count up. */
@@ -45,6 +48,11 @@ final class Rules {
 		return 'options' === $table->role && self::is_derived_option( $row['option_name'] );
 	}
 
+	/** A plugin's table that is built again after a restore, so that a row which has changed since is left to that. */
+	public static function is_rebuilt( Table $table ): bool {
+		return (bool) preg_match( self::DERIVED_TABLES, $table->name );
+	}
+
 	public static function is_derived_option( string $name ): bool {
 		return in_array( $name, self::DERIVED_OPTIONS, true ) || ( '_children' === substr( $name, -9 ) && taxonomy_exists( substr( $name, 0, -9 ) ) );
 	}
@@ -61,7 +69,7 @@ final class Rules {
 				$is_own_ping = 'pingback' === $row['comment_type'] && 0 === strpos( $row['comment_author_url'], home_url( '/' ) );
 				return $is_own_ping || 'spam' === $row['comment_approved'];
 			case 'postmeta':
-				return 'footnotes' === $row['meta_key'] && '' === $row['meta_value'];
+				return ( 'footnotes' === $row['meta_key'] && '' === $row['meta_value'] ) || preg_match( self::OPENING_META, (string) $row['meta_key'] );
 			case 'posts':
 				return 'auto-draft' === $row['post_status'];
 			default:
@@ -70,7 +78,8 @@ final class Rules {
 	}
 
 	public static function is_bookkeeping( Table $table, array $row ): bool {
-		return self::is_derived( $table, $row ) || self::is_passing( $table, $row ) || 'revision' === ( $row['post_type'] ?? null )
+		return self::is_derived( $table, $row ) || self::is_rebuilt( $table ) || self::is_passing( $table, $row )
+			|| 'revision' === ( $row['post_type'] ?? null )
 			|| ( 'options' === $table->role && in_array( $row['option_name'], array( 'cron', 'fresh_site' ), true ) );
 	}
 

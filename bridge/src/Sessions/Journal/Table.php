@@ -56,6 +56,13 @@ final class Table {
 		return self::known( $GLOBALS['wpdb']->tables( 'all', true, SiteLock::blog() )[ $role ] );
 	}
 
+	/** @return array<string, string> By role. Plugins add their own tables to wpdb's list. */
+	public static function core_names(): array {
+		global $wpdb;
+		$blog = array( 'posts', 'postmeta', 'comments', 'commentmeta', 'terms', 'termmeta', 'term_taxonomy', 'term_relationships', 'options', 'links' );
+		return array_intersect_key( $wpdb->tables( 'all', true, SiteLock::blog() ), array_flip( $blog ) + $wpdb->tables( 'global' ) );
+	}
+
 	public static function forget(): void {
 		self::$known = array();
 		IndirectWrites::forget();
@@ -67,7 +74,7 @@ final class Table {
 
 	private function __construct( string $name ) {
 		$this->name = $name;
-		$this->role = (string) array_search( $name, $GLOBALS['wpdb']->tables( 'all', true, SiteLock::blog() ), true );
+		$this->role = (string) array_search( $name, self::core_names(), true );
 		foreach ( Db::rows( 'SHOW COLUMNS FROM ' . Db::name( $name ) ) as $column ) {
 			$this->add_column( $column );
 		}

@@ -111,6 +111,7 @@ final class Aftercare {
 				wp_update_user_counts();
 			}
 		}
+		YoastIndex::rebuild( array_unique( array_column( $entries, 'object' ) ) );
 	}
 
 	private static function clean_post_counts( Entry $entry ): void {

@@ -138,7 +138,7 @@ final class Reversal {
 		} elseif ( $this->trail->aside && ! Rules::is_bookkeeping( $this->table, $row ) ) {
 			$what = isset( $row['option_name'] ) ? "option {$row['option_name']}" : "meta {$row['meta_key']} of post {$row['post_id']}";
 			$this->leave( "The $what, which a plugin wrote during the run, has changed since and stays as it is." );
-		} elseif ( $this->trail->aside || Rules::is_passing( $this->table, $row ) ) {
+		} elseif ( $this->trail->aside || Rules::is_passing( $this->table, $row ) || Rules::is_rebuilt( $this->table ) ) {
 			$this->leave( null );
 		}
 	}

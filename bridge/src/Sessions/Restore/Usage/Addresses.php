@@ -10,6 +10,8 @@ namespace RespiraTui\Sessions\Restore\Usage;
 final class Addresses {
 	private const PATH  = '[\w.\~%+@/\x80-\xff-]';
 	private const MONTH = '\d{4}/\d\d/';
+	/** How a path from the site's folder, or from its content folder, begins. */
+	private const IN_UPLOADS = '(?:(?:wp-content/)?uploads/)?';
 
 	/** @var array<string, true> */
 	private array $hosts = array();
@@ -34,7 +36,8 @@ final class Addresses {
 
 		$own = implode( '|', array_map( static fn( string $name ): string => preg_quote( $name, '~' ), array_keys( $this->hosts ) ) );
 		// Any host after two slashes, ours without them, or no host. A query is left unread, since it may hold another address.
-		$start         = "//([\\w.-]++(?::\\d++)?)|(?<![\\w.@-])(?:www\\.)?(?:$own)(?=[/?])|(?<![\\w./<-])(?=/\\w|/[\\x80-\\xff?]|\\?\\w|" . self::MONTH . ')';
+		$start         = "//([\\w.-]++(?::\\d++)?)|(?<![\\w.@-])(?:www\\.)?(?:$own)(?=[/?])|(?<![\\w./<-])(?=/\\w|/[\\x80-\\xff?]|\\?\\w|"
+			. self::IN_UPLOADS . self::MONTH . ')';
 		$this->pattern = "~(?:$start)(" . self::PATH . '*+)(?=(?:\?([\w.=&;+\x80-\xff-]{1,500}))?)~';
 	}
 
@@ -100,7 +103,7 @@ final class Addresses {
 		if ( false !== $start && ( '/' !== $this->uploads || preg_match( '/\.\w+$/D', $path ) ) ) {
 			return substr( $path, $start + strlen( $this->uploads ) );
 		}
-		return preg_match( '~^/?(' . self::MONTH . '[^/]+\.\w+)$~D', $path, $found ) ? $found[1] : null;
+		return preg_match( '~^/?' . self::IN_UPLOADS . '(' . self::MONTH . '[^/]+\.\w+)$~D', $path, $found ) ? $found[1] : null;
 	}
 
 	/** A CDN is a subdomain of the site, or has the site's host in its path. */

@@ -17,8 +17,8 @@ final class Ids {
 	private const NAMES      = array(
 		''      => '/(^|_)(last|latest|recent|recently|max|min|count|per|number|num|total|show|enable|migrated)(_|$)/',
 		'media' => '/(^|_)((image|img|media|attachment|logo|icon|favicon|poster|video|audio|file|thumbnail|photo|picture)(s?_ids?)?|gallery(_ids?)?)$/D',
-		'post'  => '/(^|_)(post|page|product|template|upsell|crosssell)s?_ids?$/D',
-		'term'  => '/(^|_)((term|category|tag)_ids?|nav_menu|nav_menu_locations_.+|tax_query_.+)$/D',
+		'post'  => '/(^|_)(post|page|product|variation|template|upsell|crosssell)s?_ids?$/D',
+		'term'  => '/(^|_)((term|category|categories|tags?)_ids?|categories|tags|nav_menu|(nav_menu_locations|nav_menus|tax_query)_.+)$/D',
 	);
 	private const SHORTCODES = array(
 		'media' => 'gallery|playlist',
@@ -96,11 +96,17 @@ final class Ids {
 	}
 
 	private function read_members( array $members, string $name, int $depth ): void {
+		// Elementor's atomic elements wrap each value in its type. A query is a link to a post.
+		if ( is_string( $members['$$type'] ?? null ) ) {
+			$this->add( 'query' === $members['$$type'] ? 'post' : '', self::listed( $members['value']['id']['value'] ?? $members['value']['id'] ?? null ) );
+			$this->read( $members['value'] ?? null, $members['$$type'], $depth );
+			return;
+		}
 		// Beside an address, an id may be left over from the site that a template came from.
 		if ( ! empty( $members['url'] ) ) {
 			unset( $members['id'] );
 		}
-		$names_its_members = preg_match( '/nav_menu_locations|taxQuery/', $name );
+		$names_its_members = preg_match( '/nav_menu_locations|nav_menus|taxQuery/', $name );
 		foreach ( $members as $key => $member ) {
 			if ( isset( $members[ "_$key" ] ) ) {
 				$this->add( self::kind_of_field( $members[ "_$key" ] ), self::listed( $member ) );

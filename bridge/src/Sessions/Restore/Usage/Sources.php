@@ -65,6 +65,6 @@ final class Sources {
 			}
 		}
 		$is_read = static fn( string $name ): bool => ! Noise::is_table( substr( $name, strlen( $wpdb->prefix ) ) );
-		return array_filter( array_diff( $names, $wpdb->tables( 'all' ) ), $is_read );
+		return array_filter( array_diff( $names, Table::core_names() ), $is_read );
 	}
 }
