@@ -56,6 +56,14 @@ def test_the_benchmarks_take_their_arguments():
         assert "Times the product." in run_script(script, CHECKOUT, os.environ)
 
 
+def test_the_real_plugins_are_asked_for_by_name(tmp_path):
+    export, *commands = example("docs/real-plugins.md", "make test-plugins").splitlines()
+    for command in commands:
+        make = shlex.join([*MAKE, command.split()[1]])
+        script = f"{export.replace('~', str(tmp_path))}; ! {make} 2>&1"
+        assert "lacks contact-form-7" in run_script(script, CHECKOUT, os.environ)
+
+
 def test_every_command_and_option_in_the_text_exists():
     context, commands = click.Context(root), {}
     for name in root.list_commands(context):

@@ -68,6 +68,7 @@ final class Survey {
 	 * @param string[] $objects
 	 */
 	public function page_to_write( array $objects ): Page {
+		$this->selection->usage->catch_up();
 		$page             = $this->fresh_page ?? new Page( $this->selection, $this->selection->remaining( $objects ), $this->resumed );
 		$this->fresh_page = null;
 		$this->take_conflicts( $page );

@@ -3,17 +3,27 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Sessions\Restore;
 
+use RespiraTui\Sessions\Journal\Table;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Sessions\Restore\Usage\Age;
 use RespiraTui\Sessions\Restore\Usage\Reference;
+use RespiraTui\Sessions\Restore\Usage\Source;
 use RespiraTui\Sessions\Restore\Usage\Sources;
 use RespiraTui\Sessions\Restore\Usage\Targets;
 
-/** Where the site uses the things that a session created. One pass over the site's text serves every page of a restore. */
+/** Where the site uses the things that a session created. One pass over the site's text serves many pages of a restore. */
 final class UsageIndex {
+	/** The time between two passes, in passes, which keeps them to a fifth of a restore's time. */
+	private const PAUSE_FACTOR = 4;
+
 	private ?Targets $targets = null;
 	private Age $age;
 	private bool $is_fresh = false;
+	/** When the last pass is too old to go by. */
+	private float $stale_at = INF;
+	/** The newest post at the last look. */
+	private int $highest = 0;
+	private bool $is_behind = false;
 	/** @var array<string, array{user: string, is_later: bool}> For each object, one use that no restore takes away. */
 	private array $lasting = array();
 	/** @var array<string, string> For each object, the session's own objects that use it, between spaces. They count only if they stay. */
@@ -24,11 +34,20 @@ final class UsageIndex {
 		$this->is_fresh = false;
 	}
 
+	/** Before each page is written. A long restore reads the whole site again now and then, and new posts and revisions each time. */
+	public function catch_up(): void {
+		$this->is_fresh  = $this->is_fresh && microtime( true ) < $this->stale_at;
+		$this->is_behind = true;
+	}
+
 	/** Null where nothing would use the object after the restore. */
 	public function describe_use( Selection $selection, string $object ): ?string {
 		if ( ! $this->is_fresh ) {
 			$this->scan( $selection );
+		} elseif ( $this->is_behind && $this->highest ) {
+			$this->scan_new_posts( $selection );
 		}
+		$this->is_behind = false;
 		$use = $this->lasting[ $object ] ?? null;
 		foreach ( isset( $this->own[ $object ] ) ? explode( ' ', trim( $this->own[ $object ] ) ) : array() as $user ) {
 			if ( ! $selection->covers( $user ) ) {
@@ -56,7 +75,21 @@ final class UsageIndex {
 		if ( $this->age->has_just_begun() && ! $this->targets->has_embedded() ) {
 			return;
 		}
-		foreach ( Sources::all( $this->targets, $this->age ) as $source ) {
+		$started       = microtime( true );
+		$this->highest = Table::core( 'posts' )->highest();
+		$this->read( $selection, Sources::all( $this->targets, $this->age ) );
+		$this->stale_at = microtime( true ) + max( 1, self::PAUSE_FACTOR * ( microtime( true ) - $started ) );
+	}
+
+	private function scan_new_posts( Selection $selection ): void {
+		$seen          = $this->highest;
+		$this->highest = Table::core( 'posts' )->highest();
+		$this->read( $selection, $this->highest > $seen ? Sources::posts_above( $seen ) : array() );
+	}
+
+	/** @param iterable<Source> $sources */
+	private function read( Selection $selection, iterable $sources ): void {
+		foreach ( $sources as $source ) {
 			foreach ( $source->references( $this->targets ) as $references ) {
 				$this->take_in( $selection, $references );
 			}

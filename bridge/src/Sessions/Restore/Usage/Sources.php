@@ -41,6 +41,16 @@ final class Sources {
 		}
 	}
 
+	/** @return Source[] The text and meta of the posts that were added, or gained a revision, after that one. */
+	public static function posts_above( int $id ): array {
+		$posts = Table::core( 'posts' );
+		$ids   = Db::list( Db::column( "SELECT CASE WHEN post_type = 'revision' THEN post_parent ELSE ID END AS post FROM $posts->name WHERE ID > $id" ) );
+		return array(
+			new Source( $posts, array( 'post_content', 'post_excerpt' ), "ID IN $ids" ),
+			new Source( Table::core( 'postmeta' ), array( 'meta_value' ), "post_id IN $ids" ),
+		);
+	}
+
 	/** @return string[] */
 	private static function text_columns( Table $table ): array {
 		$types   = array_column( Db::rows( 'SHOW COLUMNS FROM ' . Db::name( $table->name ) ), 'Type', 'Field' );

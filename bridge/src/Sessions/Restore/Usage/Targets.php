@@ -8,6 +8,7 @@ use RespiraTui\Sessions\Journal\Files;
 use RespiraTui\Sessions\Restore\Selection;
 use RespiraTui\Sessions\Restore\Trail;
 use RespiraTui\Storage\Db;
+use Throwable;
 use WP_Post;
 
 /** The posts, terms and files that a session created, by every id and address that could name them. */
@@ -137,10 +138,10 @@ final class Targets {
 			}
 		}
 		// An address can hold the post's category or language.
-		update_object_term_cache( array_keys( $linkable ), array_unique( array_column( $linkable, 'post_type' ) ) );
+		self::text_from( 'update_object_term_cache', array_keys( $linkable ), array_unique( array_column( $linkable, 'post_type' ) ) );
 		foreach ( $linkable as $id => $post ) {
 			$post->post_status = 'attachment' === $post->post_type ? 'inherit' : 'publish';
-			$this->add_address( "post:$id", (string) get_permalink( $post ), $post->post_name, $id );
+			$this->add_address( "post:$id", self::text_from( 'get_permalink', $post ), $post->post_name, $id );
 		}
 	}
 
@@ -155,10 +156,24 @@ final class Targets {
 	private function add_term( int $id, string $taxonomy ): void {
 		$this->add( "term:$id", "term:$id", 'category' === $taxonomy ? "?cat=$id" : "term:$id" );
 		$this->marks->add_id( $id );
-		$link = is_taxonomy_viewable( $taxonomy ) ? get_term_link( $id, $taxonomy ) : null;
-		if ( is_string( $link ) ) {
+		$link = is_taxonomy_viewable( $taxonomy ) ? self::text_from( 'get_term_link', $id, $taxonomy ) : '';
+		if ( '' !== $link ) {
 			$this->add_address( "term:$id", $link, get_term( $id, $taxonomy )->slug, $id );
 		}
+	}
+
+	/**
+	 * Empty where a plugin's filter fails, which must not stop an undo. Without its address, an object is still found by its id.
+	 *
+	 * @param mixed ...$arguments
+	 */
+	private static function text_from( callable $find, ...$arguments ): string {
+		try {
+			$text = $find( ...$arguments );
+		} catch ( Throwable $from_a_plugin ) {
+			return '';
+		}
+		return is_string( $text ) ? $text : '';
 	}
 
 	/** An address with neither the slug nor the id, such as the front page's, outlives the object. */
