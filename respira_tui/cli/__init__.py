@@ -7,7 +7,7 @@ from io import TextIOWrapper
 import click
 
 from respira_tui.cli.invocation import Invocation
-from respira_tui.cli.output import complain, print_json
+from respira_tui.cli.render.output import complain, print_json
 from respira_tui.cli.root import root
 from respira_tui.errors import RespiraError
 from respira_tui.memory import collect_little_at_start

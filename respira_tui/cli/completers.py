@@ -54,14 +54,14 @@ def tool_names() -> Iterable[str]:
 
 @_completer
 def site_names() -> Iterable[str]:
-    from respira_tui.site.saved import list_sites
+    from respira_tui.site.saved.sites import list_sites
 
     return (site.name for site in list_sites())
 
 
 @_completer
 def group_names() -> Iterable[str]:
-    from respira_tui.site.saved import groups
+    from respira_tui.site.saved.sites import groups
 
     return groups()
 

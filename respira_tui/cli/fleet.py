@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 import click
 
-from respira_tui.cli.board import LOOKS, Board
+from respira_tui.cli.bulk_options import Wide
 from respira_tui.cli.interrupts import stop_on_interrupt
 from respira_tui.cli.invocation import Invocation
-from respira_tui.cli.output import (
+from respira_tui.cli.render.group_progress import LOOKS, Board
+from respira_tui.cli.render.output import (
     accent,
     bold,
     complain,
@@ -20,15 +21,15 @@ from respira_tui.cli.output import (
     say,
     table,
 )
-from respira_tui.cli.questions import can_ask, confirm
-from respira_tui.cli.report import say_values
-from respira_tui.cli.wide_options import Wide
+from respira_tui.cli.render.questions import can_ask, confirm
+from respira_tui.cli.render.report import say_values
 from respira_tui.errors import RespiraError
 from respira_tui.formats import count
-from respira_tui.runs import export, groups
-from respira_tui.runs.fleet import MARKS, PARALLEL, UNDER_WAY, Fleet, Job, Member
-from respira_tui.runs.jobs import RunJob
-from respira_tui.site.saved import SavedSite
+from respira_tui.jobs import groups
+from respira_tui.jobs.fleet import MARKS, PARALLEL, UNDER_WAY, Fleet, Job, Member
+from respira_tui.jobs.group_jobs import RunJob
+from respira_tui.sheets import export
+from respira_tui.site.saved.sites import SavedSite
 
 _EXIT_CODES = {"succeeded": 0, "unchanged": 0, "conflict": 3, "unreachable": 4}
 

@@ -7,7 +7,7 @@ import threading
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
-from respira_tui.cli.output import note, warn
+from respira_tui.cli.render.output import note, warn
 from respira_tui.errors import RespiraError
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from respira_tui.cli.completers import sites
-from respira_tui.cli.output import bold, dim, note, print_json, warn
+from respira_tui.cli.render.output import bold, dim, note, print_json, warn
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -46,7 +46,7 @@ class Invocation:
 
     def connect(self, *, greet: bool = True) -> Site:
         """The site, closed when the command ends. It says who is acting, and where, before any write."""
-        from respira_tui.cli.questions import terminal_prompter
+        from respira_tui.cli.render.questions import terminal_prompter
 
         context = click.get_current_context()
         if "site" not in context.meta:

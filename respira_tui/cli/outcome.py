@@ -10,8 +10,8 @@ import click
 
 from respira_tui.cli.interrupts import cancellable
 from respira_tui.cli.invocation import Invocation, announce
-from respira_tui.cli.output import accent, bold, complain, dim, good, note, print_json, say
-from respira_tui.cli.report import say_change, say_effects, say_values, step_line
+from respira_tui.cli.render.output import accent, bold, complain, dim, good, note, print_json, say
+from respira_tui.cli.render.report import say_change, say_effects, say_values, step_line
 from respira_tui.errors import ConnectError, ReplyLostError, RespiraError
 from respira_tui.formats import count, duration
 

@@ -6,7 +6,7 @@ import click
 
 from respira_tui import __version__
 from respira_tui.cli.invocation import Group, Invocation
-from respira_tui.cli.questions import require_terminal
+from respira_tui.cli.render.questions import require_terminal
 
 # Heading, then name: (module, summary). A module is imported only when one of its commands runs.
 _SECTIONS = {
@@ -53,7 +53,7 @@ class _Root(Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        module = import_module(f"respira_tui.cli.{_COMMANDS[cmd_name][0]}")
+        module = import_module(f"respira_tui.cli.commands.{_COMMANDS[cmd_name][0]}")
         return next(c for c in vars(module).values() if isinstance(c, click.Command) and c.name == cmd_name)
 
     def resolve_command(

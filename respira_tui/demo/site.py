@@ -16,7 +16,7 @@ from respira_tui.demo.parts import fetch_parts
 from respira_tui.demo.wordpress import ADMIN, LocalWordPress, write_wp_command
 from respira_tui.paths import state_dir
 from respira_tui.private_file import write_private
-from respira_tui.site.saved import SavedSite
+from respira_tui.site.saved.sites import SavedSite
 from respira_tui.site.targets import open_site
 from respira_tui.starters import starters
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from respira_tui.errors import RespiraError
 from respira_tui.mcp.tool import Outcome
-from respira_tui.playbook.models import Model, Schema
-from respira_tui.playbook.schema import check_value
+from respira_tui.playbook.format.models import Model, Schema
+from respira_tui.playbook.format.schema import check_value
 from respira_tui.site.models import Run
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from respira_tui.playbook.models import Schema
+from respira_tui.playbook.format.models import Schema
 
 _ALTERNATIVES = ("anyOf", "oneOf", "allOf")
 _FILE = "Give base64, a data URL or a web address. This server reads no path."

@@ -23,7 +23,7 @@ from respira_tui.errors import ConnectError, RespiraError
 from respira_tui.mcp import Rights, outcomes
 from respira_tui.mcp.tool import Agent, AgentTool, Call, Outcome
 from respira_tui.mcp.toolbox import Toolbox
-from respira_tui.playbook.schema import check_value
+from respira_tui.playbook.format.schema import check_value
 from respira_tui.site.api import ProgressHandler, Site
 from respira_tui.site.models import Progress
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from respira_tui.playbook.models import Schema
+from respira_tui.playbook.format.models import Schema
 from respira_tui.site.api import Args, ProgressHandler, Site, new_id
 
 Outcome = dict[str, Any]

@@ -11,8 +11,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from respira_tui.mcp import Rights
 from respira_tui.mcp.server import PlaybookServer
-from respira_tui.site.addresses import is_loopback
 from respira_tui.site.api import Site
+from respira_tui.site.saved.addresses import is_loopback
 
 _LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 # The bridge takes 16 MB of input, which JSON's escapes can double.

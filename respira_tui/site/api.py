@@ -13,14 +13,14 @@ from urllib.parse import quote
 
 from respira_tui.background import in_background
 from respira_tui.errors import ConnectError, ReplyLostError, RespiraError
-from respira_tui.playbook.pointers import get_text
+from respira_tui.playbook.format.pointers import get_text
 from respira_tui.site.connection import Connection
 from respira_tui.site.framing import only_reads, unwrap
 from respira_tui.site.replies import parsed
 from respira_tui.site.watching import Watcher
 
 if TYPE_CHECKING:
-    from respira_tui.playbook.models import (
+    from respira_tui.playbook.format.models import (
         Analysis,
         Catalogue,
         Definition,

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Protocol
 
-from respira_tui.site.saved import SavedSite
+from respira_tui.site.saved.sites import SavedSite
 
 EventHandler = Callable[[dict[str, Any]], None]
 

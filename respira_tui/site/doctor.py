@@ -8,11 +8,11 @@ from respira_tui import __version__
 from respira_tui.errors import RespiraError
 from respira_tui.site.framing import excerpt
 from respira_tui.site.models import Health, SiteInfo
-from respira_tui.site.pipe.connection import PipeConnection
-from respira_tui.site.rest.connection import RestConnection
-from respira_tui.site.saved import SavedSite
-from respira_tui.site.ssh.shell import OpenSsh, SshShell
+from respira_tui.site.saved.sites import SavedSite
 from respira_tui.site.targets import open_site
+from respira_tui.site.transport.pipe.connection import PipeConnection
+from respira_tui.site.transport.rest.connection import RestConnection
+from respira_tui.site.transport.ssh.shell import OpenSsh, SshShell
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from respira_tui import __version__
 from respira_tui.errors import RespiraError
 from respira_tui.site.bundle import PLUGIN_FOLDER, bridge_files
-from respira_tui.site.pipe.connection import PipeConnection
+from respira_tui.site.transport.pipe.connection import PipeConnection
 
 if TYPE_CHECKING:
     from respira_tui.site.api import Site

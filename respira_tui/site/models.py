@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from respira_tui.playbook.models import Model
+from respira_tui.playbook.format.models import Model
 
 # `mixed` is a session of several runs of which some failed.
 Status = Literal["running", "succeeded", "failed", "cancelled", "interrupted", "mixed"]

@@ -56,7 +56,7 @@ def load_meanwhile() -> None:
 
 
 def _models() -> dict[str, Any]:
-    from respira_tui.playbook import models as of_playbooks
+    from respira_tui.playbook.format import models as of_playbooks
     from respira_tui.site import models as of_sites
 
     return vars(of_playbooks) | vars(of_sites)

@@ -13,7 +13,7 @@ from respira_tui.paths import state_dir
 from respira_tui.site.own_files import locked, read_json, write_json
 
 if TYPE_CHECKING:
-    from respira_tui.playbook.models import Definition, Playbook
+    from respira_tui.playbook.format.models import Definition, Playbook
     from respira_tui.site.api import Site
 
 

@@ -8,13 +8,14 @@ from os.path import isdir, isfile  # pathlib's tests raise in a folder that one 
 from pathlib import Path
 
 from respira_tui.errors import RespiraError
-from respira_tui.site import credentials as vault
-from respira_tui.site import replies, saved
-from respira_tui.site.addresses import normalise, ssh_address
+from respira_tui.site import replies
 from respira_tui.site.api import Site
 from respira_tui.site.connection import Connection, Prompter
-from respira_tui.site.credentials import Credentials
-from respira_tui.site.saved import SavedSite
+from respira_tui.site.saved import credentials as vault
+from respira_tui.site.saved import sites as saved
+from respira_tui.site.saved.addresses import normalise, ssh_address
+from respira_tui.site.saved.credentials import Credentials
+from respira_tui.site.saved.sites import SavedSite
 
 _LONG_LIVED_CLIENTS = ("ui", "mcp")
 
@@ -88,17 +89,17 @@ def _connection_to(
 
         return VendorConnection(site, credentials, prompter)
     if site.kind == "rest":
-        from respira_tui.site.rest.connection import RestConnection
+        from respira_tui.site.transport.rest.connection import RestConnection
 
         return RestConnection(site, credentials, prompter)
 
-    from respira_tui.site.pipe.connection import PipeConnection
-    from respira_tui.site.pipe.shell import LocalShell
+    from respira_tui.site.transport.pipe.connection import PipeConnection
+    from respira_tui.site.transport.pipe.shell import LocalShell
 
     if site.kind == "local":
         return PipeConnection(site, LocalShell(), site.target, spare=spare)
 
-    from respira_tui.site.ssh.shell import SshShell
+    from respira_tui.site.transport.ssh.shell import SshShell
 
     shell = SshShell(site, credentials, prompter)
     return PipeConnection(site, shell, ssh_address(site.target).path, spare=spare)
@@ -114,7 +115,7 @@ def wordpress_around(folder: Path) -> Path | None:
             return place
         for name in ("wp-cli.local.yml", "wp-cli.yml"):
             if isfile(place / name):  # noqa: PTH113
-                from respira_tui.site.aliases import names_a_path
+                from respira_tui.site.saved.aliases import names_a_path
 
                 if names_a_path(place / name):
                     return place
@@ -135,7 +136,7 @@ def _named(spec: str) -> SavedSite:
     if "://" in spec:
         return _with_saved_settings(normalise(SavedSite("", spec)))
     if spec.startswith("@"):
-        from respira_tui.site.aliases import from_alias
+        from respira_tui.site.saved.aliases import from_alias
 
         return from_alias(spec)
     if "/" not in spec and (site := saved.find_site(spec)):

@@ -16,7 +16,7 @@ from typing import Any, BinaryIO
 from urllib.parse import quote
 
 from respira_tui.errors import RespiraError
-from respira_tui.playbook.pointers import get_object
+from respira_tui.playbook.format.pointers import get_object
 from respira_tui.site.api import Args, Site, route
 
 # Twice in base64, as a firewall can make it, a part still fits nginx's and older MySQL's default of 1 MB.

@@ -12,10 +12,10 @@ from textual.signal import Signal
 
 from respira_tui.background import in_background
 from respira_tui.errors import ConnectError, RespiraError
-from respira_tui.playbook.pointers import get_list, get_text
+from respira_tui.playbook.format.pointers import get_list, get_text
 
 if TYPE_CHECKING:
-    from respira_tui.playbook.models import Catalogue, Definition
+    from respira_tui.playbook.format.models import Catalogue, Definition
     from respira_tui.site.api import Site
     from respira_tui.site.connection import Prompter
     from respira_tui.site.models import Pulse, SiteInfo

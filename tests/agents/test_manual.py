@@ -8,8 +8,8 @@ import pytest
 from mcp import StdioServerParameters
 
 from respira_tui.demo.daemon import Daemon, free_port
-from respira_tui.site import saved
-from respira_tui.site.credentials import Credentials
+from respira_tui.site.saved import sites as saved
+from respira_tui.site.saved.credentials import Credentials
 from tests.agents.clients import connected, over_http
 from tests.support.manual import PROGRAMS, example, run_script
 

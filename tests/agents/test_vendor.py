@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from respira_tui.site import saved
-from respira_tui.site.credentials import Credentials
-from respira_tui.site.saved import SavedSite
+from respira_tui.site.saved import sites as saved
+from respira_tui.site.saved.credentials import Credentials
+from respira_tui.site.saved.sites import SavedSite
 from respira_tui.site.targets import open_site, resolve
 from respira_tui.site.vendor import reading
 from tests.agents.scenes import ANNOUNCE, playbook

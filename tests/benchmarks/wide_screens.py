@@ -4,8 +4,8 @@ import os
 from functools import cache
 from unittest import mock
 
-from respira_tui.site import saved
-from respira_tui.site.saved import SavedSite
+from respira_tui.site.saved import sites as saved
+from respira_tui.site.saved.sites import SavedSite
 from tests.benchmarks import samples
 from tests.benchmarks.screen import TimedTerminal
 from tests.benchmarks.stage import PROGRAM

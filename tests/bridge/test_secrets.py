@@ -5,10 +5,10 @@ import json
 import httpx
 import pytest
 
-from respira_tui.playbook.pointers import get, put, to_path
-from respira_tui.playbook.typed_secrets import MASK, input_schema, mask_paths
-from respira_tui.runs.drift import Survey
-from respira_tui.runs.pulling import pull
+from respira_tui.jobs.drift import Survey
+from respira_tui.jobs.pull import pull
+from respira_tui.playbook.format.pointers import get, put, to_path
+from respira_tui.playbook.format.typed_secrets import MASK, input_schema, mask_paths
 from tests.agents.clients import in_process
 from tests.support.playbooks import new_post, playbook, step
 from tests.support.refusals import refusal

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from respira_tui.site import saved
+from respira_tui.site.saved import sites as saved
 from tests.support.manual import PROGRAMS, example
 from tests.support.programs import require
 from tests.support.terminal import Terminal

@@ -86,7 +86,7 @@ def test_a_question_hears_a_ctrl_c_that_did_not_interrupt_its_read():
     """As one does that lands just before the read begins."""
     code = """if True:
         import click, signal, threading
-        from respira_tui.cli.questions import confirm
+        from respira_tui.cli.render.questions import confirm
         threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
         try: confirm("Sure?")
         except click.Abort: print("Heard.")"""

@@ -1,9 +1,9 @@
 import os
 
 from respira_tui.demo.daemon import LOOPBACK, free_port
-from respira_tui.site.credentials import Credentials
 from respira_tui.site.doctor import diagnose
-from respira_tui.site.saved import SavedSite
+from respira_tui.site.saved.credentials import Credentials
+from respira_tui.site.saved.sites import SavedSite
 
 
 def broken_link(spec, **options):

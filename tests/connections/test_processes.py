@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from respira_tui.errors import ReplyLostError
-from respira_tui.site.pipe import connection, worker
+from respira_tui.site.transport.pipe import connection, worker
 from tests.support.case_study import (
     CASE_STUDY,
     THREE_POSTS,

@@ -8,9 +8,10 @@ import pytest
 from keyring.backend import KeyringBackend
 from keyring.backends import null
 
-from respira_tui.site import credentials, saved
-from respira_tui.site.credentials import Credentials
-from respira_tui.site.saved import SavedSite
+from respira_tui.site.saved import credentials
+from respira_tui.site.saved import sites as saved
+from respira_tui.site.saved.credentials import Credentials
+from respira_tui.site.saved.sites import SavedSite
 from respira_tui.site.targets import open_site
 from tests.support.connecting import Person
 from tests.support.refusals import refusal

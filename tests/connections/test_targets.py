@@ -4,8 +4,8 @@ import os
 
 import pytest
 
-from respira_tui.site.addresses import ssh_address
-from respira_tui.site.saved import SavedSite, add_site
+from respira_tui.site.saved.addresses import ssh_address
+from respira_tui.site.saved.sites import SavedSite, add_site
 from respira_tui.site.targets import open_site, resolve
 from tests.support.connecting import script
 from tests.support.refusals import refusal

@@ -1,6 +1,6 @@
 """What the editor's tests share."""
 
-from respira_tui.playbook.pointers import get
+from respira_tui.playbook.format.pointers import get
 from respira_tui.ui.editor import EditorScreen
 from tests.ui.scenes import create, playbook, update
 

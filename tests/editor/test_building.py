@@ -2,8 +2,8 @@
 
 import re
 
-from respira_tui.playbook.drafts import Drafts
-from respira_tui.playbook.pointers import MISSING
+from respira_tui.playbook.editing.drafts import Drafts
+from respira_tui.playbook.format.pointers import MISSING
 from tests.agents.scenes import SHOP
 from tests.editor.scenes import LAUNCH, calm, command, edit_field, picture, select, value
 from tests.ui.scenes import create, playbook, titles

@@ -6,7 +6,7 @@ import pytest
 from textual import events
 from textual.app import App
 
-from respira_tui.playbook.models import Problem
+from respira_tui.playbook.format.models import Problem
 from respira_tui.ui.editor.values import around_template
 from respira_tui.ui.forms import SchemaForm
 from respira_tui.ui.forms.buffer import Buffer, wrap

@@ -8,9 +8,9 @@ from datetime import timedelta
 
 import pytest
 
-from respira_tui.playbook.drafts import Drafts
-from respira_tui.playbook.files import format_playbook, read_playbook
-from respira_tui.playbook.pointers import put
+from respira_tui.playbook.editing.drafts import Drafts
+from respira_tui.playbook.format.files import format_playbook, read_playbook
+from respira_tui.playbook.format.pointers import put
 from respira_tui.site.seen import fingerprint, last_seen
 from respira_tui.ui.editor import EditorScreen, exchange
 from tests.editor.scenes import LAUNCH, calm, command, edit_field, picture, select, value

@@ -4,7 +4,7 @@ import asyncio
 
 from textual import events
 
-from respira_tui.playbook.references import captures
+from respira_tui.playbook.editing.references import captures
 from tests.editor.scenes import LAUNCH, calm, edit_field, picture, select, value
 from tests.ui.scenes import create, playbook
 

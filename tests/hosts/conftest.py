@@ -2,10 +2,10 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from respira_tui.site.credentials import Credentials
-from respira_tui.site.rest import connection
-from respira_tui.site.saved import SavedSite
+from respira_tui.site.saved.credentials import Credentials
+from respira_tui.site.saved.sites import SavedSite
 from respira_tui.site.targets import open_site
+from respira_tui.site.transport.rest import connection
 from tests.hosts.proxy import Proxy
 
 

@@ -11,8 +11,8 @@ import pytest
 
 from respira_tui.demo.daemon import LOOPBACK, Daemon, free_port
 from respira_tui.errors import ConnectError, ReplyLostError
-from respira_tui.site.credentials import Credentials
-from respira_tui.site.rest import http
+from respira_tui.site.saved.credentials import Credentials
+from respira_tui.site.transport.rest import http
 from tests.hosts.proxy import Call, Page, Proxy, Relay
 from tests.support.case_study import CASE_STUDY, case_studies, run_case_study
 from tests.support.programs import require

@@ -11,10 +11,10 @@ import pytest
 
 from respira_tui.demo.daemon import LOOPBACK, free_port
 from respira_tui.errors import ConnectError
-from respira_tui.site.credentials import Credentials
-from respira_tui.site.saved import SavedSite, add_site
-from respira_tui.site.ssh.shell import OpenSsh
+from respira_tui.site.saved.credentials import Credentials
+from respira_tui.site.saved.sites import SavedSite, add_site
 from respira_tui.site.targets import open_site
+from respira_tui.site.transport.ssh.shell import OpenSsh
 from tests.hosts.password_server import CODE, PASSWORD, PasswordServer
 from tests.support.connecting import Person, script, wait_until
 from tests.support.programs import require

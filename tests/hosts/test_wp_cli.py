@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from respira_tui.errors import ConnectError
-from respira_tui.site.pipe import worker
+from respira_tui.site.transport.pipe import worker
 from tests.hosts.proxy import Relay
 from tests.support.case_study import (
     CASE_STUDY,

@@ -1,8 +1,8 @@
 import stat
 
-from respira_tui.playbook.drafts import Draft, Drafts
-from respira_tui.playbook.models import Tool
-from respira_tui.playbook.typed_secrets import without_secrets
+from respira_tui.playbook.editing.drafts import Draft, Drafts
+from respira_tui.playbook.format.models import Tool
+from respira_tui.playbook.format.typed_secrets import without_secrets
 
 
 def test_drafts_are_private_and_belong_to_one_site():

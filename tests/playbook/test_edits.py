@@ -2,13 +2,13 @@ import copy
 
 import pytest
 
-from respira_tui.playbook import edits, inputs
-from respira_tui.playbook.differences import differences
-from respira_tui.playbook.history import History
-from respira_tui.playbook.merge import merge, same
-from respira_tui.playbook.models import Fix
-from respira_tui.playbook.pointers import MISSING, get, put, to_path
-from respira_tui.playbook.references import broken_by, captures, rename_capture, uses
+from respira_tui.playbook.editing import edits, inputs
+from respira_tui.playbook.editing.differences import differences
+from respira_tui.playbook.editing.history import History
+from respira_tui.playbook.editing.merge import merge, same
+from respira_tui.playbook.editing.references import broken_by, captures, rename_capture, uses
+from respira_tui.playbook.format.models import Fix
+from respira_tui.playbook.format.pointers import MISSING, get, put, to_path
 
 ORIGINAL = {
     "id": "news",

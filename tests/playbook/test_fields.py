@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from respira_tui.playbook.fields import Field, build_fields, to_text, to_value, with_value
-from respira_tui.playbook.outline import form_for, outline
-from respira_tui.playbook.pointers import MISSING, get
-from respira_tui.playbook.references import broken_by
-from respira_tui.playbook.scope import Scopes
+from respira_tui.playbook.editing.outline import form_for, outline
+from respira_tui.playbook.editing.references import broken_by
+from respira_tui.playbook.editing.scope import Scopes
+from respira_tui.playbook.format.fields import Field, build_fields, to_text, to_value, with_value
+from respira_tui.playbook.format.pointers import MISSING, get
 
 KEYS = st.sampled_from(
     [

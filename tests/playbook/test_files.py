@@ -3,8 +3,8 @@ import json
 import pytest
 
 from respira_tui.errors import RespiraError
-from respira_tui.playbook.files import format_playbook, parse_playbook, read_playbook
-from respira_tui.playbook.schema import check_shape, check_value
+from respira_tui.playbook.format.files import format_playbook, parse_playbook, read_playbook
+from respira_tui.playbook.format.schema import check_shape, check_value
 
 PLAYBOOK = {
     "id": "cafe",

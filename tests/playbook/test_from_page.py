@@ -1,7 +1,7 @@
 import pytest
 
 from respira_tui.errors import RespiraError
-from respira_tui.playbook.from_page import from_page
+from respira_tui.playbook.making.from_page import from_page
 
 
 def test_a_page_that_no_playbook_can_hold_is_refused_before_it_is_marked():

@@ -1,7 +1,7 @@
 import pytest
 
-from respira_tui.playbook.models import Analysis, Filter, StepScope, Tool
-from respira_tui.playbook.scope import Scopes, rank_filters, rank_paths, type_of
+from respira_tui.playbook.editing.scope import Scopes, rank_filters, rank_paths, type_of
+from respira_tui.playbook.format.models import Analysis, Filter, StepScope, Tool
 
 POST = {"properties": {"title": {"type": "string"}, "author": {"type": "integer"}, "id": {"type": "integer"}}}
 FOUND = {"properties": {"posts": {"type": "array", "items": POST}}}

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from respira_tui.paths import shipped
-from respira_tui.playbook.templates import find_templates, slot_at
+from respira_tui.playbook.format.templates import find_templates, slot_at
 
 VECTORS = json.loads((shipped("bridge") / "schema" / "template-vectors.json").read_bytes())
 

@@ -3,9 +3,9 @@
 import sqlite3
 from contextlib import closing
 
-from respira_tui.site import saved
-from respira_tui.site.credentials import Credentials
-from respira_tui.site.saved import SavedSite
+from respira_tui.site.saved import sites as saved
+from respira_tui.site.saved.credentials import Credentials
+from respira_tui.site.saved.sites import SavedSite
 
 PLACES = {
     "id": "places",

@@ -8,9 +8,9 @@ from contextlib import ExitStack
 import pytest
 
 from respira_tui.errors import RespiraError
-from respira_tui.runs import chunks
-from respira_tui.runs.batch import Batch
-from respira_tui.runs.reading import Source
+from respira_tui.jobs.batch import Batch
+from respira_tui.sheets import chunks
+from respira_tui.sheets.options import Source
 from tests.runs.scenes import PLACES, cities
 from tests.support.cli import COMMAND
 from tests.support.terminal import Terminal

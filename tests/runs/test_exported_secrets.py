@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from respira_tui.playbook.typed_secrets import MASK, masked_result
+from respira_tui.playbook.format.typed_secrets import MASK, masked_result
 from tests.runs.scenes import PLACES, save_site
 
 TEXT = {"type": "string"}

@@ -7,13 +7,13 @@ from contextlib import ExitStack, closing
 import pytest
 
 from respira_tui.errors import RespiraError
-from respira_tui.runs import groups
-from respira_tui.runs.fleet import Fleet
-from respira_tui.runs.jobs import Inputs, RunJob
-from respira_tui.site import saved
+from respira_tui.jobs import groups
+from respira_tui.jobs.fleet import Fleet
+from respira_tui.jobs.group_jobs import Inputs, RunJob
 from respira_tui.site.api import new_id
-from respira_tui.site.credentials import Credentials
-from respira_tui.site.saved import SavedSite
+from respira_tui.site.saved import sites as saved
+from respira_tui.site.saved.credentials import Credentials
+from respira_tui.site.saved.sites import SavedSite
 from tests.hosts.proxy import Call, Proxy
 from tests.runs.scenes import PLACES, cities, clone, save_site
 
@@ -92,7 +92,7 @@ def test_a_site_that_hangs_holds_up_no_other(pair, dead_site):
 
 
 def test_a_silent_site_is_given_up(dead_site, monkeypatch):
-    monkeypatch.setattr("respira_tui.runs.fleet.GREETING_SECONDS", 0.1)
+    monkeypatch.setattr("respira_tui.jobs.fleet.GREETING_SECONDS", 0.1)
     dead_site("mute", hangs=True)
     fleet = Fleet(groups.members("clients"))
     fleet.run(RunJob("places", Inputs(), new_id()))

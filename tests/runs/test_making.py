@@ -5,8 +5,8 @@ import json
 import pytest
 
 from respira_tui.errors import RespiraError
-from respira_tui.playbook.marking import Mark, Marker
-from respira_tui.runs.originals import page_original, session_original
+from respira_tui.jobs.originals import page_original, session_original
+from respira_tui.playbook.making.marking import Mark, Marker
 from respira_tui.site.api import new_id
 
 CITY = Mark("city", "Austin")

@@ -7,9 +7,9 @@ import pytest
 from openpyxl import Workbook, load_workbook
 
 from respira_tui.errors import RespiraError
-from respira_tui.runs import rows as rows_module
-from respira_tui.runs.reading import Source
-from respira_tui.runs.rows import Rows
+from respira_tui.sheets import rows as rows_module
+from respira_tui.sheets.options import Source
+from respira_tui.sheets.rows import Rows
 from tests.runs.scenes import PLACES
 
 CLEAN = [{"city": "Zürich, Nord", "zip_code": "00501"}, {"city": "Austin", "zip_code": "73301"}]

@@ -5,12 +5,13 @@ import json
 
 import pytest
 
-from respira_tui.runs import groups, jobs
-from respira_tui.runs.batch import Batch
-from respira_tui.runs.reading import Source
-from respira_tui.site import saved
+from respira_tui.jobs import group_jobs as jobs
+from respira_tui.jobs import groups
+from respira_tui.jobs.batch import Batch
+from respira_tui.sheets.options import Source
 from respira_tui.site.api import new_id
-from respira_tui.site.saved import SavedSite
+from respira_tui.site.saved import sites as saved
+from respira_tui.site.saved.sites import SavedSite
 from respira_tui.ui.groups import view
 from tests.runs.scenes import PLACES, cities, save_site
 from tests.ui.scenes import add_gate

@@ -6,9 +6,10 @@ from pathlib import Path
 import pytest
 
 from respira_tui.paths import config_dir, state_dir
-from respira_tui.playbook.drafts import Drafts
+from respira_tui.playbook.editing.drafts import Drafts
 from respira_tui.private_file import write_private
-from respira_tui.site import credentials, saved
+from respira_tui.site.saved import credentials
+from respira_tui.site.saved import sites as saved
 from tests.support.playbooks import restore
 
 

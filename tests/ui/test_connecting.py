@@ -3,9 +3,9 @@ import shutil
 import threading
 from dataclasses import replace
 
-from respira_tui.site import saved
-from respira_tui.site.credentials import Credentials
-from respira_tui.site.saved import SavedSite
+from respira_tui.site.saved import sites as saved
+from respira_tui.site.saved.credentials import Credentials
+from respira_tui.site.saved.sites import SavedSite
 from respira_tui.site.targets import open_site
 from respira_tui.ui.dialogs.prompter import DialogPrompter
 from respira_tui.ui.link import in_thread

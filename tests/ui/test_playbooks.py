@@ -1,7 +1,7 @@
 import json
 
-from respira_tui.playbook.drafts import Draft, Drafts
-from respira_tui.playbook.files import format_playbook
+from respira_tui.playbook.editing.drafts import Draft, Drafts
+from respira_tui.playbook.format.files import format_playbook
 from tests.ui.scenes import CASE_STUDY, REBRAND, create, playbook
 from tests.ui.steady import HOST, NOW
 

@@ -7,8 +7,8 @@ from textual.containers import Container
 from textual.content import Content
 
 from respira_tui.errors import RespiraError
-from respira_tui.playbook.models import Schema
-from respira_tui.playbook.pointers import get_list, get_object, get_text
+from respira_tui.playbook.format.models import Schema
+from respira_tui.playbook.format.pointers import get_list, get_object, get_text
 from respira_tui.site.models import Ability
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.dialogs import confirm

@@ -9,13 +9,13 @@ from textual.dom import DOMNode
 
 from respira_tui.errors import RespiraError
 from respira_tui.formats import count
-from respira_tui.playbook.models import Schema
-from respira_tui.playbook.pointers import get_list, get_object
-from respira_tui.runs import export
-from respira_tui.runs.batch import Batch
-from respira_tui.runs.reading import Source
-from respira_tui.runs.resuming import UnclearResumeError
-from respira_tui.runs.spellings import DATE_ORDERS, DECIMAL_MARKS
+from respira_tui.jobs.batch import Batch
+from respira_tui.jobs.resume import UnclearResumeError
+from respira_tui.playbook.format.models import Schema
+from respira_tui.playbook.format.pointers import get_list, get_object
+from respira_tui.sheets import export
+from respira_tui.sheets.dates_and_numbers import DATE_ORDERS, DECIMAL_MARKS
+from respira_tui.sheets.options import Source
 from respira_tui.site.api import Args
 from respira_tui.ui.dialogs import choose, prompt
 from respira_tui.ui.dialogs.files import FileSuggester, file_fault, may_write, typed_path

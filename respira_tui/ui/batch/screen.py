@@ -4,13 +4,13 @@ import asyncio
 from collections.abc import Callable
 
 from respira_tui.errors import RespiraError
-from respira_tui.playbook.models import Playbook
-from respira_tui.playbook.typed_secrets import input_schema
-from respira_tui.runs import export
-from respira_tui.runs.batch import Batch, Report
-from respira_tui.runs.reading import Source
-from respira_tui.runs.resuming import is_restored
-from respira_tui.runs.rows import Row
+from respira_tui.jobs.batch import Batch, Report
+from respira_tui.jobs.resume import is_restored
+from respira_tui.playbook.format.models import Playbook
+from respira_tui.playbook.format.typed_secrets import input_schema
+from respira_tui.sheets import export
+from respira_tui.sheets.options import Source
+from respira_tui.sheets.rows import Row
 from respira_tui.site.api import Args, Site
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.batch import questions

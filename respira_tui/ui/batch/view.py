@@ -7,8 +7,8 @@ from textual.content import Content
 
 from respira_tui.errors import RespiraError
 from respira_tui.formats import count
-from respira_tui.runs.batch import Batch
-from respira_tui.runs.rows import Row, Rows
+from respira_tui.jobs.batch import Batch
+from respira_tui.sheets.rows import Row, Rows
 from respira_tui.site.models import Change, Failure
 from respira_tui.ui.sessions.wording import (
     brief,

@@ -8,8 +8,8 @@ from textual.dom import DOMNode
 from textual.suggester import Suggester
 
 from respira_tui.errors import RespiraError
-from respira_tui.playbook.files import format_playbook, read_playbook
-from respira_tui.playbook.models import Definition
+from respira_tui.playbook.format.files import format_playbook, read_playbook
+from respira_tui.playbook.format.models import Definition
 from respira_tui.ui.dialogs.questions import confirm, prompt
 
 _WHERE = "A path where respira-tui runs. → completes a name."

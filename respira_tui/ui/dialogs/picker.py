@@ -10,7 +10,7 @@ from textual.content import Content
 from textual.dom import DOMNode
 from textual.widgets import Input, Static
 
-from respira_tui.playbook.matching import rank
+from respira_tui.playbook.editing.matching import rank
 from respira_tui.ui.dialogs.base import Dialog
 from respira_tui.ui.text import MUTED, block, line
 from respira_tui.ui.widgets.controls import TextBox

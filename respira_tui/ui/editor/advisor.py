@@ -7,9 +7,9 @@ from collections.abc import Callable
 from typing import Any
 
 from respira_tui.errors import ConnectError, RespiraError
-from respira_tui.playbook.callees import PLAYBOOKS, callee_of
-from respira_tui.playbook.models import Definition, Schema
-from respira_tui.playbook.pointers import get_list, get_object
+from respira_tui.playbook.format.callees import PLAYBOOKS, callee_of
+from respira_tui.playbook.format.models import Definition, Schema
+from respira_tui.playbook.format.pointers import get_list, get_object
 from respira_tui.site.api import Site
 from respira_tui.site.models import Preview
 from respira_tui.ui.editor import values

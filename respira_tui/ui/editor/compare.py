@@ -6,8 +6,8 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import Button, Static
 
 from respira_tui.formats import relative
-from respira_tui.playbook.differences import differences
-from respira_tui.playbook.models import Definition, Playbook, Version
+from respira_tui.playbook.editing.differences import differences
+from respira_tui.playbook.format.models import Definition, Playbook, Version
 from respira_tui.ui.dialogs import Dialog
 from respira_tui.ui.text import MUTED, block, line
 from respira_tui.ui.widgets.controls import Buttons, button

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple, overload
 
-from respira_tui.playbook.fields import Field
-from respira_tui.playbook.inputs import INPUTS
-from respira_tui.playbook.pointers import Path, get_list, get_object
-from respira_tui.playbook.schema import types_of
-from respira_tui.playbook.scope import CONTAINERS, Entry, Source, rank_filters, rank_paths, type_of
-from respira_tui.playbook.templates import SEGMENT, Slot
+from respira_tui.playbook.editing.inputs import INPUTS
+from respira_tui.playbook.editing.scope import CONTAINERS, Entry, Source, rank_filters, rank_paths, type_of
+from respira_tui.playbook.format.fields import Field
+from respira_tui.playbook.format.pointers import Path, get_list, get_object
+from respira_tui.playbook.format.schema import types_of
+from respira_tui.playbook.format.templates import SEGMENT, Slot
 from respira_tui.ui.editor.document import Document
 from respira_tui.ui.editor.values import scope_values, value_of
 from respira_tui.ui.forms.menu import Menu, Option

@@ -3,14 +3,22 @@
 from collections.abc import Callable, Hashable
 from typing import Any
 
-from respira_tui.playbook.callees import tool_of
-from respira_tui.playbook.edits import new_playbook
-from respira_tui.playbook.history import History
-from respira_tui.playbook.merge import same
-from respira_tui.playbook.models import Analysis, Catalogue, Definition, Playbook, Problem, Schema, Tool
-from respira_tui.playbook.pointers import Path, to_path
-from respira_tui.playbook.scope import Scopes
-from respira_tui.playbook.typed_secrets import known_secrets
+from respira_tui.playbook.editing.edits import new_playbook
+from respira_tui.playbook.editing.history import History
+from respira_tui.playbook.editing.merge import same
+from respira_tui.playbook.editing.scope import Scopes
+from respira_tui.playbook.format.callees import tool_of
+from respira_tui.playbook.format.models import (
+    Analysis,
+    Catalogue,
+    Definition,
+    Playbook,
+    Problem,
+    Schema,
+    Tool,
+)
+from respira_tui.playbook.format.pointers import Path, to_path
+from respira_tui.playbook.format.typed_secrets import known_secrets
 from respira_tui.site.models import Preview
 
 # Where the cursor belongs after a change; None for typing, which the form has shown already.

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from respira_tui.errors import RespiraError
 from respira_tui.formats import relative
-from respira_tui.playbook.drafts import Draft, Drafts
-from respira_tui.playbook.merge import same
-from respira_tui.playbook.models import Playbook
-from respira_tui.playbook.pointers import MISSING, get, put, to_path
-from respira_tui.playbook.typed_secrets import blanked, without_secrets
+from respira_tui.playbook.editing.drafts import Draft, Drafts
+from respira_tui.playbook.editing.merge import same
+from respira_tui.playbook.format.models import Playbook
+from respira_tui.playbook.format.pointers import MISSING, get, put, to_path
+from respira_tui.playbook.format.typed_secrets import blanked, without_secrets
 from respira_tui.ui.dialogs import choose
 
 if TYPE_CHECKING:

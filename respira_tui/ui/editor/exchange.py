@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING
 from textual.app import SuspendNotSupported
 
 from respira_tui.errors import RespiraError
-from respira_tui.playbook.edits import suggest_id
-from respira_tui.playbook.files import format_playbook, read_playbook
-from respira_tui.playbook.merge import same
-from respira_tui.playbook.models import Definition
-from respira_tui.playbook.pointers import get_text
+from respira_tui.playbook.editing.edits import suggest_id
+from respira_tui.playbook.editing.merge import same
+from respira_tui.playbook.format.files import format_playbook, read_playbook
+from respira_tui.playbook.format.models import Definition
+from respira_tui.playbook.format.pointers import get_text
 from respira_tui.ui.dialogs import choose
 from respira_tui.ui.dialogs.files import ask_to_export, ask_to_import
 from respira_tui.ui.editor.json_view import JsonDialog

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 
 from respira_tui.formats import count, relative
-from respira_tui.playbook.inputs import INPUTS, kind_of
-from respira_tui.playbook.models import Tool
-from respira_tui.playbook.outline import Node, step_title
-from respira_tui.playbook.pointers import get_list, get_object, get_text
-from respira_tui.playbook.references import uses
+from respira_tui.playbook.editing.inputs import INPUTS, kind_of
+from respira_tui.playbook.editing.outline import Node, step_title
+from respira_tui.playbook.editing.references import uses
+from respira_tui.playbook.format.models import Tool
+from respira_tui.playbook.format.pointers import get_list, get_object, get_text
 from respira_tui.ui.editor.document import Document
 from respira_tui.ui.forms.lines import Line, Piece, brief, fit, spread, width_of
 from respira_tui.ui.forms.rows import note

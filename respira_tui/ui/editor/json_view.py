@@ -4,9 +4,9 @@ import re
 
 from textual.app import ComposeResult
 
-from respira_tui.playbook.files import format_playbook
-from respira_tui.playbook.models import Definition
-from respira_tui.playbook.templates import find_templates
+from respira_tui.playbook.format.files import format_playbook
+from respira_tui.playbook.format.models import Definition
+from respira_tui.playbook.format.templates import find_templates
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.dialogs import Dialog
 from respira_tui.ui.forms.buffer import row_of, visible, wrap

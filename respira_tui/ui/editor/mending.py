@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from respira_tui.playbook.edits import apply_fix
-from respira_tui.playbook.inputs import INPUTS, set_detail
-from respira_tui.playbook.outline import owner_of
-from respira_tui.playbook.pointers import Path, to_path
+from respira_tui.playbook.editing.edits import apply_fix
+from respira_tui.playbook.editing.inputs import INPUTS, set_detail
+from respira_tui.playbook.editing.outline import owner_of
+from respira_tui.playbook.format.pointers import Path, to_path
 from respira_tui.ui.dialogs import Option, pick
 from respira_tui.ui.tasks import task
 

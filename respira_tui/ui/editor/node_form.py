@@ -7,12 +7,13 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from respira_tui.playbook import inputs
-from respira_tui.playbook.edits import capture_fault, suggest_id
-from respira_tui.playbook.fields import Field
-from respira_tui.playbook.models import Definition, Problem
-from respira_tui.playbook.outline import DETAILS, Node, form_for, owner_of
-from respira_tui.playbook.pointers import (
+from respira_tui.playbook.editing import inputs
+from respira_tui.playbook.editing.edits import capture_fault, suggest_id
+from respira_tui.playbook.editing.outline import DETAILS, Node, form_for, owner_of
+from respira_tui.playbook.editing.references import rename_capture
+from respira_tui.playbook.format.fields import Field
+from respira_tui.playbook.format.models import Definition, Problem
+from respira_tui.playbook.format.pointers import (
     MISSING,
     Path,
     get,
@@ -23,8 +24,7 @@ from respira_tui.playbook.pointers import (
     rename_key,
     to_pointer,
 )
-from respira_tui.playbook.references import rename_capture
-from respira_tui.playbook.templates import Slot, slot_at
+from respira_tui.playbook.format.templates import Slot, slot_at
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.dialogs import prompt
 from respira_tui.ui.editor.completion import NewInput, completions

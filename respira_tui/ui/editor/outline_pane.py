@@ -6,11 +6,11 @@ from textual import events
 
 from respira_tui.errors import RespiraError
 from respira_tui.formats import count
-from respira_tui.playbook import edits, inputs
-from respira_tui.playbook.files import format_playbook, parse_playbook
-from respira_tui.playbook.models import Definition
-from respira_tui.playbook.pointers import MISSING, Path, get_list, get_object, put
-from respira_tui.playbook.references import Reference, broken_by
+from respira_tui.playbook.editing import edits, inputs
+from respira_tui.playbook.editing.references import Reference, broken_by
+from respira_tui.playbook.format.files import format_playbook, parse_playbook
+from respira_tui.playbook.format.models import Definition
+from respira_tui.playbook.format.pointers import MISSING, Path, get_list, get_object, put
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.dialogs import Option, confirm
 from respira_tui.ui.dialogs.picker import PickDialog

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from respira_tui.errors import RespiraError
 from respira_tui.formats import count
-from respira_tui.playbook.outline import owner_of
-from respira_tui.playbook.pointers import to_path
+from respira_tui.playbook.editing.outline import owner_of
+from respira_tui.playbook.format.pointers import to_path
 from respira_tui.ui.dialogs import Option, pick
 from respira_tui.ui.tasks import task
 

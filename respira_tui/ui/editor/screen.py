@@ -13,10 +13,10 @@ from textual.widget import Widget
 
 from respira_tui.errors import RespiraError
 from respira_tui.formats import count
-from respira_tui.playbook.drafts import Draft
-from respira_tui.playbook.models import Definition, Playbook
-from respira_tui.playbook.outline import Node, owner_of
-from respira_tui.playbook.pointers import Path, get_text
+from respira_tui.playbook.editing.drafts import Draft
+from respira_tui.playbook.editing.outline import Node, owner_of
+from respira_tui.playbook.format.models import Definition, Playbook
+from respira_tui.playbook.format.pointers import Path, get_text
 from respira_tui.site.seen import remember
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.editor import exchange, mending, plainness, storing, trying

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from respira_tui.errors import RespiraError
 from respira_tui.formats import count
-from respira_tui.playbook.edits import copy_of
-from respira_tui.playbook.merge import merge, same
-from respira_tui.playbook.models import Definition
-from respira_tui.playbook.pointers import get_text
+from respira_tui.playbook.editing.edits import copy_of
+from respira_tui.playbook.editing.merge import merge, same
+from respira_tui.playbook.format.models import Definition
+from respira_tui.playbook.format.pointers import get_text
 from respira_tui.ui.dialogs import choose, confirm
 from respira_tui.ui.editor.compare import ConflictDialog, VersionsDialog
 from respira_tui.ui.playbooks.deleting import delete_playbook

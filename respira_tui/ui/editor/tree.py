@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from textual import events
 
-from respira_tui.playbook.inputs import kind_of
-from respira_tui.playbook.outline import DETAILS, Node, outline, owner_of, step_title
-from respira_tui.playbook.pointers import Path, get, get_list, get_object, get_text
-from respira_tui.playbook.templates import find_templates
-from respira_tui.playbook.typed_secrets import masked
+from respira_tui.playbook.editing.inputs import kind_of
+from respira_tui.playbook.editing.outline import DETAILS, Node, outline, owner_of, step_title
+from respira_tui.playbook.format.pointers import Path, get, get_list, get_object, get_text
+from respira_tui.playbook.format.templates import find_templates
+from respira_tui.playbook.format.typed_secrets import masked
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.editor.document import Document
 from respira_tui.ui.forms.line_view import LineView

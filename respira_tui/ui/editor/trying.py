@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from respira_tui.playbook.inputs import INPUTS
-from respira_tui.playbook.pointers import get_object
+from respira_tui.playbook.editing.inputs import INPUTS
+from respira_tui.playbook.format.pointers import get_object
 from respira_tui.ui.dialogs import confirm
 from respira_tui.ui.editor import storing, values
 from respira_tui.ui.forms.dialog import fill_in

@@ -3,11 +3,11 @@
 from typing import Any
 
 from respira_tui.formats import count
-from respira_tui.playbook.inputs import INPUTS, kind_of
-from respira_tui.playbook.pointers import MISSING, Path, get, get_list, get_object, get_text
-from respira_tui.playbook.schema import is_secret
-from respira_tui.playbook.templates import find_templates
-from respira_tui.playbook.typed_secrets import MASK
+from respira_tui.playbook.editing.inputs import INPUTS, kind_of
+from respira_tui.playbook.format.pointers import MISSING, Path, get, get_list, get_object, get_text
+from respira_tui.playbook.format.schema import is_secret
+from respira_tui.playbook.format.templates import find_templates
+from respira_tui.playbook.format.typed_secrets import MASK
 from respira_tui.site.api import Site
 from respira_tui.site.models import Preview, Run
 from respira_tui.site.replies import parse

@@ -6,8 +6,8 @@ from textual.app import ComposeResult
 from textual.dom import DOMNode
 from textual.widgets import Static
 
-from respira_tui.playbook.fields import titled
-from respira_tui.playbook.models import Schema
+from respira_tui.playbook.format.fields import titled
+from respira_tui.playbook.format.models import Schema
 from respira_tui.ui.dialogs import Dialog
 from respira_tui.ui.forms.form import SchemaForm
 from respira_tui.ui.text import MUTED, block

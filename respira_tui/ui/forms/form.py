@@ -6,10 +6,10 @@ from rich.cells import cell_len
 from textual import events
 from textual.message import Message
 
-from respira_tui.playbook.fields import Field
-from respira_tui.playbook.models import Schema
-from respira_tui.playbook.pointers import MISSING, Path, get
-from respira_tui.playbook.schema import types_of
+from respira_tui.playbook.format.fields import Field
+from respira_tui.playbook.format.models import Schema
+from respira_tui.playbook.format.pointers import MISSING, Path, get
+from respira_tui.playbook.format.schema import types_of
 from respira_tui.ui.forms.buffer import Buffer, position_at, row_of, visible, wrap
 from respira_tui.ui.forms.menu import ROWS, Menu, Option, choice_menu, file_menu, search_menu
 from respira_tui.ui.forms.searches import Search, Searches, subject_of

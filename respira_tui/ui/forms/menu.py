@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from rich.cells import cell_len
 from rich.filesize import decimal
 
-from respira_tui.playbook.fields import Field, to_text
-from respira_tui.playbook.matching import matched_letters, matcher
-from respira_tui.playbook.schema import types_of
+from respira_tui.playbook.editing.matching import matched_letters, matcher
+from respira_tui.playbook.format.fields import Field, to_text
+from respira_tui.playbook.format.schema import types_of
 from respira_tui.site.models import Choice
 from respira_tui.ui.forms.lines import Line, brief, fit, marked, spread, styled, width_of
 

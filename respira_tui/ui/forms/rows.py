@@ -6,10 +6,10 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from respira_tui.playbook.fields import Field, to_text
-from respira_tui.playbook.pointers import MISSING, get_text
-from respira_tui.playbook.schema import TYPE_WORDS, types_of
-from respira_tui.playbook.templates import templates_near
+from respira_tui.playbook.format.fields import Field, to_text
+from respira_tui.playbook.format.pointers import MISSING, get_text
+from respira_tui.playbook.format.schema import TYPE_WORDS, types_of
+from respira_tui.playbook.format.templates import templates_near
 from respira_tui.ui.forms.buffer import Buffer, row_of, visible, wrap
 from respira_tui.ui.forms.lines import Line, Piece, brief, fit, marked, spread, styled, width_of
 

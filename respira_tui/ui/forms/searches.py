@@ -7,8 +7,8 @@ from typing import Any, Protocol
 from textual.widget import Widget
 
 from respira_tui.errors import RespiraError
-from respira_tui.playbook.fields import Field
-from respira_tui.playbook.pointers import get_text
+from respira_tui.playbook.format.fields import Field
+from respira_tui.playbook.format.pointers import get_text
 from respira_tui.site.models import Choice
 from respira_tui.ui.link import in_thread
 

@@ -5,11 +5,11 @@ import pathlib
 from collections.abc import Iterable
 from typing import Any
 
-from respira_tui.playbook import pointers
-from respira_tui.playbook.fields import Field, build_fields, to_text, to_value, with_value
-from respira_tui.playbook.models import Problem, Schema
-from respira_tui.playbook.pointers import MISSING, Path, get, get_list, get_object
-from respira_tui.playbook.schema import check_value, types_of
+from respira_tui.playbook.format import pointers
+from respira_tui.playbook.format.fields import Field, build_fields, to_text, to_value, with_value
+from respira_tui.playbook.format.models import Problem, Schema
+from respira_tui.playbook.format.pointers import MISSING, Path, get, get_list, get_object
+from respira_tui.playbook.format.schema import check_value, types_of
 from respira_tui.ui.forms.buffer import Buffer
 from respira_tui.ui.forms.view import FormView
 

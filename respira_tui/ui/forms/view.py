@@ -5,9 +5,9 @@ from typing import Any
 from rich.cells import cell_len
 from textual.geometry import Size
 
-from respira_tui.playbook.fields import Field, schema_at
-from respira_tui.playbook.models import Problem, Schema
-from respira_tui.playbook.pointers import Path, get, get_text
+from respira_tui.playbook.format.fields import Field, schema_at
+from respira_tui.playbook.format.models import Problem, Schema
+from respira_tui.playbook.format.pointers import Path, get, get_text
 from respira_tui.ui.forms.buffer import Buffer, row_of, visible, wrap
 from respira_tui.ui.forms.line_view import LineView
 from respira_tui.ui.forms.lines import Line, fit, width_of

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from textual.app import ComposeResult
 
-from respira_tui.playbook.models import Definition
-from respira_tui.runs.drift import Drift, Survey, read_folder
+from respira_tui.jobs.drift import Drift, Survey, read_folder
+from respira_tui.playbook.format.models import Definition
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.dialogs import prompt
 from respira_tui.ui.dialogs.files import FileSuggester, typed_path

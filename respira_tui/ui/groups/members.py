@@ -5,10 +5,10 @@ from typing import Any
 from textual.dom import DOMNode
 
 from respira_tui.formats import count
-from respira_tui.playbook.schema import is_secret
-from respira_tui.runs import groups
-from respira_tui.site import saved
-from respira_tui.site.saved import SavedSite
+from respira_tui.jobs import groups
+from respira_tui.playbook.format.schema import is_secret
+from respira_tui.site.saved import sites as saved
+from respira_tui.site.saved.sites import SavedSite
 from respira_tui.ui.dialogs import Option, pick, prompt
 from respira_tui.ui.forms.dialog import fill_in
 

@@ -6,10 +6,10 @@ from typing import Any
 from textual.dom import DOMNode
 
 from respira_tui.formats import count, relative
-from respira_tui.playbook.models import Playbook
-from respira_tui.playbook.pointers import get_object
-from respira_tui.playbook.typed_secrets import input_schema
-from respira_tui.runs.fleet import UNDER_WAY, Fleet, Member
+from respira_tui.jobs.fleet import UNDER_WAY, Fleet, Member
+from respira_tui.playbook.format.models import Playbook
+from respira_tui.playbook.format.pointers import get_object
+from respira_tui.playbook.format.typed_secrets import input_schema
 from respira_tui.site.api import Args
 from respira_tui.ui.dialogs import Option, choose, confirm, pick, prompt
 from respira_tui.ui.forms.dialog import fill_in

@@ -6,13 +6,10 @@ from typing import Any
 
 from respira_tui.errors import RespiraError
 from respira_tui.formats import count
-from respira_tui.playbook.models import Definition, Playbook
-from respira_tui.playbook.pointers import get_object, get_text
-from respira_tui.playbook.typed_secrets import input_schema
-from respira_tui.runs import export, groups
-from respira_tui.runs.drift import Survey
-from respira_tui.runs.fleet import GOOD, Fleet, Job, Member
-from respira_tui.runs.jobs import (
+from respira_tui.jobs import groups
+from respira_tui.jobs.drift import Survey
+from respira_tui.jobs.fleet import GOOD, Fleet, Job, Member
+from respira_tui.jobs.group_jobs import (
     NO_SESSION,
     BatchJob,
     Inputs,
@@ -22,7 +19,11 @@ from respira_tui.runs.jobs import (
     RunJob,
     batch_bookmark,
 )
-from respira_tui.runs.reading import Source
+from respira_tui.playbook.format.models import Definition, Playbook
+from respira_tui.playbook.format.pointers import get_object, get_text
+from respira_tui.playbook.format.typed_secrets import input_schema
+from respira_tui.sheets import export
+from respira_tui.sheets.options import Source
 from respira_tui.site import api
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.batch.questions import ask_for_export, ask_for_options, ask_for_rows, ask_to_resume

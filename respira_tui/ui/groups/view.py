@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from textual.content import Content
 
-from respira_tui.playbook.typed_secrets import masked
-from respira_tui.runs.fleet import MARKS, UNDER_WAY, Fleet, Member
+from respira_tui.jobs.fleet import MARKS, UNDER_WAY, Fleet, Member
+from respira_tui.playbook.format.typed_secrets import masked
 from respira_tui.site.models import Failure
-from respira_tui.site.saved import SavedSite
+from respira_tui.site.saved.sites import SavedSite
 from respira_tui.ui.sessions.wording import change_details, change_row, failure_details, value_details
 from respira_tui.ui.text import MUTED, block, line
 from respira_tui.ui.widgets.details import BLANK, Entry

@@ -10,11 +10,11 @@ from textual.content import Content
 
 from respira_tui.errors import RespiraError
 from respira_tui.formats import count
-from respira_tui.playbook.edits import free_name
-from respira_tui.playbook.marking import Mark, mark_fault, words_pattern
-from respira_tui.playbook.models import Definition
-from respira_tui.playbook.original import Original
-from respira_tui.runs.originals import page_original, session_original
+from respira_tui.jobs.originals import page_original, session_original
+from respira_tui.playbook.editing.edits import free_name
+from respira_tui.playbook.format.models import Definition
+from respira_tui.playbook.making.marking import Mark, mark_fault, words_pattern
+from respira_tui.playbook.making.original import Original
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.dialogs import confirm, prompt
 from respira_tui.ui.editor import EditorScreen

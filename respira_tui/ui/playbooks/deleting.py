@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from respira_tui.playbook.models import PlaybookSummary
+from respira_tui.playbook.format.models import PlaybookSummary
 from respira_tui.ui.dialogs import confirm
 from respira_tui.ui.screen import BaseScreen
 

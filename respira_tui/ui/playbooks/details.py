@@ -10,13 +10,13 @@ from textual.content import Content
 
 from respira_tui import formats
 from respira_tui.errors import RespiraError
-from respira_tui.playbook.pointers import get_list, get_object, get_text
+from respira_tui.playbook.format.pointers import get_list, get_object, get_text
 from respira_tui.ui.tasks import latest_task, task
 from respira_tui.ui.text import MUTED, block, line, value_text
 from respira_tui.ui.widgets.details import BLANK, Clipped, Details, Entry
 
 if TYPE_CHECKING:
-    from respira_tui.playbook.models import Definition, Playbook, PlaybookSummary
+    from respira_tui.playbook.format.models import Definition, Playbook, PlaybookSummary
     from respira_tui.ui.app import RespiraApp
     from respira_tui.ui.link import SiteLink
     from respira_tui.ui.playbooks.library import Library
@@ -77,7 +77,7 @@ class PlaybookDetails(Details):
 def _definition_details(definition: Definition, link: SiteLink, *, roomy: bool) -> Iterator[Entry]:
     """`roomy` adds the first arguments of each step, if the steps are few."""
     # Late, since it loads pydantic, which the first frame does not wait for.
-    from respira_tui.playbook.typed_secrets import masked
+    from respira_tui.playbook.format.typed_secrets import masked
 
     if about := get_text(definition, "description"):
         yield from (block(about[:2000]), BLANK)

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 from respira_tui.starters import starters
 
 if TYPE_CHECKING:
-    from respira_tui.playbook.drafts import Drafts
-    from respira_tui.playbook.models import Definition, Playbook, PlaybookSummary
+    from respira_tui.playbook.editing.drafts import Drafts
+    from respira_tui.playbook.format.models import Definition, Playbook, PlaybookSummary
     from respira_tui.ui.screen import BaseScreen
 
 
@@ -43,6 +43,6 @@ class Library:
         return list(starters().values())
 
     def drafts(self) -> Drafts:
-        from respira_tui.playbook.drafts import Drafts
+        from respira_tui.playbook.editing.drafts import Drafts
 
         return Drafts(self.screen.link.site.info.url)

@@ -12,8 +12,8 @@ from respira_tui.errors import RespiraError
 from respira_tui.ui.playbooks.library import Library
 
 if TYPE_CHECKING:
-    from respira_tui.playbook.drafts import Draft
-    from respira_tui.playbook.models import Definition, Playbook, PlaybookSummary
+    from respira_tui.playbook.editing.drafts import Draft
+    from respira_tui.playbook.format.models import Definition, Playbook, PlaybookSummary
 
 
 async def run(library: Library, summary: PlaybookSummary, *, preview: bool) -> None:
@@ -98,7 +98,7 @@ async def export(library: Library, summary: PlaybookSummary) -> None:
 
 
 async def copy(library: Library, summary: PlaybookSummary) -> None:
-    from respira_tui.playbook.files import format_playbook
+    from respira_tui.playbook.format.files import format_playbook
 
     playbook = await library.fetch(summary.id)
     library.screen.app.copy(format_playbook(playbook.definition), f"{playbook.id} as JSON")
@@ -154,6 +154,6 @@ async def discard(library: Library, draft: Draft) -> None:
 
 
 def _as_copy(library: Library, definition: Definition) -> Definition:
-    from respira_tui.playbook.edits import copy_of
+    from respira_tui.playbook.editing.edits import copy_of
 
     return copy_of(definition, [playbook.id for playbook in library.summaries])

@@ -9,15 +9,15 @@ from textual.binding import Binding
 from textual.content import Content
 
 from respira_tui import formats
-from respira_tui.playbook.pointers import get_list, get_text
+from respira_tui.playbook.format.pointers import get_list, get_text
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.text import MUTED, block, line
 from respira_tui.ui.widgets.controls import TextBox
 from respira_tui.ui.widgets.rows import Column, Rows
 
 if TYPE_CHECKING:
-    from respira_tui.playbook.drafts import Draft  # noqa: F401
-    from respira_tui.playbook.models import PlaybookSummary
+    from respira_tui.playbook.editing.drafts import Draft  # noqa: F401
+    from respira_tui.playbook.format.models import PlaybookSummary
 
 
 class PlaybookRows(Rows["PlaybookSummary"]):

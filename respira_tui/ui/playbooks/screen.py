@@ -13,7 +13,7 @@ from textual.containers import Vertical
 from textual.widgets import Input, Static
 
 from respira_tui.errors import ConnectError, RespiraError
-from respira_tui.playbook.matching import rank
+from respira_tui.playbook.editing.matching import rank
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.link import News
 from respira_tui.ui.playbooks import managing
@@ -25,7 +25,7 @@ from respira_tui.ui.tasks import latest_task, task
 from respira_tui.ui.widgets.rows import Rows
 
 if TYPE_CHECKING:
-    from respira_tui.playbook.models import PlaybookSummary
+    from respira_tui.playbook.format.models import PlaybookSummary
 
 _NEED_A_PLAYBOOK = {"run", "each", "preview", "edit", "duplicate", "delete", "export", "copy", "runs"}
 _NEED_TO_MANAGE = {"edit", "duplicate", "delete", "new", "from_page", "import", "starters", "add", "recover"}

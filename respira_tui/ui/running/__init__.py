@@ -4,7 +4,7 @@ from typing import Any
 
 from textual.dom import DOMNode
 
-from respira_tui.playbook.models import Definition, Playbook
+from respira_tui.playbook.format.models import Definition, Playbook
 from respira_tui.ui.running.screen import Outcome, RunScreen
 
 __all__ = ["Outcome", "open_run"]

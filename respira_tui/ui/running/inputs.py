@@ -7,9 +7,9 @@ from typing import Any, Literal, NamedTuple
 from textual.app import ComposeResult
 from textual.widgets import Button, Static
 
-from respira_tui.playbook.fields import titled
-from respira_tui.playbook.models import Definition, Problem
-from respira_tui.playbook.pointers import get_object, get_text
+from respira_tui.playbook.format.fields import titled
+from respira_tui.playbook.format.models import Definition, Problem
+from respira_tui.playbook.format.pointers import get_object, get_text
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.dialogs import Dialog
 from respira_tui.ui.forms import SchemaForm

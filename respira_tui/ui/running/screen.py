@@ -7,9 +7,9 @@ from typing import Any
 
 from respira_tui import formats
 from respira_tui.errors import ReplyLostError, RespiraError
-from respira_tui.playbook.models import Definition, Playbook, Problem, Schema
-from respira_tui.playbook.pointers import get_text
-from respira_tui.playbook.typed_secrets import input_schema, masked
+from respira_tui.playbook.format.models import Definition, Playbook, Problem, Schema
+from respira_tui.playbook.format.pointers import get_text
+from respira_tui.playbook.format.typed_secrets import input_schema, masked
 from respira_tui.site import api
 from respira_tui.site.models import Change, Failure, Progress, Run, SessionDetail
 from respira_tui.site.uploads import with_files

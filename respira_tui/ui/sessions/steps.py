@@ -7,8 +7,8 @@ from typing import Any
 from textual.content import Content
 
 from respira_tui import formats
-from respira_tui.playbook.models import Definition
-from respira_tui.playbook.pointers import get_list, get_object, get_text
+from respira_tui.playbook.format.models import Definition
+from respira_tui.playbook.format.pointers import get_list, get_object, get_text
 from respira_tui.site.models import Failure, Run, Session, Step
 from respira_tui.ui.link import SiteLink
 from respira_tui.ui.sessions.wording import audit_details, brief, failure_details, status_mark, value_details

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from respira_tui.errors import RespiraError
-from respira_tui.site.credentials import Credentials
 from respira_tui.site.doctor import Check, diagnose
-from respira_tui.site.saved import SavedSite
+from respira_tui.site.saved.credentials import Credentials
+from respira_tui.site.saved.sites import SavedSite
 from respira_tui.ui.app import RespiraApp
 from respira_tui.ui.dialogs.prompter import DialogPrompter
 from respira_tui.ui.link import in_thread

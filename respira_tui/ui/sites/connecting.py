@@ -1,8 +1,8 @@
 """What the list of sites and the connect form have in common."""
 
 from respira_tui.errors import RespiraError
-from respira_tui.site.credentials import Credentials
-from respira_tui.site.saved import SavedSite
+from respira_tui.site.saved.credentials import Credentials
+from respira_tui.site.saved.sites import SavedSite
 from respira_tui.site.targets import open_site
 from respira_tui.ui.dialogs.prompter import DialogPrompter
 from respira_tui.ui.screen import BaseScreen

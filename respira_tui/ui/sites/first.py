@@ -11,7 +11,7 @@ from respira_tui.errors import RespiraError
 if TYPE_CHECKING:
     from respira_tui.site.api import Site
     from respira_tui.site.connection import Prompter
-    from respira_tui.site.saved import SavedSite
+    from respira_tui.site.saved.sites import SavedSite
     from respira_tui.ui.link import Opener
 
 
@@ -23,7 +23,7 @@ class FirstSite:
         self.settings: SavedSite | None = None  # without a name unless it is saved
 
     def open(self, prompter: Prompter) -> Site:
-        from respira_tui.site.saved import find_site
+        from respira_tui.site.saved.sites import find_site
 
         site = self._opener(prompter)
         self.settings = settings = site.connection.settings

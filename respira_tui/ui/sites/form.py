@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from respira_tui.playbook.models import Schema
-from respira_tui.site.credentials import Credentials
-from respira_tui.site.saved import SavedSite
+from respira_tui.playbook.format.models import Schema
+from respira_tui.site.saved.credentials import Credentials
+from respira_tui.site.saved.sites import SavedSite
 
 
 def _text(title: str, description: str, **more: Any) -> Schema:

@@ -8,9 +8,9 @@ from textual.content import Content
 from textual.screen import Screen
 
 from respira_tui.errors import RespiraError
-from respira_tui.site import saved
-from respira_tui.site.aliases import aliases, from_alias
-from respira_tui.site.saved import SavedSite
+from respira_tui.site.saved import sites as saved
+from respira_tui.site.saved.aliases import aliases, from_alias
+from respira_tui.site.saved.sites import SavedSite
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.dialogs import confirm
 from respira_tui.ui.link import in_thread

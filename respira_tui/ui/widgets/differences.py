@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
-from respira_tui.playbook.differences import Difference
-from respira_tui.playbook.pointers import MISSING
+from respira_tui.playbook.editing.differences import Difference
+from respira_tui.playbook.format.pointers import MISSING
 from respira_tui.ui.text import MUTED, line, value_text
 from respira_tui.ui.widgets.diff import diff_content, shortened
 

@@ -1,0 +1,162 @@
+"""`run --each`."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any
+
+import click
+
+from respira_tui.cli.bulk_options import Wide
+from respira_tui.cli.interrupts import stop_on_interrupt
+from respira_tui.cli.invocation import Invocation
+from respira_tui.cli.render.output import accent, bad, bold, dim, good, note, plain, print_json, say, warn
+from respira_tui.cli.render.report import change_line, say_change, say_effects, say_notes
+from respira_tui.errors import RespiraError
+from respira_tui.formats import count
+from respira_tui.jobs.batch import Batch, Report
+from respira_tui.playbook.format.models import Playbook
+from respira_tui.sheets import export
+from respira_tui.site.api import Args, Site
+from respira_tui.site.models import Change
+
+_LISTED = 20
+_IN_JSON = 1000
+
+
+def run_each(
+    invocation: Invocation, site: Site, playbook: Playbook, args: Args, wide: Wide, *, preview: bool
+) -> None:
+    assert wide.each
+    source = wide.source(wide.each)
+    if wide.export:
+        export.check_target(wide.export, source.path)
+    invocation.if_interrupted = "Nothing was written."
+    batch = Batch(site, playbook, source, args)
+    if skipped := batch.rows.columns.skipped:
+        note(warn(f"! Not inputs, so left out: {', '.join(skipped)}"))
+    batch.check()
+    if not preview:
+        batch.plan(resume=wide.resume, restart=wide.restart)
+        if batch.remark:
+            note(plain(batch.remark))
+        invocation.known |= {"status": "interrupted", "session_id": batch.session_id}
+        invocation.if_interrupted = _going_on(batch, wide)
+    try:
+        with _progress(batch, shown=not invocation.json) as report, stop_on_interrupt(batch.stop):
+            (batch.preview if preview else batch.run)(report)
+    except RespiraError as error:
+        error.hint = f"{error.hint} {invocation.if_interrupted}".strip()
+        raise
+    finally:
+        if wide.export:
+            export.write_results(wide.export, lambda: export.row_entries(batch.rows))
+    if invocation.json:
+        print_json(_as_json(batch))
+    else:
+        _say_preview(batch) if preview else _say_outcome(invocation, batch, wide)
+        if wide.export:
+            note(dim(f"Wrote {wide.export}"))
+    click.get_current_context().exit(int(batch.status != "succeeded"))
+
+
+@contextmanager
+def _progress(batch: Batch, *, shown: bool) -> Iterator[Report]:
+    if not (shown and sys.stderr.isatty()):
+        yield lambda rows: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
+    failures = TextColumn("{task.description}", style="red")
+    columns = (BarColumn(), MofNCompleteColumn(), "rows", TimeRemainingColumn(compact=True), failures)
+    with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as progress:
+        done = batch.rows.total - batch.rows.counts().get("waiting", 0)
+        bar, failed = progress.add_task("", total=batch.rows.total, completed=done), 0
+
+        def report(rows: list[Any]) -> None:
+            nonlocal failed
+            failed += sum(row.status == "failed" for row in rows)
+            progress.update(bar, advance=len(rows), description=f"{failed:,} failed" if failed else "")
+
+        yield report
+
+
+def _going_on(batch: Batch, wide: Wide) -> str:
+    command = "the same command without --restart" if wide.restart else "the same command"
+    return f"Run {command} to go on with session {batch.session_id}. Rows that are done will not run again."
+
+
+def _as_json(batch: Batch) -> dict[str, Any]:
+    rows, counts = batch.rows, batch.rows.counts()
+    failures = [{"row": row.line, **row.outcome["error"]} for row in islice(rows.each("failed"), _IN_JSON)]
+    error = None
+    if batch.status != "succeeded":
+        code = "respira_rows_failed" if failures else "respira_cancelled"
+        error = RespiraError(code, batch.tally(), data={"problems": failures}).as_json()
+    done = "succeeded" if batch.session_id else "previewed"
+    result = {"rows": rows.total, **dict.fromkeys((done, "failed", "waiting"), 0), **counts}
+    ending = {
+        "status": batch.status,
+        "session_id": batch.session_id or None,
+        "result": result,
+        "error": error,
+    }
+    notes = [{"row": line, "message": text} for text, line in islice(batch.notes.items(), _IN_JSON)]
+    return ending | ({"notes": notes} if notes else {})
+
+
+def _say_notes(batch: Batch) -> None:
+    say_notes(f"{batch.rows.unit} {line}: {text}" for text, line in islice(batch.notes.items(), _LISTED))
+    if (more := len(batch.notes) - _LISTED) > 0:
+        say(dim(f"… and {count(more, 'more note')}. --json lists them."))
+
+
+def _say_failures(batch: Batch) -> None:
+    rows = batch.rows
+    for row in islice(rows.each("failed"), _LISTED):
+        error = row.outcome["error"]
+        say(f"{bad('✗')} {accent(f'{rows.unit} {row.line}')}  {dim(rows.label(row)[:60])}")
+        say(f"    {plain(error['message'])} {dim(error['hint'])}".rstrip())
+    if (more := rows.counts().get("failed", 0) - _LISTED) > 0:
+        say(dim(f"… and {more:,} more. --export lists them all."))
+
+
+def _say_preview(batch: Batch) -> None:
+    rows, total = batch.rows, 0
+    for position, row in enumerate(rows.each("previewed")):
+        changes = row.outcome["changes"]
+        total += len(changes)
+        if position < _LISTED:
+            label = rows.label(row)[:60] if changes else "no change"
+            say(f"{accent(f'○ {rows.unit} {row.line}')}  {dim(label)}")
+            for change in map(Change.model_validate, changes):
+                say(f"  {change_line(change)}") if position else say_change(change)
+        elif position == _LISTED:
+            say(dim("… and so on."))
+    _say_notes(batch)
+    _say_failures(batch)
+    ending = f"{count(total, 'change')} would be made. Nothing was written."
+    say()
+    say(f"{bold('Preview')} of {plain(batch.tally())} {ending}")
+
+
+def _say_outcome(invocation: Invocation, batch: Batch, wide: Wide) -> None:
+    _say_notes(batch)
+    _say_failures(batch)
+    mark = good("✓") if batch.status == "succeeded" else warn("■") if batch.was_stopped else bad("✗")
+    say(f"{mark} {bold(batch.tally())}  {dim(f'session {batch.session_id}')}")
+    counts = batch.rows.counts()
+    session = (
+        (batch.latest or batch.site.session(batch.session_id, limit=0)) if "succeeded" in counts else None
+    )
+    if session:
+        say_effects(session.effects)
+    if batch.status != "succeeded":
+        note()
+        note(plain("A row that failed undid only itself. " * ("failed" in counts) + _going_on(batch, wide)))
+    if session and not session.change_count:
+        note(dim("It changed nothing."))
+    elif session:
+        note(f"{dim('Undo it with')} {accent(invocation.command('restore', batch.session_id))}")

@@ -1,0 +1,82 @@
+"""`run`."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from respira_tui.cli.arguments import argument_options, read_arguments, send_files
+from respira_tui.cli.bulk_options import canary_options, group_option, row_options, wide_options
+from respira_tui.cli.completers import playbook_ids
+from respira_tui.cli.invocation import Command, Invocation
+from respira_tui.cli.outcome import carry_out, finish_preview, finish_run
+from respira_tui.cli.render.output import say
+from respira_tui.cli.render.report import change_line, step_line
+from respira_tui.errors import RespiraError
+
+if TYPE_CHECKING:
+    from respira_tui.site.models import Progress
+
+
+@click.command(cls=Command)
+@click.argument("playbook_id", metavar="ID", shell_complete=playbook_ids)
+@argument_options
+@click.option("--preview", is_flag=True, help="Show what would change, and write nothing.")
+@row_options
+@group_option
+@canary_options
+@click.pass_obj
+def run(
+    invocation: Invocation, playbook_id: str, pairs: Sequence[str], json_args: str | None, preview: bool
+) -> None:
+    """Run a playbook, as one session that `restore` takes back.
+
+    If a step fails, or you press Ctrl+C, the steps before it are undone. With --each, only that row is.
+    """
+    args = read_arguments(pairs, json_args)
+    wide = wide_options()
+    if wide.group:
+        from respira_tui.cli.group_jobs import run_on_group
+
+        run_on_group(invocation, playbook_id, args, wide, preview=preview)
+        return
+    if wide.each:
+        site = invocation.connect()
+        playbook = site.playbook(playbook_id)
+
+        from respira_tui.cli.batch import run_each
+
+        run_each(invocation, site, playbook, args, wide, preview=preview)
+        return
+    args = send_files(
+        invocation, args, lambda site: site.playbook(playbook_id).definition["input_schema"], preview=preview
+    )
+    try:
+        _run_one(invocation, playbook_id, args, preview=preview)
+    except RespiraError as error:
+        if error.code == "respira_invalid_input" and not error.hint:
+            error.hint = (
+                f"Give inputs as --arg NAME=VALUE. `{invocation.command('show', playbook_id)}` lists them."
+            )
+        raise
+
+
+def _run_one(invocation: Invocation, playbook_id: str, args: dict[str, Any], *, preview: bool) -> None:
+    if preview:
+        finish_preview(invocation, invocation.connect().preview(playbook_id, args))
+        return
+    live = sys.stdout.isatty() and not invocation.json
+    watch = _say_progress if live else None
+    outcome = carry_out(
+        invocation, lambda site, new: site.run(playbook_id, args, run_id=new, on_progress=watch)
+    )
+    finish_run(invocation, outcome, steps_shown=live)
+
+
+def _say_progress(progress: Progress) -> None:
+    say(step_line(progress.step))
+    for change in progress.changes:
+        say(f"    {change_line(change)}")

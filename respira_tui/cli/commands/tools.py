@@ -1,0 +1,97 @@
+"""`tools` and `call`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from respira_tui.cli.arguments import argument_options, read_arguments, send_files
+from respira_tui.cli.completers import note_listed, tool_names
+from respira_tui.cli.invocation import Command, Invocation
+from respira_tui.cli.outcome import carry_out, finish_preview, finish_run
+from respira_tui.cli.render.output import Cell, accent, bold, dim, paragraph, say, table, warn
+from respira_tui.cli.render.report import say_fields
+from respira_tui.errors import RespiraError
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from respira_tui.playbook.format.models import Catalogue, Tool
+
+
+@click.command(cls=Command)
+@click.argument("name", metavar="[TOOL]", required=False, shell_complete=tool_names)
+@click.pass_obj
+def tools(invocation: Invocation, name: str | None) -> None:
+    """List the tools that steps can use, or show one's arguments and result."""
+    site = invocation.connect()
+    catalogue = site.catalogue
+    note_listed("tools", site.connection.address, (tool.name for tool in catalogue.tools))
+    if name is None:
+        invocation.show(catalogue.tools, lambda: _say_catalogue(catalogue))
+    else:
+        tool = _find(catalogue, name)
+        invocation.show(tool, lambda: _say_tool(tool))
+
+
+@click.command(cls=Command)
+@click.argument("tool", shell_complete=tool_names)
+@argument_options
+@click.option("--preview", is_flag=True, help="Show what would change, and write nothing.")
+@click.option("--session", metavar="ID", help="Begin this session, or add to it, to restore calls as one.")
+@click.pass_obj
+def call(
+    invocation: Invocation,
+    tool: str,
+    pairs: Sequence[str],
+    json_args: str | None,
+    preview: bool,
+    session: str | None,
+) -> None:
+    """Call one tool directly. A write is a session, like a run."""
+    args = read_arguments(pairs, json_args)
+    args = send_files(invocation, args, lambda site: _find(site.catalogue, tool).args, preview=preview)
+    if preview:
+        finish_preview(invocation, invocation.connect().preview_call(tool, args))
+        return
+    if session is None:
+        outcome = carry_out(invocation, lambda site, new: site.call(tool, args, run_id=new))
+    else:
+        # Not cancelled by Ctrl+C, which could take back the session's earlier calls too.
+        invocation.if_interrupted = f"See how it ended with `{invocation.command('sessions', session)}`."
+        outcome = invocation.connect().call(tool, args, session_id=session)
+    finish_run(invocation, outcome, steps_shown=not any(step.notes for step in outcome.steps))
+
+
+def _find(catalogue: Catalogue, name: str) -> Tool:
+    from difflib import get_close_matches
+
+    known = {tool.name: tool for tool in catalogue.tools}
+    if tool := known.get(name) or known.get(f"respira_{name}"):
+        return tool
+    for refused in catalogue.refused:
+        if refused.name == name:
+            raise RespiraError("respira_tool_refused", f"{name} cannot be a step.", hint=refused.reason)
+    hint = "".join(f"Did you mean {near}?" for near in get_close_matches(name, known, 1))
+    raise RespiraError("respira_tool_not_found", f"The site has no tool {name}.", hint=hint)
+
+
+def _say_catalogue(catalogue: Catalogue) -> None:
+    rows: list[list[Cell]] = []
+    for group in dict.fromkeys(tool.group for tool in catalogue.tools):
+        rows.append(["", "", ""])
+        rows.append([(group, bold), "", ""])
+        for tool in catalogue.tools:
+            if tool.group == group:
+                kind = ("writes", warn) if tool.writes else ("reads", dim)
+                rows.append([(f"  {tool.name}", accent), kind, tool.description])
+    table(rows[1:], shrink=2)
+
+
+def _say_tool(tool: Tool) -> None:
+    about = f"{'writes' if tool.writes else 'only reads'} · needs {tool.capability}"
+    say(f"{bold(tool.label)}  {accent(tool.name)}  {dim(about)}")
+    say(paragraph(tool.description))
+    say_fields("Arguments", tool.args)
+    say_fields("Result", {**tool.result, "required": []})

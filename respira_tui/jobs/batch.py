@@ -1,0 +1,232 @@
+"""One playbook run for each row of a file, as one session."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from respira_tui.errors import RespiraError
+from respira_tui.formats import count
+from respira_tui.jobs import resume as resuming
+from respira_tui.jobs.resume import Bookmark, UnclearResumeError
+from respira_tui.playbook.format.models import Playbook
+from respira_tui.playbook.format.pointers import get_list, get_object
+from respira_tui.playbook.format.typed_secrets import input_schema
+from respira_tui.sheets.chunks import MOST_ROWS, Parcel, room_for, send_in_chunks
+from respira_tui.sheets.options import Source, bad_file
+from respira_tui.sheets.row_files import RowFiles
+from respira_tui.sheets.rows import Row, Rows
+from respira_tui.sheets.validation import check_rows
+from respira_tui.site import api
+from respira_tui.site.api import Args, Site
+from respira_tui.site.models import Preview, RowsRun, Run, SessionDetail
+
+Report = Callable[[list[Row]], None]
+
+_FIRST_PREVIEWS = 10
+# The first request is cut short, so that progress shows soon however slow the rows are.
+_FIRST_ROWS, _FIRST_MS = 100, 500
+_FEW_ROWS = 5  # where rows have files, which are all sent before their chunk
+_MOST_CRASHES = 5  # in one chunk; more than that is the site's fault, not a row's
+
+
+class Batch:
+    """Make it, `check`, then `preview`, or `plan` and `run`. Another thread may call `stop`."""
+
+    def __init__(
+        self, site: Site, playbook: Playbook, source: Source, common: Args, usual: Args | None = None
+    ) -> None:
+        """`common` holds values for all rows. So does `usual`, but there a column may take their place."""
+        self.site = site
+        self.playbook = playbook
+        self.schema = input_schema(playbook)
+        self.rows = Rows(source, self.schema, common, usual)
+        self.session_id = ""
+        self.remark = ""  # what `plan` found of an earlier batch
+        self.notes: dict[str, int] = {}  # what the steps had to tell, each with the line of its first row
+        self.was_stopped = False
+        self.is_resumed = False
+        self.latest: RowsRun | None = None  # the site's last answer to `run`
+        self._files = RowFiles(site, self.schema, source, self.rows.common)
+        self._most_rows = _FEW_ROWS if self._files.inputs else MOST_ROWS
+        self._bookmark: Bookmark | None = None
+        self._stopping = threading.Event()
+        self._resting = threading.Event()
+        self._resting.set()
+
+    def missing_inputs(self) -> list[str]:
+        """Those that are needed, and have neither a column nor a value."""
+        given = self.rows.columns.headings.keys() | self.rows.common.keys()
+        needed = (name for name in get_list(self.schema, "required") if name not in given)
+        return [name for name in needed if "default" not in get_object(self.schema, "properties", name)]
+
+    def check(self) -> None:
+        """Raises `respira_invalid_rows`, with a problem for each cell at fault."""
+        if missing := self.missing_inputs():
+            hint = (
+                f'Add it, say --column "HEADING={missing[0]}", or give all rows one with --arg {missing[0]}=…'
+            )
+            raise bad_file(self.rows.source, f"there is no column for {', '.join(missing)}.", hint)
+        check_rows(self.site, self.playbook.id, self.rows, self._files)
+
+    def preview(self, report: Report) -> None:
+        """Each row against the site as it is now, so a row does not see what the rows above it would make."""
+        self.rows.reset()
+        self.notes = {}
+        self._stopping.clear()
+        self.session_id, self.was_stopped = "", False
+
+        def send(chunk: Sequence[Parcel[Row]]) -> list[Preview]:
+            return self.site.preview_rows(self.playbook.id, [parcel.args for parcel in chunk])
+
+        for previews in send_in_chunks(self._parcels(preview=True), send, first=_FIRST_PREVIEWS):
+            report(
+                [
+                    self._mark(
+                        row,
+                        "failed" if preview.error else "previewed",
+                        preview.model_dump(mode="json", include={"result", "error", "changes", "notes"}),
+                        preview.values.get("input"),
+                    )
+                    for row, preview in previews
+                ]
+            )
+            if self._stopping.is_set():
+                self.was_stopped = True
+                return
+
+    def plan(self, *, resume: str = "", restart: bool = False) -> None:
+        """Choose the session: this file's unfinished one, the one to `resume`, or a new one."""
+        info = self.site.info
+        place = [info.url, info.user.login, self.playbook.id]
+        self._bookmark = bookmark = Bookmark(place, self.rows.source, self.rows.fingerprint())
+        self.rows.reset()
+        self.notes = {}
+        self._stopping.clear()
+        self.session_id, self.remark, self.is_resumed = api.new_id(), "", False
+        if restart or not (earlier := resume or bookmark.session_id):
+            return
+        session = resuming.find_session(self.site, earlier)
+        if session is None and not (resume or bookmark.has_begun):
+            # Its first request may still be on the way. Once cancelled, it cannot begin.
+            self.site.cancel(earlier)
+            if (session := resuming.find_session(self.site, earlier)) is None:
+                return
+        if session is None:
+            message = f"The site has no session {earlier}, so it is unknown which rows have run."
+            raise UnclearResumeError(earlier, message, can_resume=False)
+        if resuming.is_restored(session):
+            self.remark = f"Session {session.id} of this file was restored, so every row runs."
+        else:
+            self._continue(session, insist=bool(resume))
+
+    def join(self, session_id: str, *, insist: bool) -> None:
+        """In place of `plan`: use a session id that several sites share, whether or not it has begun here."""
+        self.session_id = session_id
+        if session := resuming.find_session(self.site, session_id):
+            if resuming.is_restored(session):
+                raise UnclearResumeError(
+                    session_id, f"The session {session_id} was restored.", can_resume=False
+                )
+            self._continue(session, insist=insist)
+
+    def run(self, report: Report) -> None:
+        """Run the rows that are waiting. Afterwards `rows` has each one's outcome."""
+        self.was_stopped = self._stopping.is_set()
+        if self.was_stopped:
+            return
+        bookmark = self._bookmark
+        if bookmark:
+            bookmark.save(
+                self.session_id, has_begun=bookmark.has_begun and bookmark.session_id == self.session_id
+            )
+        self.latest = None
+        self._resting.clear()
+        try:
+            parcels = self._parcels(preview=False)
+            limits = {"first": _FIRST_ROWS, "most": self._most_rows, "room": room_for(self.site)}
+            for runs in send_in_chunks(parcels, self._run_chunk, **limits):
+                ended = [self._record(row, run) for row, run in runs if run.status != "cancelled"]
+                if bookmark and ended and not bookmark.has_begun:
+                    bookmark.save(self.session_id, has_begun=True)
+                report(ended)
+                if len(ended) < len(runs) or self._stopping.is_set():
+                    self.was_stopped = "waiting" in self.rows.counts()
+                    break
+        finally:
+            self._resting.set()
+        if bookmark and self.status == "succeeded":
+            bookmark.drop()
+
+    def stop_soon(self) -> None:
+        """After the rows that have been sent."""
+        self._stopping.set()
+
+    def stop(self) -> None:
+        """The row in hand is undone, and those before it stay. Blocks until the batch has stopped."""
+        self.stop_soon()
+        while not self._resting.is_set():
+            # Asked again and again, since each request clears the session's flag as it starts.
+            with suppress(RespiraError):
+                self.site.cancel(self.session_id)
+            self._resting.wait(0.3)
+
+    @property
+    def status(self) -> str:
+        counts = self.rows.counts()
+        if counts.get("waiting"):
+            return "cancelled" if self.was_stopped else "interrupted"
+        return "succeeded" if "failed" not in counts else "mixed" if len(counts) > 1 else "failed"
+
+    def tally(self) -> str:
+        counts = self.rows.counts()
+        words = {"succeeded": "done", "previewed": "would run", "failed": "failed", "waiting": "not run"}
+        if not self.session_id:
+            words |= {"failed": "would fail", "waiting": "not previewed"}
+        parts = ", ".join(f"{counts[status]:,} {word}" for status, word in words.items() if status in counts)
+        return f"{count(self.rows.total, 'row')}: {parts}."
+
+    def _mark(self, row: Row, status: str, outcome: dict[str, Any], inputs: Any) -> Row:
+        for note in outcome["notes"]:
+            self.notes.setdefault(note, row.line)
+        return self.rows.mark(row, status, outcome, inputs=inputs)
+
+    def _continue(self, session: SessionDetail, *, insist: bool) -> None:
+        if (session.kind, session.playbook) != ("batch", self.playbook.id):
+            message = f"The session {session.id} is not a batch of {self.playbook.id}."
+            raise UnclearResumeError(session.id, message, can_resume=False)
+        resuming.catch_up(self.site, session, self.rows, insist=insist)
+        self.session_id, self.is_resumed = session.id, True
+        done = self.rows.counts().get("succeeded", 0)
+        self.remark = f"Going on with session {session.id}, which has run {done:,} of these rows."
+
+    def _parcels(self, *, preview: bool) -> Iterator[Parcel[Row]]:
+        for row in self.rows.each("waiting"):
+            args = row.args
+            for name in self._files.inputs:
+                self._files.attach(name, args, preview=preview)
+            yield Parcel(row, args, len(row.args_json.encode()))
+
+    def _run_chunk(self, chunk: Sequence[Parcel[Row]]) -> list[Run]:
+        rows = {resuming.run_id(self.session_id, parcel.row): parcel.args for parcel in chunk}
+        crashes = 0
+        while True:
+            try:
+                self.latest = self.site.run_rows(
+                    self.playbook.id,
+                    self.session_id,
+                    rows,
+                    version=self.playbook.version,
+                    ms=None if self.latest else _FIRST_MS,
+                )
+                return self.latest.runs
+            except RespiraError as error:
+                # Sent again, the row that crashed PHP is undone and answers as failed.
+                crashes += 1
+                if error.code != "respira_php_died" or crashes > _MOST_CRASHES:
+                    raise
+
+    def _record(self, row: Row, run: Run) -> Row:
+        status = "succeeded" if run.status == "succeeded" else "failed"
+        error = run.error and run.error.model_dump()
+        return self._mark(row, status, {"result": run.result, "error": error, "notes": run.notes}, run.inputs)

@@ -1,0 +1,262 @@
+"""What a fleet can do on each of its sites. A run has the same session id on all of them."""
+
+import threading
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from respira_tui.errors import RespiraError
+from respira_tui.formats import count, duration
+from respira_tui.jobs import groups
+from respira_tui.jobs import push as pushing
+from respira_tui.jobs import resume as resuming
+from respira_tui.jobs.batch import Batch
+from respira_tui.jobs.fleet import Member, Write
+from respira_tui.playbook.format.models import Definition, Playbook, Problem, Schema
+from respira_tui.playbook.format.pointers import get_text
+from respira_tui.playbook.format.typed_secrets import input_schema
+from respira_tui.sheets.options import Source
+from respira_tui.site.api import Args, Site, new_id
+from respira_tui.site.uploads import with_files
+
+# A shorter start of an id could name different sessions on different sites.
+SHORTEST_ID = 8
+NO_SESSION = "has no such session"
+_FAILED_ROWS_KEPT = 20
+
+
+@dataclass
+class Inputs:
+    """A site's values, weakest first: those saved with it, `common`, and its row in `per_site`."""
+
+    common: Args = field(default_factory=dict)
+    per_site: Source | None = None
+    names: Sequence[str] = ()  # all the sites that `per_site` must cover
+
+    def __post_init__(self) -> None:
+        self._read: dict[str, dict[str, Args]] = {}
+        self._reading = threading.Lock()
+
+    def of(self, member: Member, playbook: Playbook) -> Args:
+        return groups.own_values(member.saved, input_schema(playbook)) | self.given(member, playbook)
+
+    def given(self, member: Member, playbook: Playbook) -> Args:
+        if not self.per_site:
+            return self.common
+        with self._reading:
+            # The file is read again only for a site whose playbook has other inputs.
+            if (inputs := repr(input_schema(playbook))) not in self._read:
+                self._read[inputs] = groups.read_site_values(
+                    self.per_site, input_schema(playbook), list(self.names)
+                )
+        return self.common | self._read[inputs][member.name]
+
+
+@dataclass
+class PreviewJob:
+    playbook_id: str
+    inputs: Inputs
+
+    def __call__(self, site: Site, member: Member) -> None:
+        playbook = site.playbook(self.playbook_id)
+        args = with_files(site, input_schema(playbook), self.inputs.of(member, playbook), preview=True)
+        preview = site.preview(playbook.id, args)
+        if preview.error:
+            raise RespiraError(**preview.error.model_dump())
+        member.changes = preview.changes
+        summary = f"would make {count(len(preview.changes), 'change')}{_noted(preview.notes)}"
+        member.end("succeeded", summary, preview.result)
+
+
+@dataclass
+class RunJob:
+    playbook_id: str
+    inputs: Inputs
+    session_id: str
+    resume: bool = False  # leave out the sites on which this session has succeeded
+
+    def __call__(self, site: Site, member: Member) -> Write | None:
+        playbook = site.playbook(self.playbook_id)
+        args = self.inputs.of(member, playbook)
+        if self.resume and self._has_run(site, member):
+            return None
+        unsent = with_files(site, input_schema(playbook), args, preview=True)
+        _refuse(site.check_rows(playbook.id, [unsent]), "respira_invalid_input")
+        member.interrupt = partial(site.cancel, self.session_id)
+        return lambda: self._run(site, member, input_schema(playbook), args)
+
+    def _has_run(self, site: Site, member: Member) -> bool:
+        if (session := resuming.find_session(site, self.session_id)) is None:
+            return False
+        member.session_id = session.id
+        if session.playbook != self.playbook_id:
+            raise RespiraError("respira_wrong_session", f"{session.id} is not a run of {self.playbook_id}.")
+        last = site.session(session.id, offset=max(session.run_count - 1, 0), limit=1).runs[-1:]
+        if last and last[0].status == "succeeded":
+            member.end(
+                "unchanged", "ran earlier" + ", and was restored" * bool(session.restored_by), last[0].result
+            )
+            return True
+        if session.restorable_count:
+            hint = f"Restore the session {session.id} on this site first."
+            raise RespiraError(
+                "respira_run_interrupted", "An earlier attempt left changes behind.", hint=hint
+            )
+        return False
+
+    def _run(self, site: Site, member: Member, schema: Schema, args: Args) -> None:
+        args = with_files(site, schema, args)
+        member.session_id = self.session_id
+        run_id = new_id() if self.resume else self.session_id
+        run = site.run(self.playbook_id, args, run_id=run_id, session_id=self.session_id, masked=True)
+        member.session_id = run.session_id
+        if run.error:
+            raise RespiraError(**run.error.model_dump())
+        lasting = sum(effect.count for effect in run.effects)
+        remark = f"; {lasting:,} cannot be undone" if lasting else ""
+        summary = f"ran in {duration(run.ms)}{remark}{_noted(run.notes)}"
+        member.end("succeeded", summary, run.result)
+
+
+@dataclass
+class BatchJob:
+    playbook_id: str
+    inputs: Inputs
+    source: Source
+    session_id: str  # empty for a preview
+    bookmark: resuming.Bookmark | None = None
+    insist: bool = False
+
+    def __call__(self, site: Site, member: Member) -> Write | None:
+        playbook = site.playbook(self.playbook_id)
+        usual = groups.own_values(member.saved, input_schema(playbook))
+        batch = Batch(site, playbook, self.source, self.inputs.given(member, playbook), usual)
+        batch.check()
+        if not self.session_id:
+            batch.preview(lambda rows: None)
+            self._end(batch, member, "would run")
+            return None
+        batch.join(self.session_id, insist=self.insist)
+        if "waiting" not in batch.rows.counts() and batch.status == "succeeded":
+            member.session_id = self.session_id
+            member.end("unchanged", "ran earlier", batch.rows.counts())
+            return None
+        member.interrupt = batch.stop
+        return partial(self._run, batch, member)
+
+    def _run(self, batch: Batch, member: Member) -> None:
+        def report(_: object) -> None:
+            waiting = batch.rows.counts().get("waiting", 0)
+            member.summary = f"{batch.rows.total - waiting:,} of {count(batch.rows.total, 'row')}"
+
+        if self.bookmark:
+            self.bookmark.save(self.session_id, has_begun=True)
+        member.session_id = self.session_id
+        batch.run(report)
+        self._end(batch, member, "ran")
+
+    def _end(self, batch: Batch, member: Member, verb: str) -> None:
+        rows, counts = batch.rows, batch.rows.counts()
+        if batch.status == "succeeded":
+            member.end("succeeded", f"{verb} {count(rows.total, 'row')}{_noted(list(batch.notes))}", counts)
+            return
+        failed = zip(range(_FAILED_ROWS_KEPT), rows.each("failed"), strict=False)
+        problems = [{"row": row.line, "column": "", **row.outcome["error"]} for _, row in failed]
+        tally = ", ".join(f"{number:,} {status}" for status, number in counts.items())
+        data = {"problems": problems, "unit": rows.unit}
+        raise RespiraError("respira_rows_failed", f"Of {count(rows.total, 'row')}: {tally}.", data=data)
+
+
+@dataclass
+class PushJob:
+    definitions: Sequence[Definition]
+    force: bool = False
+
+    def __call__(self, site: Site, member: Member) -> Write | None:
+        show = f"respira-tui show {{}} --site {member.name}".format
+        push = pushing.Push(site, self.definitions, force=self.force, show=show)
+        _raise_first(push.effects)
+        for definition, analysis in zip(push.due, pushing.check(site, push.due), strict=True):
+            _refuse(analysis.problems, "respira_invalid_playbook", f"{get_text(definition, 'id')}: ")
+
+        def write() -> None:
+            _raise_first(outcomes := list(push.carry_out()))
+            effects = {one[1].id: one[0] for one in outcomes if not isinstance(one, RespiraError)}
+            tally = ", ".join(f"{number} {effect}" for effect, number in Counter(effects.values()).items())
+            if push.due:
+                member.end("succeeded", tally, effects)
+            else:
+                member.end("unchanged", "up to date", effects)
+
+        if push.due:
+            return write
+        write()
+        return None
+
+
+@dataclass
+class RestoreJob:
+    session_id: str
+    force: bool = False
+    skip_conflicts: bool = False
+    dry_run: bool = False
+
+    def __post_init__(self) -> None:
+        if len(self.session_id) < SHORTEST_ID:
+            message = f"For a group, give at least {SHORTEST_ID} characters of the session's id."
+            raise RespiraError("respira_session_ambiguous", message)
+
+    def __call__(self, site: Site, member: Member) -> Write | None:
+        try:
+            is_ready = self._restore(site, member, dry_run=True)
+        except RespiraError as error:
+            if error.code != "respira_session_not_found":
+                raise
+            member.end("unchanged", NO_SESSION)
+            return None
+        return partial(self._restore, site, member, dry_run=False) if is_ready else None
+
+    def _restore(self, site: Site, member: Member, *, dry_run: bool) -> bool:
+        """Whether a real restore should follow."""
+        outcome = site.restore(
+            self.session_id, force=self.force, skip_conflicts=self.skip_conflicts, dry_run=dry_run
+        )
+        result, objects = outcome.model_dump(mode="json"), count(outcome.count, "object")
+        labels = ", ".join(dict.fromkeys(conflict.label for conflict in outcome.conflicts))
+        later = f"; later work on {labels} is {'overwritten' if self.force else 'kept'}" if labels else ""
+        later += _noted(outcome.notes)
+        if outcome.status == "conflict":
+            member.end("conflict", f"Later work is in the way: {labels}", result)
+        elif outcome.status == "nothing":
+            member.end("unchanged", f"nothing left to restore{later}", result)
+        elif outcome.status == "restored":
+            member.session_id = outcome.session_id
+            member.end("succeeded", f"restored {objects}{later}", result)
+        elif self.dry_run:
+            member.end("succeeded", f"would restore {objects}{later}", result)
+        return outcome.status == "ready" and not self.dry_run
+
+
+def batch_bookmark(group: str, playbook_id: str, source: Source) -> resuming.Bookmark:
+    """It stays until the file has run on every site, so that those that are done are not done again."""
+    return resuming.Bookmark(["group", group, playbook_id], source)
+
+
+def _raise_first(outcomes: Sequence[object]) -> None:
+    for outcome in outcomes:
+        if isinstance(outcome, RespiraError):
+            raise outcome
+
+
+def _refuse(problems: Sequence[Problem], code: str, prefix: str = "") -> None:
+    if problems:
+        more = f" ({len(problems) - 1} more)" if problems[1:] else ""
+        data = {"problems": [problem.model_dump(mode="json") for problem in problems]}
+        raise RespiraError(code, f"{prefix}{problems[0].message}{more}", hint=problems[0].hint, data=data)
+
+
+def _noted(notes: list[str]) -> str:
+    """The end of a site's one-line summary."""
+    more = f" (and {count(len(notes) - 1, 'more note')})" if len(notes) > 1 else ""
+    return f". {notes[0]}{more}" if notes else ""

@@ -1,0 +1,91 @@
+"""Saving playbooks on a site without overwriting a version that nobody here has seen."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, TypeVar
+
+from respira_tui.errors import RespiraError
+from respira_tui.formats import relative
+from respira_tui.playbook.format.pointers import get_text
+from respira_tui.sheets.chunks import Parcel, send_in_chunks
+from respira_tui.site.api import Args, Site
+from respira_tui.site.seen import fingerprint, last_seen, remember
+
+if TYPE_CHECKING:
+    from respira_tui.playbook.format.models import Analysis, Definition, Playbook
+
+    Outcome = tuple[str, Playbook] | RespiraError
+
+T = TypeVar("T")
+
+
+class Push:
+    """What saving some definitions would do to each, and then doing it."""
+
+    def __init__(
+        self, site: Site, definitions: Sequence[Definition], *, force: bool, show: Callable[[str], str]
+    ) -> None:
+        """`show` gives the command that reads the site's version of a playbook."""
+        self._site, self._definitions, self._force, self._show = site, definitions, force, show
+        ids = [get_text(definition, "id") for definition in definitions]
+        self._current = {playbook.id: playbook for playbook in site.full_playbooks(ids)}
+        self._seen = last_seen(site)
+        self.effects = [self._effect(definition) for definition in definitions]
+
+    @property
+    def due(self) -> list[Definition]:
+        pairs = zip(self._definitions, self.effects, strict=True)
+        return [definition for definition, effect in pairs if effect in ("created", "updated")]
+
+    def carry_out(self) -> Iterator[Outcome]:
+        """One refusal does not hold up the others."""
+        saved = _in_chunks([self._save(definition) for definition in self.due], self._site.save_all)
+        held: list[Playbook] = []
+        try:
+            for definition, effect in zip(self._definitions, self.effects, strict=True):
+                if isinstance(effect, RespiraError):
+                    yield effect
+                    continue
+                outcome = self._current[definition["id"]] if effect == "unchanged" else next(saved)
+                if isinstance(outcome, RespiraError):
+                    yield outcome
+                else:
+                    held.append(outcome)
+                    yield effect, outcome
+        finally:
+            remember(self._site, *held)
+
+    def _effect(self, definition: Definition) -> str | RespiraError:
+        """`created`, `updated` or `unchanged`."""
+        if (current := self._current.get(get_text(definition, "id"))) is None:
+            return "created"
+        theirs, seen = fingerprint(current.definition), self._seen.get(current.id)
+        if theirs == fingerprint(definition):
+            return "unchanged"
+        if self._force or (seen == theirs if seen else current.updated_by == self._site.info.user.login):
+            return "updated"
+        when = f" {relative(current.updated_at)}" if current.updated_at else ""
+        saved = f"{current.updated_by} saved version {current.version} of {current.id}{when}"
+        return RespiraError(
+            "respira_version_conflict",
+            f"{saved}, and you have not seen it.",
+            hint=f"Read it with `{self._show(current.id)}`, then push again; or use --force.",
+            data={"version": current.version, "updated_by": current.updated_by},
+        )
+
+    def _save(self, definition: Definition) -> Args:
+        known = self._current.get(get_text(definition, "id"))
+        version = known.version if known and not self._force else None
+        return {"definition": definition, "replaces": known and known.id, "expected_version": version}
+
+
+def check(site: Site, definitions: Sequence[Definition]) -> Iterator[Analysis]:
+    return _in_chunks(definitions, site.check_all)
+
+
+def _in_chunks(bodies: Sequence[Args], send: Callable[[list[Args]], Sequence[T]]) -> Iterator[T]:
+    parcels = (Parcel(None, body, len(json.dumps(body))) for body in bodies)
+    for answers in send_in_chunks(parcels, lambda chunk: send([each.args for each in chunk]), first=100):
+        yield from (answer for _, answer in answers)

@@ -1,0 +1,69 @@
+"""The tools that run something: each of the site's own, and each playbook."""
+
+from functools import partial
+
+from respira_tui.mcp import outcomes, schemas
+from respira_tui.mcp.tool import AgentTool, Call, Outcome
+from respira_tui.playbook.format.models import Playbook, Schema, Tool
+from respira_tui.playbook.format.typed_secrets import input_schema
+from respira_tui.site.uploads import with_inline_files
+
+_REACH_OUT = (
+    "respira_invoke_ability",
+    "respira_run_playbook",
+    "respira_sideload_image",
+    "respira_purge_cache",
+)
+
+
+def content_tool(tool: Tool) -> AgentTool:
+    fields = ", ".join(tool.result.get("properties", {}))
+    return AgentTool(
+        tool.name,
+        tool.label,
+        f"{tool.description} Its result has: {fields}." if fields else tool.description,
+        schemas.input_schema(tool.args),
+        partial(_call, tool),
+        writes=tool.writes,
+        overwrites=tool.overwrites,
+        reaches_out=tool.name in _REACH_OUT,
+        for_managers=tool.capability == "manage_options",
+        site_checks_args=True,
+        is_run=tool.writes,
+    )
+
+
+def playbook_tool(playbook: Playbook, name: str, catalogue: dict[str, Tool]) -> AgentTool:
+    used = {step.get("tool") for step in playbook.definition.get("steps", [])}
+    output = schemas.outcome_schema(playbook.output_schema)
+    return AgentTool(
+        name,
+        playbook.label,
+        playbook.description or playbook.label,
+        schemas.input_schema(input_schema(playbook)),
+        partial(_run, playbook, output),
+        output,
+        writes=playbook.writes,
+        overwrites=playbook.writes and any(n not in catalogue or catalogue[n].overwrites for n in used),
+        reaches_out=not used.isdisjoint(_REACH_OUT),
+        site_checks_args=True,
+        is_run=True,
+    )
+
+
+def _call(tool: Tool, call: Call) -> Outcome:
+    session_id = call.agent.session_id if tool.writes else None
+    args = with_inline_files(call.site, tool.args, call.args)
+    run = call.site.call(tool.name, args, run_id=call.run_id, session_id=session_id)
+    call.agent.has_written |= session_id is not None
+    return outcomes.of_run(run)
+
+
+def _run(playbook: Playbook, output: Schema, call: Call) -> Outcome:
+    session_id = call.agent.session_id
+    args = with_inline_files(call.site, playbook.definition.get("input_schema"), call.args)
+    run = call.site.run(
+        playbook.id, args, run_id=call.run_id, session_id=session_id, on_progress=call.on_progress
+    )
+    call.agent.has_written |= session_id is not None
+    return outcomes.of_run(run, output)

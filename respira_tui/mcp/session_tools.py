@@ -1,0 +1,116 @@
+"""The tools with which an agent groups, inspects and restores its work."""
+
+from functools import partial
+
+from respira_tui.errors import RespiraError
+from respira_tui.mcp import schemas
+from respira_tui.mcp.outcomes import plain
+from respira_tui.mcp.tool import AgentTool, Call, Outcome
+from respira_tui.playbook.format.models import Schema
+from respira_tui.site.api import new_id
+
+_SESSION = {"session_id": {"type": "string", "description": "As a run or a write gave it."}}
+_PAGE = 20
+_ASK_A_PERSON = "Leave that work alone with skip_conflicts, or ask a person to restore the session."
+
+
+def tools(*, may_force: bool) -> list[AgentTool]:
+    options: Schema = {
+        "only": {"type": "array", "items": {"type": "string"}, "description": "Just these, such as post:12."},
+        "skip_conflicts": {"type": "boolean", "description": "Leave objects that have later work alone."},
+        "dry_run": {"type": "boolean", "description": "Only check."},
+    }
+    if may_force:
+        options["force"] = {"type": "boolean", "description": "Overwrite later work. Ask the person first."}
+    listing: Schema = {
+        "limit": {"type": "integer", "minimum": 1, "maximum": 200, "default": _PAGE},
+        "before": {"type": "string", "description": "The last id of the page above."},
+        "playbook": {"type": "string", "description": "Only this playbook's sessions."},
+    }
+    offset: Schema = {
+        "type": "integer",
+        "minimum": 0,
+        "description": f"Skip this many changes; a page has {_PAGE}.",
+    }
+    return [
+        AgentTool(
+            "respira_begin_session",
+            "Begin a session",
+            "Puts every write and run from now on into one session, so that one restore undoes them all.",
+            schemas.record({}),
+            _begin,
+        ),
+        AgentTool(
+            "respira_end_session",
+            "End the session",
+            "Ends the open session. Each write is then a session of its own again.",
+            schemas.record({}),
+            _end,
+        ),
+        AgentTool(
+            "respira_list_sessions",
+            "List sessions",
+            "Lists sessions, newest first.",
+            schemas.record(listing),
+            _list,
+        ),
+        AgentTool(
+            "respira_get_session",
+            "Read a session",
+            "Gives a session's state and what it changed, old beside new.",
+            schemas.record(_SESSION | {"offset": offset}, "session_id"),
+            _get,
+        ),
+        AgentTool(
+            "respira_restore_session",
+            "Restore a session",
+            "Takes back what a session changed. If someone has changed the same things since, nothing is "
+            "written, and the conflicts are listed.",
+            # Open, so that `force` reaches the refusal that says who can allow it.
+            schemas.record(_SESSION | options, "session_id") | {"additionalProperties": True},
+            partial(_restore, may_force=may_force),
+            writes=True,
+            overwrites=True,
+        ),
+    ]
+
+
+def _begin(call: Call) -> Outcome:
+    call.agent.session_id, call.agent.has_written = new_id(), False
+    return {"session_id": call.agent.session_id}
+
+
+def _end(call: Call) -> Outcome:
+    session_id, call.agent.session_id = call.agent.session_id, None
+    return {"session_id": session_id if call.agent.has_written else None, "ended": session_id is not None}
+
+
+def _list(call: Call) -> Outcome:
+    sessions = call.site.sessions(**call.args | {"limit": call.args.get("limit", _PAGE)})
+    return {"sessions": [plain(session) for session in sessions]}
+
+
+def _get(call: Call) -> Outcome:
+    session = call.site.session(call.args["session_id"], limit=0)
+    page = call.site.changes(session.id, offset=call.args.get("offset", 0), limit=_PAGE)
+    return session.model_dump(mode="json", exclude={"runs"}) | {"changes": plain(page)["changes"]}
+
+
+def _restore(call: Call, *, may_force: bool) -> Outcome:
+    options = dict(call.args)
+    session_id = options.pop("session_id")
+    if unknown := options.keys() - {"only", "skip_conflicts", "dry_run", "force"}:
+        raise RespiraError("respira_invalid_args", f"There is no argument {', '.join(sorted(unknown))}.")
+    if options.get("force") and not may_force:
+        message = "This server was started without --allow-force, so it overwrites nobody's later work."
+        raise RespiraError("respira_force_not_allowed", message, hint=_ASK_A_PERSON)
+    is_open = session_id == call.agent.session_id
+    if is_open and not call.agent.has_written:
+        return {"status": "nothing", "session_id": None, "count": 0}
+    outcome = plain(call.site.restore(session_id, **options))
+    if outcome["status"] == "conflict":
+        message = "Nothing was restored, because it would overwrite later work."
+        outcome["error"] = {"code": "respira_restore_conflict", "message": message, "hint": _ASK_A_PERSON}
+    elif is_open and outcome["status"] == "restored" and not options.get("only"):
+        call.agent.session_id = None
+    return outcome

@@ -1,0 +1,1 @@
+"""Editing a playbook: changes, scope, history, drafts and merging."""

@@ -1,0 +1,1 @@
+"""The Playbook format: models, files, schemas and template syntax."""

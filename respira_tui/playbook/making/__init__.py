@@ -1,0 +1,1 @@
+"""Making a playbook from a page or from past calls."""

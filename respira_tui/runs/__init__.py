@@ -1,1 +1,0 @@
-"""Work larger than one run: rows of input, and many sites."""

@@ -1,0 +1,1 @@
+"""Reading and writing rows: CSV, TSV, JSON and Excel."""

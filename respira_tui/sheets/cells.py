@@ -1,0 +1,107 @@
+"""From what a cell holds to the value that its input wants. The bridge has the last word on the result."""
+
+import json
+import math
+import re
+from typing import Any
+
+from respira_tui.playbook.format.models import Schema
+from respira_tui.playbook.format.pointers import MISSING, get_list, get_object
+from respira_tui.playbook.format.schema import types_of
+from respira_tui.sheets import dates_and_numbers as spellings
+from respira_tui.sheets.dates_and_numbers import SpellingError
+from respira_tui.sheets.options import Source
+from respira_tui.sheets.workbook_rows import Number
+
+_BOOLEANS = dict.fromkeys(
+    ("y", "t", "x", "✓", "wahr", "vrai", "verdadero", "vero", "waar", "ja", "oui"), True
+)
+_BOOLEANS |= dict.fromkeys(("n", "f", "falsch", "faux", "falso", "onwaar", "nein", "nee", "non"), False)
+_KEPT_AS_TEXT = re.compile(r'="([^"]*)"|\'(0\d+)')
+_ROUNDED = re.compile(r"\d([.,]\d{1,5})?E\+\d\d")
+_ERRORS = {"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!"}
+
+
+class Cells:
+    """Show it every cell with `learn`, then `read` them: 13/02/2030 settles what 01/02/2030 means."""
+
+    def __init__(self, source: Source, inputs: dict[str, Schema], *, from_json: bool) -> None:
+        self._source, self._inputs, self._from_json = source, inputs, from_json
+        self._kinds = {name: _kind(rule) for name, rule in inputs.items()}
+        self._shown: dict[str, set[str]] = {name: set() for name in inputs}
+
+    def learn(self, name: str, cell: Any) -> None:
+        kind = self._kinds.get(name)
+        if not isinstance(cell, str) or kind not in ("date", "integer", "number"):
+            return
+        if kind == "date" and spellings.may_be_year_first(cell.strip()):
+            return
+        readings = spellings.date_readings(cell) if kind == "date" else spellings.number_readings(cell)
+        if len(readings) == 1:
+            self._shown[name].update(readings)
+
+    def read(self, name: str, cell: Any) -> Any:
+        """MISSING for an empty cell. Raises SpellingError."""
+        shown = self._shown.get(name, set())
+        custom = next(iter(shown)) if len(shown) == 1 else ""
+        return self._read(cell, self._inputs.get(name, {}), self._kinds.get(name, ""), custom)
+
+    def _read(self, cell: Any, rule: Schema, kind: str, custom: str) -> Any:
+        if isinstance(cell, Number):
+            if kind in ("integer", "number") or (not kind and cell.shown == str(cell.value)):
+                return cell.value
+            cell = cell.shown
+        if cell is None:
+            return None if self._from_json and "null" in get_list(rule, "type") else MISSING
+        if isinstance(cell, float) and not math.isfinite(cell):
+            raise SpellingError("is not a number.")
+        if not isinstance(cell, str):
+            if kind not in ("string", "date") or isinstance(cell, dict | list):
+                return cell
+            cell = json.dumps(cell) if isinstance(cell, bool) else str(cell)
+        if self._from_json and kind in ("string", "") and "enum" not in rule:
+            return cell
+        text = cell.strip()
+        if text in _ERRORS:
+            raise SpellingError("is a spreadsheet's error.")
+        if kept := _KEPT_AS_TEXT.fullmatch(text):
+            text = kept[1] or kept[2] or ""
+        elif kind != "number" and _ROUNDED.fullmatch(text):
+            raise SpellingError(
+                "has lost digits in a spreadsheet.", "Format the column as text, and retype it."
+            )
+        return self._read_text(text, rule, kind, custom) if text else MISSING
+
+    def _read_text(self, text: str, rule: Schema, kind: str, custom: str) -> Any:
+        if text not in (choices := get_list(rule, "enum")):
+            alike = [c for c in choices if isinstance(c, str) and c.casefold() == text.casefold()]
+            text = alike[0] if len(alike) == 1 else text
+        match kind:
+            case "date":
+                moment = spellings.read_date(text, self._source.dates or custom)
+                return moment.removesuffix(" 00:00:00") if rule["format"] == "date" else moment
+            case "integer" | "number":
+                return spellings.read_number(text, self._source.decimal or custom, whole=kind == "integer")
+            case "boolean":
+                return _BOOLEANS.get(text.casefold(), text)
+            case "array" if not text.startswith("["):
+                items = get_object(rule, "items")
+                separator = next((mark for mark in "\n|;" if mark in text), ",")
+                entries = (
+                    self._read(part.strip(), items, _kind(items), "") for part in text.split(separator)
+                )
+                return [entry for entry in entries if entry is not MISSING and entry != ""]
+        return text
+
+
+def to_json(args: dict[str, Any]) -> str:
+    """The same text for the same values, however the file orders its columns."""
+    ordered = dict(sorted(args.items()))
+    return json.dumps(ordered, ensure_ascii=False, allow_nan=False, separators=(",", ":"), default=float)
+
+
+def _kind(rule: Schema) -> str:
+    types = types_of(rule)
+    if "string" in types:
+        return "date" if rule.get("format") in ("date", "date-time") else "string" if len(types) == 1 else ""
+    return "number" if set(types) == {"integer", "number"} else types[0] if len(types) == 1 else ""

@@ -1,0 +1,1 @@
+"""Saved sites: their addresses, aliases and credentials."""

@@ -1,0 +1,176 @@
+"""One WP-CLI process with the bridge inside, answering one request at a time."""
+
+import queue
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from respira_tui.errors import ConnectError, ReplyLostError, RespiraError
+from respira_tui.site import bundle, framing
+from respira_tui.site.connection import EventHandler
+from respira_tui.site.framing import Frame, FrameReader
+from respira_tui.site.transport.pipe.shell import PIECE, Process
+
+BOOT_SECONDS = 60.0
+# The bridge signals while it works, so this limits silence and not the length of a run.
+SILENCE_SECONDS = 120.0
+
+
+class Ended(Exception):
+    """The process is of no more use, and had not begun the request."""
+
+    def __init__(self, *, status: int | None = None, timed_out: bool = False) -> None:
+        self.status = status
+        self.timed_out = timed_out
+
+
+class Worker:
+    def __init__(self, process: Process, task: str) -> None:
+        self.born = time.monotonic()
+        self.hello: dict[str, Any] = {}
+        self.booted = False
+        self.usable = True
+        self.expendable = False  # a spare, or one that was waited for: it need not finish booting
+        self._process = process
+        self._boot_marker = framing.new_marker()
+        self._reader = FrameReader(self._boot_marker)
+        self._errors = b""
+        self._heard = self.born
+        self._inbox: queue.SimpleQueue[Frame | RespiraError | Ended] = queue.SimpleQueue()
+        self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        # A thread to each stream: a process that is not read stops reading.
+        self._draining = _thread(self._drain_errors)
+        _thread(self._drain_output)
+        _thread(self._feed, task)
+
+    @property
+    def noise(self) -> str:
+        """What the process printed beside its frames."""
+        return (self._reader.noise + b"\n" + self._errors).decode(errors="replace")
+
+    def await_hello(self) -> None:
+        self._heard = time.monotonic()
+        while not self.hello:
+            self._greet(self._next())
+
+    def exchange(self, request: bytes, on_event: EventHandler | None) -> dict[str, Any]:
+        """The reply. Raises Ended if the bridge did not begin, and ReplyLostError if it may have."""
+        marker = framing.new_marker()
+        self._reader.markers = (self._boot_marker, marker)
+        self._heard = time.monotonic()
+        self._outbox.put(b"%s %d\n%s" % (marker.encode(), len(request), request))
+        begun = False
+        while True:
+            try:
+                frame = self._next()
+            except Ended as end:
+                if begun or end.status is None:
+                    raise self._lost(end, begun) from None
+                raise
+            match frame.kind:
+                case "busy":
+                    begun = True
+                case "event" if on_event:
+                    on_event(frame.content())
+                case "reply":
+                    return frame.content()
+                case "stale":
+                    raise Ended(status=0)
+                case "died":
+                    raise framing.died(frame)
+                case _:
+                    self._greet(frame)
+
+    def retire(self) -> None:
+        """Let the process finish what it is doing, and leave."""
+        self.usable = False
+        self._outbox.put(None)
+        self._inbox.put(Ended())
+        if self.expendable and not self.booted:
+            self._process.kill()
+
+    def _greet(self, frame: Frame) -> None:
+        if frame.kind == "hello":
+            self.hello = frame.content()
+        elif frame.kind == "refusal":
+            refusal = frame.content()
+            raise ConnectError(refusal["code"], refusal["message"], hint=refusal["hint"])
+
+    def _next(self) -> Frame:
+        self.expendable = True
+        while True:
+            left = self._heard + (SILENCE_SECONDS if self.hello else BOOT_SECONDS) - time.monotonic()
+            if left <= 0:
+                raise Ended(timed_out=True)
+            with suppress(queue.Empty):
+                item = self._inbox.get(timeout=left)
+                if isinstance(item, Exception):
+                    raise item
+                return item
+
+    def _lost(self, end: Ended, begun: bool) -> ReplyLostError:
+        if end.timed_out:
+            code, message = "respira_timeout", f"The site has been silent for {SILENCE_SECONDS:.0f} seconds."
+        elif end.status is None:
+            code, message = "respira_disconnected", "The connection broke before the site had answered."
+        else:
+            code, message = (
+                "respira_php_died",
+                f"WP-CLI ended with status {end.status} before it had answered.",
+            )
+        said = framing.excerpt(self.noise)
+        return ReplyLostError(code, f"{message}\n{said}".strip(), data={"begun": begun})
+
+    def _feed(self, task: str) -> None:
+        with suppress(OSError):
+            self._process.write(_opening(self._boot_marker, task))
+            while (data := self._outbox.get()) is not None:
+                for start in range(0, len(data), PIECE):
+                    self._process.write(data[start : start + PIECE])
+                    # An upload that is moving is not silence.
+                    self._heard = time.monotonic()
+        with suppress(OSError):
+            self._process.end_input()
+
+    def _drain_output(self) -> None:
+        try:
+            while piece := self._process.read_output():
+                frames = self._reader.feed(piece)
+                if frames or self._reader.inside_frame:
+                    self._heard = time.monotonic()
+                for frame in frames:
+                    self.booted = True
+                    self._inbox.put(frame)
+        except RespiraError as error:
+            self._inbox.put(error)
+            self._process.kill()
+        self.usable = False
+        status = self._process.wait()
+        self._draining.join(1)
+        self._inbox.put(Ended(status=status))
+        self._outbox.put(None)
+
+    def _drain_errors(self) -> None:
+        while piece := self._process.read_errors():
+            self._errors = framing.keep_end(self._errors, piece)
+
+
+def _opening(marker: str, task: str) -> bytes:
+    """The line that the bootstrap evaluates, carry.php, and what that reads."""
+    carrier = bundle.carrier()
+    cargo = framing.encode({"protocol": framing.PROTOCOL, "task": task, "files": bundle.bridge_files()})
+    return b"eval(stream_get_contents(STDIN,%d));\n%s%s %d\n%s" % (
+        len(carrier),
+        carrier,
+        marker.encode(),
+        len(cargo),
+        cargo,
+    )
+
+
+def _thread(target: Callable[..., None], *arguments: str) -> threading.Thread:
+    thread = threading.Thread(target=target, args=arguments, daemon=True)
+    thread.start()
+    return thread
