@@ -1,26 +1,21 @@
-"""The application: what is the same on every screen."""
+"""The application: its first screen, its first connection, and the keys that work everywhere."""
 
 from __future__ import annotations
 
-import os
 from typing import Any
 
-from textual import events
-from textual.app import App
 from textual.driver import Driver
-from textual.notifications import SeverityLevel
 from textual.screen import ModalScreen, Screen
 
 from respira_tui.errors import RespiraError
 from respira_tui.paths import shipped
-from respira_tui.text import printable
-from respira_tui.ui.actions import bindings, find_action
+from respira_tui.ui.actions import bindings
 from respira_tui.ui.agents.notices import AgentNotices
-from respira_tui.ui.keymap import key_label, read_keymap
-from respira_tui.ui.link import News, Opener, SiteLink
+from respira_tui.ui.base_app import BaseApp
+from respira_tui.ui.keymap import read_keymap
+from respira_tui.ui.link import News, Opener
 from respira_tui.ui.playbooks.screen import PlaybooksScreen
 from respira_tui.ui.screen import BaseScreen
-from respira_tui.ui.sites.first import FirstSite
 from respira_tui.ui.tasks import task
 from respira_tui.ui.themes import (
     COLOURLESS_THEME,
@@ -30,12 +25,9 @@ from respira_tui.ui.themes import (
     remember_theme,
     theme_files,
 )
-from respira_tui.ui.typeahead import TypeAhead
-
-_SEVERITY_MARKS = {"information": "", "warning": "⚠ ", "error": "✗ "}
 
 
-class RespiraApp(App[None], inherit_bindings=False):
+class RespiraApp(BaseApp, inherit_bindings=False):
     """Dialogs and most screens are imported where they are opened: the first frame needs none of them."""
 
     TITLE = "respira-tui"
@@ -46,14 +38,10 @@ class RespiraApp(App[None], inherit_bindings=False):
     VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]
 
     def __init__(self, open_site: Opener, notice: str = "") -> None:
-        # With the terminal's own colours, NO_COLOR removes them; otherwise Textual would turn them to greys.
-        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
+        user_keys, self._setup_faults = read_keymap()
+        super().__init__(open_site, user_keys)
         self._notice = notice
-        self.link = SiteLink(self)
-        self.typeahead = TypeAhead(self, super().on_event)
         self.animation_level = "none"  # over SSH, every frame is bytes
-        self.first = FirstSite(open_site)
-        self._own_keys, self._setup_faults = read_keymap()
         self._use_theme(COLOURLESS_THEME if self.no_color else chosen_theme())
 
     def get_driver_class(self) -> type[Driver]:
@@ -68,7 +56,6 @@ class RespiraApp(App[None], inherit_bindings=False):
         return PlaybooksScreen()
 
     def on_mount(self) -> None:
-        self.set_keymap(self._own_keys)
         self.link.news.subscribe(self, self._relay)
         self.link.news.subscribe(self, AgentNotices(self).hear)
         for fault in self._setup_faults:
@@ -76,18 +63,8 @@ class RespiraApp(App[None], inherit_bindings=False):
         if self._notice:
             self.notify(self._notice, timeout=20)
 
-    async def on_event(self, event: events.Event) -> None:
-        if not self.typeahead.takes(event):
-            await super().on_event(event)
-
-    def post_display_hook(self) -> None:
-        self.typeahead.note_painted()
-
     def on_ready(self) -> None:
         self._connect_first()
-
-    def on_unmount(self) -> None:
-        self.link.close()
 
     @task
     async def _connect_first(self) -> None:
@@ -108,33 +85,10 @@ class RespiraApp(App[None], inherit_bindings=False):
                 f"{error.message}\n{'Reconnecting…' if self.link.retries else retry}", severity="warning"
             )
 
-    def notify(
-        self,
-        message: str,
-        *,
-        title: str = "",
-        severity: SeverityLevel = "information",
-        timeout: float | None = None,
-        markup: bool = False,
-    ) -> None:
-        """Always as plain text, since messages quote the site."""
-        text = _SEVERITY_MARKS[severity] + printable(message[:1000])
-        super().notify(text, title=printable(title), severity=severity, timeout=timeout, markup=False)
+    async def make_playbook_from_session(self, session_id: str) -> None:
+        from respira_tui.ui.making.screen import make_from_session
 
-    def copy(self, text: str, what: str) -> None:
-        """Copy over OSC 52, which reaches the operator's own clipboard through SSH."""
-        self.copy_to_clipboard(text)
-        self.notify(f"Copied {what}.", timeout=2)
-
-    @property
-    def heading(self) -> str:
-        """The title of the full screen that is on show, perhaps under a dialog."""
-        return next(s.title or "" for s in reversed(self.screen_stack) if not isinstance(s, ModalScreen))
-
-    def key_for(self, action_id: str) -> str:
-        """An action's key as the user has it, for hints in running text."""
-        action = find_action(action_id)
-        return key_label((self._own_keys.get(action_id) or (action.keys if action else "")).split(",")[0])
+        await make_from_session(self, session_id)
 
     async def may_leave(self) -> bool:
         for screen in reversed(self.screen_stack):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import wait
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar
 
 from textual.app import App
 from textual.signal import Signal
@@ -19,7 +19,11 @@ if TYPE_CHECKING:
     from respira_tui.site.api import Site
     from respira_tui.site.connection import Prompter
     from respira_tui.site.models import Pulse, SiteInfo
-    from respira_tui.ui.dialogs.prompter import DialogPrompter
+
+    class UserPrompter(Prompter, Protocol):
+        def take_refusal(self) -> bool:
+            """Whether the user has declined a question since the last call."""
+
 
 T = TypeVar("T")
 Opener = Callable[["Prompter"], "Site"]
@@ -57,7 +61,7 @@ class SiteLink:
         self.news: Signal[News] = Signal(app, "site")
         self._app = app
         self._site: Site | None = None
-        self._prompter: DialogPrompter | None = None
+        self._prompter: UserPrompter | None = None
         self._pulse: Pulse | None = None
         self._wake = asyncio.Event()
         self._opening: asyncio.Task[Any] | None = None
@@ -124,7 +128,7 @@ class SiteLink:
         """Look for changes, or try to reconnect, without waiting for the next beat."""
         self._wake.set()
 
-    async def open(self, opener: Opener, prompter: DialogPrompter) -> None:
+    async def open(self, opener: Opener, prompter: UserPrompter) -> None:
         """Move to another site. If that fails, the present one stays."""
         # A slow site that answers after the user has chosen another must not take its place.
         if self._opening:

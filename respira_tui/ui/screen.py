@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from textual.app import ComposeResult
 from textual.messages import Prune
 from textual.screen import Screen
 
 from respira_tui.ui.actions import bindings
+from respira_tui.ui.base_app import BaseApp
 from respira_tui.ui.link import News, SiteLink
 from respira_tui.ui.tasks import task
 from respira_tui.ui.widgets.bars import KeyBar, SiteBar
-
-if TYPE_CHECKING:
-    from respira_tui.ui.app import RespiraApp
 
 Result = TypeVar("Result")
 
@@ -31,7 +29,7 @@ class Command(NamedTuple):
 class SiteScreen(Screen[Result]):
     """What full screens and dialogs share."""
 
-    app: RespiraApp
+    app: BaseApp
 
     @property
     def link(self) -> SiteLink:

@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING
 
 from respira_tui import formats
 from respira_tui.errors import RespiraError
+from respira_tui.ui.base_app import BaseApp
 from respira_tui.ui.link import News
 
 if TYPE_CHECKING:
     from respira_tui.site.models import Session
-    from respira_tui.ui.app import RespiraApp
 
 _LOOKED_AT = 20
 
 
 class AgentNotices:
-    def __init__(self, app: RespiraApp) -> None:
+    def __init__(self, app: BaseApp) -> None:
         self._app = app
         self._told: dict[str, int] | None = None  # each session's number of runs; None until the first look
 

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from textual.content import Content
 
+from respira_tui.ui.base_app import BaseApp
 from respira_tui.ui.dialogs.questions import confirm, prompt
 from respira_tui.ui.text import MUTED, line
-
-if TYPE_CHECKING:
-    from respira_tui.ui.app import RespiraApp
 
 T = TypeVar("T")
 
@@ -20,7 +18,7 @@ T = TypeVar("T")
 class DialogPrompter:
     """Called from the thread that connects, which waits for the answer."""
 
-    def __init__(self, app: RespiraApp) -> None:
+    def __init__(self, app: BaseApp) -> None:
         self._app = app
         self._refused = False
         self.has_asked = False

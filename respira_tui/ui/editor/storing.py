@@ -11,8 +11,8 @@ from respira_tui.playbook.editing.merge import merge, same
 from respira_tui.playbook.format.models import Definition
 from respira_tui.playbook.format.pointers import get_text
 from respira_tui.ui.dialogs import choose, confirm
+from respira_tui.ui.dialogs.deleting import delete_playbook
 from respira_tui.ui.editor.compare import ConflictDialog, VersionsDialog
-from respira_tui.ui.playbooks.deleting import delete_playbook
 from respira_tui.ui.tasks import task
 
 if TYPE_CHECKING:

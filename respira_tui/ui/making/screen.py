@@ -16,6 +16,7 @@ from respira_tui.playbook.format.models import Definition
 from respira_tui.playbook.making.marking import Mark, mark_fault, words_pattern
 from respira_tui.playbook.making.original import Original
 from respira_tui.ui.actions import bindings
+from respira_tui.ui.base_app import BaseApp
 from respira_tui.ui.dialogs import confirm, prompt
 from respira_tui.ui.editor import EditorScreen
 from respira_tui.ui.forms.dialog import fill_in
@@ -42,19 +43,19 @@ async def make_from_page(screen: BaseScreen[Any]) -> str | None:
     about = "The playbook will draft pages like it. The page itself does not change."
     if not (answer := await fill_in(screen, "Make a playbook from a page", about, _WHICH_PAGE, {})):
         return None
-    return await _make(screen, await screen.link.call(lambda site: page_original(site, answer["page"])))
+    return await _make(screen.app, await screen.link.call(lambda site: page_original(site, answer["page"])))
 
 
-async def make_from_session(screen: BaseScreen[Any], session_id: str) -> str | None:
-    return await _make(screen, await screen.link.call(lambda site: session_original(site, session_id)))
+async def make_from_session(app: BaseApp, session_id: str) -> str | None:
+    return await _make(app, await app.link.call(lambda site: session_original(site, session_id)))
 
 
-async def _make(screen: BaseScreen[Any], original: Original) -> str | None:
-    if (definition := await screen.app.push_screen_wait(MarkScreen(original))) is None:
+async def _make(app: BaseApp, original: Original) -> str | None:
+    if (definition := await app.push_screen_wait(MarkScreen(original))) is None:
         return None
     for remark in original.remarks:
-        screen.notify(remark, severity="warning")
-    saved = await screen.app.push_screen_wait(EditorScreen(None, definition))
+        app.notify(remark, severity="warning")
+    saved = await app.push_screen_wait(EditorScreen(None, definition))
     return saved.id if saved else None
 
 

@@ -17,7 +17,7 @@ from respira_tui.ui.widgets.details import BLANK, Clipped, Details, Entry
 
 if TYPE_CHECKING:
     from respira_tui.playbook.format.models import Definition, Playbook, PlaybookSummary
-    from respira_tui.ui.app import RespiraApp
+    from respira_tui.ui.base_app import BaseApp
     from respira_tui.ui.link import SiteLink
     from respira_tui.ui.playbooks.library import Library
 
@@ -27,7 +27,7 @@ _MOST_ARGUMENTS = 4
 
 
 class PlaybookDetails(Details):
-    app: RespiraApp
+    app: BaseApp
 
     def __init__(self) -> None:
         super().__init__(classes="pane")

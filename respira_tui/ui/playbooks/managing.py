@@ -105,7 +105,7 @@ async def copy(library: Library, summary: PlaybookSummary) -> None:
 
 
 async def delete(library: Library, summary: PlaybookSummary) -> None:
-    from respira_tui.ui.playbooks.deleting import delete_playbook
+    from respira_tui.ui.dialogs.deleting import delete_playbook
 
     await delete_playbook(library.screen, summary)
 

@@ -293,5 +293,5 @@ class PlaybooksScreen(BaseScreen[None]):
 
         self.app.push_screen(SitesScreen())
 
-    def action_quit(self) -> None:
-        self.app.action_quit()
+    async def action_quit(self) -> None:
+        await self.app.run_action("quit")

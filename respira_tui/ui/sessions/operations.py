@@ -52,10 +52,8 @@ class SessionOperations(BaseScreen[Result]):
 
     @task
     async def action_make(self) -> None:
-        from respira_tui.ui.making.screen import make_from_session
-
         if session := self.subject:
-            await make_from_session(self, session.id)
+            await self.app.make_playbook_from_session(session.id)
 
     @task
     async def action_pin(self) -> None:

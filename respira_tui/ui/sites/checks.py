@@ -6,7 +6,7 @@ from respira_tui.errors import RespiraError
 from respira_tui.site.doctor import Check, diagnose
 from respira_tui.site.saved.credentials import Credentials
 from respira_tui.site.saved.sites import SavedSite
-from respira_tui.ui.app import RespiraApp
+from respira_tui.ui.base_app import BaseApp
 from respira_tui.ui.dialogs.prompter import DialogPrompter
 from respira_tui.ui.link import in_thread
 from respira_tui.ui.tasks import latest_task
@@ -17,7 +17,7 @@ _MARKS = {"ok": ("✓", "$success"), "warning": ("⚠", "$warning"), "failed": (
 
 
 class ChecksPane(Details):
-    app: RespiraApp
+    app: BaseApp
     HELP = "Each link from here to the site, with a tick, or with the cause and the fix."
 
     def __init__(self) -> None:
