@@ -68,7 +68,7 @@ call_user_func(
 			);
 		}
 
-		$say( 'hello', RespiraTui\Api\Surroundings::describe() );
+		$say( 'hello', RespiraTui\Api\Environment::describe() );
 		if ( $installing ) {
 			RespiraTui\Api\Pipe::serve_with( array( new RespiraTui\Api\Installer( $files ), 'handle' ) );
 		} else {

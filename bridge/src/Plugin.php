@@ -3,8 +3,10 @@ declare( strict_types=1 );
 
 namespace RespiraTui;
 
-use RespiraTui\Abilities\PlaybookAbilities;
+use RespiraTui\Api\Abilities\PlaybookAbilities;
 use RespiraTui\Api\Command;
+use RespiraTui\Api\Respira\RespiraApi;
+use RespiraTui\Api\RestTransport;
 use Throwable;
 use WP_CLI;
 use WP_Post;
@@ -15,16 +17,13 @@ final class Plugin {
 
 	/** A client names the lowest that it can work with, so requests that name an earlier one are served too. */
 	public const PROTOCOL = 2;
-	public const POST_CSS = '_respira_tui_css';
 
-	/** @var callable(string): string */
-	private static $read;
-	private static bool $installed = false;
+	private const POST_CSS = '_respira_tui_css';
 
 	/** @param callable(string): string $read Gives a bridge file's text, from disk or from what the client sent. */
 	public static function start( callable $read, bool $installed ): void {
-		self::$read      = $read;
-		self::$installed = $installed;
+		$package = array( 'read' => $read, 'installed' => $installed, 'post_css_key' => self::POST_CSS );
+		add_filter( 'respira_tui_package', static fn(): array => $package, PHP_INT_MAX );
 
 		// Closures, because naming a class as a callback can load it. Last, so that the vendor's plugin keeps the names that it uses.
 		self::hook( 'wp_abilities_api_categories_init', static fn() => PlaybookAbilities::register_category(), PHP_INT_MAX );
@@ -32,9 +31,9 @@ final class Plugin {
 		if ( ! $installed ) {
 			return;
 		}
-		self::hook( 'rest_api_init', static fn() => Api\RestDoor::register() );
+		self::hook( 'rest_api_init', static fn() => RestTransport::register() );
 		// Last, to see whether the vendor's plugin has the routes. A page that only uses REST inside needs none.
-		self::hook( 'rest_api_init', static fn( $server ) => defined( 'REST_REQUEST' ) && Wire\Door::register( $server ), PHP_INT_MAX );
+		self::hook( 'rest_api_init', static fn( $server ) => defined( 'REST_REQUEST' ) && RespiraApi::register( $server ), PHP_INT_MAX );
 		self::hook( 'wp_head', array( self::class, 'print_post_css' ), 102 );
 		if ( defined( 'WP_CLI' ) && WP_CLI ) {
 			WP_CLI::add_command( 'respira', Command::class );
@@ -62,14 +61,6 @@ final class Plugin {
 		} catch ( Throwable $error ) {
 			error_log( "Respira TUI Bridge: {$error->getMessage()} ({$error->getFile()}:{$error->getLine()})" );
 		}
-	}
-
-	public static function installed(): bool {
-		return self::$installed;
-	}
-
-	public static function read( string $path ): string {
-		return ( self::$read )( $path );
 	}
 
 	private static function hook( string $action, callable $work, int $priority = 10 ): void {

@@ -12,8 +12,8 @@ from tests.support.playbooks import attempt, new_post, run, step
 READ = step("read_post", "post", id=1)
 PARSE = """return array_map( function ( $text ) {
     try {
-        $parts = RespiraTui\\Playbooks\\Templates\\Parser::parse( $text );
-    } catch ( RespiraTui\\Refusal $fault ) {
+        $parts = RespiraTui\\Templates\\Parser::parse( $text );
+    } catch ( RespiraTui\\Support\\Refusal $fault ) {
         return null;
     }
     return array_map( fn( $part ) => is_string( $part ) ? $part : array(

@@ -221,10 +221,10 @@ def test_limits_on_a_playbook(site, definition, words):
 def test_a_plugin_adds_a_tool(wordpress, site):
     wordpress.mu_plugin(
         "tool",
-        """use RespiraTui\\Playbooks\\Shape;
+        """use RespiraTui\\Schema\\Schema;
         add_filter( 'respira_tui_tools', fn( $tools ) => array( ...$tools, new RespiraTui\\Tools\\Tool( array(
             'name' => 'acme_stock', 'label' => 'Stock', 'group' => 'Acme', 'description' => 'Counts.',
-            'args' => Shape::record( array() ), 'result' => Shape::integer(), 'read' => fn() => 7,
+            'args' => Schema::record( array() ), 'result' => Schema::integer(), 'read' => fn() => 7,
             'capability' => 'edit_posts',
         ) ) ) );""",
     )

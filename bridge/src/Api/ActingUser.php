@@ -3,7 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Api;
 
-use RespiraTui\Refusal;
+use RespiraTui\Support\Refusal;
 use WP_User;
 
 /** Who a command-line process acts as. Without a user, WordPress silently skips terms and lets all HTML in. */

@@ -3,7 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Api;
 
-use RespiraTui\Refusal;
+use RespiraTui\Support\Refusal;
 
 /** WordPress answers for any address below its own, so a mistyped /staging would reach the live site. */
 final class Address {

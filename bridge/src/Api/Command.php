@@ -3,8 +3,8 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Api;
 
-use RespiraTui\Json;
-use RespiraTui\Refusal;
+use RespiraTui\Support\Json;
+use RespiraTui\Support\Refusal;
 use WP_CLI;
 
 /**

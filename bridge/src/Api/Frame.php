@@ -3,10 +3,10 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Api;
 
-use RespiraTui\Fatal;
-use RespiraTui\Json;
 use RespiraTui\Plugin;
-use RespiraTui\Refusal;
+use RespiraTui\Support\Fatal;
+use RespiraTui\Support\Json;
+use RespiraTui\Support\Refusal;
 use stdClass;
 use Throwable;
 

@@ -4,8 +4,8 @@ declare( strict_types=1 );
 namespace RespiraTui\Api;
 
 use RespiraTui\Plugin;
-use RespiraTui\Refusal;
 use RespiraTui\Storage\Tables;
+use RespiraTui\Support\Refusal;
 
 /** Writes the bridge that the client brought along into the plugins folder, and activates it. */
 final class Installer {

@@ -3,10 +3,10 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Api;
 
-use RespiraTui\Caches;
-use RespiraTui\Json;
-use RespiraTui\Sessions\Aftermath;
-use RespiraTui\Sessions\Restore\OtherRequests;
+use RespiraTui\Model\Caches;
+use RespiraTui\Restore\OtherRequests;
+use RespiraTui\Runs\ShutdownWrites;
+use RespiraTui\Support\Json;
 
 /** Answers requests from standard input, one after another, in a process that lives on between them. */
 final class Pipe {
@@ -45,14 +45,14 @@ final class Pipe {
 	private function __construct( callable $handler ) {
 		$this->handler        = $handler;
 		$this->default_user   = get_current_user_id();
-		$this->code_at_boot   = Surroundings::fingerprint();
+		$this->code_at_boot   = Environment::fingerprint();
 		$this->memory_at_boot = memory_get_usage();
 		$this->booted         = microtime( true );
 
 		// A client that goes away must not stop a write halfway.
 		ignore_user_abort( true );
 		add_filter( 'query', array( $this, 'signal_life' ), PHP_INT_MIN );
-		Aftermath::last( fn() => $this->part() );
+		ShutdownWrites::last( fn() => $this->part() );
 		OtherRequests::exempt_this_process();
 	}
 
@@ -78,7 +78,7 @@ final class Pipe {
 		$this->signalled = microtime( true );
 
 		$reusable = Caches::forget_runtime();
-		if ( ( ! $reusable && microtime( true ) - $this->booted > self::FRESH_SECONDS ) || Surroundings::fingerprint() !== $this->code_at_boot ) {
+		if ( ( ! $reusable && microtime( true ) - $this->booted > self::FRESH_SECONDS ) || Environment::fingerprint() !== $this->code_at_boot ) {
 			$this->send( 'stale' );
 			$this->marker = null;
 			return false;
@@ -89,7 +89,7 @@ final class Pipe {
 		if ( $this->parting ) {
 			return false;
 		}
-		if ( Aftermath::pending() ) {
+		if ( ShutdownWrites::pending() ) {
 			$this->parting = array( 'reply', self::annotate( $reply, true, $reusable ) );
 			return false;
 		}
@@ -101,7 +101,7 @@ final class Pipe {
 
 	/** A client whose network has vanished never ends the input, so the wait has a limit. */
 	private function await_request(): bool {
-		$since   = Aftermath::since_run();
+		$since   = ShutdownWrites::since_run();
 		$seconds = null === $since ? self::IDLE_SECONDS : (int) ceil( self::LINGER_SECONDS - $since );
 		$streams = array( STDIN );
 		$none    = null;
@@ -120,7 +120,7 @@ final class Pipe {
 
 	private function handle( string $text ): Reply {
 		$envelope = Frame::envelope( Json::decode( $text ) );
-		if ( Aftermath::since_run() && preg_match( '#^/sessions/[^/]+/restore$#D', $envelope->path ) ) {
+		if ( ShutdownWrites::since_run() && preg_match( '#^/sessions/[^/]+/restore$#D', $envelope->path ) ) {
 			// What the run has put off must be in its session before that is restored.
 			$this->parting = array( 'stale', '{}' );
 			return new Reply( 503, null );

@@ -3,7 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Api;
 
-use RespiraTui\Refusal;
+use RespiraTui\Support\Refusal;
 
 final class Reply {
 	public int $status;

@@ -3,11 +3,18 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Api;
 
+use RespiraTui\Api\Routes\AbilityRoutes;
+use RespiraTui\Api\Routes\HealthRoutes;
+use RespiraTui\Api\Routes\PlaybookRoutes;
+use RespiraTui\Api\Routes\RunRoutes;
+use RespiraTui\Api\Routes\SessionRoutes;
+use RespiraTui\Api\Routes\SiteRoutes;
+use RespiraTui\Api\Routes\UploadRoutes;
+use RespiraTui\CoreTools\MetaIndex;
 use RespiraTui\Playbooks\SavedSecrets;
-use RespiraTui\Refusal;
 use RespiraTui\Storage\Tables;
+use RespiraTui\Support\Refusal;
 use RespiraTui\Tools\Catalogue;
-use RespiraTui\Tools\MetaIndex;
 use Throwable;
 
 /** The one table of operations, and who may use each. Every door ends here. */

@@ -3,14 +3,18 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Playbooks;
 
-use RespiraTui\Json;
-use RespiraTui\Limits;
-use RespiraTui\Playbooks\Templates\Scope;
-use RespiraTui\Playbooks\Templates\Unknown;
-use RespiraTui\Playbooks\Templates\Value;
-use RespiraTui\Plugin;
-use RespiraTui\Refusal;
-use RespiraTui\Suggest;
+use RespiraTui\Schema\Inputs;
+use RespiraTui\Schema\Problems;
+use RespiraTui\Schema\Schema;
+use RespiraTui\Schema\SchemaValidator;
+use RespiraTui\Support\Json;
+use RespiraTui\Support\Limits;
+use RespiraTui\Support\Package;
+use RespiraTui\Support\Refusal;
+use RespiraTui\Support\Suggest;
+use RespiraTui\Support\Unknown;
+use RespiraTui\Templates\Scope;
+use RespiraTui\Templates\Value;
 use RespiraTui\Tools\Catalogue;
 use RespiraTui\Tools\Tool;
 use stdClass;
@@ -39,7 +43,7 @@ final class Analysis {
 		$this->definition = $definition;
 		$this->problems   = new Problems();
 		$this->extensions = new Problems();
-		( new Checker( $this->problems, Checker::EXACT, 'field' ) )->check( $definition, self::format(), '', 'The playbook' );
+		( new SchemaValidator( $this->problems, SchemaValidator::EXACT, 'field' ) )->check( $definition, self::format(), '', 'The playbook' );
 
 		$this->scope        = Scope::starting_with( Value::unknown( $this->input_schema() ) );
 		$this->scope->bound = array_map( static fn( Value $value ): Value => Value::unknown( $value->schema ), $this->scope->bound );
@@ -51,11 +55,11 @@ final class Analysis {
 
 		$this->output_schema = ( $definition->returns ?? null ) instanceof stdClass
 			? References::schema_of( $this->references->check( $definition->returns, $this->scope, '/returns', null ) )
-			: Shape::record( self::schemas( array_diff_key( $this->scope->bound, $this->globals ) ) );
+			: Schema::record( self::schemas( array_diff_key( $this->scope->bound, $this->globals ) ) );
 	}
 
 	public static function format(): stdClass {
-		return Json::decode( Plugin::read( 'schema/playbook.schema.json' ) );
+		return Json::decode( Package::read( 'schema/playbook.schema.json' ) );
 	}
 
 	public function refuse_if_invalid(): void {
@@ -101,7 +105,7 @@ final class Analysis {
 	private function input_schema(): stdClass {
 		$given = $this->definition->input_schema ?? null;
 		if ( ! $given instanceof stdClass ) {
-			return Shape::of( 'object' );
+			return Schema::of( 'object' );
 		}
 		$own    = new Problems();
 		$schema = Inputs::closed( Inputs::usable_schema( $given, '/input_schema', $own ) );
@@ -121,7 +125,7 @@ final class Analysis {
 			return;
 		}
 		foreach ( $schema->required as $index => $name ) {
-			if ( ! Shape::property( $schema, $name ) ) {
+			if ( ! Schema::property( $schema, $name ) ) {
 				$hint = Suggest::hint( $name, array_keys( (array) $schema->properties ) );
 				$problems->add( 'invalid_schema', "/input_schema/required/$index", "\"$name\" is required, but there is no such input.", $hint );
 			}
@@ -145,11 +149,11 @@ final class Analysis {
 		$args   = $this->references->check( $step->args ?? null, $scope, "$at/args", $index );
 		$result = $tool->result ?? new stdClass();
 		if ( $tool && $args instanceof stdClass ) {
-			$args         = ( new Checker( $this->problems, Checker::ARGUMENT, 'argument' ) )->check( $tool->respell( $args ), $tool->args, "$at/args" );
+			$args         = ( new SchemaValidator( $this->problems, SchemaValidator::ARGUMENT, 'argument' ) )->check( $tool->respell( $args ), $tool->args, "$at/args" );
 			$result       = $tool->analyse( (array) $args, $this->problems, "$at/args", $this->definition );
 			$this->writes = $this->writes || $tool->writes();
 		}
-		$result = $item ? Shape::list( $result ) : $result;
+		$result = $item ? Schema::list( $result ) : $result;
 		$this->bind( $step->capture ?? null, $result, "$at/capture" );
 		return compact( 'result', 'item' );
 	}
@@ -161,11 +165,11 @@ final class Analysis {
 	private function check_loop( $source, int $index ): stdClass {
 		$pointer = "/steps/$index/for_each";
 		$list    = References::schema_of( $this->references->check( $source, $this->scope, $pointer, $index ) );
-		$types   = Shape::types( $list );
+		$types   = Schema::types( $list );
 		if ( is_string( $source ) && $types && ! in_array( 'array', $types, true ) ) {
 			$this->problems->add( 'invalid_type', $pointer, '"for_each" must be a list.', 'Use one template that gives a list, such as {{found.posts}}.' );
 		}
-		return Shape::items( $list );
+		return Schema::items( $list );
 	}
 
 	private function check_condition( string $source, Scope $scope, int $index ): void {

@@ -3,10 +3,13 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Playbooks;
 
-use RespiraTui\Abilities\PlaybookAbilities;
-use RespiraTui\Json;
-use RespiraTui\Playbooks\Templates\Parser;
-use RespiraTui\Refusal;
+use RespiraTui\Api\Abilities\PlaybookAbilities;
+use RespiraTui\Schema\Schema;
+use RespiraTui\Schema\SecretRule;
+use RespiraTui\Schema\Secrets;
+use RespiraTui\Support\Json;
+use RespiraTui\Support\Refusal;
+use RespiraTui\Templates\Parser;
 use RespiraTui\Tools\Catalogue;
 use stdClass;
 
@@ -76,12 +79,12 @@ final class DefinitionSecrets {
 			$this->inputs[]       = $pointer;
 			$this->paths[ $path ] = true;
 		}
-		foreach ( Shape::children( $schema ) as $place => list( $child, $name ) ) {
+		foreach ( Schema::children( $schema ) as $place => list( $child, $name ) ) {
 			$named = null !== $name && SecretRule::is_telling( $name );
 			$this->in_schema( $child, $pointer . $place, null === $name ? $path : "$path.$name", $secret || $named );
 		}
-		foreach ( Shape::VALUE_KEYWORDS as $keyword ) {
-			$rule = in_array( $keyword, array( 'enum', 'examples' ), true ) ? Shape::list( $schema ) : $schema;
+		foreach ( Schema::VALUE_KEYWORDS as $keyword ) {
+			$rule = in_array( $keyword, array( 'enum', 'examples' ), true ) ? Schema::list( $schema ) : $schema;
 			$this->in_value( $schema->$keyword ?? null, $rule, "$pointer/$keyword", $path, $secret );
 		}
 	}
@@ -96,7 +99,7 @@ final class DefinitionSecrets {
 			foreach ( $value as $key => $entry ) {
 				$named = SecretRule::names( $value, $key ) && ! SecretRule::is_switch( $entry );
 				$below = null === $path || is_int( $key ) ? $path : "$path.$key";
-				$this->in_value( $entry, Shape::child( $schema, $key ), Json::pointer( $pointer, $key ), $below, $secret || $named );
+				$this->in_value( $entry, Schema::child( $schema, $key ), Json::pointer( $pointer, $key ), $below, $secret || $named );
 			}
 		} elseif ( $secret && is_scalar( $value ) && ! is_bool( $value ) && '' !== $value ) {
 			// A default is no template, whatever it looks like.
@@ -157,7 +160,7 @@ final class DefinitionSecrets {
 
 	private static function is_switch( stdClass $schema ): bool {
 		$choices = $schema->enum ?? array();
-		return array( 'boolean' ) === Shape::types( $schema ) || ( $choices && array_filter( $choices, array( SecretRule::class, 'is_switch' ) ) === $choices );
+		return array( 'boolean' ) === Schema::types( $schema ) || ( $choices && array_filter( $choices, array( SecretRule::class, 'is_switch' ) ) === $choices );
 	}
 
 	/** The schema of a step's arguments, under the names that the step gives them. */
@@ -174,7 +177,7 @@ final class DefinitionSecrets {
 		$schema     = $tool->args_for( $args );
 		$properties = (array) ( $schema->properties ?? array() );
 		foreach ( array_diff_key( (array) $step->args, (array) $args ) as $alias => $value ) {
-			$properties[ $alias ] = Shape::child( $schema, (string) array_key_first( (array) $tool->respell( (object) array( $alias => $value ) ) ) );
+			$properties[ $alias ] = Schema::child( $schema, (string) array_key_first( (array) $tool->respell( (object) array( $alias => $value ) ) ) );
 		}
 		$id     = is_string( $args->ability ?? null ) ? PlaybookAbilities::playbook_id( $args->ability ) : ( $args->playbook ?? null );
 		$callee = isset( $args->args ) && is_string( $id ) ? Store::find( $id ) : null;

@@ -3,12 +3,15 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Playbooks;
 
-use RespiraTui\Json;
-use RespiraTui\Playbooks\Templates\Parser;
-use RespiraTui\Playbooks\Templates\Renderer;
-use RespiraTui\Playbooks\Templates\Scope;
-use RespiraTui\Playbooks\Templates\Unknown;
-use RespiraTui\Refusal;
+use RespiraTui\Schema\Problems;
+use RespiraTui\Schema\Schema;
+use RespiraTui\Schema\Secrets;
+use RespiraTui\Support\Json;
+use RespiraTui\Support\Refusal;
+use RespiraTui\Support\Unknown;
+use RespiraTui\Templates\Parser;
+use RespiraTui\Templates\Renderer;
+use RespiraTui\Templates\Scope;
 use stdClass;
 
 /** Checks the templates in part of a playbook against the types in scope, and proposes repairs. */
@@ -60,14 +63,14 @@ final class References {
 			return $checked->schema;
 		}
 		if ( ! Json::is_container( $checked ) ) {
-			return Shape::of( Json::type( $checked ) );
+			return Schema::of( Json::type( $checked ) );
 		}
 		$schemas = array_map( array( self::class, 'schema_of' ), (array) $checked );
 		if ( ! is_array( $checked ) ) {
-			return Shape::record( $schemas );
+			return Schema::record( $schemas );
 		}
 		$alike = 1 === count( array_unique( array_map( array( Json::class, 'encode' ), $schemas ) ) );
-		return Shape::list( $alike ? $schemas[0] : new stdClass() );
+		return Schema::list( $alike ? $schemas[0] : new stdClass() );
 	}
 
 	private function check_text( string $text, Scope $scope, string $pointer, ?int $step ): stdClass {
@@ -88,7 +91,7 @@ final class References {
 				$this->report( $fault, $text, $template, $pointer, $step );
 			}
 		}
-		return 1 === count( $parts ) ? $schema : Shape::text();
+		return 1 === count( $parts ) ? $schema : Schema::text();
 	}
 
 	private function report( Refusal $fault, string $text, array $template, string $pointer, ?int $step ): void {
@@ -110,7 +113,7 @@ final class References {
 			$hint = "\"$segments[0]\" exists only in a step with for_each.";
 		} elseif ( 1 === $depth && 'input' === $segments[0] && $this->has_inputs ) {
 			$code    = 'unknown_input';
-			$fixes[] = Problems::fix( "Create the input \"$segments[1]\"", 'add', "/input_schema/properties/$segments[1]", Shape::text() );
+			$fixes[] = Problems::fix( "Create the input \"$segments[1]\"", 'add', "/input_schema/properties/$segments[1]", Schema::text() );
 		}
 		$this->problems->add( $code, $pointer, $message, $hint, self::span( $text, $template['span'] ) + compact( 'fixes' ) );
 	}

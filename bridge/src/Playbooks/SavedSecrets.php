@@ -3,7 +3,9 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Playbooks;
 
-use RespiraTui\Json;
+use RespiraTui\Schema\Schema;
+use RespiraTui\Schema\Secrets;
+use RespiraTui\Support\Json;
 use stdClass;
 
 /** The secrets in saved playbooks. Runs use them, and only those who may write playbooks read them. */
@@ -24,13 +26,13 @@ final class SavedSecrets {
 		$inputs = self::of( $playbook )->inputs ?? array();
 		$mark   = static fn( stdClass $schema, string $pointer ): stdClass =>
 			in_array( $pointer, $inputs, true ) ? (object) ( array( 'writeOnly' => true ) + (array) $schema ) : $schema;
-		return $inputs ? Shape::map( $playbook->definition->input_schema, $mark, '/input_schema' ) : $playbook->definition->input_schema;
+		return $inputs ? Schema::map( $playbook->definition->input_schema, $mark, '/input_schema' ) : $playbook->definition->input_schema;
 	}
 
 	/** Its input schema for everyone, and for callers who would send a mask back: a keyword that holds a secret is left out. */
 	public static function public_schema( stdClass $playbook ): stdClass {
 		$schema = $playbook->definition->input_schema;
-		if ( ! preg_match( '/"(' . implode( '|', Shape::VALUE_KEYWORDS ) . ')"/', Json::encode( $schema ) ) ) {
+		if ( ! preg_match( '/"(' . implode( '|', Schema::VALUE_KEYWORDS ) . ')"/', Json::encode( $schema ) ) ) {
 			return $schema;
 		}
 		$literals = implode( "/\n", array_keys( self::of( $playbook )->literals ) ) . '/';
@@ -41,9 +43,9 @@ final class SavedSecrets {
 				$is_needed      = static fn( string $name ): bool => ! $hides( substr( Json::pointer( '/properties', $name ), 1 ) . '/default' );
 				$node->required = array_values( array_filter( $node->required, $is_needed ) );
 			}
-			return (object) array_diff_key( (array) $node, array_flip( array_filter( Shape::VALUE_KEYWORDS, $hides ) ) );
+			return (object) array_diff_key( (array) $node, array_flip( array_filter( Schema::VALUE_KEYWORDS, $hides ) ) );
 		};
-		return Shape::map( $schema, $strip, '/input_schema' );
+		return Schema::map( $schema, $strip, '/input_schema' );
 	}
 
 	/** A playbook as the current user may read it, with the places of its secrets. */
@@ -77,8 +79,8 @@ final class SavedSecrets {
 
 	/** What a playbook returns has the schemas of the inputs that it passes on, and of those of the playbooks that it calls. */
 	public static function shown_output( stdClass $schema ): stdClass {
-		$strip = static fn( stdClass $node ): stdClass => (object) array_diff_key( (array) $node, array_flip( Shape::VALUE_KEYWORDS ) );
-		return self::may_read() ? $schema : Shape::map( $schema, $strip );
+		$strip = static fn( stdClass $node ): stdClass => (object) array_diff_key( (array) $node, array_flip( Schema::VALUE_KEYWORDS ) );
+		return self::may_read() ? $schema : Schema::map( $schema, $strip );
 	}
 
 	/**

@@ -3,12 +3,12 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Playbooks;
 
-use RespiraTui\Abilities\PlaybookAbilities;
-use RespiraTui\Json;
-use RespiraTui\Refusal;
+use RespiraTui\Api\Abilities\PlaybookAbilities;
 use RespiraTui\Storage\Db;
 use RespiraTui\Storage\Tables;
-use RespiraTui\Suggest;
+use RespiraTui\Support\Json;
+use RespiraTui\Support\Refusal;
+use RespiraTui\Support\Suggest;
 use stdClass;
 
 /** Saved playbooks. Every save adds a version, and one row points at the current one. */

@@ -3,7 +3,9 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Playbooks;
 
-use RespiraTui\Json;
+use RespiraTui\Schema\Problems;
+use RespiraTui\Schema\Secrets;
+use RespiraTui\Support\Json;
 use stdClass;
 
 /** A definition that was read with its secrets masked, and comes back. A mask stands for the saved value, or is a problem. */

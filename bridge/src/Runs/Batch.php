@@ -3,14 +3,14 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Runs;
 
-use RespiraTui\Json;
-use RespiraTui\Limits;
-use RespiraTui\Playbooks\Secrets;
-use RespiraTui\Refusal;
-use RespiraTui\Sessions\Folding;
-use RespiraTui\Sessions\History;
-use RespiraTui\Sessions\Restore\Restorer;
+use RespiraTui\Journal\LogCompactor;
+use RespiraTui\Journal\LogIndex;
+use RespiraTui\Restore\Restorer;
+use RespiraTui\Schema\Secrets;
 use RespiraTui\Sessions\Session;
+use RespiraTui\Support\Json;
+use RespiraTui\Support\Limits;
+use RespiraTui\Support\Refusal;
 use stdClass;
 
 /** One playbook run for each of many rows, as many as fit one request. The client sends the rest again. */
@@ -19,12 +19,12 @@ final class Batch {
 	public array $ran = array();
 
 	private Session $session;
-	private Lookout $lookout;
+	private BetweenStepsCheck $lookout;
 	private array $origin;
 
 	public function __construct( Session $session, array $origin ) {
 		$this->session = $session;
-		$this->lookout = new Lookout( $session );
+		$this->lookout = new BetweenStepsCheck( $session );
 		$this->origin  = $origin;
 	}
 
@@ -71,7 +71,7 @@ final class Batch {
 	private function run_row( string $id, Job $job ): array {
 		$outcome     = ( new LiveRun( $id, $this->lookout, null ) )->execute( $job, $this->origin, true );
 		$this->ran[] = $id;
-		Folding::now_and_then( $this->session->log() );
+		LogCompactor::now_and_then( $this->session->log() );
 		return $outcome;
 	}
 
@@ -80,7 +80,7 @@ final class Batch {
 	 * @return array<string, ?array> By id, for the rows that an earlier request began. Null where the row is to run again.
 	 */
 	private function earlier_outcomes( array $ids ): array {
-		$begun    = array_keys( History::sessions_of( $ids ), $this->session->number, true );
+		$begun    = array_keys( LogIndex::sessions_of_runs( $ids ), $this->session->number, true );
 		$outcomes = array();
 		foreach ( Runs::read( $this->session, array_map( 'strval', $begun ) ) as $run ) {
 			$has_ended              = in_array( $run['status'], array( 'succeeded', 'failed' ), true );
@@ -101,13 +101,13 @@ final class Batch {
 			$message = "This row was interrupted, and someone has changed {$kept[0]['label']} since, so it was not run again.";
 			return array_replace( $run, self::failure( new Refusal( 'respira_restore_conflict', $message ) ) );
 		}
-		$death = $log->last( "run = '{$run['id']}' AND kind = 'death'" );
+		$death = $log->last( array( 'death' ), array( $run['id'] ) );
 		if ( ! $death ) {
-			$log->delete( "run = '{$run['id']}' AND kind IN ('run', 'inputs', 'step', 'end')" );
+			$log->delete_records( array( 'run', 'inputs', 'step', 'end' ), $run['id'] );
 			return null;
 		}
 		// A row that crashed PHP would do so again, and the rows after it would never run.
-		$message  = "PHP stopped during this row: {$death['data']['cause']}.";
+		$message  = "PHP stopped during this row: {$death->data['cause']}.";
 		$failure  = self::failure( new Refusal( 'respira_php_died', $message, 500, '', array( 'undone' => true ) ) );
 		$log->run = $run['id'];
 		$log->add( 'end', $failure, 'failed' );

@@ -3,16 +3,16 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Runs;
 
-use RespiraTui\Json;
-use RespiraTui\Limits;
-use RespiraTui\Playbooks\Secrets;
-use RespiraTui\Playbooks\Shape;
-use RespiraTui\Playbooks\Templates\Renderer;
-use RespiraTui\Playbooks\Templates\Scope;
-use RespiraTui\Playbooks\Templates\Unknown;
-use RespiraTui\Playbooks\Templates\Value;
-use RespiraTui\Refusal;
+use RespiraTui\Schema\Schema;
+use RespiraTui\Schema\Secrets;
 use RespiraTui\Sessions\OpenEditors;
+use RespiraTui\Support\Json;
+use RespiraTui\Support\Limits;
+use RespiraTui\Support\Refusal;
+use RespiraTui\Support\Unknown;
+use RespiraTui\Templates\Renderer;
+use RespiraTui\Templates\Scope;
+use RespiraTui\Templates\Value;
 use RespiraTui\Tools\Catalogue;
 use RespiraTui\Tools\Tool;
 use stdClass;
@@ -203,7 +203,7 @@ abstract class Execution {
 			}
 		}
 		$length_is_known = ! $items || ! $items[0]->stands_for_many;
-		return new Value( $length_is_known ? $results : new Unknown(), Shape::list( $shape ) );
+		return new Value( $length_is_known ? $results : new Unknown(), Schema::list( $shape ) );
 	}
 
 	private function step_in( Scope $scope, stdClass $step, int $index, ?int $item ): Value {

@@ -3,9 +3,9 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Runs;
 
-use RespiraTui\Json;
-use RespiraTui\Playbooks\Templates\Parser;
-use RespiraTui\Refusal;
+use RespiraTui\Support\Json;
+use RespiraTui\Support\Refusal;
+use RespiraTui\Templates\Parser;
 use stdClass;
 
 /** Which fields of its steps' results a playbook reads, so that tools can leave out costly others. */

@@ -3,9 +3,9 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Runs;
 
-use RespiraTui\Limits;
-use RespiraTui\Playbooks\Inputs;
-use RespiraTui\Refusal;
+use RespiraTui\Schema\Inputs;
+use RespiraTui\Support\Limits;
+use RespiraTui\Support\Refusal;
 use RespiraTui\Tools\Catalogue;
 use RespiraTui\Tools\Tool;
 use stdClass;

@@ -4,22 +4,21 @@ declare( strict_types=1 );
 namespace RespiraTui\Runs;
 
 use Closure;
-use RespiraTui\Caches;
-use RespiraTui\Fatal;
-use RespiraTui\Playbooks\Templates\Html;
-use RespiraTui\Refusal;
+use RespiraTui\CoreTools\MetaIndex;
+use RespiraTui\Journal\Entry;
+use RespiraTui\Journal\Journal;
+use RespiraTui\Journal\Log;
+use RespiraTui\Journal\LogCompactor;
+use RespiraTui\Model\Caches;
+use RespiraTui\Restore\Restorer;
 use RespiraTui\Runs\Guard\Baseline;
 use RespiraTui\Runs\Guard\Reads;
 use RespiraTui\Runs\Guard\WriteGuard;
-use RespiraTui\Sessions\Aftermath;
-use RespiraTui\Sessions\Folding;
-use RespiraTui\Sessions\Journal\Entry;
-use RespiraTui\Sessions\Journal\Journal;
-use RespiraTui\Sessions\Log;
-use RespiraTui\Sessions\Restore\Restorer;
 use RespiraTui\Sessions\Session;
 use RespiraTui\Storage\Db;
-use RespiraTui\Tools\MetaIndex;
+use RespiraTui\Support\Fatal;
+use RespiraTui\Support\Html;
+use RespiraTui\Support\Refusal;
 use RespiraTui\Tools\Tool;
 use stdClass;
 use Throwable;
@@ -34,7 +33,7 @@ final class LiveRun extends Execution {
 
 	private string $id;
 	private Session $session;
-	private Lookout $lookout;
+	private BetweenStepsCheck $lookout;
 	private Journal $journal;
 	private WriteGuard $guard;
 	private ?Closure $watcher;
@@ -48,7 +47,7 @@ final class LiveRun extends Execution {
 	private array $posts = array();
 
 	/** @param ?Closure(array): bool $watcher Hears of each step as it ends. It returns false where its client has to poll the log. */
-	public function __construct( string $id, Lookout $lookout, ?Closure $watcher ) {
+	public function __construct( string $id, BetweenStepsCheck $lookout, ?Closure $watcher ) {
 		parent::__construct();
 		$this->id      = $id;
 		$this->lookout = $lookout;
@@ -88,7 +87,7 @@ final class LiveRun extends Execution {
 		if ( $masked ) {
 			$outcome = $recorded + ( $this->secrets->count() ? $this->masked_input() : array() );
 		}
-		Aftermath::belongs_to( $this->session, $this->id, $this->secrets, ! $outcome['error'] );
+		ShutdownWrites::belongs_to( $this->session, $this->id, $this->secrets, ! $outcome['error'] );
 		return array_merge( array( 'id' => $this->id, 'session_id' => $this->session->id, 'steps' => $this->steps ), $job->subject(), $outcome );
 	}
 
@@ -113,7 +112,7 @@ final class LiveRun extends Execution {
 			$this->session->save();
 		}
 		$this->journal->means_options = in_array( $tool->capability, array( 'manage_options', 'edit_theme_options' ), true );
-		Recounts::before( $tool );
+		DeferredTermCounts::before( $tool );
 		// A step that runs a playbook passes overwrite_newer on to its steps.
 		$outer_overwrites        = $this->guard->overwrites;
 		$this->guard->overwrites = $outer_overwrites || ! empty( $args['overwrite_newer'] );
@@ -151,7 +150,7 @@ final class LiveRun extends Execution {
 		$this->lookout->look_if_due();
 		// A sheet's short runs are folded together, once they have ended.
 		if ( 0 === ++$this->steps_begun % self::FOLD_STEPS ) {
-			Folding::now_and_then( $this->session->log() );
+			LogCompactor::now_and_then( $this->session->log() );
 		}
 	}
 
@@ -187,7 +186,7 @@ final class LiveRun extends Execution {
 		add_filter( 'wp_insert_post_empty_content', array( $this->guard, 'before_post_save' ), PHP_INT_MIN, 2 );
 		self::$current       = $this;
 		WriteGuard::$current = $this->guard;
-		Aftermath::watch_for_exit();
+		ShutdownWrites::watch_for_exit();
 		$this->journal->start( fn( array $entries ) => $this->note_changes( $entries ) );
 		try {
 			return $work();
@@ -204,7 +203,7 @@ final class LiveRun extends Execution {
 
 	/** @param Entry[] $entries */
 	private function note_changes( array $entries ): void {
-		Recounts::note( $entries );
+		DeferredTermCounts::note( $entries );
 		MetaIndex::note( $entries );
 		$this->guard->follow( $entries );
 		foreach ( $entries as $entry ) {

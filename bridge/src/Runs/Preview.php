@@ -3,12 +3,12 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Runs;
 
-use RespiraTui\Json;
-use RespiraTui\Limits;
-use RespiraTui\Playbooks\Templates\Unknown;
-use RespiraTui\Refusal;
+use RespiraTui\Journal\Sql\Statement;
 use RespiraTui\Sessions\Diff;
-use RespiraTui\Sessions\Journal\Statement;
+use RespiraTui\Support\Json;
+use RespiraTui\Support\Limits;
+use RespiraTui\Support\Refusal;
+use RespiraTui\Support\Unknown;
 use RespiraTui\Tools\Plan;
 use RespiraTui\Tools\Tool;
 use Throwable;

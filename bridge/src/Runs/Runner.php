@@ -4,17 +4,16 @@ declare( strict_types=1 );
 namespace RespiraTui\Runs;
 
 use Closure;
+use RespiraTui\Journal\LogCompactor;
 use RespiraTui\Playbooks\Store;
-use RespiraTui\Refusal;
+use RespiraTui\Restore\CacheInvalidator;
 use RespiraTui\Sessions\Access;
-use RespiraTui\Sessions\Folding;
-use RespiraTui\Sessions\History;
-use RespiraTui\Sessions\Recovery;
-use RespiraTui\Sessions\Restore\Aftercare;
 use RespiraTui\Sessions\Session;
+use RespiraTui\Sessions\SessionStore;
 use RespiraTui\Storage\SiteLock;
 use RespiraTui\Storage\Tables;
 use RespiraTui\Storage\Uploads;
+use RespiraTui\Support\Refusal;
 use stdClass;
 
 /** Starts runs: one writer at a time, each id at most once, inside a session. Every door comes through here. */
@@ -31,19 +30,19 @@ final class Runner {
 		}
 		return Recovery::then(
 			static function () use ( $id, $job, $origin, $session_id, $watcher, $masked ): array {
-				$earlier = History::session_of( $id );
+				$earlier = SessionStore::session_of( $id );
 				if ( $earlier ) {
 					Access::require_owner( $earlier );
 					return Runs::read( $earlier, array( $id ) )[0];
 				}
-				$is_closed = null !== $session_id && Session::VOID === ( History::find( $id )->kind ?? '' );
+				$is_closed = null !== $session_id && Session::VOID === ( SessionStore::find( $id )->kind ?? '' );
 				$session   = $is_closed ? null : self::open( $session_id ?? $id, $job->tool ? 'call' : 'run', $job, $origin );
 				if ( ! $session ) {
 					return Runs::cancelled_early( $id ) + $job->subject();
 				}
-				$run = ( new LiveRun( $id, new Lookout( $session ), $watcher ) )->execute( $job, $origin, $masked );
+				$run = ( new LiveRun( $id, new BetweenStepsCheck( $session ), $watcher ) )->execute( $job, $origin, $masked );
 				$run = self::close( $session, $job, array( $run ), array( $id ) )[0];
-				return $run + array( 'effects' => $session->log()->effects( "run = '$id'" ), 'restorable' => $session->facts->restorable_count > 0 );
+				return $run + array( 'effects' => $session->log()->effects( $id ), 'restorable' => $session->facts->restorable_count > 0 );
 			}
 		);
 	}
@@ -80,7 +79,7 @@ final class Runner {
 		}
 		try {
 			Recovery::close_the_dead();
-			$session = History::session_of( $id ) ?? History::find( $id ) ?? Session::begin( $id, Session::VOID, '', array() );
+			$session = SessionStore::session_of( $id ) ?? SessionStore::find( $id ) ?? Session::begin( $id, Session::VOID, '', array() );
 			if ( ! $session || Session::VOID === $session->kind ) {
 				throw new Refusal( 'respira_run_not_found', "The run $id never began.", 404 );
 			}
@@ -95,7 +94,7 @@ final class Runner {
 	public static function cancel( string $session_id ): array {
 		self::require_ids( $session_id );
 		Tables::prepare_for_writing();
-		$session = Session::begin( $session_id, Session::VOID, '', array() ) ?? History::find( $session_id );
+		$session = Session::begin( $session_id, Session::VOID, '', array() ) ?? SessionStore::find( $session_id );
 		Access::require_owner( $session );
 		$session->set( array( 'cancelled' => 1 ) );
 		return array( 'id' => $session_id );
@@ -108,7 +107,7 @@ final class Runner {
 		if ( $session ) {
 			return $session;
 		}
-		$session = History::find( $id );
+		$session = SessionStore::find( $id );
 		if ( Session::VOID === $session->kind ) {
 			return null;
 		}
@@ -128,8 +127,8 @@ final class Runner {
 	 * @return array[] The outcomes, as they stand once their records are saved.
 	 */
 	private static function close( Session $session, Job $job, array $outcomes, array $ran ): array {
-		Aftercare::guarded( array( Recounts::class, 'catch_up' ), $session );
-		foreach ( Aftercare::take_failures() as $effect ) {
+		CacheInvalidator::guarded( array( DeferredTermCounts::class, 'catch_up' ), $session );
+		foreach ( CacheInvalidator::take_failures() as $effect ) {
 			$session->log()->add( 'effect', $effect );
 		}
 		$outcomes = UnsavedRuns::save_or_undo( $session, $outcomes );
@@ -144,7 +143,7 @@ final class Runner {
 
 	/** @param string[] $statuses Of the runs that this request made. */
 	private static function close_books( Session $session, Job $job, array $statuses ): void {
-		Folding::at_close( $session->log() );
+		LogCompactor::at_close( $session->log() );
 		$facts                = $session->facts;
 		$facts->run_count    += count( $statuses );
 		$facts->failed_count += count( array_keys( $statuses, 'failed', true ) );
@@ -159,12 +158,12 @@ final class Runner {
 			Store::count_invocations( $job->definition->id, count( $statuses ) );
 		}
 		Uploads::discard_used();
-		History::expire();
+		SessionStore::expire();
 	}
 
 	private static function require_ids( string ...$ids ): void {
 		foreach ( $ids as $id ) {
-			if ( ! History::is_id( $id ) ) {
+			if ( ! SessionStore::is_id( $id ) ) {
 				throw new Refusal( 'respira_invalid_id', 'The id of a run or session is 8 to 64 lowercase letters, digits and hyphens.' );
 			}
 		}

@@ -3,14 +3,13 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Runs;
 
-use RespiraTui\Refusal;
+use RespiraTui\Journal\Log;
 use RespiraTui\Sessions\Access;
 use RespiraTui\Sessions\Diff;
-use RespiraTui\Sessions\History;
-use RespiraTui\Sessions\Log;
 use RespiraTui\Sessions\Session;
-use RespiraTui\Storage\Db;
+use RespiraTui\Sessions\SessionStore;
 use RespiraTui\Storage\SiteLock;
+use RespiraTui\Support\Refusal;
 
 /** Reads runs back from a session's log: the audit trail. */
 final class Runs {
@@ -23,9 +22,8 @@ final class Runs {
 			return array();
 		}
 		$records = array_fill_keys( $ids, array() );
-		$where   = 'run IN ' . Db::list( $ids ) . " AND kind IN ('run', 'inputs', 'step', 'end', 'effect', 'death')";
-		foreach ( $session->log()->read( $where ) as $row ) {
-			$records[ $row['run'] ][ $row['kind'] ][] = $row['data'];
+		foreach ( $session->log()->records( array( 'run', 'inputs', 'step', 'end', 'effect', 'death' ), $ids ) as $record ) {
+			$records[ $record->run ][ $record->kind ][] = $record->data;
 		}
 		return array_map( static fn( string $id ): array => self::assemble( $session, $id, $records[ $id ] ), $ids );
 	}
@@ -35,12 +33,12 @@ final class Runs {
 	}
 
 	public static function progress( string $id, int $offset ): array {
-		$session = History::session_of( $id );
+		$session = SessionStore::session_of( $id );
 		if ( ! $session ) {
 			return array();
 		}
 		Access::require_reader( $session );
-		$steps = $session->log()->data( "run = '$id' AND kind = 'step'", "ORDER BY seq LIMIT 500 OFFSET $offset" );
+		$steps = array_column( $session->log()->steps( $id, $offset, 500 ), 'data' );
 		return array_map( static fn( array $record ): array => self::progress_event( $session, $record['step'], $record['objects'] ), $steps );
 	}
 

@@ -3,9 +3,9 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Runs;
 
-use RespiraTui\Refusal;
-use RespiraTui\Sessions\Restore\Restorer;
+use RespiraTui\Restore\Restorer;
 use RespiraTui\Sessions\Session;
+use RespiraTui\Support\Refusal;
 
 /** A run's last records wait in memory until the request ends. If the log has no room for them, the run could never be restored, so it is undone now. */
 final class UnsavedRuns {
@@ -36,7 +36,7 @@ final class UnsavedRuns {
 			$message  = "The snapshot could not be saved. {$cause->getMessage()}";
 			$error    = new Refusal( $cause->name, $message, 500, $cause->hint, array( 'undone' => ! $kept ) + array_filter( array( 'conflicts' => $kept ) ) );
 			$log->discard_unsaved( $id );
-			$log->delete( "run = '$id' AND kind IN ('step', 'end')" );
+			$log->delete_records( array( 'step', 'end' ), $id );
 
 			$failures[ $id ] = array( 'status' => 'failed', 'result' => null, 'error' => $outcomes[ $id ]['error'] ?? $error->body() );
 		}

@@ -3,9 +3,10 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Sessions;
 
-use RespiraTui\Playbooks\Templates\Html;
-use RespiraTui\Refusal;
-use RespiraTui\Sessions\Restore\Edit;
+use RespiraTui\Journal\LongValues;
+use RespiraTui\Restore\Edit;
+use RespiraTui\Support\Html;
+use RespiraTui\Support\Refusal;
 use WP_Post_Type;
 
 /** Who may read or restore a session: an administrator, or its owner while they may still edit all that it touched. */
@@ -24,7 +25,7 @@ final class Access {
 		foreach ( $session->facts->needs as $capability ) {
 			Refusal::unless_allowed( 'use this session any more', $capability );
 		}
-		foreach ( $session->log()->object_names( 'shown = 1' ) as $object ) {
+		foreach ( array_keys( $session->log()->shown_objects() ) as $object ) {
 			list( $kind, $id ) = explode( ':', $object, 2 );
 			if ( ! self::may_edit( $kind, (int) $id ) ) {
 				throw Refusal::forbidden( "edit $kind $id any more, which this session changed" );

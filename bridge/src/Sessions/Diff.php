@@ -3,13 +3,14 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Sessions;
 
-use RespiraTui\Json;
-use RespiraTui\Playbooks\Secrets;
-use RespiraTui\Playbooks\Templates\Html;
-use RespiraTui\Sessions\Journal\Entry;
-use RespiraTui\Sessions\Journal\Table;
-use RespiraTui\Sessions\Restore\Trail;
-use RespiraTui\Storage\Serialized;
+use RespiraTui\Journal\Entry;
+use RespiraTui\Journal\Log;
+use RespiraTui\Journal\LongValues;
+use RespiraTui\Model\Table;
+use RespiraTui\Schema\Secrets;
+use RespiraTui\Support\Html;
+use RespiraTui\Support\Json;
+use RespiraTui\Support\Serialized;
 use Throwable;
 
 /** A session's changes in people's terms: objects and fields, not tables and rows. */
@@ -28,10 +29,10 @@ final class Diff {
 	public static function page( Session $session, int $offset, int $limit ): array {
 		$objects = array();
 		$bytes   = 0;
-		foreach ( $session->log()->objects( 'shown = 1', "LIMIT $limit OFFSET $offset" ) as $row ) {
+		foreach ( $session->log()->shown_objects( $offset, $limit ) as $object => $size ) {
 			if ( $bytes < self::PAGE_BYTES ) {
-				$objects[] = $row['object'];
-				$bytes    += (int) $row['size'];
+				$objects[] = $object;
+				$bytes    += $size;
 			}
 		}
 		return array( 'changes' => self::of( $session->log(), $objects ), 'total' => $session->describe()['change_count'] );
@@ -65,9 +66,9 @@ final class Diff {
 	 *
 	 * @param array  $row    As it is now.
 	 * @param string $column Empty for the row's main text.
-	 * @param ?Trail $trail  Null where the session did not write the row.
+	 * @param ?RowHistory $trail  Null where the session did not write the row.
 	 */
-	public static function later( Table $table, array $row, string $column = '', ?Trail $trail = null ): ?array {
+	public static function later( Table $table, array $row, string $column = '', ?RowHistory $trail = null ): ?array {
 		$column = $column ?: ( self::MAIN_TEXT[ $table->role ] ?? 'meta_value' );
 		if ( ! array_key_exists( $column, $row ) ) {
 			return null;
@@ -91,7 +92,7 @@ final class Diff {
 	/** @param Entry[] $entries */
 	private static function change( array $entries ): array {
 		$object        = $entries[0]->object;
-		$trails        = Trail::gather( $entries );
+		$trails        = RowHistory::gather( $entries );
 		$action        = 'updated';
 		$fields        = array();
 		$relationships = array();
@@ -122,7 +123,7 @@ final class Diff {
 	}
 
 	/** Whether the object appears and goes with this row, as a post does not with its meta or its revisions. */
-	private static function is_main_row( string $object, ?Table $table, Trail $trail ): bool {
+	private static function is_main_row( string $object, ?Table $table, RowHistory $trail ): bool {
 		list( $kind, $id ) = explode( ':', $object, 2 );
 		if ( ! isset( self::MAIN_TABLES[ $kind ] ) ) {
 			return true;
@@ -133,7 +134,7 @@ final class Diff {
 	/**
 	 * One field for each taxonomy: the terms that were taken off, and those that were put on.
 	 *
-	 * @param Trail[] $trails
+	 * @param RowHistory[] $trails
 	 */
 	private static function term_fields( array $trails ): array {
 		$names = array();
@@ -153,7 +154,7 @@ final class Diff {
 		return $fields;
 	}
 
-	private static function row_fields( Table $table, Trail $trail ): array {
+	private static function row_fields( Table $table, RowHistory $trail ): array {
 		$row        = $trail->identity();
 		$hides_all  = self::hides_row( $table, $row );
 		$before     = $trail->before();
@@ -177,7 +178,7 @@ final class Diff {
 	 *
 	 * @param string|null|false $value
 	 */
-	private static function says_little( Trail $trail, string $column, $value ): bool {
+	private static function says_little( RowHistory $trail, string $column, $value ): bool {
 		if ( 'option_value' === $column ) {
 			return false;
 		}

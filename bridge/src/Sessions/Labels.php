@@ -3,9 +3,9 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Sessions;
 
-use RespiraTui\Playbooks\Templates\Html;
-use RespiraTui\Sessions\Journal\Table;
-use RespiraTui\Sessions\Restore\Trail;
+use RespiraTui\Journal\LongValues;
+use RespiraTui\Model\Table;
+use RespiraTui\Support\Html;
 use Throwable;
 use WP_Post_Type;
 use WP_Taxonomy;
@@ -36,7 +36,7 @@ final class Labels {
 	/**
 	 * It never fails, since an undo may be waiting on it.
 	 *
-	 * @param Trail[] $trails What a session knows of the object, which may be gone from the site.
+	 * @param RowHistory[] $trails What a session knows of the object, which may be gone from the site.
 	 */
 	public static function object( string $object, array $trails = array() ): string {
 		list( $kind, $id ) = explode( ':', $object, 2 );
@@ -47,7 +47,7 @@ final class Labels {
 		}
 	}
 
-	/** @param Trail[] $trails */
+	/** @param RowHistory[] $trails */
 	private static function describe( string $kind, string $id, array $trails ): string {
 		$known = self::known_values( $trails );
 		switch ( $kind ) {
@@ -127,7 +127,7 @@ final class Labels {
 	/**
 	 * The object's columns as the session left them, with those that hold a secret blank.
 	 *
-	 * @param Trail[] $trails
+	 * @param RowHistory[] $trails
 	 */
 	private static function known_values( array $trails ): array {
 		$known = array();
@@ -163,7 +163,7 @@ final class Labels {
 		return self::named( "$noun $id", $known['name'] ?? '' );
 	}
 
-	/** @param Trail[] $trails */
+	/** @param RowHistory[] $trails */
 	private static function row( string $id, array $trails ): string {
 		$parts     = array_map( 'rawurldecode', explode( ':', $id, 2 ) );
 		$shows_key = current_user_can( 'manage_options' ) && ! array_filter( array_column( $trails, 'secret_columns' ) );

@@ -3,9 +3,10 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Sessions;
 
-use RespiraTui\Json;
+use RespiraTui\Journal\Log;
 use RespiraTui\Storage\Db;
 use RespiraTui\Storage\Tables;
+use RespiraTui\Support\Json;
 use stdClass;
 
 /** One snapshot session: a run, a batch of runs, some direct calls, or a restore. */
@@ -115,7 +116,7 @@ final class Session {
 
 	public function describe(): array {
 		$facts = $this->facts;
-		$days  = History::retention_days();
+		$days  = SessionStore::retention_days();
 		// A session that is still running has not counted its changes yet.
 		if ( 'running' === $this->status ) {
 			$this->count_changes();

@@ -3,7 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Sessions;
 
-use RespiraTui\Sessions\Journal\Entry;
+use RespiraTui\Journal\Entry;
 use WP_Taxonomy;
 
 /** Whether visitors can tell of some changes. They cannot where only drafts and bookkeeping changed, which spares purges and counts. */

@@ -4,8 +4,9 @@ declare( strict_types=1 );
 namespace RespiraTui\Storage;
 
 use Closure;
-use RespiraTui\Caches;
-use RespiraTui\Refusal;
+use RespiraTui\Model\Caches;
+use RespiraTui\Support\Refusal;
+use stdClass;
 use wpdb;
 
 /** The bridge's own SQL. It may run in the middle of someone else's statement, so it leaves $wpdb as it found it. */

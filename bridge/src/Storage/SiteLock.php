@@ -3,7 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Storage;
 
-use RespiraTui\Refusal;
+use RespiraTui\Support\Refusal;
 
 /** One run or restore writes to a site at a time. The lock goes when its process does, which is how a dead run is known. */
 final class SiteLock {

@@ -3,7 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Storage;
 
-use RespiraTui\Refusal;
+use RespiraTui\Support\Refusal;
 
 /** The bridge's tables, made on the first write. Their text is ASCII, so any character set holds it. */
 final class Tables {

@@ -3,8 +3,8 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Storage;
 
-use RespiraTui\Limits;
-use RespiraTui\Refusal;
+use RespiraTui\Support\Limits;
+use RespiraTui\Support\Refusal;
 
 /**
  * Files that are sent ahead of a run, in parts small enough for any host. They wait in a table, which every

@@ -3,23 +3,23 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Tools;
 
-use RespiraTui\Abilities\InvokeTool;
-use RespiraTui\Playbooks\Templates\Filters;
-use RespiraTui\Refusal;
-use RespiraTui\Suggest;
-use RespiraTui\Tools\Comments\CommentTools;
-use RespiraTui\Tools\Flow\FlowTools;
-use RespiraTui\Tools\Media\MediaTools;
-use RespiraTui\Tools\Menus\MenuItemTools;
-use RespiraTui\Tools\Menus\MenuTools;
-use RespiraTui\Tools\Options\OptionTools;
-use RespiraTui\Tools\Posts\PostTools;
-use RespiraTui\Tools\Replace\FindReplace;
-use RespiraTui\Tools\Site\SiteTools;
-use RespiraTui\Tools\Site\Software;
-use RespiraTui\Tools\Site\Structure;
-use RespiraTui\Tools\Site\Users;
-use RespiraTui\Tools\Terms\TermTools;
+use RespiraTui\CoreTools\Abilities\InvokeTool;
+use RespiraTui\CoreTools\Comments\CommentTools;
+use RespiraTui\CoreTools\Flow\FlowTools;
+use RespiraTui\CoreTools\Media\MediaTools;
+use RespiraTui\CoreTools\Menus\MenuItemTools;
+use RespiraTui\CoreTools\Menus\MenuTools;
+use RespiraTui\CoreTools\Options\OptionTools;
+use RespiraTui\CoreTools\Posts\PostTools;
+use RespiraTui\CoreTools\Replace\FindReplace;
+use RespiraTui\CoreTools\Site\SiteTools;
+use RespiraTui\CoreTools\Site\Software;
+use RespiraTui\CoreTools\Site\Structure;
+use RespiraTui\CoreTools\Site\Users;
+use RespiraTui\CoreTools\Terms\TermTools;
+use RespiraTui\Support\Refusal;
+use RespiraTui\Support\Suggest;
+use RespiraTui\Templates\Filters;
 
 /** The allowlist: the only tools that a step or a direct call can name. */
 final class Catalogue {

@@ -4,9 +4,9 @@ declare( strict_types=1 );
 namespace RespiraTui\Tools;
 
 use Closure;
-use RespiraTui\Json;
-use RespiraTui\Playbooks\Templates\Unknown;
 use RespiraTui\Sessions\Diff;
+use RespiraTui\Support\Json;
+use RespiraTui\Support\Unknown;
 use stdClass;
 
 /** A write that has passed its checks. A run applies it; a preview describes it. */

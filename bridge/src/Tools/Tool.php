@@ -3,12 +3,12 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Tools;
 
-use RespiraTui\Json;
-use RespiraTui\Playbooks\Checker;
-use RespiraTui\Playbooks\Problems;
-use RespiraTui\Refusal;
 use RespiraTui\Runs\Execution;
-use RespiraTui\Suggest;
+use RespiraTui\Schema\Problems;
+use RespiraTui\Schema\SchemaValidator;
+use RespiraTui\Support\Json;
+use RespiraTui\Support\Refusal;
+use RespiraTui\Support\Suggest;
 use stdClass;
 use TypeError;
 
@@ -109,7 +109,7 @@ final class Tool {
 	public function accept( stdClass $args ): array {
 		Refusal::unless_allowed( "use $this->name", $this->capability );
 		$problems = new Problems();
-		$checked  = ( new Checker( $problems, Checker::ARGUMENT, 'argument' ) )->check( $this->respell( $args ), $this->args );
+		$checked  = ( new SchemaValidator( $problems, SchemaValidator::ARGUMENT, 'argument' ) )->check( $this->respell( $args ), $this->args );
 		$missing  = $problems->with_code( 'missing_argument' );
 		if ( $missing ) {
 			$problems->refuse( 'respira_playbook_step_arg_missing', '', array( 'missing_args' => $missing ) );

@@ -3,8 +3,8 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Runs\Guard;
 
-use RespiraTui\Sessions\Journal\Journal;
-use RespiraTui\Sessions\Journal\Table;
+use RespiraTui\Journal\Journal;
+use RespiraTui\Model\Table;
 use RespiraTui\Storage\Db;
 use WP_Comment;
 use WP_Post;

@@ -3,8 +3,8 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Runs\Guard;
 
-use RespiraTui\Sessions\Journal\Statement;
-use RespiraTui\Sessions\Journal\Tokens;
+use RespiraTui\Journal\Sql\Statement;
+use RespiraTui\Journal\Sql\Tokens;
 use RespiraTui\Storage\Db;
 
 /** Reads and writes the WHERE of a guarded statement. */

@@ -3,7 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Runs\Guard;
 
-use RespiraTui\Sessions\Journal\Entry;
+use RespiraTui\Journal\Entry;
 
 /** One of the run's own writes, as the values that a field lost and gained. A field is a column, a meta key or a post's taxonomy. */
 final class FieldWrite {

@@ -3,8 +3,8 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Runs\Guard;
 
-use RespiraTui\Sessions\Journal\Journal;
-use RespiraTui\Storage\Serialized;
+use RespiraTui\Journal\Journal;
+use RespiraTui\Support\Serialized;
 use WP_Comment;
 use WP_Post;
 use WP_Term;

@@ -4,12 +4,12 @@ declare( strict_types=1 );
 namespace RespiraTui\Runs\Guard;
 
 use Closure;
-use RespiraTui\Sessions\Journal\Entry;
-use RespiraTui\Sessions\Journal\Journal;
-use RespiraTui\Sessions\Journal\Objects;
-use RespiraTui\Sessions\Journal\Rules;
-use RespiraTui\Sessions\Journal\Statement;
-use RespiraTui\Sessions\Journal\Table;
+use RespiraTui\Journal\Entry;
+use RespiraTui\Journal\Journal;
+use RespiraTui\Journal\Sql\Statement;
+use RespiraTui\Model\RowKinds;
+use RespiraTui\Model\RowOwners;
+use RespiraTui\Model\Table;
 use RespiraTui\Storage\Db;
 
 /**
@@ -55,7 +55,7 @@ final class WriteGuard {
 	public static function require_as_read( string $role, $id, string $field, array $values ): void {
 		$guard = self::$current;
 		if ( $guard && ! $guard->overwrites && $guard->reads->is_stale( $role, $id, $field, $values ) ) {
-			throw Conflict::over( $role, $id, $field );
+			throw StaleWrite::over( $role, $id, $field );
 		}
 	}
 
@@ -189,7 +189,7 @@ final class WriteGuard {
 			$old = Baseline::$current->of( $role, $id )[ $field ] ?? array();
 			$new = $now[ $field ] ?? array();
 			if ( array_diff( $new, $old ) || array_diff( $old, $new ) ) {
-				throw Conflict::over( $role, $id, $field );
+				throw StaleWrite::over( $role, $id, $field );
 			}
 		}
 	}
@@ -314,7 +314,7 @@ final class WriteGuard {
 	/** Null where the baseline does not tell. */
 	private function had_term( string $post_id, string $term_taxonomy_id ): ?bool {
 		$terms = Baseline::$current->of( 'term_relationships', $post_id );
-		$term  = $terms ? Objects::context( Table::core( 'term_relationships' ), compact( 'term_taxonomy_id' ) ) : array();
+		$term  = $terms ? RowOwners::context( Table::core( 'term_relationships' ), compact( 'term_taxonomy_id' ) ) : array();
 		$ids   = $terms[ $term['taxonomy'] ?? '' ] ?? null;
 		return null === $ids ? null : in_array( $term['term_id'], $ids, true );
 	}
@@ -328,7 +328,7 @@ final class WriteGuard {
 	/** Caches, locks and counters change with nobody meaning it. */
 	private static function is_work( string $role, array $row ): bool {
 		$table = Table::core( $role );
-		return ! Rules::is_cache( $table, $row ) && ! Rules::is_bookkeeping( $table, $row );
+		return ! RowKinds::is_cache( $table, $row ) && ! RowKinds::is_bookkeeping( $table, $row );
 	}
 
 	/** Where a plugin's tool or Ability has named no baseline, that of an object which the run has read is taken here. */
@@ -371,7 +371,7 @@ final class WriteGuard {
 		$this->explain_miss = ! $conditions ? null : static function () use ( $role, $id, $where, $conditions ): void {
 			foreach ( $conditions as $field => $condition ) {
 				if ( ! Db::rows( 'SELECT 1 FROM ' . Db::name( Table::core( $role )->name ) . " WHERE $where AND $condition LIMIT 1" ) ) {
-					throw Conflict::over( $role, $id, (string) $field );
+					throw StaleWrite::over( $role, $id, (string) $field );
 				}
 			}
 		};

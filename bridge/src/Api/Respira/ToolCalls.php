@@ -1,0 +1,46 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Api\Respira;
+
+use RespiraTui\CoreTools\Abilities\InvokeTool;
+use RespiraTui\Support\Refusal;
+use RespiraTui\Tools\Catalogue;
+use RespiraTui\Tools\Tool;
+
+/** A content tool or an Ability, called over the wire. */
+final class ToolCalls {
+	/** They ask for what is so here anyway: whole results, and live edits. */
+	private const MOOT = array( 'include', 'force', 'confirm_live_edit' );
+
+	public static function run( Call $call, string $name ): array {
+		$tool = Catalogue::get( $name );
+		$body = array(
+			'tool'    => $name,
+			'args'    => (object) self::args( $call->args, $tool ),
+			'id'      => $call->identity,
+			'session' => $tool->writes() ? Sessions::open_id() : null,
+		);
+		$run  = $call->ask( 'POST', '/runs', $body );
+		try {
+			Refusal::unless_succeeded( $run );
+		} catch ( Refusal $refusal ) {
+			// The client turns a 404 on a read into "found: false".
+			$refusal->status = ! $tool->writes() && preg_match( '/_not_found$/D', $refusal->name ) ? 404 : $refusal->status;
+			throw $refusal;
+		}
+		$is_playbook = InvokeTool::NAME === $name && isset( $run['playbook'] );
+		$result      = $is_playbook ? array( 'ability' => $call->args['ability'], 'result' => $run['result'] ) : (array) $run['result'];
+		$more        = array(
+			'session_id'   => $run['session_id'] ?? null,
+			'notes'        => array_merge( ...array_column( $run['steps'] ?? array(), 'notes' ) ),
+			'irreversible' => $run['effects'] ?? null,
+		);
+		return $result + array_filter( $more );
+	}
+
+	private static function args( array $args, Tool $tool ): array {
+		$unused = array_diff( self::MOOT, array_keys( (array) ( $tool->args->properties ?? array() ) ) );
+		return array_diff_key( $args, array_flip( $unused ) );
+	}
+}

@@ -1,0 +1,61 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Api\Routes;
+
+use RespiraTui\Api\Request;
+use RespiraTui\Restore\Restorer;
+use RespiraTui\Runs\Recovery;
+use RespiraTui\Runs\Runs;
+use RespiraTui\Sessions\Access;
+use RespiraTui\Sessions\Diff;
+use RespiraTui\Sessions\Session;
+use RespiraTui\Sessions\SessionStore;
+use RespiraTui\Storage\Tables;
+
+/** Reading, pinning and restoring sessions. */
+final class SessionRoutes {
+	public static function list( Request $request ): array {
+		Recovery::if_idle();
+		$limit    = $request->count( 'limit', 50, 10000 );
+		$sessions = SessionStore::page( $limit, $request->optional( 'before', 'string' ), $request->optional( 'playbook', 'string' ) );
+		return array_map( static fn( Session $session ): array => $session->describe(), $sessions );
+	}
+
+	public static function get( Request $request, string $id ): array {
+		$session = self::readable( $id );
+		$runs    = Runs::page( $session, $request->count( 'offset', 0 ), $request->count( 'limit', 20, 1000 ) );
+		return $session->describe() + array( 'runs' => $runs, 'effects' => $session->log()->effects() );
+	}
+
+	public static function changes( Request $request, string $id ): array {
+		$page = Diff::page( self::readable( $id ), $request->count( 'offset', 0 ), $request->count( 'limit', 100, 1000 ) );
+		if ( $request->flag( 'brief' ) ) {
+			$page['changes'] = array_map( fn( array $change ): array => array( 'fields' => array() ) + $change, $page['changes'] );
+		}
+		return $page;
+	}
+
+	public static function restore( Request $request, string $id ): array {
+		$options = array( 'only' => $request->list( 'only', 'string' ) );
+		foreach ( array( 'force', 'skip_conflicts', 'dry_run' ) as $name ) {
+			$options[ $name ] = $request->flag( $name );
+		}
+		return Restorer::restore( $id, $options, $request->origin() );
+	}
+
+	public static function pin( Request $request, string $id ): array {
+		$session = self::readable( $id );
+		Tables::prepare_for_writing();
+		$session->pinned = $request->optional( 'pinned', 'boolean' ) ?? true;
+		$session->set( array( 'pinned' => $session->pinned ) );
+		return $session->describe();
+	}
+
+	private static function readable( string $id ): Session {
+		Recovery::if_idle();
+		$session = SessionStore::get( $id );
+		Access::require_reader( $session );
+		return $session;
+	}
+}

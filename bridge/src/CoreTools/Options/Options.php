@@ -1,0 +1,152 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\CoreTools\Options;
+
+use Closure;
+use RespiraTui\CoreTools\Writes;
+use RespiraTui\Model\RowOwners;
+use RespiraTui\Runs\Execution;
+use RespiraTui\Runs\Guard\Baseline;
+use RespiraTui\Runs\Guard\Reads;
+use RespiraTui\Runs\Guard\StaleWrite;
+use RespiraTui\Runs\Guard\WriteGuard;
+use RespiraTui\Schema\Secrets;
+use RespiraTui\Storage\Db;
+use RespiraTui\Support\Html;
+use RespiraTui\Support\Json;
+use RespiraTui\Support\Refusal;
+use RespiraTui\Tools\Plan;
+use stdClass;
+
+/** Which options a step may write, and their values as JSON. */
+final class Options {
+	/** These can lock people out, raise privileges, run code or name a folder on the server. */
+	private const LOCKED = '/^(siteurl|home|active_plugins|uninstall_plugins|template|stylesheet|(template|stylesheet)_root|\w*user_roles|default_role'
+		. '|users_can_register|(new_)?admin_email|adminhash|cron|(initial_)?db_version|upload_(url_)?path|recovery_keys|mailserver_\w+'
+		. '|(auth|secure_auth|logged_in|nonce)_(key|salt)|secret_key|woocommerce_enable_myaccount_registration|.*respira.*|_(site_)?transient_.*)$/iD';
+	/** WordPress stores these escaped, and escapes whatever it is given. */
+	public const ESCAPED = array( 'blogname', 'blogdescription' );
+	/** A structure in one of these would break every page, so no flag allows it. */
+	private const SINGLE = '/^(blog(name|description|_public|_charset)|(date|time)_format|timezone_string|gmt_offset|WPLANG|permalink_structure'
+		. '|(category|tag)_base|show_on_front|page_(on_front|for_posts)|posts_per_(page|rss))$/iD';
+	/** WordPress has rules for these that can be asked without a write. */
+	private const VALIDATED = array( 'timezone_string', 'permalink_structure', 'WPLANG' );
+	/** How often a write of some keys starts again, where others keep saving the option. */
+	private const ATTEMPTS = 5;
+
+	/** The name as the site spells it. The database ignores case and accents, so only plain names are taken. */
+	public static function name( string $given ): string {
+		if ( ! preg_match( '/^[!-~]([ -~]{0,189}[!-~])?$/D', $given ) || in_array( strtolower( $given ), array( 'alloptions', 'notoptions' ), true ) ) {
+			throw new Refusal( 'respira_invalid_args', "\"$given\" is not an option's name." );
+		}
+		return Db::value( "SELECT option_name FROM {$GLOBALS['wpdb']->options} WHERE option_name = " . Db::quote( $given ) ) ?? $given;
+	}
+
+	public static function is_locked( string $name ): bool {
+		return (bool) preg_match( self::LOCKED, trim( $name ) );
+	}
+
+	public static function locked( string $name ): Refusal {
+		$message = "The option \"$name\" can lock people out or raise privileges, so no step may write it.";
+		return new Refusal( 'respira_option_locked', $message, 400, 'Change it in wp-admin.' );
+	}
+
+	/** @return mixed Null where there is no such option. */
+	public static function read( string $name ) {
+		$value = get_option( $name, null );
+		return is_string( $value ) && in_array( $name, self::ESCAPED, true ) ? Html::to_text( $value ) : $value;
+	}
+
+	public static function plan( array $args, Execution $execution ): Plan {
+		$name = self::name( $args['option'] );
+		if ( self::is_locked( $name ) ) {
+			throw self::locked( $name );
+		}
+		Baseline::option( $name );
+		Reads::option( $name );
+		$old = self::read( $name );
+		$new = is_scalar( $args['value'] ) ? ( false === $args['value'] ? '0' : (string) $args['value'] ) : Json::to_php( $args['value'] );
+		$execution->secrets->learn( Json::from_php( array( $old, $new ) ), new stdClass(), Secrets::is_secret_name( $name ) );
+		self::check_shape( $name, $old, $new, $args );
+		if ( in_array( $name, self::VALIDATED, true ) && $old !== $new && sanitize_option( $name, $new ) === $old ) {
+			throw self::not_accepted( $name, '' );
+		}
+		if ( 'permalink_structure' === $name && ! $old && $new ) {
+			$execution->note( 'On Apache these addresses need rules in .htaccess. Saving Settings > Permalinks writes them.' );
+		}
+
+		$object = RowOwners::named( 'option', $name );
+		$change = Plan::change( $object, "Option $name", null === $old ? 'created' : 'updated', array( 'value' => array( $old, $new ) ) );
+		$result = array( 'option' => $name, 'value' => $new, 'updated' => (bool) $change['fields'] );
+		$apply  = static fn(): array => $result['updated'] ? array( 'value' => self::write( $name, $old, $new, $execution ) ) + $result : $result;
+		return new Plan( $apply, static fn(): array => $result['updated'] ? array( $change ) : array(), static fn(): array => $result );
+	}
+
+	/**
+	 * Changes some keys of an option that holds many. If someone saves its other keys meanwhile, the write is made again on their version.
+	 *
+	 * @param array            $planned The values of those keys that the step planned from.
+	 * @param Closure(): array $read    Gives their present values.
+	 * @param Closure(): void  $write   Reads the option, changes them and saves it.
+	 */
+	public static function write_keys( string $name, array $planned, Closure $read, Closure $write ): void {
+		$guard      = WriteGuard::$current;
+		$overwrites = $guard->overwrites;
+		for ( $attempt = 1; $attempt <= self::ATTEMPTS; $attempt++ ) {
+			Baseline::option( $name );
+			if ( ! $overwrites && $read() !== $planned ) {
+				break;
+			}
+			if ( $guard->writes_in_time( $write ) ) {
+				return;
+			}
+		}
+		throw StaleWrite::over( 'options', $name, 'option_value' );
+	}
+
+	/**
+	 * @param mixed $old
+	 * @param mixed $new
+	 */
+	private static function check_shape( string $name, $old, $new, array $args ): void {
+		if ( ! is_scalar( $new ) && preg_match( self::SINGLE, $name ) ) {
+			throw new Refusal( 'respira_option_type_change', "WordPress needs a single value in \"$name\", not a structure." );
+		}
+		if ( null !== $old && '' !== $old && is_scalar( $old ) !== is_scalar( $new ) && empty( $args['allow_type_change'] ) ) {
+			$message = "The option \"$name\" holds " . ( is_scalar( $old ) ? 'a single value, not a structure.' : 'a structure, not a single value.' );
+			throw new Refusal( 'respira_option_type_change', $message, 400, 'Set allow_type_change if you mean it.' );
+		}
+		if ( ! is_scalar( $old ) && serialize( Json::to_php( Json::from_php( $old ) ) ) !== serialize( $old ) && empty( $args['allow_object_overwrite'] ) ) {
+			$message = "The option \"$name\" holds PHP objects, which JSON cannot replace.";
+			throw new Refusal( 'respira_option_holds_objects', $message, 400, 'Set allow_object_overwrite if you mean it.' );
+		}
+	}
+
+	private static function not_accepted( string $name, string $hint ): Refusal {
+		return new Refusal( 'respira_write_failed', "WordPress did not accept that value for \"$name\".", 400, $hint );
+	}
+
+	/**
+	 * WordPress keeps the old value, without a word, where it finds the new one invalid.
+	 *
+	 * @param mixed $old
+	 * @param mixed $new
+	 * @return mixed
+	 */
+	private static function write( string $name, $old, $new, Execution $execution ) {
+		$updated = update_option( $name, $new );
+		$stored  = self::read( $name );
+		$text    = static fn( $value ): string => (string) maybe_serialize( $value );
+		if ( ! $updated && $text( $stored ) !== $text( $new ) && ( ! is_numeric( $old ) || ! is_numeric( $new ) || (float) $old !== (float) $new ) ) {
+			throw self::not_accepted( $name, preg_match( '/[\xf0-\xf4]/', $text( $new ) ) ? Writes::CHARSET_HINT : '' );
+		}
+		Writes::note_differences( $execution, array( 'value' => $text( $new ) ), array( 'value' => $text( $stored ) ) );
+		if ( in_array( $name, array( 'permalink_structure', 'category_base', 'tag_base' ), true ) ) {
+			// The next visit builds the rules anew.
+			delete_option( 'rewrite_rules' );
+			$GLOBALS['wp_rewrite']->init();
+		}
+		return $stored;
+	}
+}

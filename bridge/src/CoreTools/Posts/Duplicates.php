@@ -1,0 +1,147 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\CoreTools\Posts;
+
+use RespiraTui\CoreTools\Meta;
+use RespiraTui\CoreTools\Terms\Terms;
+use RespiraTui\CoreTools\Writes;
+use RespiraTui\Model\Caches;
+use RespiraTui\Runs\Execution;
+use RespiraTui\Schema\Schema;
+use RespiraTui\Sessions\Labels;
+use RespiraTui\Storage\Db;
+use RespiraTui\Support\Html;
+use RespiraTui\Support\Refusal;
+use RespiraTui\Tools\Plan;
+use stdClass;
+use WP_Post;
+
+/** Draft copies of posts. */
+final class Duplicates {
+	private const ORIGINAL = '_respira_tui_original';
+	/** On a copy that holds edits for review: the original's id and version. */
+	private const STAGED   = '_respira_tui_staged';
+	private const UNCOPIED = '/^_(edit_(lock|last)|wp_old_\w+|wp_trash_\w+|wp_desired_post_slug|pingme|encloseme|respira_tui_(original|staged))$/D';
+	private const COLUMNS  = array(
+		'post_type',
+		'post_content',
+		'post_excerpt',
+		'post_parent',
+		'post_password',
+		'menu_order',
+		'comment_status',
+		'ping_status',
+	);
+
+	/** @return array<string, stdClass> */
+	public static function result_fields(): array {
+		return array(
+			'duplicate_id' => Schema::integer( 'The copy\'s id, or 0.' ),
+			'approval_url' => Schema::text( 'Where a person reviews the copy in wp-admin.' ),
+		);
+	}
+
+	public static function result_for( int $copy_id ): array {
+		return array( 'duplicate_id' => $copy_id, 'approval_url' => (string) get_edit_post_link( $copy_id, 'raw' ) );
+	}
+
+	public static function plan( string $type, array $args, Execution $execution ): Plan {
+		$original = 'page' === $type ? Posts::get( $args['original_id'], $type ) : Posts::get_any( $args['original_id'] );
+		self::require_right( $original );
+		$title = trim( "$original->post_title " . Html::escape( trim( $args['suffix'] ?? '(copy)' ) ) );
+		$write = static function () use ( $original, $title, $execution ): array {
+			$copy = self::copy( $original, $title, $execution );
+			return Posts::result( $copy, $execution ) + self::result_for( $copy->ID );
+		};
+		$known = array( 'title' => $title, 'content' => $original->post_content, 'excerpt' => $original->post_excerpt ) + self::known( $original );
+		return Plan::of_one( self::change( $original, $title ), $write, array(), $known );
+	}
+
+	public static function require_right( WP_Post $original ): void {
+		Refusal::unless_allowed( "create a $original->post_type", Posts::type( $original->post_type )->cap->create_posts );
+		foreach ( self::taxonomies( $original ) as $taxonomy ) {
+			array_map( array( TermAssignment::class, 'require_right' ), wp_get_object_terms( $original->ID, $taxonomy ) );
+		}
+	}
+
+	public static function change( WP_Post $original, string $title ): array {
+		$fields = Plan::pairs( array(), array( 'title' => $title, 'status' => 'draft', 'content' => $original->post_content ) );
+		return Plan::change( 'post:new', 'New draft copy of ' . Labels::object( "post:$original->ID" ), 'created', $fields );
+	}
+
+	public static function known( WP_Post $original ): array {
+		return array( 'type' => $original->post_type, 'status' => 'draft', 'is_duplicate' => true, 'original_id' => $original->ID );
+	}
+
+	public static function original_of( int $id ): int {
+		return (int) get_post_meta( $id, self::ORIGINAL, true );
+	}
+
+	/** Whether it is a copy that nobody has published. */
+	public static function is_open( WP_Post $post ): bool {
+		return in_array( $post->post_status, array( 'draft', 'pending' ), true ) && self::original_of( $post->ID );
+	}
+
+	public static function staged_for( WP_Post $original ): ?WP_Post {
+		$where = "meta_key = '" . self::STAGED . "' AND meta_value = " . Db::quote( self::stamp( $original ) );
+		foreach ( Db::column( "SELECT post_id FROM {$GLOBALS['wpdb']->postmeta} WHERE $where ORDER BY post_id DESC" ) as $id ) {
+			$copy = get_post( (int) $id );
+			if ( $copy && self::is_open( $copy ) && get_current_user_id() === (int) $copy->post_author ) {
+				return $copy;
+			}
+		}
+		return null;
+	}
+
+	public static function stage( WP_Post $original, Execution $execution ): WP_Post {
+		$copy = self::copy( $original, $original->post_title, $execution );
+		Meta::store( 'post', $copy->ID, self::STAGED, self::stamp( $original ) );
+		return $copy;
+	}
+
+	private static function stamp( WP_Post $original ): string {
+		return "$original->ID:" . Posts::version( $original );
+	}
+
+	private static function copy( WP_Post $original, string $title, Execution $execution ): WP_Post {
+		$columns = array( 'post_title' => $title, 'post_status' => 'draft' ) + Writes::pick( get_object_vars( $original ), self::COLUMNS );
+		$id      = Writes::saved( wp_insert_post( wp_slash( $columns ), true, false ) );
+		foreach ( self::taxonomies( $original ) as $taxonomy ) {
+			$terms = wp_get_object_terms( $original->ID, $taxonomy, array( 'fields' => 'ids' ) );
+			Refusal::unless_error( wp_set_object_terms( $id, $terms, $taxonomy ) );
+		}
+		self::copy_meta( $original->ID, $id );
+		Meta::store( 'post', $id, self::ORIGINAL, (string) $original->ID );
+		wp_after_insert_post( $id, false, null );
+		$copy = get_post( $id );
+		Writes::note_differences( $execution, array( 'content' => $original->post_content ), array( 'content' => $copy->post_content ) );
+		return $copy;
+	}
+
+	/** @return string[] Those whose terms a copy gets. Plugins' hidden ones tie a post to its translations, which a copy is not. */
+	private static function taxonomies( WP_Post $original ): array {
+		$is_copied = static fn( string $name ): bool => get_taxonomy( $name )->show_ui || is_taxonomy_viewable( $name ) || 'product_type' === $name;
+		return array_filter( array_intersect( get_object_taxonomies( $original ), array_merge( Terms::taxonomies(), array( 'post_format' ) ) ), $is_copied );
+	}
+
+	/** As stored, so that no slash is lost and no object is woken. */
+	private static function copy_meta( int $from, int $to ): void {
+		global $wpdb;
+		$defaults = Db::column( "SELECT meta_key FROM $wpdb->postmeta WHERE post_id = $to" );
+		foreach ( Db::rows( "SELECT meta_key, meta_value FROM $wpdb->postmeta WHERE post_id = $from ORDER BY meta_id" ) as $row ) {
+			$key = (string) $row['meta_key'];
+			if ( preg_match( self::UNCOPIED, $key ) || in_array( $key, Caches::BUILDER_META, true ) ) {
+				continue;
+			}
+			if ( in_array( $key, $defaults, true ) ) {
+				$wpdb->delete( $wpdb->postmeta, array( 'post_id' => $to, 'meta_key' => $key ) );
+				$defaults = array_diff( $defaults, array( $key ) );
+			}
+			if ( ! $wpdb->insert( $wpdb->postmeta, array( 'post_id' => $to ) + $row ) ) {
+				throw new Refusal( 'respira_write_failed', "WordPress did not copy the meta \"$key\"." );
+			}
+		}
+		clean_post_cache( $to );
+	}
+}

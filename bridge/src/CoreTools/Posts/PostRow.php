@@ -1,0 +1,33 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\CoreTools\Posts;
+
+use RespiraTui\CoreTools\Writes;
+use RespiraTui\Model\Caches;
+use RespiraTui\Runs\Guard\Baseline;
+use WP_Post;
+
+/** Saves some columns of a post through WordPress, and leaves the others as they are. */
+final class PostRow {
+	public const HTML = array( 'post_title' => 'title', 'post_content' => 'content', 'post_excerpt' => 'excerpt' );
+
+	/** The caller fires wp_after_insert_post, once the meta and terms are in place. */
+	public static function update( WP_Post $post, array $columns ): void {
+		Baseline::categories( $post );
+		// Without this, editing a title would strip the iframes from content that the step never touched.
+		$untouched = wp_slash( array_intersect_key( get_object_vars( $post ), array_diff_key( self::HTML, $columns ) ) );
+		$keep      = static fn( array $data, array $given ): array => (int) $given['ID'] === $post->ID ? $untouched + $data : $data;
+		$fixed     = array(
+			'ID'            => $post->ID,
+			'edit_date'     => isset( $columns['post_date'] ) || isset( $columns['post_date_gmt'] ),
+			// Left out, these are saved again: a template that the theme has dropped fails, and tags are matched by name.
+			'page_template' => '',
+			'tags_input'    => null,
+		);
+		Writes::filtered( 'wp_insert_post_data', $keep, static fn() => wp_update_post( wp_slash( $columns ) + $fixed, true, false ) );
+		if ( isset( $columns['post_content'] ) ) {
+			Caches::forget_rendering( $post->ID );
+		}
+	}
+}

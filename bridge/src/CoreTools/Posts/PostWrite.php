@@ -1,0 +1,158 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\CoreTools\Posts;
+
+use RespiraTui\CoreTools\Meta;
+use RespiraTui\CoreTools\Writes;
+use RespiraTui\Model\Table;
+use RespiraTui\Runs\Execution;
+use RespiraTui\Runs\Guard\Baseline;
+use RespiraTui\Runs\Guard\WriteGuard;
+use RespiraTui\Sessions\Labels;
+use RespiraTui\Support\Refusal;
+use RespiraTui\Tools\Plan;
+use WP_Post;
+use WP_Post_Type;
+
+/** Creates or updates one post of any type. All is checked, with WordPress's own capabilities, before anything is written. */
+final class PostWrite {
+	/** The fields of a result that only the write can tell. */
+	private const UNFORESEEN = array( 'modified', 'content_version', 'meta', 'categories', 'tags', 'taxonomies', 'date' );
+
+	private WP_Post_Type $type;
+	private ?WP_Post $post;
+	private Execution $execution;
+	private PostColumns $columns;
+	private Meta $meta;
+	private TermAssignment $terms;
+	private ?int $image;
+	private ?string $css;
+	private ?array $changes = null;
+	/** @var string[] The taxonomies whose terms the step replaces. */
+	private array $replaced = array();
+
+	public static function plan( string $type, ?int $id, array $args, Execution $execution ): Plan {
+		$write = new self( Posts::type( $type ), $id, $args, $execution );
+		$terms = $write->terms->creations();
+		$plan  = new Plan( fn(): array => $write->apply(), fn(): array => array_merge( $write->changes(), $terms ), fn(): array => $write->expected() );
+
+		$plan->provides = array_column( $terms, 'object' );
+		$plan->targets  = $id ? array( "post:$id" ) : array();
+		return $plan;
+	}
+
+	private function __construct( WP_Post_Type $type, ?int $id, array $args, Execution $execution ) {
+		if ( null === $id ) {
+			Refusal::unless_allowed( "create a $type->name", $type->cap->create_posts );
+		}
+		$this->type      = $type;
+		$this->post      = null === $id ? null : Posts::fresh( $id, $type->name );
+		$this->execution = $execution;
+		$this->columns   = new PostColumns( $type, $this->post, $args );
+		$this->meta      = new Meta( 'post', $id, $args['meta'] ?? null );
+		$this->terms     = new TermAssignment( $type->name, $args );
+		$this->css       = CustomCss::accept( $args['custom_css'] ?? null, $id );
+		$this->image     = $args['featured_media'] ?? null;
+		if ( $this->image && ( ! wp_attachment_is_image( $this->image ) || ! current_user_can( 'read_post', $this->image ) ) ) {
+			throw new Refusal( 'respira_media_not_found', "There is no image with the id $this->image.", 404 );
+		}
+		if ( $this->post ) {
+			$this->take_baseline( $args );
+		}
+	}
+
+	private function take_baseline( array $args ): void {
+		Baseline::post( $this->post );
+		if ( isset( $args['featured_media'] ) || isset( $args['custom_css'] ) ) {
+			Baseline::meta( 'post', $this->post->ID );
+		}
+		$named = array_filter( array( 'category' => $args['categories'] ?? null, 'post_tag' => $args['tags'] ?? null ), 'is_array' );
+		$named = array_map( 'strval', array_keys( $named + (array) ( $args['taxonomies'] ?? array() ) ) );
+		Baseline::terms_of( $this->post->ID, $named, true );
+		$this->replaced = empty( $args['append_terms'] ) ? $named : array();
+	}
+
+	private function apply(): array {
+		// A step that changes nothing leaves no revision and no new modified date.
+		if ( $this->post && ! $this->changes() ) {
+			return Posts::result( $this->post, $this->execution );
+		}
+		if ( $this->post ) {
+			$this->guard_terms();
+			PostRow::update( $this->post, $this->columns->differing() );
+		}
+		$id = $this->post->ID ?? $this->insert();
+		$this->meta->write( $id );
+		if ( $this->post ) {
+			WriteGuard::before_terms( $id, $this->replaced );
+		}
+		$this->terms->write( $id );
+		CustomCss::write( $id, $this->css );
+		if ( null !== $this->image ) {
+			$this->image ? update_post_meta( $id, '_thumbnail_id', $this->image ) : delete_post_thumbnail( $id );
+		}
+		wp_after_insert_post( $id, (bool) $this->post, $this->post );
+
+		$result = Posts::result( get_post( $id ), $this->execution );
+		$given  = Writes::renamed( $this->columns->given, array_flip( PostColumns::NAMES ) );
+		Writes::note_differences( $this->execution, array_filter( Writes::pick( $given, array( 'title', 'content', 'excerpt', 'slug' ) ) ), $result );
+		return $result;
+	}
+
+	private function guard_terms(): void {
+		$fields = $this->replaced ? $this->terms->fields( $this->post->ID ) : array();
+		foreach ( $this->replaced as $taxonomy ) {
+			if ( array_filter( $fields[ Labels::taxonomy( $taxonomy ) ], 'is_string' ) ) {
+				WriteGuard::replacing_terms( $this->post->ID, $taxonomy );
+			}
+		}
+	}
+
+	private function insert(): int {
+		$columns = $this->columns->given + array( 'post_type' => $this->type->name, 'post_category' => $this->terms->known_categories() );
+		return Writes::saved( wp_insert_post( wp_slash( $columns ), true, false ) );
+	}
+
+	private function changes(): array {
+		return $this->changes ??= $this->compare();
+	}
+
+	private function compare(): array {
+		$id     = $this->post->ID ?? null;
+		$fields = array();
+		foreach ( array_diff( array_keys( $this->columns->differing() ), array( 'post_date_gmt' ) ) as $column ) {
+			$label            = Labels::field( Table::core( 'posts' ), $column, array() );
+			$fields[ $label ] = array( $id ? (string) $this->post->$column : null, $this->columns->filtered( $column ) );
+		}
+		$fields += $this->meta->fields( $id ) + $this->terms->fields( $id );
+		if ( null !== $this->image ) {
+			$fields['featured image'] = array( $id ? ( get_post_thumbnail_id( $id ) ?: null ) : null, $this->image ?: null );
+		}
+		if ( null !== $this->css ) {
+			$fields['custom CSS'] = array( $id ? CustomCss::of( $id ) : '', $this->css );
+		}
+		if ( ! $id ) {
+			$noun = 'New ' . Labels::lower( $this->type->labels->singular_name );
+			return array( Plan::change( 'post:new', Labels::named( $noun, $this->columns->given['post_title'] ), 'created', $fields ) );
+		}
+		$change = Plan::change( "post:$id", Labels::object( "post:$id" ), 'updated', $fields );
+		return $change['fields'] ? array( $change ) : array();
+	}
+
+	private function expected(): array {
+		$known = $this->post ? Posts::result( $this->post, $this->execution ) : array( 'type' => $this->type->name, 'content' => '', 'excerpt' => '' );
+		if ( $this->post && ! $this->changes() ) {
+			return $known;
+		}
+		$differing = $this->columns->differing();
+		foreach ( array_keys( array_intersect_key( PostRow::HTML, $differing ) ) as $column ) {
+			$differing[ $column ] = $this->columns->filtered( $column );
+		}
+		$new     = Writes::renamed( $differing, array_flip( PostColumns::NAMES ) + array( 'post_author' => 'author' ) );
+		$new    += array_filter( array( 'featured_media' => $this->image, 'custom_css' => $this->css ), 'is_scalar' );
+		$moves   = Writes::pick( $new, array( 'slug', 'status', 'post_parent', 'post_date' ) );
+		$unknown = array_merge( self::UNFORESEEN, array( 'post_date', 'post_date_gmt' ), $moves ? array( 'link', 'url', 'slug' ) : array() );
+		return array_diff_key( $new + $known, array_flip( $unknown ) );
+	}
+}

@@ -1,0 +1,129 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\CoreTools\Replace;
+
+use Generator;
+use RespiraTui\CoreTools\Meta;
+use RespiraTui\CoreTools\Options\Options;
+use RespiraTui\CoreTools\Posts\PostRow;
+use RespiraTui\CoreTools\Terms\Terms;
+use RespiraTui\Model\RowOwners;
+use RespiraTui\Sessions\Labels;
+use RespiraTui\Storage\Db;
+use RespiraTui\Support\Refusal;
+use RespiraTui\Support\Suggest;
+
+/** Finds the stored values that may hold a text, a few at a time. */
+final class Cells {
+	public const SCOPES = array( 'content', 'meta', 'terms', 'options' );
+
+	private const LOADED_AT_ONCE = 20;
+	private const SITE_PARTS     = array( 'attachment', 'nav_menu_item', 'wp_block', 'wp_template', 'wp_template_part', 'wp_navigation' );
+	/** Ids, stamps and caches. */
+	private const MACHINERY_META    = '/^_(edit_\w+|wp_(old|trash)_\w+|wp_page_template|thumbnail_id|oembed_\w+'
+		. '|menu_item_(?!url)\w+|elementor_(?!data|page_s)\w+)$/D';
+	private const MACHINERY_OPTIONS = '/^_(site_)?transient_|^(rewrite_rules|cron|recently_edited)$|respira/';
+
+	/**
+	 * @param string $anchor What every spelling of the text contains.
+	 * @return Generator<Cell, string>
+	 */
+	public static function holding( string $anchor, array $args ): Generator {
+		$is_narrowed = isset( $args['post_ids'] ) || isset( $args['post_types'] );
+		$scopes      = $args['scope'] ?? ( $is_narrowed ? array( 'content', 'meta' ) : self::SCOPES );
+		foreach ( array_intersect( self::SCOPES, $scopes ) as $scope ) {
+			yield from self::$scope( $anchor, $args );
+		}
+	}
+
+	private static function content( string $anchor, array $args ): Generator {
+		$posts = $GLOBALS['wpdb']->posts;
+		foreach ( self::rows( "$posts p", 'ID', array_keys( PostRow::HTML ), 'post_type', self::post_condition( $args ), $anchor ) as $row ) {
+			foreach ( PostRow::HTML as $column => $name ) {
+				$cell          = new Cell( "post:{$row['ID']}", $name, $posts, $column, array( 'ID' => $row['ID'] ) );
+				$cell->is_html = true;
+				$cell->barred  = self::type_bar( $row['post_type'], $args );
+				yield $cell => $row[ $column ];
+			}
+		}
+	}
+
+	private static function meta( string $anchor, array $args ): Generator {
+		global $wpdb;
+		$from = "$wpdb->postmeta m JOIN $wpdb->posts p ON p.ID = m.post_id";
+		foreach ( self::rows( $from, 'meta_id', array( 'meta_value' ), 'post_id, meta_key, post_type', self::post_condition( $args ), $anchor ) as $row ) {
+			yield from self::of_meta( 'post', $row, self::type_bar( $row['post_type'], $args ) );
+		}
+	}
+
+	private static function terms( string $anchor ): Generator {
+		global $wpdb;
+		$where = 'taxonomy IN ' . Db::list( array_merge( Terms::taxonomies(), array( 'nav_menu' ) ) );
+		$from  = "$wpdb->terms t JOIN $wpdb->term_taxonomy x ON x.term_id = t.term_id";
+		foreach ( self::rows( $from, 'term_taxonomy_id', array( 'name', 'description' ), 't.term_id AS term_id', $where, $anchor ) as $row ) {
+			$places = array( 'name' => array( $wpdb->terms, 'term_id' ), 'description' => array( $wpdb->term_taxonomy, 'term_taxonomy_id' ) );
+			foreach ( $places as $column => list( $table, $key ) ) {
+				$cell          = new Cell( "term:{$row['term_id']}", $column, $table, $column, array( $key => $row[ $key ] ) );
+				$cell->is_html = true;
+				yield $cell => $row[ $column ];
+			}
+		}
+		$where = "term_id IN (SELECT term_id FROM $wpdb->term_taxonomy WHERE $where)";
+		foreach ( self::rows( $wpdb->termmeta, 'meta_id', array( 'meta_value' ), 'term_id, meta_key', $where, $anchor ) as $row ) {
+			yield from self::of_meta( 'term', $row, '' );
+		}
+	}
+
+	private static function options( string $anchor ): Generator {
+		$options = $GLOBALS['wpdb']->options;
+		foreach ( self::rows( $options, 'option_id', array( 'option_value' ), 'option_name', "option_name NOT LIKE '%\\_transient\\_%'", $anchor ) as $row ) {
+			$name = $row['option_name'];
+			if ( ! preg_match( self::MACHINERY_OPTIONS, $name ) ) {
+				$object        = RowOwners::named( 'option', $name );
+				$cell          = new Cell( $object, 'value', $options, 'option_value', array( 'option_name' => $name ) );
+				$cell->name    = $name;
+				$cell->is_html = in_array( $name, Options::ESCAPED, true );
+				$cell->barred  = Options::is_locked( $name ) ? 'no step may write that option' : '';
+				yield $cell => $row['option_value'];
+			}
+		}
+	}
+
+	private static function of_meta( string $kind, array $row, string $barred ): Generator {
+		$key = (string) $row['meta_key'];
+		if ( ! preg_match( self::MACHINERY_META, $key ) && ! Meta::is_refused( $key ) ) {
+			$object       = "$kind:" . $row[ "{$kind}_id" ];
+			$cell         = new Cell( $object, Labels::meta( $key ), _get_meta_table( $kind ), 'meta_value', array( 'meta_id' => $row['meta_id'] ) );
+			$cell->name   = $key;
+			$cell->barred = $barred;
+			yield $cell => (string) $row['meta_value'];
+		}
+	}
+
+	private static function post_condition( array $args ): string {
+		$known = array_diff( get_post_types(), get_post_types( array( '_builtin' => true ) ) );
+		$known = array_merge( array( 'post', 'page' ), self::SITE_PARTS, array_values( $known ) );
+		foreach ( array_diff( $args['post_types'] ?? array(), $known ) as $type ) {
+			throw new Refusal( 'respira_post_type_not_found', "There is no post type \"$type\" to work on.", 404, Suggest::hint( $type, $known ) );
+		}
+		$only = isset( $args['post_ids'] ) ? ' AND p.ID IN ' . Db::list( $args['post_ids'] ) : '';
+		return 'post_type IN ' . Db::list( $args['post_types'] ?? $known ) . " AND post_status NOT IN ('trash', 'auto-draft')$only";
+	}
+
+	/** Orders, form entries and logs are records of what was, so a type that visitors never see must be asked for. */
+	private static function type_bar( string $type, array $args ): string {
+		$is_named = isset( $args['post_types'] ) || isset( $args['post_ids'] );
+		$is_shown = in_array( $type, self::SITE_PARTS, true ) || is_post_type_viewable( $type );
+		return $is_named || $is_shown ? '' : "its type is not public; name $type in post_types";
+	}
+
+	/** @param string[] $searched */
+	private static function rows( string $from, string $key, array $searched, string $others, string $where, string $anchor ): Generator {
+		$like    = implode( ' OR ', array_map( static fn( string $column ): string => Db::contains( $column, $anchor ), $searched ) );
+		$columns = implode( ', ', array_merge( array( $key, $others ), $searched ) );
+		foreach ( array_chunk( Db::column( "SELECT $key FROM $from WHERE $where AND ($like) ORDER BY $key" ), self::LOADED_AT_ONCE ) as $ids ) {
+			yield from Db::rows( "SELECT $columns FROM $from WHERE $key IN " . Db::list( array_map( 'intval', $ids ) ) . " ORDER BY $key" );
+		}
+	}
+}

@@ -1,0 +1,151 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\CoreTools\Replace;
+
+use RespiraTui\CoreTools\Posts\Posts;
+use RespiraTui\Model\PageCaches;
+use RespiraTui\Runs\Execution;
+use RespiraTui\Schema\Schema;
+use RespiraTui\Sessions\Labels;
+use RespiraTui\Support\Html;
+use RespiraTui\Support\Limits;
+use RespiraTui\Support\Refusal;
+use RespiraTui\Tools\Plan;
+use RespiraTui\Tools\Tool;
+
+/** `respira_find_replace`: finds every place first, and writes only if they are within the cap. */
+final class FindReplace {
+	private const USUAL_CAP = 100;
+
+	private Replacer $replacer;
+	/** @var array<string, Cell[]> The values that would change, by object. */
+	private array $cells = array();
+	/** @var array<string, array> By object. */
+	private array $skipped = array();
+
+	/** @return Tool[] */
+	public static function tools(): array {
+		$cap    = array( 'minimum' => 1, 'maximum' => Limits::ALL['loop_items'] );
+		$scopes = Schema::text( '', array( 'enum' => Cells::SCOPES ) );
+		$types  = Schema::text( '', array( 'examples' => Posts::types() ) );
+		$args   = array(
+			'find'        => Schema::text( 'The exact text, in its exact case.', array( 'minLength' => 1, 'maxLength' => 2000 ) ),
+			'replace'     => Schema::text( 'What takes its place; it may be empty.' ),
+			'scope'       => Schema::list( $scopes, 'Where to look. Unless set: everywhere, or only in the posts that are named.' ),
+			'whole_words' => Schema::flag( 'Not inside a longer word or number.' ),
+			'only_once'   => Schema::flag( 'Not where it already reads as the replacement, as Acme does in Acme Ltd.' ),
+			'max_objects' => Schema::integer( 'Refuse if more posts, terms and options would change; ' . self::USUAL_CAP . ' unless set.', $cap ),
+			'post_types'  => Schema::list( $types, 'Only posts of these types.', Schema::ADVANCED ),
+			'post_ids'    => Schema::list( Schema::integer( '', Schema::picker( 'post' ) ), 'Only these posts.', Schema::ADVANCED ),
+			'raw'         => Schema::flag( 'Put the replacement into HTML as it is, not as text.', Schema::ADVANCED ),
+		);
+		$object = array( 'object' => Schema::text( 'Such as post:12.' ), 'label' => Schema::text( 'Its name, for people.' ) );
+		$result = array(
+			'replacements' => Schema::integer( 'How many places have changed.' ),
+			'total'        => Schema::integer( 'How many objects have changed.' ),
+			'changed'      => Schema::list( Schema::record( $object + array( 'replacements' => Schema::integer() ) ) ),
+			'skipped'      => Schema::list( Schema::record( $object + array( 'reason' => Schema::text() ) ), 'What holds the text, and was left alone.' ),
+		);
+		$spec   = array(
+			'name'        => 'respira_find_replace',
+			'label'       => 'Find and replace',
+			'group'       => 'Site',
+			'description' => 'Replaces text in content, block attributes, Elementor\'s JSON, meta, terms and options, and touches no other byte.',
+			'args'        => Schema::record( $args, array( 'find', 'replace' ) ),
+			'result'      => Schema::record( $result ),
+			'capability'  => 'manage_options',
+			'plain'       => false,
+			'plan'        => array( self::class, 'plan' ),
+		);
+		return array( new Tool( $spec ) );
+	}
+
+	public static function plan( array $args, Execution $execution ): Plan {
+		$job    = new self( $args );
+		$result = $job->result();
+		if ( $job->skipped ) {
+			$first = reset( $job->skipped );
+			$more  = count( $job->skipped ) > 1 ? ' "skipped" lists ' . ( count( $job->skipped ) - 1 ) . ' more.' : '';
+			$execution->note( "{$first['label']} holds the text, and is left alone: {$first['reason']}.$more" );
+		}
+		// A preview joins steps' changes to one field, which would hide all replacements but the last.
+		$tag = $execution->is_direct() ? '' : ', ' . Labels::named( 'replacing', Html::escape( $args['find'] ) );
+		return new Plan( static fn(): array => $job->apply( $result ), static fn(): array => $job->changes( $tag ), static fn(): array => $result );
+	}
+
+	private function __construct( array $args ) {
+		$this->replacer = new Replacer( new Phrase( $args ) );
+		if ( $args['find'] === $args['replace'] ) {
+			return;
+		}
+		$cap = $args['max_objects'] ?? self::USUAL_CAP;
+		foreach ( Cells::holding( $this->replacer->phrase->anchor, $args ) as $cell => $text ) {
+			$this->consider( $cell, $text );
+			if ( count( $this->cells ) > $cap ) {
+				$message = "That would change more objects than the cap of $cap.";
+				throw new Refusal( 'respira_too_many_matches', $message, 400, 'Narrow the search, or raise max_objects.' );
+			}
+		}
+	}
+
+	private function consider( Cell $cell, string $text ): void {
+		$this->replacer->rewrite( $text, $cell );
+		$cell->count = $this->replacer->count;
+		$obstacle    = $cell->count ? $cell->obstacle() : '';
+		if ( $obstacle || $this->replacer->obstacle ) {
+			$this->skipped[ $cell->object ] = self::named( $cell->object ) + array( 'reason' => $obstacle ?: $this->replacer->obstacle );
+		}
+		if ( $cell->count && ! $obstacle ) {
+			$this->cells[ $cell->object ][] = $cell;
+		}
+	}
+
+	private function result(): array {
+		$changed = array();
+		foreach ( $this->cells as $object => $cells ) {
+			$changed[] = self::named( $object ) + array( 'replacements' => array_sum( array_column( $cells, 'count' ) ) );
+		}
+		return array(
+			'replacements' => array_sum( array_column( $changed, 'replacements' ) ),
+			'total'        => count( $changed ),
+			'changed'      => $changed,
+			'skipped'      => array_values( $this->skipped ),
+		);
+	}
+
+	/** Passages, not whole values: a hundred pages of Elementor's JSON would fit no reply. */
+	private function changes( string $tag ): array {
+		$changes = array();
+		foreach ( $this->cells as $object => $cells ) {
+			$fields = array();
+			foreach ( $cells as $cell ) {
+				$this->replacer->rewrite( $cell->read(), $cell );
+				$fields[ $cell->field . $tag ] = $this->replacer->passages();
+			}
+			$changes[] = Plan::change( $object, self::named( $object )['label'], 'updated', $fields );
+		}
+		return $changes;
+	}
+
+	/** Each value is read again, so that an edit made since the search is kept. */
+	private function apply( array $result ): array {
+		foreach ( $this->cells as $cells ) {
+			foreach ( $cells as $cell ) {
+				$cell->rewrite( fn( string $text ): string => $this->replacer->rewrite( $text, $cell ) );
+			}
+			$cells[0]->clean_caches();
+		}
+		if ( $this->cells ) {
+			PageCaches::purge_site();
+		}
+		return $result;
+	}
+
+	private static function named( string $object ): array {
+		$label = Labels::object( $object );
+		// Else every post that was named would stay in memory, content and all.
+		wp_cache_delete( (int) substr( $object, 5 ), 'posts' );
+		return compact( 'object', 'label' );
+	}
+}

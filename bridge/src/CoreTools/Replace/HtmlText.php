@@ -1,0 +1,134 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\CoreTools\Replace;
+
+use RespiraTui\Support\Html;
+use RespiraTui\Support\Json;
+
+/** Edits to the text, attribute values and block attributes of HTML. The names of tags, attributes and blocks stay. */
+final class HtmlText {
+	private const TAG    = '<\/?[a-z](?:[^>"\']++|"[^"]*+"|\'[^\']*+\')*+>';
+	private const MARKUP = '/<!--\s+\/?wp:.*?-->|<(script|style)\b[^>]*+>.*?(?=<\/\1)|' . self::TAG . '|\[[\w-]+\s[^\][<>=]*+=[^\][<>]*+\]/is';
+	/** What a browser acts on, closed or not. */
+	private const ACTIVE = '/<(script|style)\b.*?(?:<\/\1|$)|' . self::TAG . '|<[a-z].*/is';
+	/** Entities, and the classes by which the editor knows its own blocks. */
+	private const ATOMS = '/&#?\w+;|\bwp-(?:block|element|image)-[\w-]+/';
+
+	private string $html;
+	private Replacer $replacer;
+	private Phrase $phrase;
+
+	public function __construct( string $html, Replacer $replacer ) {
+		$this->html     = $html;
+		$this->replacer = $replacer;
+		$this->phrase   = $replacer->phrase;
+	}
+
+	/** Whether a change brings or alters markup that WordPress would strip from this user's own writing. */
+	public static function gains_unfiltered( string $old, string $new ): bool {
+		$pieces = static fn( string $html ): array => preg_match_all( self::ACTIVE, $html, $found ) ? $found[0] : array();
+		foreach ( array_diff( $pieces( $new ), $pieces( $old ) ) as $piece ) {
+			if ( Html::bare( wp_kses_post( $piece ) ) !== Html::bare( $piece ) ) {
+				return true;
+			}
+		}
+		return false;
+	}
+
+	public function edits(): array {
+		if ( false === preg_match_all( self::MARKUP, $this->html, $found, PREG_OFFSET_CAPTURE ) ) {
+			return $this->replacer->leave( $this->html, 'its HTML is too tangled to read' );
+		}
+		return $this->phrase->is_markup ? $this->markup_edits( $found[0] ) : $this->text_edits( $found[0] );
+	}
+
+	/** A search for markup may span anything, but inside a block's attributes it is still JSON. */
+	private function markup_edits( array $pieces ): array {
+		$edits = array();
+		$spans = array();
+		foreach ( $this->phrase->matches( $this->html ) as list( $matched, $offset ) ) {
+			$edits[] = $this->replacer->edit( $this->html, $offset, $matched, 'plain' );
+			$spans[] = array( $offset, $offset + strlen( $matched ) );
+		}
+		foreach ( $pieces as list( $piece, $start ) ) {
+			$overlaps = static fn( array $span ): bool => $span[0] < $start + strlen( $piece ) && $span[1] > $start;
+			if ( '<!--' === substr( $piece, 0, 4 ) && $this->phrase->may_be_in( $piece ) && ! array_filter( $spans, $overlaps ) ) {
+				array_push( $edits, ...$this->in_block( $piece, $start ) );
+			}
+		}
+		sort( $edits );
+		return $edits;
+	}
+
+	private function text_edits( array $pieces ): array {
+		$edits = array();
+		$at    = 0;
+		foreach ( $pieces as list( $piece, $start ) ) {
+			array_push( $edits, ...$this->in_text( substr( $this->html, $at, $start - $at ), $at, 'prose' ), ...$this->in_markup( $piece, $start ) );
+			$at = $start + strlen( $piece );
+		}
+		return array_merge( $edits, $this->in_text( substr( $this->html, $at ), $at, 'prose' ) );
+	}
+
+	private function in_markup( string $piece, int $start ): array {
+		if ( ! $this->phrase->may_be_in( $piece ) ) {
+			return array();
+		}
+		if ( '<!--' === substr( $piece, 0, 4 ) ) {
+			return $this->in_block( $piece, $start );
+		}
+		if ( '[' === $piece[0] && false !== strpos( $this->phrase->find, '[' ) ) {
+			return $this->in_text( $piece, $start, 'plain' );
+		}
+		$code  = preg_match( '/^<(script|style)\b[^>]*>/i', $piece, $opener ) ? strlen( $opener[0] ) : strlen( $piece );
+		$edits = array();
+		preg_match_all( '/=\s*+(?|"([^"]*)"|\'([^\']*)\'|([^\s>\]]+))/', substr( $piece, 0, $code ), $values, PREG_OFFSET_CAPTURE );
+		foreach ( $values[1] as list( $value, $offset ) ) {
+			array_push( $edits, ...$this->in_text( $value, $start + $offset, 'quoted' ) );
+		}
+		return array_merge( $edits, $this->in_code( substr( $piece, $code ), $start + $code ) );
+	}
+
+	private function in_block( string $comment, int $start ): array {
+		if ( ! preg_match( '/\{.*".*\}/s', $comment, $found, PREG_OFFSET_CAPTURE ) ) {
+			return array();
+		}
+		list( $json, $offset ) = $found[0];
+		if ( ! JsonText::is_one( $json ) ) {
+			return $this->replacer->leave( $json, 'a block\'s attributes are broken' );
+		}
+		// As the editor spells them. WordPress's own function takes a last backslash for the start of \".
+		$escapes = array( '\\\\' => '\u005c', '--' => '\u002d\u002d', '<' => '\u003c', '>' => '\u003e', '&' => '\u0026', '\"' => '\u0022' );
+		$encode  = static fn( string $text ): string => strtr( substr( Json::readable( $text ), 1, -1 ), $escapes );
+		return Replacer::shift( JsonText::edits( $json, $this->replacer, $encode ), $start + $offset );
+	}
+
+	private function in_code( string $code, int $start ): array {
+		if ( ! JsonText::is_one( $code ) ) {
+			return $this->in_text( $code, $start, 'script' );
+		}
+		$like   = JsonText::encoder_like( $code );
+		$encode = static fn( string $text ): string => str_replace( '<', '\u003c', $like( $text ) );
+		return Replacer::shift( JsonText::edits( $code, $this->replacer, $encode ), $start );
+	}
+
+	private function in_text( string $text, int $start, string $place ): array {
+		$matches = $this->phrase->may_be_in( $text ) ? $this->phrase->matches( $text ) : array();
+		if ( ! $matches ) {
+			return array();
+		}
+		preg_match_all( self::ATOMS, $text, $atoms, PREG_OFFSET_CAPTURE );
+		$inside = array();
+		foreach ( $atoms[0] as list( $atom, $offset ) ) {
+			$inside += array_fill( $offset + 1, strlen( $atom ) - 1, true );
+		}
+		$edits = array();
+		foreach ( $matches as list( $matched, $offset ) ) {
+			if ( ! isset( $inside[ $offset ] ) && ! isset( $inside[ $offset + strlen( $matched ) ] ) ) {
+				$edits[] = $this->replacer->edit( $this->html, $start + $offset, $matched, $place );
+			}
+		}
+		return $edits;
+	}
+}

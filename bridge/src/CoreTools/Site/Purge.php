@@ -1,0 +1,49 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\CoreTools\Site;
+
+use RespiraTui\CoreTools\Posts\Posts;
+use RespiraTui\Model\Caches;
+use RespiraTui\Model\PageCaches;
+use RespiraTui\Runs\Execution;
+use RespiraTui\Support\Refusal;
+use RespiraTui\Tools\Plan;
+
+/** Empties the caches of one post, or of the site. */
+final class Purge {
+	public static function plan( array $args, Execution $execution ): Plan {
+		$id    = $args['post_id'] ?? null;
+		$scope = $args['scope'] ?? ( null === $id ? 'site' : 'post' );
+		if ( 'site' === $scope ) {
+			Refusal::unless_allowed( 'purge the whole site\'s caches', 'manage_options' );
+		} elseif ( null === $id ) {
+			throw new Refusal( 'respira_invalid_args', 'The scope "post" needs a "post_id".' );
+		}
+		if ( null !== $id ) {
+			Posts::get_any( $id );
+		}
+		$known = array( 'scope' => $scope, 'post_id' => $id ?? 0 );
+		$purge = static function () use ( $known, $execution ): array {
+			$purged = 'site' === $known['scope'] ? self::site() : self::post( $known['post_id'] );
+			if ( ! $purged ) {
+				$execution->note( 'No page cache that the bridge knows is active.' );
+			}
+			return $known + compact( 'purged' );
+		};
+		return new Plan( $purge, static fn(): array => array(), static fn(): array => $known );
+	}
+
+	/** @return string[] */
+	private static function site(): array {
+		array_map( 'delete_post_meta_by_key', Caches::BUILDER_META );
+		return PageCaches::purge_site();
+	}
+
+	/** @return string[] */
+	private static function post( int $id ): array {
+		clean_post_cache( $id );
+		Caches::forget_rendering( $id );
+		return PageCaches::purge_post( $id );
+	}
+}

@@ -1,0 +1,103 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\CoreTools;
+
+use RespiraTui\Runs\Execution;
+use RespiraTui\Schema\Schema;
+use RespiraTui\Support\Html;
+use RespiraTui\Support\Refusal;
+use stdClass;
+
+/** What the tools that write have in common. */
+final class Writes {
+	public const CHARSET_HINT = 'A table that is not utf8mb4 cannot hold emoji.';
+
+	/** The result of a tool that creates or updates. */
+	public static function outcome_schema( stdClass $object ): stdClass {
+		$outcome = array(
+			'created' => Schema::flag( 'Whether it is new.' ),
+			'updated' => Schema::flag( 'Whether it was there, and has changed.' ),
+		);
+		return Schema::record( (array) $object->properties + $outcome );
+	}
+
+	public static function keep_existing_arg(): array {
+		return array( 'keep_existing' => Schema::flag( 'Only create: leave a match as it is.' ) );
+	}
+
+	/** Any tool that has this argument gets its effect from the run. */
+	public static function overwrite_arg(): array {
+		return array( 'overwrite_newer' => Schema::flag( 'Write even a field that someone else has changed since the run read it.', Schema::ADVANCED ) );
+	}
+
+	/** @param string[] $names */
+	public static function pick( array $args, array $names ): array {
+		return array_intersect_key( $args, array_flip( $names ) );
+	}
+
+	/**
+	 * The one match of a create-or-update, if any.
+	 *
+	 * @param array<int|string> $ids
+	 */
+	public static function sole( array $ids, string $what ): ?int {
+		if ( count( $ids ) > 1 ) {
+			$listed = implode( ', ', array_slice( $ids, 0, 10 ) );
+			throw new Refusal( 'respira_ambiguous_match', "More than one $what: $listed.", 409, 'Match by something that only one of them has.' );
+		}
+		return $ids ? (int) reset( $ids ) : null;
+	}
+
+	/**
+	 * Passes on what one of WordPress's writers returned, unless it is an error.
+	 *
+	 * @param mixed $outcome
+	 * @return mixed
+	 */
+	public static function saved( $outcome ) {
+		if ( is_wp_error( $outcome ) && 0 === strpos( (string) $outcome->get_error_code(), 'db_' ) ) {
+			throw new Refusal( 'respira_write_failed', Html::to_text( $outcome->get_error_message() ), 400, self::CHARSET_HINT );
+		}
+		return Refusal::unless_error( $outcome );
+	}
+
+	/**
+	 * Runs a write with one more filter in place.
+	 *
+	 * @return mixed
+	 */
+	public static function filtered( string $hook, callable $filter, callable $write ) {
+		add_filter( $hook, $filter, PHP_INT_MIN, 2 );
+		try {
+			return self::saved( $write() );
+		} finally {
+			remove_filter( $hook, $filter, PHP_INT_MIN );
+		}
+	}
+
+	/**
+	 * The same values under other keys.
+	 *
+	 * @param array<string, string> $names
+	 */
+	public static function renamed( array $values, array $names ): array {
+		return array_combine( array_map( static fn( string $key ): string => $names[ $key ] ?? $key, array_keys( $values ) ), $values );
+	}
+
+	/**
+	 * Tells the person where WordPress or a plugin stored something other than what was given.
+	 *
+	 * @param array<string, string> $given
+	 */
+	public static function note_differences( Execution $execution, array $given, array $stored ): void {
+		$as_read = static fn( string $html ): string => trim( html_entity_decode( $html, ENT_QUOTES | ENT_HTML5 ) );
+		foreach ( $given as $name => $text ) {
+			if ( $text !== $stored[ $name ] && $as_read( $text ) !== $as_read( $stored[ $name ] ) ) {
+				$is_filtered = false !== strpos( $text, '<' ) && ! current_user_can( 'unfiltered_html' );
+				$cause       = $is_filtered ? ', since this user may not save unfiltered HTML' : '';
+				$execution->note( "WordPress changed the $name as it saved it$cause." );
+			}
+		}
+	}
+}

@@ -1,0 +1,291 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Journal;
+
+use Closure;
+use RespiraTui\Journal\Sql\Statement;
+use RespiraTui\Journal\Sql\Unfollowable;
+use RespiraTui\Journal\Writes\NewPost;
+use RespiraTui\Journal\Writes\Write;
+use RespiraTui\Model\RowKinds;
+use RespiraTui\Model\Table;
+use RespiraTui\Runs\Guard\StaleWrite;
+use RespiraTui\Runs\Guard\WriteGuard;
+use RespiraTui\Schema\Secrets;
+use RespiraTui\Storage\Db;
+use RespiraTui\Storage\Tables;
+use RespiraTui\Support\Refusal;
+use Throwable;
+
+/**
+ * Records every row that passes through $wpdb, ahead of each write, with no transaction.
+ *
+ * A statement's intent reaches the log before the statement runs. Its entries follow with the next thing that is saved.
+ */
+final class Journal {
+	private static ?self $active = null;
+
+	public Secrets $secrets;
+	/** Whether options written from now on are the step's own purpose. */
+	public bool $means_options = false;
+	/** It may change or refuse each write, before that is recorded. */
+	public ?WriteGuard $guard = null;
+
+	private Closure $open_log;
+	private ?Closure $listener = null;
+	private ?Log $log = null;
+	private SideEffectRecorder $outside;
+	/** @var Write[] */
+	private array $pending = array();
+	private string $pending_sql = '';
+	private bool $pending_in_hook = false;
+	/** How many hooks were running when the journal started. */
+	private int $hook_depth = 0;
+	private ?NewPost $new_post = null;
+	private ?Transaction $transaction = null;
+	private bool $watching = false;
+	private ?Refusal $broken = null;
+
+	/** @param Closure(): Log $open_log Called at the first write. */
+	public function __construct( Closure $open_log, Secrets $secrets ) {
+		$this->open_log = $open_log;
+		$this->secrets  = $secrets;
+		$this->outside  = new SideEffectRecorder( $this );
+	}
+
+	public static function active(): ?self {
+		return self::$active;
+	}
+
+	/** @param ?Closure(Entry[]): void $listener Hears of the entries as they are recorded. */
+	public function start( ?Closure $listener = null ): void {
+		self::$active     = $this;
+		$this->listener   = $listener;
+		$this->hook_depth = count( $GLOBALS['wp_current_filter'] );
+		add_filter( 'query', array( $this, 'watch' ), PHP_INT_MAX );
+		// LudicrousDB forgets a statement's outcome before the next one is filtered, and tells of it here.
+		add_action( 'queried', array( $this, 'note_outcome' ) );
+		$this->outside->start();
+	}
+
+	public function stop(): void {
+		self::$active   = null;
+		$this->listener = null;
+		remove_filter( 'query', array( $this, 'watch' ), PHP_INT_MAX );
+		remove_action( 'queried', array( $this, 'note_outcome' ) );
+		$this->outside->stop();
+	}
+
+	/** Whether a statement is half recorded. */
+	public function is_busy(): bool {
+		return $this->watching;
+	}
+
+	/** For a filter's callback: whether another hook led to it, not the tool itself. */
+	public function is_in_hook(): bool {
+		return count( $GLOBALS['wp_current_filter'] ) > $this->hook_depth + 1;
+	}
+
+	public function log(): Log {
+		return $this->log ??= ( $this->open_log )();
+	}
+
+	/** Closes the books on a step. Throws if a write had to be cancelled, even where a hook swallowed that. */
+	public function finish_step( bool $succeeded ): void {
+		if ( $this->transaction && $this->transaction->is_open ) {
+			// Left open by a hook, it would hold the log and the site's rows hostage.
+			$GLOBALS['wpdb']->query( $succeeded ? 'COMMIT' : 'ROLLBACK' );
+		}
+		$this->catch_up_with_transaction();
+		$this->settle();
+		$this->outside->finish_step();
+		if ( $this->broken && $succeeded ) {
+			throw $this->broken;
+		}
+	}
+
+	/** @param mixed $sql */
+	public function watch( $sql ): string {
+		$sql = (string) $sql;
+		if ( $this->watching ) {
+			return $sql;
+		}
+		$this->note_outcome();
+		if ( Db::busy() ) {
+			return $sql;
+		}
+		$this->watching = true;
+		try {
+			return $this->before( $sql );
+		} catch ( Throwable $error ) {
+			// A write that the journal could not save must not happen.
+			$cause        = Refusal::from( $error );
+			$this->broken = StaleWrite::CODE === $cause->name
+				? $cause
+				: new Refusal( 'respira_journal_failed', 'The snapshot could not be saved. ' . $cause->getMessage(), 500 );
+			throw $this->broken;
+		} finally {
+			$this->watching = false;
+		}
+	}
+
+	/** Saves a record now, since what it tells of is about to happen. */
+	public function save_ahead( string $kind, array $data ): void {
+		$this->settle();
+		$this->log()->add( $kind, $data );
+		$this->log()->flush();
+	}
+
+	/**
+	 * @param Entry[] $entries
+	 * @param bool    $in_hook Whether a plugin's hook wrote them, not the tool.
+	 */
+	public function record( array $entries, bool $in_hook = false ): void {
+		foreach ( $entries as $entry ) {
+			$entry->is_side_write  = $entry->is_option() ? ! $this->means_options : $in_hook && $GLOBALS['wpdb']->postmeta === $entry->table;
+			$entry->secret_columns = $this->secrets->columns_in( $entry->before ) + $this->secrets->columns_in( $entry->after );
+		}
+		if ( $entries ) {
+			$this->log()->add_entries( $entries );
+		}
+		if ( $this->listener ) {
+			( $this->listener )( $entries );
+		}
+	}
+
+	private function before( string $sql ): string {
+		$verb = Statement::verb( $sql );
+		if ( $this->transaction ) {
+			$this->catch_up_with_transaction();
+		}
+		if ( $this->new_post ) {
+			$this->new_post->overhear();
+		}
+		if ( $this->pending ) {
+			if ( self::may_come_between( $verb, $sql ) ) {
+				return $sql;
+			}
+			$this->settle_unless_new_post();
+		}
+		if ( $this->guard ) {
+			$this->guard->check_last_write();
+		}
+		if ( 'SELECT' === $verb ) {
+			$this->outside->on_select( $sql );
+		} elseif ( Statement::is_transaction_control( $verb ) ) {
+			return $this->before_transaction_control( $verb, $sql );
+		} elseif ( Statement::writes( $verb, $sql ) ) {
+			return $this->before_write( $verb, $sql );
+		}
+		return $sql;
+	}
+
+	/** wpdb may ask about character sets between this filter and the statement itself. */
+	private static function may_come_between( string $verb, string $sql ): bool {
+		if ( 'SELECT' === $verb ) {
+			return 0 === strncmp( $sql, 'SELECT CONVERT(', 15 ) || false === stripos( $sql, 'FROM' );
+		}
+		return 'SHOW' === $verb;
+	}
+
+	/** The log shares the connection, so its rows must stand or fall with the rows that they describe. */
+	private function before_transaction_control( string $verb, string $sql ): string {
+		$this->settle();
+		$this->log()->flush();
+		if ( 'START' === $verb || 'BEGIN' === $verb ) {
+			$this->transaction = new Transaction( $this->log() );
+		} elseif ( $this->transaction ) {
+			$this->transaction->before( $verb, $sql );
+		}
+		return 'LOCK' === $verb ? rtrim( $sql, "; \n" ) . ', ' . Tables::name( 'log' ) . ' WRITE' : $sql;
+	}
+
+	private function catch_up_with_transaction(): void {
+		if ( $this->transaction && ! $this->transaction->catch_up() ) {
+			$this->transaction = null;
+		}
+	}
+
+	/** Gives the statement to send. */
+	private function before_write( string $verb, string $sql ): string {
+		$writes  = array();
+		$name    = '';
+		$in_hook = $this->is_in_hook();
+		try {
+			$statement = new Statement( $sql );
+			if ( RowKinds::only_counts( $statement ) || ( $this->new_post && $this->new_post->absorbs( $statement ) ) ) {
+				return $sql;
+			}
+			$this->settle();
+			$sql = $this->guard ? $this->guard->rewrite( $statement, $in_hook ) : $sql;
+			if ( '' === $sql ) {
+				return $sql;
+			}
+			$statement = $sql === $statement->sql ? $statement : new Statement( $sql );
+			foreach ( $statement->targets as $alias => $name ) {
+				$table = RowKinds::is_kept( $name ) ? null : Table::find( $name );
+				$write = $table ? Write::ahead_of( $statement, (string) $alias, $table ) : null;
+				if ( $write ) {
+					$writes[] = $write;
+				}
+			}
+		} catch ( Unfollowable $reason ) {
+			Table::forget();
+			$name = $name ?: Statement::table_mentioned( $sql );
+			$this->save_ahead( 'effect', SideEffectRecorder::unfollowed( $verb, $name, $reason->getMessage() ) );
+		}
+		if ( $writes ) {
+			$this->save_ahead( 'intent', array_map( static fn( Write $write ): array => $write->intent(), $writes ) );
+		}
+		$this->pending         = $writes;
+		$this->pending_sql     = $sql;
+		$this->pending_in_hook = $in_hook;
+		return $sql;
+	}
+
+	/** Call while $wpdb still holds the outcome of its last statement. */
+	public function note_outcome(): void {
+		global $wpdb;
+		if ( $this->guard ) {
+			$this->guard->overhear();
+		}
+		if ( $wpdb->last_query === $this->pending_sql && 1 === count( $this->pending ) ) {
+			$this->pending[0]->affected  = $wpdb->last_error ? null : (int) $wpdb->rows_affected;
+			$this->pending[0]->insert_id = (int) $wpdb->insert_id;
+		}
+	}
+
+	/** Then what differs from the rows that were read ahead is someone else's work. wpdb counts rows only where a statement begins with its verb. */
+	private function changed_nothing( Write $write ): bool {
+		return 0 === $write->affected && preg_match( '/^\s*(UPDATE|DELETE)\s/i', $this->pending_sql );
+	}
+
+	/** A new post is settled later, together with the parts that WordPress is about to give it. */
+	private function settle_unless_new_post(): void {
+		$this->new_post = 1 === count( $this->pending ) ? NewPost::after( $this->pending[0] ) : null;
+		if ( $this->new_post ) {
+			$this->pending = array();
+		} else {
+			$this->settle();
+		}
+	}
+
+	/** Records every write so far. */
+	public function settle(): void {
+		if ( $this->new_post ) {
+			$post           = $this->new_post;
+			$this->new_post = null;
+			$this->record( $post->settle() );
+		}
+		$this->note_outcome();
+		while ( $this->pending ) {
+			$write = $this->pending[0];
+			$this->record( $this->changed_nothing( $write ) ? array() : $write->settle(), $this->pending_in_hook );
+			if ( $write->doubt ) {
+				$this->log()->add( 'effect', SideEffectRecorder::doubted( $write->table->name ) );
+			}
+			array_shift( $this->pending );
+		}
+	}
+}

@@ -1,0 +1,204 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Journal\Writes;
+
+use RespiraTui\Journal\Entry;
+use RespiraTui\Journal\Journal;
+use RespiraTui\Journal\Log;
+use RespiraTui\Journal\Sql\Statement;
+use RespiraTui\Model\RowKinds;
+use RespiraTui\Model\RowOwners;
+use RespiraTui\Model\Table;
+
+/**
+ * A post that was just inserted. WordPress goes on to give it a guid, terms and meta; those need no reads of their own, since they are
+ * claimed together with the post, by this process or by a recovery. People may tag it meanwhile, so only the parts that the log names
+ * are claimed. Its categories are named along with its intent, and any other part just before it is written.
+ */
+final class NewPost {
+	/** Columns that WordPress fills in right after it inserts a post. */
+	public const FILLED_LATER = array( 'guid' );
+
+	private const PARTS = array( 'postmeta' => 'post_id', 'term_relationships' => 'object_id' );
+
+	/** @var string[] The parts that the log names for the next post. */
+	private static array $announced = array();
+
+	private Insert $insert;
+	/** @var string[] The parts that the log named ahead of this post. */
+	private array $foreseen;
+	/** @var string[] The parts that statements have given it. */
+	private array $given = array();
+	/** @var array<string, string> The tables of PARTS that were written to. */
+	private array $parts = array();
+	/** @var array[] The relationships that are known to be in. */
+	private array $terms = array();
+	/** An INSERT of relationships, until its outcome is heard. */
+	private ?Statement $relating = null;
+
+	private function __construct( Insert $insert ) {
+		$this->insert   = $insert;
+		$this->foreseen = self::$announced;
+		self::forget_announcement();
+	}
+
+	/** Names the categories of a post that is about to be inserted. The record is saved by the same statement as the post's intent. */
+	public static function announce( string $type, array $categories, Log $log ): void {
+		self::forget_announcement();
+		if ( is_object_in_taxonomy( $type, 'category' ) ) {
+			$ids             = array_filter( $categories ) ?: array( get_option( 'default_category' ) );
+			self::$announced = array_map( static fn( $id ): string => 'term ' . (int) $id, array_values( $ids ) );
+			$log->add( 'parts', array( 'post' => null, 'parts' => self::$announced ) );
+		}
+	}
+
+	public static function forget_announcement(): void {
+		self::$announced = array();
+	}
+
+	/** Null unless the write has put in exactly one post, whose id is known. */
+	public static function after( Write $write ): ?self {
+		return self::is_made_by( $write ) && 1 === $write->affected && $write->insert_id > $write->mark ? new self( $write ) : null;
+	}
+
+	public static function is_made_by( Write $write ): bool {
+		return $write instanceof Insert && 'posts' === $write->table->role && ! $write->overwrites && 1 === count( $write->tuples ) && null !== $write->mark;
+	}
+
+	/**
+	 * @param string[]               $names  The parts to claim. Each name claims one row.
+	 * @param ?array<string, string> $tables Null for all.
+	 * @return Entry[]
+	 */
+	public static function parts_of( int $id, array $names, ?array $tables = null ): array {
+		$entries = array();
+		$left    = array_count_values( $names );
+		foreach ( $tables ?? self::PARTS as $role => $column ) {
+			$table = Table::core( $role );
+			foreach ( $table->where( "$column = $id" ) as $row ) {
+				$name = self::name_of( $table, $row );
+				if ( ! empty( $left[ $name ] ) && ! RowKinds::is_cache( $table, $row ) ) {
+					--$left[ $name ];
+					$entries[] = Entry::between( $table, null, $row );
+				}
+			}
+		}
+		return $entries;
+	}
+
+	/** A post that someone has changed since its insert goes by the title and status that the statement gave it. */
+	public static function labelled( Entry $entry, Insert $insert ): Entry {
+		$lost         = array_filter( $entry->about, static fn( $value ): bool => false === $value );
+		$entry->about = array_replace( $entry->about, array_intersect_key( $insert->tuples[0], $lost ) );
+		return $entry;
+	}
+
+	/** Whether the statement does nothing but complete this post. */
+	public function absorbs( Statement $statement ): bool {
+		global $wpdb;
+		$id = (string) $this->insert->insert_id;
+		if ( 'UPDATE' === $statement->verb ) {
+			$this->insert->rows_seen = null;
+
+			$columns = array_column( $statement->assignments, 'column' );
+			return "`$wpdb->posts` WHERE `ID` = $id" === $statement->source && ! array_diff( $columns, self::FILLED_LATER );
+		}
+		if ( $statement->overwrites || ! $statement->tuples ) {
+			return false;
+		}
+		foreach ( self::PARTS as $role => $column ) {
+			if ( current( $statement->targets ) === $wpdb->$role && self::gives_only( $statement, $column, $id ) ) {
+				$this->expect_part( $role, $statement );
+				return true;
+			}
+		}
+		return false;
+	}
+
+	/** Call while $wpdb still holds the outcome of its last statement. */
+	public function overhear(): void {
+		global $wpdb;
+		if ( $this->relating ) {
+			$this->note_terms( $this->relating );
+		}
+		if ( "SELECT * FROM $wpdb->posts WHERE ID = {$this->insert->insert_id} LIMIT 1" === $wpdb->last_query && $wpdb->last_result ) {
+			$table = $this->insert->table;
+			$row   = array_intersect_key( get_object_vars( $wpdb->last_result[0] ), $table->columns );
+			// WordPress has made some of the columns integers.
+			$row = array_replace( $row, array_map( 'strval', array_filter( $row, 'is_int' ) ) );
+
+			$this->insert->rows_seen = array( $table->place( $row ) => $row );
+		}
+	}
+
+	/** @return Entry[] */
+	public function settle(): array {
+		$this->overhear();
+		$entries = array_map( fn( Entry $entry ): Entry => self::labelled( $entry, $this->insert ), $this->insert->settle() );
+		foreach ( isset( $this->parts['term_relationships'] ) ? array() : $this->terms as $row ) {
+			$entries[] = Entry::between( Table::core( 'term_relationships' ), null, $row );
+		}
+		return array_merge( $entries, self::parts_of( $this->insert->insert_id, $this->given, $this->parts ) );
+	}
+
+	private static function name_of( Table $table, array $row ): string {
+		if ( 'postmeta' === $table->role ) {
+			return 'meta ' . md5( ( $row['meta_key'] ?? '' ) . "\0" . ( $row['meta_value'] ?? '' ) );
+		}
+		return 'term ' . ( RowOwners::context( $table, $row + array( 'term_taxonomy_id' => 0 ) )['term_id'] ?? '' );
+	}
+
+	private function name_parts( Table $table, Statement $statement ): void {
+		$unnamed = array();
+		foreach ( $statement->tuples as $tuple ) {
+			$row           = array_combine( $statement->columns, $tuple ) + array( 'meta_key' => '' );
+			$name          = self::name_of( $table, $row );
+			$this->given[] = $name;
+			// Passing meta and caches go with their post, whoever wrote them.
+			if ( ! in_array( $name, $this->foreseen, true ) && ! RowKinds::is_passing( $table, $row ) && ! RowKinds::is_cache( $table, $row ) ) {
+				$unnamed[] = $name;
+			}
+		}
+		if ( $unnamed ) {
+			$log = Journal::active()->log();
+			$log->add( 'parts', array( 'post' => $this->insert->insert_id, 'parts' => $unnamed ) );
+			$log->flush();
+		}
+	}
+
+	private function expect_part( string $role, Statement $statement ): void {
+		$this->name_parts( Table::core( $role ), $statement );
+		if ( 'term_relationships' === $role ) {
+			$this->relating = $statement;
+		} else {
+			$this->parts[ $role ] = self::PARTS[ $role ];
+		}
+	}
+
+	/** Only the form that WordPress sends tells the whole row. After any other, the table is read. */
+	private function note_terms( Statement $statement ): void {
+		global $wpdb;
+		$this->relating = null;
+
+		$is_in    = $statement->sql === $wpdb->last_query && ! $wpdb->last_error && 1 === $wpdb->rows_affected;
+		$is_plain = preg_match( '/^INSERT INTO `\w+` \(`object_id`, `term_taxonomy_id`\) VALUES \((\d+), ([1-9]\d*)\)$/D', $statement->sql, $ids );
+		if ( $is_in && $is_plain && 3 === count( Table::core( 'term_relationships' )->columns ) ) {
+			$this->terms[] = array( 'object_id' => $ids[1], 'term_taxonomy_id' => $ids[2], 'term_order' => '0' );
+		} else {
+			$this->parts['term_relationships'] = self::PARTS['term_relationships'];
+		}
+	}
+
+	/** Whether each row of an INSERT is spelt out, and has this value in the column. */
+	private static function gives_only( Statement $statement, string $column, string $value ): bool {
+		$position = array_search( $column, $statement->columns ?? array(), true );
+		foreach ( $statement->tuples as $tuple ) {
+			$is_spelt_out = false !== $position && count( $tuple ) === count( $statement->columns ) && ! in_array( false, $tuple, true );
+			if ( ! $is_spelt_out || $tuple[ $position ] !== $value ) {
+				return false;
+			}
+		}
+		return true;
+	}
+}

@@ -1,0 +1,84 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Restore\Checks;
+
+use RespiraTui\Model\Table;
+use RespiraTui\Restore\Edit;
+use RespiraTui\Restore\RestoreChunk;
+use RespiraTui\Sessions\Labels;
+use RespiraTui\Storage\Db;
+
+/** Two posts or terms with one address would leave one of them out of reach. Forcing puts the old slug back all the same. */
+final class SlugCheck {
+	private const UNLISTED = array( 'draft', 'pending', 'auto-draft', 'inherit' );
+
+	public static function check( RestoreChunk $page ): void {
+		self::check_posts( $page );
+		self::check_terms( $page );
+	}
+
+	private static function check_posts( RestoreChunk $page ): void {
+		$wanted = array();
+		$slugs  = array();
+		foreach ( $page->edits_of( 'posts' ) as $edit ) {
+			$address = self::address( $edit->target );
+			if ( $address && self::address( $edit->current ) !== $address ) {
+				$wanted[ $address ] = $edit;
+				$slugs[]            = array( 'post_name' => $edit->target['post_name'] );
+			}
+		}
+		$posts = Table::core( 'posts' );
+		foreach ( $posts->read( $slugs ) as $row ) {
+			$edit = $wanted[ self::address( $row ) ] ?? null;
+			if ( $edit && ! UniqueKeyCheck::is_vacated( $page, $posts, $row, array( 'post_name', 'post_status', 'post_parent' ) ) ) {
+				self::report( $page, $edit, "post:{$row['ID']}" );
+			}
+		}
+	}
+
+	/** Empty for a post that needs no address of its own. */
+	private static function address( ?array $post ): string {
+		if ( ! $post || '' === $post['post_name'] || in_array( $post['post_status'], self::UNLISTED, true ) || 'nav_menu_item' === $post['post_type'] ) {
+			return '';
+		}
+		$parent = is_post_type_hierarchical( $post['post_type'] ) ? $post['post_parent'] : '';
+		return "{$post['post_type']} $parent {$post['post_name']}";
+	}
+
+	private static function check_terms( RestoreChunk $page ): void {
+		$wanted = array();
+		foreach ( $page->edits_of( 'terms' ) as $edit ) {
+			if ( isset( $edit->changed()['slug'] ) ) {
+				$wanted[ $edit->target['slug'] ][] = $edit;
+			}
+		}
+		if ( ! $wanted ) {
+			return;
+		}
+		$terms = Table::core( 'terms' );
+		foreach ( $terms->where( 'slug IN ' . Db::list( array_map( 'strval', array_keys( $wanted ) ) ) ) as $row ) {
+			foreach ( $wanted[ $row['slug'] ] ?? array() as $edit ) {
+				$is_rival = self::taxonomy( $page, $row['term_id'] ) === self::taxonomy( $page, $edit->key['term_id'] );
+				if ( $is_rival && ! UniqueKeyCheck::is_vacated( $page, $terms, $row, array( 'slug' ) ) ) {
+					self::report( $page, $edit, "term:{$row['term_id']}" );
+				}
+			}
+		}
+	}
+
+	/** Of a term that is there, or that this page puts back. */
+	private static function taxonomy( RestoreChunk $page, string $term_id ): ?string {
+		global $wpdb;
+		foreach ( $page->edits_of( 'term_taxonomy' ) as $edit ) {
+			if ( $edit->inserts() && $edit->target['term_id'] === $term_id ) {
+				return $edit->target['taxonomy'];
+			}
+		}
+		return Db::value( "SELECT taxonomy FROM $wpdb->term_taxonomy WHERE term_id = " . (int) $term_id );
+	}
+
+	private static function report( RestoreChunk $page, Edit $edit, string $rival ): void {
+		$page->conflict( $edit->object, 'slug', 'Its old slug has been taken since, by ' . Labels::object( $rival ) . '.' );
+	}
+}

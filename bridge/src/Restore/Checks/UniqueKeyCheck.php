@@ -1,0 +1,199 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Restore\Checks;
+
+use RespiraTui\Journal\LongValues;
+use RespiraTui\Model\Relationships;
+use RespiraTui\Model\RowKinds;
+use RespiraTui\Model\RowOwners;
+use RespiraTui\Model\Table;
+use RespiraTui\Model\UniqueKey;
+use RespiraTui\Restore\Edit;
+use RespiraTui\Restore\RestoreChunk;
+use RespiraTui\Restore\RowReader;
+use RespiraTui\Sessions\Diff;
+use RespiraTui\Sessions\Labels;
+
+/** Checks that a row which a restore puts back still has its place: what it belongs to exists, and nothing newer has taken its key. */
+final class UniqueKeyCheck {
+	private const POST    = array( 'table' => 'posts', 'key' => 'ID', 'kind' => 'post' );
+	private const TERM    = array( 'table' => 'terms', 'key' => 'term_id', 'kind' => 'term' );
+	private const COMMENT = array( 'table' => 'comments', 'key' => 'comment_ID', 'kind' => 'comment' );
+	private const USER    = array( 'table' => 'users', 'key' => 'ID', 'kind' => 'user' );
+	/** For each table, the columns that say what its rows belong to. */
+	private const OWNERS = array(
+		'postmeta'           => array( 'post_id' => self::POST ),
+		'termmeta'           => array( 'term_id' => self::TERM ),
+		'commentmeta'        => array( 'comment_id' => self::COMMENT ),
+		'usermeta'           => array( 'user_id' => self::USER ),
+		'comments'           => array( 'comment_post_ID' => self::POST ),
+		'term_relationships' => array( 'term_taxonomy_id' => array( 'table' => 'term_taxonomy', 'key' => 'term_taxonomy_id', 'kind' => 'term' ) ),
+	);
+
+	private RestoreChunk $page;
+	private Table $table;
+	/** @var array<string, Edit> The table's rows that are to be written. */
+	private array $edits;
+	/** @var array<string, Edit> Those of them that are absent now. */
+	private array $inserts;
+
+	/** @param array<string, Edit> $edits */
+	private function __construct( RestoreChunk $page, array $edits ) {
+		$this->page    = $page;
+		$this->table   = reset( $edits )->table;
+		$this->edits   = $edits;
+		$this->inserts = array_filter( $edits, static fn( Edit $edit ): bool => $edit->inserts() );
+	}
+
+	public static function check( RestoreChunk $page ): void {
+		$by_table = array();
+		foreach ( $page->edits as $place => $edit ) {
+			if ( $edit->table && $edit->target ) {
+				$by_table[ $edit->table->name ][ $place ] = $edit;
+			}
+		}
+		foreach ( $by_table as $edits ) {
+			( new self( $page, $edits ) )->check_table();
+		}
+	}
+
+	/**
+	 * Whether this restore also deletes the row, or changes one of these columns in it.
+	 *
+	 * @param string[] $columns
+	 */
+	public static function is_vacated( RestoreChunk $page, Table $table, array $row, array $columns ): bool {
+		$place  = $table->place( $row );
+		$trails = $page->trails;
+		if ( ! isset( $trails[ $place ] ) ) {
+			$trails = iterator_to_array( $page->trails_anywhere( array( RowOwners::owning( $table, $row ) ) ) );
+		}
+		return isset( $trails[ $place ] ) && array_intersect( array_keys( $trails[ $place ]->moves ), $columns );
+	}
+
+	private function check_table(): void {
+		foreach ( self::OWNERS[ $this->table->role ] ?? array() as $column => $owner ) {
+			$this->check_owners( $column, $owner, $this->inserts );
+			if ( isset( $this->table->columns['meta_key'] ) ) {
+				$this->check_meta( $column );
+			}
+		}
+		foreach ( 'term_relationships' === $this->table->role ? array( self::POST, self::TERM, self::COMMENT, self::USER ) : array() as $owner ) {
+			$is_of_kind = static fn( Edit $edit ): bool => Relationships::kind_of_object( $edit->target + $edit->about ) === $owner['kind'];
+			$this->check_owners( 'object_id', $owner, array_filter( $this->inserts, $is_of_kind ) );
+		}
+		foreach ( $this->table->uniques as $unique ) {
+			// A row with the same number is the same row. Text can also collide in another case, or in its first characters.
+			$is_numbers = ! array_filter( $unique->columns, fn( string $column ): bool => ! $this->table->columns[ $column ]['type']->is_number() );
+			if ( $unique->columns !== $this->table->key || $unique->is_computed || ! $is_numbers ) {
+				$this->check_unique( $unique );
+			}
+		}
+	}
+
+	/** @param array<string, Edit> $inserts */
+	private function check_owners( string $column, array $owner, array $inserts ): void {
+		$owners = Table::core( $owner['table'] );
+		$keys   = array();
+		foreach ( $inserts as $place => $edit ) {
+			if ( $edit->target[ $column ] ) {
+				$keys[ $place ] = array( $owner['key'] => $edit->target[ $column ] );
+			}
+		}
+		$present = RowReader::read( $owners, array_values( array_unique( $keys, SORT_REGULAR ) ) );
+		$absent  = array();
+		foreach ( $keys as $place => $key ) {
+			$home = $owners->place( $key );
+			if ( isset( $this->page->edits[ $home ] ) && $this->page->edits[ $home ]->deletes() ) {
+				$this->drop_with_owner( $inserts[ $place ], $this->page->edits[ $home ] );
+			} elseif ( ! isset( $present[ $home ] ) && ! isset( $this->page->edits[ $home ]->target ) ) {
+				$id               = 'term_taxonomy' === $owner['table'] ? ( $this->inserts[ $place ]->about['term_id'] ?? '' ) : reset( $key );
+				$absent[ $place ] = "{$owner['kind']}:$id";
+			}
+		}
+		$returning = array();
+		foreach ( $this->page->trails_anywhere( $absent ) as $home => $trail ) {
+			$returning[ $home ] = $trail->deleted() && ! $trail->created();
+		}
+		foreach ( $absent as $place => $object ) {
+			if ( empty( $returning[ $owners->place( $keys[ $place ] ) ] ) ) {
+				$edit  = $this->inserts[ $place ];
+				$field = $object === $edit->object ? '' : $owner['kind'];
+				$this->page->conflict( $edit->object, $field, ( $field ? "Its $field" : 'It' ) . ' has been deleted since.' );
+				unset( $this->page->edits[ $place ] );
+			}
+		}
+	}
+
+	/** Someone gave the session's new object this row, and a later step of the session took it away. */
+	private function drop_with_owner( Edit $edit, Edit $owner ): void {
+		if ( ! RowKinds::is_passing( $this->table, $edit->target ) ) {
+			$field = Labels::field( $this->table, '', $edit->target + $edit->about );
+			$this->page->conflict( $owner->object, $field, "It had gained $field from someone else during the session." );
+		}
+		unset( $this->page->edits[ $edit->place ] );
+	}
+
+	/** Meta has no unique key, so a value that was set again after the run deleted it would end up doubled. */
+	private function check_meta( string $owner_column ): void {
+		$counter = $this->table->counter;
+		$wanted  = array();
+		$owners  = array();
+		foreach ( $this->inserts as $edit ) {
+			$wanted[ "{$edit->target[ $owner_column ]} {$edit->target['meta_key']}" ] = $edit;
+
+			$owners[] = array( $owner_column => $edit->target[ $owner_column ] );
+		}
+		foreach ( array_diff_key( $this->table->read( $owners ), $this->page->trails ) as $place => $row ) {
+			$edit     = $wanted[ "{$row[ $owner_column ]} {$row['meta_key']}" ] ?? null;
+			$is_newer = $edit && $row[ $counter ] > max( $edit->about['highest'] ?? 0, (int) $edit->target[ $counter ] );
+			if ( $is_newer && RowKinds::is_passing( $this->table, $row ) ) {
+				unset( $this->page->edits[ $edit->place ] );
+			} elseif ( $is_newer ) {
+				$field = Labels::field( $this->table, '', $row );
+				$this->page->conflict( $edit->object, $field, "Its $field has been set again since.", Diff::later( $this->table, $row ) );
+				$this->page->edits[ $place ] = Edit::of_row( $this->table, $row, null, $edit->object );
+			}
+		}
+	}
+
+	private function check_unique( UniqueKey $unique ): void {
+		$names = array_flip( $unique->columns );
+		$edits = array_filter(
+			$this->edits,
+			static fn( Edit $edit ): bool => ! array_diff_key( $names, $edit->target ) && array_intersect_key( $edit->changed(), $names )
+		);
+		$this->find_collisions( $unique, $edits );
+	}
+
+	/**
+	 * Only the database knows which values are equal, so the edits are halved until each collision has its own.
+	 *
+	 * @param array<string, Edit> $edits
+	 */
+	private function find_collisions( UniqueKey $unique, array $edits ): void {
+		$whole   = static fn( array $row ): array => LongValues::expand( array_intersect_key( $row, array_flip( $unique->columns ) ) ) + $row;
+		$holders = array_filter(
+			$unique->holders( array_map( $whole, array_column( $edits, 'target' ) ), $this->table->literals() ),
+			fn( array $row ): bool => ! self::is_vacated( $this->page, $this->table, $row, $unique->columns )
+		);
+		if ( $holders && count( $edits ) > 1 ) {
+			foreach ( array_chunk( $edits, (int) ceil( count( $edits ) / 2 ), true ) as $half ) {
+				$this->find_collisions( $unique, $half );
+			}
+			return;
+		}
+		$edit = reset( $edits );
+		foreach ( array_diff_key( $holders, $edits ) as $place => $row ) {
+			if ( 'options' === $this->table->role && array( 'option_id' ) === $unique->columns ) {
+				// An option's number means nothing, so it gets a new one.
+				unset( $edit->target['option_id'] );
+				continue;
+			}
+			$field = implode( ' and ', $unique->columns );
+			$this->page->conflict( $edit->object, $field, "Another row has taken its $field since." );
+			$this->page->edits[ $place ] = Edit::of_row( $this->table, $row, null, $edit->object );
+		}
+	}
+}

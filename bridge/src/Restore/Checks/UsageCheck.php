@@ -1,0 +1,33 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Restore\Checks;
+
+use RespiraTui\Restore\Edit;
+use RespiraTui\Restore\RestoreChunk;
+use RespiraTui\Restore\Usage\Targets;
+
+/** Finds the posts, terms and files that a restore would delete, but that the site now shows or links to. Forcing leaves such a use as it is. */
+final class UsageCheck {
+	public static function check( RestoreChunk $page ): void {
+		$objects = array();
+		foreach ( $page->edits as $edit ) {
+			if ( $edit->deletes() && self::can_be_used( $edit ) ) {
+				$objects[ $edit->object ] = true;
+			}
+		}
+		foreach ( array_keys( $objects ) as $object ) {
+			$message = $page->selection->usage->describe_use( $page->selection, $object );
+			if ( $message ) {
+				$page->conflict( $object, 'use', $message );
+			}
+		}
+	}
+
+	private static function can_be_used( Edit $edit ): bool {
+		if ( 'posts' === $edit->role() ) {
+			return ! in_array( $edit->current['post_type'], Targets::UNUSABLE_TYPES, true );
+		}
+		return ! $edit->table || 'term_taxonomy' === $edit->role();
+	}
+}

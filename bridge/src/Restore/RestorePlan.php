@@ -1,0 +1,163 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Restore;
+
+use RespiraTui\Sessions\Access;
+use RespiraTui\Sessions\Labels;
+
+/** The look at every page that comes before the first is written, and what is done about the conflicts found then or later. */
+final class RestorePlan {
+	public const STOP  = 'stop';
+	public const SKIP  = 'skip';
+	public const FORCE = 'force';
+
+	private const MOST_LATER_BYTES = 8 * MB_IN_BYTES;
+	/** On a busy site each look finds a new conflict. Those that remain are found as each page is written. */
+	private const MOST_LOOKS = 4;
+
+	/** @var array<string, array> */
+	public array $conflicts = array();
+	public array $effects = array();
+	/** @var array<string, true> The objects to restore that people would call changed. */
+	public array $shown = array();
+	/** @var string[][] The objects on each page. */
+	public array $pages;
+	/** @var array<int, string> The type of each post that would be deleted. */
+	public array $doomed_posts = array();
+	/** @var array<string, string> The objects that not even force brings back whole, each with the table that is gone. */
+	public array $unwritable = array();
+
+	private Selection $selection;
+	private string $on_conflict;
+	private bool $resumed;
+	private bool $is_for_a_person;
+	private bool $checks_rights;
+	private bool $has_given_up = false;
+	/** The only page, until it is written or outdated. */
+	private ?RestoreChunk $fresh_page = null;
+	private int $later_bytes  = 0;
+
+	/** @param bool $is_for_a_person Whether each edit must be one that the current user may make, and they are shown the later work. */
+	public function __construct( Selection $selection, string $on_conflict, bool $resumed, bool $is_for_a_person ) {
+		$this->selection       = $selection;
+		$this->on_conflict     = $on_conflict;
+		$this->resumed         = $resumed;
+		$this->is_for_a_person = $is_for_a_person;
+		$this->checks_rights   = $is_for_a_person;
+		$this->look();
+		$this->checks_rights = false;
+	}
+
+	public function is_blocked(): bool {
+		return self::SKIP !== $this->on_conflict && ( $this->has_given_up || ( $this->conflicts && self::STOP === $this->on_conflict ) );
+	}
+
+	/** @param bool $by_others Whether people were at work just now, so that every page is looked at again before the first is written. */
+	public function outdate( bool $by_others ): void {
+		$this->fresh_page = null;
+		if ( $by_others ) {
+			$this->selection->usage->forget();
+			$this->look();
+		}
+	}
+
+	/**
+	 * Worked out from the rows as they are now. Objects that are skipped only now are marked as overtaken.
+	 *
+	 * @param string[] $objects
+	 */
+	public function page_to_write( array $objects ): RestoreChunk {
+		$this->selection->usage->catch_up();
+		$page             = $this->fresh_page ?? new RestoreChunk( $this->selection, $this->selection->remaining( $objects ), $this->resumed );
+		$this->fresh_page = null;
+		$this->take_conflicts( $page );
+		if ( $this->skip_conflicts() ) {
+			$page->overtaken = array_values( array_unique( array_column( $page->conflicts, 'object' ) ) );
+		}
+		return $page;
+	}
+
+	/** For an object that never holds still for long enough to be written. */
+	public function give_up( string $object ): void {
+		$this->has_given_up = true;
+
+		$this->conflicts[ "$object " ] = array(
+			'object'  => $object,
+			'label'   => Labels::object( $object ),
+			'field'   => '',
+			'message' => 'It keeps being changed.',
+			'later'   => null,
+		);
+		$this->skip_conflicts();
+	}
+
+	/** @return int[] The posts that are still to be deleted. */
+	public function doomed_ids(): array {
+		return array_filter( array_keys( $this->doomed_posts ), fn( int $id ): bool => ! $this->selection->is_skipped( "post:$id" ) );
+	}
+
+	/** @return int[] The posts that would be written or deleted. */
+	public function post_ids(): array {
+		$objects = array_merge( array_keys( $this->shown ), array_column( $this->conflicts, 'object' ) );
+		return array_values( array_unique( array_map( 'intval', preg_filter( '/^post:/', '', $objects ) ) ) );
+	}
+
+	/** Skipping an object can put others in conflict, such as a new term that it still uses, so it looks until none is new. */
+	private function look(): void {
+		$looks = 0;
+		do {
+			$this->shown        = array();
+			$this->effects      = array();
+			$this->doomed_posts = array();
+			$this->pages        = $this->selection->pages();
+			foreach ( $this->pages as $objects ) {
+				$this->fresh_page = null;
+				$this->fresh_page = new RestoreChunk( $this->selection, $objects, $this->resumed );
+				$this->take_in( $this->fresh_page );
+			}
+			$is_settled = ! $this->skip_conflicts();
+		} while ( ! $is_settled && ++$looks < self::MOST_LOOKS );
+		$this->fresh_page = $is_settled && 1 === count( $this->pages ) ? $this->fresh_page : null;
+	}
+
+	/** Whether any more objects stay. */
+	private function skip_conflicts(): bool {
+		if ( self::SKIP !== $this->on_conflict ) {
+			return false;
+		}
+		$objects     = array_column( $this->conflicts, 'object' );
+		$this->shown = array_diff_key( $this->shown, array_flip( $objects ) );
+		return $this->selection->skip( $objects );
+	}
+
+	private function take_in( RestoreChunk $page ): void {
+		$this->take_conflicts( $page );
+		$this->effects = array_merge( $this->effects, $page->effects );
+		foreach ( $page->trails as $trail ) {
+			if ( $trail->first->shown && $this->selection->covers( $trail->first->object ) ) {
+				$this->shown[ $trail->first->object ] = true;
+			}
+		}
+		foreach ( $page->edits_of( 'posts' ) as $edit ) {
+			if ( $edit->deletes() && 'revision' !== $edit->current['post_type'] ) {
+				$this->doomed_posts[ (int) $edit->key['ID'] ] = $edit->current['post_type'];
+			}
+		}
+		if ( $this->checks_rights ) {
+			Access::require_rights_for( $page->edits );
+		}
+	}
+
+	private function take_conflicts( RestoreChunk $page ): void {
+		foreach ( array_diff_key( $page->conflicts, $this->conflicts ) as $key => $conflict ) {
+			$this->later_bytes += strlen( $conflict['later']['before'] ?? '' ) + strlen( $conflict['later']['after'] ?? '' );
+			// A failed run's conflicts are stored with it, where others may read them.
+			if ( ! $this->is_for_a_person || $this->later_bytes > self::MOST_LATER_BYTES ) {
+				$conflict['later'] = null;
+			}
+			$this->conflicts[ $key ] = $conflict;
+		}
+		$this->unwritable += $page->unwritable;
+	}
+}

@@ -1,0 +1,174 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Restore\Usage;
+
+use RespiraTui\Support\Serialized;
+
+/**
+ * Reads the ids that a value refers to, as keys such as "media:12", "post:12" and "term:12".
+ * A number means nothing by itself, so it counts only where its block, its shortcode, its name or its field's type says what it is.
+ */
+final class Ids {
+	private const DEEPEST = 64;
+	/** Decoding takes many times the text's memory. Addresses and blocks are found at any size. */
+	private const MOST_DECODED_BYTES = 2 * MB_IN_BYTES;
+
+	private const NAMES      = array(
+		''      => '/(^|_)(last|latest|recent|recently|max|min|count|per|number|num|total|show|enable|migrated)(_|$)/',
+		'media' => '/(^|_)((image|img|media|attachment|logo|icon|favicon|poster|video|audio|file|thumbnail|photo|picture)(s?_ids?)?|gallery(_ids?)?)$/D',
+		'post'  => '/(^|_)(post|page|product|variation|template|upsell|crosssell)s?_ids?$/D',
+		'term'  => '/(^|_)((term|category|categories|tags?)_ids?|categories|tags|nav_menu|(nav_menu_locations|nav_menus|tax_query)_.+)$/D',
+	);
+	private const SHORTCODES = array(
+		'media' => 'gallery|playlist',
+		'post'  => 'contact-form-7|elementor-template|wpforms|products?|product_page|add_to_cart|add_to_cart_url',
+	);
+	/** What `id`, `ids` or `ref` is in core's blocks. */
+	private const BLOCKS = array(
+		'image'      => 'media',
+		'gallery'    => 'media',
+		'cover'      => 'media',
+		'video'      => 'media',
+		'audio'      => 'media',
+		'file'       => 'media',
+		'block'      => 'post',
+		'navigation' => 'post',
+	);
+	/** By the types of ACF's fields. */
+	private const FIELDS = array(
+		'image'        => 'media',
+		'file'         => 'media',
+		'gallery'      => 'media',
+		'post_object'  => 'post',
+		'page_link'    => 'post',
+		'relationship' => 'post',
+		'taxonomy'     => 'term',
+	);
+
+	/** @var array<string, true> */
+	private array $keys = array();
+
+	/**
+	 * @param string $name The value's meta key or option name.
+	 * @return array<string, true>
+	 */
+	public static function in( string $text, string $name ): array {
+		$ids = new self();
+		$ids->read( $text, $name, 0 );
+		return $ids->keys;
+	}
+
+	/**
+	 * @param mixed $value An id, or a list of them as an array or with commas.
+	 * @return int[]
+	 */
+	public static function listed( $value ): array {
+		$items = is_string( $value ) && preg_match( '/^[\d, ]++$/D', $value ) ? explode( ',', $value ) : $value;
+		$is_id = static fn( $item ): bool => is_int( $item ) || ( is_string( $item ) && ctype_digit( trim( $item ) ) );
+		return array_map( 'intval', array_filter( is_array( $items ) ? array_filter( $items, 'is_int', ARRAY_FILTER_USE_KEY ) : array( $items ), $is_id ) );
+	}
+
+	/**
+	 * ACF keeps a field's key beside its value, under the same name with an underscore.
+	 *
+	 * @param mixed $field_key
+	 */
+	public static function kind_of_field( $field_key ): string {
+		$is_field = is_string( $field_key ) && 0 === strpos( $field_key, 'field_' ) && function_exists( 'acf_get_field' );
+		return $is_field ? ( self::FIELDS[ acf_get_field( $field_key )['type'] ?? '' ] ?? '' ) : '';
+	}
+
+	/** @param mixed $value */
+	private function read( $value, string $name, int $depth ): void {
+		if ( is_string( $value ) ) {
+			$value = self::decoded( $value );
+		}
+		$ids = self::listed( $value );
+		if ( $ids ) {
+			$this->add( self::kind_of_name( $name ), $ids );
+		}
+		if ( is_string( $value ) ) {
+			$this->read_markup( $value, $depth );
+		} elseif ( ( is_array( $value ) || is_object( $value ) ) && $depth < self::DEEPEST ) {
+			$this->read_members( (array) $value, $name, $depth + 1 );
+		}
+	}
+
+	private function read_members( array $members, string $name, int $depth ): void {
+		// Elementor's atomic elements wrap each value in its type. A query is a link to a post.
+		if ( is_string( $members['$$type'] ?? null ) ) {
+			$this->add( 'query' === $members['$$type'] ? 'post' : '', self::listed( $members['value']['id']['value'] ?? $members['value']['id'] ?? null ) );
+			$this->read( $members['value'] ?? null, $members['$$type'], $depth );
+			return;
+		}
+		// Beside an address, an id may be left over from the site that a template came from.
+		if ( ! empty( $members['url'] ) ) {
+			unset( $members['id'] );
+		}
+		$names_its_members = preg_match( '/nav_menu_locations|nav_menus|taxQuery/', $name );
+		foreach ( $members as $key => $member ) {
+			if ( isset( $members[ "_$key" ] ) ) {
+				$this->add( self::kind_of_field( $members[ "_$key" ] ), self::listed( $member ) );
+			}
+			if ( is_int( $key ) && ! is_numeric( $member ) ) {
+				$this->read( $member, $name, $depth );
+			} elseif ( is_string( $key ) ) {
+				$this->read( $member, $names_its_members || 'id' === $key || 'ids' === $key ? "{$name}_$key" : $key, $depth );
+			}
+		}
+	}
+
+	private function read_markup( string $text, int $depth ): void {
+		if ( false !== strpos( $text, 'wp-image-' ) && preg_match_all( '/\bwp-image-(\d+)\b/', $text, $found ) ) {
+			$this->add( 'media', $found[1] );
+		}
+		foreach ( false === strpos( $text, '[' ) ? array() : self::SHORTCODES as $kind => $tags ) {
+			preg_match_all( "/\\[(?:$tags)\\s(?:[^\\]]{0,500}?\\s)?(?:ids?|include)=\\\\?[\"']?([\\d, ]++)(?!(?<=\\d)\\w)/", $text, $found );
+			$this->add( $kind, self::listed( implode( ',', $found[1] ) ) );
+		}
+		if ( preg_match_all( '~<!--\s+wp:([\w/-]++)\s+(\{[^>]*+)>~', $text, $blocks ) ) {
+			foreach ( preg_grep( '/\d\d|[":\[,]\d/', $blocks[2] ) as $index => $attributes ) {
+				$this->read_block( $blocks[1][ $index ], (array) json_decode( rtrim( $attributes, " \n/-" ), true ), $depth );
+			}
+		}
+	}
+
+	private function read_block( string $block, array $attributes, int $depth ): void {
+		$kind = self::BLOCKS[ $block ] ?? '';
+		if ( 'navigation-link' === $block || 'navigation-submenu' === $block ) {
+			$is_term = 'taxonomy' === ( $attributes['kind'] ?? '' ) || in_array( $attributes['type'] ?? '', array( 'category', 'tag' ), true );
+			$kind    = $is_term ? 'term' : 'post';
+		}
+		$this->add( $kind, self::listed( $attributes['id'] ?? $attributes['ids'] ?? $attributes['ref'] ?? null ) );
+		$this->read_members( $attributes, basename( $block ), $depth + 1 );
+	}
+
+	private function add( string $kind, array $ids ): void {
+		foreach ( '' === $kind ? array() : $ids as $id ) {
+			$this->keys[ "$kind:$id" ] = true;
+		}
+	}
+
+	private static function kind_of_name( string $name ): string {
+		$words = strtolower( preg_replace( '/(?<=[a-z])(?=[A-Z])|[^A-Za-z0-9]+/', '_', $name ) );
+		foreach ( self::NAMES as $kind => $pattern ) {
+			if ( preg_match( $pattern, $words ) ) {
+				return $kind;
+			}
+		}
+		return '';
+	}
+
+	/** @return mixed The text itself, unless it is JSON or serialized. */
+	private static function decoded( string $text ) {
+		if ( strlen( $text ) < 3 || strlen( $text ) > self::MOST_DECODED_BYTES ) {
+			return $text;
+		}
+		if ( '{' === $text[0] || '[' === $text[0] ) {
+			return json_decode( $text, true ) ?? $text;
+		}
+		// A serialized value that refers to itself would never end.
+		return ':' === $text[1] && ! preg_match( '/;[rR]:\d+;/', $text ) ? Serialized::read( $text ) : $text;
+	}
+}

@@ -1,0 +1,213 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Restore\Usage;
+
+use RespiraTui\Journal\Files\Files;
+use RespiraTui\Model\Caches;
+use RespiraTui\Restore\Selection;
+use RespiraTui\Sessions\RowHistory;
+use RespiraTui\Storage\Db;
+use Throwable;
+use WP_Post;
+
+/** The posts, terms and files that a session created, by every id and address that could name them. */
+final class Targets {
+	public const UNUSABLE_TYPES = array( 'revision', 'nav_menu_item' );
+
+	private const EMBEDDED_TYPES = array( 'attachment', 'wp_block', 'wp_navigation' );
+	private const POST_COLUMNS   = 'ID, post_author, post_date, post_date_gmt, post_status, post_name, post_parent, post_type, post_mime_type, guid';
+
+	/** One of the objects, from the start of the session. */
+	public ?string $oldest = null;
+	/** Posts with higher ids were added after the session began. */
+	public int $first_post = PHP_INT_MAX;
+	public SearchTerms $marks;
+	/** Those of the things that content shows, and does not just link to: files, patterns and navigation menus. */
+	public SearchTerms $embedded_marks;
+
+	private Addresses $addresses;
+	/** @var array<string, string> By the keys of Addresses and Ids. */
+	private array $objects = array();
+	/** @var array<string, bool> For each of the session's objects, whether it is a new post or term. */
+	private array $is_new = array();
+
+	public function __construct( Selection $selection ) {
+		$this->addresses      = new Addresses();
+		$this->marks          = new SearchTerms();
+		$this->embedded_marks = new SearchTerms();
+		foreach ( $selection->pages() as $number => $objects ) {
+			$this->is_new += array_fill_keys( $objects, false );
+			if ( $number ) {
+				// Working out addresses fills the object cache.
+				Caches::forget_runtime();
+			}
+			$this->add_page( $selection->trails( preg_grep( '/^(post|term|file):/', $objects ) ) );
+		}
+	}
+
+	public function has_embedded(): bool {
+		return ! $this->embedded_marks->is_empty();
+	}
+
+	public function was_created( string $object ): bool {
+		return $this->is_new[ $object ] ?? false;
+	}
+
+	public function was_edited( string $object ): bool {
+		return ! ( $this->is_new[ $object ] ?? true );
+	}
+
+	/**
+	 * @param string $name The value's meta key or option name.
+	 * @return array<string, int> The objects that a value names, each with the surest form in which it does.
+	 */
+	public function in( string $text, string $name = '' ): array {
+		$found = array();
+		foreach ( strpbrk( $text, '/?%&' ) ? array_keys( $this->addresses->in( $text ) ) : array() as $key ) {
+			$is_file = 0 === strncmp( (string) $key, 'file:', 5 );
+			$object  = $this->objects[ $key ] ?? ( $is_file ? $this->original_of( $key ) : null );
+			if ( $object ) {
+				$form             = $is_file ? Reference::FILE : ( preg_match( '/^\?\w+=\d+$/D', $key ) ? Reference::ID : Reference::ADDRESS );
+				$found[ $object ] = max( $form, $found[ $object ] ?? 0 );
+			}
+		}
+		return $this->by_ids( array_keys( Ids::in( $text, $name ) ) ) + $found;
+	}
+
+	/**
+	 * @param string[] $keys From Ids.
+	 * @return array<string, int>
+	 */
+	public function by_ids( array $keys ): array {
+		$objects = array_map( fn( string $key ): ?string => $this->objects[ $key ] ?? null, $keys );
+		return array_fill_keys( array_filter( $objects ), Reference::ID );
+	}
+
+	/** Sizes and formats may have been made since the upload. */
+	private function original_of( string $key ): ?string {
+		$original = preg_replace( '~' . Files::SIZE_SUFFIXES . '(\.\w+?)(\.webp|\.avif)?$~D', '$3', $key, 1 );
+		return $this->objects[ $original ] ?? null;
+	}
+
+	/** @param RowHistory[] $trails */
+	private function add_page( array $trails ): void {
+		$types = array();
+		$terms = array();
+		foreach ( $trails as $trail ) {
+			$object = $trail->first->object;
+			if ( ! $trail->created() || $trail->deleted() ) {
+				continue;
+			}
+			if ( $trail->is_file() ) {
+				$this->add_file( $object, $trail->first->key['path'] );
+			} elseif ( isset( $trail->first->key['ID'], $trail->about['post_type'] ) && "post:{$trail->first->key['ID']}" === $object ) {
+				$types[ (int) $trail->first->key['ID'] ] = $trail->about['post_type'];
+				$this->is_new[ $object ]                 = true;
+			} elseif ( array( 'term_taxonomy_id' ) === array_keys( $trail->first->key ) && isset( $trail->about['term_id'], $trail->about['taxonomy'] ) ) {
+				$terms[ (int) $trail->about['term_id'] ] = $trail->about['taxonomy'];
+				$this->is_new[ $object ]                 = true;
+			}
+		}
+		$this->first_post = min( array_merge( array( $this->first_post ), array_keys( $types ) ) );
+		$this->add_posts( array_diff( $types, self::UNUSABLE_TYPES ) );
+		_prime_term_caches( array_keys( $terms ), false );
+		foreach ( $terms as $id => $taxonomy ) {
+			$this->add_term( $id, $taxonomy );
+		}
+	}
+
+	/** @param array<int, string> $types By id. A post that is about to be deleted has another type in its row. */
+	private function add_posts( array $types ): void {
+		global $wpdb;
+		$linkable = array();
+		foreach ( Db::rows( 'SELECT ' . self::POST_COLUMNS . " FROM $wpdb->posts WHERE ID IN " . Db::list( array_keys( $types ) ) ) as $row ) {
+			$id   = (int) $row['ID'];
+			$post = new WP_Post( sanitize_post( (object) ( array( 'post_type' => $types[ $id ] ) + $row ), 'raw' ) );
+			$this->add( "post:$id", "post:$id", "?p=$id", 'page' === $post->post_type ? "?page_id=$id" : "?p=$id" );
+			$this->marks->add_id( $id );
+			if ( in_array( $post->post_type, self::EMBEDDED_TYPES, true ) ) {
+				$this->embedded_marks->add_id( $id );
+			}
+			if ( 'attachment' === $post->post_type ) {
+				$this->add( "post:$id", "media:$id", "?attachment_id=$id" );
+				$this->addresses->add_host( $post->guid );
+			}
+			if ( self::has_address( $post ) ) {
+				$linkable[ $id ] = $post;
+			}
+		}
+		// An address can hold the post's category or language.
+		self::text_from( 'update_object_term_cache', array_keys( $linkable ), array_unique( array_column( $linkable, 'post_type' ) ) );
+		foreach ( $linkable as $id => $post ) {
+			$post->post_status = 'attachment' === $post->post_type ? 'inherit' : 'publish';
+			$this->add_address( "post:$id", self::text_from( 'get_permalink', $post ), $post->post_name, $id );
+		}
+	}
+
+	/** People link to a scheduled post by the address that it will have. */
+	private static function has_address( WP_Post $post ): bool {
+		if ( 'attachment' === $post->post_type ) {
+			return (bool) get_option( 'wp_attachment_pages_enabled', true );
+		}
+		return ! in_array( $post->post_status, array( 'draft', 'pending', 'auto-draft', 'trash' ), true ) && is_post_type_viewable( $post->post_type );
+	}
+
+	private function add_term( int $id, string $taxonomy ): void {
+		$this->add( "term:$id", "term:$id", 'category' === $taxonomy ? "?cat=$id" : "term:$id" );
+		$this->marks->add_id( $id );
+		$link = is_taxonomy_viewable( $taxonomy ) ? self::text_from( 'get_term_link', $id, $taxonomy ) : '';
+		if ( '' !== $link ) {
+			$this->add_address( "term:$id", $link, get_term( $id, $taxonomy )->slug, $id );
+		}
+	}
+
+	/**
+	 * Empty where a plugin's filter fails, which must not stop an undo. Without its address, an object is still found by its id.
+	 *
+	 * @param mixed ...$arguments
+	 */
+	private static function text_from( callable $find, ...$arguments ): string {
+		try {
+			$text = $find( ...$arguments );
+		} catch ( Throwable $from_a_plugin ) {
+			return '';
+		}
+		return is_string( $text ) ? $text : '';
+	}
+
+	/** An address with neither the slug nor the id, such as the front page's, outlives the object. */
+	private function add_address( string $object, string $url, string $slug, int $id ): void {
+		$slug  = rawurldecode( $slug );
+		$path  = Addresses::path_key( $url );
+		$query = rawurldecode( (string) wp_parse_url( $url, PHP_URL_QUERY ) );
+		$this->addresses->add_host( $url );
+		if ( '' === $slug ) {
+			return;
+		}
+		if ( preg_match( '~(?:^|&)(\w+=(?:[^&]*/)?' . preg_quote( $slug, '~' ) . ')(?:&|$)~D', $query, $pair ) ) {
+			$this->add( $object, "?$pair[1]" );
+			$this->marks->add_name( $slug, '?', '%3F', '%3f' );
+		} elseif ( '' === $query && false !== strpos( $path, $slug ) ) {
+			$this->add( $object, $path );
+			$this->marks->add_name( $slug, '/', '%2F', '%2f' );
+		} elseif ( '' === $query && false !== strpos( $path, (string) $id ) ) {
+			$this->add( $object, $path );
+		}
+	}
+
+	private function add_file( string $object, string $path ): void {
+		$this->add( $object, Addresses::file_key( $path ) );
+		$stem = preg_replace( '~^.*/|' . Files::SIZE_SUFFIXES . '(\.\w+)*$~D', '', $path );
+		$type = preg_match( '/\.\w+$/D', $path, $found ) ? $found[0] : '/';
+		$this->marks->add_name( $stem, $type );
+		$this->embedded_marks->add_name( $stem, $type );
+	}
+
+	private function add( string $object, string ...$keys ): void {
+		$this->oldest = $object;
+		foreach ( $keys as $key ) {
+			$this->objects[ $key ] = $object;
+		}
+	}
+}

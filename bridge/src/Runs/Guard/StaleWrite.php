@@ -1,0 +1,59 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Runs\Guard;
+
+use RespiraTui\Model\RowOwners;
+use RespiraTui\Model\Table;
+use RespiraTui\Sessions\Labels;
+use RespiraTui\Support\Refusal;
+
+/** The error of a write that would overwrite what someone else has saved. */
+final class StaleWrite {
+	public const CODE = 'respira_stale_write';
+
+	/** @param int|string $id */
+	public static function over( string $role, $id, string $field ): Refusal {
+		$object = self::object( $role, $id );
+		$field  = self::field( $role, $field );
+		return new Refusal(
+			self::CODE,
+			'Someone else has changed the ' . $field . ' of ' . Labels::object( $object ) . ' since this run read it.',
+			409,
+			'Run it again to work from their version, or set overwrite_newer on the step to replace it.',
+			compact( 'object', 'field' )
+		);
+	}
+
+	/** @param int|string $id */
+	private static function object( string $role, $id ): string {
+		switch ( $role ) {
+			case 'options':
+			case 'locations':
+				return RowOwners::named( 'option', (string) $id );
+			case 'term_taxonomy':
+				return 'term:' . ( get_term_by( 'term_taxonomy_id', $id )->term_id ?? $id );
+			case 'terms':
+			case 'termmeta':
+				return "term:$id";
+			case 'comments':
+				return "comment:$id";
+			default:
+				return "post:$id";
+		}
+	}
+
+	private static function field( string $role, string $field ): string {
+		switch ( $role ) {
+			case 'locations':
+				return "menu at $field";
+			case 'term_relationships':
+				return Labels::taxonomy( $field );
+			case 'postmeta':
+			case 'termmeta':
+				return Labels::meta( $field );
+			default:
+				return Labels::field( Table::core( $role ), $field, array() );
+		}
+	}
+}

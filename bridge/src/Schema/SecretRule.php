@@ -1,0 +1,60 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Schema;
+
+use RespiraTui\Support\Json;
+use RespiraTui\Support\Package;
+use stdClass;
+
+/** What counts as secret: what a schema marks, and what stands under a telling name. The client reads the same file of names. */
+final class SecretRule {
+	private static ?stdClass $file = null;
+
+	public static function marks( stdClass $schema ): bool {
+		if ( ! empty( $schema->writeOnly ) || 'password' === ( $schema->format ?? null ) ) {
+			return true;
+		}
+		foreach ( array( 'anyOf', 'oneOf', 'allOf' ) as $keyword ) {
+			if ( isset( $schema->$keyword ) && array_filter( $schema->$keyword, array( self::class, 'marks' ) ) ) {
+				return true;
+			}
+		}
+		return false;
+	}
+
+	public static function is_telling( string $name ): bool {
+		return (bool) preg_match( '/' . self::file()->names . '/i', $name );
+	}
+
+	/**
+	 * Whether an entry has a telling name: its key, or the name beside it, as in {"option": "smtp_pass", "value": …}.
+	 *
+	 * @param array|stdClass $container
+	 * @param string|int     $key
+	 */
+	public static function names( $container, $key ): bool {
+		if ( ! is_string( $key ) ) {
+			return false;
+		}
+		foreach ( in_array( $key, self::file()->value_keys, true ) ? self::file()->name_keys : array() as $beside ) {
+			if ( is_string( $container->$beside ?? null ) && self::is_telling( $container->$beside ) ) {
+				return true;
+			}
+		}
+		return self::is_telling( $key );
+	}
+
+	/**
+	 * What a telling name such as `smtp_auth` holds when it only turns something on or off.
+	 *
+	 * @param mixed $value
+	 */
+	public static function is_switch( $value ): bool {
+		return is_bool( $value ) || ( is_scalar( $value ) && in_array( (string) $value, self::file()->switches, true ) );
+	}
+
+	private static function file(): stdClass {
+		return self::$file ??= Json::decode( Package::read( 'schema/secret-names.json' ) );
+	}
+}

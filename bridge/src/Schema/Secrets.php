@@ -1,0 +1,182 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Schema;
+
+use RespiraTui\Support\Json;
+use RespiraTui\Support\Serialized;
+use stdClass;
+
+/** Keeps passwords, keys and hashes out of records, diffs and errors. */
+final class Secrets {
+	public const MASK = '••••••';
+
+	/** A shorter secret is masked only where it stands alone; it would otherwise riddle every text. */
+	private const SHORTEST_IN_TEXT = 4;
+	private const LONGEST_JSON = 65536;
+	private const HASH = '/(\$wp)?\$2[aby]\$\d\d\$[.\/\w]{53}|\$[PH]\$[.\/\w]{31}|\$(argon2id?|generic)\$[\w$=,+\/-]+/';
+
+	/** @var array<string, string> Each secret, in each spelling that a step may give it. */
+	private array $spellings = array();
+	/** @var array<string, string> Those that are also masked inside longer text. */
+	private array $long_spellings = array();
+	/** @var string[] Files that were given as their bytes, which no record keeps. */
+	private array $files = array();
+
+	public static function is_secret_name( string $name ): bool {
+		return SecretRule::is_telling( $name );
+	}
+
+	/** Whether a text has a password hash in it, or is JSON with a secret in it. */
+	public static function are_within( string $text ): bool {
+		$value = false === strpos( $text, '{{' ) ? ( self::as_json( $text ) ?? $text ) : $text;
+		return ! Json::same( ( new self() )->scrub( $value ), $value );
+	}
+
+	/**
+	 * Learns the secrets in a value: what its schema marks, and what stands under a telling name.
+	 *
+	 * @param mixed $value
+	 */
+	public function learn( $value, stdClass $schema, bool $secret = false ): void {
+		$secret = $secret || SecretRule::marks( $schema );
+		if ( Json::is_container( $value ) ) {
+			foreach ( $value as $key => $entry ) {
+				$named = is_string( $entry ) && SecretRule::names( $value, $key ) && ! SecretRule::is_switch( $entry );
+				$this->learn( $entry, Schema::child( $schema, $key ), $secret || $named );
+			}
+		} elseif ( 'file' === ( $schema->format ?? null ) && is_string( $value ) && FileValue::is_inline( $value ) ) {
+			$this->files[] = $value;
+		} elseif ( $secret && is_scalar( $value ) && ! is_bool( $value ) && '' !== $value ) {
+			$this->add( (string) $value );
+		} elseif ( is_string( $value ) && self::as_json( $value ) ) {
+			$this->learn( self::as_json( $value ), new stdClass() );
+		}
+	}
+
+	/**
+	 * What a filter or escaping makes of a secret is as secret.
+	 *
+	 * @param mixed $source
+	 * @param mixed $made
+	 */
+	public function follow( $source, $made ): void {
+		if ( $made !== $source && is_scalar( $source ) && isset( $this->spellings[ (string) $source ] ) && ( is_string( $made ) || is_array( $made ) ) ) {
+			$this->learn( $made, new stdClass(), true );
+		}
+	}
+
+	public function count(): int {
+		return count( $this->spellings );
+	}
+
+	/**
+	 * A diff masks what stands under a telling name by itself, so only a secret elsewhere makes it hide a whole column.
+	 *
+	 * @return array<string, true> The columns of a stored row that it must hide.
+	 */
+	public function columns_in( ?array $row ): array {
+		if ( ! $this->spellings || ! $row ) {
+			return array();
+		}
+		$columns = array();
+		foreach ( array_filter( $row, 'is_string' ) as $column => $text ) {
+			$in_a_diff = ( new self() )->scrub( Json::from_php( Serialized::read( $text ) ) );
+			if ( $this->appear_in( $in_a_diff ) ) {
+				$columns[ $column ] = true;
+			}
+		}
+		return $columns;
+	}
+
+	/** Only the named parts of a record hold people's values. The rest is ours, and must stay readable even if a secret is "1" or "failed". */
+	public function scrub_parts( array $record, string ...$parts ): array {
+		foreach ( $parts as $part ) {
+			if ( isset( $record[ $part ] ) ) {
+				$record[ $part ] = $this->scrub( $record[ $part ] );
+			}
+		}
+		return $record;
+	}
+
+	/** @param array $error A refusal's body. */
+	public function scrub_error( array $error ): array {
+		$data          = (array) $error['data'];
+		$parts         = array_diff( array_map( 'strval', array_keys( $data ) ), array( 'step', 'item', 'tool', 'pointer', 'conflicts' ) );
+		$error['data'] = (object) $this->scrub_parts( $data, ...$parts );
+		return $this->scrub_parts( $error, 'message', 'hint' );
+	}
+
+	/**
+	 * @param mixed $value
+	 * @return mixed
+	 */
+	public function scrub( $value ) {
+		if ( is_string( $value ) ) {
+			$value = in_array( $value, $this->files, true ) ? FileValue::OMITTED : $this->mask( $value );
+			return false === strpos( $value, '$' ) ? $value : preg_replace( self::HASH, self::MASK, $value );
+		}
+		if ( ! Json::is_container( $value ) ) {
+			return $this->appear_in( $value ) ? self::MASK : $value;
+		}
+		$scrubbed = array();
+		foreach ( $value as $key => $entry ) {
+			$named            = ! empty( $entry ) && ! is_bool( $entry ) && SecretRule::names( $value, $key );
+			$scrubbed[ $key ] = $named ? self::MASK : $this->scrub( $entry );
+		}
+		return is_array( $value ) ? $scrubbed : (object) $scrubbed;
+	}
+
+	/**
+	 * Masks the learned secrets in texts, and goes by no name.
+	 *
+	 * @param mixed $value
+	 * @return mixed
+	 */
+	public function mask_texts( $value ) {
+		if ( ! Json::is_container( $value ) ) {
+			return is_string( $value ) ? $this->mask( $value ) : $value;
+		}
+		$masked = array_map( array( $this, 'mask_texts' ), (array) $value );
+		return is_array( $value ) ? $masked : (object) $masked;
+	}
+
+	/** @return array|stdClass|null Plugins keep settings as JSON text. A page builder's tree is longer, and no place for keys. */
+	private static function as_json( string $text ) {
+		return strlen( $text ) <= self::LONGEST_JSON && preg_match( '/^\s*(\[\s*)?\{\s*"/', $text ) ? json_decode( $text ) : null;
+	}
+
+	/** WordPress respells a title for its slug and a name for HTML; plugins put values into JSON and addresses. */
+	private function add( string $secret ): void {
+		$this->spellings[ $secret ] = self::MASK;
+
+		$in_json   = substr( (string) wp_json_encode( $secret ), 1, -1 );
+		$spellings = array( $secret, esc_html( $secret ), sanitize_title( $secret ), $in_json, rawurlencode( $secret ), urlencode( $secret ) );
+		foreach ( $spellings as $spelling ) {
+			if ( strlen( $spelling ) >= self::SHORTEST_IN_TEXT ) {
+				$this->spellings[ $spelling ]      = self::MASK;
+				$this->long_spellings[ $spelling ] = self::MASK;
+			}
+		}
+	}
+
+	/** @param mixed $value */
+	private function appear_in( $value ): bool {
+		if ( ! $this->spellings ) {
+			return false;
+		}
+		if ( ! Json::is_container( $value ) ) {
+			return is_scalar( $value ) && ! is_bool( $value ) && $this->mask( (string) $value ) !== (string) $value;
+		}
+		foreach ( $value as $key => $entry ) {
+			if ( $this->appear_in( $entry ) || ( is_string( $key ) && $this->appear_in( $key ) ) ) {
+				return true;
+			}
+		}
+		return false;
+	}
+
+	private function mask( string $text ): string {
+		return $this->spellings ? ( $this->spellings[ $text ] ?? strtr( $text, $this->long_spellings ) ) : $text;
+	}
+}

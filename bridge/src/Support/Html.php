@@ -1,0 +1,28 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Support;
+
+/** Text into HTML, and back. */
+final class Html {
+	// The padded forms, because do_shortcode turns &#91; back into a bracket.
+	public const PROSE = array( '&' => '&amp;', '<' => '&lt;', '>' => '&gt;', '[' => '&#091;', ']' => '&#093;' );
+
+	public static function escape( string $text ): string {
+		return strtr( $text, self::PROSE );
+	}
+
+	/** For a term's name, which WordPress stores escaped, and strips of what looks like a tag. */
+	public static function escape_name( string $text ): string {
+		return htmlspecialchars( $text, ENT_NOQUOTES );
+	}
+
+	public static function to_text( string $html ): string {
+		return html_entity_decode( false === strpos( $html, '<' ) ? $html : wp_strip_all_tags( $html ), ENT_QUOTES | ENT_HTML5, 'UTF-8' );
+	}
+
+	/** HTML less the quotes, spaces and entities that kses respells, so that only what it removes makes a difference. */
+	public static function bare( string $html ): string {
+		return preg_replace( '/[\s"\'\/;]+/', '', html_entity_decode( $html, ENT_QUOTES | ENT_HTML5 ) );
+	}
+}

@@ -1,0 +1,41 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Support;
+
+/** Did-you-mean. */
+final class Suggest {
+	/** @param array<string|int> $names */
+	public static function nearest( string $given, array $names ): ?string {
+		$given   = self::plain( $given );
+		$nearest = null;
+		$least   = max( 2, intdiv( strlen( $given ), 3 ) ) + 1;
+		foreach ( $names as $name ) {
+			$plain    = self::plain( (string) $name );
+			$distance = levenshtein( $given, $plain );
+			if ( min( strlen( $given ), strlen( $plain ) ) > 1 && ( false !== strpos( $plain, $given ) || false !== strpos( $given, $plain ) ) ) {
+				$distance = min( $distance, 2 + $distance / 1000 );
+			} elseif ( $distance >= max( strlen( $given ), strlen( $plain ) ) ) {
+				continue;
+			}
+			if ( $distance < $least ) {
+				$least   = $distance;
+				$nearest = (string) $name;
+			}
+		}
+		return $nearest;
+	}
+
+	/** @param array<string|int> $names */
+	public static function hint( string $given, array $names ): string {
+		$nearest = self::nearest( $given, $names );
+		if ( null !== $nearest ) {
+			return "Did you mean \"$nearest\"?";
+		}
+		return $names && count( $names ) <= 30 ? 'Choose from: ' . implode( ', ', $names ) . '.' : '';
+	}
+
+	private static function plain( string $name ): string {
+		return strtolower( str_replace( array( '_', '-', ' ' ), '', substr( $name, 0, 200 ) ) );
+	}
+}

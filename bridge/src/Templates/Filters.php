@@ -1,0 +1,246 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Templates;
+
+use DateTimeImmutable;
+use RespiraTui\Schema\Schema;
+use RespiraTui\Support\Dates;
+use RespiraTui\Support\Html;
+use RespiraTui\Support\Json;
+use RespiraTui\Support\Refusal;
+use RespiraTui\Support\Suggest;
+use RespiraTui\Support\Unknown;
+use stdClass;
+
+/** What may follow a bar in a template. */
+final class Filters {
+	private const TEXT = array( 'string', 'integer', 'number' );
+	/** Usage, description, the types taken (none: any), the type given (null: it depends), and the least and most operands. */
+	private const ALL = array(
+		'default'  => array( 'default: ""', 'Another value, where this one is missing or empty.', array(), null, 1, 1 ),
+		'slug'     => array( 'slug', 'Lowercase words joined by hyphens.', self::TEXT, 'string', 0, 0 ),
+		'upper'    => array( 'upper', 'In capitals.', self::TEXT, 'string', 0, 0 ),
+		'lower'    => array( 'lower', 'In lowercase.', self::TEXT, 'string', 0, 0 ),
+		'title'    => array( 'title', 'Each word with a capital.', self::TEXT, 'string', 0, 0 ),
+		'trim'     => array( 'trim', 'Without spaces at either end.', self::TEXT, 'string', 0, 0 ),
+		'truncate' => array( 'truncate: 80', 'At most this many characters, ending in … or a second operand.', self::TEXT, 'string', 1, 2 ),
+		'text'     => array( 'text', 'HTML as plain text.', self::TEXT, 'string', 0, 0 ),
+		'url'      => array( 'url', 'Encoded for one part of an address.', self::TEXT, 'string', 0, 0 ),
+		'phone'    => array( 'phone', 'A phone number as a tel: link has it.', self::TEXT, 'string', 0, 0 ),
+		'json'     => array( 'json', 'As JSON text.', array(), 'string', 0, 0 ),
+		'raw'      => array( 'raw', 'Placed in HTML without escaping.', array(), null, 0, 0 ),
+		'split'    => array( 'split: ","', 'A list of the parts between a separator.', self::TEXT, 'array', 1, 1 ),
+		'join'     => array( 'join: ", "', 'A list as one text.', array( 'array' ), 'string', 0, 1 ),
+		'pluck'    => array( 'pluck: "id"', 'One field from each entry of a list.', array( 'array' ), 'array', 1, 1 ),
+		'length'   => array( 'length', 'How many entries or characters.', array( 'array', 'object', 'string' ), 'integer', 0, 0 ),
+		'date'     => array( 'date: "j F Y"', 'A date in a PHP date format, or in the site\'s own.', array( 'string' ), 'string', 0, 1 ),
+		'date_add' => array( 'date_add: "-7 days"', 'A date moved by minutes, hours, days, weeks, months or years.', array( 'string' ), 'string', 1, 1 ),
+		'eq'       => array( 'eq: ""', 'Whether it equals a value.', array(), 'boolean', 1, 1 ),
+		'ne'       => array( 'ne: ""', 'Whether it differs from a value.', array(), 'boolean', 1, 1 ),
+		'gt'       => array( 'gt: 0', 'Whether a number or date is greater.', self::TEXT, 'boolean', 1, 1 ),
+		'lt'       => array( 'lt: 0', 'Whether a number or date is less.', self::TEXT, 'boolean', 1, 1 ),
+		'contains' => array( 'contains: ""', 'Whether a text or list holds a value.', array( 'string', 'array' ), 'boolean', 1, 1 ),
+		'not'      => array( 'not', 'True where it is empty, false or 0.', array(), 'boolean', 0, 0 ),
+	);
+
+	public static function describe(): array {
+		$described = array();
+		foreach ( self::ALL as $name => list( $usage, $description, $takes, $gives ) ) {
+			$described[] = compact( 'name', 'usage', 'description', 'takes', 'gives' );
+		}
+		return $described;
+	}
+
+	/** @param Value[] $operands */
+	public static function apply( string $name, Value $value, array $operands ): Value {
+		self::check_use( $name, $value, count( $operands ) );
+		if ( 'default' === $name ) {
+			return self::with_default( $value, $operands[0] );
+		}
+		if ( 'raw' === $name ) {
+			$value      = clone $value;
+			$value->raw = true;
+			return $value;
+		}
+		$schema = self::schema( $name, $value, $operands );
+		if ( Unknown::within( array_column( array_merge( array( $value ), $operands ), 'data' ) ) ) {
+			if ( 'date_add' === $name && ! $operands[0]->is_unknown() ) {
+				self::moved( current_datetime(), $operands[0] ); // A bad amount is told at save time.
+			}
+			return Value::unknown( $schema );
+		}
+		// A test or a length has an answer even for what was left out.
+		if ( $value->absent && ! in_array( self::spec( $name )['gives'], array( 'boolean', 'integer' ), true ) ) {
+			return $value;
+		}
+		return new Value( self::compute( $name, $value, ...$operands ), $schema );
+	}
+
+	private static function spec( string $name ): array {
+		return array_combine( array( 'usage', 'description', 'takes', 'gives', 'least', 'most' ), self::ALL[ $name ] );
+	}
+
+	private static function check_use( string $name, Value $value, int $operands ): void {
+		if ( ! isset( self::ALL[ $name ] ) ) {
+			$names = array_keys( self::ALL );
+			$data  = array( 'filter' => $name, 'nearest' => Suggest::nearest( $name, $names ) );
+			throw new Refusal( 'unknown_filter', "There is no filter \"$name\".", 400, Suggest::hint( $name, $names ), $data );
+		}
+		$spec  = self::spec( $name );
+		$takes = $spec['takes'];
+		if ( $operands < $spec['least'] || $operands > $spec['most'] ) {
+			throw self::misuse( $name, $operands < $spec['least'] ? 'needs a value after a colon' : 'was given too many values' );
+		}
+		$types = $value->is_unknown() ? Schema::types( $value->schema ) : array( Json::type( $value->data ) );
+		if ( $takes && $types && array( 'null' ) !== $types && ! array_intersect( $types, $takes ) ) {
+			throw self::misuse( $name, 'takes ' . implode( ' or ', $takes ) . ", not $types[0]" );
+		}
+	}
+
+	private static function with_default( Value $value, Value $fallback ): Value {
+		if ( $value->is_unknown() ) {
+			return Value::unknown( Schema::types( $value->schema ) === Schema::types( $fallback->schema ) ? $value->schema : new stdClass() );
+		}
+		return in_array( $value->data, array( null, '', array() ), true ) ? $fallback : $value;
+	}
+
+	/** @param Value[] $operands */
+	private static function schema( string $name, Value $value, array $operands ): stdClass {
+		$items = Schema::items( $value->schema );
+		if ( 'pluck' === $name && ! $operands[0]->is_unknown() ) {
+			return Schema::list( self::field( Value::unknown( $items ), $operands[0] )->schema );
+		}
+		if ( 'split' === $name ) {
+			return Schema::list( Schema::text() );
+		}
+		$stays_html = ( 'trim' === $name && $value->is_html() ) || ( 'join' === $name && Schema::is_html( $items ) );
+		return Schema::of( self::spec( $name )['gives'], '', $stays_html ? Schema::HTML : array() );
+	}
+
+	/** @return mixed */
+	private static function compute( string $name, Value $value, ?Value $operand = null, ?Value $second = null ) {
+		$data = $value->data;
+		switch ( $name ) {
+			case 'slug':
+				return sanitize_title( Html::escape( $value->plain_text() ) );
+			case 'upper':
+			case 'lower':
+			case 'title':
+				return self::recase( $name, $value->plain_text() );
+			case 'trim':
+				return preg_replace( '/^[\s\x{a0}]+|[\s\x{a0}]+$/uD', '', $value->text() );
+			case 'truncate':
+				return self::truncate( $value->plain_text(), $operand, $second ? $second->text() : '…' );
+			case 'text':
+				return Html::to_text( $value->text() );
+			case 'url':
+				return rawurlencode( $value->plain_text() );
+			case 'phone':
+				return preg_replace( array( '/^(\s*\+\d+\s*)\(0\)/', '/\s*(ext\.?|x)\s*\d+\s*$/iD', '/[^\d+]/' ), array( '$1', '', '' ), $value->plain_text() );
+			case 'json':
+				return Json::readable( $data );
+			case 'split':
+				return self::split( $value->plain_text(), '' === $operand->text() ? ',' : $operand->text() );
+			case 'join':
+				return self::join( $value, $operand ? $operand->text() : ', ' );
+			case 'pluck':
+				return array_map( static fn( Value $entry ) => self::field( $entry, $operand )->data, self::entries( $value ) );
+			case 'length':
+				return is_string( $data ) ? mb_strlen( $value->plain_text() ) : count( (array) $data );
+			case 'date':
+				return wp_date( $operand ? $operand->text() : get_option( 'date_format' ), self::date( $name, $value )->getTimestamp() );
+			case 'date_add':
+				return self::moved( self::date( $name, $value ), $operand )->format( 'c' );
+			case 'eq':
+			case 'ne':
+				return self::equals( $value, $operand ) === ( 'eq' === $name );
+			case 'gt':
+				return null !== $data && self::magnitude( $name, $value ) > self::magnitude( $name, $operand );
+			case 'lt':
+				return null !== $data && self::magnitude( $name, $value ) < self::magnitude( $name, $operand );
+			case 'contains':
+				return self::contains( $value, $operand );
+			default:
+				return ! $value->is_true();
+		}
+	}
+
+	/** @return Value[] */
+	private static function entries( Value $list ): array {
+		$schema = Schema::items( $list->schema );
+		return array_map( static fn( $data ): Value => new Value( $data, $schema ), (array) $list->data );
+	}
+
+	/** @return string[] Trimmed, and none of them empty. */
+	private static function split( string $text, string $separator ): array {
+		$parts = array_map( 'trim', explode( $separator, $text ) );
+		return array_values( array_diff( $parts, array( '' ) ) );
+	}
+
+	private static function join( Value $list, string $glue ): string {
+		$texts = array_map( static fn( Value $entry ): string => $entry->text(), self::entries( $list ) );
+		return implode( Schema::is_html( Schema::items( $list->schema ) ) ? Html::escape( $glue ) : $glue, $texts );
+	}
+
+	private static function equals( Value $left, Value $right ): bool {
+		return Json::same( $left->data, $right->data ) || $left->plain_text() === $right->plain_text();
+	}
+
+	/** In HTML, both what a reader sees and the markup count. */
+	private static function contains( Value $value, Value $wanted ): bool {
+		if ( is_array( $value->data ) ) {
+			return (bool) array_filter( self::entries( $value ), static fn( Value $entry ): bool => self::equals( $entry, $wanted ) );
+		}
+		if ( '' === $wanted->text() || false !== strpos( $value->text(), $wanted->text() ) ) {
+			return true;
+		}
+		return '' !== $wanted->plain_text() && false !== strpos( $value->plain_text(), $wanted->plain_text() );
+	}
+
+	/** WordPress runs without mbstring, and has no stand-in for this part of it. */
+	private static function recase( string $name, string $text ): string {
+		if ( ! extension_loaded( 'mbstring' ) ) {
+			throw new Refusal( 'respira_php_extension', "The filter \"$name\" needs PHP's mbstring extension, which this site lacks." );
+		}
+		return mb_convert_case( $text, array( 'upper' => MB_CASE_UPPER, 'lower' => MB_CASE_LOWER, 'title' => MB_CASE_TITLE )[ $name ] );
+	}
+
+	private static function field( Value $entry, Value $path ): Value {
+		$scope        = new Scope();
+		$scope->bound = compact( 'entry' );
+		return $scope->resolve( 'entry.' . $path->text(), false );
+	}
+
+	private static function truncate( string $text, Value $length, string $ending ): string {
+		if ( ! ctype_digit( $length->text() ) ) {
+			throw self::misuse( 'truncate', 'needs a whole number' );
+		}
+		$most = (int) $length->text();
+		return mb_strlen( $text ) <= $most ? $text : rtrim( mb_substr( $text, 0, max( 0, $most - mb_strlen( $ending ) ) ) ) . $ending;
+	}
+
+	private static function date( string $name, Value $value ): DateTimeImmutable {
+		$date = Dates::parse( $value->text() );
+		if ( ! $date ) {
+			throw self::misuse( $name, "cannot read \"{$value->text()}\" as a date like 2030-12-31 or 2030-12-31 14:30" );
+		}
+		return $date;
+	}
+
+	private static function moved( DateTimeImmutable $date, Value $amount ): DateTimeImmutable {
+		$moved = Dates::shift( $date, $amount->text() );
+		if ( ! $moved ) {
+			throw self::misuse( 'date_add', "cannot read \"{$amount->text()}\" as an amount of time" );
+		}
+		return $moved;
+	}
+
+	private static function magnitude( string $name, Value $value ): float {
+		return is_numeric( $value->data ) ? (float) $value->data : self::date( $name, $value )->getTimestamp();
+	}
+
+	private static function misuse( string $name, string $fault ): Refusal {
+		return new Refusal( 'invalid_filter', "The filter \"$name\" $fault.", 400, 'Write | ' . self::spec( $name )['usage'], array( 'filter' => $name ) );
+	}
+}
