@@ -15,6 +15,7 @@ from respira_tui.background import in_background
 from respira_tui.errors import ConnectError, ReplyLostError, RespiraError
 from respira_tui.playbook.format.pointers import get_text
 from respira_tui.site.connection import Connection
+from respira_tui.site.features import Feature, unsupported
 from respira_tui.site.framing import only_reads, unwrap
 from respira_tui.site.replies import parsed
 from respira_tui.site.watching import Watcher
@@ -86,6 +87,19 @@ class Site:
     def catalogue(self) -> Catalogue:
         self._catalogue = self._catalogue or self._fetch_catalogue()
         return self._catalogue
+
+    def can(self, feature: Feature) -> bool:
+        """Whether this kind of site has a feature. It makes no request, and says nothing of permissions."""
+        return not self.why_not(feature)
+
+    def why_not(self, feature: Feature) -> str:
+        """A sentence for the user, or "" if the site has the feature."""
+        return self.connection.why_not(feature)
+
+    def require(self, feature: Feature) -> None:
+        """Refuse early, before the user is asked for anything. The methods below refuse by themselves."""
+        if reason := self.why_not(feature):
+            raise unsupported(reason)
 
     def on_info(self, greet: Callable[[SiteInfo], None]) -> None:
         """`greet` gets `info` before any write. A first request that only reads brings it along."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Protocol
 
+from respira_tui.site.features import Feature
 from respira_tui.site.saved.sites import SavedSite
 
 EventHandler = Callable[[dict[str, Any]], None]
@@ -18,6 +19,9 @@ class Connection(Protocol):
 
     def start(self) -> None:
         """Begin the slow part of connecting now. Calling this is optional."""
+
+    def why_not(self, feature: Feature) -> str:
+        """Why the site lacks a feature, or "" if it has it. It makes no request."""
 
     def request(
         self, method: str, path: str, body: dict[str, Any], on_event: EventHandler | None = None

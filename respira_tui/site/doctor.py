@@ -68,7 +68,7 @@ def diagnose(spec: str | SavedSite | None, **options: Any) -> Iterator[Check]:
         except RespiraError as error:
             yield from _up_to(_PIPE if shell else _REST, error)
             return
-        if info.unavailable:
+        if not site.can("health"):
             yield from _vendor_checks(info)
             return
         if isinstance(connection, PipeConnection):

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from respira_tui.playbook.format.models import Catalogue, Definition
     from respira_tui.site.api import Site
     from respira_tui.site.connection import Prompter
+    from respira_tui.site.features import Feature
     from respira_tui.site.models import Pulse, SiteInfo
 
     class UserPrompter(Prompter, Protocol):
@@ -81,9 +82,9 @@ class SiteLink:
     def is_production(self) -> bool:
         return self.info is not None and self.info.environment == "production"
 
-    def why_not(self, feature: str) -> str:
-        """Empty where the site has the feature."""
-        return self.info.unavailable.get(feature, "") if self.info else ""
+    def why_not(self, feature: Feature) -> str:
+        """`Site.why_not`, or "" while no site is connected."""
+        return self._site.why_not(feature) if self._site else ""
 
     async def call(self, work: Callable[[Site], T]) -> T:
         """Give `work` the site, in a thread. Await it in a `@task`, which shows what it raises."""

@@ -71,6 +71,20 @@ def test_nothing_is_overwritten_or_silently_ignored(vendor, vendor_site):
     assert (list(vendor.playbooks), vendor.restored) == (["event-announce"], [])
 
 
+def test_a_feature_is_refused_unless_the_vendor_site_declares_it(vendor, vendor_site):
+    vendor.requests.clear()
+    assert (vendor_site.can("runs"), vendor_site.why_not("runs")) == (True, "")
+    assert not vendor_site.can("preview")
+    assert "cannot preview" in refusal(vendor_site.require, "preview").message
+    for error in (
+        refusal(vendor_site.require, "a_later_feature"),
+        refusal(vendor_site.request, "GET", "/a-later-route"),
+    ):
+        assert error.code == "respira_not_on_this_site"
+        assert error.message == "This site runs Respira's own plugin, which does not support that."
+    assert vendor.requests == []
+
+
 def test_direct_calls_and_runs_without_a_session(vendor, vendor_site):
     asked = vendor_site.call("respira_update_post", {"id": "1", "title": "7"})
     assert asked.error.code == "respira_confirmation_required"

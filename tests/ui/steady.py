@@ -21,6 +21,7 @@ class SteadyConnection:
         self._connection = connection
         self.kind = connection.kind
         self.streams = connection.streams
+        self.why_not = connection.why_not
         self.address = HOST
         self._shown = {}
 

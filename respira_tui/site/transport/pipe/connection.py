@@ -8,6 +8,7 @@ from typing import Any
 from respira_tui.errors import ConnectError, ReplyLostError, RespiraError
 from respira_tui.site import framing
 from respira_tui.site.connection import EventHandler
+from respira_tui.site.features import Feature
 from respira_tui.site.saved.sites import SavedSite
 from respira_tui.site.transport.pipe import faults
 from respira_tui.site.transport.pipe import worker as workers
@@ -50,6 +51,9 @@ class PipeConnection:
 
     def start(self) -> None:
         self._rest(self._take("serve"))
+
+    def why_not(self, feature: Feature) -> str:
+        return ""  # the bridge has every feature
 
     def request(
         self, method: str, path: str, body: dict[str, Any], on_event: EventHandler | None = None

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from respira_tui.errors import ConnectError, ReplyLostError
 from respira_tui.site import framing
 from respira_tui.site.connection import EventHandler, Prompter
+from respira_tui.site.features import Feature
 from respira_tui.site.imports import import_without
 from respira_tui.site.saved.addresses import web_address
 from respira_tui.site.saved.credentials import Credentials
@@ -42,6 +43,9 @@ class RestConnection:
     def start(self) -> None:
         with self._lock:
             self._prepare()
+
+    def why_not(self, feature: Feature) -> str:
+        return ""  # the bridge has every feature
 
     def request(
         self, method: str, path: str, body: dict[str, Any], on_event: EventHandler | None = None
