@@ -3,10 +3,10 @@ declare( strict_types=1 );
 
 namespace RespiraTui\CoreTools;
 
-use RespiraTui\Runs\Execution;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Support\Html;
 use RespiraTui\Support\Refusal;
+use RespiraTui\Tools\StepContext;
 use stdClass;
 
 /** What the tools that write have in common. */
@@ -90,13 +90,13 @@ final class Writes {
 	 *
 	 * @param array<string, string> $given
 	 */
-	public static function note_differences( Execution $execution, array $given, array $stored ): void {
+	public static function note_differences( StepContext $context, array $given, array $stored ): void {
 		$as_read = static fn( string $html ): string => trim( html_entity_decode( $html, ENT_QUOTES | ENT_HTML5 ) );
 		foreach ( $given as $name => $text ) {
 			if ( $text !== $stored[ $name ] && $as_read( $text ) !== $as_read( $stored[ $name ] ) ) {
 				$is_filtered = false !== strpos( $text, '<' ) && ! current_user_can( 'unfiltered_html' );
 				$cause       = $is_filtered ? ', since this user may not save unfiltered HTML' : '';
-				$execution->note( "WordPress changed the $name as it saved it$cause." );
+				$context->note( "WordPress changed the $name as it saved it$cause." );
 			}
 		}
 	}

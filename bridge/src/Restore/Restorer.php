@@ -4,7 +4,6 @@ declare( strict_types=1 );
 namespace RespiraTui\Restore;
 
 use RespiraTui\Journal\Log;
-use RespiraTui\Runs\Recovery;
 use RespiraTui\Sessions\Access;
 use RespiraTui\Sessions\OpenEditors;
 use RespiraTui\Sessions\Session;
@@ -32,18 +31,15 @@ final class Restorer {
 	}
 
 	/**
+	 * Needs the write lock, and the caller's check that the user owns the session.
+	 *
 	 * @param array{only: string[], force: bool, skip_conflicts: bool, dry_run: bool} $options
 	 * @param array                                                                  $origin  The door and client.
 	 */
 	public static function restore( string $id, array $options, array $origin ): array {
-		Access::require_owner( SessionStore::get( $id ) );
-		return Recovery::then(
-			static function () use ( $id, $options, $origin ): array {
-				$restorer = new self( SessionStore::get( $id ), $options );
-				$restorer->check_request();
-				return self::without_mail( static fn(): array => $restorer->run( $origin ) );
-			}
-		);
+		$restorer = new self( SessionStore::get( $id ), $options );
+		$restorer->check_request();
+		return self::without_mail( static fn(): array => $restorer->run( $origin ) );
 	}
 
 	/**

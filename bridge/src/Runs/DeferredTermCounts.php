@@ -16,8 +16,6 @@ use RespiraTui\Tools\Tool;
  * quadratic. While posts are written, or one tool is called over and over, both wait. A recovery does them for a run that died.
  */
 final class DeferredTermCounts {
-	/** Their results hold no counts. */
-	private const POST_WRITERS = '/^respira_(create|update|upsert)_(custom_)?(post|page)/';
 	private const AUTHORS_HOOK = array( 'transition_post_status', '__clear_multi_author_cache' );
 
 	private static ?string $tool = null;
@@ -28,7 +26,7 @@ final class DeferredTermCounts {
 	public static function before( Tool $tool ): void {
 		$is_repeated = $tool->name === self::$tool;
 		self::$tool  = $tool->name;
-		if ( ! $is_repeated && ! preg_match( self::POST_WRITERS, $tool->name ) ) {
+		if ( ! $is_repeated && ! $tool->defers_counts ) {
 			self::release();
 			return;
 		}

@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Runs;
 
+use RespiraTui\Playbooks\Store;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Schema\Secrets;
 use RespiraTui\Sessions\OpenEditors;
@@ -14,17 +15,18 @@ use RespiraTui\Templates\Renderer;
 use RespiraTui\Templates\Scope;
 use RespiraTui\Templates\Value;
 use RespiraTui\Tools\Catalogue;
+use RespiraTui\Tools\StepContext;
 use RespiraTui\Tools\Tool;
 use stdClass;
 use Throwable;
 
 /** Walks a playbook's steps. A live run and a preview differ only in what they do with each one, and a direct call is a run of one step. */
-abstract class Execution {
-	public Secrets $secrets;
+abstract class Execution implements StepContext {
+	protected Secrets $secrets;
 	/** @var array[] The finished steps, as they are recorded. */
 	public array $steps = array();
 	/** @var string[] In a preview, the current step's arguments that only a run can tell. Its tool is not given them. */
-	public array $unknown_args = array();
+	protected array $unknown_args = array();
 
 	protected Scope $scope;
 	/** Whether a failing step leaves its capture unknown, so that the rest can still be seen. */
@@ -65,7 +67,14 @@ abstract class Execution {
 		return null;
 	}
 
-	/** Tells the person something about the current step that is no failure. */
+	public function secrets(): Secrets {
+		return $this->secrets;
+	}
+
+	public function unknown_args(): array {
+		return $this->unknown_args;
+	}
+
 	public function note( string $text ): void {
 		if ( ! in_array( $text, $this->notes, true ) ) {
 			$this->notes[] = $text;
@@ -88,16 +97,10 @@ abstract class Execution {
 		array_map( array( $this, 'note' ), array_filter( $notes ) );
 	}
 
-	/**
-	 * Whether nothing but these fields of any result is read, so that a tool may leave out its costly ones.
-	 *
-	 * @param string[] $fields
-	 */
 	public function reads_only( array $fields ): bool {
 		return null !== $this->fields_read && ! array_diff( $this->fields_read, $fields );
 	}
 
-	/** Whether the current tool was called by itself, not by a playbook. */
 	public function is_direct(): bool {
 		return ! isset( $this->scope );
 	}
@@ -112,12 +115,9 @@ abstract class Execution {
 		return $this->play( $job->definition, $job->input );
 	}
 
-	/**
-	 * Runs another playbook inside the current step.
-	 *
-	 * @return mixed
-	 */
-	public function start_nested( Job $job ) {
+	/** @return mixed */
+	public function run_playbook( string $id, stdClass $args ) {
+		$job = Job::of_playbook( Store::get( $id ), $args );
 		Limits::enforce( 'playbook_depth', $this->depth + 1, 'The depth of playbooks calling playbooks' );
 		$outer_scope       = $this->scope ?? new Scope();
 		$outer_fields      = $this->fields_read;

@@ -105,13 +105,17 @@ final class LiveRun extends Execution {
 		$run->session->log()->flush();
 	}
 
+	public function is_preview(): bool {
+		return false;
+	}
+
 	/** @return mixed */
 	protected function perform( Tool $tool, array $args ) {
 		if ( 'edit_posts' !== $tool->capability && ! in_array( $tool->capability, $this->session->facts->needs, true ) ) {
 			$this->session->facts->needs[] = $tool->capability;
 			$this->session->save();
 		}
-		$this->journal->means_options = in_array( $tool->capability, array( 'manage_options', 'edit_theme_options' ), true );
+		$this->journal->means_options = $tool->writes() && $tool->writes_options;
 		DeferredTermCounts::before( $tool );
 		// A step that runs a playbook passes overwrite_newer on to its steps.
 		$outer_overwrites        = $this->guard->overwrites;

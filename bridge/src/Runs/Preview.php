@@ -60,6 +60,10 @@ final class Preview extends Execution {
 		return compact( 'id' ) + $job->subject() + $outcome + array( 'steps' => $reader->steps, 'ms' => $reader->steps[0]['ms'] );
 	}
 
+	public function is_preview(): bool {
+		return true;
+	}
+
 	/** @return mixed */
 	protected function perform( Tool $tool, array $args ) {
 		$unknown = $tool->takes_unknown ? array() : array_filter( $args, array( Unknown::class, 'within' ) );

@@ -4,9 +4,6 @@ declare( strict_types=1 );
 namespace RespiraTui\Runs;
 
 use RespiraTui\Journal\InterruptedStep;
-use RespiraTui\Journal\Journal;
-use RespiraTui\Model\Caches;
-use RespiraTui\Model\RowOwners;
 use RespiraTui\Playbooks\Store;
 use RespiraTui\Restore\CacheInvalidator;
 use RespiraTui\Restore\Counts;
@@ -14,43 +11,21 @@ use RespiraTui\Restore\HiddenPosts;
 use RespiraTui\Sessions\SessionStore;
 use RespiraTui\Storage\SiteLock;
 use RespiraTui\Storage\Tables;
-use RespiraTui\Support\Refusal;
 
-/** Closes the books of sessions whose process died. Whoever holds the site's lock knows that any other `running` session is dead. */
+/** Closes the sessions whose process died. Whoever holds the site's lock knows that any other `running` session is dead. */
 final class Recovery {
-	/**
-	 * Does $work as the site's one writer, with fresh caches and the dead accounted for.
-	 *
-	 * @return mixed
-	 */
-	public static function then( callable $work ) {
-		if ( Journal::active() ) {
-			throw new Refusal( 'respira_run_in_progress', 'A run or restore cannot be started from inside a step.', 409 );
-		}
-		Tables::prepare_for_writing();
-		ignore_user_abort( true );
-		return SiteLock::with(
-			static function () use ( $work ) {
-				Caches::forget_runtime();
-				RowOwners::forget();
-				self::close_the_dead();
-				return $work();
-			}
-		);
-	}
-
 	/** For readers, who must not wait for a live run. */
 	public static function if_idle(): void {
 		if ( ! SiteLock::held() && Tables::writable() && SessionStore::running() && SiteLock::try_to_take( 0 ) ) {
 			try {
-				self::close_the_dead();
+				self::close_dead_sessions();
 			} finally {
 				SiteLock::release();
 			}
 		}
 	}
 
-	public static function close_the_dead(): void {
+	public static function close_dead_sessions(): void {
 		foreach ( SessionStore::running() as $session ) {
 			Tables::prepare_for_writing();
 			$log = $session->log();

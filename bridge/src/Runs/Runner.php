@@ -28,7 +28,7 @@ final class Runner {
 		if ( $job->tool && ! $job->tool->writes() && null === $session_id ) {
 			return Preview::read( $id, $job );
 		}
-		return Recovery::then(
+		return WriteLock::run(
 			static function () use ( $id, $job, $origin, $session_id, $watcher, $masked ): array {
 				$earlier = SessionStore::session_of( $id );
 				if ( $earlier ) {
@@ -56,7 +56,7 @@ final class Runner {
 		self::require_ids( $session_id, ...$ids );
 		$first = Job::of_playbook( $playbook, reset( $rows ) );
 		$jobs  = array_map( array( $first, 'with' ), array_values( $rows ) );
-		return Recovery::then(
+		return WriteLock::run(
 			static function () use ( $ids, $first, $jobs, $session_id, $origin, $seconds ): array {
 				$session = self::open( $session_id, 'batch', $first, $origin );
 				if ( ! $session ) {
@@ -78,7 +78,7 @@ final class Runner {
 			return array( 'id' => $id, 'status' => 'running' );
 		}
 		try {
-			Recovery::close_the_dead();
+			Recovery::close_dead_sessions();
 			$session = SessionStore::session_of( $id ) ?? SessionStore::find( $id ) ?? Session::begin( $id, Session::VOID, '', array() );
 			if ( ! $session || Session::VOID === $session->kind ) {
 				throw new Refusal( 'respira_run_not_found', "The run $id never began.", 404 );

@@ -75,7 +75,7 @@ final class ShutdownWrites {
 
 	private static function reopen(): Log {
 		SiteLock::take();
-		Recovery::close_the_dead();
+		Recovery::close_dead_sessions();
 		self::$reopened = SessionStore::get( self::$last_run['session'] );
 		self::$status   = self::$reopened->status;
 		self::$reopened->reopen();

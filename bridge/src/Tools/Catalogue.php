@@ -40,7 +40,7 @@ final class Catalogue {
 		InvokeTool::class,
 	);
 	private const FILTER      = 'respira_tui_tools';
-	private const DESTRUCTIVE = '/delete|restoresnapshot|restoresession|applybuilderpatch/';
+	private const RESERVED    = '/delete|restoresnapshot|restoresession|applybuilderpatch/';
 	private const DELETABLE   = array( 'post', 'page', 'custom_post', 'media', 'term', 'comment', 'menu', 'menu_item', 'option', 'user', 'plugin' );
 	private const MANAGEMENT  = '/^(respira|wordpress)?((create|list|get|update)playbooks?|(begin|end)session|(list|get|diff)snapshots?)$/D';
 
@@ -50,11 +50,14 @@ final class Catalogue {
 	private static array $waiting = self::PROVIDERS;
 	/** @var array<string, string> Why each tool with a bad spec is refused, by its name. */
 	private static array $broken = array();
+	/** @var array<string, true> The names of the tools that say that they delete. */
+	private static array $destructive = array();
 
 	/** Schemas name the site's post types and taxonomies, so each request builds them anew. */
 	public static function forget(): void {
 		self::$tools   = array();
 		self::$broken  = array();
+		self::$destructive = array();
 		self::$waiting = self::PROVIDERS;
 	}
 
@@ -70,6 +73,13 @@ final class Catalogue {
 		return self::$broken;
 	}
 
+	/** Whether a step that names this tool may replace what is there. Yes for a tool that the site no longer has. */
+	public static function overwrites( string $name ): bool {
+		self::build_until( has_filter( self::FILTER ) ? null : $name );
+		$tool = self::$tools[ $name ] ?? null;
+		return ! $tool || ( $tool->writes() && $tool->overwrites );
+	}
+
 	public static function get( string $name ): Tool {
 		// The filter is given every tool, and may replace any.
 		self::build_until( has_filter( self::FILTER ) ? null : $name );
@@ -80,7 +90,7 @@ final class Catalogue {
 		if ( isset( self::$broken[ $name ] ) ) {
 			throw new Refusal( 'respira_tool_invalid', self::$broken[ $name ], 400, 'The plugin that adds it needs a fix.' );
 		}
-		if ( self::is_destructive( $name ) ) {
+		if ( isset( self::$destructive[ $name ] ) || self::is_reserved( $name ) ) {
 			$data = array( 'destructive_tools' => array( $name ) );
 			throw new Refusal( 'respira_playbook_destructive_tool_refused', "$name is refused. " . self::reason( $name ), 400, '', $data );
 		}
@@ -115,7 +125,7 @@ final class Catalogue {
 			self::$tools += self::sound( self::$waiting[0]::tools() );
 			array_shift( self::$waiting );
 			if ( ! self::$waiting ) {
-				$allowed     = static fn( $tool ): bool => $tool instanceof Tool && ! self::is_destructive( $tool->name );
+				$allowed     = static fn( $tool ): bool => $tool instanceof Tool && ! self::is_reserved( $tool->name );
 				self::$tools = self::sound( array_filter( (array) apply_filters( self::FILTER, array_values( self::$tools ) ), $allowed ) );
 			}
 		}
@@ -133,17 +143,22 @@ final class Catalogue {
 			if ( '' !== $tool->fault() ) {
 				self::$broken[ $name ] = "The tool \"$name\" cannot be used. {$tool->fault()}";
 				unset( $named[ $name ] );
+			} elseif ( $tool->destructive ) {
+				self::$destructive[ $name ] = true;
+				unset( $named[ $name ] );
 			}
 		}
 		return $named;
 	}
 
-	private static function is_destructive( string $name ): bool {
-		return (bool) preg_match( self::DESTRUCTIVE, self::letters( $name ) );
+	/** Whether the name is one that the Playbook format forbids, in any spelling. The word "deleted" only describes. */
+	private static function is_reserved( string $name ): bool {
+		$words = preg_replace( '/(?<=[a-z])(?=[A-Z])/', '_', rawurldecode( $name ) );
+		return (bool) preg_match( self::RESERVED, self::letters( preg_replace( '/(?<![a-z])deleted(?![a-z])/i', '', $words ) ) );
 	}
 
 	private static function reason( string $name ): string {
-		return false === strpos( self::letters( $name ), 'delete' )
+		return preg_match( '/restores(napshot|ession)|applybuilderpatch/', self::letters( $name ) )
 			? 'It overwrites whole pages or other people\'s work, which needs a person\'s say each time.'
 			: 'Playbooks run unattended, so they never delete. Set a post\'s status to draft, or restore the session that made it.';
 	}

@@ -3,7 +3,6 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Tools;
 
-use RespiraTui\Runs\Execution;
 use RespiraTui\Schema\Problems;
 use RespiraTui\Schema\SchemaValidator;
 use RespiraTui\Support\Json;
@@ -16,6 +15,7 @@ use TypeError;
 final class Tool {
 	private const REQUIRED = array( 'name', 'label', 'group', 'description', 'args', 'result', 'capability' );
 	private const OPTIONAL = array( 'plain', 'aliases', 'takes_unknown', 'read', 'plan', 'result_for', 'args_for', 'check' );
+	private const TRAITS   = array( 'destructive', 'overwrites', 'writes_options', 'defers_counts' );
 
 	public string $name = '';
 	public string $label;
@@ -32,9 +32,18 @@ final class Tool {
 	/** Whether a preview may hand it values that only a run can tell. */
 	public bool $takes_unknown = false;
 
-	/** @var ?callable(array, Execution): mixed */
+	/** Whether it deletes or trashes. The catalogue refuses such a tool. */
+	public bool $destructive = false;
+	/** Whether its write can replace what is there. Agents' clients ask before such calls. */
+	public bool $overwrites = true;
+	/** Whether its write is aimed at options. If not, the journal takes an option that changes for a plugin's side effect. */
+	public bool $writes_options = true;
+	/** Whether term counts may be updated after it, not during it. Its result must hold no counts. */
+	public bool $defers_counts = false;
+
+	/** @var ?callable(array, StepContext): mixed */
 	private $read;
-	/** @var ?callable(array, Execution): Plan */
+	/** @var ?callable(array, StepContext): Plan */
 	private $plan;
 	/** @var ?callable(array): stdClass The result's schema, where the arguments decide it. Some of them may be Unknown. */
 	private $result_for;
@@ -52,7 +61,8 @@ final class Tool {
 	 */
 	public function __construct( array $spec ) {
 		$this->name  = is_string( $spec['name'] ?? null ) ? $spec['name'] : '';
-		$this->fault = $this->take( $spec );
+		// A write with "deleted" in its name may empty a trash, unless it says that it does not.
+		$this->fault = $this->take( $spec + array( 'destructive' => isset( $spec['plan'] ) && false !== stripos( $this->name, 'delete' ) ) );
 	}
 
 	/** What is wrong with its spec; empty where nothing is. */
@@ -100,11 +110,6 @@ final class Tool {
 		return null !== $this->plan;
 	}
 
-	/** Whether a tool of this name, if it writes, can replace what is there. Agents' clients ask before such calls. */
-	public static function may_overwrite( string $name ): bool {
-		return ! preg_match( '/^respira_(list|get|read|assert|upload|sideload|purge|create(?!_or))(_|$)/D', $name );
-	}
-
 	/** The arguments with their types and defaults, for a user who may use the tool. */
 	public function accept( stdClass $args ): array {
 		Refusal::unless_allowed( "use $this->name", $this->capability );
@@ -119,12 +124,12 @@ final class Tool {
 	}
 
 	/** @return mixed */
-	public function read( array $args, Execution $execution ) {
-		return ( $this->read )( $args, $execution );
+	public function read( array $args, StepContext $context ) {
+		return ( $this->read )( $args, $context );
 	}
 
-	public function plan( array $args, Execution $execution ): Plan {
-		return ( $this->plan )( $args, $execution );
+	public function plan( array $args, StepContext $context ): Plan {
+		return ( $this->plan )( $args, $context );
 	}
 
 	public function result_for( array $args ): stdClass {
@@ -143,7 +148,7 @@ final class Tool {
 		$shown = array_flip( array( 'name', 'label', 'group', 'description', 'args', 'result', 'capability', 'plain' ) );
 		$marks = array(
 			'writes'     => $this->writes(),
-			'overwrites' => $this->writes() && self::may_overwrite( $this->name ),
+			'overwrites' => $this->writes() && $this->overwrites,
 			'allowed'    => current_user_can( $this->capability ),
 		);
 		return array_intersect_key( get_object_vars( $this ), $shown ) + $marks + array( 'aliases' => (object) $this->aliases );
@@ -151,7 +156,7 @@ final class Tool {
 
 	/** @return string The spec's first fault, if it has one. */
 	private function take( array $spec ): string {
-		$keys    = array_merge( self::REQUIRED, self::OPTIONAL );
+		$keys    = array_merge( self::REQUIRED, self::OPTIONAL, self::TRAITS );
 		$unknown = array_values( array_diff( array_keys( $spec ), $keys ) );
 		if ( $unknown ) {
 			return trim( "It has the unknown key \"$unknown[0]\". " . Suggest::hint( (string) $unknown[0], $keys ) );

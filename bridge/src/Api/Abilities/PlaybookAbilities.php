@@ -10,7 +10,7 @@ use RespiraTui\Playbooks\Store;
 use RespiraTui\Plugin;
 use RespiraTui\Support\Json;
 use RespiraTui\Support\Refusal;
-use RespiraTui\Tools\Tool;
+use RespiraTui\Tools\Catalogue;
 use stdClass;
 use Throwable;
 use WP_Error;
@@ -59,7 +59,7 @@ final class PlaybookAbilities {
 		$annotations = array(
 			// Even a playbook that only reads records a session, and readonly would put its inputs into a GET's address.
 			'readonly'    => false,
-			'destructive' => $playbook->writes && array_filter( $tools, array( Tool::class, 'may_overwrite' ) ),
+			'destructive' => $playbook->writes && array_filter( $tools, array( Catalogue::class, 'overwrites' ) ),
 			'idempotent'  => ! $playbook->writes,
 		);
 		return array(

@@ -7,6 +7,7 @@ use RespiraTui\Api\Request;
 use RespiraTui\Restore\Restorer;
 use RespiraTui\Runs\Recovery;
 use RespiraTui\Runs\Runs;
+use RespiraTui\Runs\WriteLock;
 use RespiraTui\Sessions\Access;
 use RespiraTui\Sessions\Diff;
 use RespiraTui\Sessions\Session;
@@ -41,7 +42,9 @@ final class SessionRoutes {
 		foreach ( array( 'force', 'skip_conflicts', 'dry_run' ) as $name ) {
 			$options[ $name ] = $request->flag( $name );
 		}
-		return Restorer::restore( $id, $options, $request->origin() );
+		// Checked first, so that someone who may not restore never waits for the lock, or holds it.
+		Access::require_owner( SessionStore::get( $id ) );
+		return WriteLock::run( static fn(): array => Restorer::restore( $id, $options, $request->origin() ) );
 	}
 
 	public static function pin( Request $request, string $id ): array {

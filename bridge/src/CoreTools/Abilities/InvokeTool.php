@@ -8,9 +8,7 @@ use RespiraTui\Api\Request;
 use RespiraTui\CoreTools\Flow\NestedPlaybook;
 use RespiraTui\CoreTools\Writes;
 use RespiraTui\Playbooks\Store;
-use RespiraTui\Runs\Execution;
 use RespiraTui\Runs\Job;
-use RespiraTui\Runs\Preview;
 use RespiraTui\Schema\Inputs;
 use RespiraTui\Schema\Problems;
 use RespiraTui\Schema\Schema;
@@ -19,6 +17,7 @@ use RespiraTui\Support\Json;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Support\Unknown;
 use RespiraTui\Tools\Plan;
+use RespiraTui\Tools\StepContext;
 use RespiraTui\Tools\Tool;
 use stdClass;
 use WP_Ability;
@@ -42,6 +41,7 @@ final class InvokeTool {
 			'result'        => self::result_schema( new stdClass() ),
 			'capability'    => 'edit_posts',
 			'takes_unknown' => true,
+			'writes_options' => false,
 			'plan'          => array( self::class, 'plan' ),
 			'check'         => array( self::class, 'check' ),
 			'args_for'      => array( self::class, 'args_for' ),
@@ -69,20 +69,20 @@ final class InvokeTool {
 		return $job;
 	}
 
-	public static function plan( array $args, Execution $execution ): Plan {
+	public static function plan( array $args, StepContext $context ): Plan {
 		$name  = $args['ability'];
 		$given = $args['args'] ?? new stdClass();
 		if ( ! self::is_literal( $name ) ) {
-			return self::blind_plan( 'An Ability', $execution );
+			return self::blind_plan( 'An Ability', $context );
 		}
 		$id = PlaybookAbilities::playbook_id( $name );
 		if ( null !== $id ) {
-			$inner = NestedPlaybook::plan( array( 'playbook' => $id, 'args' => $given ), $execution );
+			$inner = NestedPlaybook::plan( array( 'playbook' => $id, 'args' => $given ), $context );
 			$apply = static fn(): array => array( 'ability' => $name, 'result' => $inner->apply() );
 			$known = static fn(): array => array( 'ability' => $name, 'result' => (object) $inner->known() );
 			return new Plan( $apply, static fn(): array => array(), $known );
 		}
-		return self::plan_ability( Gate::pass( $name, ! $execution->is_direct() ), $given, $execution );
+		return self::plan_ability( Gate::pass( $name, ! $context->is_direct() ), $given, $context );
 	}
 
 	public static function check( array $args, Problems $problems, string $pointer, stdClass $definition ): void {
@@ -121,18 +121,18 @@ final class InvokeTool {
 	}
 
 	/** @param stdClass|Unknown $given */
-	private static function plan_ability( WP_Ability $ability, object $given, Execution $execution ): Plan {
+	private static function plan_ability( WP_Ability $ability, object $given, StepContext $context ): Plan {
 		if ( Unknown::within( $given ) ) {
-			return self::blind_plan( $ability->get_label(), $execution );
+			return self::blind_plan( $ability->get_label(), $context );
 		}
 		$schema = self::schema( $ability->get_input_schema() );
-		$execution->secrets->learn( $given, $schema );
+		$context->secrets()->learn( $given, $schema );
 		$input = self::input( $ability, $given, $schema );
 		if ( true !== $ability->check_permissions( $input ) ) {
 			throw Refusal::forbidden( "use the Ability {$ability->get_name()}" );
 		}
-		if ( $execution instanceof Preview && true !== Gate::mark( $ability, 'readonly' ) ) {
-			return self::blind_plan( $ability->get_label(), $execution );
+		if ( $context->is_preview() && true !== Gate::mark( $ability, 'readonly' ) ) {
+			return self::blind_plan( $ability->get_label(), $context );
 		}
 		$apply = static fn(): array => array(
 			'ability' => $ability->get_name(),
@@ -143,11 +143,11 @@ final class InvokeTool {
 	}
 
 	/** For a preview, which cannot look into an Ability. */
-	private static function blind_plan( string $label, Execution $execution ): Plan {
-		if ( ! $execution instanceof Preview ) {
+	private static function blind_plan( string $label, StepContext $context ): Plan {
+		if ( ! $context->is_preview() ) {
 			throw new Refusal( 'respira_invalid_args', '"ability" must name an Ability.' );
 		}
-		$execution->note( 'What an Ability changes is known only after the run.' );
+		$context->note( 'What an Ability changes is known only after the run.' );
 		return new Plan( static fn() => null, static fn(): array => array( Plan::change( 'ability:new', $label, 'updated', array() ) ) );
 	}
 

@@ -52,6 +52,8 @@ final class CommentTools {
 				'description' => 'Adds a comment in someone\'s name. It is held unless its status is 1.',
 				'args'        => Schema::record( $origin + $fields + compact( 'parent' ), array( 'post_id', 'author', 'author_email', 'content' ) ),
 				'capability'  => 'moderate_comments',
+				'overwrites'  => false,
+				'writes_options' => false,
 				'plan'        => array( CommentWrite::class, 'plan_create' ),
 			),
 			array(
@@ -59,6 +61,7 @@ final class CommentTools {
 				'label'       => 'Update a comment',
 				'description' => 'Edits, approves or holds a comment.',
 				'args'        => Schema::record( $subject + $fields + Writes::overwrite_arg(), array( 'id' ) ),
+				'writes_options' => false,
 				'plan'        => array( CommentWrite::class, 'plan_update' ),
 			),
 		);

@@ -5,15 +5,15 @@ namespace RespiraTui\CoreTools\Comments;
 
 use RespiraTui\CoreTools\Posts\Posts;
 use RespiraTui\CoreTools\Writes;
-use RespiraTui\Runs\Execution;
 use RespiraTui\Runs\Guard\Baseline;
 use RespiraTui\Support\Html;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Tools\Plan;
+use RespiraTui\Tools\StepContext;
 
 /** Adds or updates one comment, as a moderator does: with no flood check, and no mail. */
 final class CommentWrite {
-	public static function plan_create( array $args, Execution $execution ): Plan {
+	public static function plan_create( array $args, StepContext $context ): Plan {
 		$post   = Posts::get_any( $args['post_id'] );
 		$parent = $args['parent'] ?? 0;
 		if ( $parent && (int) Comments::get( $parent )->comment_post_ID !== $post->ID ) {
@@ -33,17 +33,17 @@ final class CommentWrite {
 			'comment_parent'       => $parent,
 			'comment_approved'     => $status,
 		);
-		$write   = static function () use ( $columns, $args, $execution ): array {
+		$write   = static function () use ( $columns, $args, $context ): array {
 			$id = wp_insert_comment( wp_filter_comment( wp_slash( $columns ) ) );
 			if ( ! $id ) {
 				throw new Refusal( 'respira_write_failed', 'WordPress did not save the comment.', 400, Writes::CHARSET_HINT );
 			}
-			return self::saved( $id, $args, $execution );
+			return self::saved( $id, $args, $context );
 		};
 		return Plan::of_one( Plan::change( 'comment:new', "New comment on post $post->ID", 'created', $fields ), $write, array(), $given );
 	}
 
-	public static function plan_update( array $args, Execution $execution ): Plan {
+	public static function plan_update( array $args, StepContext $context ): Plan {
 		$id = $args['id'];
 		Baseline::comment( $id );
 		$comment = Comments::get( $id );
@@ -55,21 +55,21 @@ final class CommentWrite {
 		$change  = Plan::change( "comment:$id", "Comment $id on post {$old['post_id']}", 'updated', Plan::pairs( $old, $given ) );
 		$names   = array( 'content' => 'comment_content', 'status' => 'comment_approved' );
 		$columns = Writes::renamed( array_intersect_key( $args, array_diff_assoc( $given, $old ) ), $names );
-		$write   = static function () use ( $id, $comment, $columns, $args, $execution ): array {
+		$write   = static function () use ( $id, $comment, $columns, $args, $context ): array {
 			// WordPress would filter again what the step never touched.
 			$texts     = Writes::pick( $comment->to_array(), array( 'comment_content', 'comment_author', 'comment_author_email', 'comment_author_url' ) );
 			$untouched = array_diff_key( $texts, $columns );
 			$keep      = static fn( array $data, array $saved ): array => (int) $saved['comment_ID'] === $id ? $untouched + $data : $data;
 			$data      = wp_slash( array_map( 'strval', $columns ) ) + array( 'comment_ID' => $id );
 			Writes::filtered( 'wp_update_comment_data', $keep, static fn() => wp_update_comment( $data, true ) );
-			return self::saved( $id, $args, $execution );
+			return self::saved( $id, $args, $context );
 		};
 		return Plan::of_one( $change, $write, $old, $given + $old );
 	}
 
-	private static function saved( int $id, array $args, Execution $execution ): array {
+	private static function saved( int $id, array $args, StepContext $context ): array {
 		$result = Comments::result( get_comment( $id ) );
-		Writes::note_differences( $execution, Writes::pick( $args, array( 'content', 'author' ) ), $result );
+		Writes::note_differences( $context, Writes::pick( $args, array( 'content', 'author' ) ), $result );
 		return $result;
 	}
 }

@@ -7,9 +7,6 @@ use RespiraTui\Api\Abilities\PlaybookAbilities;
 use RespiraTui\CoreTools\Abilities\InvokeTool;
 use RespiraTui\CoreTools\Writes;
 use RespiraTui\Playbooks\Store;
-use RespiraTui\Runs\Execution;
-use RespiraTui\Runs\Job;
-use RespiraTui\Runs\Preview;
 use RespiraTui\Schema\Inputs;
 use RespiraTui\Schema\Problems;
 use RespiraTui\Schema\Schema;
@@ -19,6 +16,7 @@ use RespiraTui\Support\Suggest;
 use RespiraTui\Support\Unknown;
 use RespiraTui\Tools\Catalogue;
 use RespiraTui\Tools\Plan;
+use RespiraTui\Tools\StepContext;
 use stdClass;
 
 /** A step that runs another playbook, inside the same run and session. */
@@ -36,6 +34,7 @@ final class NestedPlaybook {
 			'aliases'       => self::ALIASES,
 			'result'        => Schema::of( 'object', 'What that playbook returns.' ),
 			'takes_unknown' => true,
+			'writes_options' => false,
 			'plan'          => array( self::class, 'plan' ),
 			'check'         => array( self::class, 'check' ),
 			'args_for'      => array( self::class, 'args_for' ),
@@ -43,16 +42,17 @@ final class NestedPlaybook {
 		);
 	}
 
-	public static function plan( array $args, Execution $execution ): Plan {
+	public static function plan( array $args, StepContext $context ): Plan {
 		if ( ! is_string( $args['playbook'] ) ) {
 			throw new Refusal( 'respira_invalid_args', 'A playbook\'s id is literal; it cannot be a template.' );
 		}
-		$job = Job::of_playbook( Store::get( $args['playbook'] ), self::input( $args['args'] ?? new stdClass() ) );
+		$input = self::input( $args['args'] ?? new stdClass() );
+		$run   = static fn() => $context->run_playbook( $args['playbook'], $input );
 		// A preview walks the inner steps itself, and so gathers their changes.
-		if ( $execution instanceof Preview ) {
-			return Plan::nothing( (array) $execution->start_nested( $job ) );
+		if ( $context->is_preview() ) {
+			return Plan::nothing( (array) $run() );
 		}
-		return new Plan( static fn() => $execution->start_nested( $job ), static fn(): array => array() );
+		return new Plan( $run, static fn(): array => array() );
 	}
 
 	/** So that text which is bound for an input that holds HTML is escaped. */

@@ -6,9 +6,9 @@ namespace RespiraTui\CoreTools\Media;
 use RespiraTui\CoreTools\Paging;
 use RespiraTui\CoreTools\Posts\PostQuery;
 use RespiraTui\CoreTools\Writes;
-use RespiraTui\Runs\Execution;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Tools\Plan;
+use RespiraTui\Tools\StepContext;
 use RespiraTui\Tools\Tool;
 
 /** The tools for the media library. */
@@ -59,13 +59,17 @@ final class MediaTools {
 				'label'       => 'Upload a file',
 				'description' => 'Adds a file to the library, with its thumbnails.',
 				'args'        => Schema::record( $file + $texts + $naming, array( 'file' ) ),
-				'plan'        => static fn( array $args, Execution $run ): Plan => MediaUpload::plan( $args['file'], $args, $run ),
+				'overwrites'  => false,
+				'writes_options' => false,
+				'plan'        => static fn( array $args, StepContext $context ): Plan => MediaUpload::plan( $args['file'], $args, $context ),
 			),
 			array(
 				'name'        => 'respira_sideload_image',
 				'label'       => 'Fetch an image',
 				'description' => 'Downloads an image from a public address into the library.',
 				'args'        => Schema::record( $url + $texts + array_diff_key( $naming, array( 'mime_type' => true ) ), array( 'url' ) ),
+				'overwrites'  => false,
+				'writes_options' => false,
 				'plan'        => array( MediaUpload::class, 'plan_sideload' ),
 			),
 			array(
@@ -73,6 +77,7 @@ final class MediaTools {
 				'label'       => 'Update a media file',
 				'description' => 'Changes the given texts of a file, and no others.',
 				'args'        => Schema::record( $subject + $texts + Writes::overwrite_arg(), array( 'id' ) ),
+				'writes_options' => false,
 				'plan'        => array( MediaWrite::class, 'plan' ),
 			),
 			array(
@@ -81,6 +86,7 @@ final class MediaTools {
 				'description' => 'Changes the texts of several files. All are checked before any is written.',
 				'args'        => Schema::record( $items + Writes::overwrite_arg(), array( 'items' ) ),
 				'result'      => Schema::record( $batch ),
+				'writes_options' => false,
 				'plan'        => array( MediaWrite::class, 'plan_batch' ),
 			),
 		);

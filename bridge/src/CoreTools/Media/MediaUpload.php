@@ -5,7 +5,6 @@ namespace RespiraTui\CoreTools\Media;
 
 use RespiraTui\CoreTools\Posts\Posts;
 use RespiraTui\CoreTools\Writes;
-use RespiraTui\Runs\Execution;
 use RespiraTui\Schema\FileValue;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Sessions\Labels;
@@ -14,6 +13,7 @@ use RespiraTui\Support\Html;
 use RespiraTui\Support\Limits;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Tools\Plan;
+use RespiraTui\Tools\StepContext;
 
 /** Adds one file to the library, through WordPress's own checks of type, name and quota. */
 final class MediaUpload {
@@ -25,22 +25,22 @@ final class MediaUpload {
 	/** The type that it must have, or how that begins. */
 	private string $wanted_type;
 
-	public static function plan_sideload( array $args, Execution $execution ): Plan {
+	public static function plan_sideload( array $args, StepContext $context ): Plan {
 		if ( ! preg_match( '#^https?://#i', $args['url'] ) ) {
 			throw new Refusal( 'respira_invalid_args', '"url" must begin with http:// or https://.' );
 		}
-		return self::plan( $args['url'], $args + array( 'mime_type' => 'image/' ), $execution );
+		return self::plan( $args['url'], $args + array( 'mime_type' => 'image/' ), $context );
 	}
 
-	public static function plan( string $file, array $args, Execution $execution ): Plan {
-		$execution->secrets->learn( $file, Schema::text( '', array( 'format' => 'file' ) ) );
+	public static function plan( string $file, array $args, StepContext $context ): Plan {
+		$context->secrets()->learn( $file, Schema::text( '', array( 'format' => 'file' ) ) );
 		$upload = new self( new FileValue( $file ), $args );
 		$texts  = MediaWrite::texts( $args );
 		$size   = null === $upload->file->size ? '' : ' (' . size_format( $upload->file->size ) . ')';
 		$shown  = array( 'file' => $upload->file->url ?? $upload->name . $size ) + $texts + Writes::pick( $args, array( 'post_parent' ) );
 		$label  = Labels::named( 'New media file', $texts['title'] ?? Html::escape( $upload->name ) );
 		$change = Plan::change( 'post:new', $label, 'created', Plan::pairs( array(), $shown, MediaWrite::LABELS + array( 'post_parent' => 'parent' ) ) );
-		return Plan::of_one( $change, static fn(): array => MediaWrite::finish( $upload->add(), $args, $execution ), array(), $texts );
+		return Plan::of_one( $change, static fn(): array => MediaWrite::finish( $upload->add(), $args, $context ), array(), $texts );
 	}
 
 	private function __construct( FileValue $file, array $args ) {

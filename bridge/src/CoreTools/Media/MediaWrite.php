@@ -7,10 +7,10 @@ use Closure;
 use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Posts\PostRow;
 use RespiraTui\CoreTools\Writes;
-use RespiraTui\Runs\Execution;
 use RespiraTui\Runs\Guard\Baseline;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Tools\Plan;
+use RespiraTui\Tools\StepContext;
 
 /** Changes the texts of attachments. */
 final class MediaWrite {
@@ -18,7 +18,7 @@ final class MediaWrite {
 
 	private const COLUMNS = array( 'title' => 'post_title', 'caption' => 'post_excerpt', 'description' => 'post_content' );
 
-	public static function plan( array $args, Execution $execution ): Plan {
+	public static function plan( array $args, StepContext $context ): Plan {
 		$id = $args['id'];
 		wp_cache_delete( $id, 'posts' );
 		$post = Media::get( $id );
@@ -29,12 +29,12 @@ final class MediaWrite {
 		$old    = Media::result( $post );
 		$texts  = array_diff_assoc( self::texts( $args ), $old );
 		$change = Plan::change( "post:$id", Labels::object( "post:$id" ), 'updated', Plan::pairs( $old, $texts, self::LABELS ) );
-		$write  = static function () use ( $id, $texts, $args, $execution ): array {
+		$write  = static function () use ( $id, $texts, $args, $context ): array {
 			$columns = self::columns( $texts );
 			if ( $columns ) {
 				PostRow::update( get_post( $id ), $columns );
 			}
-			return self::finish( $id, $args, $execution );
+			return self::finish( $id, $args, $context );
 		};
 		$plan   = Plan::of_one( $change, $write, $old, $texts + $old );
 
@@ -42,12 +42,12 @@ final class MediaWrite {
 		return $plan;
 	}
 
-	public static function plan_batch( array $args, Execution $execution ): Plan {
+	public static function plan_batch( array $args, StepContext $context ): Plan {
 		$items = array();
 		foreach ( $args['items'] as $item ) {
 			$items[ $item->id ] = (array) $item + ( $items[ $item->id ] ?? array() );
 		}
-		$plans   = array_map( static fn( array $item ): Plan => self::plan( $item, $execution ), array_values( $items ) );
+		$plans   = array_map( static fn( array $item ): Plan => self::plan( $item, $context ), array_values( $items ) );
 		$changes = array_merge( ...array_map( static fn( Plan $plan ): array => $plan->changes(), $plans ) );
 		$result  = static fn( Closure $each ): array => array( 'media' => array_map( $each, $plans ), 'updated' => count( $changes ) );
 		return new Plan(
@@ -68,12 +68,12 @@ final class MediaWrite {
 	}
 
 	/** Writes the alt text, and gives the result. */
-	public static function finish( int $id, array $args, Execution $execution ): array {
+	public static function finish( int $id, array $args, StepContext $context ): array {
 		if ( isset( $args['alt'] ) ) {
 			Meta::store( 'post', $id, Media::ALT, self::texts( $args )['alt'] );
 		}
 		$result = Media::result( get_post( $id ) );
-		Writes::note_differences( $execution, array_intersect_key( $args, self::COLUMNS + self::LABELS ), $result );
+		Writes::note_differences( $context, array_intersect_key( $args, self::COLUMNS + self::LABELS ), $result );
 		return $result;
 	}
 }

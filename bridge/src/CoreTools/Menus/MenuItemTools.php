@@ -6,9 +6,9 @@ namespace RespiraTui\CoreTools\Menus;
 use RespiraTui\CoreTools\Posts\Posts;
 use RespiraTui\CoreTools\Terms\Terms;
 use RespiraTui\CoreTools\Writes;
-use RespiraTui\Runs\Execution;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Tools\Plan;
+use RespiraTui\Tools\StepContext;
 use RespiraTui\Tools\Tool;
 
 /** The tools for the items of a menu. */
@@ -58,14 +58,15 @@ final class MenuItemTools {
 				'label'       => 'Add a menu item',
 				'description' => 'Adds a link to a post, a term or an address.',
 				'args'        => Schema::record( $new, array( 'menu_id', 'title' ) ),
-				'plan'        => static fn( array $args, Execution $run ): Plan => MenuItemWrite::plan( array(), $args, $run ),
+				'overwrites'  => false,
+				'plan'        => static fn( array $args, StepContext $context ): Plan => MenuItemWrite::plan( array(), $args, $context ),
 			),
 			array(
 				'name'        => 'respira_update_menu_item',
 				'label'       => 'Update a menu item',
 				'description' => 'Changes the given fields of an item, and no others.',
 				'args'        => Schema::record( $subject + $link + $details + Writes::overwrite_arg(), array( 'item_id' ) ),
-				'plan'        => static fn( array $args, Execution $run ): Plan => MenuItemWrite::plan( MenuItems::fresh( $args['item_id'] ), $args, $run ),
+				'plan'        => static fn( array $args, StepContext $context ): Plan => MenuItemWrite::plan( MenuItems::fresh( $args['item_id'] ), $args, $context ),
 			),
 			array(
 				'name'        => 'respira_upsert_menu_item',

@@ -4,12 +4,12 @@ declare( strict_types=1 );
 namespace RespiraTui\CoreTools\Menus;
 
 use RespiraTui\CoreTools\Writes;
-use RespiraTui\Runs\Execution;
 use RespiraTui\Runs\Guard\Baseline;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Support\Html;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Tools\Plan;
+use RespiraTui\Tools\StepContext;
 
 /** Adds or updates one menu item, and moves its neighbours where it takes their place. */
 final class MenuItemWrite {
@@ -22,7 +22,7 @@ final class MenuItemWrite {
 	/** @var array<int, int> */
 	private array $positions;
 
-	public static function plan_upsert( array $args, Execution $execution ): Plan {
+	public static function plan_upsert( array $args, StepContext $context ): Plan {
 		$link    = MenuLink::from( $args );
 		$title   = Html::to_text( trim( $args['title'] ) );
 		$is_same = 'title' === ( $args['match'] ?? 'link' )
@@ -33,18 +33,18 @@ final class MenuItemWrite {
 		$siblings = wp_list_filter( $matches, array( 'parent' => $args['parent'] ?? 0 ) );
 		$id       = Writes::sole( array_keys( $siblings ?: $matches ), 'item of the menu matches' );
 		$old      = $id ? MenuItems::fresh( $id ) : array();
-		$plan     = $old && ( $args['keep_existing'] ?? false ) ? Plan::nothing( $old ) : self::plan( $old, $args, $execution );
+		$plan     = $old && ( $args['keep_existing'] ?? false ) ? Plan::nothing( $old ) : self::plan( $old, $args, $context );
 		return $plan->with_outcome( ! $old );
 	}
 
-	public static function plan( array $old, array $args, Execution $execution ): Plan {
+	public static function plan( array $old, array $args, StepContext $context ): Plan {
 		$write   = new self( $old, $args );
 		$changes = $write->changes();
 		if ( $old && ! $changes[0]['fields'] ) {
 			return Plan::nothing( $old );
 		}
 		$known = $write->given + array( 'menu_id' => $write->menu_id ) + $old;
-		return new Plan( static fn(): array => $write->apply( $execution ), static fn(): array => $changes, static fn(): array => $known );
+		return new Plan( static fn(): array => $write->apply( $context ), static fn(): array => $changes, static fn(): array => $known );
 	}
 
 	private function __construct( array $old, array $args ) {
@@ -119,7 +119,7 @@ final class MenuItemWrite {
 		return $changes;
 	}
 
-	private function apply( Execution $execution ): array {
+	private function apply( StepContext $context ): array {
 		foreach ( $this->displaced() as $other => $position ) {
 			Baseline::row( 'posts', $other, array( 'menu_order' => $this->positions[ $other ] ) );
 			$GLOBALS['wpdb']->update( $GLOBALS['wpdb']->posts, array( 'menu_order' => $position ), array( 'ID' => $other ) );
@@ -127,7 +127,7 @@ final class MenuItemWrite {
 		}
 		$id     = Refusal::unless_error( wp_update_nav_menu_item( $this->menu_id, $this->old['id'] ?? 0, wp_slash( $this->data() ) ) );
 		$result = MenuItems::get( $id );
-		Writes::note_differences( $execution, Writes::pick( $this->given, array( 'title', 'description' ) ), $result );
+		Writes::note_differences( $context, Writes::pick( $this->given, array( 'title', 'description' ) ), $result );
 		return $result;
 	}
 

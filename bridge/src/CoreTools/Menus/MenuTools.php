@@ -5,14 +5,14 @@ namespace RespiraTui\CoreTools\Menus;
 
 use RespiraTui\CoreTools\Paging;
 use RespiraTui\CoreTools\Writes;
-use RespiraTui\Runs\Execution;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Tools\Plan;
+use RespiraTui\Tools\StepContext;
 use RespiraTui\Tools\Tool;
 
 /** The tools for menus, and for the places where a theme shows them. */
 final class MenuTools {
-	public const SHARED = array( 'group' => 'Menus', 'capability' => 'edit_theme_options' );
+	public const SHARED = array( 'group' => 'Menus', 'capability' => 'edit_theme_options', 'writes_options' => true );
 
 	/** @return Tool[] */
 	public static function tools(): array {
@@ -47,14 +47,15 @@ final class MenuTools {
 				'label'       => 'Create a menu',
 				'description' => 'Creates an empty menu.',
 				'args'        => Schema::record( $fields, array( 'name' ) ),
-				'plan'        => static fn( array $args, Execution $run ): Plan => Menus::plan( null, $args, $run ),
+				'overwrites'  => false,
+				'plan'        => static fn( array $args, StepContext $context ): Plan => Menus::plan( null, $args, $context ),
 			),
 			array(
 				'name'        => 'respira_update_menu',
 				'label'       => 'Update a menu',
 				'description' => 'Changes a menu\'s name or description.',
 				'args'        => Schema::record( $subject + $fields + Writes::overwrite_arg(), array( 'id' ) ),
-				'plan'        => static fn( array $args, Execution $run ): Plan => Menus::plan( Menus::get( $args['id'] ), $args, $run ),
+				'plan'        => static fn( array $args, StepContext $context ): Plan => Menus::plan( Menus::get( $args['id'] ), $args, $context ),
 			),
 			array(
 				'name'        => 'respira_upsert_menu',

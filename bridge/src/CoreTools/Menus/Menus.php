@@ -6,7 +6,6 @@ namespace RespiraTui\CoreTools\Menus;
 use RespiraTui\CoreTools\Paging;
 use RespiraTui\CoreTools\Terms\Terms;
 use RespiraTui\CoreTools\Writes;
-use RespiraTui\Runs\Execution;
 use RespiraTui\Runs\Guard\Baseline;
 use RespiraTui\Runs\Guard\Reads;
 use RespiraTui\Schema\Schema;
@@ -14,6 +13,7 @@ use RespiraTui\Sessions\Labels;
 use RespiraTui\Support\Html;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Tools\Plan;
+use RespiraTui\Tools\StepContext;
 use stdClass;
 use WP_Term;
 
@@ -63,12 +63,12 @@ final class Menus {
 		);
 	}
 
-	public static function plan_upsert( array $args, Execution $execution ): Plan {
+	public static function plan_upsert( array $args, StepContext $context ): Plan {
 		$menu = self::named( $args['name'] );
-		return self::plan( $menu, $menu ? array_diff_key( $args, array( 'name' => true ) ) : $args, $execution )->with_outcome( ! $menu );
+		return self::plan( $menu, $menu ? array_diff_key( $args, array( 'name' => true ) ) : $args, $context )->with_outcome( ! $menu );
 	}
 
-	public static function plan( ?WP_Term $menu, array $args, Execution $execution ): Plan {
+	public static function plan( ?WP_Term $menu, array $args, StepContext $context ): Plan {
 		$id = $menu->term_id ?? 0;
 		if ( $menu ) {
 			Baseline::term( $id );
@@ -87,10 +87,10 @@ final class Menus {
 		$change = $menu
 			? Plan::change( "term:$id", Labels::object( "term:$id" ), 'updated', $fields )
 			: Plan::change( 'term:new', Labels::named( 'New menu', Html::escape( $new['name'] ) ), 'created', $fields );
-		$write  = static function () use ( $id, $new, $old, $given, $execution ): array {
+		$write  = static function () use ( $id, $new, $old, $given, $context ): array {
 			$data  = array( 'menu-name' => Html::escape_name( $new['name'] ), 'description' => $new['description'] );
 			$saved = self::result( self::get( (int) Writes::saved( wp_update_nav_menu_object( $id, wp_slash( $data ) ) ) ) );
-			Terms::verify( $given, $old, $saved, $execution );
+			Terms::verify( $given, $old, $saved, $context );
 			return $saved;
 		};
 		return Plan::of_one( $change, $write, $old, array_diff_key( $new, array( 'slug' => true ) ) );

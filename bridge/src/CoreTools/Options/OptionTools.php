@@ -5,7 +5,6 @@ namespace RespiraTui\CoreTools\Options;
 
 use RespiraTui\CoreTools\Paging;
 use RespiraTui\CoreTools\Writes;
-use RespiraTui\Runs\Execution;
 use RespiraTui\Runs\Guard\Reads;
 use RespiraTui\Schema\Problems;
 use RespiraTui\Schema\Schema;
@@ -14,6 +13,7 @@ use RespiraTui\Storage\Db;
 use RespiraTui\Support\Json;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Support\Suggest;
+use RespiraTui\Tools\StepContext;
 use RespiraTui\Tools\Tool;
 use stdClass;
 
@@ -52,6 +52,7 @@ final class OptionTools {
 				'description' => 'Sets one option. Those that can lock people out or raise privileges are refused.',
 				'args'        => Schema::record( $option + compact( 'value' ) + $allow + Writes::overwrite_arg(), array( 'option', 'value' ) ),
 				'result'      => Schema::record( $pair + array( 'updated' => Schema::flag( 'Whether it had another value.' ) ) ),
+				'writes_options' => true,
 				'plan'        => array( Options::class, 'plan' ),
 				'check'       => array( self::class, 'check' ),
 			),
@@ -74,14 +75,14 @@ final class OptionTools {
 		return $paging->result( 'options', array_map( $entry, $names ), (int) Db::value( "SELECT COUNT(*) $from" ) );
 	}
 
-	public static function get( array $args, Execution $execution ): array {
+	public static function get( array $args, StepContext $context ): array {
 		$name = Options::name( $args['option'] );
 		Reads::option( $name );
 		$value = Json::from_php( Options::read( $name ) );
 		if ( null === $value ) {
 			throw new Refusal( 'respira_option_not_found', "There is no option \"$name\".", 404, Suggest::hint( $name, array_keys( wp_load_alloptions() ) ) );
 		}
-		$execution->secrets->learn( $value, new stdClass(), Secrets::is_secret_name( $name ) );
+		$context->secrets()->learn( $value, new stdClass(), Secrets::is_secret_name( $name ) );
 		return array( 'option' => $name, 'value' => $value );
 	}
 

@@ -6,7 +6,6 @@ namespace RespiraTui\CoreTools\Options;
 use Closure;
 use RespiraTui\CoreTools\Writes;
 use RespiraTui\Model\RowOwners;
-use RespiraTui\Runs\Execution;
 use RespiraTui\Runs\Guard\Baseline;
 use RespiraTui\Runs\Guard\Reads;
 use RespiraTui\Runs\Guard\StaleWrite;
@@ -17,6 +16,7 @@ use RespiraTui\Support\Html;
 use RespiraTui\Support\Json;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Tools\Plan;
+use RespiraTui\Tools\StepContext;
 use stdClass;
 
 /** Which options a step may write, and their values as JSON. */
@@ -58,7 +58,7 @@ final class Options {
 		return is_string( $value ) && in_array( $name, self::ESCAPED, true ) ? Html::to_text( $value ) : $value;
 	}
 
-	public static function plan( array $args, Execution $execution ): Plan {
+	public static function plan( array $args, StepContext $context ): Plan {
 		$name = self::name( $args['option'] );
 		if ( self::is_locked( $name ) ) {
 			throw self::locked( $name );
@@ -67,19 +67,19 @@ final class Options {
 		Reads::option( $name );
 		$old = self::read( $name );
 		$new = is_scalar( $args['value'] ) ? ( false === $args['value'] ? '0' : (string) $args['value'] ) : Json::to_php( $args['value'] );
-		$execution->secrets->learn( Json::from_php( array( $old, $new ) ), new stdClass(), Secrets::is_secret_name( $name ) );
+		$context->secrets()->learn( Json::from_php( array( $old, $new ) ), new stdClass(), Secrets::is_secret_name( $name ) );
 		self::check_shape( $name, $old, $new, $args );
 		if ( in_array( $name, self::VALIDATED, true ) && $old !== $new && sanitize_option( $name, $new ) === $old ) {
 			throw self::not_accepted( $name, '' );
 		}
 		if ( 'permalink_structure' === $name && ! $old && $new ) {
-			$execution->note( 'On Apache these addresses need rules in .htaccess. Saving Settings > Permalinks writes them.' );
+			$context->note( 'On Apache these addresses need rules in .htaccess. Saving Settings > Permalinks writes them.' );
 		}
 
 		$object = RowOwners::named( 'option', $name );
 		$change = Plan::change( $object, "Option $name", null === $old ? 'created' : 'updated', array( 'value' => array( $old, $new ) ) );
 		$result = array( 'option' => $name, 'value' => $new, 'updated' => (bool) $change['fields'] );
-		$apply  = static fn(): array => $result['updated'] ? array( 'value' => self::write( $name, $old, $new, $execution ) ) + $result : $result;
+		$apply  = static fn(): array => $result['updated'] ? array( 'value' => self::write( $name, $old, $new, $context ) ) + $result : $result;
 		return new Plan( $apply, static fn(): array => $result['updated'] ? array( $change ) : array(), static fn(): array => $result );
 	}
 
@@ -134,14 +134,14 @@ final class Options {
 	 * @param mixed $new
 	 * @return mixed
 	 */
-	private static function write( string $name, $old, $new, Execution $execution ) {
+	private static function write( string $name, $old, $new, StepContext $context ) {
 		$updated = update_option( $name, $new );
 		$stored  = self::read( $name );
 		$text    = static fn( $value ): string => (string) maybe_serialize( $value );
 		if ( ! $updated && $text( $stored ) !== $text( $new ) && ( ! is_numeric( $old ) || ! is_numeric( $new ) || (float) $old !== (float) $new ) ) {
 			throw self::not_accepted( $name, preg_match( '/[\xf0-\xf4]/', $text( $new ) ) ? Writes::CHARSET_HINT : '' );
 		}
-		Writes::note_differences( $execution, array( 'value' => $text( $new ) ), array( 'value' => $text( $stored ) ) );
+		Writes::note_differences( $context, array( 'value' => $text( $new ) ), array( 'value' => $text( $stored ) ) );
 		if ( in_array( $name, array( 'permalink_structure', 'category_base', 'tag_base' ), true ) ) {
 			// The next visit builds the rules anew.
 			delete_option( 'rewrite_rules' );

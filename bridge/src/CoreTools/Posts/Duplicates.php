@@ -7,13 +7,13 @@ use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Terms\Terms;
 use RespiraTui\CoreTools\Writes;
 use RespiraTui\Model\Caches;
-use RespiraTui\Runs\Execution;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Storage\Db;
 use RespiraTui\Support\Html;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Tools\Plan;
+use RespiraTui\Tools\StepContext;
 use stdClass;
 use WP_Post;
 
@@ -46,13 +46,13 @@ final class Duplicates {
 		return array( 'duplicate_id' => $copy_id, 'approval_url' => (string) get_edit_post_link( $copy_id, 'raw' ) );
 	}
 
-	public static function plan( string $type, array $args, Execution $execution ): Plan {
+	public static function plan( string $type, array $args, StepContext $context ): Plan {
 		$original = 'page' === $type ? Posts::get( $args['original_id'], $type ) : Posts::get_any( $args['original_id'] );
 		self::require_right( $original );
 		$title = trim( "$original->post_title " . Html::escape( trim( $args['suffix'] ?? '(copy)' ) ) );
-		$write = static function () use ( $original, $title, $execution ): array {
-			$copy = self::copy( $original, $title, $execution );
-			return Posts::result( $copy, $execution ) + self::result_for( $copy->ID );
+		$write = static function () use ( $original, $title, $context ): array {
+			$copy = self::copy( $original, $title, $context );
+			return Posts::result( $copy, $context ) + self::result_for( $copy->ID );
 		};
 		$known = array( 'title' => $title, 'content' => $original->post_content, 'excerpt' => $original->post_excerpt ) + self::known( $original );
 		return Plan::of_one( self::change( $original, $title ), $write, array(), $known );
@@ -94,8 +94,8 @@ final class Duplicates {
 		return null;
 	}
 
-	public static function stage( WP_Post $original, Execution $execution ): WP_Post {
-		$copy = self::copy( $original, $original->post_title, $execution );
+	public static function stage( WP_Post $original, StepContext $context ): WP_Post {
+		$copy = self::copy( $original, $original->post_title, $context );
 		Meta::store( 'post', $copy->ID, self::STAGED, self::stamp( $original ) );
 		return $copy;
 	}
@@ -104,7 +104,7 @@ final class Duplicates {
 		return "$original->ID:" . Posts::version( $original );
 	}
 
-	private static function copy( WP_Post $original, string $title, Execution $execution ): WP_Post {
+	private static function copy( WP_Post $original, string $title, StepContext $context ): WP_Post {
 		$columns = array( 'post_title' => $title, 'post_status' => 'draft' ) + Writes::pick( get_object_vars( $original ), self::COLUMNS );
 		$id      = Writes::saved( wp_insert_post( wp_slash( $columns ), true, false ) );
 		foreach ( self::taxonomies( $original ) as $taxonomy ) {
@@ -115,7 +115,7 @@ final class Duplicates {
 		Meta::store( 'post', $id, self::ORIGINAL, (string) $original->ID );
 		wp_after_insert_post( $id, false, null );
 		$copy = get_post( $id );
-		Writes::note_differences( $execution, array( 'content' => $original->post_content ), array( 'content' => $copy->post_content ) );
+		Writes::note_differences( $context, array( 'content' => $original->post_content ), array( 'content' => $copy->post_content ) );
 		return $copy;
 	}
 

@@ -6,9 +6,9 @@ namespace RespiraTui\CoreTools\Posts;
 use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Paging;
 use RespiraTui\CoreTools\Writes;
-use RespiraTui\Runs\Execution;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Tools\Plan;
+use RespiraTui\Tools\StepContext;
 use RespiraTui\Tools\Tool;
 use stdClass;
 
@@ -32,7 +32,10 @@ final class PostTools {
 				'description' => 'Creates a post of any type. It is a draft unless a status is given.',
 				'args'        => Schema::record( $new, array( 'type', 'title' ) ),
 				'result'      => $post,
-				'plan'        => static fn( array $args, Execution $run ): Plan => PostWrite::plan( $args['type'], null, $args, $run ),
+				'overwrites'  => false,
+				'writes_options' => false,
+				'defers_counts' => true,
+				'plan'        => static fn( array $args, StepContext $context ): Plan => PostWrite::plan( $args['type'], null, $args, $context ),
 			),
 			array(
 				'name'        => 'respira_upsert_post',
@@ -41,6 +44,8 @@ final class PostTools {
 				'args'        => Schema::record( $new + $match, array( 'type', 'title' ) ),
 				'result'      => Writes::outcome_schema( $post ),
 				'plain'       => false,
+				'writes_options' => false,
+				'defers_counts' => true,
 				'plan'        => array( PostUpsert::class, 'plan' ),
 			),
 		);
@@ -74,7 +79,7 @@ final class PostTools {
 				'args'        => Schema::record( PostArgs::type( $type ) + PostArgs::filters() + PostArgs::include(), $required ),
 				'result'      => $listing( $post ),
 				'result_for'  => static fn( array $args ): stdClass => $listing( true === ( $args['brief'] ?? null ) ? Posts::schema( true ) : $post ),
-				'read'        => static fn( array $args, Execution $run ): array => Posts::list( $type ?? $args['type'], $key, $args, $run ),
+				'read'        => static fn( array $args, StepContext $context ): array => Posts::list( $type ?? $args['type'], $key, $args, $context ),
 			),
 			array(
 				'name'        => "respira_$names[1]",
@@ -82,7 +87,7 @@ final class PostTools {
 				'description' => "Gives one $noun with its content, terms and meta.",
 				'args'        => Schema::record( $subject + PostArgs::include(), array_merge( $required, array( 'id' ) ) ),
 				'result'      => $post,
-				'read'        => static fn( array $args, Execution $run ): array => Posts::result( Posts::get( $args['id'], $type ?? $args['type'] ), $run ),
+				'read'        => static fn( array $args, StepContext $context ): array => Posts::result( Posts::get( $args['id'], $type ?? $args['type'] ), $context ),
 			),
 			array(
 				'name'        => "respira_$names[2]",
@@ -90,7 +95,9 @@ final class PostTools {
 				'description' => "Changes the given fields of a $noun, and no others.",
 				'args'        => Schema::record( $edits, array_merge( $required, array( 'id' ) ) ),
 				'result'      => PostUpdate::schema( $post ),
-				'plan'        => static fn( array $args, Execution $run ): Plan => PostUpdate::plan( $type ?? $args['type'], $args, $run ),
+				'writes_options' => false,
+				'defers_counts' => true,
+				'plan'        => static fn( array $args, StepContext $context ): Plan => PostUpdate::plan( $type ?? $args['type'], $args, $context ),
 			),
 		);
 		return Tool::several( array( 'group' => 'page' === $type ? 'Pages' : 'Posts' ) + self::SHARED, $specs );
@@ -111,7 +118,10 @@ final class PostTools {
 				'args'        => Schema::record( $args, array( 'original_id' ) ),
 				'aliases'     => array_fill_keys( array( 'id', 'post_id', 'page_id' ), 'original_id' ),
 				'result'      => Schema::record( (array) $post->properties + Duplicates::result_fields() ),
-				'plan'        => static fn( array $args, Execution $run ): Plan => Duplicates::plan( $type, $args, $run ),
+				'overwrites'  => false,
+				'writes_options' => false,
+				'defers_counts' => true,
+				'plan'        => static fn( array $args, StepContext $context ): Plan => Duplicates::plan( $type, $args, $context ),
 			)
 		);
 	}

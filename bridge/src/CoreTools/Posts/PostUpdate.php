@@ -4,11 +4,11 @@ declare( strict_types=1 );
 namespace RespiraTui\CoreTools\Posts;
 
 use RespiraTui\CoreTools\Writes;
-use RespiraTui\Runs\Execution;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Tools\Plan;
+use RespiraTui\Tools\StepContext;
 use stdClass;
 use WP_Post;
 
@@ -36,16 +36,16 @@ final class PostUpdate {
 		return Schema::record( (array) $post->properties + $outcome + Duplicates::result_fields() );
 	}
 
-	public static function plan( string $type, array $args, Execution $execution ): Plan {
+	public static function plan( string $type, array $args, StepContext $context ): Plan {
 		$post = Posts::fresh( $args['id'], $type );
 		self::check_version( $post, $args['expected_version'] ?? null );
 		if ( $args['skip_security_check'] ?? false ) {
-			$execution->note( 'skip_security_check changes nothing: what this user may save is up to WordPress.' );
+			$context->note( 'skip_security_check changes nothing: what this user may save is up to WordPress.' );
 		}
-		if ( self::goes_to_copy( $post, $args, $execution ) ) {
-			return self::on_copy( $post, $args, $execution );
+		if ( self::goes_to_copy( $post, $args, $context ) ) {
+			return self::on_copy( $post, $args, $context );
 		}
-		return self::on_post( $post, $args, $execution )->adding( self::LIVE );
+		return self::on_post( $post, $args, $context )->adding( self::LIVE );
 	}
 
 	private static function check_version( WP_Post $post, ?string $expected ): void {
@@ -57,7 +57,7 @@ final class PostUpdate {
 		}
 	}
 
-	private static function goes_to_copy( WP_Post $post, array $args, Execution $execution ): bool {
+	private static function goes_to_copy( WP_Post $post, array $args, StepContext $context ): bool {
 		$target    = $args['edit_target'] ?? 'live';
 		$confirmed = ! empty( $args['force'] ) || ! empty( $args['confirm_live_edit'] );
 		if ( 'ask' === $target && ! $confirmed && ! in_array( $post->post_status, array( 'draft', 'pending' ), true ) ) {
@@ -65,35 +65,35 @@ final class PostUpdate {
 			throw new Refusal( 'respira_confirmation_required', $message, 409, 'Set edit_target to "live" or to "duplicate".' );
 		}
 		if ( 'duplicate' === $target && $confirmed ) {
-			$execution->note( 'edit_target is "duplicate", so the original is left alone in spite of force.' );
+			$context->note( 'edit_target is "duplicate", so the original is left alone in spite of force.' );
 		}
 		return 'duplicate' === $target && ! Duplicates::is_open( $post );
 	}
 
-	private static function on_post( WP_Post $post, array $args, Execution $execution ): Plan {
-		$plan = PostWrite::plan( $post->post_type, $post->ID, $args, $execution );
+	private static function on_post( WP_Post $post, array $args, StepContext $context ): Plan {
+		$plan = PostWrite::plan( $post->post_type, $post->ID, $args, $context );
 		return $plan->adding( array( 'updated' => (bool) $plan->changes() ) );
 	}
 
 	/** Several steps' edits gather in one copy, for as long as the original stays as it was. */
-	private static function on_copy( WP_Post $original, array $args, Execution $execution ): Plan {
+	private static function on_copy( WP_Post $original, array $args, StepContext $context ): Plan {
 		if ( ! in_array( $args['status'] ?? 'draft', array( 'draft', 'pending' ), true ) ) {
-			$execution->note( "The copy stays a draft: the status \"{$args['status']}\" is for whoever reviews it to set." );
+			$context->note( "The copy stays a draft: the status \"{$args['status']}\" is for whoever reviews it to set." );
 			unset( $args['status'] );
 		}
-		$on_copy = static function ( WP_Post $copy ) use ( $args, $execution ): Plan {
-			return self::on_post( $copy, $args, $execution )->adding( array( 'duplicate_created' => true ) + Duplicates::result_for( $copy->ID ) );
+		$on_copy = static function ( WP_Post $copy ) use ( $args, $context ): Plan {
+			return self::on_post( $copy, $args, $context )->adding( array( 'duplicate_created' => true ) + Duplicates::result_for( $copy->ID ) );
 		};
 		$staged  = Duplicates::staged_for( $original );
 		if ( $staged ) {
 			return $on_copy( $staged );
 		}
 		Duplicates::require_right( $original );
-		$edit   = PostWrite::plan( $original->post_type, $original->ID, $args, $execution );
+		$edit   = PostWrite::plan( $original->post_type, $original->ID, $args, $context );
 		$change = array( 'fields' => $edit->changes()[0]['fields'] ?? array() ) + Duplicates::change( $original, $original->post_title );
 		$known  = array( 'duplicate_created' => true, 'status' => $args['status'] ?? 'draft' ) + Duplicates::known( $original );
 		$plan   = new Plan(
-			static fn(): array => $on_copy( Duplicates::stage( $original, $execution ) )->apply(),
+			static fn(): array => $on_copy( Duplicates::stage( $original, $context ) )->apply(),
 			static fn(): array => array( $change ),
 			static fn(): array => $known + Writes::pick( $edit->known(), array( 'title', 'content', 'excerpt' ) )
 		);

@@ -5,18 +5,18 @@ namespace RespiraTui\CoreTools\Posts;
 
 use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Writes;
-use RespiraTui\Runs\Execution;
 use RespiraTui\Storage\Db;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Tools\Plan;
+use RespiraTui\Tools\StepContext;
 
 /** Updates the post that has a slug or a meta value, or creates it. */
 final class PostUpsert {
-	public static function plan( array $args, Execution $execution ): Plan {
+	public static function plan( array $args, StepContext $context ): Plan {
 		$type = Posts::type( $args['type'] )->name;
 		$of   = "SELECT ID FROM {$GLOBALS['wpdb']->posts} WHERE post_type = " . Db::quote( $type ) . " AND post_status NOT IN ('trash', 'auto-draft')";
 		$by   = isset( $args['match_meta_key'] ) ? array( 'meta' ) : array( 'slug', 'post_parent' );
-		if ( array_intersect( $by, $execution->unknown_args ) ) {
+		if ( array_intersect( $by, $context->unknown_args() ) ) {
 			$id = null; // Nothing that exists can match what an earlier step is yet to make.
 		} elseif ( isset( $args['match_meta_key'] ) ) {
 			$id = self::sole( Meta::matching( 'post', $args, "$of AND ID" ), "$type has that \"{$args['match_meta_key']}\"" );
@@ -31,9 +31,9 @@ final class PostUpsert {
 			}
 		}
 		if ( $id && ( $args['keep_existing'] ?? false ) ) {
-			return Plan::nothing( Posts::result( Posts::get( $id, $type ), $execution ) )->with_outcome( false );
+			return Plan::nothing( Posts::result( Posts::get( $id, $type ), $context ) )->with_outcome( false );
 		}
-		return PostWrite::plan( $type, $id, $args, $execution )->with_outcome( ! $id );
+		return PostWrite::plan( $type, $id, $args, $context )->with_outcome( ! $id );
 	}
 
 	/**

@@ -6,12 +6,12 @@ namespace RespiraTui\CoreTools\Posts;
 use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Writes;
 use RespiraTui\Model\Table;
-use RespiraTui\Runs\Execution;
 use RespiraTui\Runs\Guard\Baseline;
 use RespiraTui\Runs\Guard\WriteGuard;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Tools\Plan;
+use RespiraTui\Tools\StepContext;
 use WP_Post;
 use WP_Post_Type;
 
@@ -22,7 +22,7 @@ final class PostWrite {
 
 	private WP_Post_Type $type;
 	private ?WP_Post $post;
-	private Execution $execution;
+	private StepContext $context;
 	private PostColumns $columns;
 	private Meta $meta;
 	private TermAssignment $terms;
@@ -32,8 +32,8 @@ final class PostWrite {
 	/** @var string[] The taxonomies whose terms the step replaces. */
 	private array $replaced = array();
 
-	public static function plan( string $type, ?int $id, array $args, Execution $execution ): Plan {
-		$write = new self( Posts::type( $type ), $id, $args, $execution );
+	public static function plan( string $type, ?int $id, array $args, StepContext $context ): Plan {
+		$write = new self( Posts::type( $type ), $id, $args, $context );
 		$terms = $write->terms->creations();
 		$plan  = new Plan( fn(): array => $write->apply(), fn(): array => array_merge( $write->changes(), $terms ), fn(): array => $write->expected() );
 
@@ -42,13 +42,13 @@ final class PostWrite {
 		return $plan;
 	}
 
-	private function __construct( WP_Post_Type $type, ?int $id, array $args, Execution $execution ) {
+	private function __construct( WP_Post_Type $type, ?int $id, array $args, StepContext $context ) {
 		if ( null === $id ) {
 			Refusal::unless_allowed( "create a $type->name", $type->cap->create_posts );
 		}
 		$this->type      = $type;
 		$this->post      = null === $id ? null : Posts::fresh( $id, $type->name );
-		$this->execution = $execution;
+		$this->context = $context;
 		$this->columns   = new PostColumns( $type, $this->post, $args );
 		$this->meta      = new Meta( 'post', $id, $args['meta'] ?? null );
 		$this->terms     = new TermAssignment( $type->name, $args );
@@ -76,7 +76,7 @@ final class PostWrite {
 	private function apply(): array {
 		// A step that changes nothing leaves no revision and no new modified date.
 		if ( $this->post && ! $this->changes() ) {
-			return Posts::result( $this->post, $this->execution );
+			return Posts::result( $this->post, $this->context );
 		}
 		if ( $this->post ) {
 			$this->guard_terms();
@@ -94,9 +94,9 @@ final class PostWrite {
 		}
 		wp_after_insert_post( $id, (bool) $this->post, $this->post );
 
-		$result = Posts::result( get_post( $id ), $this->execution );
+		$result = Posts::result( get_post( $id ), $this->context );
 		$given  = Writes::renamed( $this->columns->given, array_flip( PostColumns::NAMES ) );
-		Writes::note_differences( $this->execution, array_filter( Writes::pick( $given, array( 'title', 'content', 'excerpt', 'slug' ) ) ), $result );
+		Writes::note_differences( $this->context, array_filter( Writes::pick( $given, array( 'title', 'content', 'excerpt', 'slug' ) ) ), $result );
 		return $result;
 	}
 
@@ -141,7 +141,7 @@ final class PostWrite {
 	}
 
 	private function expected(): array {
-		$known = $this->post ? Posts::result( $this->post, $this->execution ) : array( 'type' => $this->type->name, 'content' => '', 'excerpt' => '' );
+		$known = $this->post ? Posts::result( $this->post, $this->context ) : array( 'type' => $this->type->name, 'content' => '', 'excerpt' => '' );
 		if ( $this->post && ! $this->changes() ) {
 			return $known;
 		}

@@ -5,11 +5,11 @@ namespace RespiraTui\CoreTools\Posts;
 
 use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Terms\Terms;
-use RespiraTui\Runs\Execution;
 use RespiraTui\Runs\Guard\Reads;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Support\Suggest;
+use RespiraTui\Tools\StepContext;
 use stdClass;
 use WP_Post;
 use WP_Post_Type;
@@ -103,10 +103,10 @@ final class Posts {
 		);
 	}
 
-	public static function result( WP_Post $post, Execution $execution ): array {
+	public static function result( WP_Post $post, StepContext $context ): array {
 		Reads::post( $post, array( 'post_content' ) );
 		$result = self::brief( $post ) + array( 'content' => $post->post_content, 'content_version' => self::version( $post ) );
-		if ( $execution->reads_only( array_merge( array_keys( $result ), array( 'created', 'updated' ) ) ) ) {
+		if ( $context->reads_only( array_merge( array_keys( $result ), array( 'created', 'updated' ) ) ) ) {
 			return $result;
 		}
 		$terms = array();
@@ -127,14 +127,14 @@ final class Posts {
 		);
 	}
 
-	public static function list( string $type_name, string $key, array $args, Execution $execution ): array {
+	public static function list( string $type_name, string $key, array $args, StepContext $context ): array {
 		$type = self::type( $type_name );
 		Refusal::unless_allowed( "list $type_name", $type->cap->edit_posts );
 		$query = array( 'post_status' => self::listed_statuses( $args['status'] ?? 'any' ) );
 		if ( isset( $args['term'] ) || isset( $args['taxonomy'] ) ) {
 			$query['tax_query'] = array( self::term_clause( $args['taxonomy'] ?? 'category', $args['term'] ?? null ) );
 		}
-		$result = static fn( WP_Post $post ): array => empty( $args['brief'] ) ? self::result( $post, $execution ) : self::brief( $post );
+		$result = static fn( WP_Post $post ): array => empty( $args['brief'] ) ? self::result( $post, $context ) : self::brief( $post );
 		return PostQuery::page( $type, $key, $args, $query, $result ) + array( 'type' => $type_name );
 	}
 

@@ -5,13 +5,13 @@ namespace RespiraTui\CoreTools\Replace;
 
 use RespiraTui\CoreTools\Posts\Posts;
 use RespiraTui\Model\PageCaches;
-use RespiraTui\Runs\Execution;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Support\Html;
 use RespiraTui\Support\Limits;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Tools\Plan;
+use RespiraTui\Tools\StepContext;
 use RespiraTui\Tools\Tool;
 
 /** `respira_find_replace`: finds every place first, and writes only if they are within the cap. */
@@ -56,21 +56,22 @@ final class FindReplace {
 			'result'      => Schema::record( $result ),
 			'capability'  => 'manage_options',
 			'plain'       => false,
+			'writes_options' => true,
 			'plan'        => array( self::class, 'plan' ),
 		);
 		return array( new Tool( $spec ) );
 	}
 
-	public static function plan( array $args, Execution $execution ): Plan {
+	public static function plan( array $args, StepContext $context ): Plan {
 		$job    = new self( $args );
 		$result = $job->result();
 		if ( $job->skipped ) {
 			$first = reset( $job->skipped );
 			$more  = count( $job->skipped ) > 1 ? ' "skipped" lists ' . ( count( $job->skipped ) - 1 ) . ' more.' : '';
-			$execution->note( "{$first['label']} holds the text, and is left alone: {$first['reason']}.$more" );
+			$context->note( "{$first['label']} holds the text, and is left alone: {$first['reason']}.$more" );
 		}
 		// A preview joins steps' changes to one field, which would hide all replacements but the last.
-		$tag = $execution->is_direct() ? '' : ', ' . Labels::named( 'replacing', Html::escape( $args['find'] ) );
+		$tag = $context->is_direct() ? '' : ', ' . Labels::named( 'replacing', Html::escape( $args['find'] ) );
 		return new Plan( static fn(): array => $job->apply( $result ), static fn(): array => $job->changes( $tag ), static fn(): array => $result );
 	}
 

@@ -6,13 +6,13 @@ namespace RespiraTui\CoreTools\Site;
 use RespiraTui\CoreTools\Posts\Posts;
 use RespiraTui\Model\Caches;
 use RespiraTui\Model\PageCaches;
-use RespiraTui\Runs\Execution;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Tools\Plan;
+use RespiraTui\Tools\StepContext;
 
 /** Empties the caches of one post, or of the site. */
 final class Purge {
-	public static function plan( array $args, Execution $execution ): Plan {
+	public static function plan( array $args, StepContext $context ): Plan {
 		$id    = $args['post_id'] ?? null;
 		$scope = $args['scope'] ?? ( null === $id ? 'site' : 'post' );
 		if ( 'site' === $scope ) {
@@ -24,10 +24,10 @@ final class Purge {
 			Posts::get_any( $id );
 		}
 		$known = array( 'scope' => $scope, 'post_id' => $id ?? 0 );
-		$purge = static function () use ( $known, $execution ): array {
+		$purge = static function () use ( $known, $context ): array {
 			$purged = 'site' === $known['scope'] ? self::site() : self::post( $known['post_id'] );
 			if ( ! $purged ) {
-				$execution->note( 'No page cache that the bridge knows is active.' );
+				$context->note( 'No page cache that the bridge knows is active.' );
 			}
 			return $known + compact( 'purged' );
 		};

@@ -50,6 +50,8 @@ final class SiteTools {
 				'args'        => Schema::record( $purge ),
 				'aliases'     => array( 'page_id' => 'post_id' ),
 				'result'      => Schema::record( $purged ),
+				'overwrites'  => false,
+				'writes_options' => false,
 				'plan'        => array( Purge::class, 'plan' ),
 			),
 		);

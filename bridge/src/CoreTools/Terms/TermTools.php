@@ -6,11 +6,11 @@ namespace RespiraTui\CoreTools\Terms;
 use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Paging;
 use RespiraTui\CoreTools\Writes;
-use RespiraTui\Runs\Execution;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Support\Html;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Tools\Plan;
+use RespiraTui\Tools\StepContext;
 use RespiraTui\Tools\Tool;
 
 /** The tools for categories, tags and other terms. */
@@ -55,14 +55,17 @@ final class TermTools {
 				'label'       => 'Create a term',
 				'description' => 'Creates a category, a tag or another term.',
 				'args'        => Schema::record( $taxonomy + $fields, array( 'taxonomy', 'name' ) ),
-				'plan'        => static fn( array $args, Execution $run ): Plan => TermWrite::plan( null, $args, $run ),
+				'overwrites'  => false,
+				'writes_options' => false,
+				'plan'        => static fn( array $args, StepContext $context ): Plan => TermWrite::plan( null, $args, $context ),
 			),
 			array(
 				'name'        => 'respira_update_term',
 				'label'       => 'Update a term',
 				'description' => 'Changes the given fields of a term, and no others.',
 				'args'        => Schema::record( $subject + $fields + Writes::overwrite_arg(), array( 'taxonomy', 'id' ) ),
-				'plan'        => static fn( array $args, Execution $run ): Plan => TermWrite::plan( $args['id'], $args, $run ),
+				'writes_options' => false,
+				'plan'        => static fn( array $args, StepContext $context ): Plan => TermWrite::plan( $args['id'], $args, $context ),
 			),
 			array(
 				'name'        => 'respira_upsert_term',
@@ -71,6 +74,7 @@ final class TermTools {
 				'args'        => Schema::record( $taxonomy + $fields + $matching, array( 'taxonomy', 'name' ) ),
 				'result'      => Writes::outcome_schema( $term ),
 				'plain'       => false,
+				'writes_options' => false,
 				'plan'        => array( TermUpsert::class, 'plan' ),
 			),
 		);

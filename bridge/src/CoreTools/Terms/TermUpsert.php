@@ -5,24 +5,24 @@ namespace RespiraTui\CoreTools\Terms;
 
 use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Writes;
-use RespiraTui\Runs\Execution;
 use RespiraTui\Storage\Db;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Tools\Plan;
+use RespiraTui\Tools\StepContext;
 
 /** Updates the term that has a slug, a meta value or else a name, or creates it. */
 final class TermUpsert {
-	public static function plan( array $args, Execution $execution ): Plan {
+	public static function plan( array $args, StepContext $context ): Plan {
 		$taxonomy = Terms::taxonomy( $args['taxonomy'] );
 		Refusal::unless_allowed( "read $taxonomy->name", $taxonomy->cap->assign_terms );
 		$by = isset( $args['match_meta_key'] ) ? 'meta' : ( isset( $args['slug'] ) ? 'slug' : 'parent' );
 		// Nothing that exists can match what an earlier step is yet to make.
-		$matches = in_array( $by, $execution->unknown_args, true ) ? array() : self::matches( $taxonomy->name, $args );
+		$matches = in_array( $by, $context->unknown_args(), true ) ? array() : self::matches( $taxonomy->name, $args );
 		$id      = Writes::sole( $matches, "term of $taxonomy->name matches" );
 		if ( $id && ( $args['keep_existing'] ?? false ) ) {
 			return Plan::nothing( Terms::result( Terms::get( $taxonomy->name, $id ) ) )->with_outcome( false );
 		}
-		return TermWrite::plan( $id, $args, $execution )->with_outcome( ! $id );
+		return TermWrite::plan( $id, $args, $context )->with_outcome( ! $id );
 	}
 
 	/** @return array<int|string> */

@@ -5,12 +5,12 @@ namespace RespiraTui\CoreTools\Terms;
 
 use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Writes;
-use RespiraTui\Runs\Execution;
 use RespiraTui\Runs\Guard\Baseline;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Support\Html;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Tools\Plan;
+use RespiraTui\Tools\StepContext;
 use WP_Taxonomy;
 
 /** Creates or updates one term. */
@@ -24,15 +24,15 @@ final class TermWrite {
 	private Meta $meta;
 	private TermSeo $seo;
 
-	public static function plan( ?int $id, array $args, Execution $execution ): Plan {
+	public static function plan( ?int $id, array $args, StepContext $context ): Plan {
 		$write = new self( $id, $args );
-		if ( ! array_intersect( array( 'parent', 'slug' ), $execution->unknown_args ) ) {
+		if ( ! array_intersect( array( 'parent', 'slug' ), $context->unknown_args() ) ) {
 			$write->check_names();
 		}
 		$known = $write->given + $write->old + array( 'taxonomy' => $args['taxonomy'] );
 		$moves = Writes::pick( $write->given, array( 'slug', 'parent' ) );
 		$known = array_diff_key( $known, array_flip( $moves ? array( 'meta', 'link' ) : array( 'meta' ) ) );
-		$plan  = Plan::of_one( $write->change(), static fn(): array => $write->apply( $execution ), $write->old, $known );
+		$plan  = Plan::of_one( $write->change(), static fn(): array => $write->apply( $context ), $write->old, $known );
 
 		foreach ( Writes::pick( $write->given, array( 'name', 'slug' ) ) as $name ) {
 			$plan->provides[] = Terms::reference( $args['taxonomy'], $name );
@@ -119,12 +119,12 @@ final class TermWrite {
 		return Plan::change( 'term:new', Labels::named( $noun, Html::escape( $this->given['name'] ) ), 'created', $fields );
 	}
 
-	private function apply( Execution $execution ): array {
+	private function apply( StepContext $context ): array {
 		$id = $this->given ? $this->save() : $this->id;
 		$this->meta->write( $id );
 		$this->seo->write( $id );
 		$result = Terms::result( Terms::get( $this->taxonomy->name, $id ) );
-		Terms::verify( $this->given, $this->old, $result, $execution );
+		Terms::verify( $this->given, $this->old, $result, $context );
 		return $result;
 	}
 

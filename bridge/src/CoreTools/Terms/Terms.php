@@ -5,12 +5,12 @@ namespace RespiraTui\CoreTools\Terms;
 
 use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Writes;
-use RespiraTui\Runs\Execution;
 use RespiraTui\Runs\Guard\Reads;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Support\Html;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Support\Suggest;
+use RespiraTui\Tools\StepContext;
 use stdClass;
 use WP_Taxonomy;
 use WP_Term;
@@ -101,14 +101,14 @@ final class Terms {
 	}
 
 	/** WordPress does not look at whether the database took a term's write. */
-	public static function verify( array $given, array $old, array $saved, Execution $execution ): void {
+	public static function verify( array $given, array $old, array $saved, StepContext $context ): void {
 		$texts = array_diff_assoc( Writes::pick( $given, array( 'name', 'description' ) ), Writes::pick( $old, array( 'name', 'description' ) ) );
 		foreach ( array_keys( preg_grep( '/[\x{10000}-\x{10FFFF}]/u', $texts ) ) as $name ) {
 			if ( ( $old[ $name ] ?? '' ) === $saved[ $name ] ) {
 				throw new Refusal( 'respira_write_failed', "WordPress did not save the $name.", 400, Writes::CHARSET_HINT );
 			}
 		}
-		Writes::note_differences( $execution, $texts, $saved );
+		Writes::note_differences( $context, $texts, $saved );
 	}
 
 	public static function schema(): stdClass {

@@ -1,0 +1,35 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Runs;
+
+use RespiraTui\Journal\Journal;
+use RespiraTui\Model\Caches;
+use RespiraTui\Model\RowOwners;
+use RespiraTui\Storage\SiteLock;
+use RespiraTui\Storage\Tables;
+use RespiraTui\Support\Refusal;
+
+/** One run or restore writes to a site at a time. */
+final class WriteLock {
+	/**
+	 * Waits for the site's lock, clears caches, closes the sessions of dead processes, and calls $work.
+	 *
+	 * @return mixed
+	 */
+	public static function run( callable $work ) {
+		if ( Journal::active() ) {
+			throw new Refusal( 'respira_run_in_progress', 'A run or restore cannot be started from inside a step.', 409 );
+		}
+		Tables::prepare_for_writing();
+		ignore_user_abort( true );
+		return SiteLock::with(
+			static function () use ( $work ) {
+				Caches::forget_runtime();
+				RowOwners::forget();
+				Recovery::close_dead_sessions();
+				return $work();
+			}
+		);
+	}
+}
