@@ -26,8 +26,8 @@ from respira_tui.cli.render.report import say_values
 from respira_tui.errors import RespiraError
 from respira_tui.formats import count
 from respira_tui.jobs import groups
-from respira_tui.jobs.fleet import MARKS, PARALLEL, UNDER_WAY, Fleet, Job, Member
-from respira_tui.jobs.group_jobs import RunJob
+from respira_tui.jobs.fleet import MARKS, PARALLEL, UNDER_WAY, Fleet, Member
+from respira_tui.jobs.group_jobs import GroupJob, RunJob
 from respira_tui.sheets import export
 from respira_tui.site.saved.sites import SavedSite
 
@@ -43,21 +43,21 @@ def members_of(invocation: Invocation, wide: Wide) -> list[SavedSite]:
 
 
 def work_on(
-    invocation: Invocation, sites: Sequence[SavedSite], wide: Wide, job: Job, *, writing: str = ""
+    invocation: Invocation, sites: Sequence[SavedSite], wide: Wide, job: GroupJob, *, action: str = ""
 ) -> Fleet:
-    """`writing` says what the job does to the sites, for the question; a job that only reads has none."""
+    """`action` says what the job does to the sites, for the question before it writes."""
     board = Board(shown=sys.stderr.isatty() and not invocation.json)
     fleet = Fleet(
         sites,
-        canary=wide.canary if writing else None,
+        canary=wide.canary if job.writes else None,
         parallel=wide.parallel or PARALLEL,
         prompter=board if can_ask() else None,
         client="cli",
         ssh_config=invocation.ssh_config,
     )
-    asks = bool(writing) and can_ask() and not wide.yes
+    asks = job.writes and can_ask() and not wide.yes
     if asks:
-        _confirm(sites, wide, writing)
+        _confirm(sites, wide, action)
 
     def ask_about(canary: Member) -> bool:
         note(f"{good('✓')} The canary {bold(canary.name)}: {plain(canary.summary)}  {dim(canary.url)}")
@@ -115,8 +115,8 @@ def exit_code(fleet: Fleet) -> int:
     return min(codes) if len(codes) == 1 else int(bool(codes))
 
 
-def _confirm(sites: Sequence[SavedSite], wide: Wide, writing: str) -> None:
-    note(f"{bold(writing)} on {bold(count(len(sites), 'site'))} of the group {bold(wide.group)}:")
+def _confirm(sites: Sequence[SavedSite], wide: Wide, action: str) -> None:
+    note(f"{bold(action)} on {bold(count(len(sites), 'site'))} of the group {bold(wide.group)}:")
     width = max(len(site.name) for site in sites)
     for site in sites:
         note(f"  {accent(site.name.ljust(width))}  {plain(site.address)}")

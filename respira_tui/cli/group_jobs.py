@@ -7,21 +7,15 @@ from respira_tui.cli.bulk_options import Wide
 from respira_tui.cli.fleet import finish, members_of, say_fleet, work_on
 from respira_tui.cli.invocation import Invocation
 from respira_tui.cli.render.output import accent, dim, note, plain
-from respira_tui.errors import RespiraError
-from respira_tui.jobs.fleet import Job
 from respira_tui.jobs.group_jobs import (
-    NO_SESSION,
-    BatchJob,
     Inputs,
-    PreviewJob,
     PushJob,
     RestoreJob,
-    RunJob,
-    batch_bookmark,
 )
+from respira_tui.jobs.group_runs import GroupRun
 from respira_tui.playbook.format.models import Definition
 from respira_tui.sheets import export
-from respira_tui.site.api import Args, new_id
+from respira_tui.site.api import Args
 
 
 def run_on_group(invocation: Invocation, playbook_id: str, args: Args, wide: Wide, *, preview: bool) -> None:
@@ -30,26 +24,16 @@ def run_on_group(invocation: Invocation, playbook_id: str, args: Args, wide: Wid
         export.check_target(wide.export, *filter(None, (wide.each, wide.per_site)))
     source, per_site = (wide.source(file) if file else None for file in (wide.each, wide.per_site))
     inputs = Inputs(args, per_site, [site.name for site in sites])
-    bookmark = batch_bookmark(wide.group, playbook_id, source) if source and not preview else None
-    earlier = wide.resume or (bookmark.session_id if bookmark and not wide.restart else "")
-    session_id = "" if preview else earlier or new_id()
-    job: Job
-    if source:
-        job = BatchJob(playbook_id, inputs, source, session_id, bookmark, insist=bool(wide.resume))
-    else:
-        job = (
-            PreviewJob(playbook_id, inputs)
-            if preview
-            else RunJob(playbook_id, inputs, session_id, bool(earlier))
-        )
+    run = GroupRun(wide.group, playbook_id, inputs, source, resume=wide.resume)
+    job = run.preview_job() if preview else run.job(restart=wide.restart)
+    session_id = run.session_id
     if session_id:
-        note(dim(f"{'Going on with session' if earlier else 'Session'} {session_id}, on every site."))
+        note(dim(f"{'Going on with session' if run.is_resumed else 'Session'} {session_id}, on every site."))
         invocation.known |= {"session_id": session_id}
         invocation.if_interrupted = f"Add --resume {session_id} to go on without repeating anything."
-    writing = "" if preview else f"Run {playbook_id}" + (f" for each row of {wide.each}" if source else "")
-    fleet = work_on(invocation, sites, wide, job, writing=writing)
-    if bookmark and fleet.status == "succeeded":
-        bookmark.drop()
+    action = f"Run {playbook_id}" + (f" for each row of {wide.each}" if source else "")
+    fleet = work_on(invocation, sites, wide, job, action=action)
+    run.finish(fleet)
     if not invocation.json:
         say_fleet(fleet)
         if preview:
@@ -66,9 +50,9 @@ def push_to_group(
     invocation: Invocation, definitions: Sequence[Definition], wide: Wide, *, force: bool
 ) -> None:
     names = ", ".join(str(definition.get("id")) for definition in definitions)
-    writing = f"Push {names}" + ", replacing versions that you have not seen," * force
+    action = f"Push {names}" + ", replacing versions that you have not seen," * force
     fleet = work_on(
-        invocation, members_of(invocation, wide), wide, PushJob(definitions, force), writing=writing
+        invocation, members_of(invocation, wide), wide, PushJob(definitions, force), action=action
     )
     if not invocation.json:
         say_fleet(fleet)
@@ -77,13 +61,10 @@ def push_to_group(
 
 def restore_on_group(invocation: Invocation, session_id: str, wide: Wide, **choices: bool) -> None:
     job = RestoreJob(session_id, **choices)
-    writing = "" if job.dry_run else f"Restore session {session_id}" + ", overwriting later work," * job.force
+    action = f"Restore session {session_id}" + ", overwriting later work," * job.force
     invocation.if_interrupted = "The restore may be unfinished. Run the same command again to finish it."
-    fleet = work_on(invocation, members_of(invocation, wide), wide, job, writing=writing)
-    if all(member.summary == NO_SESSION for member in fleet.members):
-        raise RespiraError(
-            "respira_session_not_found", f"No site of {wide.group} has a session {session_id}."
-        )
+    fleet = work_on(invocation, members_of(invocation, wide), wide, job, action=action)
+    job.require_session(fleet, wide.group)
     if not invocation.json:
         say_fleet(fleet)
         if any(member.state == "conflict" for member in fleet.members):

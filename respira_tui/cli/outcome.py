@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from respira_tui.cli.interrupts import cancellable
+from respira_tui.cli.interrupts import stop_on_interrupt
 from respira_tui.cli.invocation import Invocation, announce
-from respira_tui.cli.render.output import accent, bold, complain, dim, good, note, print_json, say
+from respira_tui.cli.render.output import accent, bold, complain, dim, good, note, print_json, say, warn
 from respira_tui.cli.render.report import say_change, say_effects, say_values, step_line
 from respira_tui.errors import ConnectError, ReplyLostError, RespiraError
 from respira_tui.formats import count, duration
+from respira_tui.jobs.cancelling import CancellableRun
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
@@ -33,15 +34,22 @@ def carry_out(invocation: Invocation, start: Callable[[Site, str], Run]) -> Run:
 
     from respira_tui.site.api import new_id
 
-    run_id = new_id()
+    cancellable = CancellableRun(site, new_id())
     try:
-        with _noting_lost_replies(invocation, run_id):
-            run = cancellable(site, run_id, lambda: start(site, run_id))
+        with _noting_lost_replies(invocation, cancellable.id):
+            with stop_on_interrupt(cancellable.cancel, "Cancelling after this step") as pressed:
+                cancellable.run(lambda run_id: start(site, run_id))
+            if pressed.is_set():
+                # The signal handler's thread may not have got that far.
+                cancellable.cancel()
+            run = cancellable.outcome()
     except RespiraError as error:
         if not (watched or isinstance(error, ConnectError)):
             with suppress(RespiraError):
                 announce(site)
         raise
+    if cancellable.warning:
+        note(warn(cancellable.warning))
     if not watched:
         announce(site, run.user)
     return run

@@ -2,13 +2,14 @@
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from typing import Any
 
 from respira_tui.errors import RespiraError
 from respira_tui.formats import count
 from respira_tui.jobs import resume as resuming
+from respira_tui.jobs.cancelling import ask_to_stop
 from respira_tui.jobs.resume import Bookmark, UnclearResumeError
+from respira_tui.jobs.session_state import restore_state
 from respira_tui.playbook.format.models import Playbook
 from respira_tui.playbook.format.pointers import get_list, get_object
 from respira_tui.playbook.format.typed_secrets import input_schema
@@ -115,7 +116,7 @@ class Batch:
         if session is None:
             message = f"The site has no session {earlier}, so it is unknown which rows have run."
             raise UnclearResumeError(earlier, message, can_resume=False)
-        if resuming.is_restored(session):
+        if restore_state(session) == "restored":
             self.remark = f"Session {session.id} of this file was restored, so every row runs."
         else:
             self._continue(session, insist=bool(resume))
@@ -124,7 +125,7 @@ class Batch:
         """In place of `plan`: use a session id that several sites share, whether or not it has begun here."""
         self.session_id = session_id
         if session := resuming.find_session(self.site, session_id):
-            if resuming.is_restored(session):
+            if restore_state(session) == "restored":
                 raise UnclearResumeError(
                     session_id, f"The session {session_id} was restored.", can_resume=False
                 )
@@ -165,11 +166,8 @@ class Batch:
     def stop(self) -> None:
         """The row in hand is undone, and those before it stay. Blocks until the batch has stopped."""
         self.stop_soon()
-        while not self._resting.is_set():
-            # Asked again and again, since each request clears the session's flag as it starts.
-            with suppress(RespiraError):
-                self.site.cancel(self.session_id)
-            self._resting.wait(0.3)
+        # Repeated, since each request clears the session's flag as it starts.
+        ask_to_stop(self.site, self.session_id, self._resting, repeat=True)
 
     @property
     def status(self) -> str:

@@ -61,6 +61,7 @@ class Survey:
 
     ids: Sequence[str] = ()
     found: dict[str, dict[str, Definition]] = field(default_factory=dict)  # by site, then id
+    writes = False
 
     def __call__(self, site: Site, member: Member) -> None:
         self.read(member.name, site)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Protocol
 
 from respira_tui.errors import RespiraError
 from respira_tui.formats import count, duration
@@ -12,7 +13,9 @@ from respira_tui.jobs import groups
 from respira_tui.jobs import push as pushing
 from respira_tui.jobs import resume as resuming
 from respira_tui.jobs.batch import Batch
-from respira_tui.jobs.fleet import Member, Write
+from respira_tui.jobs.cancelling import ask_to_stop
+from respira_tui.jobs.fleet import Fleet, Member, Write
+from respira_tui.jobs.session_state import restore_state
 from respira_tui.playbook.format.models import Definition, Playbook, Problem, Schema
 from respira_tui.playbook.format.pointers import get_text
 from respira_tui.playbook.format.typed_secrets import input_schema
@@ -22,8 +25,15 @@ from respira_tui.site.uploads import with_files
 
 # A shorter start of an id could name different sessions on different sites.
 SHORTEST_ID = 8
-NO_SESSION = "has no such session"
 _FAILED_ROWS_KEPT = 20
+
+
+class GroupJob(Protocol):
+    @property
+    def writes(self) -> bool:
+        """Only a job that writes asks the user first, and has a canary."""
+
+    def __call__(self, site: Site, member: Member) -> Write | None: ...
 
 
 @dataclass
@@ -57,6 +67,7 @@ class Inputs:
 class PreviewJob:
     playbook_id: str
     inputs: Inputs
+    writes = False
 
     def __call__(self, site: Site, member: Member) -> None:
         playbook = site.playbook(self.playbook_id)
@@ -75,6 +86,7 @@ class RunJob:
     inputs: Inputs
     session_id: str
     resume: bool = False  # leave out the sites on which this session has succeeded
+    writes = True
 
     def __call__(self, site: Site, member: Member) -> Write | None:
         playbook = site.playbook(self.playbook_id)
@@ -83,8 +95,17 @@ class RunJob:
             return None
         unsent = with_files(site, input_schema(playbook), args, preview=True)
         _refuse(site.check_rows(playbook.id, [unsent]), "respira_invalid_input")
-        member.interrupt = partial(site.cancel, self.session_id)
-        return lambda: self._run(site, member, input_schema(playbook), args)
+        # A run that ends before the request arrives is kept, like those of the sites that were quicker.
+        ended = threading.Event()
+        member.interrupt = partial(ask_to_stop, site, self.session_id, ended)
+
+        def write() -> None:
+            try:
+                self._run(site, member, input_schema(playbook), args)
+            finally:
+                ended.set()
+
+        return write
 
     def _has_run(self, site: Site, member: Member) -> bool:
         if (session := resuming.find_session(site, self.session_id)) is None:
@@ -94,9 +115,9 @@ class RunJob:
             raise RespiraError("respira_wrong_session", f"{session.id} is not a run of {self.playbook_id}.")
         last = site.session(session.id, offset=max(session.run_count - 1, 0), limit=1).runs[-1:]
         if last and last[0].status == "succeeded":
-            member.end(
-                "unchanged", "ran earlier" + ", and was restored" * bool(session.restored_by), last[0].result
-            )
+            was_restored = restore_state(session) in ("restored", "partly_restored")
+            summary = "ran earlier, and was restored" if was_restored else "ran earlier"
+            member.end("unchanged", summary, last[0].result)
             return True
         if session.restorable_count:
             hint = f"Restore the session {session.id} on this site first."
@@ -127,6 +148,10 @@ class BatchJob:
     session_id: str  # empty for a preview
     bookmark: resuming.Bookmark | None = None
     insist: bool = False
+
+    @property
+    def writes(self) -> bool:
+        return bool(self.session_id)
 
     def __call__(self, site: Site, member: Member) -> Write | None:
         playbook = site.playbook(self.playbook_id)
@@ -172,6 +197,7 @@ class BatchJob:
 class PushJob:
     definitions: Sequence[Definition]
     force: bool = False
+    writes = True
 
     def __call__(self, site: Site, member: Member) -> Write | None:
         show = f"respira-tui show {{}} --site {member.name}".format
@@ -201,11 +227,22 @@ class RestoreJob:
     force: bool = False
     skip_conflicts: bool = False
     dry_run: bool = False
+    _sites_without_session: set[str] = field(default_factory=set, init=False)
 
     def __post_init__(self) -> None:
         if len(self.session_id) < SHORTEST_ID:
             message = f"For a group, give at least {SHORTEST_ID} characters of the session's id."
             raise RespiraError("respira_session_ambiguous", message)
+
+    @property
+    def writes(self) -> bool:
+        return not self.dry_run
+
+    def require_session(self, fleet: Fleet, group: str) -> None:
+        """After the job: raises if every site answered that it has no such session."""
+        if all(member.name in self._sites_without_session for member in fleet.members):
+            message = f"No site of {group} has a session {self.session_id}."
+            raise RespiraError("respira_session_not_found", message)
 
     def __call__(self, site: Site, member: Member) -> Write | None:
         try:
@@ -213,7 +250,8 @@ class RestoreJob:
         except RespiraError as error:
             if error.code != "respira_session_not_found":
                 raise
-            member.end("unchanged", NO_SESSION)
+            self._sites_without_session.add(member.name)
+            member.end("unchanged", "has no such session")
             return None
         return partial(self._restore, site, member, dry_run=False) if is_ready else None
 
@@ -236,11 +274,6 @@ class RestoreJob:
         elif self.dry_run:
             member.end("succeeded", f"would restore {objects}{later}", result)
         return outcome.status == "ready" and not self.dry_run
-
-
-def batch_bookmark(group: str, playbook_id: str, source: Source) -> resuming.Bookmark:
-    """It stays until the file has run on every site, so that those that are done are not done again."""
-    return resuming.Bookmark(["group", group, playbook_id], source)
 
 
 def _raise_first(outcomes: Sequence[object]) -> None:

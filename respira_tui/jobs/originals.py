@@ -19,8 +19,7 @@ def page_original(site: Site, post_id: int) -> Original:
 
 
 def session_original(site: Site, session_id: str) -> Original:
-    if why := site.info.unavailable.get("changes"):
-        raise RespiraError("respira_not_on_this_site", why)
+    site.require("changes")
     most = site.info.limits["steps"]
     session = site.session(session_id, limit=most)
     tools = {tool.name: tool for tool in site.catalogue.tools}

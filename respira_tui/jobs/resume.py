@@ -14,6 +14,7 @@ from typing import Any
 
 from respira_tui.errors import RespiraError
 from respira_tui.formats import count
+from respira_tui.jobs.session_state import restore_state
 from respira_tui.paths import state_dir
 from respira_tui.private_file import write_private
 from respira_tui.sheets.options import Source
@@ -86,13 +87,9 @@ def find_session(site: Site, session_id: str) -> SessionDetail | None:
         time.sleep(0.25)
 
 
-def is_restored(session: SessionDetail) -> bool:
-    return bool(session.restored_by) and not session.restorable_count
-
-
 def catch_up(site: Site, session: SessionDetail, rows: Rows, *, insist: bool) -> None:
     """Mark the rows that the session has run. Those that failed and were undone get another attempt."""
-    if session.restored_by and not insist:
+    if restore_state(session) == "partly_restored" and not insist:
         message = f"Part of the unfinished batch in session {session.id} has been restored."
         raise UnclearResumeError(session.id, message)
     strays, example = 0, ""

@@ -1,11 +1,13 @@
 """The tools that run something: each of the site's own, and each playbook."""
 
+from collections.abc import Callable
 from functools import partial
 
 from respira_tui.mcp import outcomes, schemas
 from respira_tui.mcp.tool import AgentTool, Call, Outcome
 from respira_tui.playbook.format.models import Playbook, Schema, Tool
 from respira_tui.playbook.format.typed_secrets import input_schema
+from respira_tui.site.models import Run
 from respira_tui.site.uploads import with_inline_files
 
 _REACH_OUT = (
@@ -29,7 +31,6 @@ def content_tool(tool: Tool) -> AgentTool:
         reaches_out=tool.name in _REACH_OUT,
         for_managers=tool.capability == "manage_options",
         site_checks_args=True,
-        is_run=tool.writes,
     )
 
 
@@ -47,23 +48,25 @@ def playbook_tool(playbook: Playbook, name: str, catalogue: dict[str, Tool]) -> 
         overwrites=playbook.writes and any(n not in catalogue or catalogue[n].overwrites for n in used),
         reaches_out=not used.isdisjoint(_REACH_OUT),
         site_checks_args=True,
-        is_run=True,
     )
 
 
 def _call(tool: Tool, call: Call) -> Outcome:
-    session_id = call.agent.session_id if tool.writes else None
     args = with_inline_files(call.site, tool.args, call.args)
-    run = call.site.call(tool.name, args, run_id=call.run_id, session_id=session_id)
-    call.agent.has_written |= session_id is not None
-    return outcomes.of_run(run)
+    start = partial(call.site.call, tool.name, args)
+    return outcomes.of_run(_in_session(call, start) if tool.writes else start())
 
 
 def _run(playbook: Playbook, output: Schema, call: Call) -> Outcome:
-    session_id = call.agent.session_id
     args = with_inline_files(call.site, playbook.definition.get("input_schema"), call.args)
-    run = call.site.run(
-        playbook.id, args, run_id=call.run_id, session_id=session_id, on_progress=call.on_progress
-    )
-    call.agent.has_written |= session_id is not None
-    return outcomes.of_run(run, output)
+    start = partial(call.site.run, playbook.id, args, on_progress=call.on_progress)
+    return outcomes.of_run(_in_session(call, start), output)
+
+
+def _in_session(call: Call, start: Callable[..., Run]) -> Run:
+    """Run in the agent's open session, or else in a new one. Only the latter can be cancelled."""
+    if (session_id := call.agent.session_id) is None:
+        return call.cancellable.run(lambda run_id: start(run_id=run_id))
+    run = start(session_id=session_id)
+    call.agent.has_written = True
+    return run

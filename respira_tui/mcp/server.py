@@ -20,11 +20,12 @@ from mcp.shared.exceptions import MCPError
 
 from respira_tui import __version__
 from respira_tui.errors import ConnectError, RespiraError
+from respira_tui.jobs.cancelling import CancellableRun
 from respira_tui.mcp import Rights, outcomes
 from respira_tui.mcp.tool import Agent, AgentTool, Call, Outcome
 from respira_tui.mcp.toolbox import Toolbox
 from respira_tui.playbook.format.schema import check_value
-from respira_tui.site.api import ProgressHandler, Site
+from respira_tui.site.api import ProgressHandler, Site, new_id
 from respira_tui.site.models import Progress
 
 Context = ServerRequestContext[Any, Any]
@@ -80,7 +81,8 @@ class PlaybookServer(Server[None]):
 
     async def _call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         self._used_at = time.monotonic()
-        call = Call(self._site, params.arguments or {}, self._agents[_client_of(context)], _reporter(context))
+        agent, cancellable = self._agents[_client_of(context)], CancellableRun(self._site, new_id())
+        call = Call(self._site, params.arguments or {}, agent, cancellable, _reporter(context))
         try:
             outcome = await self._perform(await self._find(params.name), call)
         except RespiraError as error:
@@ -104,17 +106,12 @@ class PlaybookServer(Server[None]):
             outcome = await asyncio.to_thread(tool.handle, call)
         except asyncio.CancelledError:
             # The agent will never learn the session's id, so the run stops and undoes itself.
-            if tool.is_run and call.agent.session_id is None:
-                asyncio.get_running_loop().run_in_executor(None, self._cancel, call.run_id)
+            call.cancellable.cancel()
             raise
         if tool.changes_tools:
             with suppress(RespiraError):
                 await self._refresh()
         return outcome
-
-    def _cancel(self, session_id: str) -> None:
-        with suppress(RespiraError):
-            self._site.cancel(session_id)
 
     # Telling clients that the list has changed
 

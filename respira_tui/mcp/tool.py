@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from respira_tui.jobs.cancelling import CancellableRun
 from respira_tui.playbook.format.models import Schema
-from respira_tui.site.api import Args, ProgressHandler, Site, new_id
+from respira_tui.site.api import Args, ProgressHandler, Site
 
 Outcome = dict[str, Any]
 
@@ -23,8 +24,8 @@ class Call:
     site: Site
     args: Args
     agent: Agent
+    cancellable: CancellableRun
     on_progress: ProgressHandler | None = None
-    run_id: str = field(default_factory=new_id)
 
 
 @dataclass(frozen=True)
@@ -40,5 +41,4 @@ class AgentTool:
     reaches_out: bool = False  # beyond the site
     for_managers: bool = False  # listed only for those who have manage_options
     site_checks_args: bool = False  # and words its refusals better than a schema can
-    is_run: bool = False
     changes_tools: bool = False

@@ -1,6 +1,7 @@
 """run, call and tools."""
 
 import json
+import time
 
 import pytest
 
@@ -79,10 +80,12 @@ def gate(wordpress):
         "gate",
         f"""add_action( 'save_post', function ( $id, $post ) {{
             for ( $n = 0; 'Slow' === $post->post_title && $n < 3000 && ! file_exists( '{file}' ); $n++ ) {{
+                touch( '{file.with_name("at-gate")}' );
                 usleep( 10000 );
             }}
         }}, 10, 2 );""",
     )
+    file.with_name("at-gate").unlink(missing_ok=True)
     yield file
     file.touch()
 
@@ -96,6 +99,20 @@ def test_steps_appear_live_and_ctrl_c_undoes_them(cli, wordpress, site, kind, ga
         terminal.wait_for("Cancelling")
         gate.touch()
         assert terminal.exit_code() == 1
+    assert wordpress.dump() == before
+
+
+def test_ctrl_c_during_the_last_step_restores_the_run(cli, wordpress, site, gate):
+    site.create(playbook(draft("Quick"), draft("Slow")))
+    before = wordpress.dump()
+    with cli.on_terminal("run", "job", on=wordpress) as terminal:
+        while not gate.with_name("at-gate").exists():
+            time.sleep(0.02)
+        terminal.type("\x03")
+        terminal.wait_for("Cancelling")
+        gate.touch()
+        assert terminal.exit_code() == 1
+    assert "The run had just ended" in terminal.text
     assert wordpress.dump() == before
 
 

@@ -67,7 +67,7 @@ def check(invocation: Invocation, paths: Sequence[Path], only_plain: bool) -> No
         except RespiraError as error:
             unreadable[file] = [{"pointer": "", **error.as_json()}]
     analyses = dict(zip(definitions, _analyse(site, list(definitions.values())), strict=True))
-    is_thorough = site is not None and "validate" not in site.info.unavailable
+    is_thorough = site is not None and site.can("validate")
     entries = []
     for file in files:
         problems, is_plain = unreadable.get(file, []), None
@@ -102,7 +102,7 @@ def _analyse(site: Site | None, definitions: Sequence[Definition]) -> list[Analy
     from respira_tui.jobs import push as pushing
 
     analyses = list(pushing.check(site, definitions))
-    if why := site.info.unavailable.get("validate"):
+    if why := site.why_not("validate"):
         note(dim(f"Checking the shape only. {why}"))
     return analyses
 

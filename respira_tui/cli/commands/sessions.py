@@ -24,6 +24,7 @@ from respira_tui.cli.render.output import (
 )
 from respira_tui.cli.render.report import say_effects, say_values, step_line
 from respira_tui.formats import count, duration, moment, relative
+from respira_tui.jobs.session_state import restore_state
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -59,7 +60,7 @@ def sessions(
     site = invocation.connect()
     if not session_id:
         found = _newest(site, limit + 1, playbook)
-        if why := site.info.unavailable.get("sessions"):
+        if why := site.why_not("sessions"):
             note(dim(why))
         invocation.show(found[:limit], lambda: _say_list(found[:limit], playbook))
         if len(found) > limit:
@@ -87,10 +88,8 @@ def _newest(site: Site, limit: int, playbook: str | None) -> list[Session]:
 
 
 def _state(session: Session) -> tuple[str, Style]:
-    if not (session.changes_known or session.restorable_count):
-        return "restored", dim
-    if session.restored_by and session.restorable_count < session.change_count:
-        return "partly restored" if session.restorable_count else "restored", dim
+    if (state := restore_state(session)) in ("restored", "partly_restored"):
+        return state.replace("_", " "), dim
     return session.status, _STATUS_LOOKS.get(session.status, warn)
 
 

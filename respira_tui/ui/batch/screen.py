@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from respira_tui.errors import RespiraError
 from respira_tui.jobs.batch import Batch, Report
-from respira_tui.jobs.resume import is_restored
+from respira_tui.jobs.session_state import restore_state
 from respira_tui.playbook.format.models import Playbook
 from respira_tui.playbook.format.typed_secrets import input_schema
 from respira_tui.sheets import export
@@ -207,7 +207,7 @@ class BatchScreen(JobScreen):
             return
         screen: SessionScreen[None] = SessionScreen(self._batch.session_id, self._playbook.label)
         await self.app.push_screen_wait(screen)
-        if screen.session and is_restored(screen.session):
+        if screen.session and restore_state(screen.session) == "restored":
             # No row is done any more.
             await self._load(may_ask=False)
 

@@ -8,23 +8,20 @@ from respira_tui.errors import RespiraError
 from respira_tui.formats import count
 from respira_tui.jobs import groups
 from respira_tui.jobs.drift import Survey
-from respira_tui.jobs.fleet import GOOD, Fleet, Job, Member
+from respira_tui.jobs.fleet import Fleet, Member
 from respira_tui.jobs.group_jobs import (
-    NO_SESSION,
-    BatchJob,
+    GroupJob,
     Inputs,
     PreviewJob,
     PushJob,
     RestoreJob,
-    RunJob,
-    batch_bookmark,
 )
+from respira_tui.jobs.group_runs import GroupRun
 from respira_tui.playbook.format.models import Definition, Playbook
 from respira_tui.playbook.format.pointers import get_object, get_text
 from respira_tui.playbook.format.typed_secrets import input_schema
 from respira_tui.sheets import export
 from respira_tui.sheets.options import Source
-from respira_tui.site import api
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.batch.questions import ask_for_export, ask_for_options, ask_for_rows, ask_to_resume
 from respira_tui.ui.dialogs.prompter import DialogPrompter
@@ -95,16 +92,15 @@ class GroupScreen(JobScreen):
     async def action_run(self) -> None:
         if not (self._playbook and (inputs := await self._ask_for_inputs(self._playbook))):
             return
+        run = GroupRun(
+            self._group, self._playbook.id, inputs, resume=self._named_session or self._unfinished_run
+        )
         answers = {"go": f"Run on {self._sites_count()}"}
-        if earlier := self._named_session or self._unfinished_run:
+        if run.unfinished_session:
             answers = {"rest": "Only where it has not run", "go": "On all again"}
         if answer := await self._agree(f"Run {self._playbook.id}", answers):
-            self._last_session = session_id = earlier if answer == "rest" else api.new_id()
-            job = RunJob(self._playbook.id, inputs, session_id, resume=answer == "rest")
-            fleet = await self._carry_out("Run", job)
-            may_have_run = any(member.state in (*GOOD, "unknown") for member in fleet.members)
-            is_unfinished = (may_have_run or job.resume) and fleet.status != "succeeded"
-            self._named_session, self._unfinished_run = "", session_id if is_unfinished else ""
+            await self._run(run, run.job(restart=answer != "rest"))
+            self._unfinished_run = run.unfinished_session
 
     @task
     async def action_each(self) -> None:
@@ -112,23 +108,22 @@ class GroupScreen(JobScreen):
         if not (self._playbook and source and (inputs := await self._ask_for_inputs(self._playbook))):
             return
         playbook_id, source = self._playbook.id, replace(self._reading, path=source.path)
-        bookmark = batch_bookmark(self._group, playbook_id, source)
-        earlier = self._named_session or bookmark.session_id
+        run = GroupRun(self._group, playbook_id, inputs, source, resume=self._named_session)
         # Rows have changed since they ran, and the table says so.
         in_doubt = any(doubt["data"]["can_resume"] for doubt in self._errors("respira_resume_unclear"))
         answers = {"go": f"Run on {self._sites_count()}"}
-        if earlier:
+        if run.unfinished_session:
             answers = {"rest": "The rest anyway" if in_doubt else "Only the rest", "go": "Everything again"}
         what = f"Run {playbook_id} for each row of {source.path.name}"
         answer = await self._agree(what, answers | {"preview": "Preview"})
         if answer == "preview":
-            await self._carry_out("Preview", BatchJob(playbook_id, inputs, source, ""))
+            await self._carry_out("Preview", run.preview_job())
         elif answer:
-            insist, self._named_session = bool(self._named_session) or in_doubt, ""
-            self._last_session = earlier if answer == "rest" else api.new_id()
-            job = BatchJob(playbook_id, inputs, source, self._last_session, bookmark, insist=insist)
-            if (await self._carry_out("Run", job)).status == "succeeded":
-                bookmark.drop()
+            await self._run(run, run.job(restart=answer != "rest", insist=in_doubt))
+
+    async def _run(self, run: GroupRun, job: GroupJob) -> None:
+        self._named_session, self._last_session = "", run.session_id
+        run.finish(await self._carry_out("Run", job))
 
     @task
     async def action_resume(self) -> None:
@@ -165,11 +160,12 @@ class GroupScreen(JobScreen):
             self._named_session = self._unfinished_run = ""
         self._last_session = session_id
         fleet = await self._carry_out("Check" if job.dry_run else "Restore", job)
-        if all(member.summary == NO_SESSION for member in fleet.members):
+        try:
+            job.require_session(fleet, self._group)
+        except RespiraError:
             self._last_session = ""
             self._list_sites()
-            message = f"No site of {self._group} has a session {session_id}."
-            raise RespiraError("respira_session_not_found", message)
+            raise
 
     @task
     async def action_compare(self) -> None:
@@ -203,9 +199,9 @@ class GroupScreen(JobScreen):
     async def _agree(self, what: str, answers: dict[str, str]) -> str | None:
         return await questions.agree(self, what, self._names(), self._canary, answers)
 
-    async def _carry_out(self, name: str, job: Job) -> Fleet:
+    async def _carry_out(self, name: str, job: GroupJob) -> Fleet:
         prompter = DialogPrompter(self.app)
-        canary = None if name in ("Preview", "Check", "Read") else self._canary
+        canary = self._canary if job.writes else None
         self._fleet = fleet = Fleet(
             groups.members(self._group), canary=canary, prompter=prompter, client="ui"
         )

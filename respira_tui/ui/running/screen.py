@@ -7,6 +7,7 @@ from typing import Any
 
 from respira_tui import formats
 from respira_tui.errors import ReplyLostError, RespiraError
+from respira_tui.jobs.cancelling import RESTORED_AFTER_END, CancellableRun
 from respira_tui.playbook.format.models import Definition, Playbook, Problem, Schema
 from respira_tui.playbook.format.pointers import get_text
 from respira_tui.playbook.format.typed_secrets import input_schema, masked
@@ -16,7 +17,7 @@ from respira_tui.site.uploads import with_files
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.dialogs import choose
 from respira_tui.ui.running.inputs import InputsDialog, Mode, Request
-from respira_tui.ui.sessions.screen import SessionScreen
+from respira_tui.ui.sessions.screen import STOPPING, SessionScreen
 from respira_tui.ui.sessions.steps import Audit, RunRow, run_rows
 from respira_tui.ui.sessions.wording import first_notes, notes_line, short_id, status_words
 from respira_tui.ui.tasks import task
@@ -44,6 +45,7 @@ class RunScreen(SessionScreen[Outcome]):
         self._outcome = Outcome(args)
         self._shown: Run | None = None  # what the steps pane draws: a run so far, or a preview in its shape
         self._live_changes: dict[str, Change] = {}
+        self._cancellable: CancellableRun | None = None
         self._busy = False
         self._lost = False
         self._redraw_due = False
@@ -89,6 +91,20 @@ class RunScreen(SessionScreen[Outcome]):
             case "go":
                 return bool(self._saved and self._mode == "preview" and shown and shown.status == "succeeded")
         return super().check_action(action, parameters)
+
+    def action_cancel(self) -> None:
+        if not (self._cancellable and self._is_running_on_site):
+            super().action_cancel()
+        elif why := self.link.why_not("cancel"):
+            self.notify(why, severity="error")
+        else:
+            self._cancel(self._cancellable)
+
+    @task
+    async def _cancel(self, cancellable: CancellableRun) -> None:
+        self.notify(STOPPING, timeout=3)
+        request = cancellable.cancel()
+        await self.link.call(lambda _: request.result())
 
     def action_inputs(self) -> None:
         self._work(None)
@@ -204,14 +220,21 @@ class RunScreen(SessionScreen[Outcome]):
         playbook_id, run_id = get_text(self._definition, "id"), api.new_id()
         so_far = self._begin(run_id, args)
         self.session_id = run_id
+        self._cancellable = cancellable = CancellableRun(self.link.site, run_id)
         self._draw_progress()
         sent = await self.link.call(lambda site: self._with_files(site, args))
 
         def report(progress: Progress) -> None:
             self.call_later(self._note_progress, so_far, progress)
 
+        def run_on(site: api.Site) -> Run:
+            return cancellable.run(lambda _: site.run(playbook_id, sent, run_id=run_id, on_progress=report))
+
         try:
-            run = await self.link.call(lambda s: s.run(playbook_id, sent, run_id=run_id, on_progress=report))
+            run = await self.link.call(run_on)
+            if cancellable.is_cancelled:
+                # The key may have been pressed while the reply was on its way to this thread.
+                run = await self.link.call(lambda _: cancellable.outcome())
         except RespiraError as error:
             if not (isinstance(error, ReplyLostError) or so_far.steps or error.code == "respira_bad_reply"):
                 raise
@@ -222,6 +245,10 @@ class RunScreen(SessionScreen[Outcome]):
             self._outcome.run, self.session_id = run, run.session_id
             run = run.model_copy(update={"inputs": so_far.inputs})
         self._end(run)
+        if run.error and run.error.code == RESTORED_AFTER_END:
+            self.notify(run.error.message)
+        if cancellable.warning:
+            self.notify(cancellable.warning, severity="warning")
         if run.notes:
             self.notify(first_notes(run.notes), severity="warning")
         self.view.show_changes(list(self._live_changes.values()), run.effects)

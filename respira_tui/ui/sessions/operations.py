@@ -3,6 +3,7 @@
 from typing import Any, TypeVar
 
 from respira_tui import formats
+from respira_tui.jobs.session_state import can_restore
 from respira_tui.site.models import Change, Session
 from respira_tui.ui.dialogs import confirm
 from respira_tui.ui.screen import BaseScreen
@@ -28,9 +29,9 @@ class SessionOperations(BaseScreen[Result]):
             return action not in ("restore", "undo_restore", "make", "pin", "copy_id")
         match action:
             case "restore":
-                return session.kind != "restore" and _has_something_to_take_back(session)
+                return session.kind != "restore" and can_restore(session)
             case "undo_restore" if session.kind == "restore":
-                return self.link.can_manage and _has_something_to_take_back(session)
+                return self.link.can_manage and can_restore(session)
             case "undo_restore":
                 return self.link.can_manage and bool(session.restored_by)
             case "make":
@@ -67,13 +68,9 @@ class SessionOperations(BaseScreen[Result]):
             self.app.copy(session.id, "the session's id")
 
 
-def _has_something_to_take_back(session: Session) -> bool:
-    return session.status != "running" and session.restorable_count > 0
-
-
 async def restore(screen: BaseScreen[Any], session: Session, *, only: Change | None = None) -> bool:
     """Show what a restore would do, and do it if the user agrees. True if anything may have changed."""
-    if not session.changes_known:
+    if screen.link.why_not("restore_options"):
         return await _restore_unseen(screen, session)
     outcome = await screen.app.push_screen_wait(RestoreDialog(session, only))
     screen.link.check_now()

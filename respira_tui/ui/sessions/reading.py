@@ -23,7 +23,7 @@ def reread(
         if not (runs := site.session(session.id, offset=offset, limit=RUNS_PER_PAGE * 5).runs):
             break
         session.runs = [*session.runs, *runs]
-    if not session.changes_known:
+    if not site.can("changes"):
         return session, Changes(changes=[], total=0)
     page = site.changes(session.id, limit=CHANGES_PER_PAGE)
     while (offset := len(page.changes)) < changes:

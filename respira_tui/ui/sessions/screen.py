@@ -30,6 +30,8 @@ from respira_tui.ui.widgets.rows import Rows
 
 Result = TypeVar("Result")
 
+STOPPING = "Stopping before the next step…"
+
 
 class SessionScreen(SessionOperations[Result]):
     BINDINGS = bindings("session")
@@ -155,7 +157,7 @@ class SessionScreen(SessionOperations[Result]):
         self.view.steps.empty = "A restore has no steps." if session.kind == "restore" else "No steps."
         self.view.steps.show(self.session_rows(session))
         self.view.show_changes(self._changes, session.effects, total=self._change_total)
-        if session.status in ("failed", "cancelled") and session.changes_known:
+        if session.status in ("failed", "cancelled") and not self.link.why_not("changes"):
             self.view.changes.empty = "None left: the run undid itself."
 
     def session_rows(self, session: SessionDetail) -> list[RunRow]:
@@ -207,8 +209,9 @@ class SessionScreen(SessionOperations[Result]):
 
     @task
     async def action_cancel(self) -> None:
+        """Another process runs this session, which may hold earlier runs. So it is never restored here."""
         if session_id := self.session_id:
-            self.notify("Stopping before the next step…", timeout=3)
+            self.notify(STOPPING, timeout=3)
             await self.link.call(lambda site: site.cancel(session_id))
 
     def action_copy(self) -> None:

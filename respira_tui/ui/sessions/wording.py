@@ -9,6 +9,7 @@ from typing import Any
 from textual.content import Content
 
 from respira_tui import formats
+from respira_tui.jobs.session_state import restore_state
 from respira_tui.site.models import Change, Effect, Failure, FieldChange, Session
 from respira_tui.ui.text import MUTED, block, dotted, line, value_text
 from respira_tui.ui.widgets.bars import CONNECTION_NAMES
@@ -59,16 +60,17 @@ def expiry(session: Session) -> str:
 
 
 def changes_summary(session: Session, *, short: bool = False) -> Content:
+    state, total = restore_state(session), session.change_count
     if not session.changes_known:
-        return line("? changes", MUTED) if session.restorable_count else line("↺ restored", "$accent")
-    total, left = session.change_count, session.restorable_count
+        return line("↺ restored", "$accent") if state == "restored" else line("? changes", MUTED)
     if not total:
         return line("undone" if session.status in ("failed", "cancelled") else "no changes", MUTED)
-    if left == total:
+    if state == "intact":
         return line(formats.count(total, "change"))
-    if left:
-        return line(f"↺ {total - left:,} of {total:,}" + ("" if short else " restored"), "$accent")
-    return line(f"↺ {total:,} {'restored' if session.restored_by else 'undone'}", "$accent")
+    if state in ("restored", "undone"):
+        return line(f"↺ {total:,} {state}", "$accent")
+    taken_back = total - session.restorable_count
+    return line(f"↺ {taken_back:,} of {total:,}" + ("" if short else " restored"), "$accent")
 
 
 def change_row(change: Change) -> Content:
