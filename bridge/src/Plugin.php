@@ -7,6 +7,7 @@ use RespiraTui\Api\Abilities\PlaybookAbilities;
 use RespiraTui\Api\Command;
 use RespiraTui\Api\Respira\RespiraApi;
 use RespiraTui\Api\RestTransport;
+use RespiraTui\Integrations\BuiltIn;
 use Throwable;
 use WP_CLI;
 use WP_Post;
@@ -24,6 +25,7 @@ final class Plugin {
 	public static function start( callable $read, bool $installed ): void {
 		$package = array( 'read' => $read, 'installed' => $installed, 'post_css_key' => self::POST_CSS );
 		add_filter( 'respira_tui_package', static fn(): array => $package, PHP_INT_MAX );
+		add_filter( 'respira_tui_integrations', static fn( $others ): array => array_merge( BuiltIn::all(), (array) $others ), PHP_INT_MIN );
 
 		// Closures, because naming a class as a callback can load it. Last, so that the vendor's plugin keeps the names that it uses.
 		self::hook( 'wp_abilities_api_categories_init', static fn() => PlaybookAbilities::register_category(), PHP_INT_MAX );

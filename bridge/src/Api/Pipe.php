@@ -3,9 +3,9 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Api;
 
-use RespiraTui\Model\Caches;
 use RespiraTui\Restore\OtherRequests;
 use RespiraTui\Runs\ShutdownWrites;
+use RespiraTui\Storage\ObjectCache;
 use RespiraTui\Support\Json;
 
 /** Answers requests from standard input, one after another, in a process that lives on between them. */
@@ -77,7 +77,7 @@ final class Pipe {
 		$this->marker    = $marker;
 		$this->signalled = microtime( true );
 
-		$reusable = Caches::forget_runtime();
+		$reusable = ObjectCache::forget_runtime();
 		if ( ( ! $reusable && microtime( true ) - $this->booted > self::FRESH_SECONDS ) || Environment::fingerprint() !== $this->code_at_boot ) {
 			$this->send( 'stale' );
 			$this->marker = null;

@@ -3,7 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\CoreTools;
 
-use RespiraTui\Model\Caches;
+use RespiraTui\Model\MetaKinds;
 use RespiraTui\Runs\Guard\Baseline;
 use RespiraTui\Runs\Guard\Reads;
 use RespiraTui\Runs\Guard\WriteGuard;
@@ -151,7 +151,7 @@ final class Meta {
 			}
 		}
 		if ( 'post' === $this->kind && preg_grep( '/^_elementor_/', array_keys( $this->values ) ) ) {
-			Caches::forget_rendering( $id );
+			MetaKinds::drop_caches( $id );
 		}
 	}
 

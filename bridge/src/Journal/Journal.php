@@ -6,14 +6,14 @@ namespace RespiraTui\Journal;
 use Closure;
 use RespiraTui\Journal\Sql\Statement;
 use RespiraTui\Journal\Sql\Unfollowable;
+use RespiraTui\Journal\Writes\IndirectWrites;
 use RespiraTui\Journal\Writes\NewPost;
 use RespiraTui\Journal\Writes\Write;
 use RespiraTui\Model\RowKinds;
 use RespiraTui\Model\Table;
-use RespiraTui\Runs\Guard\StaleWrite;
-use RespiraTui\Runs\Guard\WriteGuard;
 use RespiraTui\Schema\Secrets;
 use RespiraTui\Storage\Db;
+use RespiraTui\Storage\SiteLock;
 use RespiraTui\Storage\Tables;
 use RespiraTui\Support\Refusal;
 use Throwable;
@@ -29,13 +29,12 @@ final class Journal {
 	public Secrets $secrets;
 	/** Whether options written from now on are the step's own purpose. */
 	public bool $means_options = false;
-	/** It may change or refuse each write, before that is recorded. */
-	public ?WriteGuard $guard = null;
+	public ?StatementGuard $guard = null;
 
 	private Closure $open_log;
 	private ?Closure $listener = null;
 	private ?Log $log = null;
-	private SideEffectRecorder $outside;
+	private SideEffectRecorder $effects;
 	/** @var Write[] */
 	private array $pending = array();
 	private string $pending_sql = '';
@@ -51,7 +50,7 @@ final class Journal {
 	public function __construct( Closure $open_log, Secrets $secrets ) {
 		$this->open_log = $open_log;
 		$this->secrets  = $secrets;
-		$this->outside  = new SideEffectRecorder( $this );
+		$this->effects  = new SideEffectRecorder( $this );
 	}
 
 	public static function active(): ?self {
@@ -66,7 +65,7 @@ final class Journal {
 		add_filter( 'query', array( $this, 'watch' ), PHP_INT_MAX );
 		// LudicrousDB forgets a statement's outcome before the next one is filtered, and tells of it here.
 		add_action( 'queried', array( $this, 'note_outcome' ) );
-		$this->outside->start();
+		$this->effects->start();
 	}
 
 	public function stop(): void {
@@ -74,7 +73,7 @@ final class Journal {
 		$this->listener = null;
 		remove_filter( 'query', array( $this, 'watch' ), PHP_INT_MAX );
 		remove_action( 'queried', array( $this, 'note_outcome' ) );
-		$this->outside->stop();
+		$this->effects->stop();
 	}
 
 	/** Whether a statement is half recorded. */
@@ -91,15 +90,15 @@ final class Journal {
 		return $this->log ??= ( $this->open_log )();
 	}
 
-	/** Closes the books on a step. Throws if a write had to be cancelled, even where a hook swallowed that. */
+	/** Records the rest of a step. Throws if a write had to be cancelled, even where a hook swallowed that. */
 	public function finish_step( bool $succeeded ): void {
 		if ( $this->transaction && $this->transaction->is_open ) {
-			// Left open by a hook, it would hold the log and the site's rows hostage.
+			// Left open by a hook, it would keep the log and the site's rows locked.
 			$GLOBALS['wpdb']->query( $succeeded ? 'COMMIT' : 'ROLLBACK' );
 		}
 		$this->catch_up_with_transaction();
 		$this->settle();
-		$this->outside->finish_step();
+		$this->effects->finish_step();
 		if ( $this->broken && $succeeded ) {
 			throw $this->broken;
 		}
@@ -121,7 +120,7 @@ final class Journal {
 		} catch ( Throwable $error ) {
 			// A write that the journal could not save must not happen.
 			$cause        = Refusal::from( $error );
-			$this->broken = StaleWrite::CODE === $cause->name
+			$this->broken = StatementGuard::REFUSED === $cause->name
 				? $cause
 				: new Refusal( 'respira_journal_failed', 'The snapshot could not be saved. ' . $cause->getMessage(), 500 );
 			throw $this->broken;
@@ -172,7 +171,7 @@ final class Journal {
 			$this->guard->check_last_write();
 		}
 		if ( 'SELECT' === $verb ) {
-			$this->outside->on_select( $sql );
+			$this->effects->on_select( $sql );
 		} elseif ( Statement::is_transaction_control( $verb ) ) {
 			return $this->before_transaction_control( $verb, $sql );
 		} elseif ( Statement::writes( $verb, $sql ) ) {
@@ -207,6 +206,16 @@ final class Journal {
 		}
 	}
 
+	/** Counts are never journaled and never compared: a restore counts again. */
+	private static function only_counts( Statement $statement ): bool {
+		global $wpdb;
+		if ( $statement->joined || 1 !== count( $statement->assignments ) || get_current_blog_id() !== SiteLock::blog() ) {
+			return false;
+		}
+		$counts = array( $wpdb->term_taxonomy => 'count', $wpdb->posts => 'comment_count' );
+		return ( $counts[ current( $statement->targets ) ] ?? null ) === $statement->assignments[0]['column'];
+	}
+
 	/** Gives the statement to send. */
 	private function before_write( string $verb, string $sql ): string {
 		$writes  = array();
@@ -214,7 +223,7 @@ final class Journal {
 		$in_hook = $this->is_in_hook();
 		try {
 			$statement = new Statement( $sql );
-			if ( RowKinds::only_counts( $statement ) || ( $this->new_post && $this->new_post->absorbs( $statement ) ) ) {
+			if ( self::only_counts( $statement ) || ( $this->new_post && $this->new_post->absorbs( $statement ) ) ) {
 				return $sql;
 			}
 			$this->settle();
@@ -232,6 +241,7 @@ final class Journal {
 			}
 		} catch ( Unfollowable $reason ) {
 			Table::forget();
+			IndirectWrites::forget();
 			$name = $name ?: Statement::table_mentioned( $sql );
 			$this->save_ahead( 'effect', SideEffectRecorder::unfollowed( $verb, $name, $reason->getMessage() ) );
 		}
@@ -263,9 +273,11 @@ final class Journal {
 
 	/** A new post is settled later, together with the parts that WordPress is about to give it. */
 	private function settle_unless_new_post(): void {
-		$this->new_post = 1 === count( $this->pending ) ? NewPost::after( $this->pending[0] ) : null;
+		$this->new_post = 1 === count( $this->pending ) ? NewPost::after( $this->pending[0], $this->effects->announced ) : null;
 		if ( $this->new_post ) {
 			$this->pending = array();
+
+			$this->effects->announced = array();
 		} else {
 			$this->settle();
 		}

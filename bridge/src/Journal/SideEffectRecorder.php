@@ -10,6 +10,9 @@ use RespiraTui\Journal\Writes\NewPost;
 
 /** Watches what a step does outside the database: files, transients, mail and HTTP. */
 final class SideEffectRecorder {
+	/** @var string[] The parts that the log names for the next new post. */
+	public array $announced = array();
+
 	private Journal $journal;
 	private NewFiles $new_files;
 	private DeletedFiles $deleted_files;
@@ -43,7 +46,7 @@ final class SideEffectRecorder {
 	}
 
 	public function finish_step(): void {
-		NewPost::forget_announcement();
+		$this->announced = array();
 		$this->deleted_files->finish_step();
 		$this->new_files->finish_step();
 		if ( $this->transients ) {
@@ -83,7 +86,8 @@ final class SideEffectRecorder {
 	 */
 	public function on_post( $columns, array $given ) {
 		if ( empty( $given['ID'] ) ) {
-			NewPost::announce( (string) ( $columns['post_type'] ?? '' ), (array) ( $given['post_category'] ?? array() ), $this->journal->log() );
+			$type            = (string) ( $columns['post_type'] ?? '' );
+			$this->announced = NewPost::announce( $type, (array) ( $given['post_category'] ?? array() ), $this->journal->log() );
 		}
 		return $columns;
 	}

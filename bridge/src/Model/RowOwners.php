@@ -5,55 +5,30 @@ namespace RespiraTui\Model;
 
 use RespiraTui\Storage\Db;
 use RespiraTui\Storage\SiteLock;
-use RespiraTui\Storage\TableNames;
+use RespiraTui\Support\RequestState;
 
-/** Says which object, in people's terms, a row belongs to: post:12, term:5, option:blogname. */
+/** Says which object, in people's terms, a row belongs to. */
 final class RowOwners {
-	private const OWNERS = array(
-		'posts'              => array( 'post', 'ID' ),
-		'postmeta'           => array( 'post', 'post_id' ),
-		'terms'              => array( 'term', 'term_id' ),
-		'term_taxonomy'      => array( 'term', 'term_id' ),
-		'termmeta'           => array( 'term', 'term_id' ),
-		'comments'           => array( 'comment', 'comment_ID' ),
-		'commentmeta'        => array( 'comment', 'comment_id' ),
-		'users'              => array( 'user', 'ID' ),
-		'usermeta'           => array( 'user', 'user_id' ),
-		'options'            => array( 'option', 'option_name' ),
-	);
-
 	/** @var array<int, int> For each post met lately, itself, or for a revision its post. */
-	private static array $posts = array();
+	private array $posts = array();
 	/** @var array<int, array> */
-	private static array $terms = array();
+	private array $terms = array();
 
+	/** Others may have changed the site since it last looked. */
 	public static function forget(): void {
-		self::$posts = array();
-		self::$terms = array();
+		RequestState::drop( self::class );
 	}
 
 	public static function owning( Table $table, array $row ): string {
+		$known = RequestState::of( self::class );
 		if ( 'posts' === $table->role ) {
-			self::$posts[ (int) $row['ID'] ] = (int) $row[ 'revision' === $row['post_type'] ? 'post_parent' : 'ID' ];
+			$known->posts[ (int) $row['ID'] ] = (int) $row[ 'revision' === $row['post_type'] ? 'post_parent' : 'ID' ];
 		}
-		$is_relationship = 'term_relationships' === $table->role;
-		$owner           = $is_relationship ? array( Relationships::kind_of_object( $row ) ?? 'post', 'object_id' ) : ( self::OWNERS[ $table->role ] ?? null );
-		if ( $owner && 'other' !== $owner[0] ) {
-			list( $kind, $column ) = $owner;
-			return 'post' === $kind ? 'post:' . self::post_behind( (int) $row[ $column ] ) : self::named( $kind, (string) $row[ $column ] );
+		$owner = $table->role ? self::of_core_row( $table, $row ) : self::of_plugin_row( $table, $row );
+		if ( ! $owner ) {
+			return (string) ObjectId::of( 'row', $table->short_name, implode( ',', $table->key_of( $row ) ) );
 		}
-		// A plugin's row about a post is skipped or restored together with that post.
-		$post_id = (string) ( $row['post_id'] ?? '' );
-		if ( $post_id && ctype_digit( $post_id ) && get_current_blog_id() === SiteLock::blog() ) {
-			return 'post:' . self::post_behind( (int) $post_id );
-		}
-		return self::named( 'row', TableNames::without_prefix( $table->name ), implode( ',', $table->key_of( $row ) ) );
-	}
-
-	/** In ASCII, and short enough for the log's key. */
-	public static function named( string $kind, string ...$names ): string {
-		$id = implode( ':', array_map( 'rawurlencode', $names ) );
-		return "$kind:" . ( strlen( $id ) > 140 ? substr( $id, 0, 100 ) . md5( $id ) : $id );
+		return (string) ( 'post' === $owner->kind ? ObjectId::of( 'post', $known->post_behind( $owner->number() ) ) : $owner );
 	}
 
 	/** A relationship names its term only by a number that means nothing once the term is gone. */
@@ -63,13 +38,34 @@ final class RowOwners {
 			return array();
 		}
 		$id = (int) $row['term_taxonomy_id'];
-		return self::$terms[ $id ] ??= Db::rows(
+		return RequestState::of( self::class )->terms[ $id ] ??= Db::rows(
 			"SELECT t.term_id, t.name, x.taxonomy FROM $wpdb->term_taxonomy x JOIN $wpdb->terms t ON t.term_id = x.term_id WHERE x.term_taxonomy_id = $id"
 		)[0] ?? array();
 	}
 
-	private static function post_behind( int $id ): int {
+	private static function of_core_row( Table $table, array $row ): ?ObjectId {
+		$owner = CoreTables::owner( $table->role );
+		$kind  = 'term_relationships' === $table->role ? Relationships::kind_of_object( $row ) ?? 'post' : $owner['kind'] ?? 'other';
+		return 'other' === $kind ? null : ObjectId::of( $kind, $row[ $owner['column'] ] );
+	}
+
+	/** Without an integration, a row with a `post_id` is that post's. */
+	private static function of_plugin_row( Table $table, array $row ): ?ObjectId {
+		if ( get_current_blog_id() !== SiteLock::blog() ) {
+			return null;
+		}
+		foreach ( Integrations::all() as $integration ) {
+			$owner = $integration->owner_of( $table->short_name, $row );
+			if ( $owner ) {
+				return $owner;
+			}
+		}
+		$post_id = (string) ( $row['post_id'] ?? '' );
+		return $post_id && ctype_digit( $post_id ) ? ObjectId::of( 'post', $post_id ) : null;
+	}
+
+	private function post_behind( int $id ): int {
 		global $wpdb;
-		return self::$posts[ $id ] ??= (int) ( Db::value( "SELECT post_parent FROM $wpdb->posts WHERE ID = $id AND post_type = 'revision'" ) ?? $id );
+		return $this->posts[ $id ] ??= (int) ( Db::value( "SELECT post_parent FROM $wpdb->posts WHERE ID = $id AND post_type = 'revision'" ) ?? $id );
 	}
 }

@@ -4,9 +4,9 @@ declare( strict_types=1 );
 namespace RespiraTui\Model;
 
 use Closure;
-use RespiraTui\Journal\Writes\IndirectWrites;
 use RespiraTui\Storage\Db;
 use RespiraTui\Storage\SiteLock;
+use RespiraTui\Storage\TableNames;
 use RespiraTui\Support\Refusal;
 
 /** A table's columns and keys, and its rows by key. */
@@ -18,7 +18,9 @@ final class Table {
 	);
 
 	public string $name;
-	/** The name without its prefix for WordPress's own tables, else empty. */
+	/** Without the site's prefix. */
+	public string $short_name;
+	/** The same for WordPress's own tables, else empty. */
 	public string $role = '';
 	/** @var string[] What identifies a row; empty where nothing does. */
 	public array $key = array();
@@ -34,9 +36,8 @@ final class Table {
 	public array $visible = array();
 	/** Whether `SELECT *` gives every value exactly. */
 	public bool $is_plain = true;
-	public IndirectWrites $indirect_writes;
 
-	/** @var array<string, self> */
+	/** @var array<string, self> For the whole process, since describing a table takes two queries. */
 	private static array $known = array();
 	/** @var array<string, string> */
 	private array $spellings = array();
@@ -57,16 +58,8 @@ final class Table {
 		return self::known( $GLOBALS['wpdb']->tables( 'all', true, SiteLock::blog() )[ $role ] );
 	}
 
-	/** @return array<string, string> By role. Plugins add their own tables to wpdb's list. */
-	public static function core_names(): array {
-		global $wpdb;
-		$blog = array( 'posts', 'postmeta', 'comments', 'commentmeta', 'terms', 'termmeta', 'term_taxonomy', 'term_relationships', 'options', 'links' );
-		return array_intersect_key( $wpdb->tables( 'all', true, SiteLock::blog() ), array_flip( $blog ) + $wpdb->tables( 'global' ) );
-	}
-
 	public static function forget(): void {
 		self::$known = array();
-		IndirectWrites::forget();
 	}
 
 	private static function known( string $name ): self {
@@ -74,16 +67,16 @@ final class Table {
 	}
 
 	private function __construct( string $name ) {
-		$this->name = $name;
-		$this->role = (string) array_search( $name, self::core_names(), true );
+		$this->name       = $name;
+		$this->short_name = TableNames::without_prefix( $name );
+		$this->role       = (string) array_search( $name, CoreTables::names(), true );
 		foreach ( Db::rows( 'SHOW COLUMNS FROM ' . Db::name( $name ) ) as $column ) {
 			$this->add_column( $column );
 		}
 		foreach ( $this->unique_indexes() as $index => $parts ) {
 			$this->uniques[ $index ] = new UniqueKey( $this, $parts );
 		}
-		$this->key             = $this->choose_key();
-		$this->indirect_writes = new IndirectWrites( $this );
+		$this->key = $this->choose_key();
 	}
 
 	private function add_column( array $column ): void {

@@ -4,10 +4,13 @@ declare( strict_types=1 );
 namespace RespiraTui\Restore;
 
 use RespiraTui\Journal\Entry;
-use RespiraTui\Model\Caches;
+use RespiraTui\Model\Integrations;
+use RespiraTui\Model\MetaKinds;
+use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\Table;
 use RespiraTui\Storage\Db;
 use RespiraTui\Support\Refusal;
+use RespiraTui\Support\RequestState;
 use Throwable;
 use WP_Post;
 
@@ -19,7 +22,7 @@ final class CacheInvalidator {
 	private const SHORT_COLUMNS = 'ID, post_type, post_status, post_name, post_title, post_parent, post_author, post_date, post_date_gmt, post_mime_type, guid';
 
 	/** @var array<string, true> */
-	private static array $failures = array();
+	private array $failures = array();
 
 	/**
 	 * Calls what runs plugins' hooks. An error in one is remembered, and does not stop the undo.
@@ -30,15 +33,15 @@ final class CacheInvalidator {
 		try {
 			$care( ...$arguments );
 		} catch ( Throwable $error ) {
-			self::$failures[ Refusal::from( $error )->getMessage() ] = true;
+			RequestState::of( self::class )->failures[ Refusal::from( $error )->getMessage() ] = true;
 		}
 	}
 
 	/** @return array[] Those errors as effects, once. */
 	public static function take_failures(): array {
-		$causes         = array_keys( self::$failures );
-		self::$failures = array();
-		$effect         = static fn( string $cause ): array => array( 'kind' => 'job', 'description' => "A plugin's cache or count may be stale: $cause" );
+		$causes = array_keys( RequestState::of( self::class )->failures );
+		RequestState::drop( self::class );
+		$effect = static fn( string $cause ): array => array( 'kind' => 'job', 'description' => "A plugin's cache or count may be stale: $cause" );
 		return array_map( $effect, $causes );
 	}
 
@@ -94,24 +97,27 @@ final class CacheInvalidator {
 	}
 
 	/**
-	 * What WordPress and page builders derive from the rows, and would not know to derive again.
+	 * What WordPress and plugins derive from the rows, and would not know to derive again.
 	 *
 	 * @param Entry[] $entries
 	 */
 	public static function refresh_derived( array $entries ): void {
 		global $wpdb;
 		foreach ( $entries as $entry ) {
-			if ( $wpdb->postmeta === $entry->table && 0 === strpos( (string) $entry->about['meta_key'], '_elementor_' ) ) {
-				Caches::forget_rendering( (int) $entry->about['post_id'] );
+			if ( $wpdb->postmeta === $entry->table && MetaKinds::feeds_cache( (string) $entry->about['meta_key'] ) ) {
+				MetaKinds::drop_caches( (int) $entry->about['post_id'] );
 			} elseif ( $wpdb->posts === $entry->table && isset( $entry->before['post_content'], $entry->after['post_content'] ) ) {
-				Caches::forget_rendering( (int) $entry->key['ID'] );
+				MetaKinds::drop_caches( (int) $entry->key['ID'] );
 			} elseif ( 'option:' . self::HAS_POSTS === $entry->object && null !== get_option( self::HAS_POSTS, null ) ) {
 				block_core_calendar_update_has_published_posts();
 			} elseif ( 'option:user_count' === $entry->object ) {
 				wp_update_user_counts();
 			}
 		}
-		YoastIndex::rebuild( array_unique( array_column( $entries, 'object' ) ) );
+		$objects = array_map( array( ObjectId::class, 'parse' ), array_values( array_unique( array_column( $entries, 'object' ) ) ) );
+		foreach ( Integrations::active() as $integration ) {
+			self::guarded( array( $integration, 'rebuild' ), $objects );
+		}
 	}
 
 	private static function clean_post_counts( Entry $entry ): void {

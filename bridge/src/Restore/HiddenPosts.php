@@ -6,6 +6,7 @@ namespace RespiraTui\Restore;
 use RespiraTui\Journal\Log;
 use RespiraTui\Model\PageCaches;
 use RespiraTui\Storage\Db;
+use RespiraTui\Support\RequestState;
 
 /**
  * Takes the posts that a restore is about to delete out of people's reach, by giving them a type that nothing shows or edits.
@@ -15,7 +16,7 @@ final class HiddenPosts {
 	private const TYPE = 'respira_removing';
 
 	/** @var array<int, string> The real type of each. */
-	private static array $types = array();
+	private array $types = array();
 
 	/** @param array<int, string> $types By id. The log tells a recovery what to bring back, so without room there nothing is hidden. */
 	public static function hide( array $types, Log $log ): void {
@@ -24,7 +25,7 @@ final class HiddenPosts {
 			$log->discard_unsaved();
 			return;
 		}
-		self::$types = $types;
+		RequestState::of( self::class )->types = $types;
 		foreach ( self::ids_by_type( $types ) as $type => $ids ) {
 			self::retype( $ids, (string) $type, self::TYPE );
 		}
@@ -32,7 +33,7 @@ final class HiddenPosts {
 
 	/** @return array<int, string> Those that this process has hidden. */
 	public static function types(): array {
-		return self::$types;
+		return RequestState::of( self::class )->types;
 	}
 
 	/** Brings back those that were not deleted after all. */
@@ -40,7 +41,7 @@ final class HiddenPosts {
 		$records = array_column( $log->records( array( 'hidden' ) ), 'data' );
 		if ( $records ) {
 			self::reveal( array_replace( ...$records ) );
-			self::$types = array();
+			RequestState::of( self::class )->types = array();
 			$log->delete_records( array( 'hidden' ) );
 		}
 	}
@@ -66,8 +67,8 @@ final class HiddenPosts {
 
 	/** Any table's row, as it would be if nothing were hidden. */
 	public static function unmasked( array $row ): array {
-		if ( self::TYPE === ( $row['post_type'] ?? null ) && isset( $row['ID'], self::$types[ $row['ID'] ] ) ) {
-			$row['post_type'] = self::$types[ $row['ID'] ];
+		if ( self::TYPE === ( $row['post_type'] ?? null ) && isset( $row['ID'], RequestState::of( self::class )->types[ $row['ID'] ] ) ) {
+			$row['post_type'] = RequestState::of( self::class )->types[ $row['ID'] ];
 		}
 		return $row;
 	}

@@ -3,7 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Restore;
 
-use RespiraTui\Sessions\Access;
+use RespiraTui\Model\ObjectId;
 use RespiraTui\Sessions\Labels;
 
 /** The look at every page that comes before the first is written, and what is done about the conflicts found then or later. */
@@ -100,7 +100,7 @@ final class RestorePlan {
 	/** @return int[] The posts that would be written or deleted. */
 	public function post_ids(): array {
 		$objects = array_merge( array_keys( $this->shown ), array_column( $this->conflicts, 'object' ) );
-		return array_values( array_unique( array_map( 'intval', preg_filter( '/^post:/', '', $objects ) ) ) );
+		return ObjectId::numbers( 'post', $objects );
 	}
 
 	/** Skipping an object can put others in conflict, such as a new term that it still uses, so it looks until none is new. */
@@ -145,7 +145,7 @@ final class RestorePlan {
 			}
 		}
 		if ( $this->checks_rights ) {
-			Access::require_rights_for( $page->edits );
+			RestoreRights::require_for( $page->edits );
 		}
 	}
 

@@ -85,7 +85,7 @@ final class RowUndo {
 		$original = $this->recorded_columns();
 		$restored = array_replace( $this->current, $original );
 		foreach ( $original as $column => $value ) {
-			if ( $value !== $this->current[ $column ] && ! RowKinds::drifts( $this->table, $column, $this->current ) ) {
+			if ( $value !== $this->current[ $column ] && ! RowKinds::is_volatile_column( $this->table, $column, $this->current ) ) {
 				$this->conflicts[''] = 'has been added again';
 				return $restored;
 			}
@@ -111,7 +111,7 @@ final class RowUndo {
 				$value = $before;
 				continue;
 			}
-			if ( RowKinds::drifts( $this->table, $column, $this->current ) || $this->trail->only_floated( $column ) ) {
+			if ( RowKinds::is_volatile_column( $this->table, $column, $this->current ) || $this->trail->only_redated( $column ) ) {
 				return $this->current[ $column ];
 			}
 			$may_merge = 'options' === $this->table->role && ! $this->trail->created();
@@ -139,7 +139,7 @@ final class RowUndo {
 		} elseif ( $this->trail->is_side_write && ! RowKinds::is_bookkeeping( $this->table, $row ) ) {
 			$what = isset( $row['option_name'] ) ? "option {$row['option_name']}" : "meta {$row['meta_key']} of post {$row['post_id']}";
 			$this->leave( "The $what, which a plugin wrote during the run, has changed since and stays as it is." );
-		} elseif ( $this->trail->is_side_write || RowKinds::is_passing( $this->table, $row ) || RowKinds::is_rebuilt( $this->table ) ) {
+		} elseif ( $this->trail->is_side_write || RowKinds::is_volatile_meta( $this->table, $row ) || RowKinds::is_rebuilt( $this->table ) ) {
 			$this->leave( null );
 		}
 	}

@@ -5,6 +5,7 @@ namespace RespiraTui\Restore;
 
 use RespiraTui\Journal\Entry;
 use RespiraTui\Journal\Log;
+use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\RowKinds;
 use RespiraTui\Model\RowOwners;
 use RespiraTui\Restore\Usage\UsageIndex;
@@ -116,7 +117,7 @@ final class Selection {
 
 	/** An option that lists other objects, or is derived from them. */
 	private static function is_common( string $object ): bool {
-		list( $kind, $name ) = explode( ':', $object, 2 );
-		return 'option' === $kind && ( in_array( $name, RowKinds::SHARED_OPTIONS, true ) || RowKinds::is_derived_option( $name ) );
+		$id = ObjectId::parse( $object );
+		return 'option' === $id->kind && ( in_array( $id->name(), RowKinds::SHARED_OPTIONS, true ) || RowKinds::is_derived_option( $id->name() ) );
 	}
 }

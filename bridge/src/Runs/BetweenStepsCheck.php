@@ -3,10 +3,10 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Runs;
 
-use RespiraTui\Model\Caches;
 use RespiraTui\Model\RowOwners;
 use RespiraTui\Sessions\Session;
 use RespiraTui\Storage\Db;
+use RespiraTui\Storage\ObjectCache;
 use RespiraTui\Storage\SiteLock;
 use RespiraTui\Storage\Tables;
 use RespiraTui\Support\Refusal;
@@ -31,7 +31,7 @@ final class BetweenStepsCheck {
 		if ( microtime( true ) - $this->looked_at < self::SECONDS ) {
 			return;
 		}
-		Caches::forget_runtime();
+		ObjectCache::forget_runtime();
 		RowOwners::forget();
 		if ( SiteLock::renew() ) {
 			$this->session->log()->renumber();

@@ -9,13 +9,13 @@ use RespiraTui\Journal\Entry;
 use RespiraTui\Journal\Journal;
 use RespiraTui\Journal\Log;
 use RespiraTui\Journal\LogCompactor;
-use RespiraTui\Model\Caches;
 use RespiraTui\Restore\Restorer;
 use RespiraTui\Runs\Guard\Baseline;
 use RespiraTui\Runs\Guard\Reads;
 use RespiraTui\Runs\Guard\WriteGuard;
 use RespiraTui\Sessions\Session;
 use RespiraTui\Storage\Db;
+use RespiraTui\Storage\ObjectCache;
 use RespiraTui\Support\Fatal;
 use RespiraTui\Support\Html;
 use RespiraTui\Support\Refusal;
@@ -236,7 +236,7 @@ final class LiveRun extends Execution {
 	/** The error, with what became of the earlier steps. */
 	private function undo( array $error ): array {
 		$kept = Restorer::undo_run( $this->session, $this->id, array( MetaIndex::class, 'note' ) );
-		Caches::forget_runtime();
+		ObjectCache::forget_runtime();
 		$error['data']->undone = ! $kept;
 		if ( $kept ) {
 			$error['data']->conflicts = $kept;

@@ -4,8 +4,8 @@ declare( strict_types=1 );
 namespace RespiraTui\Runs;
 
 use RespiraTui\Journal\Journal;
-use RespiraTui\Model\Caches;
 use RespiraTui\Model\RowOwners;
+use RespiraTui\Storage\ObjectCache;
 use RespiraTui\Storage\SiteLock;
 use RespiraTui\Storage\Tables;
 use RespiraTui\Support\Refusal;
@@ -25,7 +25,7 @@ final class WriteLock {
 		ignore_user_abort( true );
 		return SiteLock::with(
 			static function () use ( $work ) {
-				Caches::forget_runtime();
+				ObjectCache::forget_runtime();
 				RowOwners::forget();
 				Recovery::close_dead_sessions();
 				return $work();

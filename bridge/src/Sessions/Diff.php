@@ -189,7 +189,7 @@ final class Diff {
 			$is_schedule = 'post_date' === $column && 'future' === $trail->about['post_status'];
 			return ! $value || ( in_array( $column, self::QUIET_IN_WHOLE, true ) && ! $is_schedule );
 		}
-		return $trail->only_floated( $column );
+		return $trail->only_redated( $column );
 	}
 
 	private static function in_reading_order( array $fields ): array {

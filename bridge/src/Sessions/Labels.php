@@ -4,6 +4,8 @@ declare( strict_types=1 );
 namespace RespiraTui\Sessions;
 
 use RespiraTui\Journal\LongValues;
+use RespiraTui\Model\Integrations;
+use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\Table;
 use RespiraTui\Support\Html;
 use Throwable;
@@ -39,31 +41,32 @@ final class Labels {
 	 * @param RowHistory[] $trails What a session knows of the object, which may be gone from the site.
 	 */
 	public static function object( string $object, array $trails = array() ): string {
-		list( $kind, $id ) = explode( ':', $object, 2 );
+		$id = ObjectId::parse( $object );
 		try {
-			return self::describe( $kind, $id, $trails );
+			return self::describe( $id, $trails );
 		} catch ( Throwable $from_a_plugin ) {
-			return 'row' === $kind ? 'A row' : ucfirst( $kind ) . ' ' . rawurldecode( $id );
+			return 'row' === $id->kind ? 'A row' : ucfirst( $id->kind ) . ' ' . $id->name();
 		}
 	}
 
 	/** @param RowHistory[] $trails */
-	private static function describe( string $kind, string $id, array $trails ): string {
+	private static function describe( ObjectId $object, array $trails ): string {
+		$id    = $object->number();
 		$known = self::known_values( $trails );
-		switch ( $kind ) {
+		switch ( $object->kind ) {
 			case 'post':
-				return self::post( (int) $id, $known );
+				return self::post( $id, $known );
 			case 'term':
-				return self::term( (int) $id, $known );
+				return self::term( $id, $known );
 			case 'comment':
 				return "Comment $id" . ( isset( $known['comment_post_ID'] ) ? " on post {$known['comment_post_ID']}" : '' );
 			case 'user':
-				$login = $known['user_login'] ?? get_userdata( (int) $id )->user_login ?? '';
+				$login = $known['user_login'] ?? get_userdata( $id )->user_login ?? '';
 				return self::named( "User $id", current_user_can( 'list_users' ) ? $login : '' );
 			case 'row':
-				return self::row( $id, $trails );
+				return self::row( $object->name(), $trails );
 			default:
-				return ucfirst( $kind ) . ' ' . rawurldecode( $id );
+				return ucfirst( $object->kind ) . ' ' . $object->name();
 		}
 	}
 
@@ -93,7 +96,7 @@ final class Labels {
 	}
 
 	public static function meta( string $key ): string {
-		return self::META[ $key ] ?? "meta $key";
+		return self::META[ $key ] ?? Integrations::data()->labels[ $key ] ?? "meta $key";
 	}
 
 	public static function taxonomy( string $name ): string {
@@ -165,7 +168,7 @@ final class Labels {
 
 	/** @param RowHistory[] $trails */
 	private static function row( string $id, array $trails ): string {
-		$parts     = array_map( 'rawurldecode', explode( ':', $id, 2 ) );
+		$parts     = explode( ':', $id, 2 );
 		$shows_key = current_user_can( 'manage_options' ) && ! array_filter( array_column( $trails, 'secret_columns' ) );
 		$table     = $trails ? reset( $trails )->first->table : $parts[0];
 		return $shows_key && isset( $parts[1] ) ? "Row $parts[1] of $table" : "Row of $table";

@@ -108,7 +108,7 @@ final class RowHistory {
 	}
 
 	/** Whether the column moved only because WordPress gives an undated draft the time of each save. */
-	public function only_floated( string $column ): bool {
-		return RowKinds::floats( $column, $this->about ) && ! isset( $this->moves['post_date_gmt'] );
+	public function only_redated( string $column ): bool {
+		return RowKinds::is_undated_draft( $column, $this->about ) && ! isset( $this->moves['post_date_gmt'] );
 	}
 }

@@ -4,7 +4,6 @@ declare( strict_types=1 );
 namespace RespiraTui\Storage;
 
 use Closure;
-use RespiraTui\Model\Caches;
 use RespiraTui\Support\Refusal;
 use stdClass;
 use wpdb;
@@ -38,7 +37,7 @@ final class Db {
 			if ( method_exists( $wpdb, $method ) ) {
 				$wpdb->$method();
 				// What WordPress has read so far came from the replica.
-				Caches::forget_runtime();
+				ObjectCache::forget_runtime();
 				return;
 			}
 		}

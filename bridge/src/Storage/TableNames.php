@@ -3,6 +3,8 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Storage;
 
+use RespiraTui\Support\RequestState;
+
 /** Tables' names as the log stores them: without the prefix, so that a copy of the site finds its own tables and never the original's. */
 final class TableNames {
 	private const SITE     = '{site}';
@@ -10,7 +12,7 @@ final class TableNames {
 	private const DATABASE = '{database}';
 
 	/** @var array<string, bool> */
-	private static array $foreign = array();
+	private array $foreign = array();
 
 	public static function portable( string $name ): string {
 		list( $scope, $rest ) = self::split( $name );
@@ -43,7 +45,7 @@ final class TableNames {
 	 * @param bool $as_core Whether the session took the row for a post, a term or the like, as it did only for its own site.
 	 */
 	public static function is_foreign( string $name, bool $as_core ): bool {
-		return self::$foreign[ self::site_prefix() . " $name $as_core" ] ??= self::belongs_elsewhere( $name, $as_core );
+		return RequestState::of( self::class )->foreign[ self::site_prefix() . " $name $as_core" ] ??= self::belongs_elsewhere( $name, $as_core );
 	}
 
 	public static function site_prefix(): string {

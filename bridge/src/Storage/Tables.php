@@ -4,6 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\Storage;
 
 use RespiraTui\Support\Refusal;
+use RespiraTui\Support\RequestState;
 
 /** The bridge's tables, made on the first write. Their text is ASCII, so any character set holds it. */
 final class Tables {
@@ -29,7 +30,7 @@ final class Tables {
 	);
 
 	/** @var array<string, array{schema: int, missing: string[]}> What this request has found, by the name of a site's log. */
-	private static array $found = array();
+	private array $found = array();
 
 	public static function name( string $table ): string {
 		return $GLOBALS['wpdb']->get_blog_prefix( SiteLock::blog() ) . 'respira_tui_' . $table;
@@ -37,7 +38,7 @@ final class Tables {
 
 	/** A copy or an import can take tables away between two requests of one process. */
 	public static function forget(): void {
-		self::$found = array();
+		RequestState::drop( self::class );
 	}
 
 	/** @param string ...$tables Those of the sessions, unless any are named. */
@@ -142,7 +143,7 @@ final class Tables {
 
 	/** @return array{schema: int, missing: string[]} */
 	private static function state(): array {
-		return self::$found[ self::name( 'log' ) ] ??= self::look();
+		return RequestState::of( self::class )->found[ self::name( 'log' ) ] ??= self::look();
 	}
 
 	/** The query that reads the option also names every table, so a sound site pays for no second one. */

@@ -5,6 +5,7 @@ namespace RespiraTui\Storage;
 
 use RespiraTui\Support\Limits;
 use RespiraTui\Support\Refusal;
+use RespiraTui\Support\RequestState;
 
 /**
  * Files that are sent ahead of a run, in parts small enough for any host. They wait in a table, which every
@@ -12,7 +13,7 @@ use RespiraTui\Support\Refusal;
  */
 final class Uploads {
 	/** @var array<string, string> */
-	private static array $used = array();
+	private array $used = array();
 
 	/** Sending a part again is safe. */
 	public static function add_part( string $id, int $position, string $base64 ): int {
@@ -33,9 +34,10 @@ final class Uploads {
 
 	/** One part at a time, so that a file of any size fits in memory. */
 	public static function copy( string $id, int $size, string $file ): void {
-		self::$used[ $id ] = $id;
-		$from              = 'FROM ' . Tables::name( 'uploads' ) . ' WHERE id = ' . Db::quote( $id ) . ' AND user_id = ' . get_current_user_id();
-		$position          = 0;
+		RequestState::of( self::class )->used[ $id ] = $id;
+
+		$from     = 'FROM ' . Tables::name( 'uploads' ) . ' WHERE id = ' . Db::quote( $id ) . ' AND user_id = ' . get_current_user_id();
+		$position = 0;
 		while ( $position < $size ) {
 			$bytes = base64_decode( (string) Db::value( "SELECT data $from AND position = $position" ) );
 			if ( '' === $bytes ) {
@@ -53,9 +55,10 @@ final class Uploads {
 	}
 
 	public static function discard_used(): void {
-		if ( self::$used ) {
-			Db::run( 'DELETE FROM ' . Tables::name( 'uploads' ) . ' WHERE id IN ' . Db::list( self::$used ) . ' AND user_id = ' . get_current_user_id() );
-			self::$used = array();
+		$used = RequestState::of( self::class )->used;
+		if ( $used ) {
+			Db::run( 'DELETE FROM ' . Tables::name( 'uploads' ) . ' WHERE id IN ' . Db::list( $used ) . ' AND user_id = ' . get_current_user_id() );
+			RequestState::drop( self::class );
 		}
 	}
 }

@@ -5,7 +5,7 @@ namespace RespiraTui\CoreTools\Menus;
 
 use RespiraTui\CoreTools\Options\Options;
 use RespiraTui\CoreTools\Terms\Terms;
-use RespiraTui\Model\RowOwners;
+use RespiraTui\Model\ObjectId;
 use RespiraTui\Runs\Guard\Baseline;
 use RespiraTui\Runs\Guard\Reads;
 use RespiraTui\Runs\Guard\WriteGuard;
@@ -49,7 +49,7 @@ final class Locations {
 		if ( $old['menu_id'] && ( $args['keep_existing'] ?? false ) ) {
 			return Plan::nothing( $old );
 		}
-		$object = RowOwners::named( 'option', $option );
+		$object = (string) ObjectId::of( 'option', $option );
 		$change = Plan::change( $object, "Option $option", 'updated', array( "menu at $name" => array( $old['menu_name'], $new['menu_name'] ) ) );
 		$write  = static function () use ( $name, $option, $stored, $old, $new ): array {
 			WriteGuard::require_as_read( 'locations', $option, $name, $stored );

@@ -5,7 +5,7 @@ namespace RespiraTui\CoreTools\Options;
 
 use Closure;
 use RespiraTui\CoreTools\Writes;
-use RespiraTui\Model\RowOwners;
+use RespiraTui\Model\ObjectId;
 use RespiraTui\Runs\Guard\Baseline;
 use RespiraTui\Runs\Guard\Reads;
 use RespiraTui\Runs\Guard\StaleWrite;
@@ -76,7 +76,7 @@ final class Options {
 			$context->note( 'On Apache these addresses need rules in .htaccess. Saving Settings > Permalinks writes them.' );
 		}
 
-		$object = RowOwners::named( 'option', $name );
+		$object = (string) ObjectId::of( 'option', $name );
 		$change = Plan::change( $object, "Option $name", null === $old ? 'created' : 'updated', array( 'value' => array( $old, $new ) ) );
 		$result = array( 'option' => $name, 'value' => $new, 'updated' => (bool) $change['fields'] );
 		$apply  = static fn(): array => $result['updated'] ? array( 'value' => self::write( $name, $old, $new, $context ) ) + $result : $result;

@@ -6,7 +6,7 @@ namespace RespiraTui\CoreTools\Posts;
 use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Terms\Terms;
 use RespiraTui\CoreTools\Writes;
-use RespiraTui\Model\Caches;
+use RespiraTui\Model\MetaKinds;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Storage\Db;
@@ -131,7 +131,7 @@ final class Duplicates {
 		$defaults = Db::column( "SELECT meta_key FROM $wpdb->postmeta WHERE post_id = $to" );
 		foreach ( Db::rows( "SELECT meta_key, meta_value FROM $wpdb->postmeta WHERE post_id = $from ORDER BY meta_id" ) as $row ) {
 			$key = (string) $row['meta_key'];
-			if ( preg_match( self::UNCOPIED, $key ) || in_array( $key, Caches::BUILDER_META, true ) ) {
+			if ( preg_match( self::UNCOPIED, $key ) || in_array( $key, MetaKinds::cache_keys(), true ) ) {
 				continue;
 			}
 			if ( in_array( $key, $defaults, true ) ) {

@@ -7,9 +7,9 @@ use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Paging;
 use RespiraTui\CoreTools\Site\Users;
 use RespiraTui\CoreTools\Writes;
-use RespiraTui\Model\Caches;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Storage\Db;
+use RespiraTui\Storage\ObjectCache;
 use RespiraTui\Support\Json;
 use RespiraTui\Support\Limits;
 use stdClass;
@@ -123,7 +123,7 @@ final class PostQuery {
 		$bytes   = 0;
 		foreach ( array_chunk( $ids, self::LOADED_AT_ONCE ) as $number => $chunk ) {
 			if ( $number ) {
-				Caches::forget_runtime();
+				ObjectCache::forget_runtime();
 			}
 			_prime_post_caches( $chunk );
 			$editable = array_filter( $chunk, static fn( int $id ): bool => current_user_can( 'edit_post', $id ) );

@@ -4,7 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\CoreTools\Posts;
 
 use RespiraTui\CoreTools\Writes;
-use RespiraTui\Model\Caches;
+use RespiraTui\Model\MetaKinds;
 use RespiraTui\Runs\Guard\Baseline;
 use WP_Post;
 
@@ -27,7 +27,7 @@ final class PostRow {
 		);
 		Writes::filtered( 'wp_insert_post_data', $keep, static fn() => wp_update_post( wp_slash( $columns ) + $fixed, true, false ) );
 		if ( isset( $columns['post_content'] ) ) {
-			Caches::forget_rendering( $post->ID );
+			MetaKinds::drop_caches( $post->ID );
 		}
 	}
 }

@@ -5,9 +5,9 @@ namespace RespiraTui\CoreTools\Replace;
 
 use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Writes;
-use RespiraTui\Model\Caches;
+use RespiraTui\Journal\StatementGuard;
+use RespiraTui\Model\MetaKinds;
 use RespiraTui\Runs\Guard\Condition;
-use RespiraTui\Runs\Guard\StaleWrite;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Storage\Db;
 use RespiraTui\Support\Refusal;
@@ -67,7 +67,7 @@ final class Cell {
 			}
 		}
 		$message = "Someone else keeps changing the $this->field of " . Labels::object( $this->object ) . '.';
-		throw new Refusal( StaleWrite::CODE, $message, 409, 'Run it again.', array( 'object' => $this->object, 'field' => $this->field ) );
+		throw new Refusal( StatementGuard::REFUSED, $message, 409, 'Run it again.', array( 'object' => $this->object, 'field' => $this->field ) );
 	}
 
 	/** False where the old value is no longer there. */
@@ -87,7 +87,7 @@ final class Cell {
 		list( $kind, $id ) = explode( ':', $this->object, 2 );
 		if ( 'post' === $kind ) {
 			clean_post_cache( (int) $id );
-			Caches::forget_rendering( (int) $id );
+			MetaKinds::drop_caches( (int) $id );
 		} elseif ( 'term' === $kind ) {
 			wp_cache_delete( (int) $id, 'terms' );
 			wp_cache_delete( (int) $id, 'term_meta' );

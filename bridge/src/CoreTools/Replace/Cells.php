@@ -8,7 +8,7 @@ use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Options\Options;
 use RespiraTui\CoreTools\Posts\PostRow;
 use RespiraTui\CoreTools\Terms\Terms;
-use RespiraTui\Model\RowOwners;
+use RespiraTui\Model\ObjectId;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Storage\Db;
 use RespiraTui\Support\Refusal;
@@ -80,7 +80,7 @@ final class Cells {
 		foreach ( self::rows( $options, 'option_id', array( 'option_value' ), 'option_name', "option_name NOT LIKE '%\\_transient\\_%'", $anchor ) as $row ) {
 			$name = $row['option_name'];
 			if ( ! preg_match( self::MACHINERY_OPTIONS, $name ) ) {
-				$object        = RowOwners::named( 'option', $name );
+				$object        = (string) ObjectId::of( 'option', $name );
 				$cell          = new Cell( $object, 'value', $options, 'option_value', array( 'option_name' => $name ) );
 				$cell->name    = $name;
 				$cell->is_html = in_array( $name, Options::ESCAPED, true );

@@ -4,7 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\CoreTools\Site;
 
 use RespiraTui\CoreTools\Posts\Posts;
-use RespiraTui\Model\Caches;
+use RespiraTui\Model\MetaKinds;
 use RespiraTui\Model\PageCaches;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Tools\Plan;
@@ -36,14 +36,14 @@ final class Purge {
 
 	/** @return string[] */
 	private static function site(): array {
-		array_map( 'delete_post_meta_by_key', Caches::BUILDER_META );
+		array_map( 'delete_post_meta_by_key', MetaKinds::cache_keys() );
 		return PageCaches::purge_site();
 	}
 
 	/** @return string[] */
 	private static function post( int $id ): array {
 		clean_post_cache( $id );
-		Caches::forget_rendering( $id );
+		MetaKinds::drop_caches( $id );
 		return PageCaches::purge_post( $id );
 	}
 }

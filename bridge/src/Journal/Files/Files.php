@@ -4,7 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\Journal\Files;
 
 use RespiraTui\Journal\Log;
-use RespiraTui\Model\RowOwners;
+use RespiraTui\Model\ObjectId;
 use RespiraTui\Storage\Db;
 use RespiraTui\Support\Refusal;
 
@@ -119,6 +119,6 @@ final class Files {
 		global $wpdb;
 		$where = "meta_key = '_wp_attached_file' AND meta_value IN " . Db::list( $paths );
 		$id    = Db::value( "SELECT post_id FROM $wpdb->postmeta WHERE $where ORDER BY meta_id DESC LIMIT 1" );
-		return $id ? "post:$id" : RowOwners::named( 'file', $name );
+		return $id ? "post:$id" : (string) ObjectId::of( 'file', $name );
 	}
 }

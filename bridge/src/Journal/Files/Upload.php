@@ -5,7 +5,7 @@ namespace RespiraTui\Journal\Files;
 
 use RespiraTui\Journal\Entry;
 use RespiraTui\Journal\Log;
-use RespiraTui\Model\RowOwners;
+use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\Table;
 use RespiraTui\Storage\Db;
 
@@ -122,7 +122,7 @@ final class Upload {
 			if ( in_array( $path, $derived, true ) ) {
 				$entries[] = Entry::of_file( $path, $object, null, $is_proven ? Files::read( $path ) : self::IN_DOUBT );
 			} elseif ( ! $others ) {
-				$entries[] = Entry::of_file( $path, RowOwners::named( 'file', $path ), null, self::IN_DOUBT );
+				$entries[] = Entry::of_file( $path, (string) ObjectId::of( 'file', $path ), null, self::IN_DOUBT );
 			}
 		}
 		return array_filter( $entries, static fn( Entry $entry ): bool => null !== $entry->after );

@@ -15,19 +15,21 @@ final class IndirectWrites {
 	/** The tables of WordPress's that plugins point foreign keys at. The others are spared the query. */
 	private const PARENTS = array( '', 'posts', 'users', 'terms', 'term_taxonomy', 'comments' );
 
-	/** @var array[]|null The whole database's, since finding one table's costs as much. */
+	/** @var array[]|null The whole database's, since finding one table's costs as much. Like the tables' columns, they are kept for the process. */
 	private static ?array $foreign_keys = null;
+	/** @var array<string, string[]> The verbs that set off a trigger, by table. */
+	private static array $triggers = array();
 
 	private Table $table;
-	/** @var string[]|null The verbs that set off a trigger. */
-	private ?array $triggers = null;
 
 	public function __construct( Table $table ) {
 		$this->table = $table;
 	}
 
+	/** After a change of schema. */
 	public static function forget(): void {
 		self::$foreign_keys = null;
+		self::$triggers     = array();
 	}
 
 	/**
@@ -49,11 +51,11 @@ final class IndirectWrites {
 		if ( $this->table->role ) {
 			return false;
 		}
-		$this->triggers ??= Db::column(
+		$verbs = self::$triggers[ $this->table->name ] ??= Db::column(
 			'SELECT EVENT_MANIPULATION FROM information_schema.TRIGGERS'
 			. ' WHERE EVENT_OBJECT_SCHEMA = DATABASE() AND EVENT_OBJECT_TABLE = ' . Db::quote( $this->table->name )
 		);
-		return $statement->overwrites ? (bool) $this->triggers : in_array( $statement->verb, $this->triggers, true );
+		return $statement->overwrites ? (bool) $verbs : in_array( $statement->verb, $verbs, true );
 	}
 
 	/** @param ?string[] $columns */

@@ -42,7 +42,7 @@ final class Insert extends Write {
 		} catch ( Refusal $refusal ) {
 			throw new Unfollowable( 'the rows that it meets could not be read' );
 		}
-		$table->indirect_writes->report( $statement, 'REPLACE' === $statement->verb ? $write->before : array(), null );
+		( new IndirectWrites( $table ) )->report( $statement, 'REPLACE' === $statement->verb ? $write->before : array(), null );
 		return $write;
 	}
 

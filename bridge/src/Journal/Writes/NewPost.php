@@ -7,6 +7,7 @@ use RespiraTui\Journal\Entry;
 use RespiraTui\Journal\Journal;
 use RespiraTui\Journal\Log;
 use RespiraTui\Journal\Sql\Statement;
+use RespiraTui\Model\CoreTables;
 use RespiraTui\Model\RowKinds;
 use RespiraTui\Model\RowOwners;
 use RespiraTui\Model\Table;
@@ -20,10 +21,10 @@ final class NewPost {
 	/** Columns that WordPress fills in right after it inserts a post. */
 	public const FILLED_LATER = array( 'guid' );
 
-	private const PARTS = array( 'postmeta' => 'post_id', 'term_relationships' => 'object_id' );
-
-	/** @var string[] The parts that the log names for the next post. */
-	private static array $announced = array();
+	private const PARTS = array(
+		'postmeta'           => CoreTables::PARTS['postmeta']['column'],
+		'term_relationships' => CoreTables::PARTS['term_relationships']['column'],
+	);
 
 	private Insert $insert;
 	/** @var string[] The parts that the log named ahead of this post. */
@@ -37,29 +38,34 @@ final class NewPost {
 	/** An INSERT of relationships, until its outcome is heard. */
 	private ?Statement $relating = null;
 
-	private function __construct( Insert $insert ) {
+	/** @param string[] $foreseen */
+	private function __construct( Insert $insert, array $foreseen ) {
 		$this->insert   = $insert;
-		$this->foreseen = self::$announced;
-		self::forget_announcement();
+		$this->foreseen = $foreseen;
 	}
 
-	/** Names the categories of a post that is about to be inserted. The record is saved by the same statement as the post's intent. */
-	public static function announce( string $type, array $categories, Log $log ): void {
-		self::forget_announcement();
-		if ( is_object_in_taxonomy( $type, 'category' ) ) {
-			$ids             = array_filter( $categories ) ?: array( get_option( 'default_category' ) );
-			self::$announced = array_map( static fn( $id ): string => 'term ' . (int) $id, array_values( $ids ) );
-			$log->add( 'parts', array( 'post' => null, 'parts' => self::$announced ) );
+	/**
+	 * Names the categories of a post that is about to be inserted. The record is saved by the same statement as the post's intent.
+	 *
+	 * @return string[] The parts that it named.
+	 */
+	public static function announce( string $type, array $categories, Log $log ): array {
+		if ( ! is_object_in_taxonomy( $type, 'category' ) ) {
+			return array();
 		}
+		$ids   = array_filter( $categories ) ?: array( get_option( 'default_category' ) );
+		$parts = array_map( static fn( $id ): string => 'term ' . (int) $id, array_values( $ids ) );
+		$log->add( 'parts', array( 'post' => null, 'parts' => $parts ) );
+		return $parts;
 	}
 
-	public static function forget_announcement(): void {
-		self::$announced = array();
-	}
-
-	/** Null unless the write has put in exactly one post, whose id is known. */
-	public static function after( Write $write ): ?self {
-		return self::is_made_by( $write ) && 1 === $write->affected && $write->insert_id > $write->mark ? new self( $write ) : null;
+	/**
+	 * Null unless the write has put in exactly one post, whose id is known.
+	 *
+	 * @param string[] $announced From announce().
+	 */
+	public static function after( Write $write, array $announced ): ?self {
+		return self::is_made_by( $write ) && 1 === $write->affected && $write->insert_id > $write->mark ? new self( $write, $announced ) : null;
 	}
 
 	public static function is_made_by( Write $write ): bool {
@@ -156,7 +162,7 @@ final class NewPost {
 			$name          = self::name_of( $table, $row );
 			$this->given[] = $name;
 			// Passing meta and caches go with their post, whoever wrote them.
-			if ( ! in_array( $name, $this->foreseen, true ) && ! RowKinds::is_passing( $table, $row ) && ! RowKinds::is_cache( $table, $row ) ) {
+			if ( ! in_array( $name, $this->foreseen, true ) && ! RowKinds::is_volatile_meta( $table, $row ) && ! RowKinds::is_cache( $table, $row ) ) {
 				$unnamed[] = $name;
 			}
 		}

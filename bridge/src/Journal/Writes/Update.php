@@ -36,7 +36,7 @@ final class Update extends Write {
 		if ( ! $write->before ) {
 			return null;
 		}
-		$table->indirect_writes->report( $statement, $write->before, null === $write->set ? null : $write->changed_columns() );
+		( new IndirectWrites( $table ) )->report( $statement, $write->before, null === $write->set ? null : $write->changed_columns() );
 		// A row that holds a new key already makes the statement fail, and must not pass for its work.
 		if ( $write->set && $write->moves_key() ) {
 			$write->before += $table->read_given( $write->new_keys() );

@@ -4,6 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\Restore\Checks;
 
 use RespiraTui\Model\Links;
+use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\RowOwners;
 use RespiraTui\Model\Table;
 use RespiraTui\Restore\Edit;
@@ -62,7 +63,7 @@ final class DanglingReferenceCheck {
 	}
 
 	private function descends( string $object, string $ancestor ): bool {
-		$kind = strstr( $object, ':', true );
+		$kind = ObjectId::parse( $object )->kind;
 		$seen = array();
 		while ( $object !== $ancestor && ! isset( $seen[ $object ] ) ) {
 			$seen[ $object ] = true;
@@ -81,12 +82,11 @@ final class DanglingReferenceCheck {
 
 	/** Empty where the object will not exist. */
 	private function work_out( string $object ): array {
-		list( $kind, $id ) = explode( ':', $object );
-
-		$home = Links::HOMES[ $kind ];
+		$id   = ObjectId::parse( $object );
+		$home = Links::home( $id->kind );
 		$row  = Links::row_of( $object );
 		foreach ( $this->page->trails_anywhere( array( $object ) ) as $trail ) {
-			if ( $trail->first->table === Table::core( $home['table'] )->name && $trail->identity()[ $home['key'] ] === $id ) {
+			if ( $trail->first->table === Table::core( $home['table'] )->name && $trail->identity()[ $home['key'] ] === $id->name() ) {
 				$will_exist = ! $trail->created() && ( $row || $trail->deleted() );
 				return $will_exist ? array_replace( $row, $trail->before() ) : array();
 			}

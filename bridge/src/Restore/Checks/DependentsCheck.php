@@ -4,7 +4,8 @@ declare( strict_types=1 );
 namespace RespiraTui\Restore\Checks;
 
 use RespiraTui\Journal\LongValues;
-use RespiraTui\Model\Links;
+use RespiraTui\Model\CoreTables;
+use RespiraTui\Model\Relation;
 use RespiraTui\Model\Relationships;
 use RespiraTui\Model\RowKinds;
 use RespiraTui\Model\RowOwners;
@@ -20,46 +21,6 @@ use RespiraTui\Storage\Db;
 final class DependentsCheck {
 	/** With the key, these say whose a row is. */
 	private const OWNER_COLUMNS = array( 'post_type', 'post_parent', 'post_id', 'term_id', 'comment_id', 'user_id' );
-	private const IS_SUBMENU    = "meta_key = '_menu_item_menu_item_parent'";
-	/**
-	 * For each table, what points at its rows: the `table` and `column`, a further condition, and the `field` to name.
-	 * Forcing deletes such a row, or sets its column to `reset`. With `menu`, the row is meta of that kind of menu item, and the item goes.
-	 * With `of`, it is a relationship in a taxonomy for that kind of object.
-	 */
-	private const LINKS = array(
-		'posts'         => array(
-			array( 'table' => 'postmeta', 'column' => 'post_id' ),
-			array( 'table' => 'term_relationships', 'column' => 'object_id', 'of' => 'post' ),
-			array( 'table' => 'comments', 'column' => 'comment_post_ID', 'field' => 'comments' ),
-			array( 'table' => 'posts', 'column' => 'post_parent', 'where' => "post_type = 'revision'", 'field' => 'revisions' ),
-			array( 'table' => 'posts', 'column' => 'post_parent', 'where' => "post_type <> 'revision'", 'field' => 'children', 'reset' => '0' ),
-			array( 'table' => 'postmeta', 'column' => 'meta_value', 'where' => "meta_key = '_thumbnail_id'", 'field' => 'use as a featured image' ),
-			array( 'table' => 'postmeta', 'column' => 'meta_value', 'where' => self::IS_SUBMENU, 'field' => 'submenu', 'reset' => '0' ),
-			array( 'table' => 'postmeta', 'column' => 'meta_value', 'menu' => 'post_type', 'field' => 'use in a menu' ),
-			array( 'table' => 'options', 'column' => 'option_value', 'names' => Links::POST_OPTIONS, 'field' => 'use in a setting', 'reset' => '0' ),
-		),
-		'terms'         => array(
-			array( 'table' => 'termmeta', 'column' => 'term_id' ),
-			array( 'table' => 'term_relationships', 'column' => 'object_id', 'of' => 'term' ),
-			array( 'table' => 'term_taxonomy', 'column' => 'parent', 'field' => 'children', 'reset' => '0' ),
-			array( 'table' => 'postmeta', 'column' => 'meta_value', 'menu' => 'taxonomy', 'field' => 'use in a menu' ),
-			array( 'table' => 'options', 'column' => 'option_value', 'names' => Links::TERM_OPTIONS, 'field' => 'use in a setting', 'reset' => '1' ),
-		),
-		'term_taxonomy' => array(
-			array( 'table' => 'term_relationships', 'column' => 'term_taxonomy_id', 'field' => 'posts' ),
-		),
-		'comments'      => array(
-			array( 'table' => 'commentmeta', 'column' => 'comment_id' ),
-			array( 'table' => 'term_relationships', 'column' => 'object_id', 'of' => 'comment' ),
-			array( 'table' => 'comments', 'column' => 'comment_parent', 'field' => 'replies', 'reset' => '0' ),
-		),
-		'users'         => array(
-			array( 'table' => 'usermeta', 'column' => 'user_id' ),
-			array( 'table' => 'term_relationships', 'column' => 'object_id', 'of' => 'user' ),
-			array( 'table' => 'posts', 'column' => 'post_author', 'field' => 'posts', 'reset' => '0' ),
-			array( 'table' => 'comments', 'column' => 'user_id', 'field' => 'comments', 'reset' => '0' ),
-		),
-	);
 
 	private RestoreChunk $page;
 	/** What forcing deletes has dependents of its own, which follow it without a conflict each. */
@@ -114,21 +75,21 @@ final class DependentsCheck {
 				$doomed[ $edit->role() ][ reset( $edit->key ) ] = $edit->object;
 			}
 		}
-		foreach ( array_intersect_key( self::LINKS, $doomed ) as $role => $links ) {
-			foreach ( $links as $link ) {
-				$this->follow( $link, $doomed[ $role ] );
+		foreach ( array_keys( $doomed ) as $role ) {
+			foreach ( CoreTables::pointing_at( $role ) as $relation ) {
+				$this->follow( $relation, $doomed[ $role ] );
 			}
 		}
 	}
 
 	/** @param array<int, string> $doomed The object of each row that is to go, by the row's id. */
-	private function follow( array $link, array $doomed ): void {
-		$table  = Table::core( $link['table'] );
-		$column = $link['column'];
-		$known  = self::referring( $table, $link, array_keys( $doomed ) );
+	private function follow( Relation $relation, array $doomed ): void {
+		$table  = Table::core( $relation->table );
+		$column = $relation->column;
+		$known  = self::referring( $table, $relation, array_keys( $doomed ) );
 		$look   = static fn(): array => array_map(
 			static fn( array $row ): string => $doomed[ (int) $row[ $column ] ],
-			array_values( array_diff_key( self::referring( $table, $link, array_keys( $doomed ) ), $known ) )
+			array_values( array_diff_key( self::referring( $table, $relation, array_keys( $doomed ) ), $known ) )
 		);
 
 		$this->page->watches[] = compact( 'table', 'look' );
@@ -137,12 +98,12 @@ final class DependentsCheck {
 		$keys   = array_map( array( $table, 'key_of' ), array_values( self::still_referring( $this->page, $table, $known, $column, $refers ) ) );
 		foreach ( RowReader::read( $table, $keys ) as $row ) {
 			$object    = $doomed[ (int) $row[ $column ] ] ?? null;
-			$points_at = $object ? self::points_at( $link, $row ) : false;
+			$points_at = $object ? self::points_at( $relation, $row ) : false;
 			if ( false !== $points_at && $this->is_first_round && $this->is_someones_work( $table, $row ) ) {
-				$this->report( $link, $table, $row, $object );
+				$this->report( $relation, $table, $row, $object );
 			}
 			if ( $points_at ) {
-				$this->give_way( $link, $table, $row, $object );
+				$this->give_way( $relation, $table, $row, $object );
 			}
 		}
 	}
@@ -151,21 +112,13 @@ final class DependentsCheck {
 	 * @param int[] $ids
 	 * @return array<string, array> By place, without their long columns.
 	 */
-	private static function referring( Table $table, array $link, array $ids ): array {
-		$columns    = array_merge( $table->key, array( $link['column'] ), array_intersect( self::OWNER_COLUMNS, array_keys( $table->columns ) ) );
-		$select     = 'SELECT ' . implode( ', ', array_unique( $columns ) ) . ' FROM ' . Db::name( $table->name );
-		$conditions = array_filter(
-			array(
-				$link['where'] ?? null,
-				isset( $link['names'] ) ? 'option_name IN ' . Db::list( $link['names'] ) : null,
-				isset( $link['menu'] ) ? "meta_key = '_menu_item_object_id'" : null,
-			)
-		);
-		$rows       = array();
+	private static function referring( Table $table, Relation $relation, array $ids ): array {
+		$columns = array_merge( $table->key, array( $relation->column ), array_intersect( self::OWNER_COLUMNS, array_keys( $table->columns ) ) );
+		$select  = 'SELECT ' . implode( ', ', array_unique( $columns ) ) . ' FROM ' . Db::name( $table->name );
+		$rows    = array();
 		// From 200 values on, MySQL goes by averages, and reads the whole table for a column that is mostly 0.
 		foreach ( array_chunk( $ids, 199 ) as $some ) {
-			$where = implode( ' AND ', array_merge( array( "{$link['column']} IN " . Db::list( array_map( 'strval', $some ) ) ), $conditions ) );
-			foreach ( Db::rows( "$select WHERE $where" ) as $row ) {
+			foreach ( Db::rows( "$select WHERE " . $relation->condition( $some ) ) as $row ) {
 				$rows[ $table->place( $row ) ] = $row;
 			}
 		}
@@ -173,17 +126,17 @@ final class DependentsCheck {
 	}
 
 	/** Whether the id in the row is of the kind that is to go. Null where nobody can say: that is a conflict, and forcing leaves the row. */
-	private static function points_at( array $link, array $row ): ?bool {
+	private static function points_at( Relation $relation, array $row ): ?bool {
 		global $wpdb;
-		if ( isset( $link['menu'] ) ) {
+		if ( isset( $relation->menu ) ) {
 			$where = "meta_key = '_menu_item_type' AND post_id = " . (int) $row['post_id'];
-			return $link['menu'] === Db::value( "SELECT meta_value FROM $wpdb->postmeta WHERE $where" );
+			return $relation->menu === Db::value( "SELECT meta_value FROM $wpdb->postmeta WHERE $where" );
 		}
-		if ( ! isset( $link['of'] ) ) {
+		if ( ! isset( $relation->of ) ) {
 			return true;
 		}
 		$kind = Relationships::kind_of_object( $row );
-		return null === $kind && 'post' === $link['of'] ? null : $kind === $link['of'];
+		return null === $kind && 'post' === $relation->of ? null : $kind === $relation->of;
 	}
 
 	private function is_someones_work( Table $table, array $row ): bool {
@@ -193,20 +146,20 @@ final class DependentsCheck {
 			$text = array_flip( array( 'post_title', 'post_content', 'post_excerpt' ) );
 			return array_intersect_key( $row, $text ) !== array_intersect_key( $post, $text );
 		}
-		return ! RowKinds::is_cache( $table, $row ) && ! RowKinds::is_passing( $table, $row ) && ! RowKinds::is_nobodys( $table, $row );
+		return ! RowKinds::is_cache( $table, $row ) && ! RowKinds::is_volatile_meta( $table, $row ) && ! RowKinds::is_noise( $table, $row );
 	}
 
-	private function report( array $link, Table $table, array $row, string $object ): void {
-		$field = $link['field'] ?? Labels::field( $table, '', $row + RowOwners::context( $table, $row ) );
+	private function report( Relation $relation, Table $table, array $row, string $object ): void {
+		$field = $relation->field ?? Labels::field( $table, '', $row + RowOwners::context( $table, $row ) );
 		$owner = RowOwners::owning( $table, $row );
 		$which = $owner === $object ? '' : ' (' . Labels::object( $owner ) . ')';
 		// A link that merely points here holds nobody's words.
-		$later = in_array( $link['field'] ?? '', array( '', 'comments' ), true ) && ! isset( $link['reset'] ) ? Diff::later( $table, $row ) : null;
+		$later = in_array( $relation->field ?? '', array( '', 'comments' ), true ) && ! isset( $relation->reset ) ? Diff::later( $table, $row ) : null;
 		$this->page->conflict( $object, $field, "It has gained $field since$which.", $later );
 	}
 
-	private function give_way( array $link, Table $table, array $row, string $object ): void {
-		if ( isset( $link['menu'] ) ) {
+	private function give_way( Relation $relation, Table $table, array $row, string $object ): void {
+		if ( isset( $relation->menu ) ) {
 			$posts = Table::core( 'posts' );
 			foreach ( $posts->where( 'ID = ' . (int) $row['post_id'] ) as $place => $item ) {
 				$this->page->edits[ $place ] = Edit::of_row( $posts, $item, null, $object );
@@ -215,9 +168,9 @@ final class DependentsCheck {
 		}
 		$place  = $table->place( $row );
 		$target = null;
-		if ( isset( $link['reset'] ) ) {
+		if ( isset( $relation->reset ) ) {
 			$target                    = $this->page->edits[ $place ]->target ?? $row;
-			$target[ $link['column'] ] = $link['reset'];
+			$target[ $relation->column ] = $relation->reset;
 		}
 		$this->page->edits[ $place ] = Edit::of_row( $table, $row, $target, $object );
 	}

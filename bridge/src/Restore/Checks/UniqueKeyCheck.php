@@ -4,6 +4,9 @@ declare( strict_types=1 );
 namespace RespiraTui\Restore\Checks;
 
 use RespiraTui\Journal\LongValues;
+use RespiraTui\Model\CoreTables;
+use RespiraTui\Model\ObjectId;
+use RespiraTui\Model\Relation;
 use RespiraTui\Model\Relationships;
 use RespiraTui\Model\RowKinds;
 use RespiraTui\Model\RowOwners;
@@ -17,20 +20,6 @@ use RespiraTui\Sessions\Labels;
 
 /** Checks that a row which a restore puts back still has its place: what it belongs to exists, and nothing newer has taken its key. */
 final class UniqueKeyCheck {
-	private const POST    = array( 'table' => 'posts', 'key' => 'ID', 'kind' => 'post' );
-	private const TERM    = array( 'table' => 'terms', 'key' => 'term_id', 'kind' => 'term' );
-	private const COMMENT = array( 'table' => 'comments', 'key' => 'comment_ID', 'kind' => 'comment' );
-	private const USER    = array( 'table' => 'users', 'key' => 'ID', 'kind' => 'user' );
-	/** For each table, the columns that say what its rows belong to. */
-	private const OWNERS = array(
-		'postmeta'           => array( 'post_id' => self::POST ),
-		'termmeta'           => array( 'term_id' => self::TERM ),
-		'commentmeta'        => array( 'comment_id' => self::COMMENT ),
-		'usermeta'           => array( 'user_id' => self::USER ),
-		'comments'           => array( 'comment_post_ID' => self::POST ),
-		'term_relationships' => array( 'term_taxonomy_id' => array( 'table' => 'term_taxonomy', 'key' => 'term_taxonomy_id', 'kind' => 'term' ) ),
-	);
-
 	private RestoreChunk $page;
 	private Table $table;
 	/** @var array<string, Edit> The table's rows that are to be written. */
@@ -73,15 +62,15 @@ final class UniqueKeyCheck {
 	}
 
 	private function check_table(): void {
-		foreach ( self::OWNERS[ $this->table->role ] ?? array() as $column => $owner ) {
-			$this->check_owners( $column, $owner, $this->inserts );
-			if ( isset( $this->table->columns['meta_key'] ) ) {
-				$this->check_meta( $column );
+		foreach ( CoreTables::pointing_from( $this->table->role ) as $relation ) {
+			if ( ! $relation->needs ) {
+				continue;
 			}
-		}
-		foreach ( 'term_relationships' === $this->table->role ? array( self::POST, self::TERM, self::COMMENT, self::USER ) : array() as $owner ) {
-			$is_of_kind = static fn( Edit $edit ): bool => Relationships::kind_of_object( $edit->target + $edit->about ) === $owner['kind'];
-			$this->check_owners( 'object_id', $owner, array_filter( $this->inserts, $is_of_kind ) );
+			$applies = static fn( Edit $edit ): bool => ! $relation->of || Relationships::kind_of_object( $edit->target + $edit->about ) === $relation->of;
+			$this->check_owners( $relation, array_filter( $this->inserts, $applies ) );
+			if ( isset( $this->table->columns['meta_key'] ) ) {
+				$this->check_meta( $relation->column );
+			}
 		}
 		foreach ( $this->table->uniques as $unique ) {
 			// A row with the same number is the same row. Text can also collide in another case, or in its first characters.
@@ -93,12 +82,13 @@ final class UniqueKeyCheck {
 	}
 
 	/** @param array<string, Edit> $inserts */
-	private function check_owners( string $column, array $owner, array $inserts ): void {
-		$owners = Table::core( $owner['table'] );
+	private function check_owners( Relation $relation, array $inserts ): void {
+		$owners = Table::core( $relation->target );
+		$column = $relation->column;
 		$keys   = array();
 		foreach ( $inserts as $place => $edit ) {
 			if ( $edit->target[ $column ] ) {
-				$keys[ $place ] = array( $owner['key'] => $edit->target[ $column ] );
+				$keys[ $place ] = array( $owners->key[0] => $edit->target[ $column ] );
 			}
 		}
 		$present = RowReader::read( $owners, array_values( array_unique( $keys, SORT_REGULAR ) ) );
@@ -108,8 +98,8 @@ final class UniqueKeyCheck {
 			if ( isset( $this->page->edits[ $home ] ) && $this->page->edits[ $home ]->deletes() ) {
 				$this->drop_with_owner( $inserts[ $place ], $this->page->edits[ $home ] );
 			} elseif ( ! isset( $present[ $home ] ) && ! isset( $this->page->edits[ $home ]->target ) ) {
-				$id               = 'term_taxonomy' === $owner['table'] ? ( $this->inserts[ $place ]->about['term_id'] ?? '' ) : reset( $key );
-				$absent[ $place ] = "{$owner['kind']}:$id";
+				$id               = 'term_taxonomy' === $relation->target ? ( $this->inserts[ $place ]->about['term_id'] ?? '' ) : reset( $key );
+				$absent[ $place ] = (string) ObjectId::of( $relation->kind(), $id );
 			}
 		}
 		$returning = array();
@@ -119,7 +109,7 @@ final class UniqueKeyCheck {
 		foreach ( $absent as $place => $object ) {
 			if ( empty( $returning[ $owners->place( $keys[ $place ] ) ] ) ) {
 				$edit  = $this->inserts[ $place ];
-				$field = $object === $edit->object ? '' : $owner['kind'];
+				$field = $object === $edit->object ? '' : $relation->kind();
 				$this->page->conflict( $edit->object, $field, ( $field ? "Its $field" : 'It' ) . ' has been deleted since.' );
 				unset( $this->page->edits[ $place ] );
 			}
@@ -128,7 +118,7 @@ final class UniqueKeyCheck {
 
 	/** Someone gave the session's new object this row, and a later step of the session took it away. */
 	private function drop_with_owner( Edit $edit, Edit $owner ): void {
-		if ( ! RowKinds::is_passing( $this->table, $edit->target ) ) {
+		if ( ! RowKinds::is_volatile_meta( $this->table, $edit->target ) ) {
 			$field = Labels::field( $this->table, '', $edit->target + $edit->about );
 			$this->page->conflict( $owner->object, $field, "It had gained $field from someone else during the session." );
 		}
@@ -148,7 +138,7 @@ final class UniqueKeyCheck {
 		foreach ( array_diff_key( $this->table->read( $owners ), $this->page->trails ) as $place => $row ) {
 			$edit     = $wanted[ "{$row[ $owner_column ]} {$row['meta_key']}" ] ?? null;
 			$is_newer = $edit && $row[ $counter ] > max( $edit->about['highest'] ?? 0, (int) $edit->target[ $counter ] );
-			if ( $is_newer && RowKinds::is_passing( $this->table, $row ) ) {
+			if ( $is_newer && RowKinds::is_volatile_meta( $this->table, $row ) ) {
 				unset( $this->page->edits[ $edit->place ] );
 			} elseif ( $is_newer ) {
 				$field = Labels::field( $this->table, '', $row );

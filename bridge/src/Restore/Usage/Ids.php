@@ -3,6 +3,8 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Restore\Usage;
 
+use RespiraTui\Model\HoldsReferences;
+use RespiraTui\Model\Integrations;
 use RespiraTui\Support\Serialized;
 
 /**
@@ -20,10 +22,6 @@ final class Ids {
 		'post'  => '/(^|_)(post|page|product|variation|template|upsell|crosssell)s?_ids?$/D',
 		'term'  => '/(^|_)((term|category|categories|tags?)_ids?|categories|tags|nav_menu|(nav_menu_locations|nav_menus|tax_query)_.+)$/D',
 	);
-	private const SHORTCODES = array(
-		'media' => 'gallery|playlist',
-		'post'  => 'contact-form-7|elementor-template|wpforms|products?|product_page|add_to_cart|add_to_cart_url',
-	);
 	/** What `id`, `ids` or `ref` is in core's blocks. */
 	private const BLOCKS = array(
 		'image'      => 'media',
@@ -35,19 +33,11 @@ final class Ids {
 		'block'      => 'post',
 		'navigation' => 'post',
 	);
-	/** By the types of ACF's fields. */
-	private const FIELDS = array(
-		'image'        => 'media',
-		'file'         => 'media',
-		'gallery'      => 'media',
-		'post_object'  => 'post',
-		'page_link'    => 'post',
-		'relationship' => 'post',
-		'taxonomy'     => 'term',
-	);
 
 	/** @var array<string, true> */
 	private array $keys = array();
+	/** @var HoldsReferences[]|null */
+	private ?array $readers = null;
 
 	/**
 	 * @param string $name The value's meta key or option name.
@@ -70,13 +60,22 @@ final class Ids {
 	}
 
 	/**
-	 * ACF keeps a field's key beside its value, under the same name with an underscore.
+	 * What integrations find in one level of a value.
 	 *
-	 * @param mixed $field_key
+	 * @return array<string, true>
 	 */
-	public static function kind_of_field( $field_key ): string {
-		$is_field = is_string( $field_key ) && 0 === strpos( $field_key, 'field_' ) && function_exists( 'acf_get_field' );
-		return $is_field ? ( self::FIELDS[ acf_get_field( $field_key )['type'] ?? '' ] ?? '' ) : '';
+	public static function declared_in( array $members ): array {
+		$ids = new self();
+		$ids->ask_integrations( $members );
+		return $ids->keys;
+	}
+
+	private function ask_integrations( array $members ): void {
+		foreach ( $this->readers ??= Integrations::offering( HoldsReferences::class ) as $reader ) {
+			foreach ( $reader->references_in( $members ) as list( $kind, $value ) ) {
+				$this->add( $kind, self::listed( $value ) );
+			}
+		}
 	}
 
 	/** @param mixed $value */
@@ -96,21 +95,13 @@ final class Ids {
 	}
 
 	private function read_members( array $members, string $name, int $depth ): void {
-		// Elementor's atomic elements wrap each value in its type. A query is a link to a post.
-		if ( is_string( $members['$$type'] ?? null ) ) {
-			$this->add( 'query' === $members['$$type'] ? 'post' : '', self::listed( $members['value']['id']['value'] ?? $members['value']['id'] ?? null ) );
-			$this->read( $members['value'] ?? null, $members['$$type'], $depth );
-			return;
-		}
+		$this->ask_integrations( $members );
 		// Beside an address, an id may be left over from the site that a template came from.
 		if ( ! empty( $members['url'] ) ) {
 			unset( $members['id'] );
 		}
 		$names_its_members = preg_match( '/nav_menu_locations|nav_menus|taxQuery/', $name );
 		foreach ( $members as $key => $member ) {
-			if ( isset( $members[ "_$key" ] ) ) {
-				$this->add( self::kind_of_field( $members[ "_$key" ] ), self::listed( $member ) );
-			}
 			if ( is_int( $key ) && ! is_numeric( $member ) ) {
 				$this->read( $member, $name, $depth );
 			} elseif ( is_string( $key ) ) {
@@ -123,7 +114,7 @@ final class Ids {
 		if ( false !== strpos( $text, 'wp-image-' ) && preg_match_all( '/\bwp-image-(\d+)\b/', $text, $found ) ) {
 			$this->add( 'media', $found[1] );
 		}
-		foreach ( false === strpos( $text, '[' ) ? array() : self::SHORTCODES as $kind => $tags ) {
+		foreach ( false === strpos( $text, '[' ) ? array() : self::shortcodes() as $kind => $tags ) {
 			preg_match_all( "/\\[(?:$tags)\\s(?:[^\\]]{0,500}?\\s)?(?:ids?|include)=\\\\?[\"']?([\\d, ]++)(?!(?<=\\d)\\w)/", $text, $found );
 			$this->add( $kind, self::listed( implode( ',', $found[1] ) ) );
 		}
@@ -132,6 +123,12 @@ final class Ids {
 				$this->read_block( $blocks[1][ $index ], (array) json_decode( rtrim( $attributes, " \n/-" ), true ), $depth );
 			}
 		}
+	}
+
+	/** @return array<string, string> For each kind, a pattern of the tags whose `id` or `ids` names one. */
+	private static function shortcodes(): array {
+		$tags = array_merge_recursive( array( 'media' => array( 'gallery', 'playlist' ) ), Integrations::data()->shortcodes );
+		return array_map( static fn( array $some ): string => implode( '|', array_map( 'preg_quote', $some ) ), $tags );
 	}
 
 	private function read_block( string $block, array $attributes, int $depth ): void {

@@ -97,7 +97,7 @@ final class ReferenceAge {
 		return $is_dated && $this->is_untouched( $reference, $trails ) ? self::OLDER : self::UNKNOWN;
 	}
 
-	/** The value in the last revision from before the session, if that has it. Page builders and ACF copy their meta to revisions. */
+	/** The value in the last revision from before the session, if that has it. Page builders and field plugins copy their meta to revisions. */
 	private function in_earlier_revision( Reference $reference ): ?string {
 		global $wpdb;
 		$where = 'post_parent = ' . (int) $reference->post['ID'] . " AND post_type = 'revision' AND post_name NOT LIKE '%-autosave-%'";

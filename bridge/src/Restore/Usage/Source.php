@@ -110,9 +110,9 @@ final class Source {
 		return $references;
 	}
 
-	/** @return array<string, int> */
+	/** @return array<string, int> A bare id counts where the value beside it, under the same name with an underscore, says what it is. */
 	private function in_custom_field( array $row, string $name, string $text, Targets $targets ): array {
-		if ( '' === $name || '_' === $name[0] || ! $this->table->role || ! function_exists( 'acf_get_field' ) ) {
+		if ( '' === $name || '_' === $name[0] || ! $this->table->role ) {
 			return array();
 		}
 		$ids   = preg_match( '/^(\d+$|a:\d+:\{i:0;[is]:)/D', $text ) ? Ids::listed( Serialized::read( $text ) ) : array();
@@ -122,7 +122,8 @@ final class Source {
 		}
 		$owner = array_intersect_key( $row, array_flip( array( 'post_id', 'term_id', 'comment_id', 'user_id' ) ) );
 		$where = Db::pairs( $owner ? $owner + array( 'meta_key' => "_$name" ) : array( 'option_name' => "_$name" ), ' AND ' );
-		return $named( Ids::kind_of_field( Db::value( "SELECT {$this->columns[0]} FROM " . Db::name( $this->table->name ) . " WHERE $where" ) ) );
+		$other = Db::value( "SELECT {$this->columns[0]} FROM " . Db::name( $this->table->name ) . " WHERE $where" );
+		return null === $other ? array() : $targets->by_ids( array_keys( Ids::declared_in( array( $name => $ids, "_$name" => $other ) ) ) );
 	}
 
 	/**

@@ -4,6 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\Restore\Usage;
 
 use Generator;
+use RespiraTui\Model\CoreTables;
 use RespiraTui\Model\Table;
 use RespiraTui\Storage\Db;
 
@@ -75,6 +76,6 @@ final class Sources {
 			}
 		}
 		$is_read = static fn( string $name ): bool => ! Noise::is_table( substr( $name, strlen( $wpdb->prefix ) ) );
-		return array_filter( array_diff( $names, Table::core_names() ), $is_read );
+		return array_filter( array_diff( $names, CoreTables::names() ), $is_read );
 	}
 }

@@ -4,10 +4,10 @@ declare( strict_types=1 );
 namespace RespiraTui\Restore\Usage;
 
 use RespiraTui\Journal\Files\Files;
-use RespiraTui\Model\Caches;
 use RespiraTui\Restore\Selection;
 use RespiraTui\Sessions\RowHistory;
 use RespiraTui\Storage\Db;
+use RespiraTui\Storage\ObjectCache;
 use Throwable;
 use WP_Post;
 
@@ -40,7 +40,7 @@ final class Targets {
 			$this->is_new += array_fill_keys( $objects, false );
 			if ( $number ) {
 				// Working out addresses fills the object cache.
-				Caches::forget_runtime();
+				ObjectCache::forget_runtime();
 			}
 			$this->add_page( $selection->trails( preg_grep( '/^(post|term|file):/', $objects ) ) );
 		}

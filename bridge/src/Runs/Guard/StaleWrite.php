@@ -3,21 +3,20 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Runs\Guard;
 
-use RespiraTui\Model\RowOwners;
+use RespiraTui\Journal\StatementGuard;
+use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\Table;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Support\Refusal;
 
 /** The error of a write that would overwrite what someone else has saved. */
 final class StaleWrite {
-	public const CODE = 'respira_stale_write';
-
 	/** @param int|string $id */
 	public static function over( string $role, $id, string $field ): Refusal {
 		$object = self::object( $role, $id );
 		$field  = self::field( $role, $field );
 		return new Refusal(
-			self::CODE,
+			StatementGuard::REFUSED,
 			'Someone else has changed the ' . $field . ' of ' . Labels::object( $object ) . ' since this run read it.',
 			409,
 			'Run it again to work from their version, or set overwrite_newer on the step to replace it.',
@@ -30,7 +29,7 @@ final class StaleWrite {
 		switch ( $role ) {
 			case 'options':
 			case 'locations':
-				return RowOwners::named( 'option', (string) $id );
+				return (string) ObjectId::of( 'option', (string) $id );
 			case 'term_taxonomy':
 				return 'term:' . ( get_term_by( 'term_taxonomy_id', $id )->term_id ?? $id );
 			case 'terms':

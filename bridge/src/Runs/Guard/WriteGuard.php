@@ -7,6 +7,7 @@ use Closure;
 use RespiraTui\Journal\Entry;
 use RespiraTui\Journal\Journal;
 use RespiraTui\Journal\Sql\Statement;
+use RespiraTui\Journal\StatementGuard;
 use RespiraTui\Model\RowKinds;
 use RespiraTui\Model\RowOwners;
 use RespiraTui\Model\Table;
@@ -18,7 +19,7 @@ use RespiraTui\Storage\Db;
  * A statement sets only what differs from the step's baseline, and carries the old values in its WHERE, so the check and the write are
  * one step. It is refused where a tool changes a field that is no longer what the run read. A hook's writes are held only to the baseline.
  */
-final class WriteGuard {
+final class WriteGuard implements StatementGuard {
 	/** Every save moves these, so they show nobody's work. */
 	private const STAMPS = array( 'post_modified', 'post_modified_gmt', 'autoload' );
 	/** An undated draft's local date moves with every save too. A date that someone chose is in both columns. */

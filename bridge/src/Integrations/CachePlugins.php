@@ -1,0 +1,59 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Integrations;
+
+use RespiraTui\Model\BaseIntegration;
+use RespiraTui\Model\PageCache;
+use RespiraTui\Model\PageCaches;
+use RespiraTui\Model\PluginData;
+
+/** The page caches of the common plugins and hosts. Each is called only where it is there. */
+final class CachePlugins extends BaseIntegration implements PageCache {
+	private const SITE_FUNCTIONS = array(
+		'rocket_clean_domain',
+		'w3tc_flush_posts',
+		'wp_cache_clear_cache',
+		'wpfc_clear_all_cache',
+		'sg_cachepress_purge_cache',
+		'WpeCommon::purge_varnish_cache',
+	);
+	private const SITE_ACTIONS   = array(
+		'litespeed_purge_all',
+		'cache_enabler_clear_site_cache',
+		'breeze_clear_all_cache',
+		'rt_nginx_helper_purge_all',
+		'wphb_clear_page_cache',
+	);
+	private const POST_FUNCTIONS = array( 'rocket_clean_post', 'w3tc_flush_post', 'wp_cache_post_change', 'wpfc_clear_post_cache_by_id' );
+	private const POST_ACTIONS   = array( 'litespeed_purge_post', 'cache_enabler_clear_page_cache_by_post' );
+
+	public function name(): string {
+		return 'page-caches';
+	}
+
+	public function is_active(): bool {
+		return array_filter( self::SITE_FUNCTIONS, 'is_callable' ) || array_filter( self::SITE_ACTIONS, 'has_action' );
+	}
+
+	public function describe( PluginData $data ): void {
+		$data->tables( PluginData::NO_USE, 'litespeed_*', 'wpr_*' );
+	}
+
+	public function purge_site(): array {
+		return self::purge( self::SITE_FUNCTIONS, self::SITE_ACTIONS );
+	}
+
+	public function purge_post( int $id ): array {
+		return self::purge( self::POST_FUNCTIONS, self::POST_ACTIONS, $id );
+	}
+
+	/** @return string[] */
+	private static function purge( array $functions, array $actions, int ...$arguments ): array {
+		$functions = array_filter( $functions, 'is_callable' );
+		foreach ( $functions as $function ) {
+			$function( ...$arguments );
+		}
+		return array_merge( $functions, PageCaches::fire( $actions, ...$arguments ) );
+	}
+}

@@ -1,0 +1,74 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Model;
+
+use RespiraTui\Support\RequestState;
+
+/** Which meta is machinery, and of what kind: WordPress's own here, and plugins' from their integrations. */
+final class MetaKinds {
+	/** A rendering. It is never journaled, and is dropped when its source changes. */
+	public const CACHE = 1;
+	/** Page views, cron and open editors add and change it. It is left out of diffs, and is never a conflict. */
+	public const VOLATILE = 2;
+	/** An editor adds it just by opening a post, so it does not keep a restore from deleting that post. */
+	public const INCIDENTAL = 4;
+	/** Ids, stamps and switches, which find and replace leaves alone. */
+	public const MACHINERY = 8;
+	/** A copy of the post does not get it. */
+	public const NOT_COPIED = 16;
+	/** An address or an id in it is nobody's use of that object. */
+	public const NO_USE = 32;
+
+	private const CORE = array(
+		'_edit_(lock|last)'                       => self::VOLATILE | self::NOT_COPIED,
+		'_edit_\w+|_wp_page_template'             => self::MACHINERY,
+		'_menu_item_(?!url)\w+'                   => self::MACHINERY,
+		'_pingme|_encloseme'                      => self::VOLATILE | self::NOT_COPIED,
+		'_trackbackme'                            => self::VOLATILE,
+		'views|\w*post_views?(_count)?'           => self::VOLATILE,
+		'enclosure'                               => self::VOLATILE | self::NO_USE,
+		'_oembed_\w+'                             => self::VOLATILE | self::MACHINERY | self::NO_USE,
+		'_wp_(old|trash)_\w+'                     => self::MACHINERY | self::NOT_COPIED,
+		'_wp_desired_post_slug'                   => self::NOT_COPIED,
+		'_respira_tui_(original|staged)'          => self::NOT_COPIED,
+		// A restore follows a featured image with a check of its own.
+		'_thumbnail_id'                           => self::MACHINERY | self::NO_USE,
+		'_wp_attachment_metadata|_source_url'     => self::NO_USE,
+		'session_tokens'                          => self::NO_USE,
+	);
+
+	/** @var array<string, int> */
+	private array $known = array();
+
+	public static function is( int $flag, string $key ): bool {
+		$kinds = RequestState::of( self::class );
+		return (bool) ( $flag & ( $kinds->known[ $key ] ??= self::flags( $key ) ) );
+	}
+
+	/** Whether a page builder renders from this meta. */
+	public static function feeds_cache( string $key ): bool {
+		return PluginData::matches( Integrations::data()->cache_sources, $key );
+	}
+
+	/** @return string[] */
+	public static function cache_keys(): array {
+		return Integrations::data()->cache_keys;
+	}
+
+	public static function drop_caches( int $post_id ): void {
+		foreach ( self::cache_keys() as $key ) {
+			delete_metadata( 'post', $post_id, $key );
+		}
+	}
+
+	private static function flags( string $key ): int {
+		$found = 0;
+		foreach ( array( self::CORE, Integrations::data()->meta ) as $kinds ) {
+			foreach ( $kinds as $pattern => $flags ) {
+				$found |= PluginData::matches( array( $pattern ), $key ) ? $flags : 0;
+			}
+		}
+		return $found;
+	}
+}

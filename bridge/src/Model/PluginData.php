@@ -1,0 +1,104 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Model;
+
+/** What integrations have declared about their plugins' data. */
+final class PluginData {
+	/** Never journaled and never restored, like an audit log. */
+	public const KEPT = 1;
+	/** A job queue: a row that has moved on is an outside effect, not someone's edit. */
+	public const QUEUE = 2;
+	/** The integration's rebuild() builds it again. It is left out of diffs, and is never a conflict. */
+	public const DERIVED = 4;
+	/** An address or an id in it is nobody's use of that object, as in a log or an index. */
+	public const NO_USE = 8;
+
+	/** @var array<string, int> MetaKinds' flags, by pattern. */
+	public array $meta = array();
+	/** @var string[] */
+	public array $cache_keys = array();
+	/** @var string[] Patterns of the meta that those caches are built from. */
+	public array $cache_sources = array();
+	/** @var array<string, int> */
+	public array $tables = array();
+	/** @var array<string, string[]> */
+	public array $counters = array();
+	/** @var array<string, string[]> Patterns, for `options` and `post_types`. */
+	public array $without_uses = array( 'options' => array(), 'post_types' => array() );
+	/** @var array<string, string[]> */
+	public array $shortcodes = array();
+	/** @var array<string, string> */
+	public array $labels = array();
+
+	/**
+	 * @param int    $flags       MetaKinds' constants.
+	 * @param string ...$patterns Regular expressions for whole keys, without delimiters.
+	 */
+	public function meta( int $flags, string ...$patterns ): void {
+		foreach ( $patterns as $pattern ) {
+			$this->meta[ $pattern ] = $flags | ( $this->meta[ $pattern ] ?? 0 );
+		}
+	}
+
+	/**
+	 * Post meta that holds a rendering. It is dropped whenever the post's content changes, or meta that matches $built_from.
+	 *
+	 * @param string[] $keys
+	 */
+	public function cache_meta( array $keys, string $built_from ): void {
+		array_push( $this->cache_keys, ...$keys );
+		$this->cache_sources[] = $built_from;
+		$this->meta( MetaKinds::CACHE | MetaKinds::MACHINERY | MetaKinds::NOT_COPIED | MetaKinds::NO_USE, ...array_map( 'preg_quote', $keys ) );
+	}
+
+	/**
+	 * @param int    $flags       This class's constants.
+	 * @param string ...$patterns Names without the site's prefix. * stands for anything.
+	 */
+	public function tables( int $flags, string ...$patterns ): void {
+		foreach ( $patterns as $pattern ) {
+			$this->tables[ $pattern ] = $flags | ( $this->tables[ $pattern ] ?? 0 );
+		}
+	}
+
+	/** Columns that ordinary life moves, such as a hit count. They go back only if unchanged since, and never conflict. */
+	public function counters( string $table, string ...$columns ): void {
+		$this->counters[ $table ] = array_merge( $this->counters[ $table ] ?? array(), $columns );
+	}
+
+	/** Options in which an address or an id is nobody's use, as regular expressions for whole names. */
+	public function options_without_uses( string ...$patterns ): void {
+		array_push( $this->without_uses['options'], ...$patterns );
+	}
+
+	/** The same for post types. */
+	public function post_types_without_uses( string ...$patterns ): void {
+		array_push( $this->without_uses['post_types'], ...$patterns );
+	}
+
+	/** @param string $kind What their `id` or `ids` names: media or post. */
+	public function shortcodes( string $kind, string ...$tags ): void {
+		$this->shortcodes[ $kind ] = array_merge( $this->shortcodes[ $kind ] ?? array(), $tags );
+	}
+
+	/** People's word for a meta key. */
+	public function label( string $meta_key, string $label ): void {
+		$this->labels[ $meta_key ] = $label;
+	}
+
+	/** @param string $table Without the site's prefix. */
+	public function table_is( int $flag, string $table ): bool {
+		foreach ( $this->tables as $pattern => $flags ) {
+			if ( $flags & $flag && fnmatch( (string) $pattern, $table ) ) {
+				return true;
+			}
+		}
+		return false;
+	}
+
+	/** @param string[] $patterns */
+	public static function matches( array $patterns, string $name ): bool {
+		return $patterns && preg_match( '~^(?:' . implode( '|', $patterns ) . ')$~D', $name );
+	}
+}
