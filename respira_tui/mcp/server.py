@@ -19,8 +19,9 @@ from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, Too
 from mcp.shared.exceptions import MCPError
 
 from respira_tui import __version__
-from respira_tui.errors import ConnectError, RespiraError
+from respira_tui.errors import RespiraError
 from respira_tui.jobs.cancelling import CancellableRun
+from respira_tui.jobs.heartbeat import Heartbeat
 from respira_tui.mcp import Rights, outcomes
 from respira_tui.mcp.tool import Agent, AgentTool, Call, Outcome
 from respira_tui.mcp.toolbox import Toolbox
@@ -30,12 +31,9 @@ from respira_tui.site.models import Progress
 
 Context = ServerRequestContext[Any, Any]
 
-# Each REST request boots WordPress on the client's server, so it is asked less often than an open process.
-WATCH_SECONDS = {"ssh": 1.5, "local": 1.5, "rest": 4.0}
 _LONGEST_PAUSE = 600.0
 # Desktop clients keep the server running all day, used or not.
 _IDLE_AFTER = 600.0
-_IDLE_PAUSE = 30.0
 _MOST_LISTENERS = 256
 
 
@@ -43,6 +41,7 @@ class PlaybookServer(Server[None]):
     def __init__(self, site: Site, rights: Rights) -> None:
         self._site = site
         self._used_at = time.monotonic()
+        self._heartbeat = Heartbeat(site.connection.kind, longest_pause=_LONGEST_PAUSE)
         self._toolbox = Toolbox(site, rights)
         self._agents: defaultdict[str, Agent] = defaultdict(Agent)
         # Newer clients subscribe to changes; those that shake hands are told unasked.
@@ -75,6 +74,7 @@ class PlaybookServer(Server[None]):
         except RespiraError as error:
             message = f"{error.message} {error.hint}".strip()
             raise MCPError(types.INTERNAL_ERROR, message, error.as_json()) from error
+        self._resume_watching()
         # As plain JSON, which the SDK checks all the same. Models would be built only to be taken apart.
         empty = types.ListToolsResult(tools=[]).model_dump(by_alias=True, exclude_none=True)
         return empty | {"tools": [_describe(tool) for tool in self._toolbox.listed()]}
@@ -87,6 +87,8 @@ class PlaybookServer(Server[None]):
             outcome = await self._perform(await self._find(params.name), call)
         except RespiraError as error:
             outcome = outcomes.of_error(error)
+        else:
+            self._resume_watching()
         text = types.TextContent(text=json.dumps(outcome, ensure_ascii=False, separators=(",", ":")))
         return types.CallToolResult(content=[text], structured_content=outcome, is_error="error" in outcome)
 
@@ -133,17 +135,19 @@ class PlaybookServer(Server[None]):
             watcher.cancel()
 
     async def _watch(self) -> None:
-        usual = pause = WATCH_SECONDS[self._site.connection.kind]
         while True:
             try:
                 await self._refresh()
-                pause = usual if time.monotonic() - self._used_at < _IDLE_AFTER else _IDLE_PAUSE
-            except ConnectError:
-                # Hosts lock out an address that keeps failing to log in.
-                pause = min(pause * 4, _LONGEST_PAUSE)
-            except RespiraError:
-                pass  # the next call reports it
-            await asyncio.sleep(pause)
+            except RespiraError as error:
+                self._heartbeat.failed(error)  # the next call reports it
+            else:
+                self._heartbeat.succeeded(idle=time.monotonic() - self._used_at > _IDLE_AFTER)
+            await self._heartbeat.wait()
+
+    def _resume_watching(self) -> None:
+        """A request has worked, so a login that failed earlier is worth another try."""
+        if self._heartbeat.is_stopped:
+            self._heartbeat.wake()
 
 
 def _describe(tool: AgentTool) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from textual.signal import Signal
 
 from respira_tui.background import in_background
 from respira_tui.errors import ConnectError, RespiraError
+from respira_tui.jobs.heartbeat import Heartbeat
 from respira_tui.playbook.format.pointers import get_list, get_text
 
 if TYPE_CHECKING:
@@ -30,11 +31,7 @@ T = TypeVar("T")
 Opener = Callable[["Prompter"], "Site"]
 News = Literal["site", "state", "playbooks", "sessions"]  # `site`: it is another one now
 
-# Each REST request boots WordPress on the client's server, so it is asked less often than an open process.
-BEAT_SECONDS = {"ssh": 1.5, "local": 1.5, "rest": 4.0}
 LONGEST_RETRY_SECONDS = 30.0
-# Hosts lock out an address that keeps failing to log in, so these are tried again only on request.
-_LOGIN_FAILURES = {"respira_bad_credentials", "respira_password_wall", "respira_ssh_login"}
 
 
 async def in_thread(work: Callable[[], T], *, unwanted: Callable[[T], None] | None = None) -> T:
@@ -64,7 +61,7 @@ class SiteLink:
         self._site: Site | None = None
         self._prompter: UserPrompter | None = None
         self._pulse: Pulse | None = None
-        self._wake = asyncio.Event()
+        self._heartbeat: Heartbeat | None = None
         self._opening: asyncio.Task[Any] | None = None
 
     @property
@@ -127,7 +124,8 @@ class SiteLink:
 
     def check_now(self) -> None:
         """Look for changes, or try to reconnect, without waiting for the next beat."""
-        self._wake.set()
+        if self._heartbeat:
+            self._heartbeat.wake()
 
     async def open(self, opener: Opener, prompter: UserPrompter) -> None:
         """Move to another site. If that fails, the present one stays."""
@@ -149,9 +147,10 @@ class SiteLink:
         previous, self._site = self._site, site
         self._prompter, self._pulse, self.info = prompter, pulse, site.info
         self.catalogue = None
+        self._heartbeat = Heartbeat(site.connection.kind, longest_pause=LONGEST_RETRY_SECONDS)
         self._become("online")
         self.news.publish("site")
-        self._app.run_worker(self._beat(), group="heartbeat", exclusive=True)
+        self._app.run_worker(self._beat(site, self._heartbeat), group="heartbeat", exclusive=True)
         if previous:
             in_background(previous.close)
 
@@ -160,27 +159,19 @@ class SiteLink:
             # A dead network must not hold up quitting.
             wait([in_background(self._site.close)], 2)
 
-    async def _beat(self) -> None:
-        site = self.site
-        usual = BEAT_SECONDS.get(site.connection.kind, BEAT_SECONDS["rest"])
-        pause: float | None = usual
+    async def _beat(self, site: Site, heartbeat: Heartbeat) -> None:
         while True:
-            try:
-                async with asyncio.timeout(pause):
-                    await self._wake.wait()
-            except TimeoutError:
-                pass
-            self._wake.clear()
+            await heartbeat.wait()
             try:
                 pulse = await in_thread(site.pulse)
             except RespiraError as error:
                 # Someone who closed the password dialog does not want it back every few seconds.
                 declined = self._prompter is not None and self._prompter.take_refusal()
-                self.retries = not declined and error.code not in _LOGIN_FAILURES
+                heartbeat.failed(error, retry=not declined)
+                self.retries = not heartbeat.is_stopped
                 self._become("offline", error)
-                pause = min((pause or usual) * 2, LONGEST_RETRY_SECONDS) if self.retries else None
             else:
-                pause = usual
+                heartbeat.succeeded()
                 self._report(pulse)
 
     def _report(self, pulse: Pulse) -> None:

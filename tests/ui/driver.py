@@ -21,8 +21,8 @@ from textual import events
 from textual.keys import _character_to_key
 
 from respira_tui import formats
+from respira_tui.jobs import heartbeat
 from respira_tui.site import api
-from respira_tui.ui import link
 from respira_tui.ui.app import RespiraApp
 from tests.ui.steady import NOW, SteadyConnection
 
@@ -156,7 +156,7 @@ def open_ui(snapshot, monkeypatch):
     monkeypatch.setenv("TZ", "UTC")
     time.tzset()
     monkeypatch.setattr(formats, "now", lambda: NOW)
-    monkeypatch.setattr(link, "BEAT_SECONDS", dict.fromkeys(link.BEAT_SECONDS, 0.5))
+    monkeypatch.setattr(heartbeat, "BEAT_SECONDS", dict.fromkeys(heartbeat.BEAT_SECONDS, 0.5))
 
     def steady(site):
         connection = SteadyConnection(site.connection)
