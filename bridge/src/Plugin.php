@@ -7,6 +7,8 @@ use RespiraTui\Api\Abilities\PlaybookAbilities;
 use RespiraTui\Api\Command;
 use RespiraTui\Api\Respira\RespiraApi;
 use RespiraTui\Api\RestTransport;
+use RespiraTui\CoreTools\MetaIndex;
+use RespiraTui\CoreTools\Providers;
 use RespiraTui\Integrations\BuiltIn;
 use Throwable;
 use WP_CLI;
@@ -26,6 +28,9 @@ final class Plugin {
 		$package = array( 'read' => $read, 'installed' => $installed, 'post_css_key' => self::POST_CSS );
 		add_filter( 'respira_tui_package', static fn(): array => $package, PHP_INT_MAX );
 		add_filter( 'respira_tui_integrations', static fn( $others ): array => array_merge( BuiltIn::all(), (array) $others ), PHP_INT_MIN );
+		// The catalogue and the runner lie below CoreTools, so they get its classes from here.
+		add_filter( 'respira_tui_core_providers', static fn(): array => Providers::ALL, PHP_INT_MAX );
+		add_filter( 'respira_tui_change_listener', static fn(): callable => array( MetaIndex::class, 'note' ), PHP_INT_MAX );
 
 		// Closures, because naming a class as a callback can load it. Last, so that the vendor's plugin keeps the names that it uses.
 		self::hook( 'wp_abilities_api_categories_init', static fn() => PlaybookAbilities::register_category(), PHP_INT_MAX );

@@ -14,7 +14,7 @@ use RespiraTui\CoreTools\MetaIndex;
 use RespiraTui\Playbooks\SavedSecrets;
 use RespiraTui\Storage\Tables;
 use RespiraTui\Support\Refusal;
-use RespiraTui\Tools\Catalogue;
+use RespiraTui\Support\RequestState;
 use Throwable;
 
 /** The one table of operations, and who may use each. Every door ends here. */
@@ -78,9 +78,7 @@ final class Router {
 		}
 		Refusal::unless_allowed( self::ACTIONS[ $route[0] ] ?? 'use playbooks', $route[0] );
 		Tables::forget();
-		SavedSecrets::forget();
-		Catalogue::forget();
 		MetaIndex::forget();
-		return SavedSecrets::shown_results( array( $route[1], $route[2] )( $request, ...$id ) );
+		return RequestState::serve( static fn() => SavedSecrets::shown_results( array( $route[1], $route[2] )( $request, ...$id ) ) );
 	}
 }

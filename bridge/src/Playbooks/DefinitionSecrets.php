@@ -3,7 +3,6 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Playbooks;
 
-use RespiraTui\Api\Abilities\PlaybookAbilities;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Schema\SecretRule;
 use RespiraTui\Schema\Secrets;
@@ -179,7 +178,7 @@ final class DefinitionSecrets {
 		foreach ( array_diff_key( (array) $step->args, (array) $args ) as $alias => $value ) {
 			$properties[ $alias ] = Schema::child( $schema, (string) array_key_first( (array) $tool->respell( (object) array( $alias => $value ) ) ) );
 		}
-		$id     = is_string( $args->ability ?? null ) ? PlaybookAbilities::playbook_id( $args->ability ) : ( $args->playbook ?? null );
+		$id     = is_string( $args->ability ?? null ) ? AbilityName::playbook_id( $args->ability ) : ( $args->playbook ?? null );
 		$callee = isset( $args->args ) && is_string( $id ) ? Store::find( $id ) : null;
 		if ( $callee ) {
 			$properties['args'] = SavedSecrets::marked_schema( $callee );

@@ -6,16 +6,13 @@ namespace RespiraTui\Playbooks;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Schema\Secrets;
 use RespiraTui\Support\Json;
+use RespiraTui\Support\RequestState;
 use stdClass;
 
 /** The secrets in saved playbooks. Runs use them, and only those who may write playbooks read them. */
 final class SavedSecrets {
 	/** @var array<string, ?DefinitionSecrets> By id and version; null while it is being worked out. */
-	private static array $found = array();
-
-	public static function forget(): void {
-		self::$found = array();
-	}
+	private array $found = array();
 
 	public static function may_read(): bool {
 		return current_user_can( 'manage_options' );
@@ -90,7 +87,7 @@ final class SavedSecrets {
 	 * @return mixed
 	 */
 	public static function shown_results( $reply ) {
-		$literals = array_filter( array_column( array_filter( self::$found ), 'literals' ) );
+		$literals = array_filter( array_column( array_filter( RequestState::of( self::class )->found ), 'literals' ) );
 		if ( ! $literals || ! is_array( $reply ) || self::may_read() ) {
 			return $reply;
 		}
@@ -118,12 +115,13 @@ final class SavedSecrets {
 
 	/** Null only for a playbook that calls itself, which saving refuses. */
 	public static function of( stdClass $playbook ): ?DefinitionSecrets {
-		$key = "$playbook->id $playbook->version";
-		if ( ! array_key_exists( $key, self::$found ) ) {
-			self::$found[ $key ] = null;
-			self::$found[ $key ] = new DefinitionSecrets( $playbook->definition, $playbook->definition->input_schema );
+		$state = RequestState::of( self::class );
+		$key   = "$playbook->id $playbook->version";
+		if ( ! array_key_exists( $key, $state->found ) ) {
+			$state->found[ $key ] = null;
+			$state->found[ $key ] = new DefinitionSecrets( $playbook->definition, $playbook->definition->input_schema );
 		}
-		return self::$found[ $key ];
+		return $state->found[ $key ];
 	}
 
 	private static function masked( stdClass $saved, DefinitionSecrets $secrets ): stdClass {

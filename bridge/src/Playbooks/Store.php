@@ -3,7 +3,6 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Playbooks;
 
-use RespiraTui\Api\Abilities\PlaybookAbilities;
 use RespiraTui\Storage\Db;
 use RespiraTui\Storage\Tables;
 use RespiraTui\Support\Json;
@@ -189,7 +188,7 @@ final class Store {
 	}
 
 	private static function summary( array $row ): stdClass {
-		$names  = array( 'id' => $row['id'], 'ability_id' => PlaybookAbilities::PREFIX . $row['id'] );
+		$names  = array( 'id' => $row['id'], 'ability_id' => AbilityName::PREFIX . $row['id'] );
 		$counts = array(
 			'version'          => (int) $row['version'],
 			'invocation_count' => (int) $row['invocation_count'],

@@ -18,6 +18,7 @@ use RespiraTui\Tools\Tool;
 final class DeferredTermCounts {
 	private const AUTHORS_HOOK = array( 'transition_post_status', '__clear_multi_author_cache' );
 
+	// Static, as is the state that they mirror: WordPress's deferral and hooks outlast a request that fails.
 	private static ?string $tool = null;
 	/** Of the changes since the wait began; null while nothing waits. */
 	private static ?Visibility $changes = null;

@@ -4,14 +4,13 @@ declare( strict_types=1 );
 namespace RespiraTui\Runs;
 
 use Closure;
-use RespiraTui\CoreTools\MetaIndex;
 use RespiraTui\Journal\Entry;
 use RespiraTui\Journal\Journal;
 use RespiraTui\Journal\Log;
 use RespiraTui\Journal\LogCompactor;
 use RespiraTui\Restore\Restorer;
 use RespiraTui\Runs\Guard\Baseline;
-use RespiraTui\Runs\Guard\Reads;
+use RespiraTui\Runs\Guard\GuardState;
 use RespiraTui\Runs\Guard\WriteGuard;
 use RespiraTui\Sessions\Session;
 use RespiraTui\Storage\Db;
@@ -29,6 +28,7 @@ final class LiveRun extends Execution {
 	private const FOLD_STEPS   = 20;
 	private const DIE_HANDLERS = array( 'wp_die_handler', 'wp_die_json_handler', 'wp_die_ajax_handler' );
 
+	/** Static, because the process's exit handler looks for it. */
 	private static ?self $current = null;
 
 	private string $id;
@@ -37,6 +37,8 @@ final class LiveRun extends Execution {
 	private Journal $journal;
 	private WriteGuard $guard;
 	private ?Closure $watcher;
+	/** @var callable(Entry[]): void Keeps the tools' own caches in step with the run's writes. */
+	private $listener;
 	private stdClass $input;
 	private int $steps_begun = 0;
 	/** How many secrets were known when the input was last recorded. */
@@ -56,6 +58,7 @@ final class LiveRun extends Execution {
 		$this->journal = new Journal( static fn(): Log => $lookout->session->log(), $this->secrets );
 		$this->guard   = new WriteGuard();
 
+		$this->listener       = apply_filters( 'respira_tui_change_listener', null );
 		$this->journal->guard = $this->guard;
 	}
 
@@ -120,14 +123,16 @@ final class LiveRun extends Execution {
 		// A step that runs a playbook passes overwrite_newer on to its steps.
 		$outer_overwrites        = $this->guard->overwrites;
 		$this->guard->overwrites = $outer_overwrites || ! empty( $args['overwrite_newer'] );
-		Reads::$recording        = $this->result_is_used ? $this->guard->reads : null;
-		Baseline::$current       = new Baseline();
+
+		$state           = GuardState::get();
+		$state->reads    = $this->result_is_used ? $this->guard->reads : null;
+		$state->baseline = new Baseline();
 		try {
 			return $tool->writes() ? $this->write( $tool, $args ) : $tool->read( $args, $this );
 		} finally {
 			$this->guard->overwrites = $outer_overwrites;
-			Reads::$recording        = null;
-			Baseline::$current       = null;
+			$state->reads            = null;
+			$state->baseline         = null;
 		}
 	}
 
@@ -188,16 +193,16 @@ final class LiveRun extends Execution {
 			add_filter( $hook, $die, PHP_INT_MAX );
 		}
 		add_filter( 'wp_insert_post_empty_content', array( $this->guard, 'before_post_save' ), PHP_INT_MIN, 2 );
-		self::$current       = $this;
-		WriteGuard::$current = $this->guard;
+		self::$current           = $this;
+		GuardState::get()->guard = $this->guard;
 		ShutdownWrites::watch_for_exit();
 		$this->journal->start( fn( array $entries ) => $this->note_changes( $entries ) );
 		try {
 			return $work();
 		} finally {
 			$this->journal->stop();
-			self::$current       = null;
-			WriteGuard::$current = null;
+			self::$current           = null;
+			GuardState::get()->guard = null;
 			remove_filter( 'wp_insert_post_empty_content', array( $this->guard, 'before_post_save' ), PHP_INT_MIN );
 			foreach ( self::DIE_HANDLERS as $hook ) {
 				remove_filter( $hook, $die, PHP_INT_MAX );
@@ -208,7 +213,7 @@ final class LiveRun extends Execution {
 	/** @param Entry[] $entries */
 	private function note_changes( array $entries ): void {
 		DeferredTermCounts::note( $entries );
-		MetaIndex::note( $entries );
+		( $this->listener )( $entries );
 		$this->guard->follow( $entries );
 		foreach ( $entries as $entry ) {
 			if ( ! $entry->shown ) {
@@ -235,7 +240,7 @@ final class LiveRun extends Execution {
 
 	/** The error, with what became of the earlier steps. */
 	private function undo( array $error ): array {
-		$kept = Restorer::undo_run( $this->session, $this->id, array( MetaIndex::class, 'note' ) );
+		$kept = Restorer::undo_run( $this->session, $this->id, $this->listener );
 		ObjectCache::forget_runtime();
 		$error['data']->undone = ! $kept;
 		if ( $kept ) {

@@ -4,7 +4,8 @@ declare( strict_types=1 );
 namespace RespiraTui\Runs;
 
 use RespiraTui\Journal\Sql\Statement;
-use RespiraTui\Sessions\Diff;
+use RespiraTui\Sessions\Change;
+use RespiraTui\Sessions\FieldChange;
 use RespiraTui\Support\Json;
 use RespiraTui\Support\Limits;
 use RespiraTui\Support\Refusal;
@@ -16,7 +17,7 @@ use WP_Error;
 
 /** A run that writes nothing: reads happen, and writes are resolved, checked and described. */
 final class Preview extends Execution {
-	/** @var array<string, array> */
+	/** @var array<string, Change> By object. */
 	private array $changes = array();
 	/** @var string[] What earlier steps would have made, for later steps that look for it. */
 	private array $provided = array();
@@ -42,7 +43,7 @@ final class Preview extends Execution {
 		// Each by itself, or the captures past the hundredth would be cut off.
 		$outcome['values']  = (object) array_map( array( self::class, 'abridge' ), (array) $outcome['values'] );
 		$outcome['notes']   = $preview->all_notes();
-		$outcome['changes'] = array_map( array( $preview, 'masked' ), array_values( $preview->changes ) );
+		$outcome['changes'] = array_map( static fn( Change $change ): array => $change->to_wire( $preview->secrets ), array_values( $preview->changes ) );
 		$outcome['steps']   = $lenient ? array_map( static fn( array $step ): array => array( 'result' => null ) + $step, $preview->steps ) : $preview->steps;
 		return $outcome;
 	}
@@ -106,39 +107,41 @@ final class Preview extends Execution {
 		}
 	}
 
-	/** @param array $unplanned Arguments that no plan has seen. They show as fields of the first change. */
+	/**
+	 * @param Change[] $changes
+	 * @param array    $unplanned Arguments that no plan has seen. They show as fields of the first change.
+	 */
 	private function add_changes( array $changes, array $unplanned ): void {
 		if ( ! $changes || $this->lenient ) {
 			return;
 		}
 		foreach ( $unplanned as $name => $value ) {
-			$changes[0]['fields'][] = Diff::field( $name, null, $value instanceof Unknown ? Unknown::TEXT : $value );
+			$field      = new FieldChange( $name, null, $value instanceof Unknown ? Unknown::TEXT : $value );
+			$changes[0] = $changes[0]->with_fields( array( ...$changes[0]->fields, $field ) );
 		}
 		foreach ( $changes as $change ) {
 			// A term that two steps would create is created once.
-			if ( ! in_array( $change['object'], $this->provided, true ) ) {
+			if ( ! in_array( $change->object, $this->provided, true ) ) {
 				$this->add_change( $change );
 			}
 		}
 	}
 
 	/** Several steps on one object show as one change, from its first old value to its last new one. */
-	private function add_change( array $change ): void {
-		if ( ':new' === substr( $change['object'], -4 ) ) {
-			$change['object'] .= '-' . ( count( $this->changes ) + 1 );
+	private function add_change( Change $change ): void {
+		if ( ':new' === substr( $change->object, -4 ) ) {
+			$change          = clone $change;
+			$change->object .= '-' . ( count( $this->changes ) + 1 );
 		}
-		$earlier = $this->changes[ $change['object'] ] ?? null;
-		$fields  = array_column( $earlier['fields'] ?? array(), null, 'name' );
-		foreach ( $change['fields'] as $field ) {
-			if ( isset( $fields[ $field['name'] ] ) ) {
-				$field['before'] = $fields[ $field['name'] ]['before'];
-			}
-			$fields[ $field['name'] ] = $field;
-		}
-		$merged           = $earlier ?? $change;
-		$merged['fields'] = array_values( $fields );
+		$earlier = $this->changes[ $change->object ] ?? null;
+		$fields  = array_column( $earlier->fields ?? array(), null, 'name' );
+		foreach ( $change->fields as $field ) {
+			$merged         = clone $field;
+			$merged->before = ( $fields[ $field->name ] ?? $field )->before;
 
-		$this->changes[ $change['object'] ] = $merged;
+			$fields[ $field->name ] = $merged;
+		}
+		$this->changes[ $change->object ] = ( $earlier ?? $change )->with_fields( array_values( $fields ) );
 	}
 
 	/**
@@ -153,13 +156,6 @@ final class Preview extends Execution {
 		}
 		$entries = array_map( array( self::class, 'known' ), (array) $value );
 		return is_array( $value ) ? $entries : (object) array_filter( $entries, static fn( $entry ): bool => ! $entry instanceof Unknown );
-	}
-
-	private function masked( array $change ): array {
-		foreach ( $change['fields'] as $index => $field ) {
-			$change['fields'][ $index ] = $this->secrets->scrub_parts( $field, 'before', 'after' );
-		}
-		return $this->secrets->scrub_parts( $change, 'label' );
 	}
 
 	/**

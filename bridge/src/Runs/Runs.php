@@ -5,6 +5,7 @@ namespace RespiraTui\Runs;
 
 use RespiraTui\Journal\Log;
 use RespiraTui\Sessions\Access;
+use RespiraTui\Sessions\Change;
 use RespiraTui\Sessions\Diff;
 use RespiraTui\Sessions\Session;
 use RespiraTui\Sessions\SessionStore;
@@ -44,7 +45,8 @@ final class Runs {
 
 	/** @param string[] $objects */
 	public static function progress_event( Session $session, array $step, array $objects ): array {
-		return array( 'step' => $step, 'changes' => Diff::of( $session->log(), array_slice( $objects, 0, 100 ) ) );
+		$changes = Diff::of( $session->log(), array_slice( $objects, 0, 100 ) );
+		return array( 'step' => $step, 'changes' => array_map( static fn( Change $change ): array => $change->to_wire(), $changes ) );
 	}
 
 	public static function cancelled_early( string $id ): array {

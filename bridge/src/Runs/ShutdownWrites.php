@@ -16,6 +16,7 @@ use RespiraTui\Storage\SiteLock;
 final class ShutdownWrites {
 	private const CORE_HOOKS = array( 'wp_ob_end_flush_all', '_wp_cron', '_wp_delete_all_temp_backups' );
 
+	// All static: PHP shuts down once for the process, however many requests it has served.
 	/** @var array{session: string, id: string, secrets: Secrets, ended_at: float}|null */
 	private static ?array $last_run = null;
 	private static bool $any_succeeded = false;

@@ -9,8 +9,6 @@ use RespiraTui\Journal\LongValues;
 use RespiraTui\Model\Table;
 use RespiraTui\Schema\Secrets;
 use RespiraTui\Support\Html;
-use RespiraTui\Support\Json;
-use RespiraTui\Support\Serialized;
 use Throwable;
 
 /** A session's changes in people's terms: objects and fields, not tables and rows. */
@@ -26,6 +24,7 @@ final class Diff {
 	/** Only administrators see these values. The empty role is a plugin's table. */
 	private const PRIVATE_TABLES = array( '', 'options', 'sitemeta', 'users', 'usermeta' );
 
+	/** @return Change[] Fewer than the limit where they are large. */
 	public static function page( Session $session, int $offset, int $limit ): array {
 		$objects = array();
 		$bytes   = 0;
@@ -35,10 +34,13 @@ final class Diff {
 				$bytes    += $size;
 			}
 		}
-		return array( 'changes' => self::of( $session->log(), $objects ), 'total' => $session->describe()['change_count'] );
+		return self::of( $session->log(), $objects );
 	}
 
-	/** @param string[] $objects */
+	/**
+	 * @param string[] $objects
+	 * @return Change[]
+	 */
 	public static function of( Log $log, array $objects ): array {
 		LongValues::forget();
 		$by_object = array_fill_keys( $objects, array() );
@@ -46,19 +48,6 @@ final class Diff {
 			$by_object[ $entry->object ][] = $entry;
 		}
 		return array_values( array_map( array( self::class, 'change' ), array_filter( $by_object ) ) );
-	}
-
-	/**
-	 * One field's old and new value, with secrets taken out.
-	 *
-	 * @param mixed $before
-	 * @param mixed $after
-	 */
-	public static function field( string $name, $before, $after, bool $hidden = false ): array {
-		if ( $hidden || Secrets::is_secret_name( $name ) ) {
-			return array( 'name' => $name, 'before' => null, 'after' => null, 'hidden' => true );
-		}
-		return array( 'name' => $name, 'before' => self::readable( $before ), 'after' => self::readable( $after ), 'hidden' => false );
 	}
 
 	/**
@@ -77,8 +66,10 @@ final class Diff {
 		$is_protected = ! $trail && is_protected_meta( $row['meta_key'] ?? '' ) && ! current_user_can( 'manage_options' );
 		$hidden       = $is_protected || self::hides_row( $table, $row ) || isset( $trail->secret_columns[ $column ] );
 		try {
-			$is_too_long = LongValues::bytes( array( $left, $row[ $column ] ) ) > self::PAGE_BYTES;
-			return $is_too_long ? null : self::field( Labels::field( $table, $column, $row ), false === $left ? null : $left, $row[ $column ], $hidden );
+			if ( LongValues::bytes( array( $left, $row[ $column ] ) ) > self::PAGE_BYTES ) {
+				return null;
+			}
+			return ( new FieldChange( Labels::field( $table, $column, $row ), false === $left ? null : $left, $row[ $column ], $hidden ) )->to_wire();
 		} catch ( Throwable $unreadable ) {
 			return null; // The conflict stands without it.
 		}
@@ -90,7 +81,7 @@ final class Diff {
 	}
 
 	/** @param Entry[] $entries */
-	private static function change( array $entries ): array {
+	private static function change( array $entries ): Change {
 		$object        = $entries[0]->object;
 		$trails        = RowHistory::gather( $entries );
 		$action        = 'updated';
@@ -106,20 +97,16 @@ final class Diff {
 			}
 			if ( ! $table ) {
 				$path     = $trail->first->key['path'];
-				$fields[] = self::field( 'file', $trail->created() ? null : $path, $trail->deleted() ? null : $path );
+				$fields[] = new FieldChange( 'file', $trail->created() ? null : $path, $trail->deleted() ? null : $path );
 			} elseif ( 'term_relationships' === $table->role ) {
 				$relationships[] = $trail;
 			} else {
 				array_push( $fields, ...self::row_fields( $table, $trail ) );
 			}
 		}
-		return array(
-			'object'   => $object,
-			'label'    => Labels::object( $object, $trails ),
-			'action'   => $action,
-			'fields'   => self::in_reading_order( array_merge( $fields, self::term_fields( $relationships ) ) ),
-			'restored' => ! in_array( false, array_column( $entries, 'undone' ), true ),
-		);
+		$fields   = self::in_reading_order( array_merge( $fields, self::term_fields( $relationships ) ) );
+		$restored = ! in_array( false, array_column( $entries, 'undone' ), true );
+		return new Change( $object, Labels::object( $object, $trails ), $action, $fields, $restored );
 	}
 
 	/** Whether the object appears and goes with this row, as a post does not with its meta or its revisions. */
@@ -149,7 +136,7 @@ final class Diff {
 		foreach ( $names as $field => $sides ) {
 			$before   = isset( $sides['before'] ) ? implode( ', ', $sides['before'] ) : null;
 			$after    = isset( $sides['after'] ) ? implode( ', ', $sides['after'] ) : null;
-			$fields[] = self::field( (string) $field, $before, $after );
+			$fields[] = new FieldChange( (string) $field, $before, $after );
 		}
 		return $fields;
 	}
@@ -168,7 +155,7 @@ final class Diff {
 				continue;
 			}
 			$hidden   = $hides_all || isset( $trail->secret_columns[ $column ] );
-			$fields[] = self::field( Labels::field( $table, $column, $row ), $old, false === $new ? '(not recorded)' : $new, $hidden );
+			$fields[] = new FieldChange( Labels::field( $table, $column, $row ), $old, false === $new ? '(not recorded)' : $new, $hidden );
 		}
 		return $fields;
 	}
@@ -195,23 +182,8 @@ final class Diff {
 	private static function in_reading_order( array $fields ): array {
 		$ordered = array_fill_keys( self::FIRST, array() );
 		foreach ( $fields as $field ) {
-			$ordered[ $field['name'] ][] = $field;
+			$ordered[ $field->name ][] = $field;
 		}
 		return array_merge( ...array_values( $ordered ) );
-	}
-
-	/** @param mixed $value */
-	private static function readable( $value ): ?string {
-		$value = LongValues::value( $value );
-		if ( is_string( $value ) && ! preg_match( '//u', $value ) && ! is_serialized( $value ) ) {
-			return '(' . strlen( $value ) . ' bytes of binary data)';
-		}
-		$value   = is_string( $value ) ? Serialized::read( $value ) : $value;
-		$secrets = new Secrets();
-		// JSON is laid out anew only where it must be, to take a secret out.
-		$decoded = is_string( $value ) && preg_match( '/^[[{]/', $value ) ? json_decode( $value ) : null;
-		$value   = Json::is_container( $decoded ) && ! Json::same( $secrets->scrub( $decoded ), $decoded ) ? $decoded : $value;
-		$value   = $secrets->scrub( Json::from_php( $value ) );
-		return null === $value || is_string( $value ) ? $value : Json::readable( $value, JSON_PRETTY_PRINT );
 	}
 }

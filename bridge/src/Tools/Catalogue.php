@@ -3,94 +3,59 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Tools;
 
-use RespiraTui\CoreTools\Abilities\InvokeTool;
-use RespiraTui\CoreTools\Comments\CommentTools;
-use RespiraTui\CoreTools\Flow\FlowTools;
-use RespiraTui\CoreTools\Media\MediaTools;
-use RespiraTui\CoreTools\Menus\MenuItemTools;
-use RespiraTui\CoreTools\Menus\MenuTools;
-use RespiraTui\CoreTools\Options\OptionTools;
-use RespiraTui\CoreTools\Posts\PostTools;
-use RespiraTui\CoreTools\Replace\FindReplace;
-use RespiraTui\CoreTools\Site\SiteTools;
-use RespiraTui\CoreTools\Site\Software;
-use RespiraTui\CoreTools\Site\Structure;
-use RespiraTui\CoreTools\Site\Users;
-use RespiraTui\CoreTools\Terms\TermTools;
+use RespiraTui\Model\Integration;
+use RespiraTui\Model\Integrations;
 use RespiraTui\Support\Refusal;
+use RespiraTui\Support\RequestState;
 use RespiraTui\Support\Suggest;
 use RespiraTui\Templates\Filters;
 
 /** The allowlist: the only tools that a step or a direct call can name. */
 final class Catalogue {
-	private const PROVIDERS   = array(
-		PostTools::class,
-		TermTools::class,
-		MediaTools::class,
-		MenuTools::class,
-		MenuItemTools::class,
-		CommentTools::class,
-		OptionTools::class,
-		Users::class,
-		SiteTools::class,
-		Structure::class,
-		Software::class,
-		FindReplace::class,
-		FlowTools::class,
-		InvokeTool::class,
-	);
-	private const FILTER      = 'respira_tui_tools';
-	private const RESERVED    = '/delete|restoresnapshot|restoresession|applybuilderpatch/';
-	private const DELETABLE   = array( 'post', 'page', 'custom_post', 'media', 'term', 'comment', 'menu', 'menu_item', 'option', 'user', 'plugin' );
-	private const MANAGEMENT  = '/^(respira|wordpress)?((create|list|get|update)playbooks?|(begin|end)session|(list|get|diff)snapshots?)$/D';
+	private const FILTER     = 'respira_tui_tools';
+	private const RESERVED   = '/delete|restoresnapshot|restoresession|applybuilderpatch/';
+	private const DELETABLE  = array( 'post', 'page', 'custom_post', 'media', 'term', 'comment', 'menu', 'menu_item', 'option', 'user', 'plugin' );
+	private const MANAGEMENT = '/^(respira|wordpress)?((create|list|get|update)playbooks?|(begin|end)session|(list|get|diff)snapshots?)$/D';
 
 	/** @var array<string, Tool> */
-	private static array $tools = array();
-	/** @var string[] The providers whose tools are not built yet. */
-	private static array $waiting = self::PROVIDERS;
+	private array $tools = array();
+	/** @var array<string|Integration> The providers whose tools are not built yet. */
+	private array $waiting;
 	/** @var array<string, string> Why each tool with a bad spec is refused, by its name. */
-	private static array $broken = array();
+	private array $broken = array();
 	/** @var array<string, true> The names of the tools that say that they delete. */
-	private static array $destructive = array();
+	private array $destructive = array();
 
-	/** Schemas name the site's post types and taxonomies, so each request builds them anew. */
-	public static function forget(): void {
-		self::$tools   = array();
-		self::$broken  = array();
-		self::$destructive = array();
-		self::$waiting = self::PROVIDERS;
+	/** Schemas name the site's post types and taxonomies, so each request has a catalogue of its own. */
+	public function __construct() {
+		$this->waiting = array_merge( apply_filters( 'respira_tui_core_providers', array() ), Integrations::active() );
 	}
 
 	/** @return array<string, Tool> */
 	public static function all(): array {
-		self::build_until( null );
-		return self::$tools;
+		return self::built_until( null )->tools;
 	}
 
 	/** @return array<string, string> */
 	public static function broken(): array {
-		self::build_until( null );
-		return self::$broken;
+		return self::built_until( null )->broken;
 	}
 
 	/** Whether a step that names this tool may replace what is there. Yes for a tool that the site no longer has. */
 	public static function overwrites( string $name ): bool {
-		self::build_until( has_filter( self::FILTER ) ? null : $name );
-		$tool = self::$tools[ $name ] ?? null;
+		$tool = self::built_until( $name )->tools[ $name ] ?? null;
 		return ! $tool || ( $tool->writes() && $tool->overwrites );
 	}
 
 	public static function get( string $name ): Tool {
-		// The filter is given every tool, and may replace any.
-		self::build_until( has_filter( self::FILTER ) ? null : $name );
-		$tool = self::$tools[ $name ] ?? null;
-		if ( $tool ) {
-			return $tool;
+		$catalogue = self::built_until( $name );
+		if ( isset( $catalogue->tools[ $name ] ) ) {
+			return $catalogue->tools[ $name ];
 		}
-		if ( isset( self::$broken[ $name ] ) ) {
-			throw new Refusal( 'respira_tool_invalid', self::$broken[ $name ], 400, 'The plugin that adds it needs a fix.' );
+		if ( isset( $catalogue->broken[ $name ] ) ) {
+			throw new Refusal( 'respira_tool_invalid', $catalogue->broken[ $name ], 400, 'The plugin that adds it needs a fix.' );
 		}
-		if ( isset( self::$destructive[ $name ] ) || self::is_reserved( $name ) ) {
+		if ( isset( $catalogue->destructive[ $name ] ) || self::is_reserved( $name ) ) {
 			$data = array( 'destructive_tools' => array( $name ) );
 			throw new Refusal( 'respira_playbook_destructive_tool_refused', "$name is refused. " . self::reason( $name ), 400, '', $data );
 		}
@@ -119,16 +84,22 @@ final class Catalogue {
 		);
 	}
 
-	/** Most runs need only the first provider's tools. */
-	private static function build_until( ?string $name ): void {
-		while ( self::$waiting && ! isset( self::$tools[ $name ?? '' ] ) ) {
-			self::$tools += self::sound( self::$waiting[0]::tools() );
-			array_shift( self::$waiting );
-			if ( ! self::$waiting ) {
-				$allowed     = static fn( $tool ): bool => $tool instanceof Tool && ! self::is_reserved( $tool->name );
-				self::$tools = self::sound( array_filter( (array) apply_filters( self::FILTER, array_values( self::$tools ) ), $allowed ) );
+	/**
+	 * Most runs need only the first provider's tools.
+	 *
+	 * @param ?string $name Null for all.
+	 */
+	private static function built_until( ?string $name ): self {
+		$catalogue = RequestState::of( self::class );
+		// The filter is given every tool, and may replace any.
+		while ( $catalogue->waiting && ( null === $name || ! isset( $catalogue->tools[ $name ] ) || has_filter( self::FILTER ) ) ) {
+			$catalogue->tools += $catalogue->usable( array( $catalogue->waiting[0], 'tools' )() );
+			array_shift( $catalogue->waiting );
+			if ( ! $catalogue->waiting ) {
+				$catalogue->tools = $catalogue->usable( (array) apply_filters( self::FILTER, array_values( $catalogue->tools ) ) );
 			}
 		}
+		return $catalogue;
 	}
 
 	/**
@@ -137,14 +108,15 @@ final class Catalogue {
 	 * @param Tool[] $tools
 	 * @return array<string, Tool>
 	 */
-	private static function sound( array $tools ): array {
-		$named = array_column( $tools, null, 'name' );
+	private function usable( array $tools ): array {
+		$allowed = static fn( $tool ): bool => $tool instanceof Tool && ! self::is_reserved( $tool->name );
+		$named   = array_column( array_filter( $tools, $allowed ), null, 'name' );
 		foreach ( $named as $name => $tool ) {
 			if ( '' !== $tool->fault() ) {
-				self::$broken[ $name ] = "The tool \"$name\" cannot be used. {$tool->fault()}";
+				$this->broken[ $name ] = "The tool \"$name\" cannot be used. {$tool->fault()}";
 				unset( $named[ $name ] );
 			} elseif ( $tool->destructive ) {
-				self::$destructive[ $name ] = true;
+				$this->destructive[ $name ] = true;
 				unset( $named[ $name ] );
 			}
 		}

@@ -4,7 +4,8 @@ declare( strict_types=1 );
 namespace RespiraTui\Tools;
 
 use Closure;
-use RespiraTui\Sessions\Diff;
+use RespiraTui\Sessions\Change;
+use RespiraTui\Sessions\FieldChange;
 use RespiraTui\Support\Json;
 use RespiraTui\Support\Unknown;
 use stdClass;
@@ -21,9 +22,9 @@ final class Plan {
 	private ?Closure $expected;
 
 	/**
-	 * @param Closure(): mixed   $apply    Writes, and gives the tool's result.
-	 * @param Closure(): array[] $changes  What would change, each made by change().
-	 * @param ?Closure(): array  $expected The fields of the result that are known beforehand.
+	 * @param Closure(): mixed    $apply    Writes, and gives the tool's result.
+	 * @param Closure(): Change[] $changes  What would change, each made by change().
+	 * @param ?Closure(): array   $expected The fields of the result that are known beforehand.
 	 */
 	public function __construct( Closure $apply, Closure $changes, ?Closure $expected = null ) {
 		$this->apply    = $apply;
@@ -35,22 +36,22 @@ final class Plan {
 	 * @param string                             $object Such as post:12, or post:new.
 	 * @param array<string, array{mixed, mixed}> $fields Each field's old and new value; equal ones are left out.
 	 */
-	public static function change( string $object, string $label, string $action, array $fields ): array {
+	public static function change( string $object, string $label, string $action, array $fields ): Change {
 		$differing = array_filter( $fields, static fn( array $pair ): bool => ! Json::same( Json::from_php( $pair[0] ), Json::from_php( $pair[1] ) ) );
-		$fields    = array_map( static fn( $name, array $pair ): array => Diff::field( (string) $name, ...$pair ), array_keys( $differing ), $differing );
-		return compact( 'object', 'label', 'action', 'fields' );
+		$fields    = array_map( static fn( $name, array $pair ) => new FieldChange( (string) $name, ...$pair ), array_keys( $differing ), $differing );
+		return new Change( $object, $label, $action, $fields );
 	}
 
 	/**
 	 * A write to one object, which is not made where no field would differ.
 	 *
-	 * @param array            $change Made by change().
+	 * @param Change           $change Made by change().
 	 * @param Closure(): array $write  Gives the tool's result.
 	 * @param array            $old    The result as things stand; empty for a new object.
 	 * @param array            $known  What can be told of the result of a write.
 	 */
-	public static function of_one( array $change, Closure $write, array $old, array $known ): self {
-		if ( $old && ! $change['fields'] ) {
+	public static function of_one( Change $change, Closure $write, array $old, array $known ): self {
+		if ( $old && ! $change->fields ) {
 			return self::nothing( $old );
 		}
 		return new self( $write, static fn(): array => array( $change ), static fn(): array => $known );
@@ -96,7 +97,7 @@ final class Plan {
 		return ( $this->apply )();
 	}
 
-	/** @return array[] */
+	/** @return Change[] */
 	public function changes(): array {
 		return ( $this->changes )();
 	}

@@ -10,6 +10,7 @@ use RespiraTui\Playbooks\Store;
 use RespiraTui\Plugin;
 use RespiraTui\Support\Json;
 use RespiraTui\Support\Refusal;
+use RespiraTui\Support\RequestState;
 use RespiraTui\Tools\Catalogue;
 use stdClass;
 use Throwable;
@@ -17,16 +18,9 @@ use WP_Error;
 
 /** Each playbook as a WordPress Ability (6.9 and later). */
 final class PlaybookAbilities {
-	public const PREFIX = 'respira-playbooks/';
-
 	private const CATEGORY = 'respira-playbooks';
 
-	private static bool $left_out = false;
-
-	/** The playbook that an Ability's name stands for, if it is one of ours. */
-	public static function playbook_id( string $ability ): ?string {
-		return 0 === strpos( $ability, self::PREFIX ) ? (string) substr( $ability, strlen( self::PREFIX ) ) : null;
-	}
+	private bool $left_out = false;
 
 	public static function register_category(): void {
 		if ( ! wp_has_ability_category( self::CATEGORY ) ) {
@@ -37,11 +31,11 @@ final class PlaybookAbilities {
 
 	/** For a request that ends after it has listed other plugins' Abilities: describing every playbook would be most of its work. */
 	public static function leave_out(): void {
-		self::$left_out = true;
+		RequestState::of( self::class )->left_out = true;
 	}
 
 	public static function register(): void {
-		foreach ( self::$left_out ? array() : Store::all() as $playbook ) {
+		foreach ( RequestState::of( self::class )->left_out ? array() : Store::all() as $playbook ) {
 			if ( ! wp_has_ability( $playbook->ability_id ) ) {
 				Plugin::contain( static fn() => wp_register_ability( $playbook->ability_id, self::describe( $playbook ) ) );
 			}

@@ -4,7 +4,9 @@ declare( strict_types=1 );
 namespace RespiraTui\Api\Respira;
 
 use RespiraTui\Sessions\Access;
+use RespiraTui\Sessions\Change;
 use RespiraTui\Sessions\Diff;
+use RespiraTui\Sessions\FieldChange;
 use RespiraTui\Sessions\Session;
 use RespiraTui\Sessions\SessionStore;
 use RespiraTui\Support\Json;
@@ -15,7 +17,7 @@ final class Snapshot {
 	public Session $session;
 	public int $post_id;
 
-	private ?array $change = null;
+	private ?Change $change = null;
 
 	public function __construct( Session $session, int $post_id ) {
 		$this->session = $session;
@@ -39,17 +41,17 @@ final class Snapshot {
 	}
 
 	public function describe(): array {
-		$is_new = 'created' === $this->change()['action'];
+		$is_new = 'created' === $this->change()->action;
 		return array(
 			'snapshot_uuid'  => "{$this->session->id}-$this->post_id",
 			'session_id'     => $this->session->id,
 			'post_id'        => $this->post_id,
 			'post_type'      => $this->post_type(),
 			'kind'           => 'restore' === $this->session->kind ? 'before_restore' : ( $is_new ? 'before_create' : 'before_edit' ),
-			'label'          => "{$this->session->facts->label}: {$this->change()['label']}",
+			'label'          => "{$this->session->facts->label}: {$this->change()->label}",
 			'created_at_gmt' => Json::time( $this->session->facts->started_at ),
 			'pinned'         => $this->session->pinned,
-			'restored'       => $this->change()['restored'],
+			'restored'       => $this->change()->restored,
 		);
 	}
 
@@ -58,12 +60,12 @@ final class Snapshot {
 	 * @return array<string, ?string> The fields that the session changed.
 	 */
 	public function values( string $side ): array {
-		$shown = array_filter( $this->change()['fields'], static fn( array $field ): bool => ! $field['hidden'] );
-		return array_column( $shown, $side, 'name' );
+		$shown = array_filter( $this->change()->fields, static fn( FieldChange $field ): bool => ! $field->hidden );
+		return array_column( array_map( static fn( FieldChange $field ): array => $field->to_wire(), $shown ), $side, 'name' );
 	}
 
-	public function change(): array {
-		return $this->change ??= Diff::of( $this->session->log(), array( $this->object() ) )[0] ?? array();
+	public function change(): ?Change {
+		return $this->change ??= Diff::of( $this->session->log(), array( $this->object() ) )[0] ?? null;
 	}
 
 	private function post_type(): ?string {

@@ -84,7 +84,9 @@ final class RunRoutes {
 	private static function job( Request $request ): Job {
 		$tool = $request->optional( 'tool', 'string' );
 		if ( InvokeTool::NAME === $tool ) {
-			return InvokeTool::job( $request->args() );
+			$call  = new Request( '', '', $request->args(), $request->door );
+			$input = $call->args();
+			return InvokeTool::job( $call->required( 'ability', 'string' ), $input, $call->body );
 		}
 		if ( null !== $tool ) {
 			return Job::of_tool( $tool, $request->args() );

@@ -9,6 +9,7 @@ use RespiraTui\Runs\Recovery;
 use RespiraTui\Runs\Runs;
 use RespiraTui\Runs\WriteLock;
 use RespiraTui\Sessions\Access;
+use RespiraTui\Sessions\Change;
 use RespiraTui\Sessions\Diff;
 use RespiraTui\Sessions\Session;
 use RespiraTui\Sessions\SessionStore;
@@ -30,11 +31,11 @@ final class SessionRoutes {
 	}
 
 	public static function changes( Request $request, string $id ): array {
-		$page = Diff::page( self::readable( $id ), $request->count( 'offset', 0 ), $request->count( 'limit', 100, 1000 ) );
-		if ( $request->flag( 'brief' ) ) {
-			$page['changes'] = array_map( fn( array $change ): array => array( 'fields' => array() ) + $change, $page['changes'] );
-		}
-		return $page;
+		$session = self::readable( $id );
+		$changes = Diff::page( $session, $request->count( 'offset', 0 ), $request->count( 'limit', 100, 1000 ) );
+		$brief   = $request->flag( 'brief' );
+		$to_wire = static fn( Change $change ): array => ( $brief ? $change->with_fields( array() ) : $change )->to_wire();
+		return array( 'changes' => array_map( $to_wire, $changes ), 'total' => $session->describe()['change_count'] );
 	}
 
 	public static function restore( Request $request, string $id ): array {

@@ -3,7 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\CoreTools\Abilities;
 
-use RespiraTui\Api\Abilities\PlaybookAbilities;
+use RespiraTui\Playbooks\AbilityName;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Support\Suggest;
 use WP_Ability;
@@ -21,7 +21,7 @@ final class Gate {
 	public static function registered(): array {
 		$others = array();
 		foreach ( function_exists( 'wp_get_abilities' ) ? wp_get_abilities() : array() as $ability ) {
-			if ( null === PlaybookAbilities::playbook_id( $ability->get_name() ) ) {
+			if ( null === AbilityName::playbook_id( $ability->get_name() ) ) {
 				$others[ $ability->get_name() ] = $ability;
 			}
 		}
@@ -66,7 +66,7 @@ final class Gate {
 	}
 
 	private static function find( string $name ): WP_Ability {
-		if ( null !== PlaybookAbilities::playbook_id( $name ) ) {
+		if ( null !== AbilityName::playbook_id( $name ) ) {
 			throw new Refusal( 'respira_ability_is_playbook', "$name is a playbook, and playbooks need no opt-in." );
 		}
 		$registered = self::registered();
@@ -75,7 +75,7 @@ final class Gate {
 		}
 		$names = array_keys( $registered );
 		$hint  = function_exists( 'wp_get_abilities' ) ? Suggest::hint( $name, $names ) : 'This WordPress has no Abilities, which came with 6.9.';
-		$hint  = trim( "$hint A playbook is named " . PlaybookAbilities::PREFIX . '<id>.' );
+		$hint  = trim( "$hint A playbook is named " . AbilityName::PREFIX . '<id>.' );
 		$data  = array( 'registered_abilities_sample' => array_slice( $names, 0, 20 ) );
 		throw new Refusal( 'respira_ability_not_found', "There is no Ability \"$name\".", 404, $hint, $data );
 	}

@@ -3,10 +3,9 @@ declare( strict_types=1 );
 
 namespace RespiraTui\CoreTools\Abilities;
 
-use RespiraTui\Api\Abilities\PlaybookAbilities;
-use RespiraTui\Api\Request;
 use RespiraTui\CoreTools\Flow\NestedPlaybook;
 use RespiraTui\CoreTools\Writes;
+use RespiraTui\Playbooks\AbilityName;
 use RespiraTui\Playbooks\Store;
 use RespiraTui\Runs\Job;
 use RespiraTui\Schema\Inputs;
@@ -51,12 +50,9 @@ final class InvokeTool {
 	}
 
 	/** A direct call. That of a playbook is simply its run, and needs no Abilities API. */
-	public static function job( stdClass $call ): Job {
-		$request = new Request( '', '', $call, '' );
-		$input   = $request->args();
-		$name    = $request->required( 'ability', 'string' );
-		$id      = PlaybookAbilities::playbook_id( $name );
-		$job     = Job::of_tool( self::NAME, $call );
+	public static function job( string $name, stdClass $input, stdClass $call ): Job {
+		$id  = AbilityName::playbook_id( $name );
+		$job = Job::of_tool( self::NAME, $call );
 		if ( null !== $id ) {
 			return Job::of_playbook( Store::get( $id ), $input );
 		}
@@ -75,7 +71,7 @@ final class InvokeTool {
 		if ( ! self::is_literal( $name ) ) {
 			return self::blind_plan( 'An Ability', $context );
 		}
-		$id = PlaybookAbilities::playbook_id( $name );
+		$id = AbilityName::playbook_id( $name );
 		if ( null !== $id ) {
 			$inner = NestedPlaybook::plan( array( 'playbook' => $id, 'args' => $given ), $context );
 			$apply = static fn(): array => array( 'ability' => $name, 'result' => $inner->apply() );
@@ -90,7 +86,7 @@ final class InvokeTool {
 		if ( ! self::is_literal( $name ) ) {
 			return;
 		}
-		$id = PlaybookAbilities::playbook_id( $name );
+		$id = AbilityName::playbook_id( $name );
 		if ( null !== $id ) {
 			NestedPlaybook::check( array( 'playbook' => $id ) + $args, $problems, $pointer, $definition, 'ability' );
 			return;
@@ -161,7 +157,7 @@ final class InvokeTool {
 	 * @return array{input: stdClass, output: stdClass} Open ones where the name tells nothing.
 	 */
 	private static function schemas( $name ): array {
-		$id = is_string( $name ) ? PlaybookAbilities::playbook_id( $name ) : null;
+		$id = is_string( $name ) ? AbilityName::playbook_id( $name ) : null;
 		if ( null !== $id ) {
 			$playbook = Store::find( $id );
 			return array( 'input' => $playbook->definition->input_schema ?? new stdClass(), 'output' => $playbook->output_schema ?? new stdClass() );

@@ -3,9 +3,9 @@ declare( strict_types=1 );
 
 namespace RespiraTui\CoreTools\Flow;
 
-use RespiraTui\Api\Abilities\PlaybookAbilities;
 use RespiraTui\CoreTools\Abilities\InvokeTool;
 use RespiraTui\CoreTools\Writes;
+use RespiraTui\Playbooks\AbilityName;
 use RespiraTui\Playbooks\Store;
 use RespiraTui\Schema\Inputs;
 use RespiraTui\Schema\Problems;
@@ -104,7 +104,7 @@ final class NestedPlaybook {
 	/** @return mixed The id of the playbook that a step calls, by either tool. */
 	private static function callee( stdClass $step ) {
 		if ( InvokeTool::NAME === $step->tool && is_string( $step->args->ability ?? null ) ) {
-			return PlaybookAbilities::playbook_id( $step->args->ability );
+			return AbilityName::playbook_id( $step->args->ability );
 		}
 		return self::NAME === $step->tool ? Catalogue::get( self::NAME )->respell( $step->args )->playbook : null;
 	}

@@ -40,7 +40,7 @@ final class MenuItemWrite {
 	public static function plan( array $old, array $args, StepContext $context ): Plan {
 		$write   = new self( $old, $args );
 		$changes = $write->changes();
-		if ( $old && ! $changes[0]['fields'] ) {
+		if ( $old && ! $changes[0]->fields ) {
 			return Plan::nothing( $old );
 		}
 		$known = $write->given + array( 'menu_id' => $write->menu_id ) + $old;

@@ -78,7 +78,7 @@ final class Options {
 
 		$object = (string) ObjectId::of( 'option', $name );
 		$change = Plan::change( $object, "Option $name", null === $old ? 'created' : 'updated', array( 'value' => array( $old, $new ) ) );
-		$result = array( 'option' => $name, 'value' => $new, 'updated' => (bool) $change['fields'] );
+		$result = array( 'option' => $name, 'value' => $new, 'updated' => (bool) $change->fields );
 		$apply  = static fn(): array => $result['updated'] ? array( 'value' => self::write( $name, $old, $new, $context ) ) + $result : $result;
 		return new Plan( $apply, static fn(): array => $result['updated'] ? array( $change ) : array(), static fn(): array => $result );
 	}
@@ -91,7 +91,7 @@ final class Options {
 	 * @param Closure(): void  $write   Reads the option, changes them and saves it.
 	 */
 	public static function write_keys( string $name, array $planned, Closure $read, Closure $write ): void {
-		$guard      = WriteGuard::$current;
+		$guard      = WriteGuard::current();
 		$overwrites = $guard->overwrites;
 		for ( $attempt = 1; $attempt <= self::ATTEMPTS; $attempt++ ) {
 			Baseline::option( $name );

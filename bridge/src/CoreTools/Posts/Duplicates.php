@@ -8,6 +8,7 @@ use RespiraTui\CoreTools\Terms\Terms;
 use RespiraTui\CoreTools\Writes;
 use RespiraTui\Model\MetaKinds;
 use RespiraTui\Schema\Schema;
+use RespiraTui\Sessions\Change;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Storage\Db;
 use RespiraTui\Support\Html;
@@ -65,7 +66,7 @@ final class Duplicates {
 		}
 	}
 
-	public static function change( WP_Post $original, string $title ): array {
+	public static function change( WP_Post $original, string $title ): Change {
 		$fields = Plan::pairs( array(), array( 'title' => $title, 'status' => 'draft', 'content' => $original->post_content ) );
 		return Plan::change( 'post:new', 'New draft copy of ' . Labels::object( "post:$original->ID" ), 'created', $fields );
 	}

@@ -90,7 +90,7 @@ final class PostUpdate {
 		}
 		Duplicates::require_right( $original );
 		$edit   = PostWrite::plan( $original->post_type, $original->ID, $args, $context );
-		$change = array( 'fields' => $edit->changes()[0]['fields'] ?? array() ) + Duplicates::change( $original, $original->post_title );
+		$change = Duplicates::change( $original, $original->post_title )->with_fields( $edit->changes()[0]->fields ?? array() );
 		$known  = array( 'duplicate_created' => true, 'status' => $args['status'] ?? 'draft' ) + Duplicates::known( $original );
 		$plan   = new Plan(
 			static fn(): array => $on_copy( Duplicates::stage( $original, $context ) )->apply(),

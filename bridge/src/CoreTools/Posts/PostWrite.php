@@ -137,7 +137,7 @@ final class PostWrite {
 			return array( Plan::change( 'post:new', Labels::named( $noun, $this->columns->given['post_title'] ), 'created', $fields ) );
 		}
 		$change = Plan::change( "post:$id", Labels::object( "post:$id" ), 'updated', $fields );
-		return $change['fields'] ? array( $change ) : array();
+		return $change->fields ? array( $change ) : array();
 	}
 
 	private function expected(): array {

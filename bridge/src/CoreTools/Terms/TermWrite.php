@@ -6,6 +6,7 @@ namespace RespiraTui\CoreTools\Terms;
 use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Writes;
 use RespiraTui\Runs\Guard\Baseline;
+use RespiraTui\Sessions\Change;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Support\Html;
 use RespiraTui\Support\Refusal;
@@ -110,7 +111,7 @@ final class TermWrite {
 		}
 	}
 
-	private function change(): array {
+	private function change(): Change {
 		$fields = Plan::pairs( $this->old, $this->given ) + $this->meta->fields( $this->id ) + $this->seo->fields( $this->id );
 		if ( $this->id ) {
 			return Plan::change( "term:$this->id", Labels::object( "term:$this->id" ), 'updated', $fields );

@@ -15,10 +15,12 @@ use WP_Term;
  * along. They tell a change from WordPress saving an old value back, and they are what each write expects to find. A preview keeps none.
  */
 final class Baseline {
-	public static ?self $current = null;
-
 	/** @var array<string, array<int|string, array<string, string[]>>> Each field's values, by table and object. */
 	private array $fields = array();
+
+	public static function current(): ?self {
+		return GuardState::get()->baseline;
+	}
 
 	public static function post( WP_Post $post ): void {
 		self::row( 'posts', $post->ID, get_object_vars( $post ) );
@@ -42,8 +44,8 @@ final class Baseline {
 
 	/** Reads it anew. */
 	public static function meta( string $kind, int $id ): void {
-		if ( self::$current ) {
-			self::$current->set( "{$kind}meta", $id, self::fresh_meta( $kind, $id ) );
+		if ( self::current() ) {
+			self::current()->set( "{$kind}meta", $id, self::fresh_meta( $kind, $id ) );
 		}
 	}
 
@@ -53,14 +55,14 @@ final class Baseline {
 		foreach ( Table::core( $role )->where( FieldWrite::OWNERS[ $role ] . " = $id" ) as $row ) {
 			$meta[ strtolower( (string) $row['meta_key'] ) ][] = (string) $row['meta_value'];
 		}
-		self::$current->set( $role, $id, $meta );
+		self::current()->set( $role, $id, $meta );
 	}
 
 	/** Reads it anew. */
 	public static function option( string $name ): void {
 		$values = self::fresh_option( $name );
-		if ( self::$current ) {
-			self::$current->set( 'options', $name, array( 'option_value' => $values ) );
+		if ( self::current() ) {
+			self::current()->set( 'options', $name, array( 'option_value' => $values ) );
 		}
 	}
 
@@ -69,10 +71,10 @@ final class Baseline {
 	 * @param bool     $anew       Otherwise as cached, which is what WordPress would save back.
 	 */
 	public static function terms_of( int $post_id, array $taxonomies, bool $anew ): void {
-		if ( self::$current && $taxonomies ) {
-			$known = self::$current->of( 'term_relationships', $post_id ) ?? array();
+		if ( self::current() && $taxonomies ) {
+			$known = self::current()->of( 'term_relationships', $post_id ) ?? array();
 			$ids   = self::term_ids( $post_id, $taxonomies, $anew );
-			self::$current->set( 'term_relationships', $post_id, $anew ? $ids + $known : $known + $ids );
+			self::current()->set( 'term_relationships', $post_id, $anew ? $ids + $known : $known + $ids );
 		}
 	}
 
@@ -83,9 +85,9 @@ final class Baseline {
 
 	/** @param int|string $id */
 	public static function row( string $role, $id, array $columns ): void {
-		if ( self::$current ) {
+		if ( self::current() ) {
 			$values = static fn( $value ): array => array( (string) $value );
-			self::$current->set( $role, $id, array_map( $values, array_filter( $columns, 'is_scalar' ) ) );
+			self::current()->set( $role, $id, array_map( $values, array_filter( $columns, 'is_scalar' ) ) );
 		}
 	}
 

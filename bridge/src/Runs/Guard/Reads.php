@@ -15,67 +15,68 @@ use WP_Term;
  * A digest is the sum of its values' hashes. The run's own writes move it along, so it differs from the site only by other people's changes.
  */
 final class Reads {
-	/** Where the current step's reads go; null where no later step can use its result. */
-	public static ?self $recording = null;
-
 	/** Marks an object whose meta was read whole, so that a key without a digest was read as absent. */
 	private const WHOLE = '';
 
 	/** @var array<string, array<int|string, array<string, int>>> By table, object and field. */
 	private array $digests = array();
 
+	private static function recording(): ?self {
+		return GuardState::get()->reads;
+	}
+
 	/** @param string[] $columns */
 	public static function post( WP_Post $post, array $columns ): void {
-		if ( self::$recording ) {
-			self::$recording->add_row( 'posts', $post->ID, $post, $columns );
+		if ( self::recording() ) {
+			self::recording()->add_row( 'posts', $post->ID, $post, $columns );
 		}
 	}
 
 	public static function term( int $id ): void {
 		// As stored: get_term is filtered.
-		$term = self::$recording ? WP_Term::get_instance( $id ) : null;
+		$term = self::recording() ? WP_Term::get_instance( $id ) : null;
 		if ( $term instanceof WP_Term ) {
-			self::$recording->add_row( 'terms', $id, $term, array( 'name', 'slug' ) );
-			self::$recording->add_row( 'term_taxonomy', $term->term_taxonomy_id, $term, array( 'description', 'parent' ) );
+			self::recording()->add_row( 'terms', $id, $term, array( 'name', 'slug' ) );
+			self::recording()->add_row( 'term_taxonomy', $term->term_taxonomy_id, $term, array( 'description', 'parent' ) );
 		}
 	}
 
 	public static function comment( int $id ): void {
-		$comment = self::$recording ? WP_Comment::get_instance( $id ) : null;
+		$comment = self::recording() ? WP_Comment::get_instance( $id ) : null;
 		if ( $comment ) {
 			$columns = array( 'comment_author', 'comment_author_email', 'comment_content', 'comment_approved', 'comment_parent', 'comment_date' );
-			self::$recording->add_row( 'comments', $id, $comment, $columns );
+			self::recording()->add_row( 'comments', $id, $comment, $columns );
 		}
 	}
 
 	/** @param ?string[] $keys Null for all. */
 	public static function meta( string $kind, int $id, ?array $keys = null ): void {
-		if ( self::$recording && ! isset( self::$recording->digests[ "{$kind}meta" ][ $id ][ self::WHOLE ] ) ) {
+		if ( self::recording() && ! isset( self::recording()->digests[ "{$kind}meta" ][ $id ][ self::WHOLE ] ) ) {
 			$all    = Baseline::cached_meta( $kind, $id );
 			$absent = array_fill_keys( $keys ?? array( self::WHOLE ), array() );
-			self::$recording->add( "{$kind}meta", $id, ( $keys ? array_intersect_key( $all, $absent ) : $all ) + $absent );
+			self::recording()->add( "{$kind}meta", $id, ( $keys ? array_intersect_key( $all, $absent ) : $all ) + $absent );
 		}
 	}
 
 	/** @param array<string, int[]> $terms Ids by taxonomy. */
 	public static function terms_of( int $post_id, array $terms ): void {
-		if ( self::$recording ) {
-			self::$recording->add( 'term_relationships', $post_id, $terms );
+		if ( self::recording() ) {
+			self::recording()->add( 'term_relationships', $post_id, $terms );
 		}
 	}
 
 	/** Call before get_option. */
 	public static function option( string $name ): void {
-		if ( self::$recording ) {
-			self::$recording->add( 'options', $name, array( 'option_value' => Baseline::fresh_option( $name ) ) );
+		if ( self::recording() ) {
+			self::recording()->add( 'options', $name, array( 'option_value' => Baseline::fresh_option( $name ) ) );
 		}
 	}
 
 	/** Each is a key of the theme's option, whose other keys are not read. */
 	public static function menu_locations( string $option ): void {
-		if ( self::$recording ) {
+		if ( self::recording() ) {
 			$empty = array_map( static fn(): array => array(), get_registered_nav_menus() );
-			self::$recording->add( 'locations', $option, self::menus_in( Baseline::fresh_option( $option )[0] ?? null ) + $empty );
+			self::recording()->add( 'locations', $option, self::menus_in( Baseline::fresh_option( $option )[0] ?? null ) + $empty );
 		}
 	}
 

@@ -25,8 +25,6 @@ final class WriteGuard implements StatementGuard {
 	/** An undated draft's local date moves with every save too. A date that someone chose is in both columns. */
 	private const WITNESSES = array( 'post_date' => 'post_date_gmt' );
 
-	public static ?self $current = null;
-
 	public Reads $reads;
 	/** Whether the current step replaces other people's changes to the fields that it sets. */
 	public bool $overwrites = false;
@@ -48,13 +46,17 @@ final class WriteGuard implements StatementGuard {
 		$this->roles = array_flip( array_intersect_key( $GLOBALS['wpdb']->tables( 'blog' ), FieldWrite::OWNERS ) );
 	}
 
+	public static function current(): ?self {
+		return GuardState::get()->guard;
+	}
+
 	/**
 	 * For a tool that knows better than a statement which field it writes.
 	 *
 	 * @param int|string $id
 	 */
 	public static function require_as_read( string $role, $id, string $field, array $values ): void {
-		$guard = self::$current;
+		$guard = self::current();
 		if ( $guard && ! $guard->overwrites && $guard->reads->is_stale( $role, $id, $field, $values ) ) {
 			throw StaleWrite::over( $role, $id, $field );
 		}
@@ -62,8 +64,8 @@ final class WriteGuard implements StatementGuard {
 
 	/** The step replaces all of a post's terms in this taxonomy, so it cannot be merged with someone else's change of them. */
 	public static function replacing_terms( int $post_id, string $taxonomy ): void {
-		self::require_as_read( 'term_relationships', $post_id, $taxonomy, Baseline::$current->of( 'term_relationships', $post_id )[ $taxonomy ] );
-		self::$current->reread_later( 'term_relationships', $post_id, $taxonomy );
+		self::require_as_read( 'term_relationships', $post_id, $taxonomy, Baseline::current()->of( 'term_relationships', $post_id )[ $taxonomy ] );
+		self::current()->reread_later( 'term_relationships', $post_id, $taxonomy );
 	}
 
 	/**
@@ -72,16 +74,16 @@ final class WriteGuard implements StatementGuard {
 	 * @param string[] $taxonomies
 	 */
 	public static function before_terms( int $post_id, array $taxonomies ): void {
-		if ( self::$current->overwrites ) {
+		if ( self::current()->overwrites ) {
 			Baseline::terms_of( $post_id, $taxonomies, true );
 		}
 	}
 
 	/** For a write of meta that did not take: throws if someone else's change is the cause. */
 	public static function require_baseline( string $role, int $id, string $key ): void {
-		if ( self::$current && Baseline::$current && null !== Baseline::$current->of( $role, $id ) ) {
-			self::$current->reread_later( $role, $id, $key );
-			self::$current->check_step();
+		if ( self::current() && Baseline::current() && null !== Baseline::current()->of( $role, $id ) ) {
+			self::current()->reread_later( $role, $id, $key );
+			self::current()->check_step();
 		}
 	}
 
@@ -95,8 +97,8 @@ final class WriteGuard implements StatementGuard {
 			}
 			foreach ( FieldWrite::in( $entry, $role ) as $write ) {
 				$this->reads->follow( $write );
-				if ( Baseline::$current ) {
-					Baseline::$current->follow( $write );
+				if ( Baseline::current() ) {
+					Baseline::current()->follow( $write );
 				}
 			}
 		}
@@ -110,8 +112,8 @@ final class WriteGuard implements StatementGuard {
 	 */
 	public function before_post_save( $unchanged, array $given ) {
 		$id = (int) ( $given['ID'] ?? 0 );
-		if ( $id && isset( $this->roles[ $GLOBALS['wpdb']->posts ] ) && Baseline::$current
-			&& ! Baseline::$current->of( 'posts', $id ) && ! Journal::active()->is_in_hook() ) {
+		if ( $id && isset( $this->roles[ $GLOBALS['wpdb']->posts ] ) && Baseline::current()
+			&& ! Baseline::current()->of( 'posts', $id ) && ! Journal::active()->is_in_hook() ) {
 			Baseline::post( get_post( $id ) );
 			Baseline::categories( get_post( $id ) );
 		}
@@ -120,7 +122,7 @@ final class WriteGuard implements StatementGuard {
 
 	/** The statement to send in this one's place; empty for none. */
 	public function rewrite( Statement $statement, bool $in_hook ): string {
-		$role = $statement->joined || ! Baseline::$current ? null : $this->roles[ current( $statement->targets ) ] ?? null;
+		$role = $statement->joined || ! Baseline::current() ? null : $this->roles[ current( $statement->targets ) ] ?? null;
 		if ( ! $role ) {
 			return $statement->sql;
 		}
@@ -187,7 +189,7 @@ final class WriteGuard implements StatementGuard {
 			$now = 'term_relationships' === $role
 				? Baseline::term_ids( $id, array( $field ), true )
 				: $meta[ "$role $id" ] ??= Baseline::fresh_meta( substr( $role, 0, -4 ), $id );
-			$old = Baseline::$current->of( $role, $id )[ $field ] ?? array();
+			$old = Baseline::current()->of( $role, $id )[ $field ] ?? array();
 			$new = $now[ $field ] ?? array();
 			if ( array_diff( $new, $old ) || array_diff( $old, $new ) ) {
 				throw StaleWrite::over( $role, $id, $field );
@@ -314,7 +316,7 @@ final class WriteGuard implements StatementGuard {
 
 	/** Null where the baseline does not tell. */
 	private function had_term( string $post_id, string $term_taxonomy_id ): ?bool {
-		$terms = Baseline::$current->of( 'term_relationships', $post_id );
+		$terms = Baseline::current()->of( 'term_relationships', $post_id );
 		$term  = $terms ? RowOwners::context( Table::core( 'term_relationships' ), compact( 'term_taxonomy_id' ) ) : array();
 		$ids   = $terms[ $term['taxonomy'] ?? '' ] ?? null;
 		return null === $ids ? null : in_array( $term['term_id'], $ids, true );
@@ -337,7 +339,7 @@ final class WriteGuard implements StatementGuard {
 		if ( 'options' === $role && ! self::is_work( $role, array( 'option_name' => $id ) ) ) {
 			return null;
 		}
-		if ( null === Baseline::$current->of( $role, $id ) && ! $this->in_hook && $this->reads->has( $role, $id ) ) {
+		if ( null === Baseline::current()->of( $role, $id ) && ! $this->in_hook && $this->reads->has( $role, $id ) ) {
 			if ( 'options' === $role ) {
 				Baseline::option( $id );
 			} elseif ( 'meta' === substr( $role, -4 ) ) {
@@ -346,7 +348,7 @@ final class WriteGuard implements StatementGuard {
 				Baseline::row( $role, $id, current( Table::core( $role )->read( array( array( FieldWrite::OWNERS[ $role ] => $id ) ) ) ) ?: array() );
 			}
 		}
-		return Baseline::$current->of( $role, $id );
+		return Baseline::current()->of( $role, $id );
 	}
 
 	/** @param int|string $id */

@@ -1,0 +1,39 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\CoreTools;
+
+use RespiraTui\CoreTools\Abilities\InvokeTool;
+use RespiraTui\CoreTools\Comments\CommentTools;
+use RespiraTui\CoreTools\Flow\FlowTools;
+use RespiraTui\CoreTools\Media\MediaTools;
+use RespiraTui\CoreTools\Menus\MenuItemTools;
+use RespiraTui\CoreTools\Menus\MenuTools;
+use RespiraTui\CoreTools\Options\OptionTools;
+use RespiraTui\CoreTools\Posts\PostTools;
+use RespiraTui\CoreTools\Replace\FindReplace;
+use RespiraTui\CoreTools\Site\SiteTools;
+use RespiraTui\CoreTools\Site\Software;
+use RespiraTui\CoreTools\Site\Structure;
+use RespiraTui\CoreTools\Site\Users;
+use RespiraTui\CoreTools\Terms\TermTools;
+
+/** The classes whose tools() give the bridge's own tools, in the catalogue's order. */
+final class Providers {
+	public const ALL = array(
+		PostTools::class,
+		TermTools::class,
+		MediaTools::class,
+		MenuTools::class,
+		MenuItemTools::class,
+		CommentTools::class,
+		OptionTools::class,
+		Users::class,
+		SiteTools::class,
+		Structure::class,
+		Software::class,
+		FindReplace::class,
+		FlowTools::class,
+		InvokeTool::class,
+	);
+}

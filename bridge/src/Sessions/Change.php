@@ -1,0 +1,44 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Sessions;
+
+use RespiraTui\Schema\Secrets;
+
+/** What a session did to one object, or what a plan would do to it. */
+final class Change {
+	/** Such as post:12, or post:new in a plan. */
+	public string $object;
+	public string $label;
+	/** `created`, `updated` or `deleted`. */
+	public string $action;
+	/** @var FieldChange[] */
+	public array $fields;
+	/** Null in a plan. */
+	public ?bool $restored;
+
+	/** @param FieldChange[] $fields */
+	public function __construct( string $object, string $label, string $action, array $fields, ?bool $restored = null ) {
+		$this->object   = $object;
+		$this->label    = $label;
+		$this->action   = $action;
+		$this->fields   = $fields;
+		$this->restored = $restored;
+	}
+
+	/** @param FieldChange[] $fields */
+	public function with_fields( array $fields ): self {
+		return new self( $this->object, $this->label, $this->action, $fields, $this->restored );
+	}
+
+	/** @param ?Secrets $secrets Those of a run, to mask in the label and the values. */
+	public function to_wire( ?Secrets $secrets = null ): array {
+		$fields = array();
+		foreach ( $this->fields as $field ) {
+			$fields[] = $secrets ? $secrets->scrub_parts( $field->to_wire(), 'before', 'after' ) : $field->to_wire();
+		}
+		$label = $secrets ? $secrets->scrub( $this->label ) : $this->label;
+		$wire  = array( 'object' => $this->object, 'label' => $label, 'action' => $this->action, 'fields' => $fields );
+		return null === $this->restored ? $wire : $wire + array( 'restored' => $this->restored );
+	}
+}
