@@ -21,7 +21,7 @@ final class Html {
 		return html_entity_decode( false === strpos( $html, '<' ) ? $html : wp_strip_all_tags( $html ), ENT_QUOTES | ENT_HTML5, 'UTF-8' );
 	}
 
-	/** HTML less the quotes, spaces and entities that kses respells, so that only what it removes makes a difference. */
+	/** Drops the quotes, spaces and entities that kses rewrites, so that a comparison shows only what kses removes. */
 	public static function bare( string $html ): string {
 		return preg_replace( '/[\s"\'\/;]+/', '', html_entity_decode( $html, ENT_QUOTES | ENT_HTML5 ) );
 	}

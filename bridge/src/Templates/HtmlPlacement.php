@@ -5,6 +5,7 @@ namespace RespiraTui\Templates;
 
 use RespiraTui\Support\Html;
 use RespiraTui\Support\Json;
+use RespiraTui\Support\Markup;
 use RespiraTui\Support\Refusal;
 
 /** Places text in HTML so that it shows as typed, wherever it lands: prose, an attribute, a shortcode, a block's JSON or a script. */
@@ -13,65 +14,30 @@ final class HtmlPlacement {
 	private const UNQUOTED = self::QUOTED + array( ' ' => '&#032;', "\t" => '&#009;', "\n" => '&#010;', "\r" => '&#013;', "\f" => '&#012;', '=' => '&#061;' );
 	private const URL_NAME = '/(^|[:_-]|(?-i:(?<=[a-z])(?=[A-Z])))(href|src|srcset|url|link|action|formaction|poster|cite|data|background)$/i';
 
-	private const CLOSERS     = array( '<!--' => '-->', '<script' => '</script', '<style' => '</style' );
-	/** A > inside a quoted attribute does not end the tag. */
-	private const REST_OF_TAG = '/\G(?:[^>=]++|=\s*+(?:"[^"]*+"|\'[^\']*+\'|(?!["\'])))*+>/';
+	private Markup $markup;
 
-	/** Where the markup that is still open begins, or how far the text has been read. */
-	private int $at = 0;
+	public function __construct() {
+		$this->markup = new Markup();
+	}
 
 	/** What to append to $before. Calls on one instance must see one growing text. */
 	public function place( Value $value, string $before, string $after ): string {
 		if ( $value->raw || $value->is_unknown() ) {
 			return $value->text();
 		}
-		$open = $this->open_markup( $before );
+		$open = $this->markup->open_piece( $before );
 		if ( '' === $open ) {
 			return $value->is_html() ? $value->text() : self::in_prose( $value->text(), $before );
 		}
-		if ( '[' === $open[0] ) {
-			return self::in_attribute( $value->plain_text(), $open, $after );
+		$code = Markup::code_offset( $open );
+		if ( null !== $code ) {
+			$is_css = 0 === strncasecmp( $open, '<style', 6 );
+			return $is_css ? self::in_css( $value->plain_text(), $open ) : self::in_code( $value, substr( $open, $code ), $after );
 		}
-		if ( preg_match( '/^<!--\s*wp:|^<script\b[^>]*>/i', $open, $opener ) ) {
-			return self::in_code( $value, substr( $open, strlen( $opener[0] ) ), $after );
-		}
-		if ( 0 === strncmp( $open, '<!--', 4 ) ) {
+		if ( Markup::is_comment( $open ) ) {
 			return strtr( $value->plain_text(), Html::PROSE + array( '-' => '&#045;', ':' => '&#058;' ) );
 		}
-		if ( preg_match( '/^<style\b[^>]*>/i', $open ) ) {
-			return self::in_css( $value->plain_text(), $open );
-		}
 		return self::in_attribute( $value->plain_text(), $open, $after );
-	}
-
-	/** The comment, tag, script, style or shortcode that the text ends inside; empty in prose. */
-	private function open_markup( string $html ): string {
-		while ( preg_match( '/<!--|<(?:script|style)\b|<\/?[a-z]|\[[\w-]/i', $html, $found, PREG_OFFSET_CAPTURE, $this->at ) ) {
-			list( $opener, $start ) = $found[0];
-
-			$end      = self::end_of_markup( $html, strtolower( $opener ), $start );
-			$this->at = $end ?? $start;
-			if ( null === $end ) {
-				$open = substr( $html, $start );
-				// A bracket that is prose so far may yet turn out to open a shortcode, so it is read again next time.
-				$is_prose = '[' === $open[0] && ! strpos( $open, '=' ) && ! shortcode_exists( strtok( $open, '[ ' ) );
-				return $is_prose ? '' : $open;
-			}
-		}
-		$this->at = max( $this->at, strlen( $html ) - 3 );
-		return '';
-	}
-
-	/** Null where the text ends first. */
-	private static function end_of_markup( string $html, string $opener, int $start ): ?int {
-		if ( '[' === $opener[0] ) {
-			$end = $start + 1 + strcspn( $html, '[]<', $start + 1 );
-			return $end < strlen( $html ) ? $end : null;
-		}
-		if ( isset( self::CLOSERS[ $opener ] ) ) {
-			return stripos( $html, self::CLOSERS[ $opener ], $start ) ?: null;
-		}
-		return preg_match( self::REST_OF_TAG, $html, $tag, 0, $start ) ? $start + strlen( $tag[0] ) : null;
 	}
 
 	private static function in_prose( string $text, string $before ): string {
@@ -83,16 +49,15 @@ final class HtmlPlacement {
 	}
 
 	private static function in_attribute( string $text, string $open, string $after ): string {
-		$closed = '(?:[^=]++|=\s*+(?:"[^"]*+"|\'[^\']*+\'|[^\s"\']++\s))*+';
-		if ( ! preg_match( "/^($closed)=\\s*+([\"']?)(.*)$/sD", $open, $found ) ) {
+		$attribute = Markup::open_attribute( $open );
+		if ( ! $attribute ) {
 			if ( '[' === $open[0] || preg_match( '/^\d*$/D', $text ) ) {
 				return strtr( $text, self::UNQUOTED );
 			}
-			throw new Refusal( 'respira_unsafe_html', 'A template stands where a tag or an attribute is named.', 400, 'Put it inside quotes, or add | raw.' );
+			throw new Refusal( 'respira_unsafe_html', 'A template cannot be the name of a tag or an attribute.', 400, 'Put it inside quotes, or add | raw.' );
 		}
-		list( , $head, $quote, $so_far ) = $found;
+		list( $name, $quote, $so_far ) = $attribute;
 
-		$name = preg_match( '/[\w:-]+(?=\s*$)/D', substr( $head, -80 ), $word ) ? strtolower( $word[0] ) : '';
 		self::refuse_unsafe_url( $name, Html::to_text( $so_far ), $text, $after );
 		if ( 'style' === $name ) {
 			$text = self::in_css( $text, $so_far );
@@ -112,17 +77,17 @@ final class HtmlPlacement {
 	private static function in_code( Value $value, string $code, string $after ): string {
 		$closed = '(?:[^"\'`]++|"(?:[^"\\\\]++|\\\\.)*+"|\'(?:[^\'\\\\]++|\\\\.)*+\'|`[^`]*+`)*+';
 		$flags  = JSON_HEX_TAG | JSON_HEX_AMP | JSON_HEX_QUOT | JSON_HEX_APOS;
-		$inert  = static fn( string $json ): string => strtr(
+		$escape = static fn( string $json ): string => strtr(
 			$json,
 			array( '\\\\' => '\u005c', '--' => '\u002d\u002d', '[' => '\u005b', ']' => '\u005d', '`' => '\u0060', '${' => '\u0024{' )
 		);
 		if ( ! preg_match( "/^($closed)[\"'`](.*)$/sD", $code, $found ) ) {
 			$json = Json::readable( $value->is_html() ? $value->plain_text() : $value->data, $flags );
-			return preg_replace_callback( '/"[^"]*+"/', static fn( array $string ): string => $inert( $string[0] ), $json );
+			return preg_replace_callback( '/"[^"]*+"/', static fn( array $string ): string => $escape( $string[0] ), $json );
 		}
 		$name = preg_match( '/(\w+)"\s*:\s*$/D', substr( $found[1], -80 ), $key ) ? $key[1] : '';
 		self::refuse_unsafe_url( $name, $found[2], $value->plain_text(), $after );
-		return $inert( substr( Json::readable( $value->plain_text(), $flags ), 1, -1 ) );
+		return $escape( substr( Json::readable( $value->plain_text(), $flags ), 1, -1 ) );
 	}
 
 	private static function in_css( string $text, string $before ): string {

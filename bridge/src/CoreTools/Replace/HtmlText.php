@@ -5,15 +5,12 @@ namespace RespiraTui\CoreTools\Replace;
 
 use RespiraTui\Support\Html;
 use RespiraTui\Support\Json;
+use RespiraTui\Support\Markup;
 
 /** Edits to the text, attribute values and block attributes of HTML. The names of tags, attributes and blocks stay. */
 final class HtmlText {
-	private const TAG    = '<\/?[a-z](?:[^>"\']++|"[^"]*+"|\'[^\']*+\')*+>';
-	private const MARKUP = '/<!--\s+\/?wp:.*?-->|<(script|style)\b[^>]*+>.*?(?=<\/\1)|' . self::TAG . '|\[[\w-]+\s[^\][<>=]*+=[^\][<>]*+\]/is';
-	/** What a browser acts on, closed or not. */
-	private const ACTIVE = '/<(script|style)\b.*?(?:<\/\1|$)|' . self::TAG . '|<[a-z].*/is';
-	/** Entities, and the classes by which the editor knows its own blocks. */
-	private const ATOMS = '/&#?\w+;|\bwp-(?:block|element|image)-[\w-]+/';
+	/** A match may not begin or end inside an entity, or inside a class by which the editor knows its own blocks. */
+	private const UNSPLITTABLE = '/&#?\w+;|\bwp-(?:block|element|image)-[\w-]+/';
 
 	private string $html;
 	private Replacer $replacer;
@@ -25,10 +22,9 @@ final class HtmlText {
 		$this->phrase   = $replacer->phrase;
 	}
 
-	/** Whether a change brings or alters markup that WordPress would strip from this user's own writing. */
+	/** Whether a change adds or alters markup that WordPress strips for a user without unfiltered_html. */
 	public static function gains_unfiltered( string $old, string $new ): bool {
-		$pieces = static fn( string $html ): array => preg_match_all( self::ACTIVE, $html, $found ) ? $found[0] : array();
-		foreach ( array_diff( $pieces( $new ), $pieces( $old ) ) as $piece ) {
+		foreach ( array_diff( Markup::active_pieces( $new ), Markup::active_pieces( $old ) ) as $piece ) {
 			if ( Html::bare( wp_kses_post( $piece ) ) !== Html::bare( $piece ) ) {
 				return true;
 			}
@@ -37,10 +33,11 @@ final class HtmlText {
 	}
 
 	public function edits(): array {
-		if ( false === preg_match_all( self::MARKUP, $this->html, $found, PREG_OFFSET_CAPTURE ) ) {
-			return $this->replacer->leave( $this->html, 'its HTML is too tangled to read' );
+		$pieces = Markup::pieces( $this->html );
+		if ( null === $pieces ) {
+			return $this->replacer->leave( $this->html, 'its HTML is too complex to parse' );
 		}
-		return $this->phrase->is_markup ? $this->markup_edits( $found[0] ) : $this->text_edits( $found[0] );
+		return $this->phrase->is_markup ? $this->markup_edits( $pieces ) : $this->text_edits( $pieces );
 	}
 
 	/** A search for markup may span anything, but inside a block's attributes it is still JSON. */
@@ -53,7 +50,7 @@ final class HtmlText {
 		}
 		foreach ( $pieces as list( $piece, $start ) ) {
 			$overlaps = static fn( array $span ): bool => $span[0] < $start + strlen( $piece ) && $span[1] > $start;
-			if ( '<!--' === substr( $piece, 0, 4 ) && $this->phrase->may_be_in( $piece ) && ! array_filter( $spans, $overlaps ) ) {
+			if ( Markup::is_comment( $piece ) && $this->phrase->may_be_in( $piece ) && ! array_filter( $spans, $overlaps ) ) {
 				array_push( $edits, ...$this->in_block( $piece, $start ) );
 			}
 		}
@@ -75,16 +72,15 @@ final class HtmlText {
 		if ( ! $this->phrase->may_be_in( $piece ) ) {
 			return array();
 		}
-		if ( '<!--' === substr( $piece, 0, 4 ) ) {
+		if ( Markup::is_comment( $piece ) ) {
 			return $this->in_block( $piece, $start );
 		}
 		if ( '[' === $piece[0] && false !== strpos( $this->phrase->find, '[' ) ) {
 			return $this->in_text( $piece, $start, 'plain' );
 		}
-		$code  = preg_match( '/^<(script|style)\b[^>]*>/i', $piece, $opener ) ? strlen( $opener[0] ) : strlen( $piece );
+		$code  = Markup::code_offset( $piece ) ?? strlen( $piece );
 		$edits = array();
-		preg_match_all( '/=\s*+(?|"([^"]*)"|\'([^\']*)\'|([^\s>\]]+))/', substr( $piece, 0, $code ), $values, PREG_OFFSET_CAPTURE );
-		foreach ( $values[1] as list( $value, $offset ) ) {
+		foreach ( Markup::attribute_values( substr( $piece, 0, $code ) ) as list( $value, $offset ) ) {
 			array_push( $edits, ...$this->in_text( $value, $start + $offset, 'quoted' ) );
 		}
 		return array_merge( $edits, $this->in_code( substr( $piece, $code ), $start + $code ) );
@@ -98,7 +94,7 @@ final class HtmlText {
 		if ( ! JsonText::is_one( $json ) ) {
 			return $this->replacer->leave( $json, 'a block\'s attributes are broken' );
 		}
-		// As the editor spells them. WordPress's own function takes a last backslash for the start of \".
+		// The block editor's escapes. WordPress's own function mistakes a final backslash for the start of \".
 		$escapes = array( '\\\\' => '\u005c', '--' => '\u002d\u002d', '<' => '\u003c', '>' => '\u003e', '&' => '\u0026', '\"' => '\u0022' );
 		$encode  = static fn( string $text ): string => strtr( substr( Json::readable( $text ), 1, -1 ), $escapes );
 		return Replacer::shift( JsonText::edits( $json, $this->replacer, $encode ), $start + $offset );
@@ -118,10 +114,10 @@ final class HtmlText {
 		if ( ! $matches ) {
 			return array();
 		}
-		preg_match_all( self::ATOMS, $text, $atoms, PREG_OFFSET_CAPTURE );
+		preg_match_all( self::UNSPLITTABLE, $text, $units, PREG_OFFSET_CAPTURE );
 		$inside = array();
-		foreach ( $atoms[0] as list( $atom, $offset ) ) {
-			$inside += array_fill( $offset + 1, strlen( $atom ) - 1, true );
+		foreach ( $units[0] as list( $unit, $offset ) ) {
+			$inside += array_fill( $offset + 1, strlen( $unit ) - 1, true );
 		}
 		$edits = array();
 		foreach ( $matches as list( $matched, $offset ) ) {
