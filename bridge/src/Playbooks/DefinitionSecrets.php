@@ -79,7 +79,7 @@ final class DefinitionSecrets {
 			$this->paths[ $path ] = true;
 		}
 		foreach ( Schema::children( $schema ) as $place => list( $child, $name ) ) {
-			$named = null !== $name && SecretRule::is_telling( $name );
+			$named = null !== $name && SecretRule::is_secret_name( $name );
 			$this->in_schema( $child, $pointer . $place, null === $name ? $path : "$path.$name", $secret || $named );
 		}
 		foreach ( Schema::VALUE_KEYWORDS as $keyword ) {
@@ -96,7 +96,7 @@ final class DefinitionSecrets {
 		$secret = $secret || SecretRule::marks( $schema ) || ( isset( $this->paths[ $path ?? '' ] ) && ! SecretRule::is_switch( $value ) );
 		if ( Json::is_container( $value ) ) {
 			foreach ( $value as $key => $entry ) {
-				$named = SecretRule::names( $value, $key ) && ! SecretRule::is_switch( $entry );
+				$named = SecretRule::has_secret_name( $value, $key ) && ! SecretRule::is_switch( $entry );
 				$below = null === $path || is_int( $key ) ? $path : "$path.$key";
 				$this->in_value( $entry, Schema::child( $schema, $key ), Json::pointer( $pointer, $key ), $below, $secret || $named );
 			}
@@ -105,7 +105,7 @@ final class DefinitionSecrets {
 			if ( ! is_string( $value ) || 0 === strpos( $pointer, '/input_schema' ) || ! $this->only_refers( $value ) ) {
 				$this->literals[ $pointer ] = $value;
 			}
-		} elseif ( is_string( $value ) && Secrets::are_within( $value ) ) {
+		} elseif ( is_string( $value ) && Secrets::contains_secret( $value ) ) {
 			$this->literals[ $pointer ] = $value;
 		} elseif ( is_string( $value ) ) {
 			$this->texts[ $pointer ] = $value;

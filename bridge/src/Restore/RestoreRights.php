@@ -34,7 +34,7 @@ final class RestoreRights {
 		}
 		foreach ( array( 'post_title', 'post_content', 'post_excerpt' ) as $column ) {
 			$html = LongValues::value( $changed[ $column ] ?? '' );
-			if ( strlen( Html::bare( wp_kses_post( $html ) ) ) < strlen( Html::bare( $html ) ) ) {
+			if ( strlen( Html::normalize( wp_kses_post( $html ) ) ) < strlen( Html::normalize( $html ) ) ) {
 				Refusal::unless_allowed( "put unfiltered HTML back into post $id", 'unfiltered_html' );
 			}
 		}

@@ -53,7 +53,7 @@ final class Constraints {
 			case 'date-time':
 				return Dates::parse( $text ) ? null : 'must be a date and time written as 2030-12-31 14:30';
 			case 'file':
-				return FileValue::is_one( $text ) ? null : FileValue::FAULT;
+				return FileValue::is_valid( $text ) ? null : FileValue::FAULT;
 			case 'uuid':
 				return wp_is_uuid( strtolower( $text ) ) ? null : 'must be a UUID';
 			case 'hex-color':

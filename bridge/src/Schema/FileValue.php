@@ -21,7 +21,7 @@ final class FileValue {
 	public ?string $upload = null;
 	public ?string $bytes = null;
 
-	public static function is_one( string $text ): bool {
+	public static function is_valid( string $text ): bool {
 		return self::is_url( $text ) || preg_match( self::UPLOAD, $text ) || self::is_inline( $text );
 	}
 
@@ -33,7 +33,7 @@ final class FileValue {
 		return $is_base64 && 0 === ( strlen( rtrim( $text, ' ' ) ) - substr_count( $text, "\n" ) - substr_count( $text, "\r" ) ) % 4;
 	}
 
-	/** @param string $text One that is_one() accepts. */
+	/** @param string $text One that is_valid() accepts. */
 	public function __construct( string $text ) {
 		if ( preg_match( self::UPLOAD, $text, $parts ) ) {
 			$this->upload = $parts[1];

@@ -101,7 +101,7 @@ final class SchemaValidator {
 			if ( null === $rule ) {
 				$unknown[] = (string) $key;
 			} elseif ( ! isset( $properties[ $key ] ) || ! $this->is_left_out( $value, $rule ) ) {
-				$this->secret  = $outer || ( self::EXACT !== $this->mode && SecretRule::names( $given, $key ) );
+				$this->secret  = $outer || ( self::EXACT !== $this->mode && SecretRule::has_secret_name( $given, $key ) );
 				$checked->$key = $this->check( $value, $rule, Json::pointer( $pointer, $key ), "\"$key\"" );
 				$this->secret  = $outer;
 			}
@@ -260,7 +260,7 @@ final class SchemaValidator {
 		$more    = array( 'name' => $key, 'guess_from' => $guess );
 		if ( null !== $guess ) {
 			$more['fixes'] = array( Problems::fix( "Rename \"$guess\" to \"$key\"", 'move', $pointer, null, Json::pointer( $parent, $guess ) ) );
-		} elseif ( isset( $rule->examples[0] ) && ! $this->is_secret( $rule ) && ! SecretRule::is_telling( $key ) ) {
+		} elseif ( isset( $rule->examples[0] ) && ! $this->is_secret( $rule ) && ! SecretRule::is_secret_name( $key ) ) {
 			$more['fixes'] = array( Problems::fix( 'Set it to ' . Json::readable( $rule->examples[0] ), 'add', $pointer, $rule->examples[0] ) );
 		}
 		$hint = null === $guess ? ( $rule->description ?? '' ) : "\"$guess\" was given. Did you mean \"$key\"?";

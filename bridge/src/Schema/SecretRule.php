@@ -23,7 +23,7 @@ final class SecretRule {
 		return false;
 	}
 
-	public static function is_telling( string $name ): bool {
+	public static function is_secret_name( string $name ): bool {
 		return (bool) preg_match( '/' . self::file()->names . '/i', $name );
 	}
 
@@ -33,16 +33,16 @@ final class SecretRule {
 	 * @param array|stdClass $container
 	 * @param string|int     $key
 	 */
-	public static function names( $container, $key ): bool {
+	public static function has_secret_name( $container, $key ): bool {
 		if ( ! is_string( $key ) ) {
 			return false;
 		}
 		foreach ( in_array( $key, self::file()->value_keys, true ) ? self::file()->name_keys : array() as $beside ) {
-			if ( is_string( $container->$beside ?? null ) && self::is_telling( $container->$beside ) ) {
+			if ( is_string( $container->$beside ?? null ) && self::is_secret_name( $container->$beside ) ) {
 				return true;
 			}
 		}
-		return self::is_telling( $key );
+		return self::is_secret_name( $key );
 	}
 
 	/**

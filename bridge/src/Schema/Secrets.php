@@ -24,11 +24,11 @@ final class Secrets {
 	private array $files = array();
 
 	public static function is_secret_name( string $name ): bool {
-		return SecretRule::is_telling( $name );
+		return SecretRule::is_secret_name( $name );
 	}
 
 	/** Whether a text has a password hash in it, or is JSON with a secret in it. */
-	public static function are_within( string $text ): bool {
+	public static function contains_secret( string $text ): bool {
 		$value = false === strpos( $text, '{{' ) ? ( self::as_json( $text ) ?? $text ) : $text;
 		return ! Json::same( ( new self() )->scrub( $value ), $value );
 	}
@@ -42,7 +42,7 @@ final class Secrets {
 		$secret = $secret || SecretRule::marks( $schema );
 		if ( Json::is_container( $value ) ) {
 			foreach ( $value as $key => $entry ) {
-				$named = is_string( $entry ) && SecretRule::names( $value, $key ) && ! SecretRule::is_switch( $entry );
+				$named = is_string( $entry ) && SecretRule::has_secret_name( $value, $key ) && ! SecretRule::is_switch( $entry );
 				$this->learn( $entry, Schema::child( $schema, $key ), $secret || $named );
 			}
 		} elseif ( 'file' === ( $schema->format ?? null ) && is_string( $value ) && FileValue::is_inline( $value ) ) {
@@ -121,7 +121,7 @@ final class Secrets {
 		}
 		$scrubbed = array();
 		foreach ( $value as $key => $entry ) {
-			$named            = ! empty( $entry ) && ! is_bool( $entry ) && SecretRule::names( $value, $key );
+			$named            = ! empty( $entry ) && ! is_bool( $entry ) && SecretRule::has_secret_name( $value, $key );
 			$scrubbed[ $key ] = $named ? self::MASK : $this->scrub( $entry );
 		}
 		return is_array( $value ) ? $scrubbed : (object) $scrubbed;

@@ -22,7 +22,7 @@ final class Html {
 	}
 
 	/** Drops the quotes, spaces and entities that kses rewrites, so that a comparison shows only what kses removes. */
-	public static function bare( string $html ): string {
+	public static function normalize( string $html ): string {
 		return preg_replace( '/[\s"\'\/;]+/', '', html_entity_decode( $html, ENT_QUOTES | ENT_HTML5 ) );
 	}
 }

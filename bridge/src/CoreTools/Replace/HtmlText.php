@@ -25,7 +25,7 @@ final class HtmlText {
 	/** Whether a change adds or alters markup that WordPress strips for a user without unfiltered_html. */
 	public static function gains_unfiltered( string $old, string $new ): bool {
 		foreach ( array_diff( Markup::active_pieces( $new ), Markup::active_pieces( $old ) ) as $piece ) {
-			if ( Html::bare( wp_kses_post( $piece ) ) !== Html::bare( $piece ) ) {
+			if ( Html::normalize( wp_kses_post( $piece ) ) !== Html::normalize( $piece ) ) {
 				return true;
 			}
 		}
