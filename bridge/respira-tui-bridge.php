@@ -5,12 +5,14 @@
  * Version:           0.2.0
  * Requires at least: 6.1
  * Requires PHP:      7.4
+ * License:           MIT
+ * License URI:       https://opensource.org/license/mit
  * Update URI:        false
  */
 
 declare( strict_types=1 );
 
-// When the client has brought its own copy into this process, that one stays in charge.
+// If the client has already loaded its own copy into this process, that copy is used.
 if ( ! defined( 'ABSPATH' ) || class_exists( RespiraTui\Plugin::class, false ) ) {
 	return;
 }

@@ -96,7 +96,7 @@ final class DefinitionSecrets {
 		$secret = $secret || SecretRule::marks( $schema ) || ( isset( $this->paths[ $path ?? '' ] ) && ! SecretRule::is_switch( $value ) );
 		if ( Json::is_container( $value ) ) {
 			foreach ( $value as $key => $entry ) {
-				$named = SecretRule::has_secret_name( $value, $key ) && ! SecretRule::is_switch( $entry );
+				$named = SecretRule::is_secret_key( $value, $key ) && ! SecretRule::is_switch( $entry );
 				$below = null === $path || is_int( $key ) ? $path : "$path.$key";
 				$this->in_value( $entry, Schema::child( $schema, $key ), Json::pointer( $pointer, $key ), $below, $secret || $named );
 			}

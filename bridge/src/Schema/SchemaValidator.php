@@ -101,7 +101,7 @@ final class SchemaValidator {
 			if ( null === $rule ) {
 				$unknown[] = (string) $key;
 			} elseif ( ! isset( $properties[ $key ] ) || ! $this->is_left_out( $value, $rule ) ) {
-				$this->secret  = $outer || ( self::EXACT !== $this->mode && SecretRule::has_secret_name( $given, $key ) );
+				$this->secret  = $outer || ( self::EXACT !== $this->mode && SecretRule::is_secret_key( $given, $key ) );
 				$checked->$key = $this->check( $value, $rule, Json::pointer( $pointer, $key ), "\"$key\"" );
 				$this->secret  = $outer;
 			}

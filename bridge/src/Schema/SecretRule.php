@@ -33,7 +33,7 @@ final class SecretRule {
 	 * @param array|stdClass $container
 	 * @param string|int     $key
 	 */
-	public static function has_secret_name( $container, $key ): bool {
+	public static function is_secret_key( $container, $key ): bool {
 		if ( ! is_string( $key ) ) {
 			return false;
 		}

@@ -42,7 +42,7 @@ final class Secrets {
 		$secret = $secret || SecretRule::marks( $schema );
 		if ( Json::is_container( $value ) ) {
 			foreach ( $value as $key => $entry ) {
-				$named = is_string( $entry ) && SecretRule::has_secret_name( $value, $key ) && ! SecretRule::is_switch( $entry );
+				$named = is_string( $entry ) && SecretRule::is_secret_key( $value, $key ) && ! SecretRule::is_switch( $entry );
 				$this->learn( $entry, Schema::child( $schema, $key ), $secret || $named );
 			}
 		} elseif ( 'file' === ( $schema->format ?? null ) && is_string( $value ) && FileValue::is_inline( $value ) ) {
@@ -121,7 +121,7 @@ final class Secrets {
 		}
 		$scrubbed = array();
 		foreach ( $value as $key => $entry ) {
-			$named            = ! empty( $entry ) && ! is_bool( $entry ) && SecretRule::has_secret_name( $value, $key );
+			$named            = ! empty( $entry ) && ! is_bool( $entry ) && SecretRule::is_secret_key( $value, $key );
 			$scrubbed[ $key ] = $named ? self::MASK : $this->scrub( $entry );
 		}
 		return is_array( $value ) ? $scrubbed : (object) $scrubbed;
