@@ -12,7 +12,7 @@ def page_original(site: Site, post_id: int) -> Original:
     choice = next((choice for choice in site.search("post", str(post_id)) if choice.id == post_id), None)
     if choice is None:
         raise RespiraError("respira_post_not_found", f"There is no page or post {post_id} that you may edit.")
-    read = site.call("respira_get_custom_post", {"type": choice.detail.partition(",")[0], "id": post_id})
+    read = site.call("respira_get_custom_post", {"type": choice.post_type, "id": post_id})
     if read.error:
         raise RespiraError(**read.error.model_dump())
     return from_page(read.result, next(tool.args for tool in site.catalogue.tools if tool.name == CREATE))

@@ -89,6 +89,7 @@ class Choice(Model):
     label: str
     detail: str = ""
     slug: str = ""
+    post_type: str = ""  # only for posts
 
 
 class Failure(Model):

@@ -57,7 +57,7 @@ final class Search {
 		foreach ( array_map( 'get_post', $ids ) as $post ) {
 			if ( current_user_can( 'edit_post', $post->ID ) ) {
 				$detail               = $post->post_mime_type ?: "$post->post_type, $post->post_status";
-				$choices[ $post->ID ] = self::choice( $post->ID, $post->post_title, $detail, $post->post_name );
+				$choices[ $post->ID ] = self::choice( $post->ID, $post->post_title, $detail, $post->post_name ) + array( 'post_type' => $post->post_type );
 			}
 		}
 		return array_values( $choices );
