@@ -144,10 +144,8 @@ def _named(spec: str) -> SavedSite:
     site = normalise(SavedSite("", spec))
     if isdir(site.target):  # noqa: PTH112
         return _with_saved_settings(site)
-    error = saved.unknown_site(spec, f"{spec!r} is neither a saved site nor a folder.")
-    if not error.hint.startswith("Did you mean") and not spec.startswith(("/", ".", "~")):
-        error.hint += " An address starts with https:// or ssh://."
-    raise error
+    advice = "" if spec.startswith(("/", ".", "~")) else "An address starts with https:// or ssh://."
+    raise saved.unknown_site(spec, f"{spec!r} is neither a saved site nor a folder.", advice=advice)
 
 
 def _implied() -> SavedSite:

@@ -120,7 +120,9 @@ def _scalar(token: str) -> Any:
 
 def _advice(error: json.JSONDecodeError) -> str:
     here, before = error.doc[error.pos : error.pos + 1], error.doc[: error.pos].rstrip()
-    if "trailing comma" in error.msg or (here in ("}", "]") and before.endswith(",")):
+    # Python 3.13 points at a trailing comma, and earlier versions at the bracket after it.
+    after = error.doc[error.pos + 1 :].lstrip()[:1]
+    if (here == "," and after in ("}", "]")) or (here in ("}", "]") and before.endswith(",")):
         return "JSON allows no comma after the last entry."
     if here == "`":
         return "Remove the ``` lines around it."

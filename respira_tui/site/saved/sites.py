@@ -146,11 +146,13 @@ def set_default(name: str) -> None:
         stored["default"] = get_site(name).name
 
 
-def unknown_site(name: str, message: str) -> RespiraError:
+def unknown_site(name: str, message: str, *, advice: str = "") -> RespiraError:
+    """`advice` joins the hint unless a saved site has a similar name."""
     from difflib import get_close_matches
 
     near = get_close_matches(name, _read()["sites"], n=1)
-    hint = f"Did you mean {near[0]!r}?" if near else "`respira-tui site list` shows the saved sites."
+    usual = f"`respira-tui site list` shows the saved sites. {advice}".strip()
+    hint = f"Did you mean {near[0]!r}?" if near else usual
     return RespiraError("respira_unknown_site", message, hint=hint)
 
 
