@@ -51,7 +51,7 @@ final class InterruptedStep {
 	/** @param Entry[] $entries */
 	private function add( array $entries ): void {
 		$unsaved = array_diff_key( array_column( $entries, null, 'place' ), $this->saved );
-		// What the dead step wrote may hold a secret input, and nobody is left to say.
+		// What the step wrote may hold a secret input, and only the dead process knew its value.
 		if ( $unsaved && ( $this->log->last( array( 'run', 'inputs' ), array( $this->log->run ) )->data['has_secrets'] ?? false ) ) {
 			foreach ( $unsaved as $entry ) {
 				$entry->secret_columns = array_fill_keys( array_keys( $entry->after ?? $entry->before ), true );

@@ -109,7 +109,7 @@ final class Log extends LogReader {
 	}
 
 	/**
-	 * Puts one entry in the place of some, where there is room. One statement makes the swap, so a death leaves either it or them.
+	 * Puts one entry in the place of some, where there is room. One statement makes the swap, so a kill leaves either it or them.
 	 * Call it with nothing unsaved.
 	 *
 	 * @param array[] $rows From pending_outline().

@@ -10,37 +10,37 @@ use RespiraTui\Model\Table;
 use RespiraTui\Storage\Tables;
 use RespiraTui\Support\Refusal;
 
-/** Writes a page's rows back raw, so that no hook fires and nothing is filtered or re-dated. The last check and the write are one step. */
+/** Writes a chunk's rows back raw, so that no hook fires and nothing is filtered or re-dated. The last check and the write are one step. */
 final class ChunkWriter {
 	private const STATEMENT_BYTES = 400000;
 
-	/** @var string[] The objects that someone has changed since the page was worked out. */
+	/** @var string[] The objects that someone has changed since the chunk was worked out. */
 	public array $overtaken = array();
 	/** @var string[] Those, and the objects that must wait to hear what becomes of them. */
 	public array $left = array();
 	/** @var array<string, Entry> What was written, by place. */
 	public array $entries = array();
 
-	private RestoreChunk $page;
+	private RestoreChunk $chunk;
 	private ?Log $log;
 	/** @var array<string, Edit> */
 	private array $edits;
 
 	/** @param ?Log $log Where the edits are recorded ahead of the write, so that they can be undone in turn. */
-	public function __construct( RestoreChunk $page, ?Log $log ) {
-		$this->page  = $page;
+	public function __construct( RestoreChunk $chunk, ?Log $log ) {
+		$this->chunk = $chunk;
 		$this->log   = $log;
-		$this->edits = array_filter( $page->edits, static fn( Edit $edit ): bool => null !== $edit->table );
+		$this->edits = array_filter( $chunk->edits, static fn( Edit $edit ): bool => null !== $edit->table );
 	}
 
 	public function write(): void {
-		$this->leave_out( $this->page->overtaken );
+		$this->leave_out( $this->chunk->overtaken );
 		if ( ! $this->edits ) {
 			return;
 		}
 		// Before the lock, since making an entry reads other tables.
 		$this->entries = array_map( static fn( Edit $edit ): Entry => $edit->entry(), $this->edits );
-		$tables        = array_merge( array_column( $this->edits, 'table' ), array_column( $this->page->watches, 'table' ) );
+		$tables        = array_merge( array_column( $this->edits, 'table' ), array_column( $this->chunk->watches, 'table' ) );
 		if ( $this->log ) {
 			$this->log->note_location();
 			$this->log->flush();
@@ -55,7 +55,7 @@ final class ChunkWriter {
 			if ( false === strpos( $refusal->getMessage(), 'Deadlock' ) ) {
 				throw $refusal;
 			}
-			$this->overtaken = $this->page->objects();
+			$this->overtaken = $this->chunk->objects();
 			$this->left      = $this->overtaken;
 			$this->entries   = array();
 		}
@@ -76,7 +76,7 @@ final class ChunkWriter {
 	private function leave_out( array $overtaken ): void {
 		if ( $overtaken ) {
 			$this->overtaken = array_values( array_unique( array_merge( $this->overtaken, $overtaken ) ) );
-			$this->left      = array_values( array_unique( array_merge( $this->overtaken, $this->page->interdependent_objects() ) ) );
+			$this->left      = array_values( array_unique( array_merge( $this->overtaken, $this->chunk->interdependent_objects() ) ) );
 			$this->edits     = array_filter( $this->edits, fn( Edit $edit ): bool => ! in_array( $edit->object, $this->left, true ) );
 			$this->entries   = array_intersect_key( $this->entries, $this->edits );
 		}
@@ -93,7 +93,7 @@ final class ChunkWriter {
 				}
 			}
 		}
-		foreach ( $this->page->watches as $watch ) {
+		foreach ( $this->chunk->watches as $watch ) {
 			array_push( $objects, ...$watch['look']() );
 		}
 		return $objects;

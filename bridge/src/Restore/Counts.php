@@ -6,7 +6,7 @@ namespace RespiraTui\Restore;
 use RespiraTui\Journal\Entry;
 use RespiraTui\Storage\Db;
 
-/** Counts a term's posts and a post's comments again, after raw writes or a death. */
+/** Counts a term's posts and a post's comments again, after raw writes or a killed run. */
 final class Counts {
 	/** @var array<int|string> */
 	private array $terms = array();

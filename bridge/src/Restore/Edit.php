@@ -29,13 +29,13 @@ final class Edit {
 	}
 
 	/** For what the session wrote. */
-	public static function of_trail( RowHistory $trail, ?Table $table, ?array $current, ?array $target ): self {
+	public static function of_history( RowHistory $history, ?Table $table, ?array $current, ?array $target ): self {
 		$edit                 = new self( $table, $current, $target );
-		$edit->object         = $trail->first->object;
-		$edit->place          = $trail->first->place;
-		$edit->key            = $trail->first->key;
-		$edit->about          = $trail->about;
-		$edit->secret_columns = $trail->secret_columns;
+		$edit->object         = $history->first->object;
+		$edit->place          = $history->first->place;
+		$edit->key            = $history->first->key;
+		$edit->about          = $history->about;
+		$edit->secret_columns = $history->secret_columns;
 		return $edit;
 	}
 

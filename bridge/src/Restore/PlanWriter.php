@@ -10,14 +10,14 @@ use RespiraTui\Model\PageCaches;
 use RespiraTui\Sessions\RowHistory;
 use RespiraTui\Sessions\Visibility;
 
-/** Writes a survey's pages back while people go on working, and leaves counts and caches right. */
+/** Writes a plan's chunks back while people go on working, and leaves counts and caches right. */
 final class PlanWriter {
 	/** An object that is changed again each time it has been checked is given up after this many tries. */
 	private const MOST_TRIES = 20;
 
 	public bool $has_written = false;
 
-	private RestorePlan $survey;
+	private RestorePlan $plan;
 	private ?Log $log;
 	/** @var ?callable */
 	private $listener;
@@ -29,8 +29,8 @@ final class PlanWriter {
 	private array $tries = array();
 
 	/** @param ?Log $log Where the edits are recorded ahead of the write, so that they can be undone in turn. */
-	public function __construct( RestorePlan $survey, ?Log $log, ?callable $listener = null ) {
-		$this->survey     = $survey;
+	public function __construct( RestorePlan $plan, ?Log $log, ?callable $listener = null ) {
+		$this->plan       = $plan;
 		$this->log        = $log;
 		$this->listener   = $listener;
 		$this->counts     = new Counts();
@@ -38,12 +38,12 @@ final class PlanWriter {
 	}
 
 	/** Lets the saves and comments that are under way land, and be seen, before their posts are deleted. */
-	public function hide_doomed_posts( Log $log ): void {
-		if ( $this->survey->doomed_posts ) {
+	public function hide_posts_to_delete( Log $log ): void {
+		if ( $this->plan->posts_to_delete ) {
 			$this->hidden_in = $log;
-			HiddenPosts::hide( $this->survey->doomed_posts, $log );
-			$this->survey->outdate( OtherRequests::wait() );
-			HiddenPosts::reveal( array_diff_key( HiddenPosts::types(), array_flip( $this->survey->doomed_ids() ) ) );
+			HiddenPosts::hide( $this->plan->posts_to_delete, $log );
+			$this->plan->outdate( OtherRequests::wait() );
+			HiddenPosts::reveal( array_diff_key( HiddenPosts::types(), array_flip( $this->plan->ids_to_delete() ) ) );
 		}
 	}
 
@@ -54,19 +54,19 @@ final class PlanWriter {
 	 */
 	public function write( callable $on_finished, float $deadline = INF ): bool {
 		$this->deadline = $deadline;
-		$queue          = $this->survey->pages;
+		$queue          = $this->plan->chunks;
 		while ( $queue && ! $this->is_late() ) {
-			$page = $this->survey->page_to_write( array_shift( $queue ) );
-			if ( $this->survey->is_blocked() ) {
+			$chunk = $this->plan->chunk_to_write( array_shift( $queue ) );
+			if ( $this->plan->is_blocked() ) {
 				return false;
 			}
-			$writer   = $this->write_rows( $page );
-			$replaced = $this->write_files( $page, $writer->left );
+			$writer   = $this->write_rows( $chunk );
+			$replaced = $this->write_files( $chunk, $writer->left );
 			if ( null === $replaced ) {
 				return false;
 			}
 			$overtaken = array_merge( $writer->overtaken, $replaced );
-			$on_finished( array_values( array_diff( $page->finished_objects(), $writer->left, $replaced ) ) );
+			$on_finished( array_values( array_diff( $chunk->finished_objects(), $writer->left, $replaced ) ) );
 			$this->count_tries( $overtaken );
 			// By themselves they are checked and written in a moment, and the others then know which of them stay.
 			array_unshift( $queue, ...array_filter( array( $overtaken, array_diff( $writer->left, $overtaken ) ) ) );
@@ -93,14 +93,14 @@ final class PlanWriter {
 		return $this->has_written && microtime( true ) > $this->deadline;
 	}
 
-	private function write_rows( RestoreChunk $page ): ChunkWriter {
-		$writer = new ChunkWriter( $page, $this->log );
+	private function write_rows( RestoreChunk $chunk ): ChunkWriter {
+		$writer = new ChunkWriter( $chunk, $this->log );
 		try {
 			$writer->write();
 		} finally {
 			$this->note( $writer->entries );
 			// An earlier attempt may have written a row and died before this care, so rows that are already back get it too.
-			$entries = $writer->entries + array_map( static fn( RowHistory $trail ): Entry => $trail->first, $page->trails );
+			$entries = $writer->entries + array_map( static fn( RowHistory $history ): Entry => $history->first, $chunk->histories );
 			$this->counts->note( $entries );
 			// Counting can wait only where a log would tell a recovery what to count.
 			if ( ! $this->log ) {
@@ -118,9 +118,9 @@ final class PlanWriter {
 	 * @param string[] $left The objects whose rows were not written.
 	 * @return string[]|null The objects with a file that has just been replaced. Null where the time ran out.
 	 */
-	private function write_files( RestoreChunk $page, array $left ): ?array {
+	private function write_files( RestoreChunk $chunk, array $left ): ?array {
 		$replaced = array();
-		foreach ( $page->edits as $edit ) {
+		foreach ( $chunk->edits as $edit ) {
 			if ( $edit->table || in_array( $edit->object, $left, true ) ) {
 				continue;
 			}
@@ -165,7 +165,7 @@ final class PlanWriter {
 		foreach ( $objects as $object ) {
 			$this->tries[ $object ] = ( $this->tries[ $object ] ?? 0 ) + 1;
 			if ( $this->tries[ $object ] >= self::MOST_TRIES ) {
-				$this->survey->give_up( $object );
+				$this->plan->give_up( $object );
 			}
 		}
 	}

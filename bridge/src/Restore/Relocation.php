@@ -52,11 +52,11 @@ final class Relocation {
 	}
 
 	/** Where the row holds a recorded value in all but the address, it holds that value. Any other value gets the new address. */
-	public function readdress( RowHistory $trail, ?array $current ): void {
+	public function readdress( RowHistory $history, ?array $current ): void {
 		if ( ! $this->addresses ) {
 			return;
 		}
-		$trail->map_values(
+		$history->map_values(
 			function ( string $column, string $value ) use ( $current ): string {
 				$text    = LongValues::value( $value );
 				$is_same = isset( $current[ $column ] ) && $this->addresses->same( $text, LongValues::value( $current[ $column ] ) );

@@ -11,14 +11,14 @@ use RespiraTui\Sessions\SessionStore;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Support\Suggest;
 
-/** Takes a session back: checks everything first, then writes page by page, in a way that can be repeated after a death. */
+/** Takes a session back: checks everything first, then writes chunk by chunk, in a way that can be repeated if its process is killed. */
 final class Restorer {
 	/** A request stops here and asks for another, to stay inside a host's 30 seconds. */
 	private const BUDGET_SECONDS = 15;
 
 	private Session $session;
 	private array $options;
-	private RestorePlan $survey;
+	private RestorePlan $plan;
 	private float $deadline;
 	/** @var string[] */
 	private array $notes = array();
@@ -34,7 +34,7 @@ final class Restorer {
 	 * Needs the write lock, and the caller's check that the user owns the session.
 	 *
 	 * @param array{only: string[], force: bool, skip_conflicts: bool, dry_run: bool} $options
-	 * @param array                                                                  $origin  The door and client.
+	 * @param array                                                                  $origin  The transport and client.
 	 */
 	public static function restore( string $id, array $options, array $origin ): array {
 		$restorer = new self( SessionStore::get( $id ), $options );
@@ -52,24 +52,24 @@ final class Restorer {
 		$log      = $session->log();
 		$is_saved = $log->try_to_flush();
 		$unsaved  = $is_saved ? array() : $log->discard_unsaved( $run_id );
-		$survey   = new RestorePlan( new Selection( $log, array(), $run_id, $unsaved ), RestorePlan::SKIP, true, false );
-		$rewind   = new PlanWriter( $survey, null, $listener );
+		$plan     = new RestorePlan( new Selection( $log, array(), $run_id, $unsaved ), RestorePlan::SKIP, true, false );
+		$writer   = new PlanWriter( $plan, null, $listener );
 		self::without_mail(
-			static function () use ( $rewind, $log, $run_id, $is_saved ): void {
+			static function () use ( $writer, $log, $run_id, $is_saved ): void {
 				try {
 					if ( $is_saved ) {
-						$rewind->hide_doomed_posts( $log );
+						$writer->hide_posts_to_delete( $log );
 					}
-					$rewind->write( static fn( array $objects ) => $log->delete_entries( $run_id, $objects ) );
+					$writer->write( static fn( array $objects ) => $log->delete_entries( $run_id, $objects ) );
 				} finally {
-					$rewind->finish( $log->transients( $run_id ) );
+					$writer->finish( $log->transients( $run_id ) );
 				}
 			}
 		);
 		foreach ( CacheInvalidator::take_failures() as $effect ) {
 			$log->add( 'effect', $effect );
 		}
-		return array_values( $survey->conflicts );
+		return $plan->conflicts_as_arrays();
 	}
 
 	private function check_request(): void {
@@ -89,15 +89,15 @@ final class Restorer {
 	}
 
 	private function run( array $origin ): array {
-		$attempt      = $this->interrupted_attempt();
-		$selection    = new Selection( $this->session->log(), $this->options['only'] );
-		$on_conflict  = $this->options['force'] ? RestorePlan::FORCE : ( $this->options['skip_conflicts'] ? RestorePlan::SKIP : RestorePlan::STOP );
-		$this->survey = new RestorePlan( $selection, $on_conflict, $attempt || 'interrupted' === $this->session->status, true );
-		$this->notes  = OpenEditors::notes( $this->survey->post_ids() );
-		if ( $this->survey->is_blocked() ) {
+		$attempt     = $this->interrupted_attempt();
+		$selection   = new Selection( $this->session->log(), $this->options['only'] );
+		$on_conflict = $this->options['force'] ? RestorePlan::FORCE : ( $this->options['skip_conflicts'] ? RestorePlan::SKIP : RestorePlan::STOP );
+		$this->plan  = new RestorePlan( $selection, $on_conflict, $attempt || 'interrupted' === $this->session->status, true );
+		$this->notes = OpenEditors::notes( $this->plan->post_ids() );
+		if ( $this->plan->is_blocked() ) {
 			return $this->outcome( 'conflict' );
 		}
-		$has_work = $this->survey->shown || ( $this->survey->pages && ! $selection->is_partial() );
+		$has_work = $this->plan->shown || ( $this->plan->chunks && ! $selection->is_partial() );
 		if ( ! $has_work && ! $attempt ) {
 			return $this->outcome( 'nothing' );
 		}
@@ -134,7 +134,7 @@ final class Restorer {
 
 	/** @return string restored; unfinished, where the time ran out; or conflict, where one arose before anything was written. */
 	private function write( Session $own ): string {
-		$rewind      = new PlanWriter( $this->survey, $own->log() );
+		$writer      = new PlanWriter( $this->plan, $own->log() );
 		$lineage     = $this->lineage();
 		$is_complete = false;
 		// Undoing a restore brings back what that restore took back, and so on down the line.
@@ -144,22 +144,22 @@ final class Restorer {
 			}
 		};
 		try {
-			$rewind->hide_doomed_posts( $own->log() );
-			$is_complete = $rewind->write( $mark, $this->deadline ) && ! $this->survey->is_blocked();
+			$writer->hide_posts_to_delete( $own->log() );
+			$is_complete = $writer->write( $mark, $this->deadline ) && ! $this->plan->is_blocked();
 		} finally {
 			$own->log()->discard_unsaved();
-			$rewind->finish( end( $lineage )->log()->transients() );
+			$writer->finish( end( $lineage )->log()->transients() );
 			$this->close( $own, $is_complete );
 			foreach ( $lineage as $session ) {
 				$session->recount();
 			}
 		}
-		if ( ! $this->survey->is_blocked() ) {
+		if ( ! $this->plan->is_blocked() ) {
 			$this->refuse_if_incomplete( $own, $is_complete );
 			return $is_complete ? 'restored' : 'unfinished';
 		}
-		if ( $rewind->has_written ) {
-			$message = 'Someone changed ' . end( $this->survey->conflicts )['label'] . ' during the restore, so it stopped part way.';
+		if ( $writer->has_written ) {
+			$message = 'Someone changed ' . end( $this->plan->conflicts )->label . ' during the restore, so it stopped part way.';
 			throw new Refusal( 'respira_restore_overtaken', $message, 409, 'Nothing is lost. Restore again to see the conflict.' );
 		}
 		return 'conflict';
@@ -176,8 +176,8 @@ final class Restorer {
 	}
 
 	private function refuse_if_incomplete( Session $own, bool $is_complete ): void {
-		if ( $is_complete && $this->survey->unwritable && $this->options['force'] ) {
-			$tables  = implode( ', ', array_unique( $this->survey->unwritable ) );
+		if ( $is_complete && $this->plan->unwritable && $this->options['force'] ) {
+			$tables  = implode( ', ', array_unique( $this->plan->unwritable ) );
 			$message = "The rows of $tables could not be put back, because there is no such table. All else was restored.";
 			throw new Refusal( 'respira_restore_incomplete', $message, 409, 'Restore again once the table is back.', array( 'session_id' => $own->id ) );
 		}
@@ -195,12 +195,13 @@ final class Restorer {
 	}
 
 	private function outcome( string $status, ?Session $own = null ): array {
+		$effects = array_merge( $this->plan->effects, CacheInvalidator::take_failures() );
 		return array(
 			'status'     => $status,
 			'session_id' => $own->id ?? null,
-			'count'      => count( $this->survey->shown ),
-			'conflicts'  => array_values( $this->survey->conflicts ),
-			'effects'    => array_merge( $this->session->log()->effects(), Log::tally( array_merge( $this->survey->effects, CacheInvalidator::take_failures() ) ) ),
+			'count'      => count( $this->plan->shown ),
+			'conflicts'  => $this->plan->conflicts_as_arrays(),
+			'effects'    => array_merge( $this->session->log()->effects(), Log::tally( $effects ) ),
 			'notes'      => $this->notes,
 		);
 	}

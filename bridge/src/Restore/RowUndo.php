@@ -20,17 +20,17 @@ final class RowUndo {
 	/** Why the row is left as it is, where that is no conflict. */
 	public ?string $remark = null;
 
-	private RowHistory $trail;
+	private RowHistory $history;
 	private ?Table $table;
 	private ?array $current;
-	private RestoreChunk $page;
+	private RestoreChunk $chunk;
 
 	/** @param ?Table $table Null for a file. */
-	public function __construct( RowHistory $trail, ?Table $table, ?array $current, RestoreChunk $page ) {
-		$this->trail   = $trail;
+	public function __construct( RowHistory $history, ?Table $table, ?array $current, RestoreChunk $chunk ) {
+		$this->history = $history;
 		$this->table   = $table;
 		$this->current = $current;
-		$this->page    = $page;
+		$this->chunk   = $chunk;
 		if ( ! $table ) {
 			$this->target = $this->original_file();
 			return;
@@ -40,13 +40,13 @@ final class RowUndo {
 	}
 
 	private function original_file(): ?array {
-		$original = $this->trail->first->before;
+		$original = $this->history->first->before;
 		$hash     = $this->current['hash'] ?? null;
 		if ( $hash === ( $original['hash'] ?? null ) ) {
 			return $this->current;
 		}
-		if ( $this->current && $hash !== ( $this->trail->last->after['hash'] ?? null ) ) {
-			$this->conflicts[''] = Upload::IN_DOUBT === $this->trail->last->after ? self::IN_DOUBT : 'has been replaced';
+		if ( $this->current && $hash !== ( $this->history->last->after['hash'] ?? null ) ) {
+			$this->conflicts[''] = Upload::IN_DOUBT === $this->history->last->after ? self::IN_DOUBT : 'has been replaced';
 		}
 		return $original;
 	}
@@ -55,21 +55,21 @@ final class RowUndo {
 		if ( ! $this->current ) {
 			return $this->row_that_is_gone();
 		}
-		if ( $this->trail->deleted() ) {
+		if ( $this->history->deleted() ) {
 			return $this->row_that_has_returned();
 		}
 		$target = $this->current;
-		foreach ( array_intersect_key( $this->trail->moves, $this->current ) as $column => $moves ) {
+		foreach ( array_intersect_key( $this->history->moves, $this->current ) as $column => $moves ) {
 			$target[ $column ] = $this->original_value( $column, $moves );
 		}
 		// A shared option that the run happened to begin may hold others' entries by now.
 		$holds_others = $this->is_shared_option() && ! in_array( $target['option_value'], array( null, 'a:0:{}' ), true );
-		return $this->trail->created() && ! $holds_others ? null : $target;
+		return $this->history->created() && ! $holds_others ? null : $target;
 	}
 
 	private function row_that_is_gone(): ?array {
 		$original = $this->recorded_columns();
-		if ( $this->trail->created() || $this->trail->deleted() ) {
+		if ( $this->history->created() || $this->history->deleted() ) {
 			return $original ?: null;
 		}
 		$this->conflicts[''] = 'has been deleted';
@@ -78,7 +78,7 @@ final class RowUndo {
 			$this->remark = 'What has been deleted since cannot be brought back, even by force.';
 			return null;
 		}
-		return array_intersect_key( $original + $this->trail->identity(), $this->table->columns );
+		return array_intersect_key( $original + $this->history->identity(), $this->table->columns );
 	}
 
 	private function row_that_has_returned(): array {
@@ -97,24 +97,24 @@ final class RowUndo {
 	private function original_value( string $column, array $moves ): ?string {
 		$value    = $this->current[ $column ];
 		$original = $moves[0]['before'];
-		if ( $value === $original && ! $this->trail->created() ) {
+		if ( $value === $original && ! $this->history->created() ) {
 			return $value;
 		}
 		if ( 'option_value' === $column && $this->is_shared_option() ) {
-			return ( new SharedOption( $this->current['option_name'], $this->page->selection ) )->take_back( $value, $moves );
+			return ( new SharedOption( $this->current['option_name'], $this->chunk->selection ) )->take_back( $value, $moves );
 		}
 		foreach ( array_reverse( $moves ) as list( 'before' => $before, 'after' => $after ) ) {
 			// A value from the middle of the run is someone's edit, unless a restore may have died there.
-			$is_back      = $value === $before && ( $before === $original || $this->page->resumed );
+			$is_back      = $value === $before && ( $before === $original || $this->chunk->resumed );
 			$came_on_time = 'post_status' === $column && 'future' === $after && 'publish' === $value;
 			if ( $value === $after || $is_back || $came_on_time ) {
 				$value = $before;
 				continue;
 			}
-			if ( RowKinds::is_volatile_column( $this->table, $column, $this->current ) || $this->trail->only_redated( $column ) ) {
+			if ( RowKinds::is_volatile_column( $this->table, $column, $this->current ) || $this->history->only_redated( $column ) ) {
 				return $this->current[ $column ];
 			}
-			$may_merge = 'options' === $this->table->role && ! $this->trail->created();
+			$may_merge = 'options' === $this->table->role && ! $this->history->created();
 			$value     = $may_merge ? SettingsMerge::take_back( $value, $before, $after ) : null;
 			if ( null === $value ) {
 				$this->conflicts[ $column ] = false === $after ? self::IN_DOUBT : 'has been changed';
@@ -126,8 +126,8 @@ final class RowUndo {
 
 	/** Some rows change without anyone's work being in them. */
 	private function excuse_ordinary_life(): void {
-		$row = ( $this->current ?? array() ) + $this->trail->identity();
-		if ( RowKinds::is_derived( $this->table, $row ) && ( $this->conflicts || $this->page->selection->is_partial() ) ) {
+		$row = ( $this->current ?? array() ) + $this->history->identity();
+		if ( RowKinds::is_derived( $this->table, $row ) && ( $this->conflicts || $this->chunk->selection->is_partial() ) ) {
 			$this->target    = null;
 			$this->conflicts = array();
 		}
@@ -136,10 +136,10 @@ final class RowUndo {
 		}
 		if ( RowKinds::is_queue( $this->table ) ) {
 			$this->leave( 'A background job that the run queued has already started.' );
-		} elseif ( $this->trail->is_side_write && ! RowKinds::is_bookkeeping( $this->table, $row ) ) {
+		} elseif ( $this->history->is_side_write && ! RowKinds::is_bookkeeping( $this->table, $row ) ) {
 			$what = isset( $row['option_name'] ) ? "option {$row['option_name']}" : "meta {$row['meta_key']} of post {$row['post_id']}";
 			$this->leave( "The $what, which a plugin wrote during the run, has changed since and stays as it is." );
-		} elseif ( $this->trail->is_side_write || RowKinds::is_volatile_meta( $this->table, $row ) || RowKinds::is_rebuilt( $this->table ) ) {
+		} elseif ( $this->history->is_side_write || RowKinds::is_volatile_meta( $this->table, $row ) || RowKinds::is_rebuilt( $this->table ) ) {
 			$this->leave( null );
 		}
 	}
@@ -152,7 +152,7 @@ final class RowUndo {
 
 	/** The old values, less those of columns that have been dropped since. */
 	private function recorded_columns(): array {
-		return array_intersect_key( $this->trail->before(), $this->table->columns );
+		return array_intersect_key( $this->history->before(), $this->table->columns );
 	}
 
 	private function is_shared_option(): bool {

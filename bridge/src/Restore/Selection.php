@@ -13,9 +13,9 @@ use RespiraTui\Sessions\RowHistory;
 
 /** Which of a session's entries a restore is to take back. */
 final class Selection {
-	public const PAGE_OBJECTS = 250;
+	public const CHUNK_OBJECTS = 250;
 
-	private const PAGE_BYTES = 8 * MB_IN_BYTES;
+	private const CHUNK_BYTES = 8 * MB_IN_BYTES;
 
 	public UsageIndex $usage;
 	public Relocation $relocation;
@@ -70,29 +70,29 @@ final class Selection {
 		return ! isset( $this->skipped[ $object ?? '' ] ) && ( $this->covers( "option:$option" ) || isset( $this->only[ $object ?? '' ] ) );
 	}
 
-	/** @return string[][] RowOwners, newest first, in pages that fit in memory. */
-	public function pages(): array {
-		$pages = array();
-		$page  = array();
-		$bytes = 0;
-		$sizes = $this->log->pending_objects( $this->run ) + array_fill_keys( array_column( $this->unsaved, 'object' ), 0 );
+	/** @return string[][] RowOwners, newest first, in chunks that fit in memory. */
+	public function chunks(): array {
+		$chunks = array();
+		$chunk  = array();
+		$bytes  = 0;
+		$sizes  = $this->log->pending_objects( $this->run ) + array_fill_keys( array_column( $this->unsaved, 'object' ), 0 );
 		foreach ( array_reverse( $this->remaining( array_keys( $sizes ) ) ) as $object ) {
-			if ( $page && ( count( $page ) >= self::PAGE_OBJECTS || $bytes + $sizes[ $object ] > self::PAGE_BYTES ) ) {
-				$pages[] = $page;
-				$page    = array();
-				$bytes   = 0;
+			if ( $chunk && ( count( $chunk ) >= self::CHUNK_OBJECTS || $bytes + $sizes[ $object ] > self::CHUNK_BYTES ) ) {
+				$chunks[] = $chunk;
+				$chunk    = array();
+				$bytes    = 0;
 			}
-			$page[] = $object;
-			$bytes += $sizes[ $object ];
+			$chunk[] = $object;
+			$bytes  += $sizes[ $object ];
 		}
-		return $page ? array_merge( $pages, array( $page ) ) : $pages;
+		return $chunk ? array_merge( $chunks, array( $chunk ) ) : $chunks;
 	}
 
 	/**
 	 * @param string[] $objects
 	 * @return array<string, RowHistory>
 	 */
-	public function trails( array $objects ): array {
+	public function histories( array $objects ): array {
 		$entries = $this->log->pending_entries( $objects, $this->run );
 		foreach ( $this->unsaved as $entry ) {
 			if ( in_array( $entry->object, $objects, true ) ) {
@@ -110,7 +110,7 @@ final class Selection {
 		return array_values( array_filter( $objects, fn( string $object ): bool => $this->covers( $object ) || self::is_common( $object ) ) );
 	}
 
-	/** Whether the object is done with once its page is written. What several objects have in common is not, until all of them are. */
+	/** Whether the object is done with once its chunk is written. What several objects have in common is not, until all of them are. */
 	public function finishes( string $object ): bool {
 		return $this->covers( $object ) && ! ( $this->is_partial() && self::is_common( $object ) );
 	}

@@ -18,7 +18,7 @@ final class SharedOption {
 	/**
 	 * Never a conflict. Entries about an object that stays, such as its scheduled publishing, stay too.
 	 *
-	 * @param array[] $moves The session's writes, as a Trail has them.
+	 * @param array[] $moves The session's writes, as a RowHistory has them.
 	 */
 	public function take_back( ?string $value, array $moves ): ?string {
 		// As long as nobody else has written, nothing needs to be unpacked.

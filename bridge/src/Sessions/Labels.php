@@ -38,21 +38,21 @@ final class Labels {
 	/**
 	 * It never fails, since an undo may be waiting on it.
 	 *
-	 * @param RowHistory[] $trails What a session knows of the object, which may be gone from the site.
+	 * @param RowHistory[] $histories What a session knows of the object, which may be gone from the site.
 	 */
-	public static function object( string $object, array $trails = array() ): string {
+	public static function object( string $object, array $histories = array() ): string {
 		$id = ObjectId::parse( $object );
 		try {
-			return self::describe( $id, $trails );
+			return self::describe( $id, $histories );
 		} catch ( Throwable $from_a_plugin ) {
 			return 'row' === $id->kind ? 'A row' : ucfirst( $id->kind ) . ' ' . $id->name();
 		}
 	}
 
-	/** @param RowHistory[] $trails */
-	private static function describe( ObjectId $object, array $trails ): string {
+	/** @param RowHistory[] $histories */
+	private static function describe( ObjectId $object, array $histories ): string {
 		$id    = $object->number();
-		$known = self::known_values( $trails );
+		$known = self::known_values( $histories );
 		switch ( $object->kind ) {
 			case 'post':
 				return self::post( $id, $known );
@@ -64,7 +64,7 @@ final class Labels {
 				$login = $known['user_login'] ?? get_userdata( $id )->user_login ?? '';
 				return self::named( "User $id", current_user_can( 'list_users' ) ? $login : '' );
 			case 'row':
-				return self::row( $object->name(), $trails );
+				return self::row( $object->name(), $histories );
 			default:
 				return ucfirst( $object->kind ) . ' ' . $object->name();
 		}
@@ -130,16 +130,16 @@ final class Labels {
 	/**
 	 * The object's columns as the session left them, with those that hold a secret blank.
 	 *
-	 * @param RowHistory[] $trails
+	 * @param RowHistory[] $histories
 	 */
-	private static function known_values( array $trails ): array {
+	private static function known_values( array $histories ): array {
 		$known = array();
-		foreach ( $trails as $trail ) {
-			$is_about_another = 'revision' === ( $trail->about['post_type'] ?? '' ) || isset( $trail->first->key['object_id'] );
+		foreach ( $histories as $history ) {
+			$is_about_another = 'revision' === ( $history->about['post_type'] ?? '' ) || isset( $history->first->key['object_id'] );
 			if ( ! $is_about_another ) {
-				$known += array_fill_keys( array_keys( $trail->secret_columns ), '' );
-				$known += array_filter( $trail->after(), 'is_string' );
-				$known += $trail->identity();
+				$known += array_fill_keys( array_keys( $history->secret_columns ), '' );
+				$known += array_filter( $history->after(), 'is_string' );
+				$known += $history->identity();
 			}
 		}
 		return $known;
@@ -166,11 +166,11 @@ final class Labels {
 		return self::named( "$noun $id", $known['name'] ?? '' );
 	}
 
-	/** @param RowHistory[] $trails */
-	private static function row( string $id, array $trails ): string {
+	/** @param RowHistory[] $histories */
+	private static function row( string $id, array $histories ): string {
 		$parts     = explode( ':', $id, 2 );
-		$shows_key = current_user_can( 'manage_options' ) && ! array_filter( array_column( $trails, 'secret_columns' ) );
-		$table     = $trails ? reset( $trails )->first->table : $parts[0];
+		$shows_key = current_user_can( 'manage_options' ) && ! array_filter( array_column( $histories, 'secret_columns' ) );
+		$table     = $histories ? reset( $histories )->first->table : $parts[0];
 		return $shows_key && isset( $parts[1] ) ? "Row $parts[1] of $table" : "Row of $table";
 	}
 }

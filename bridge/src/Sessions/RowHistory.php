@@ -25,12 +25,12 @@ final class RowHistory {
 	 * @return array<string, self> By place.
 	 */
 	public static function gather( array $entries ): array {
-		$trails = array();
+		$histories = array();
 		foreach ( $entries as $entry ) {
-			$trails[ $entry->place ] ??= new self( $entry );
-			$trails[ $entry->place ]->add( $entry );
+			$histories[ $entry->place ] ??= new self( $entry );
+			$histories[ $entry->place ]->add( $entry );
 		}
-		return $trails;
+		return $histories;
 	}
 
 	private function __construct( Entry $first ) {

@@ -22,7 +22,7 @@ final class Session {
 	public int $user_id;
 	public int $active_at;
 	public bool $pinned;
-	/** What is shown but never searched: label, version, user, door, counts, and the capabilities that its tools needed. */
+	/** What is shown but never searched: label, version, user, transport (stored as `door`), counts, and the capabilities that its tools needed. */
 	public stdClass $facts;
 
 	private ?Log $log = null;

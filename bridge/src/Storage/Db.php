@@ -150,7 +150,7 @@ final class Db {
 			wpdb::class
 		);
 
-		$was_busy   = self::$busy;
+		$was_busy = self::$busy;
 		self::$busy = true;
 		try {
 			list( $outcome, $rows, $error ) = ( self::$isolated )( $wpdb, $sql );

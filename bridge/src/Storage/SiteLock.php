@@ -49,7 +49,7 @@ final class SiteLock {
 			return self::$held;
 		}
 		self::$folder ??= fopen( dirname( FQDB ), 're' );
-		$deadline       = microtime( true ) + $seconds;
+		$deadline = microtime( true ) + $seconds;
 		while ( ! flock( self::$folder, LOCK_EX | LOCK_NB ) ) {
 			if ( microtime( true ) >= $deadline ) {
 				return false;

@@ -18,8 +18,8 @@ final class Files {
 	}
 
 	public static function relative( string $file ): ?string {
-		$root = wp_normalize_path( self::absolute( '' ) );
-		$file = wp_normalize_path( $file );
+		$root      = wp_normalize_path( self::absolute( '' ) );
+		$file      = wp_normalize_path( $file );
 		$is_inside = 0 === strncmp( $file, $root, strlen( $root ) ) && false === strpos( $file, '/../', strlen( $root ) - 1 );
 		return $is_inside ? substr( $file, strlen( $root ) ) : null;
 	}

@@ -110,7 +110,7 @@ final class Upload {
 			return array();
 		}
 		list( $own, $others ) = $this->attachments( $paths, $log );
-		$is_contested         = (bool) array_filter( $others, array( $this, 'is_derived' ) );
+		$is_contested = (bool) array_filter( $others, array( $this, 'is_derived' ) );
 		if ( $is_contested && ! $own ) {
 			return array();
 		}

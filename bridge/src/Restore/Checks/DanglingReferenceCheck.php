@@ -15,22 +15,22 @@ use RespiraTui\Sessions\Labels;
  * Checks that an id which a restore puts back, such as a parent's, still leads somewhere, and not round in a circle.
  * Either would drop a page or a term from every list, so forcing leaves such a field as it is.
  */
-final class DanglingReferenceCheck {
+final class DanglingReferenceCheck implements Check {
 	/** For the kinds of object that form trees, the column that names the parent. */
 	private const PARENTS = array( 'post' => 'post_parent', 'term' => 'parent' );
 
-	private RestoreChunk $page;
+	private RestoreChunk $chunk;
 	/** @var array<string, array> Each object's row as it will be after the restore. */
 	private array $restored = array();
 
-	private function __construct( RestoreChunk $page ) {
-		$this->page = $page;
+	private function __construct( RestoreChunk $chunk ) {
+		$this->chunk = $chunk;
 	}
 
-	public static function check( RestoreChunk $page ): void {
-		$links = new self( $page );
-		foreach ( array_intersect_key( $page->edits, $page->trails ) as $place => $edit ) {
-			$referents = $page->trails[ $place ]->referents;
+	public static function check( RestoreChunk $chunk ): void {
+		$links = new self( $chunk );
+		foreach ( array_intersect_key( $chunk->edits, $chunk->histories ) as $place => $edit ) {
+			$referents = $chunk->histories[ $place ]->referents;
 			if ( $referents && $edit->target ) {
 				$links->check_edit( $edit, $referents );
 			}
@@ -45,12 +45,12 @@ final class DanglingReferenceCheck {
 				continue;
 			}
 			$field = Labels::field( $edit->table, $column, $edit->target );
-			$this->page->conflict( $edit->object, $field, "Its earlier $field $fault since." );
+			$this->chunk->conflict( $edit->object, $field, "Its earlier $field $fault since." );
 			if ( $edit->current ) {
 				$edit->target[ $column ] = $edit->current[ $column ];
 			}
 			if ( $edit->inserts() || ! $edit->does_anything() ) {
-				unset( $this->page->edits[ $edit->place ] );
+				unset( $this->chunk->edits[ $edit->place ] );
 			}
 		}
 	}
@@ -85,10 +85,10 @@ final class DanglingReferenceCheck {
 		$id   = ObjectId::parse( $object );
 		$home = Links::home( $id->kind );
 		$row  = Links::row_of( $object );
-		foreach ( $this->page->trails_anywhere( array( $object ) ) as $trail ) {
-			if ( $trail->first->table === Table::core( $home['table'] )->name && $trail->identity()[ $home['key'] ] === $id->name() ) {
-				$will_exist = ! $trail->created() && ( $row || $trail->deleted() );
-				return $will_exist ? array_replace( $row, $trail->before() ) : array();
+		foreach ( $this->chunk->histories_anywhere( array( $object ) ) as $history ) {
+			if ( $history->first->table === Table::core( $home['table'] )->name && $history->identity()[ $home['key'] ] === $id->name() ) {
+				$will_exist = ! $history->created() && ( $row || $history->deleted() );
+				return $will_exist ? array_replace( $row, $history->before() ) : array();
 			}
 		}
 		return $row;

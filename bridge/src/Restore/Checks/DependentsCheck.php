@@ -18,24 +18,24 @@ use RespiraTui\Sessions\Labels;
 use RespiraTui\Storage\Db;
 
 /** Finds the rows that people have attached to, or pointed at, the things that a restore would delete. */
-final class DependentsCheck {
+final class DependentsCheck implements Check {
 	/** With the key, these say whose a row is. */
 	private const OWNER_COLUMNS = array( 'post_type', 'post_parent', 'post_id', 'term_id', 'comment_id', 'user_id' );
 
-	private RestoreChunk $page;
+	private RestoreChunk $chunk;
 	/** What forcing deletes has dependents of its own, which follow it without a conflict each. */
 	private bool $is_first_round = true;
 
-	private function __construct( RestoreChunk $page ) {
-		$this->page = $page;
+	private function __construct( RestoreChunk $chunk ) {
+		$this->chunk = $chunk;
 	}
 
-	public static function check( RestoreChunk $page ): void {
-		$dependents = new self( $page );
+	public static function check( RestoreChunk $chunk ): void {
+		$dependents = new self( $chunk );
 		$followed   = array();
-		while ( count( $followed ) < count( $page->edits ) ) {
-			$fresh    = array_diff_key( $page->edits, $followed );
-			$followed = $page->edits;
+		while ( count( $followed ) < count( $chunk->edits ) ) {
+			$fresh    = array_diff_key( $chunk->edits, $followed );
+			$followed = $chunk->edits;
 			$dependents->follow_deletions( $fresh );
 			$dependents->is_first_round = false;
 		}
@@ -46,21 +46,21 @@ final class DependentsCheck {
 	 *
 	 * @param callable(?string, array): bool $refers Whether a value of the column, in that row, is the reference.
 	 */
-	public static function still_referring( RestoreChunk $page, Table $table, array $rows, string $column, callable $refers ): array {
-		foreach ( array_intersect_key( $page->edits, $rows ) as $place => $edit ) {
+	public static function still_referring( RestoreChunk $chunk, Table $table, array $rows, string $column, callable $refers ): array {
+		foreach ( array_intersect_key( $chunk->edits, $rows ) as $place => $edit ) {
 			if ( ! $edit->target || ! $refers( LongValues::value( $edit->target[ $column ] ), $rows[ $place ] ) ) {
 				unset( $rows[ $place ] );
 			}
 		}
-		$off_the_page = array();
-		foreach ( array_diff_key( $rows, $page->trails ) as $place => $row ) {
-			$off_the_page[ $place ] = RowOwners::owning( $table, $row );
+		$elsewhere = array();
+		foreach ( array_diff_key( $rows, $chunk->histories ) as $place => $row ) {
+			$elsewhere[ $place ] = RowOwners::owning( $table, $row );
 		}
-		foreach ( $page->trails_anywhere( $off_the_page ) as $place => $trail ) {
-			if ( ! isset( $off_the_page[ $place ], $trail->moves[ $column ] ) ) {
+		foreach ( $chunk->histories_anywhere( $elsewhere ) as $place => $history ) {
+			if ( ! isset( $elsewhere[ $place ], $history->moves[ $column ] ) ) {
 				continue;
 			}
-			if ( $trail->created() || ! $refers( LongValues::value( $trail->before()[ $column ] ), $rows[ $place ] ) ) {
+			if ( $history->created() || ! $refers( LongValues::value( $history->before()[ $column ] ), $rows[ $place ] ) ) {
 				unset( $rows[ $place ] );
 			}
 		}
@@ -69,41 +69,41 @@ final class DependentsCheck {
 
 	/** @param Edit[] $edits */
 	private function follow_deletions( array $edits ): void {
-		$doomed = array();
+		$deleted = array();
 		foreach ( $edits as $edit ) {
 			if ( $edit->deletes() ) {
-				$doomed[ $edit->role() ][ reset( $edit->key ) ] = $edit->object;
+				$deleted[ $edit->role() ][ reset( $edit->key ) ] = $edit->object;
 			}
 		}
-		foreach ( array_keys( $doomed ) as $role ) {
+		foreach ( array_keys( $deleted ) as $role ) {
 			foreach ( CoreTables::pointing_at( $role ) as $relation ) {
-				$this->follow( $relation, $doomed[ $role ] );
+				$this->follow( $relation, $deleted[ $role ] );
 			}
 		}
 	}
 
-	/** @param array<int, string> $doomed The object of each row that is to go, by the row's id. */
-	private function follow( Relation $relation, array $doomed ): void {
+	/** @param array<int, string> $deleted The object of each row that is to go, by the row's id. */
+	private function follow( Relation $relation, array $deleted ): void {
 		$table  = Table::core( $relation->table );
 		$column = $relation->column;
-		$known  = self::referring( $table, $relation, array_keys( $doomed ) );
+		$known  = self::referring( $table, $relation, array_keys( $deleted ) );
 		$look   = static fn(): array => array_map(
-			static fn( array $row ): string => $doomed[ (int) $row[ $column ] ],
-			array_values( array_diff_key( self::referring( $table, $relation, array_keys( $doomed ) ), $known ) )
+			static fn( array $row ): string => $deleted[ (int) $row[ $column ] ],
+			array_values( array_diff_key( self::referring( $table, $relation, array_keys( $deleted ) ), $known ) )
 		);
 
-		$this->page->watches[] = compact( 'table', 'look' );
+		$this->chunk->watches[] = compact( 'table', 'look' );
 
 		$refers = static fn( ?string $value, array $row ): bool => $value === $row[ $column ];
-		$keys   = array_map( array( $table, 'key_of' ), array_values( self::still_referring( $this->page, $table, $known, $column, $refers ) ) );
+		$keys   = array_map( array( $table, 'key_of' ), array_values( self::still_referring( $this->chunk, $table, $known, $column, $refers ) ) );
 		foreach ( RowReader::read( $table, $keys ) as $row ) {
-			$object    = $doomed[ (int) $row[ $column ] ] ?? null;
+			$object    = $deleted[ (int) $row[ $column ] ] ?? null;
 			$points_at = $object ? self::points_at( $relation, $row ) : false;
 			if ( false !== $points_at && $this->is_first_round && $this->is_someones_work( $table, $row ) ) {
 				$this->report( $relation, $table, $row, $object );
 			}
 			if ( $points_at ) {
-				$this->give_way( $relation, $table, $row, $object );
+				$this->plan_forced_edit( $relation, $table, $row, $object );
 			}
 		}
 	}
@@ -142,7 +142,7 @@ final class DependentsCheck {
 	private function is_someones_work( Table $table, array $row ): bool {
 		if ( 'revision' === ( $row['post_type'] ?? '' ) ) {
 			// Publishing on schedule saves a revision of the text as it stands.
-			$post = $this->page->edits[ $table->place( array( 'ID' => $row['post_parent'] ) ) ]->current;
+			$post = $this->chunk->edits[ $table->place( array( 'ID' => $row['post_parent'] ) ) ]->current;
 			$text = array_flip( array( 'post_title', 'post_content', 'post_excerpt' ) );
 			return array_intersect_key( $row, $text ) !== array_intersect_key( $post, $text );
 		}
@@ -155,23 +155,23 @@ final class DependentsCheck {
 		$which = $owner === $object ? '' : ' (' . Labels::object( $owner ) . ')';
 		// A link that merely points here holds nobody's words.
 		$later = in_array( $relation->field ?? '', array( '', 'comments' ), true ) && ! isset( $relation->reset ) ? Diff::later( $table, $row ) : null;
-		$this->page->conflict( $object, $field, "It has gained $field since$which.", $later );
+		$this->chunk->conflict( $object, $field, "It has gained $field since$which.", $later );
 	}
 
-	private function give_way( Relation $relation, Table $table, array $row, string $object ): void {
+	private function plan_forced_edit( Relation $relation, Table $table, array $row, string $object ): void {
 		if ( isset( $relation->menu ) ) {
 			$posts = Table::core( 'posts' );
 			foreach ( $posts->where( 'ID = ' . (int) $row['post_id'] ) as $place => $item ) {
-				$this->page->edits[ $place ] = Edit::of_row( $posts, $item, null, $object );
+				$this->chunk->edits[ $place ] = Edit::of_row( $posts, $item, null, $object );
 			}
 			return;
 		}
 		$place  = $table->place( $row );
 		$target = null;
 		if ( isset( $relation->reset ) ) {
-			$target                    = $this->page->edits[ $place ]->target ?? $row;
+			$target                    = $this->chunk->edits[ $place ]->target ?? $row;
 			$target[ $relation->column ] = $relation->reset;
 		}
-		$this->page->edits[ $place ] = Edit::of_row( $table, $row, $target, $object );
+		$this->chunk->edits[ $place ] = Edit::of_row( $table, $row, $target, $object );
 	}
 }

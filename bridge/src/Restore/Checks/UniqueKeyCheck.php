@@ -19,8 +19,8 @@ use RespiraTui\Sessions\Diff;
 use RespiraTui\Sessions\Labels;
 
 /** Checks that a row which a restore puts back still has its place: what it belongs to exists, and nothing newer has taken its key. */
-final class UniqueKeyCheck {
-	private RestoreChunk $page;
+final class UniqueKeyCheck implements Check {
+	private RestoreChunk $chunk;
 	private Table $table;
 	/** @var array<string, Edit> The table's rows that are to be written. */
 	private array $edits;
@@ -28,22 +28,22 @@ final class UniqueKeyCheck {
 	private array $inserts;
 
 	/** @param array<string, Edit> $edits */
-	private function __construct( RestoreChunk $page, array $edits ) {
-		$this->page    = $page;
+	private function __construct( RestoreChunk $chunk, array $edits ) {
+		$this->chunk   = $chunk;
 		$this->table   = reset( $edits )->table;
 		$this->edits   = $edits;
 		$this->inserts = array_filter( $edits, static fn( Edit $edit ): bool => $edit->inserts() );
 	}
 
-	public static function check( RestoreChunk $page ): void {
+	public static function check( RestoreChunk $chunk ): void {
 		$by_table = array();
-		foreach ( $page->edits as $place => $edit ) {
+		foreach ( $chunk->edits as $place => $edit ) {
 			if ( $edit->table && $edit->target ) {
 				$by_table[ $edit->table->name ][ $place ] = $edit;
 			}
 		}
 		foreach ( $by_table as $edits ) {
-			( new self( $page, $edits ) )->check_table();
+			( new self( $chunk, $edits ) )->check_table();
 		}
 	}
 
@@ -52,13 +52,13 @@ final class UniqueKeyCheck {
 	 *
 	 * @param string[] $columns
 	 */
-	public static function is_vacated( RestoreChunk $page, Table $table, array $row, array $columns ): bool {
-		$place  = $table->place( $row );
-		$trails = $page->trails;
-		if ( ! isset( $trails[ $place ] ) ) {
-			$trails = iterator_to_array( $page->trails_anywhere( array( RowOwners::owning( $table, $row ) ) ) );
+	public static function is_vacated( RestoreChunk $chunk, Table $table, array $row, array $columns ): bool {
+		$place     = $table->place( $row );
+		$histories = $chunk->histories;
+		if ( ! isset( $histories[ $place ] ) ) {
+			$histories = iterator_to_array( $chunk->histories_anywhere( array( RowOwners::owning( $table, $row ) ) ) );
 		}
-		return isset( $trails[ $place ] ) && array_intersect( array_keys( $trails[ $place ]->moves ), $columns );
+		return isset( $histories[ $place ] ) && array_intersect( array_keys( $histories[ $place ]->moves ), $columns );
 	}
 
 	private function check_table(): void {
@@ -95,23 +95,23 @@ final class UniqueKeyCheck {
 		$absent  = array();
 		foreach ( $keys as $place => $key ) {
 			$home = $owners->place( $key );
-			if ( isset( $this->page->edits[ $home ] ) && $this->page->edits[ $home ]->deletes() ) {
-				$this->drop_with_owner( $inserts[ $place ], $this->page->edits[ $home ] );
-			} elseif ( ! isset( $present[ $home ] ) && ! isset( $this->page->edits[ $home ]->target ) ) {
+			if ( isset( $this->chunk->edits[ $home ] ) && $this->chunk->edits[ $home ]->deletes() ) {
+				$this->drop_with_owner( $inserts[ $place ], $this->chunk->edits[ $home ] );
+			} elseif ( ! isset( $present[ $home ] ) && ! isset( $this->chunk->edits[ $home ]->target ) ) {
 				$id               = 'term_taxonomy' === $relation->target ? ( $this->inserts[ $place ]->about['term_id'] ?? '' ) : reset( $key );
 				$absent[ $place ] = (string) ObjectId::of( $relation->kind(), $id );
 			}
 		}
 		$returning = array();
-		foreach ( $this->page->trails_anywhere( $absent ) as $home => $trail ) {
-			$returning[ $home ] = $trail->deleted() && ! $trail->created();
+		foreach ( $this->chunk->histories_anywhere( $absent ) as $home => $history ) {
+			$returning[ $home ] = $history->deleted() && ! $history->created();
 		}
 		foreach ( $absent as $place => $object ) {
 			if ( empty( $returning[ $owners->place( $keys[ $place ] ) ] ) ) {
 				$edit  = $this->inserts[ $place ];
 				$field = $object === $edit->object ? '' : $relation->kind();
-				$this->page->conflict( $edit->object, $field, ( $field ? "Its $field" : 'It' ) . ' has been deleted since.' );
-				unset( $this->page->edits[ $place ] );
+				$this->chunk->conflict( $edit->object, $field, ( $field ? "Its $field" : 'It' ) . ' has been deleted since.' );
+				unset( $this->chunk->edits[ $place ] );
 			}
 		}
 	}
@@ -120,9 +120,9 @@ final class UniqueKeyCheck {
 	private function drop_with_owner( Edit $edit, Edit $owner ): void {
 		if ( ! RowKinds::is_volatile_meta( $this->table, $edit->target ) ) {
 			$field = Labels::field( $this->table, '', $edit->target + $edit->about );
-			$this->page->conflict( $owner->object, $field, "It had gained $field from someone else during the session." );
+			$this->chunk->conflict( $owner->object, $field, "It had gained $field from someone else during the session." );
 		}
-		unset( $this->page->edits[ $edit->place ] );
+		unset( $this->chunk->edits[ $edit->place ] );
 	}
 
 	/** Meta has no unique key, so a value that was set again after the run deleted it would end up doubled. */
@@ -135,15 +135,15 @@ final class UniqueKeyCheck {
 
 			$owners[] = array( $owner_column => $edit->target[ $owner_column ] );
 		}
-		foreach ( array_diff_key( $this->table->read( $owners ), $this->page->trails ) as $place => $row ) {
+		foreach ( array_diff_key( $this->table->read( $owners ), $this->chunk->histories ) as $place => $row ) {
 			$edit     = $wanted[ "{$row[ $owner_column ]} {$row['meta_key']}" ] ?? null;
 			$is_newer = $edit && $row[ $counter ] > max( $edit->about['highest'] ?? 0, (int) $edit->target[ $counter ] );
 			if ( $is_newer && RowKinds::is_volatile_meta( $this->table, $row ) ) {
-				unset( $this->page->edits[ $edit->place ] );
+				unset( $this->chunk->edits[ $edit->place ] );
 			} elseif ( $is_newer ) {
 				$field = Labels::field( $this->table, '', $row );
-				$this->page->conflict( $edit->object, $field, "Its $field has been set again since.", Diff::later( $this->table, $row ) );
-				$this->page->edits[ $place ] = Edit::of_row( $this->table, $row, null, $edit->object );
+				$this->chunk->conflict( $edit->object, $field, "Its $field has been set again since.", Diff::later( $this->table, $row ) );
+				$this->chunk->edits[ $place ] = Edit::of_row( $this->table, $row, null, $edit->object );
 			}
 		}
 	}
@@ -166,7 +166,7 @@ final class UniqueKeyCheck {
 		$whole   = static fn( array $row ): array => LongValues::expand( array_intersect_key( $row, array_flip( $unique->columns ) ) ) + $row;
 		$holders = array_filter(
 			$unique->holders( array_map( $whole, array_column( $edits, 'target' ) ), $this->table->literals() ),
-			fn( array $row ): bool => ! self::is_vacated( $this->page, $this->table, $row, $unique->columns )
+			fn( array $row ): bool => ! self::is_vacated( $this->chunk, $this->table, $row, $unique->columns )
 		);
 		if ( $holders && count( $edits ) > 1 ) {
 			foreach ( array_chunk( $edits, (int) ceil( count( $edits ) / 2 ), true ) as $half ) {
@@ -182,8 +182,8 @@ final class UniqueKeyCheck {
 				continue;
 			}
 			$field = implode( ' and ', $unique->columns );
-			$this->page->conflict( $edit->object, $field, "Another row has taken its $field since." );
-			$this->page->edits[ $place ] = Edit::of_row( $this->table, $row, null, $edit->object );
+			$this->chunk->conflict( $edit->object, $field, "Another row has taken its $field since." );
+			$this->chunk->edits[ $place ] = Edit::of_row( $this->table, $row, null, $edit->object );
 		}
 	}
 }

@@ -8,18 +8,18 @@ use RespiraTui\Restore\RestoreChunk;
 use RespiraTui\Restore\Usage\Targets;
 
 /** Finds the posts, terms and files that a restore would delete, but that the site now shows or links to. Forcing leaves such a use as it is. */
-final class UsageCheck {
-	public static function check( RestoreChunk $page ): void {
+final class UsageCheck implements Check {
+	public static function check( RestoreChunk $chunk ): void {
 		$objects = array();
-		foreach ( $page->edits as $edit ) {
+		foreach ( $chunk->edits as $edit ) {
 			if ( $edit->deletes() && self::can_be_used( $edit ) ) {
 				$objects[ $edit->object ] = true;
 			}
 		}
 		foreach ( array_keys( $objects ) as $object ) {
-			$message = $page->selection->usage->describe_use( $page->selection, $object );
+			$message = $chunk->selection->usage->describe_use( $chunk->selection, $object );
 			if ( $message ) {
-				$page->conflict( $object, 'use', $message );
+				$chunk->conflict( $object, 'use', $message );
 			}
 		}
 	}

@@ -36,7 +36,7 @@ final class Addresses {
 
 		$own = implode( '|', array_map( static fn( string $name ): string => preg_quote( $name, '~' ), array_keys( $this->hosts ) ) );
 		// Any host after two slashes, ours without them, or no host. A query is left unread, since it may hold another address.
-		$start         = "//([\\w.-]++(?::\\d++)?)|(?<![\\w.@-])(?:www\\.)?(?:$own)(?=[/?])|(?<![\\w./<-])(?=/\\w|/[\\x80-\\xff?]|\\?\\w|"
+		$start = "//([\\w.-]++(?::\\d++)?)|(?<![\\w.@-])(?:www\\.)?(?:$own)(?=[/?])|(?<![\\w./<-])(?=/\\w|/[\\x80-\\xff?]|\\?\\w|"
 			. self::IN_UPLOADS . self::MONTH . ')';
 		$this->pattern = "~(?:$start)(" . self::PATH . '*+)(?=(?:\?([\w.=&;+\x80-\xff-]{1,500}))?)~';
 	}

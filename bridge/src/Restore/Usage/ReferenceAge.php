@@ -50,14 +50,14 @@ final class ReferenceAge {
 		return "($dates OR ID > {$this->first_post()} OR ID IN " . Db::list( array_keys( $this->journaled() ) ) . ')';
 	}
 
-	/** @param array<string, RowHistory> $trails Those of the object that holds the reference, if the session edited it. */
-	public function of( Reference $reference, array $trails ): string {
-		$trail = $trails[ $reference->table->place( $reference->row ) ] ?? null;
-		if ( $trail && ( $trail->created() || isset( $trail->moves[ $reference->column ] ) ) ) {
-			return $this->by_trail( $reference, $trail );
+	/** @param array<string, RowHistory> $histories Those of the object that holds the reference, if the session edited it. */
+	public function of( Reference $reference, array $histories ): string {
+		$history = $histories[ $reference->table->place( $reference->row ) ] ?? null;
+		if ( $history && ( $history->created() || isset( $history->moves[ $reference->column ] ) ) ) {
+			return $this->by_history( $reference, $history );
 		}
 		if ( $reference->post ) {
-			$verdict = $this->in_post( $reference, $trails );
+			$verdict = $this->in_post( $reference, $histories );
 		} else {
 			$is_old_comment = Reference::ID !== $reference->form && ( $reference->row['comment_date_gmt'] ?? $this->since ) < $this->since;
 			$verdict        = $is_old_comment ? self::OLDER : self::UNKNOWN;
@@ -72,19 +72,19 @@ final class ReferenceAge {
 		return $this->is_failed_run() ? self::OLDER : self::UNKNOWN;
 	}
 
-	private function by_trail( Reference $reference, RowHistory $trail ): string {
-		$before = LongValues::value( $trail->before()[ $reference->column ] ?? '' );
+	private function by_history( Reference $reference, RowHistory $history ): string {
+		$before = LongValues::value( $history->before()[ $reference->column ] ?? '' );
 		if ( $this->names( $reference, $before ) ) {
 			return self::OLDER;
 		}
 		// Settings go back key by key, and a value that a hook wrote stays once it has changed. Other later edits are conflicts of their own.
-		$after    = $trail->after()[ $reference->column ] ?? '';
-		$may_stay = false !== $after && ( 'options' === $reference->table->role || $trail->is_side_write );
+		$after    = $history->after()[ $reference->column ] ?? '';
+		$may_stay = false !== $after && ( 'options' === $reference->table->role || $history->is_side_write );
 		return $may_stay && ! $this->names( $reference, LongValues::value( $after ) ) ? self::LATER : self::OWN;
 	}
 
-	/** @param array<string, RowHistory> $trails */
-	private function in_post( Reference $reference, array $trails ): string {
+	/** @param array<string, RowHistory> $histories */
+	private function in_post( Reference $reference, array $histories ): string {
 		if ( Reference::ID === $reference->form || $reference->post['ID'] > $this->first_post() ) {
 			return self::LATER;
 		}
@@ -94,7 +94,7 @@ final class ReferenceAge {
 		}
 		// Other meta can be written without moving its post's date.
 		$is_dated = 'posts' === $reference->table->role || '_menu_item_url' === $reference->name;
-		return $is_dated && $this->is_untouched( $reference, $trails ) ? self::OLDER : self::UNKNOWN;
+		return $is_dated && $this->is_untouched( $reference, $histories ) ? self::OLDER : self::UNKNOWN;
 	}
 
 	/** The value in the last revision from before the session, if that has it. Page builders and field plugins copy their meta to revisions. */
@@ -111,16 +111,16 @@ final class ReferenceAge {
 			: Db::value( "SELECT meta_value FROM $wpdb->postmeta WHERE post_id = $id AND meta_key = " . Db::quote( $reference->name ) );
 	}
 
-	/** @param array<string, RowHistory> $trails */
-	private function is_untouched( Reference $reference, array $trails ): bool {
+	/** @param array<string, RowHistory> $histories */
+	private function is_untouched( Reference $reference, array $histories ): bool {
 		$post      = $reference->post;
 		$journaled = $this->journaled()[ $post['ID'] ] ?? null;
 		if ( $journaled || count( $this->journaled() ) > self::MOST_LISTED || ( false === $journaled && ! $this->targets->was_edited( $reference->user ) ) ) {
 			return false;
 		}
-		$trail = $trails[ Table::core( 'posts' )->place( $post ) ] ?? null;
-		if ( $trail && ( $trail->after()['post_modified_gmt'] ?? null ) === $post['post_modified_gmt'] ) {
-			$post = $trail->before() + $post;
+		$history = $histories[ Table::core( 'posts' )->place( $post ) ] ?? null;
+		if ( $history && ( $history->after()['post_modified_gmt'] ?? null ) === $post['post_modified_gmt'] ) {
+			$post = $history->before() + $post;
 		}
 		$modified = $post['post_modified_gmt'] < self::NO_DATE ? get_gmt_from_date( $post['post_modified'] ) : $post['post_modified_gmt'];
 		// An upload's address holds its month. In a post from before that month, a search and replace has put it there.

@@ -36,13 +36,13 @@ final class Targets {
 		$this->addresses      = new Addresses();
 		$this->marks          = new SearchTerms();
 		$this->embedded_marks = new SearchTerms();
-		foreach ( $selection->pages() as $number => $objects ) {
+		foreach ( $selection->chunks() as $number => $objects ) {
 			$this->is_new += array_fill_keys( $objects, false );
 			if ( $number ) {
 				// Working out addresses fills the object cache.
 				ObjectCache::forget_runtime();
 			}
-			$this->add_page( $selection->trails( preg_grep( '/^(post|term|file):/', $objects ) ) );
+			$this->add_chunk( $selection->histories( preg_grep( '/^(post|term|file):/', $objects ) ) );
 		}
 	}
 
@@ -90,22 +90,23 @@ final class Targets {
 		return $this->objects[ $original ] ?? null;
 	}
 
-	/** @param RowHistory[] $trails */
-	private function add_page( array $trails ): void {
+	/** @param RowHistory[] $histories */
+	private function add_chunk( array $histories ): void {
 		$types = array();
 		$terms = array();
-		foreach ( $trails as $trail ) {
-			$object = $trail->first->object;
-			if ( ! $trail->created() || $trail->deleted() ) {
+		foreach ( $histories as $history ) {
+			$object = $history->first->object;
+			if ( ! $history->created() || $history->deleted() ) {
 				continue;
 			}
-			if ( $trail->is_file() ) {
-				$this->add_file( $object, $trail->first->key['path'] );
-			} elseif ( isset( $trail->first->key['ID'], $trail->about['post_type'] ) && "post:{$trail->first->key['ID']}" === $object ) {
-				$types[ (int) $trail->first->key['ID'] ] = $trail->about['post_type'];
+			if ( $history->is_file() ) {
+				$this->add_file( $object, $history->first->key['path'] );
+			} elseif ( isset( $history->first->key['ID'], $history->about['post_type'] ) && "post:{$history->first->key['ID']}" === $object ) {
+				$types[ (int) $history->first->key['ID'] ] = $history->about['post_type'];
 				$this->is_new[ $object ]                 = true;
-			} elseif ( array( 'term_taxonomy_id' ) === array_keys( $trail->first->key ) && isset( $trail->about['term_id'], $trail->about['taxonomy'] ) ) {
-				$terms[ (int) $trail->about['term_id'] ] = $trail->about['taxonomy'];
+			} elseif ( array( 'term_taxonomy_id' ) === array_keys( $history->first->key )
+				&& isset( $history->about['term_id'], $history->about['taxonomy'] ) ) {
+				$terms[ (int) $history->about['term_id'] ] = $history->about['taxonomy'];
 				$this->is_new[ $object ]                 = true;
 			}
 		}

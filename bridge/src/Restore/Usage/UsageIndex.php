@@ -7,7 +7,7 @@ use RespiraTui\Model\Table;
 use RespiraTui\Restore\Selection;
 use RespiraTui\Sessions\Labels;
 
-/** Where the site uses the things that a session created. One pass over the site's text serves many pages of a restore. */
+/** Where the site uses the things that a session created. One pass over the site's text serves many chunks of a restore. */
 final class UsageIndex {
 	/** The time between two passes, in passes, which keeps them to a fifth of a restore's time. */
 	private const PAUSE_FACTOR = 4;
@@ -30,7 +30,7 @@ final class UsageIndex {
 		$this->is_fresh = false;
 	}
 
-	/** Before each page is written. A long restore reads the whole site again now and then, and new posts and revisions each time. */
+	/** Before each chunk is written. A long restore reads the whole site again now and then, and new posts and revisions each time. */
 	public function catch_up(): void {
 		$this->is_fresh  = $this->is_fresh && microtime( true ) < $this->stale_at;
 		$this->is_behind = true;
@@ -44,7 +44,7 @@ final class UsageIndex {
 			$this->scan_new_posts( $selection );
 		}
 		$this->is_behind = false;
-		$use = $this->lasting[ $object ] ?? null;
+		$use             = $this->lasting[ $object ] ?? null;
 		foreach ( isset( $this->own[ $object ] ) ? explode( ' ', trim( $this->own[ $object ] ) ) : array() as $user ) {
 			if ( ! $selection->covers( $user ) ) {
 				$use = array( 'user' => $user, 'is_later' => true );
@@ -94,13 +94,13 @@ final class UsageIndex {
 
 	/** @param Reference[] $references */
 	private function take_in( Selection $selection, array $references ): void {
-		$edited = array_filter( array_column( $references, 'user' ), array( $this->targets, 'was_edited' ) );
-		$trails = $edited ? $selection->trails( array_values( array_unique( $edited ) ) ) : array();
+		$edited    = array_filter( array_column( $references, 'user' ), array( $this->targets, 'was_edited' ) );
+		$histories = $edited ? $selection->histories( array_values( array_unique( $edited ) ) ) : array();
 		foreach ( $references as $reference ) {
 			if ( $reference->user === $reference->target || ( $this->lasting[ $reference->target ]['is_later'] ?? false ) ) {
 				continue;
 			}
-			$verdict = $this->targets->was_created( $reference->user ) ? ReferenceAge::OWN : $this->age->of( $reference, $trails );
+			$verdict = $this->targets->was_created( $reference->user ) ? ReferenceAge::OWN : $this->age->of( $reference, $histories );
 			if ( ReferenceAge::OWN === $verdict ) {
 				$this->own[ $reference->target ] ??= '';
 				$this->own[ $reference->target ]  .= " $reference->user";
