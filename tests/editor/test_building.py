@@ -143,7 +143,7 @@ async def test_a_broken_reference_is_marked_and_repaired(editing, site):
     async with editing(broken, saved=False) as ui:
         await ui.see("✗ 1 problem", re.compile(r"2 Create .*✗"))
         await ui.press("ctrl+s")
-        await ui.see("Mend 1 problem before you save", "^f Use post.title")
+        await ui.see("Fix 1 problem before you save", "^f Use post.title")
         assert site.playbooks() == []
         await picture(ui, "problem")
         await ui.press("ctrl+f")
@@ -331,7 +331,7 @@ async def test_the_inputs_of_an_ability_are_fields_and_its_secrets_stay_hidden(w
         await ui.type("hunter2")
         await calm(ui)
         assert "hunter2" not in ui.text
-        ui.editor.keeper.flush()
+        ui.editor.drafts.flush()
         drafts = Drafts(ui.app.link.info.url).all()
         assert [draft.withheld for draft in drafts] == [["/steps/0/args/args/pin"]]
 

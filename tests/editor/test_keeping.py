@@ -12,7 +12,7 @@ from respira_tui.playbook.editing.drafts import Drafts
 from respira_tui.playbook.format.files import format_playbook, read_playbook
 from respira_tui.playbook.format.pointers import put
 from respira_tui.site.seen import fingerprint, last_seen
-from respira_tui.ui.editor import EditorScreen, exchange
+from respira_tui.ui.editor import EditorScreen, import_export
 from tests.editor.scenes import LAUNCH, calm, command, edit_field, picture, select, value
 from tests.ui.steady import NOW
 
@@ -201,7 +201,7 @@ async def test_json_is_shown_copied_exported_and_imported(editing, tmp_path, mon
 
 
 async def test_broken_json_from_the_users_own_editor_can_be_discarded(editing, monkeypatch):
-    monkeypatch.setattr(exchange, "_run_editor", lambda screen, path: path.write_text('{"id": launch}'))
+    monkeypatch.setattr(import_export, "_run_editor", lambda app, path: path.write_text('{"id": launch}'))
     async with editing(LAUNCH) as ui:
         await ui.press("e")
         await ui.see("That is not valid JSON", "launch.json, line 1")

@@ -1,4 +1,4 @@
-"""The list that `{{` opens."""
+"""The options in the menu that `{{` opens."""
 
 import re
 from collections.abc import Sequence
@@ -57,7 +57,7 @@ def _takes(types: list[str]) -> str:
 
 
 class _PathOptions(Sequence[Option]):
-    """Thousands may match, and only the few in view are ever described."""
+    """Thousands may match, so only those in view are built."""
 
     def __init__(
         self,
@@ -113,7 +113,7 @@ class _PathOptions(Sequence[Option]):
         opens = entry.type == "object" and "object" not in self._wanted
         return Option(
             entry.path,
-            entry.path + "." * opens,
+            f"{entry.path}." if opens else entry.path,
             TYPE_NAMES.get(entry.type, entry.type),
             value_of(self._document, self._values, entry.path),
             about=" · ".join(filter(None, (source.origin.partition(", ")[2], entry.description))),

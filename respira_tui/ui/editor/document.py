@@ -58,7 +58,7 @@ class Document:
 
     def edit(self, definition: Definition, label: str, place: Path) -> None:
         self.history.record(self._with_own_id(definition), label, place)
-        self._reshaped(place)
+        self._structure_changed(place)
 
     def type(self, definition: Definition, label: str, place: Path, run: Hashable) -> None:
         self.history.record(definition, label, place, run)
@@ -66,16 +66,16 @@ class Document:
 
     def undo(self) -> str | None:
         if edit := self.history.undo():
-            self._reshaped(edit.place)
+            self._structure_changed(edit.place)
         return edit.label if edit else None
 
     def redo(self) -> str | None:
         if edit := self.history.redo():
-            self._reshaped(edit.place)
+            self._structure_changed(edit.place)
         return edit.label if edit else None
 
     def resume(self, saved: Playbook | None, base_version: int | None, definition: Definition) -> None:
-        """Take up a draft. Undo leads back to the site's version."""
+        """Continue from a draft. Undo leads back to the site's version."""
         self.saved, self.base_version = saved, base_version
         self.history = History(saved.definition if saved else new_playbook())
         self.edit(definition, "recovering the draft", ())
@@ -88,22 +88,22 @@ class Document:
         self.catalogue = catalogue
         self.tools = self.scopes.tools = {tool.name: tool for tool in catalogue.tools}
 
-    def learn(self, definition: Definition, analysis: Analysis) -> None:
+    def use_analysis(self, definition: Definition, analysis: Analysis) -> None:
         self.analysed = definition
         self.secrets = known_secrets(definition, analysis)
         self.scopes.learn(definition, analysis)
-        # A blank page is no mistake.
+        # A new playbook shows no problems until it is edited.
         problems = analysis.problems if self.saved or self.unsaved else []
         self.problems = [(to_path(problem.pointer, definition), problem) for problem in problems]
 
     def _with_own_id(self, definition: Definition) -> Definition:
-        """Under another id, a save would land on another playbook."""
+        """Under another id, a save would overwrite another playbook."""
         if self.saved and definition.get("id") != self.saved.id:
             return definition | {"id": self.saved.id}
         return definition
 
-    def _reshaped(self, place: Path) -> None:
+    def _structure_changed(self, place: Path) -> None:
         self.history.definition = self._with_own_id(self.definition)
-        # Their positions may mean other steps now.
+        # These refer to steps by position, and positions may have changed.
         self.problems, self.preview, self.analysed = [], None, None
         self._on_change(place)

@@ -57,11 +57,11 @@ def heading_for(document: Document, node: Node, width: int, key_for: Callable[[s
                 return [fit(head, width), *(other if document.tools else [])]
             if width_of(head) + len(tool.name) + 11 < width:
                 head.append(("  " + brief(tool.name), "faint"))
-            return [spread(head, [_does(tool)], width - 1), *say(tool.description, 2)]
+            return [spread(head, [_access(tool)], width - 1), *say(tool.description, 2)]
     return say("What a run hands back, such as the link to a new post. Give each value a name.")
 
 
-def _does(tool: Tool) -> Piece:
+def _access(tool: Tool) -> Piece:
     return (" writes", "warning") if tool.writes else (" reads", "success")
 
 
@@ -75,7 +75,7 @@ def _inputs(document: Document, width: int) -> list[Line]:
         )
         for name, schema in inputs[:MOST_LISTED]
     ]
-    return rows + _rest(len(inputs))
+    return rows + _overflow(len(inputs))
 
 
 def _steps(document: Document, width: int) -> list[Line]:
@@ -83,13 +83,13 @@ def _steps(document: Document, width: int) -> list[Line]:
     rows = []
     for number, step in enumerate(steps[:MOST_LISTED], 1):
         tool = document.tools.get(get_text(step, "tool"))
-        does = [_does(tool)] if tool else []
+        access = [_access(tool)] if tool else []
         title = [
             (f" {number:>2} ", "muted"),
             (brief(get_text(step, "label") or step_title(step, document.tools)), ""),
         ]
-        rows.append(spread(title, does, width - 1))
-    return rows + _rest(len(steps))
+        rows.append(spread(title, access, width - 1))
+    return rows + _overflow(len(steps))
 
 
 def _step_keys(key_for: Callable[[str], str]) -> Iterator[Line]:
@@ -104,5 +104,5 @@ def _step_keys(key_for: Callable[[str], str]) -> Iterator[Line]:
         yield line
 
 
-def _rest(total: int) -> list[Line]:
+def _overflow(total: int) -> list[Line]:
     return [((f"    and {total - MOST_LISTED} more", "muted"),)] if total > MOST_LISTED else []

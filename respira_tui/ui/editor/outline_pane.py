@@ -14,13 +14,13 @@ from respira_tui.playbook.format.pointers import MISSING, Path, get_list, get_ob
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.dialogs import Option, confirm
 from respira_tui.ui.dialogs.picker import PickDialog
-from respira_tui.ui.editor.tree import Tree
+from respira_tui.ui.editor.outline_view import OutlineView
 from respira_tui.ui.tasks import task
 
 _STEP_ACTIONS = ("duplicate", "copy", "cut", "change_tool", "fold")
 
 
-class OutlinePane(Tree):
+class OutlinePane(OutlineView):
     HELP = """
     The playbook from top to bottom: its details, the inputs that a run asks for, the steps, and what it
     returns. The name at the right of a step is its capture, by which later steps use its result. ↻ marks
@@ -40,7 +40,7 @@ class OutlinePane(Tree):
         elif self.node.kind == "steps":
             await self.action_add_step()
         else:
-            self.screen.edit_selection()
+            self.host.edit_selection()
 
     def action_fold(self) -> None:
         if (step := self.node.step) is not None:
@@ -54,7 +54,7 @@ class OutlinePane(Tree):
         if (step := self.node.step) is not None and not self.is_open(step):
             self.set_open(step, True)
         elif self.node.kind not in ("inputs", "steps"):
-            self.screen.edit_selection()
+            self.host.edit_selection()
 
     async def action_add_step(self) -> None:
         index = self._next_index()
@@ -63,8 +63,7 @@ class OutlinePane(Tree):
             self.document.edit(
                 edits.add_step(self.document.definition, index, tool), "adding a step", ("steps", index)
             )
-            self.screen.edit_selection()
-            self.screen.form.go_to_first_gap()
+            self.host.edit_selection(at_first_missing=True)
 
         await self._pick_tool(f"Add step {index + 1}", add)
 
@@ -81,7 +80,7 @@ class OutlinePane(Tree):
     def action_add_input(self) -> None:
         definition, name = inputs.add_input(self.document.definition, "name")
         self.document.edit(definition, "adding an input", (*inputs.INPUTS, name))
-        self.screen.edit_selection()
+        self.host.edit_selection()
 
     def action_move_up(self) -> None:
         self._move(-1)
@@ -96,7 +95,7 @@ class OutlinePane(Tree):
 
     def action_copy(self) -> None:
         if (step := self.node.step) is not None:
-            self.screen.app.copy(
+            self.app.copy(
                 format_playbook(edits.copy_step(self.document.definition, step)), f"step {step + 1}"
             )
 
@@ -124,9 +123,11 @@ class OutlinePane(Tree):
         else:
             return
         broken = broken_by(definition, after) if node.kind in ("step", "input") else []
-        if not broken or await confirm(self, f"Delete {what}?", _breakage(broken, 8), "Delete", danger=True):
+        if not broken or await confirm(
+            self, f"Delete {what}?", _describe_broken(broken, 8), "Delete", danger=True
+        ):
             self.document.edit(after, f"deleting {what}", node.path)
-            self.screen.say(f"Deleted {what}. {self.screen.app.key_for('editor.undo')} brings it back.")
+            self.host.say(f"Deleted {what}. {self.app.key_for('editor.undo')} brings it back.")
 
     def _move(self, by: int) -> None:
         node, definition = self.node, self.document.definition
@@ -146,7 +147,7 @@ class OutlinePane(Tree):
         self.document.edit(after, label, place)
         self.app.clear_notifications()
         if broken:
-            self.notify(_breakage(broken, 4), severity="warning", timeout=8)
+            self.notify(_describe_broken(broken, 4), severity="warning", timeout=8)
 
     def _paste(self, text: str) -> None:
         try:
@@ -154,7 +155,7 @@ class OutlinePane(Tree):
         except RespiraError:
             fragment = {}
         if not edits.steps_in(fragment):
-            self.screen.say(f"No step is copied. {self.screen.app.key_for('outline.copy')} copies one.")
+            self.host.say(f"No step is copied. {self.app.key_for('outline.copy')} copies one.")
             return
         index = self._next_index()
         self.document.edit(
@@ -170,14 +171,14 @@ class OutlinePane(Tree):
     async def _pick_tool(self, title: str, then: Callable[[str], None]) -> None:
         catalogue = self.document.catalogue
         if not catalogue.tools:
-            self.screen.say("The site has not sent its tools yet.")
+            self.host.say("The site has not sent its tools yet.")
             return
         options = [
             Option(
                 tool.name,
                 tool.label,
                 note=_short(tool.name),
-                detail=("Writes. " * tool.writes) + tool.description,
+                detail=f"Writes. {tool.description}" if tool.writes else tool.description,
             )
             for tool in catalogue.tools
         ] + [
@@ -193,7 +194,7 @@ def _short(tool: str) -> str:
     return tool.removeprefix("respira_")
 
 
-def _breakage(broken: list[Reference], most: int) -> str:
+def _describe_broken(broken: list[Reference], most: int) -> str:
     listed = [f"  {reference.describe()}" for reference in broken[:most]]
     rest = [f"  and {len(broken) - most} more"] if broken[most:] else []
     return "\n".join([f"This breaks {count(len(broken), 'reference')}:", *listed, *rest])

@@ -1,34 +1,35 @@
-"""The editor: an outline beside a form, kept in step with each other and with the site."""
+"""The editor: an outline beside a form. It keeps the two in sync, and passes each action to its job."""
 
 import asyncio
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cached_property, partial
 
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal
-from textual.content import Content
-from textual.widget import Widget
 
 from respira_tui.errors import RespiraError
-from respira_tui.formats import count
 from respira_tui.playbook.editing.drafts import Draft
+from respira_tui.playbook.editing.edits import copy_of
 from respira_tui.playbook.editing.outline import Node, owner_of
 from respira_tui.playbook.format.models import Definition, Playbook
 from respira_tui.playbook.format.pointers import Path, get_text
-from respira_tui.site.seen import remember
 from respira_tui.ui.actions import bindings
-from respira_tui.ui.editor import exchange, mending, plainness, storing, trying
-from respira_tui.ui.editor.advisor import Advisor
+from respira_tui.ui.dialogs.deleting import delete_playbook
+from respira_tui.ui.editor import import_export
+from respira_tui.ui.editor.checker import Checker
+from respira_tui.ui.editor.compatibility import check_compatibility
 from respira_tui.ui.editor.document import Document
-from respira_tui.ui.editor.drafting import DraftKeeper
+from respira_tui.ui.editor.drafts import DraftKeeper
+from respira_tui.ui.editor.fixes import Fixer
 from respira_tui.ui.editor.node_form import NodeForm
 from respira_tui.ui.editor.outline_pane import OutlinePane
+from respira_tui.ui.editor.pane_labels import PaneLabels
+from respira_tui.ui.editor.run_actions import RunActions
+from respira_tui.ui.editor.saving import Saver
 from respira_tui.ui.link import News
 from respira_tui.ui.screen import BaseScreen, Command
 from respira_tui.ui.tasks import latest_task, task
-from respira_tui.ui.text import MUTED, dotted, line
 
 # The site is asked once typing pauses.
 CHECK_PAUSE_SECONDS = 0.25
@@ -54,15 +55,17 @@ class EditorScreen(BaseScreen[Playbook | None]):
         draft: Draft | None = None,
     ) -> None:
         super().__init__()
-        self.document = Document(playbook, draft.definition if draft else definition, self._changed)
-        self.keeper = DraftKeeper(self, draft)
-        self.outline = OutlinePane(self.document)
-        self.form = NodeForm(self.document, lambda *args, **options: self.link.site.search(*args, **options))
-        self._labels: dict[tuple[Widget, str], Content] = {}
-
-    @cached_property
-    def advisor(self) -> Advisor:
-        return Advisor(self.link, self.document, self._show_findings)
+        self.document = document = Document(
+            playbook, draft.definition if draft else definition, self._changed
+        )
+        self.outline = OutlinePane(document, self)
+        self.form = NodeForm(document, self, lambda *args, **options: self.link.site.search(*args, **options))
+        self.drafts = DraftKeeper(document, self, self.set_timer, draft)
+        self._labels = PaneLabels(document, self, self.outline, self.form)
+        self._checker = Checker(document, self, self._show_check_results)
+        self._fixer = Fixer(document, self, self._checker, self.form.state)
+        self._saver = Saver(document, self, self._fixer, self.drafts, self._reread)
+        self._runs = RunActions(document, self, self._fixer, self._saver)
 
     def compose_body(self) -> ComposeResult:
         yield Horizontal(self.outline, self.form)
@@ -71,44 +74,50 @@ class EditorScreen(BaseScreen[Playbook | None]):
         self.outline.rebuild()
         self.form.show(self.outline.node)
         self._label_panes()
-        self.set_focus(self.outline if self.document.saved or self.keeper.recovering else self.form)
+        self.set_focus(self.outline if self.document.saved or self.drafts.recovering else self.form)
         self._start()
 
     def on_unmount(self) -> None:
-        self.keeper.flush()
+        self.drafts.flush()
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         if event.widget is self.outline:
             self.outline.rebuild()
-            self.form.reread()
-            self._label_panes()
+            self._reread()
 
     def site_changed(self, news: News) -> None:
         if news == "state":
             self.check_soon()
 
     def commands(self) -> Iterable[Command]:
-        offered = [
-            ("Export", "Write the playbook to a JSON file", exchange.export_file),
-            ("Import", "Replace what is in the editor with a JSON file", exchange.import_file),
-            ("Duplicate playbook", "Open a copy under another id", storing.duplicate),
-            ("Check for plain Respira", "List what goes beyond Respira's own format", plainness.check),
-        ]
+        yield Command("Export", "Write the playbook to a JSON file", self._export)
+        yield Command("Import", "Replace what is in the editor with a JSON file", self._import)
+        yield Command("Duplicate playbook", "Open a copy under another id", self._duplicate)
+        yield Command(
+            "Check for plain Respira", "List what goes beyond Respira's own format", self._check_compatibility
+        )
         if self.document.saved:
-            offered.append(("Delete playbook", "Remove it from the site", storing.delete))
-        return [Command(label, about, partial(run, self)) for label, about, run in offered]
+            yield Command("Delete playbook", "Remove it from the site", self._delete)
 
     async def may_leave(self) -> bool:
-        return await storing.may_leave(self)
+        return await self._saver.may_leave()
 
     def leave(self) -> None:
         self.dismiss(self.document.saved)
 
+    # What the jobs and the panes ask for: EditorHost, OutlineHost and FormHost
+
+    @property
+    def edited_node(self) -> Node:
+        return self.form.node
+
+    @property
+    def place(self) -> Path:
+        return self.form.place
+
     def say(self, message: str) -> None:
         self.app.clear_notifications()
         self.notify(message, timeout=3)
-
-    # Selection
 
     def show_selection(self) -> None:
         node = self.outline.node
@@ -116,17 +125,31 @@ class EditorScreen(BaseScreen[Playbook | None]):
             self.refresh_bindings()
         if node.owner != self.form.node:
             self.form.show(node.owner)
-        self.form.index = 0
+        self.form.state.index = 0
         self.form.go_to(
             node.path[len(node.owner.path) :] or (self.form.field.path if self.form.field else ())
         )
         self._label_panes()
 
-    def edit_selection(self) -> None:
+    def edit_selection(self, *, at_first_missing: bool = False) -> None:
         if self.form.fields:
             self.set_focus(self.form)
+        if at_first_missing:
+            self.form.go_to_first_missing()
 
-    def go_to(self, place: Path) -> None:
+    def edit_at(self, place: Path) -> None:
+        self._go_to(place)
+        self.edit_selection()
+
+    def focus_outline(self) -> None:
+        self.set_focus(self.outline)
+
+    async def add_step(self) -> None:
+        await self.outline.action_add_step()
+
+    # Keeping the panes in sync with the document
+
+    def _go_to(self, place: Path) -> None:
         node = owner_of(self.document.definition, place)
         if node.kind == "steps" and place[1:] and (steps := self.document.definition.get("steps")):
             node = Node("step", ("steps", len(steps) - 1)) if isinstance(steps, list) else node
@@ -138,40 +161,21 @@ class EditorScreen(BaseScreen[Playbook | None]):
         self._label_panes()
         self.refresh_bindings()
 
-    def show_problem(self, place: Path) -> None:
-        self.go_to(place)
-        self.edit_selection()
-
     def _changed(self, place: Path | None) -> None:
-        self.keeper.note_change()
+        self.drafts.note_change()
         if place is not None:
-            self.go_to(place)
+            self._go_to(place)
         self.check_soon(CHECK_PAUSE_SECONDS if place is None else 0)
 
+    def _reread(self) -> None:
+        self.form.reread()
+        self._label_panes()
+
     def _label_panes(self) -> None:
-        document = self.document
-        self.title = get_text(document.definition, "label") or "New playbook"
-        state = line(f"saved, version {document.saved.version}" if document.saved else "new", MUTED)
-        fault = "the site is out of reach" if self.link.state == "offline" else self.advisor.fault
-        if fault:
-            verdict = line(f"⚠ not checked: {fault}", "$warning")
-        elif document.problems:
-            problems = line(f"✗ {count(len(document.problems), 'problem')}", "$error")
-            verdict = dotted(problems, line(f"{self.app.key_for('editor.next_problem')} next", MUTED))
-        else:
-            verdict = line("✓ no problems" if document.saved or document.unsaved else "", "$success")
-        labels = {
-            (self.outline, "border_title"): line("Playbook"),
-            (self.outline, "border_subtitle"): line("● unsaved", "$warning") if document.unsaved else state,
-            (self.form, "border_title"): line(self.form.node.kind.capitalize()),
-        }
-        if document.analysed is not None or fault:
-            labels[self.form, "border_subtitle"] = verdict
-        for (pane, name), label in labels.items():
-            # Setting a label repaints its whole pane.
-            if self._labels.get((pane, name)) != label:
-                self._labels[pane, name] = label
-                setattr(pane, name, label)
+        self.title = get_text(self.document.definition, "label") or "New playbook"
+        self._labels.update(
+            "the site is out of reach" if self.link.state == "offline" else self._checker.error
+        )
 
     # Asking the site
 
@@ -180,46 +184,48 @@ class EditorScreen(BaseScreen[Playbook | None]):
         with suppress(RespiraError):
             await self._load_schemas()
         self.check_soon()
-        await self.keeper.offer_recovery()
+        await self.drafts.offer_recovery()
         with suppress(RespiraError):
-            if await self.advisor.recall_latest_run():
+            if await self._checker.load_latest_run():
                 self.check_soon()
 
     @latest_task
     async def check_soon(self, pause: float = 0) -> None:
         await asyncio.sleep(pause)
-        self._show_findings()
+        self._show_check_results()
         if self.form.completing:
-            return  # a template that is half typed is no mistake yet
+            return  # a half-typed template is not an error yet
         if self.link.state == "offline":
             return
         # The form's border says why a check failed; a toast at each key would bury the form.
         with suppress(RespiraError):
             secrets = self.document.secrets
-            await self.advisor.check()
+            await self._checker.check()
             if self.document.secrets != secrets:
-                self.keeper.note_change()
+                self.drafts.note_change()
             await self._load_schemas()
-            await self.advisor.preview()
+            await self._checker.preview()
 
     async def _load_schemas(self) -> None:
-        if await self.advisor.load_catalogue() | await self.advisor.load_callees(self.document.definition):
+        if await self._checker.load_catalogue() | await self._checker.load_callees(self.document.definition):
             self.outline.repaint()
             self.form.reread()
-            self.keeper.note_change()
+            self.drafts.note_change()
 
-    def _show_findings(self) -> None:
+    def _show_check_results(self) -> None:
         self.outline.rebuild()
-        self.form.annotate()
+        self.form.show_check_results()
         self._label_panes()
 
     # Actions
 
-    def action_next_problem(self) -> None:
-        mending.next_problem(self)
+    @task
+    async def action_next_problem(self) -> None:
+        await self._fixer.next_problem(in_form=self.form.has_focus)
 
-    def action_fix(self) -> None:
-        mending.accept_fix(self)
+    @task
+    async def action_fix(self) -> None:
+        await self._fixer.accept_fix()
 
     def action_undo(self) -> None:
         with self.form.cursor_at_change():
@@ -233,30 +239,59 @@ class EditorScreen(BaseScreen[Playbook | None]):
 
     @task
     async def action_save(self) -> None:
-        await storing.save(self)
+        await self._saver.save()
+
+    @task
+    async def action_versions(self) -> None:
+        await self._saver.browse_versions()
 
     def action_preview(self) -> None:
-        trying.try_out(self, preview=True)
+        self._open_run(preview=True)
 
     def action_run(self) -> None:
-        trying.try_out(self, preview=False)
+        self._open_run(preview=False)
 
-    def action_samples(self) -> None:
-        trying.ask_samples(self)
+    @task
+    async def _open_run(self, *, preview: bool) -> None:
+        if await self._runs.run(preview=preview):
+            self.check_soon()
 
-    def action_json(self) -> None:
-        exchange.show_json(self)
+    @task
+    async def action_samples(self) -> None:
+        if await self._runs.ask_samples():
+            self.check_soon()
 
-    def action_external(self) -> None:
-        exchange.edit_outside(self)
+    @task
+    async def action_json(self) -> None:
+        if await import_export.show_json(self.document, self):
+            self.action_external()
 
-    def action_versions(self) -> None:
-        storing.browse_versions(self)
+    @task
+    async def action_external(self) -> None:
+        self.drafts.flush()
+        await import_export.edit_externally(self.document, self)
 
-    def mark_saved(self, playbook: Playbook) -> None:
-        self.document.mark_saved(playbook)
-        remember(self.link.site, playbook)
-        self.keeper.flush()
-        self.form.reread()
-        self._label_panes()
-        self.link.check_now()
+    @task
+    async def _import(self) -> None:
+        await import_export.import_file(self.document, self)
+
+    @task
+    async def _export(self) -> None:
+        await import_export.export_file(self.document, self)
+
+    @task
+    async def _check_compatibility(self) -> None:
+        await check_compatibility(self.document, self)
+
+    @task
+    async def _duplicate(self) -> None:
+        with self.app.typeahead.holding():
+            taken = [playbook.id for playbook in await self.link.call(lambda site: site.playbooks())]
+        self.app.push_screen(EditorScreen(definition=copy_of(self.document.definition, taken)))
+
+    @task
+    async def _delete(self) -> None:
+        if (saved := self.document.saved) and await delete_playbook(self, saved):
+            self.drafts.discard()
+            self.link.check_now()
+            self.dismiss(None)

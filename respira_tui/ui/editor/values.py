@@ -28,7 +28,7 @@ def latest_run(site: Site, playbook_id: str) -> Run | None:
 def remember_run(document: Document, run: Run) -> None:
     inputs = get_object(document.definition, *INPUTS)
     for name, value in get_object(run.inputs).items():
-        # The site's record has only a stand-in for these.
+        # The site records only a placeholder for these.
         if value != MASK and kind_of(get_object(inputs, name)) not in ("secret", "file"):
             document.last_inputs[name] = value
     document.last_results = {}
@@ -67,7 +67,7 @@ def scope_values(document: Document, place: Path) -> dict[str, Any]:
 
 
 def value_of(document: Document, values: dict[str, Any], path: str) -> str:
-    """What completion shows beside a path; empty where nothing has told."""
+    """What completion shows beside a path; empty if the value is unknown."""
     parts = path.split(".")
     if parts[0] == "input" and is_secret(get_object(document.definition, *INPUTS, *parts[1:2])):
         return ""
@@ -88,14 +88,16 @@ def resolved(document: Document, place: Path) -> str | None:
         return None
     if place[0] == "returns":
         value = get(preview.result, place[1:])
-    elif not (turns := [step for step in preview.steps if step.index == place[1]]):
+    elif not (iterations := [step for step in preview.steps if step.index == place[1]]):
         return None
     elif place[2] == "when":
-        return "skipped, with these inputs" if all(turn.status == "skipped" for turn in turns) else "runs"
+        return (
+            "skipped, with these inputs" if all(each.status == "skipped" for each in iterations) else "runs"
+        )
     elif place[2] == "for_each":
-        return count(sum(turn.item is not None for turn in turns), "item")
+        return count(sum(each.item is not None for each in iterations), "item")
     else:
-        value = next((get(turn.args, place[3:]) for turn in turns if turn.args), MISSING)
+        value = next((get(each.args, place[3:]) for each in iterations if each.args), MISSING)
     return None if value is MISSING else value_text(value) or "(empty)"
 
 
@@ -104,7 +106,7 @@ def around_template(text: str, cursor: int, outcome: str) -> str:
     templates = find_templates(text)
     nearest = min(templates, key=lambda t: max(t.start - cursor, cursor - t.end), default=None)
     read = found = 0
-    # The text between templates comes through unchanged, so it marks the way.
+    # The text between templates is unchanged in `outcome`, so it shows where each one starts.
     for template in templates:
         between = text[read : template.start]
         if (at := outcome.find(between, found)) < 0:

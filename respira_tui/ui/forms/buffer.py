@@ -102,7 +102,7 @@ def wrap(text: str, width: int) -> tuple[tuple[int, int], ...]:
     rows: list[tuple[int, int]] = []
     start = 0
     for paragraph in text.split("\n"):
-        lengths = _row_lengths if len(paragraph) > 2000 else _remembered_row_lengths
+        lengths = _row_lengths if len(paragraph) > 2000 else _cached_row_lengths
         for length in lengths(paragraph, max(width - 1, 2)):
             rows.append((start, start + length))
             start += length
@@ -115,7 +115,7 @@ def _row_lengths(paragraph: str, width: int) -> tuple[int, ...]:
     lengths: list[int] = []
     start = 0
     while True:
-        # No character is narrower than nothing, but a few marks may sit on each.
+        # Combining marks take no cells, so a row can hold more characters than its width.
         ahead = paragraph[start : start + width * 4]
         row = ahead[:width] if ahead.isascii() else chop_cells(ahead, width)[0]
         if start + len(row) == len(paragraph):
@@ -124,7 +124,7 @@ def _row_lengths(paragraph: str, width: int) -> tuple[int, ...]:
         start += lengths[-1]
 
 
-_remembered_row_lengths = lru_cache(maxsize=4096)(_row_lengths)
+_cached_row_lengths = lru_cache(maxsize=4096)(_row_lengths)
 
 
 def row_of(rows: tuple[tuple[int, int], ...], position: int) -> int:

@@ -1,4 +1,4 @@
-"""A small form as a question."""
+"""A dialog that asks for the values of a small form."""
 
 from typing import Any
 

@@ -1,27 +1,30 @@
-"""A form for any JSON Schema: what its keys and the mouse do."""
+"""A form for any JSON Schema. The widget joins its parts: state, controller, menus, notes and layout."""
 
+from collections.abc import Iterable
 from typing import Any
 
-from rich.cells import cell_len
 from textual import events
+from textual.geometry import Size
 from textual.message import Message
 
 from respira_tui.playbook.format.fields import Field
-from respira_tui.playbook.format.models import Schema
-from respira_tui.playbook.format.pointers import MISSING, Path, get
-from respira_tui.playbook.format.schema import types_of
-from respira_tui.ui.forms.buffer import Buffer, position_at, row_of, visible, wrap
-from respira_tui.ui.forms.menu import ROWS, Menu, Option, choice_menu, file_menu, search_menu
+from respira_tui.playbook.format.models import Problem, Schema
+from respira_tui.playbook.format.pointers import Path, get, to_path
+from respira_tui.ui.forms.controller import FormController
+from respira_tui.ui.forms.field_menus import FieldMenus
+from respira_tui.ui.forms.layout import HELP_ROWS, Layout, help_lines, lay_out, value_box
+from respira_tui.ui.forms.line_view import LineView
+from respira_tui.ui.forms.lines import Line
+from respira_tui.ui.forms.notes import Notes, ProblemNotes
 from respira_tui.ui.forms.searches import Search, Searches, subject_of
-from respira_tui.ui.forms.values import FormValues
-
-_MENU_MOVES = {"up": -1, "down": 1, "shift+tab": -1, "pageup": -ROWS, "pagedown": ROWS}
-_FIELD_MOVES = {"up": -1, "down": 1, "shift+tab": -1, "tab": 1, "pageup": -8, "pagedown": 8}
-OPEN_LIST = ("ctrl+@", "ctrl+space")
+from respira_tui.ui.forms.state import FormState
 
 
-class SchemaForm(FormValues):
-    """One focusable widget that holds every field. It grows with them, or scrolls when given a height."""
+class SchemaForm(LineView):
+    """One focusable widget that holds every field. It grows with them, or scrolls when given a height.
+
+    Replace `notes` to show other text around the fields, and `controller.menus` to offer other menus.
+    """
 
     DEFAULT_CSS = "SchemaForm { height: auto; max-height: 70vh; }"
 
@@ -37,54 +40,97 @@ class SchemaForm(FormValues):
         values: dict[str, Any] | None = None,
         *,
         search: Search | None = None,
+        templates: bool = False,
         id: str | None = None,
         classes: str | None = None,
     ) -> None:
         super().__init__(id=id, classes=classes)
-        self._searches = Searches(self, search, self._on_search_answer) if search else None
-        self._query: str | None = None  # what a picker's list is waiting for
+        self._searches = Searches(self, search, self._show_search_results) if search else None
+        self.state = FormState(
+            templates=templates,
+            searchable=search is not None,
+            on_change=self.changed,
+            on_enter=self._forget_search_results,
+        )
+        self._field_menus = FieldMenus(self.state, self._searches)
+        self.controller = FormController(self.state, self._field_menus, self)
+        self.notes: Notes = ProblemNotes(self.state)
+        self._drawn = Layout([], (0, 0), [], 0)
+        self._drawn_height = 0
         self.load(schema, values or {})
 
-    def picked_name(self, field: Field, value: Any) -> str:
-        if not self._searches or type(value) is not int or not self.is_attached:
-            return ""
-        return self._searches.name(subject_of(field, self.values), value)
+    @property
+    def schema(self) -> Schema:
+        return self.state.schema
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return self.state.values
+
+    @property
+    def fields(self) -> list[Field]:
+        return self.state.fields
+
+    @property
+    def field(self) -> Field | None:
+        return self.state.field
+
+    def load(self, schema: Schema, values: dict[str, Any]) -> None:
+        self.top = 0
+        self.state.load(schema, values)
+        self.repaint()
+
+    def update(self, schema: Schema, values: dict[str, Any]) -> None:
+        self.state.update(schema, values)
+        self.repaint()
+
+    def check(self) -> bool:
+        """Show the problems that can be found without the site. True if there are none."""
+        self.state.finish_field()
+        problems = self.state.find_problems()
+        self.show_problems(problems)
+        return not problems
+
+    def show_problems(self, problems: Iterable[Problem]) -> None:
+        """Put each under the field that its pointer names, and the cursor on the first of those."""
+        state = self.state
+        state.place_problems((to_path(problem.pointer, state.values), problem) for problem in problems)
+        invalid = [index for index, field in enumerate(state.fields) if field.path in state.problems]
+        if invalid:
+            state.enter(invalid[0])
+            self.focus()
+        self.repaint()
+
+    def focus_first(self) -> None:
+        self.state.enter(0)
+        self.focus()
+        self.repaint()
+
+    def go_to(self, path: Path) -> None:
+        if self.state.go_to(path):
+            self.repaint()
 
     # What a subclass may change
 
+    def press(self, key: str, character: str | None = None) -> bool:
+        return self.controller.press(key, character)
+
     def changed(self, path: Path) -> None:
-        super().changed(path)
+        self.state.problems.pop(path, None)
         self.post_message(self.Changed())
 
     def submitted(self) -> None:
         self.post_message(self.Submitted())
 
     def leave(self) -> bool:
-        """The cursor has run off the first or the last field. False leaves the key to the screen."""
+        """Tab has gone past the first or the last field. False leaves the key to the screen."""
         return False
 
-    def offer(self, field: Field, *, asked: bool) -> Menu | None:
-        """The list for what is typed so far. `asked` wants it even where typing would not open it."""
-        text = self.buffer.text
-        query = "" if asked else text
-        if field.kind == "file":
-            return file_menu(text) if text or asked else None
-        if field.kind == "picker" and self._searches and (query or asked) and not query.isdecimal():
-            return self._search_menu(field, self._searches, query)
-        if field.choices and (query or asked):
-            menu = choice_menu(field, text, query)
-            if field.kind != "choice" and not asked and not self.templates:
-                # Examples are only hints: Enter must keep "pos" when that is what is meant.
-                menu.options = [Option(text, text), *(o for o in menu.options if o.text != text)]
-                return menu if len(menu.options) > 1 else None
-            return menu if menu.options or field.kind == "choice" else None
-        return None
-
-    # Keys and the mouse
+    # Events
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
         typed = character is not None and character.isprintable()
-        return (typed and bool(self.fields)) or (self.menu is not None and key == "escape")
+        return (typed and bool(self.fields)) or (self.state.menu is not None and key == "escape")
 
     def on_key(self, event: events.Key) -> None:
         if self.press(event.key, event.character if event.is_printable else None):
@@ -92,191 +138,56 @@ class SchemaForm(FormValues):
             event.prevent_default()
             self.repaint()
 
-    def press(self, key: str, character: str | None = None) -> bool:
-        if not (field := self.field):
-            if key == "enter":
-                self.submitted()
-            return key == "enter"
-        if self.menu and self._press_in_menu(self.menu, key):
-            return True
-        if key in _FIELD_MOVES:
-            return self._move_in_text(key) or self._move(_FIELD_MOVES[key], leaves="tab" in key)
-        return self._press_on_structure(field, key, character) or self._press_in_text(field, key, character)
-
     def on_paste(self, event: events.Paste) -> None:
         event.stop()
-        self._paste(event.text)
+        self.controller.paste(event.text)
         self.repaint()
 
     def on_click(self, event: events.Click) -> None:
         x, y = event.get_content_offset_capture(self)
-        y += self.top
-        if (menu := self.menu) and 0 <= y - self._menu_line < min(ROWS, len(menu.options) - menu.top):
-            self._accept(menu, menu.options[menu.top + y - self._menu_line])
-        elif 0 <= y < len(self._line_owners) and (owner := self._line_owners[y])[0] >= 0:
-            column, room = self.value_box(owner[0])
-            self._move(owner[0] - self.index)
-            field, rows = self.fields[self.index], wrap(self.buffer.text, room)
-            if x < column or owner[1] is None:
-                pass
-            elif self._picks(field) or field.kind not in ("text", "lines", "key", "file"):
-                self.press("space")
-            else:
-                self.buffer.move(position_at(self.buffer.text, rows[: owner[1] + 1][-1], x - column))
+        self.controller.click(self._drawn, x, y + self.top)
         self.repaint()
 
     def on_blur(self) -> None:
-        self.menu = None
-        self._tidy()
+        self.state.menu = None
+        self.state.finish_field()
 
-    def _press_in_menu(self, menu: Menu, key: str) -> bool:
-        if key == "escape":
-            self.menu = None
-        elif key in _MENU_MOVES and menu.options:
-            menu.move(_MENU_MOVES[key])
-        elif key in ("enter", "tab") and menu.current:
-            before = self.buffer.text
-            self._accept(menu, menu.current)
-            # Where the list had nothing to add, the key does what it would have done without it.
-            return self.buffer.text != before or menu.query != before or not before
-        else:
-            return key == "enter" and self._query is not None
-        return True
+    # Drawing
 
-    def _press_on_structure(self, field: Field, key: str, character: str | None) -> bool:
-        value, blank = get(self.values, field.path), not self.buffer.text
-        starts_template = self.templated(field) and character == "{"
-        if field.kind == "more" and key in ("enter", "space", "right"):
-            self._unfold(field.path)
-        elif field.kind == "entry" and key in ("enter", "space"):
-            self.set_value(field.path, {} if types_of(field.schema) == ("object",) else [])
-            self._enter(self.index + 1)
-        elif field.kind == "key" and key == "enter" and not blank:
-            self._add_key(field)
-        elif field.kind in ("more", "entry"):
-            return bool(character)
-        elif field.kind == "key":
-            return False
-        elif key in ("delete", "backspace") and blank and value is not MISSING:
-            if key == "delete" or not (value and isinstance(value, dict | list)):
-                self.set_value(field.path, MISSING)
-                self._enter(self.index)
-        elif field.kind == "switch" and not isinstance(value, str):
-            return self._press_on_switch(field, key, starts_template) or bool(
-                character and not starts_template
-            )
-        elif field.kind in ("object", "list") and blank and (character or key == "space"):
-            if starts_template and not (value and value is not MISSING):
-                return False
-            self._unfold(field.path)
-            self._enter(self.index + 1)
-            if key != "space" and self.field and not self.buffer.text:
-                self.press(key, character)
-        else:
-            return False
-        return True
+    def value_box(self, index: int) -> tuple[int, int]:
+        return value_box(self.state, index, self.size.width, focused=self.has_focus)
 
-    def _press_on_switch(self, field: Field, key: str, starts_template: bool) -> bool:
-        on = get(self.values, field.path, field.schema.get("default")) is True
-        answers = {"space": not on, "left": not on, "right": not on, "y": True, "n": False}
-        answer = answers.get(key, MISSING if key in ("backspace", "delete") else None)
-        if answer is not None:
-            self.set_value(field.path, answer)
-            self._enter(self.index)
-        elif starts_template:
-            self.buffer = Buffer()
-        return answer is not None
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        foot = help_lines(self.state, width, focused=self.has_focus)
+        return len(self._lay_out(width, viewport.height).lines) + len(foot)
 
-    def _press_in_text(self, field: Field, key: str, character: str | None) -> bool:
-        buffer, before = self.buffer, self.buffer.text
-        untouched = buffer.selected_text == before and not self.menu
-        lists = self._picks(field) or field.kind == "file"
-        if key in OPEN_LIST or (lists and untouched and key == "space"):
-            self.menu = self.offer(field, asked=True)
-            return True
-        if key == "enter" and field.kind != "lines":
-            if lists and field.required and not before and not self.menu and "default" not in field.schema:
-                self.menu = self.offer(field, asked=True)
-            elif not self._move(1):
-                self.submitted()
-            return True
-        if character or key == "enter":
-            buffer.type(character or "\n")
-        elif key in ("ctrl+c", "ctrl+x") and buffer.selected_text and not field.secret:
-            self.app.copy_to_clipboard(buffer.selected_text)
-            if key == "ctrl+x":
-                buffer.type("")
-        elif key == "ctrl+v":
-            self._paste(self.app.clipboard)
-            return True
-        elif not buffer.press(key):
-            return False
-        if buffer.text != before:
-            self.commit()
-        if buffer.text != before or character:
-            self._query = None
-            self.menu = self.offer(field, asked=False)
-        else:
-            self.menu = None
-        return True
+    def draw(self, width: int, height: int, follow: bool) -> list[Line]:
+        foot = help_lines(self.state, width, focused=self.has_focus) if height > HELP_ROWS + 1 else []
+        height -= len(foot)
+        grows = self.styles.height is not None and self.styles.height.is_auto
+        self._drawn = self._lay_out(width, self.app.size.height if grows else height)
+        body = self._drawn.lines
+        if grows and len(body) + len(foot) != self._drawn_height:
+            self._drawn_height = len(body) + len(foot)
+            self.refresh(layout=True)
+        self.scroll_within(len(body), height, self._drawn.keep if follow else None)
+        return self.with_scrollbar(body[self.top : self.top + height], len(body), width, height) + foot
 
-    def _paste(self, text: str) -> None:
-        if self.field and self.field.kind not in ("more", "entry", "switch", "object", "list"):
-            text = text.replace("\r\n", "\n").replace("\r", "\n")
-            self.buffer.type(text if self.field.kind == "lines" else text.strip("\n"))
-            self.menu = None
-            self.commit()
+    def _lay_out(self, width: int, height: int) -> Layout:
+        return lay_out(self.state, self.notes, self._picked_name, width, height, focused=self.has_focus)
 
-    def _move_in_text(self, key: str) -> bool:
-        text, cursor = self.buffer.text, self.buffer.cursor
-        rows = wrap(text, self.value_box(self.index)[1])
-        row = row_of(rows, cursor)
-        target = max(0, min(row + _FIELD_MOVES[key], len(rows) - 1))
-        if "tab" in key or target == row or not self.field or self.field.kind != "lines":
-            return False
-        self.buffer.move(position_at(text, rows[target], cell_len(visible(text[rows[row][0] : cursor]))))
-        self.menu = None
-        return True
+    # Searches
 
-    def _move(self, by: int, *, leaves: bool = False) -> bool:
-        target = max(0, min(self.index + by, len(self.fields) - 1))
-        if target == self.index:
-            self.menu = None
-            return leaves and self.leave()
-        count = len(self.fields)
-        self._tidy()
-        self._enter(target + (len(self.fields) - count if by > 0 else 0))
-        return True
+    def _picked_name(self, field: Field) -> str:
+        value = get(self.values, field.path)
+        if not self._searches or type(value) is not int or not self.is_attached:
+            return ""
+        return self._searches.name(subject_of(field, self.values), value)
 
-    def _enter(self, index: int) -> None:
-        super()._enter(index)
-        self._query = None
+    def _show_search_results(self) -> None:
+        self._field_menus.show_search_results()
+        self.repaint(follow=self.has_focus)
+
+    def _forget_search_results(self) -> None:
         if self._searches:
             self._searches.forget_results()
-
-    # Lists
-
-    def _picks(self, field: Field) -> bool:
-        return super()._picks(field) or (field.kind == "picker" and self._searches is not None)
-
-    def _accept(self, menu: Menu, option: Option) -> None:
-        self.menu, self._query = None, None
-        if menu.accept:
-            menu.accept(option)
-            return
-        self.buffer.replace(menu.start, menu.end, option.text)
-        self.commit()
-        if option.continues and self.field:
-            self.menu = self.offer(self.field, asked=True)
-        elif self.field and self._picks(self.field):
-            self.buffer.anchor = 0
-
-    def _search_menu(self, field: Field, searches: Searches, query: str) -> Menu:
-        found = searches.results(subject_of(field, self.values), query)
-        self._query = query if found is None else None
-        return search_menu(field, self.buffer.text, query, found)
-
-    def _on_search_answer(self) -> None:
-        if self.menu and self.field and self._searches and self._query is not None:
-            self.menu = self._search_menu(self.field, self._searches, self._query)
-        self.repaint(follow=self.has_focus)

@@ -22,7 +22,7 @@ class LineView(Widget, can_focus=True):
         f"line--{name}"
         for name in (
             *("muted", "faint", "rule", "strong", "accent", "template", "error", "warning", "success"),
-            *("field", "menu", "current", "resting", "cursor", "selection", "match", "fault"),
+            *("field", "menu", "current", "resting", "cursor", "selection", "match", "invalid"),
         )
     }
     DEFAULT_CSS = """
@@ -43,7 +43,7 @@ class LineView(Widget, can_focus=True):
         & > .line--cursor { text-style: reverse; }
         & > .line--selection { background: $primary 45%; text-style: underline; }
         & > .line--match { text-style: bold underline; }
-        & > .line--fault { color: $text-error; text-style: underline; }
+        & > .line--invalid { color: $text-error; text-style: underline; }
         &:ansi > .line--muted, &:ansi > .line--faint { color: ansi_default; text-style: dim; }
         &:ansi > .line--field, &:ansi > .line--menu, &:ansi > .line--resting { background: ansi_default; }
         &:ansi > .line--template { text-style: not dim; }
@@ -53,7 +53,7 @@ class LineView(Widget, can_focus=True):
     """
 
     def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
-        self._pens: dict[str, Style] = {}
+        self._named_styles: dict[str, Style] = {}
         super().__init__(id=id, classes=classes)
         self.top = 0
         self._painted: list[Line] = []
@@ -97,11 +97,13 @@ class LineView(Widget, can_focus=True):
             self._painted_size, self._painted = self.size, self.draw(*self.size, follow=True)
         line = self._painted[y] if y < len(self._painted) else ()
         pieces = fit(line, self.size.width, ellipsis="")
-        return Strip([Segment(text, self._pen(style)) for text, style in pieces], self.size.width).simplify()
+        return Strip(
+            [Segment(text, self._named_style(style)) for text, style in pieces], self.size.width
+        ).simplify()
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
-        self._pens.clear()
+        self._named_styles.clear()
 
     def on_resize(self) -> None:
         self.repaint()
@@ -121,18 +123,18 @@ class LineView(Widget, can_focus=True):
         self.top += lines
         self.repaint(follow=False)
 
-    def _pen(self, names: str) -> Style:
-        if names not in self._pens:
-            pen = self.rich_style
+    def _named_style(self, names: str) -> Style:
+        if names not in self._named_styles:
+            style = self.rich_style
             for name in names.split():
                 rules = self.get_component_styles(f"line--{name}")
                 blended = self.get_component_rich_style(f"line--{name}")
-                pen += rules.text_style + Style(
+                style += rules.text_style + Style(
                     color=blended.color if rules.has_rule("color") else None,
                     bgcolor=blended.bgcolor if rules.has_rule("background") else None,
                 )
-            self._pens[names] = pen
-        return self._pens[names]
+            self._named_styles[names] = style
+        return self._named_styles[names]
 
 
 def _changed_width(old: Line, new: Line, width: int) -> int:

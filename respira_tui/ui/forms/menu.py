@@ -41,6 +41,7 @@ class Menu:
     keys: str = "enter picks"
     # Takes over from plain replacement of the text between `start` and `end`.
     accept: Callable[[Option], None] | None = None
+    loading: bool = False  # the site has not answered the search yet
     index: int = 0
     moved: bool = False
     top: int = 0
@@ -112,7 +113,7 @@ def choice_menu(field: Field, text: str, query: str) -> Menu:
 def search_menu(field: Field, text: str, query: str, found: list[Choice] | str | None) -> Menu:
     """`found` is as `Searches.results` gives it."""
     if not isinstance(found, list):
-        return Menu([], 0, len(text), query, empty=found or "Searching…")
+        return Menu([], 0, len(text), query, empty=found or "Searching…", loading=found is None)
     # A term's slug is the same on other sites, where its id is not.
     types = types_of(field.schema)
     by_slug = types == ("string",) or ("string" in types and field.picker.get("kind") == "term")

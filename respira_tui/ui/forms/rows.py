@@ -19,7 +19,7 @@ _FORMATS = {"date": "2030-12-31", "date-time": "2030-12-31T09:00:00", "uri": "ht
 
 @dataclass
 class Row:
-    """A field as it stands now. `buffer` is set while it has the cursor."""
+    """A field with its current value. `buffer` is set while it has the cursor."""
 
     field: Field
     value: Any
@@ -28,7 +28,7 @@ class Row:
     current: bool = False
     opened: bool = False  # a container with rows beneath it
     name: str = ""  # what a picked id stands for
-    faults: Sequence[tuple[int, int]] = ()
+    error_spans: Sequence[tuple[int, int]] = ()
 
     @property
     def text(self) -> str:
@@ -74,7 +74,7 @@ class Row:
         masked = self.field.secret and not (self.templates and text.startswith("{{"))
         rows = wrap(text, width)
         shown = rows[first : first + most]
-        marks = [(start, end, "fault") for start, end in self.faults]
+        marks = [(start, end, "invalid") for start, end in self.error_spans]
         if self.templates and not masked and "{{" in text:
             near = templates_near(text, shown[0][0], shown[-1][1])
             marks = [(t.start, t.end, "template") for t in near] + marks
@@ -85,7 +85,7 @@ class Row:
             here = [(a - start, b - start, style) for a, b, style in marks if b > start and a < end]
             row = "•" * (end - start) if masked else visible(text[start:end])
             if buffer and row_of(rows, buffer.cursor) == index:
-                row += " " * (buffer.cursor == end)
+                row += " " if buffer.cursor == end else ""
                 here.append((buffer.cursor - start, buffer.cursor - start + 1, "cursor"))
             lines.append(marked(row, here))
         if hidden := len(rows) - len(shown):

@@ -1,4 +1,4 @@
-"""Searches of the site for a form's pickers, off the UI's thread and remembered."""
+"""Searches of the site for a form's pickers, run in a thread and cached."""
 
 import asyncio
 from collections.abc import Callable

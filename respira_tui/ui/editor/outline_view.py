@@ -1,10 +1,8 @@
-"""The outline's picture, and moving through it."""
-
-from __future__ import annotations
+"""Draws the outline, and moves the selection through it."""
 
 from collections import Counter
 from itertools import takewhile
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from textual import events
 
@@ -14,32 +12,42 @@ from respira_tui.playbook.format.pointers import Path, get, get_list, get_object
 from respira_tui.playbook.format.templates import find_templates
 from respira_tui.playbook.format.typed_secrets import masked
 from respira_tui.ui.actions import bindings
+from respira_tui.ui.base_app import BaseApp
 from respira_tui.ui.editor.document import Document
 from respira_tui.ui.forms.line_view import LineView
 from respira_tui.ui.forms.lines import Line, Piece, brief, fit, marked, spread, styled, width_of
 from respira_tui.ui.text import value_text
-
-if TYPE_CHECKING:
-    from respira_tui.ui.editor.screen import EditorScreen
 
 # In a longer playbook, arguments would push the steps out of sight.
 MOST_STEPS_OPEN = 8
 _TITLE_CELLS = 19
 
 
-class Tree(LineView):
-    BINDINGS = bindings("list")
-    screen: EditorScreen  # type: ignore[assignment]
+class OutlineHost(Protocol):
+    @property
+    def edited_node(self) -> Node: ...
 
-    def __init__(self, document: Document) -> None:
+    def show_selection(self) -> None: ...
+
+    def edit_selection(self, *, at_first_missing: bool = False) -> None: ...
+
+    def say(self, message: str) -> None: ...
+
+
+class OutlineView(LineView):
+    BINDINGS = bindings("list")
+    app: BaseApp
+
+    def __init__(self, document: Document, host: OutlineHost) -> None:
         super().__init__(classes="pane")
         self.document = document
+        self.host = host
         self.nodes = [DETAILS]
         self.index = 0
         self._open_at_first = len(get_list(document.definition, "steps")) <= MOST_STEPS_OPEN
         self._laid_out: object = None
         self._opened: dict[str | int, bool] = {}
-        self._faults: Counter[Path] = Counter()
+        self._problem_counts: Counter[Path] = Counter()
 
     @property
     def node(self) -> Node:
@@ -50,17 +58,17 @@ class Tree(LineView):
         self.repaint()
 
     def _lay_out(self, select: Node | None = None) -> None:
-        # An input's node changes with its name, which only the form has seen typed.
-        edited = self.screen.form.node
+        # An input's node changes with its name, and only the form knows the new one.
+        edited = self.host.edited_node
         wanted = select or (edited if edited.kind == "input" else self.node)
         definition = self._laid_out = self.document.definition
         self.nodes = list(outline(definition, self.is_open))
         found = next((node for node in (wanted, wanted.owner) if node in self.nodes), None)
         self.index = self.nodes.index(found) if found else min(self.index, len(self.nodes) - 1)
-        self._faults = Counter()
+        self._problem_counts = Counter()
         for path, _ in self.document.problems:
             owner = owner_of(definition, path)
-            self._faults.update(
+            self._problem_counts.update(
                 {owner.path, *(path[:depth] for depth in range(len(owner.path) + 1, 5) if path[1:])}
             )
 
@@ -74,7 +82,7 @@ class Tree(LineView):
     def move_to(self, index: int) -> None:
         self.index = max(0, min(index, len(self.nodes) - 1))
         self.repaint()
-        self.screen.show_selection()
+        self.host.show_selection()
 
     def action_up(self) -> None:
         self.move_to(self.index - 1)
@@ -107,7 +115,7 @@ class Tree(LineView):
 
     def draw(self, width: int, height: int, follow: bool) -> list[Line]:
         if self._laid_out is not self.document.definition:
-            self._lay_out()  # typing has got ahead of the pause that rebuilds it
+            self._lay_out()  # a key changed it, and the next check has not rebuilt it yet
         own = takewhile(
             lambda node: node.owner == self.node, self.nodes[self.index + 1 : self.index + height]
         )
@@ -116,7 +124,7 @@ class Tree(LineView):
         lines = []
         for index, node in enumerate(self.nodes[self.top : self.top + height], self.top):
             left, right = self._describe(node, width)
-            if self._faults[node.path]:
+            if self._problem_counts[node.path]:
                 right = [*right, (" ✗", "strong error")]
             here = index == self.index
             mark = ("▌" if here else " ", "accent" if self.has_focus else "faint")
@@ -129,15 +137,12 @@ class Tree(LineView):
         value, name = get(definition, node.path), brief(str(node.path[-1])) if node.path else ""
         match node.kind:
             case "inputs" | "steps":
-                key = self.screen.app.key_for(
-                    "outline.add_input" if node.kind == "inputs" else "outline.add_step"
-                )
+                key = self.app.key_for("outline.add_input" if node.kind == "inputs" else "outline.add_step")
                 return [(node.kind.capitalize(), "strong")], [(key, "accent"), (" add", "faint")]
             case "input":
                 required = node.path[-1] in get_list(definition, "input_schema", "required")
-                return [(f"  {name}", ""), ("*" * required, "warning")], [
-                    (" " + kind_of(get_object(value)), "muted")
-                ]
+                label = [(f"  {name}", ""), ("*" if required else "", "warning")]
+                return label, [(" " + kind_of(get_object(value)), "muted")]
             case "step":
                 return self._describe_step(int(node.path[1]), width)
             case "argument" | "returned":
@@ -155,10 +160,10 @@ class Tree(LineView):
         step = get_object(self.document.definition, "steps", index)
         arrow = " " if not get_object(step, "args") else "▾" if self.is_open(index) else "▸"
         title = get_text(step, "label") or step_title(step, self.document.tools)
-        flags = " ↻" * ("for_each" in step) + " ?" * ("when" in step)
+        flags = (" ↻" if "for_each" in step else "") + (" ?" if "when" in step else "")
         left = [(arrow, "faint"), (f"{index + 1} ", "accent"), (brief(title), "")]
         right = [(flags, "warning"), (f" {brief(get_text(step, 'capture'))}".rstrip(), "template")]
-        # Two stumps tell less than one whole title, and the form shows the capture.
+        # Drop the capture sooner than cut the title too short. The form shows it anyway.
         crowded = min(width_of(left), _TITLE_CELLS) + width_of(right) > width - 2
         return left, right[:1] if crowded else right
 

@@ -1,4 +1,4 @@
-"""Dialogs that set one version of a playbook against another."""
+"""Dialogs that compare two versions of a playbook."""
 
 from textual.app import ComposeResult
 from textual.binding import Binding

@@ -1,10 +1,8 @@
-"""Keeping an editor's draft on disk, and taking one up again."""
+"""Keeps unsaved work in a draft on disk, and recovers it."""
 
-from __future__ import annotations
-
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from respira_tui.errors import RespiraError
 from respira_tui.formats import relative
@@ -14,40 +12,44 @@ from respira_tui.playbook.format.models import Playbook
 from respira_tui.playbook.format.pointers import MISSING, get, put, to_path
 from respira_tui.playbook.format.typed_secrets import blanked, without_secrets
 from respira_tui.ui.dialogs import choose
+from respira_tui.ui.editor.document import Document
+from respira_tui.ui.editor.host import EditorHost
 
-if TYPE_CHECKING:
-    from respira_tui.ui.editor.screen import EditorScreen
-
-# The most typing that a kill can cost.
+# The most typing that is lost if the process is killed.
 WRITE_SECONDS = 0.2
+
+SetTimer = Callable[[float, Callable[[], None]], object]
 
 
 class DraftKeeper:
-    def __init__(self, screen: EditorScreen, draft: Draft | None) -> None:
-        self._screen = screen
-        self._document = screen.document
+    def __init__(
+        self, document: Document, host: EditorHost, set_timer: SetTimer, draft: Draft | None
+    ) -> None:
+        self._document = document
+        self._host = host
+        self._set_timer = set_timer
         self.recovering = draft
         self._id = (draft or Draft(definition={})).id
-        self._due = False
+        self._write_pending = False
         self._warned = False
-        self._closed = False
+        self._discarded = False
 
     @cached_property
     def _drafts(self) -> Drafts:
         """Found once, since the last write may come after the app has moved to another site."""
-        info = self._screen.link.info
+        info = self._host.link.info
         return Drafts(info.url if info else "")
 
     def note_change(self) -> None:
-        self._closed = False
-        if not self._due:
-            self._due = True
-            self._screen.set_timer(WRITE_SECONDS, self.flush)
+        self._discarded = False
+        if not self._write_pending:
+            self._write_pending = True
+            self._set_timer(WRITE_SECONDS, self.flush)
 
     def flush(self) -> None:
-        self._due = False
+        self._write_pending = False
         document, saved = self._document, self._document.saved
-        if self._closed:
+        if self._discarded:
             return
         definition, withheld = without_secrets(document.definition, document.tool_of, document.secrets)
         draft = Draft(
@@ -58,7 +60,7 @@ class DraftKeeper:
             withheld=withheld,
         )
         if self.recovering:
-            # The site's playbook has not arrived yet, and only the draft knows what it stands on.
+            # The site's playbook has not arrived yet, and only the draft knows its base version.
             draft = self.recovering.model_copy(update={"definition": definition})
         try:
             if document.unsaved:
@@ -69,10 +71,10 @@ class DraftKeeper:
             if not self._warned:
                 self._warned = True
                 message = f"No draft can be kept in {self._drafts.folder}: {error.strerror}. Save often."
-                self._screen.notify(message, severity="warning", timeout=15)
+                self._host.app.notify(message, severity="warning", timeout=15)
 
     def discard(self) -> None:
-        self._closed = True
+        self._discarded = True
         with suppress(OSError):
             self._drafts.discard(Draft(id=self._id, definition={}))
 
@@ -81,15 +83,15 @@ class DraftKeeper:
         draft = self.recovering
         if not draft and saved and not self._document.unsaved:
             draft = next((each for each in found if each.playbook_id == saved.id), None)
-            if draft and not await self._wanted(draft):
+            if draft and not await self._ask_to_recover(draft):
                 return
         if draft:
             self._recover(draft, saved or await self._playbook_of(draft))
 
-    async def _wanted(self, draft: Draft) -> bool:
+    async def _ask_to_recover(self, draft: Draft) -> bool:
         message = f"Changes made {relative(draft.saved_at)} were never saved. Cancel keeps them for later."
         answers = {"recover": "Recover", "discard": "Discard"}
-        answer = await choose(self._screen, "There is a draft of this playbook", message, answers)
+        answer = await choose(self._host.app, "There is a draft of this playbook", message, answers)
         if answer == "discard":
             self._drafts.discard(draft)
         return answer == "recover"
@@ -98,9 +100,9 @@ class DraftKeeper:
         if not (playbook_id := draft.playbook_id):
             return None
         try:
-            return await self._screen.link.call(lambda site: site.playbook(playbook_id, brief=True))
+            return await self._host.link.call(lambda site: site.playbook(playbook_id, brief=True))
         except RespiraError:
-            return None  # deleted, or out of reach: a save then meets whatever the site has
+            return None  # deleted or unreachable; the next save finds out which
 
     def _recover(self, draft: Draft, saved: Playbook | None) -> None:
         document, lost = self._document, []
@@ -117,4 +119,4 @@ class DraftKeeper:
         self._id, self.recovering = draft.id, None
         document.resume(saved, draft.base_version, definition)
         again = f" Secrets are not kept in drafts, so type these again: {', '.join(lost)}" if lost else ""
-        self._screen.notify(f"Recovered your draft.{again}", timeout=20 if lost else 3)
+        self._host.app.notify(f"Recovered your draft.{again}", timeout=20 if lost else 3)

@@ -1,4 +1,4 @@
-"""Asking the site about the playbook as it changes: its problems and types, then its values."""
+"""Asks the site about the playbook as it changes: for its problems and types, then for its values."""
 
 import asyncio
 import threading
@@ -14,7 +14,7 @@ from respira_tui.site.api import Site
 from respira_tui.site.models import Preview
 from respira_tui.ui.editor import values
 from respira_tui.ui.editor.document import Document
-from respira_tui.ui.link import SiteLink
+from respira_tui.ui.editor.host import EditorHost
 
 PREVIEW_PAUSE_SECONDS = 0.2
 
@@ -31,12 +31,12 @@ def _inputs_of(site: Site, callee: str) -> Schema:
         return {}  # the check says what is wrong with the name
 
 
-class Advisor:
-    def __init__(self, link: SiteLink, document: Document, on_news: Callable[[], None]) -> None:
-        self.fault = ""  # why the playbook could not be checked
-        self._link = link
+class Checker:
+    def __init__(self, document: Document, host: EditorHost, on_result: Callable[[], None]) -> None:
+        self.error = ""  # why the playbook could not be checked
+        self._host = host
         self._document = document
-        self._on_news = on_news
+        self._on_result = on_result
         self._previewed: list[Any] = []
         self._preview_seconds = 0.0
         self._previewing = threading.Lock()
@@ -45,13 +45,15 @@ class Advisor:
         """True when it is new."""
         if self._document.tools:
             return False
-        self._document.use_catalogue(await self._link.load_catalogue())
+        self._document.use_catalogue(await self._host.link.load_catalogue())
         return True
 
     async def load_callees(self, definition: Definition) -> bool:
-        """Learn the inputs of what its steps call. True when any are new."""
+        """Load the inputs of the playbooks and Abilities that its steps call. True when any are new."""
         names = set(map(callee_of, get_list(definition, "steps"))) - {"", *self._document.callees}
-        found = await self._link.call(lambda site: {n: _inputs_of(site, n) for n in names}) if names else {}
+        found = (
+            await self._host.link.call(lambda site: {n: _inputs_of(site, n) for n in names}) if names else {}
+        )
         self._document.callees |= found
         return any(found.values())
 
@@ -60,18 +62,18 @@ class Advisor:
         document = self._document
         while (definition := document.definition) is not document.analysed:
             try:
-                analysis = await self._link.call(lambda site: site.validate(definition))
+                analysis = await self._host.link.call(lambda site: site.validate(definition))
             except RespiraError as error:
-                self.fault = error.message
-                self._on_news()
+                self.error = error.message
+                self._on_result()
                 raise
             if definition is document.definition:
-                self.fault = ""
-                document.learn(definition, analysis)
-                self._on_news()
+                self.error = ""
+                document.use_analysis(definition, analysis)
+                self._on_result()
 
     async def preview(self) -> None:
-        """A preview runs the read steps on a live site: one at a time, and the slower they are the rarer."""
+        """Previews run read steps on a live site, so they run one at a time, and less often if slow."""
         document = self._document
         definition, samples = document.definition, values.sample_inputs(document)
         subject = [samples, *(definition.get(key) for key in ("input_schema", "steps", "returns"))]
@@ -87,16 +89,16 @@ class Advisor:
                 try:
                     return values.lenient_preview(site, definition, samples)
                 except RespiraError:
-                    return None  # the values are only a help
+                    return None  # the editor works without these values
                 finally:
                     self._preview_seconds = time.monotonic() - started
 
-        document.preview, self._previewed = await self._link.call(ask), subject
-        self._on_news()
+        document.preview, self._previewed = await self._host.link.call(ask), subject
+        self._on_result()
 
-    async def recall_latest_run(self) -> bool:
+    async def load_latest_run(self) -> bool:
         saved = self._document.saved
-        run = await self._link.call(lambda site: values.latest_run(site, saved.id)) if saved else None
+        run = await self._host.link.call(lambda site: values.latest_run(site, saved.id)) if saved else None
         if run:
             values.remember_run(self._document, run)
         return bool(run)

@@ -1,0 +1,52 @@
+"""The text around a node's fields: its heading, problems with their fixes, and what templates come to."""
+
+from collections.abc import Callable
+
+from respira_tui.playbook.format.fields import Field
+from respira_tui.playbook.format.pointers import Path, get, to_pointer
+from respira_tui.ui.editor.headings import heading_for
+from respira_tui.ui.editor.node_editor import NodeEditor
+from respira_tui.ui.editor.values import around_template, resolved
+from respira_tui.ui.forms.lines import Line, brief, fit
+from respira_tui.ui.forms.notes import indented, problem_lines
+from respira_tui.ui.forms.rows import note
+
+
+class NodeNotes:
+    def __init__(self, editor: NodeEditor, key_for: Callable[[str], str]) -> None:
+        self._editor = editor
+        self._form = editor.form
+        self._key_for = key_for
+
+    def above_fields(self, width: int) -> list[Line]:
+        heading = heading_for(self._editor.document, self._editor.node, width, self._key_for)
+        return heading + indented(self._problems((), width - 1))
+
+    def below_field(self, field: Field, width: int) -> list[Line]:
+        if not field.holds_value:
+            return []
+        return self._problems(field.path, width) or self._resolved_value(field, width)
+
+    def _problems(self, path: Path, width: int) -> list[Line]:
+        if not (problems := self._form.problems.get(path)):
+            return []
+        is_missing = problems[0].code.endswith("missing_argument") and len(problems) == 1
+        if is_missing and problems[0].pointer == to_pointer(self._editor.node.path + path):
+            # Every new step starts out like this, and should not look full of errors.
+            lines: list[Line] = [(("✗ required", "warning"),)]
+        else:
+            lines = problem_lines(self._form, path, width)
+        if fixes := [fix for problem in problems for fix in problem.fixes]:
+            offer = brief(fixes[0].label) if len(fixes) == 1 else f"Choose from {len(fixes)} fixes"
+            lines.append(fit([(f"  {self._key_for('editor.fix')} ", "strong accent"), (offer, "")], width))
+        return lines
+
+    def _resolved_value(self, field: Field, width: int) -> list[Line]:
+        form, current = self._form, field is self._form.field
+        value = get(form.values, field.path)
+        if field.secret or not (isinstance(value, str) and "{{" in value and form.takes_templates(field)):
+            return []
+        shown = resolved(self._editor.document, self._editor.node.path + field.path)
+        if shown and field.kind == "lines":
+            shown = around_template(value, form.buffer.cursor if current else 0, shown)
+        return [] if shown is None else note("→ ", shown, "success", width, 2 if current else 1)
