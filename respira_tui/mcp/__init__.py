@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import threading
-from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from respira_tui.background import in_background
-from respira_tui.site import replies
-from respira_tui.site.imports import put_off
+from respira_tui.mcp.rights import Rights
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -17,22 +15,16 @@ if TYPE_CHECKING:
 
     from respira_tui.site.api import Site
 
-
-@dataclass(frozen=True)
-class Rights:
-    """What the operator lets agents do, within what the WordPress user may."""
-
-    only_playbooks: bool = False
-    force: bool = False
+__all__ = ["Rights", "prepare", "serve_http", "serve_stdio"]
 
 
-def prepare(site: Site, greet: Callable[[Site], None]) -> None:
-    """The SDK loads while the site is greeted and asked for its tools."""
-    loading = threading.Thread(target=_load)
+def prepare(site: Site, announce: Callable[[Site], None]) -> None:
+    """Load the SDK in a thread, while this one connects to the site and asks for its tools."""
+    loading = threading.Thread(target=import_module, args=["respira_tui.mcp.transports"])
     loading.start()
     try:
-        greet(site)
-        # The first request for the list meets any failure again, and reports it.
+        announce(site)
+        # If this fails, the client's first `tools/list` tries again and reports the error.
         in_background(lambda: site.catalogue)
     finally:
         loading.join()
@@ -48,17 +40,3 @@ def serve_http(site: Site, rights: Rights, listener: socket, token: str) -> None
     from respira_tui.mcp import transports
 
     transports.serve_http(site, rights, listener, token)
-
-
-def _load() -> None:
-    replies.load()
-
-    from pydantic import BaseModel
-
-    # The SDK declares hundreds of models, and its packages bring a client and a second server along.
-    BaseModel.model_config["defer_build"] = True
-    try:
-        put_off("mcp", "mcp.server")
-        import_module("respira_tui.mcp.transports")
-    finally:
-        del BaseModel.model_config["defer_build"]

@@ -22,7 +22,8 @@ from respira_tui import __version__
 from respira_tui.errors import RespiraError
 from respira_tui.jobs.cancelling import CancellableRun
 from respira_tui.jobs.heartbeat import Heartbeat
-from respira_tui.mcp import Rights, outcomes
+from respira_tui.mcp import outcomes
+from respira_tui.mcp.rights import Rights
 from respira_tui.mcp.tool import Agent, AgentTool, Call, Outcome
 from respira_tui.mcp.toolbox import Toolbox
 from respira_tui.playbook.format.schema import check_value

@@ -3,10 +3,10 @@
 import threading
 from collections.abc import Iterable
 
-from respira_tui.mcp import Rights
 from respira_tui.mcp import playbook_tools as managing
 from respira_tui.mcp import run_tools as running
 from respira_tui.mcp import session_tools as undoing
+from respira_tui.mcp.rights import Rights
 from respira_tui.mcp.tool import AgentTool
 from respira_tui.playbook.format.models import Playbook, PlaybookSummary
 from respira_tui.site.api import Site

@@ -9,7 +9,7 @@ from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from respira_tui.mcp import Rights
+from respira_tui.mcp.rights import Rights
 from respira_tui.mcp.server import PlaybookServer
 from respira_tui.site.api import Site
 from respira_tui.site.saved.addresses import is_loopback

@@ -1,54 +1,47 @@
 """The Site API: everything that a front can ask of a WordPress site."""
 
-# A method that is `parsed` returns the bare reply.
-# mypy: warn-return-any=False
-
-from __future__ import annotations
-
 import secrets
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 from urllib.parse import quote
 
 from respira_tui.background import in_background
 from respira_tui.errors import ConnectError, ReplyLostError, RespiraError
+from respira_tui.playbook.format.models import (
+    Analysis,
+    Catalogue,
+    Definition,
+    Playbook,
+    PlaybookSummary,
+    Problem,
+    Version,
+)
 from respira_tui.playbook.format.pointers import get_text
 from respira_tui.site.connection import Connection
 from respira_tui.site.features import Feature, unsupported
 from respira_tui.site.framing import only_reads, unwrap
-from respira_tui.site.replies import parsed
+from respira_tui.site.models import (
+    Ability,
+    Change,
+    Changes,
+    Choice,
+    Health,
+    Preview,
+    Progress,
+    Pulse,
+    Restore,
+    RowsRun,
+    Run,
+    Session,
+    SessionDetail,
+    SiteInfo,
+)
+from respira_tui.site.replies import parse
 from respira_tui.site.watching import Watcher
 
-if TYPE_CHECKING:
-    from respira_tui.playbook.format.models import (
-        Analysis,
-        Catalogue,
-        Definition,
-        Playbook,
-        PlaybookSummary,
-        Problem,
-        Version,
-    )
-    from respira_tui.site.models import (
-        Ability,
-        Change,
-        Changes,
-        Choice,
-        Health,
-        Preview,
-        Progress,
-        Pulse,
-        Restore,
-        RowsRun,
-        Run,
-        Session,
-        SessionDetail,
-        SiteInfo,
-    )
-
 Args = dict[str, Any]
-ProgressHandler = Callable[["Progress"], None]
+ProgressHandler = Callable[[Progress], None]
 
 _CHANGES_PER_PAGE = 1000
 
@@ -67,7 +60,7 @@ class Site:
         self.client = client
         self.known_info: SiteInfo | None = None
         self._catalogue: Catalogue | None = None
-        self._greet: Callable[[SiteInfo], None] | None = None
+        self._info_handler: Callable[[SiteInfo], None] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -81,11 +74,11 @@ class Site:
     # Not `cached_property`: in Python 3.11 all instances share its lock, so a dead site would block all.
     @property
     def info(self) -> SiteInfo:
-        return self.known_info or self._learn(self.connection.request("GET", "/site", {}))
+        return self.known_info or self._store_info(self.connection.request("GET", "/site", {}))
 
     @property
     def catalogue(self) -> Catalogue:
-        self._catalogue = self._catalogue or self._fetch_catalogue()
+        self._catalogue = self._catalogue or parse(Catalogue, self.request("GET", "/catalogue"))
         return self._catalogue
 
     def can(self, feature: Feature) -> bool:
@@ -101,106 +94,93 @@ class Site:
         if reason := self.why_not(feature):
             raise unsupported(reason)
 
-    def on_info(self, greet: Callable[[SiteInfo], None]) -> None:
-        """`greet` gets `info` before any write. A first request that only reads brings it along."""
-        self._greet = greet
+    def on_info(self, handler: Callable[[SiteInfo], None]) -> None:
+        """Call `handler` once, before any write. If the first request only reads, it also fetches `info`."""
+        self._info_handler = handler
 
-    @parsed
     def pulse(self) -> Pulse:
-        return self.request("GET", "/pulse")
+        return parse(Pulse, self.request("GET", "/pulse"))
 
-    @parsed
     def health(self) -> Health:
-        return self.request("GET", "/health")
+        return parse(Health, self.request("GET", "/health"))
 
     def repair(self) -> None:
-        """Make again those of the bridge's tables that are gone."""
+        """Recreate the bridge's missing tables."""
         self.request("POST", "/repair")
 
-    @parsed
     def search(self, kind: str, query: str = "", *, subtype: str | None = None) -> list[Choice]:
         """Find what an `x-picker` names by words or id, within a post type or taxonomy."""
-        return self.request("GET", "/search", kind=kind, query=query, subtype=subtype)
+        return parse(list[Choice], self.request("GET", "/search", kind=kind, query=query, subtype=subtype))
 
     # Playbooks
 
-    @parsed
     def playbooks(self) -> list[PlaybookSummary]:
-        return self.request("GET", "/playbooks")
+        return parse(list[PlaybookSummary], self.request("GET", "/playbooks"))
 
-    @parsed
     def full_playbooks(self, ids: Sequence[str] = ()) -> list[Playbook]:
-        """Those of these ids that exist, or all."""
-        return self.request("GET", "/playbooks", full=True, ids=list(ids))
+        """The playbooks with these ids, or all of them. Unknown ids are left out."""
+        return parse(list[Playbook], self.request("GET", "/playbooks", full=True, ids=list(ids)))
 
-    @parsed
     def playbook(self, playbook_id: str, *, brief: bool = False) -> Playbook:
         """`brief` leaves out the output schema, which can be many times the size of the definition."""
-        return self.request("GET", route("playbooks", playbook_id), brief=brief or None)
+        return parse(Playbook, self.request("GET", route("playbooks", playbook_id), brief=brief or None))
 
-    @parsed
     def versions(self, playbook_id: str) -> list[Version]:
         """Newest first."""
-        return self.request("GET", route("playbooks", playbook_id, "versions"))
+        return parse(list[Version], self.request("GET", route("playbooks", playbook_id, "versions")))
 
-    @parsed
     def validate(self, definition: Definition) -> Analysis:
-        return self.request("POST", "/validate", definition=definition)
+        return parse(Analysis, self.request("POST", "/validate", definition=definition))
 
-    @parsed
     def check_all(self, definitions: Sequence[Definition]) -> list[Analysis]:
         """Only the problems and extensions, of as many of the first definitions as fit one request."""
-        return self.request("POST", "/validate", definitions=definitions)
+        return parse(list[Analysis], self.request("POST", "/validate", definitions=definitions))
 
     def save_all(self, saves: Sequence[Args]) -> list[Playbook | RespiraError]:
         """Each is `{definition, replaces, expected_version}`. Answers for as many as fit one request."""
         outcomes: list[Playbook | RespiraError] = []
         for reply in self.request("PUT", "/playbooks", saves=saves):
             try:
-                outcomes.append(_saved(reply))
+                outcomes.append(parse(Playbook, unwrap(reply)))
             except ConnectError:
                 raise
             except RespiraError as refusal:
                 outcomes.append(refusal)
         return outcomes
 
-    @parsed
     def create(self, definition: Definition) -> Playbook:
-        return self.request("POST", "/playbooks", definition=definition)
+        return parse(Playbook, self.request("POST", "/playbooks", definition=definition))
 
-    @parsed
     def replace(self, definition: Definition, *, expected_version: int | None) -> Playbook:
         """Refused with `respira_version_conflict` unless the site has `expected_version` (None: any)."""
         path = route("playbooks", str(definition.get("id")))
-        return self.request("PUT", path, definition=definition, expected_version=expected_version)
+        reply = self.request("PUT", path, definition=definition, expected_version=expected_version)
+        return parse(Playbook, reply)
 
-    @parsed
     def update(
         self, playbook_id: str, changes: Definition, *, expected_version: int | None = None
     ) -> Playbook:
         """Replace only the top-level keys in `changes`."""
         path = route("playbooks", playbook_id)
-        return self.request("PATCH", path, changes=changes, expected_version=expected_version)
+        reply = self.request("PATCH", path, changes=changes, expected_version=expected_version)
+        return parse(Playbook, reply)
 
     def delete(self, playbook_id: str) -> None:
         self.request("DELETE", route("playbooks", playbook_id))
 
     # Runs
 
-    @parsed
     def preview(self, playbook: str | Definition, args: Args) -> Preview:
         """What a saved playbook, or an unsaved definition, would change."""
         subject = {"playbook" if isinstance(playbook, str) else "definition": playbook}
-        return self.request("POST", "/preview", args=args, **subject)
+        return parse(Preview, self.request("POST", "/preview", args=args, **subject))
 
-    @parsed
     def preview_rows(self, playbook_id: str, rows: Sequence[Args]) -> list[Preview]:
         """Previews without their steps, for as many of the first rows as fit one request."""
-        return self.request("POST", "/preview", playbook=playbook_id, rows=rows)
+        return parse(list[Preview], self.request("POST", "/preview", playbook=playbook_id, rows=rows))
 
-    @parsed
     def preview_call(self, tool: str, args: Args) -> Preview:
-        return self.request("POST", "/preview", tool=tool, args=args)
+        return parse(Preview, self.request("POST", "/preview", tool=tool, args=args))
 
     def run(
         self,
@@ -223,11 +203,9 @@ class Site:
         body = {"tool": tool, "args": args, "id": run_id or new_id(), "session": session_id}
         return self._run_once(body, None)
 
-    @parsed
     def check_rows(self, playbook_id: str, rows: Sequence[Args]) -> list[Problem]:
-        return self.request("POST", route("playbooks", playbook_id, "check"), rows=rows)
+        return parse(list[Problem], self.request("POST", route("playbooks", playbook_id, "check"), rows=rows))
 
-    @parsed
     def run_rows(
         self, playbook_id: str, session_id: str, rows: dict[str, Args], *, version: int, ms: int | None = None
     ) -> RowsRun:
@@ -238,7 +216,7 @@ class Site:
         """
         listed = [{"id": run_id, "args": args} for run_id, args in rows.items()]
         body = {"playbook": playbook_id, "version": version, "session": session_id, "rows": listed}
-        return self.request("POST", "/batches", client=self.client, ms=ms, **body)
+        return parse(RowsRun, self.request("POST", "/batches", client=self.client, ms=ms, **body))
 
     def cancel(self, session_id: str) -> None:
         """Ask the session's run to stop before its next step, and undo itself."""
@@ -246,26 +224,25 @@ class Site:
 
     # Sessions
 
-    @parsed
     def sessions(
         self, *, limit: int = 50, before: str | None = None, playbook: str | None = None
     ) -> list[Session]:
         """Newest first. `before` is the last id of the page above."""
-        return self.request("GET", "/sessions", limit=limit, before=before, playbook=playbook)
+        reply = self.request("GET", "/sessions", limit=limit, before=before, playbook=playbook)
+        return parse(list[Session], reply)
 
-    @parsed
     def session(self, session_id: str, *, offset: int = 0, limit: int = 20) -> SessionDetail:
         """A session, by its id or the start of it, with one page of its runs."""
-        return self.request("GET", route("sessions", session_id), offset=offset, limit=limit)
+        reply = self.request("GET", route("sessions", session_id), offset=offset, limit=limit)
+        return parse(SessionDetail, reply)
 
-    @parsed
     def changes(self, session_id: str, *, offset: int = 0, limit: int = 100, brief: bool = False) -> Changes:
         """`brief` names the objects without their fields, which can hold whole pages."""
         path = route("sessions", session_id, "changes")
-        return self.request("GET", path, offset=offset, limit=limit, brief=brief or None)
+        return parse(Changes, self.request("GET", path, offset=offset, limit=limit, brief=brief or None))
 
     def all_changes(self, session_id: str) -> Iterator[Change]:
-        """The site works on the next page while the caller does on this one."""
+        """Fetches the next page while the caller handles the current one."""
         page, offset = self.changes(session_id, limit=_CHANGES_PER_PAGE), 0
         while page.changes and (offset := offset + len(page.changes)) < page.total:
             following = in_background(
@@ -275,7 +252,6 @@ class Site:
             page = following.result()
         yield from page.changes
 
-    @parsed
     def restore(
         self,
         session_id: str,
@@ -285,68 +261,60 @@ class Site:
         skip_conflicts: bool = False,
         dry_run: bool = False,
     ) -> Restore:
-        """Take back a session, or `only` some of its objects. A conflict is an outcome, not an error."""
+        """Undo a session, or `only` some of its objects. A conflict is an outcome, not an error."""
         options = {"only": only, "force": force, "skip_conflicts": skip_conflicts, "dry_run": dry_run}
         path = route("sessions", session_id, "restore")
         while True:
             reply = self.request("POST", path, client=self.client, **options)
             if get_text(reply, "status") != "unfinished":
-                return reply
+                return parse(Restore, reply)
 
-    @parsed
     def pin(self, session_id: str, pinned: bool = True) -> Session:
-        return self.request("POST", route("sessions", session_id, "pin"), pinned=pinned)
+        return parse(Session, self.request("POST", route("sessions", session_id, "pin"), pinned=pinned))
 
     # Abilities
 
-    @parsed
     def abilities(self) -> list[Ability]:
         """Other plugins' Abilities. `call("respira_invoke_ability", …)` runs one."""
-        return self.request("GET", "/abilities")
+        return parse(list[Ability], self.request("GET", "/abilities"))
 
-    @parsed
     def set_abilities(self, names: Sequence[str], *, enabled: bool) -> list[Ability]:
         """Opt these in or out, and list them all."""
-        return self.request("PUT", "/abilities", names=list(names), enabled=enabled)
+        return parse(list[Ability], self.request("PUT", "/abilities", names=list(names), enabled=enabled))
 
     # Transport
 
     def request(self, method: str, path: str, /, **body: Any) -> Any:
         body = {name: value for name, value in body.items() if value is not None}
-        if self._greet and only_reads(method, path):
+        if self._info_handler and only_reads(method, path):
             also = {"method": method, "path": path, "body": body}
-            self._learn(reply := self.connection.request("GET", "/site", {"also": also}))
-            # Respira's own plugin does not answer two at once.
+            self._store_info(reply := self.connection.request("GET", "/site", {"also": also}))
+            # Respira's own plugin ignores `also`, so it needs a second request.
             if "also" in reply:
                 return unwrap(reply["also"])
-        self._be_greeted()
+        self._report_info()
         return self.connection.request(method, path, body)
 
-    def _be_greeted(self) -> None:
-        if self._greet:
-            self._learn(self.connection.request("GET", "/site", {}))
+    def _report_info(self) -> None:
+        if self._info_handler:
+            self._store_info(self.connection.request("GET", "/site", {}))
 
-    def _learn(self, reply: Any) -> SiteInfo:
-        self.known_info = info = _info(reply)
-        greet, self._greet = self._greet, None
-        if greet:
-            greet(info)
+    def _store_info(self, reply: Any) -> SiteInfo:
+        self.known_info = info = parse(SiteInfo, reply)
+        handler, self._info_handler = self._info_handler, None
+        if handler:
+            handler(info)
         return info
 
-    @parsed
-    def _fetch_catalogue(self) -> Catalogue:
-        return self.request("GET", "/catalogue")
-
-    @parsed
     def _run_once(self, body: Args, on_progress: ProgressHandler | None) -> Run:
         def report(event: Args) -> None:
             if on_progress:
-                on_progress(_progress(event))
+                on_progress(parse(Progress, event))
 
         def poll(offset: int) -> Any:
             return self.request("GET", route("runs", body["id"], "progress"), offset=offset)
 
-        self._be_greeted()
+        self._report_info()
         watcher = Watcher(report, poll if on_progress and not self.connection.streams else None)
         body = {**body, "client": self.client, "watch": on_progress is not None}
         try:
@@ -355,10 +323,10 @@ class Site:
         except ReplyLostError as lost:
             reply = self._outcome(body["id"], lost)
         watcher.catch_up(reply)
-        return reply
+        return parse(Run, reply)
 
     def _outcome(self, run_id: str, lost: ReplyLostError) -> Any:
-        """Ask what became of a run. The bridge waits for it to end, or makes sure that it never starts."""
+        """Ask for a run's outcome. The bridge waits for it to end, or makes sure that it never starts."""
         try:
             while (reply := self.request("POST", route("runs", run_id, "outcome")))["status"] == "running":
                 pass
@@ -373,18 +341,3 @@ class Site:
 
 def route(*segments: str) -> str:
     return "".join("/" + quote(segment, safe="", errors="replace") for segment in segments)
-
-
-@parsed
-def _info(reply: Any) -> SiteInfo:
-    return reply
-
-
-@parsed
-def _saved(reply: Any) -> Playbook:
-    return unwrap(reply)
-
-
-@parsed
-def _progress(event: Any) -> Progress:
-    return event

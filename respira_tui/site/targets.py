@@ -1,4 +1,6 @@
-"""From what a user typed, or from where they stand, to a Site."""
+"""Finds and opens the site that an argument, the environment or the current folder names."""
+
+from __future__ import annotations
 
 import os
 import stat
@@ -6,16 +8,18 @@ from contextlib import suppress
 from dataclasses import replace
 from os.path import isdir, isfile  # pathlib's tests raise in a folder that one may not search
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from respira_tui.errors import RespiraError
-from respira_tui.site import replies
-from respira_tui.site.api import Site
 from respira_tui.site.connection import Connection, Prompter
 from respira_tui.site.saved import credentials as vault
 from respira_tui.site.saved import sites as saved
-from respira_tui.site.saved.addresses import normalise, ssh_address
+from respira_tui.site.saved.addresses import ssh_address
 from respira_tui.site.saved.credentials import Credentials
-from respira_tui.site.saved.sites import SavedSite
+from respira_tui.site.saved.sites import SavedSite, normalise
+
+if TYPE_CHECKING:
+    from respira_tui.site.api import Site
 
 _LONG_LIVED_CLIENTS = ("ui", "mcp")
 
@@ -33,8 +37,7 @@ def open_site(
 ) -> Site:
     """The site that `spec` names. A SavedSite with `credentials` tries one out before it is saved.
 
-    Nothing is sent until the first request, unless `start` is set: then WordPress boots, and the models
-    load, while the caller goes on.
+    Nothing is sent until the first request, unless `start` is set: then WordPress boots in the background.
     """
     if credentials and isinstance(spec, SavedSite):
         # A password goes with its own login, whatever RESPIRA_USER says.
@@ -49,7 +52,10 @@ def open_site(
         except BaseException:
             connection.close()
             raise
-        replies.load_meanwhile()
+
+    # Imported late, so that pydantic loads while WordPress boots.
+    from respira_tui.site.api import Site
+
     return Site(connection, name=site.name, client=client)
 
 

@@ -9,7 +9,7 @@ from mcp import Client, StdioServerParameters, types
 from mcp.client.streamable_http import streamable_http_client
 
 from respira_tui.demo.daemon import Daemon, free_port
-from respira_tui.mcp import Rights
+from respira_tui.mcp.rights import Rights
 from respira_tui.mcp.server import PlaybookServer
 from tests.support.cli import COMMAND
 

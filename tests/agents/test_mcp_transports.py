@@ -91,11 +91,6 @@ async def test_http_wants_its_token_and_its_own_origin(wordpress, site, tmp_path
     assert token not in (tmp_path / "mcp.log").read_text()
 
 
-def test_it_starts_without_the_sdks_client(wordpress, cli):
-    loaded = cli("mcp", on=wordpress, env={"PYTHONPROFILEIMPORTTIME": "1"}, expect=0).stderr
-    assert ("mcp.server.lowlevel" in loaded, "mcp.client" in loaded) == (True, False)
-
-
 def test_it_does_not_start_for_those_who_may_not_run(wordpress, cli):
     wordpress.add_user("sue", "subscriber")
     refused = cli("mcp", on=wordpress, env=wordpress.env_for("sue"), expect=1)

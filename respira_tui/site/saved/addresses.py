@@ -1,14 +1,11 @@
 """Reading the three kinds of target: a web address, an SSH address and a folder."""
 
 import ipaddress
-import os
 import re
-from dataclasses import replace
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from respira_tui.errors import RespiraError
-from respira_tui.site.saved.sites import SavedSite
 
 _SSH = re.compile(
     r"(?:(?P<user>[^/]+)@)?(?:\[(?P<ipv6>[0-9a-fA-F:.%\w]+)\]|(?P<host>\w[\w.+-]*))"
@@ -24,24 +21,9 @@ class SshAddress(NamedTuple):
     path: str = ""  # may start with ~; empty means where the login begins
 
 
-def normalise(site: SavedSite) -> SavedSite:
-    """The same site with its target checked, and every local path absolute."""
-    if re.search(r"[\x00-\x1f]", unquote(site.target) + site.url) or not site.target.strip():
+def check_target(target: str, url: str) -> None:
+    if re.search(r"[\x00-\x1f]", unquote(target) + url) or not target.strip():
         raise _bad_target("The site's address is empty or holds a control character.")
-    if site.kind == "rest":
-        target = web_address(site.target)
-    elif site.kind == "ssh":
-        ssh_address(site.target)
-        target = site.target
-    else:
-        target = _absolute(site.target)
-    return replace(
-        site,
-        target=target,
-        ssh_config=_absolute(site.ssh_config),
-        ssh_key=_absolute(site.ssh_key),
-        ca_file=_absolute(site.ca_file),
-    )
 
 
 def web_address(text: str) -> str:
@@ -80,11 +62,6 @@ def is_loopback(host: str) -> bool:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
         return host == "localhost"
-
-
-def _absolute(path: str) -> str:
-    # Not resolved: `current` must keep following a deployment's symlink.
-    return path and os.path.abspath(os.path.expanduser(path))  # noqa: PTH100, PTH111
 
 
 def _bad_target(message: str) -> RespiraError:

@@ -1,6 +1,7 @@
 """The sites that a user has named, kept in sites.json."""
 
 import json
+import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -12,6 +13,7 @@ from respira_tui.errors import RespiraError
 from respira_tui.paths import config_dir
 from respira_tui.site.own_files import locked, read_json, write_json
 from respira_tui.site.saved import credentials as vault
+from respira_tui.site.saved.addresses import check_target, ssh_address, web_address
 from respira_tui.site.saved.credentials import Credentials
 
 FORMAT = 1
@@ -49,6 +51,30 @@ class SavedSite:
     @property
     def address(self) -> str:
         return f"{self.target} {self.url}".strip()
+
+
+def normalise(site: SavedSite) -> SavedSite:
+    """The same site with its target checked, and every local path absolute."""
+    check_target(site.target, site.url)
+    if site.kind == "rest":
+        target = web_address(site.target)
+    elif site.kind == "ssh":
+        ssh_address(site.target)
+        target = site.target
+    else:
+        target = _absolute(site.target)
+    return replace(
+        site,
+        target=target,
+        ssh_config=_absolute(site.ssh_config),
+        ssh_key=_absolute(site.ssh_key),
+        ca_file=_absolute(site.ca_file),
+    )
+
+
+def _absolute(path: str) -> str:
+    # Not resolved: `current` must keep following a deployment's symlink.
+    return path and os.path.abspath(os.path.expanduser(path))  # noqa: PTH100, PTH111
 
 
 def name_fault(name: str, of: str = "site") -> str | None:
@@ -95,8 +121,6 @@ def add_site(
 
     Overwriting without `credentials` keeps those that the site had, unless its target changes.
     """
-    from respira_tui.site.saved.addresses import normalise
-
     if fault := name_fault(site.name):
         raise RespiraError("respira_bad_site_name", f"{site.name!r} cannot name a site.", hint=fault)
     site = normalise(site)

@@ -9,8 +9,7 @@ from textual.widgets import Button
 from respira_tui.errors import RespiraError
 from respira_tui.playbook.format.models import Problem
 from respira_tui.site.saved import sites as saved
-from respira_tui.site.saved.addresses import normalise
-from respira_tui.site.saved.sites import SavedSite
+from respira_tui.site.saved.sites import SavedSite, normalise
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.forms import SchemaForm
 from respira_tui.ui.link import in_thread

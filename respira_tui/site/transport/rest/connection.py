@@ -87,6 +87,7 @@ class RestConnection:
             http.close()
 
     def _prepare(self) -> "Http":
+        # httpx's own command line would add 44 ms to each command. The target for 500 rows has no room left.
         import_without("httpx", "httpx._main")
         from respira_tui.site.transport.rest.http import Http
 

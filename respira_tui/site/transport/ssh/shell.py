@@ -59,8 +59,9 @@ class SshShell:
             self._host.close()
 
     def _open(self) -> Shell:
-        # The configuration is read, the line opened and the server's greeting sent while paramiko loads.
+        # Read the configuration and open the socket while paramiko loads.
         with ThreadPoolExecutor(1) as pool:
+            # `invoke` would add 3 MB, which takes the UI past its memory target of 76 MB.
             loading = pool.submit(import_without, "paramiko", "invoke")
             config = self.config
             direct = not (config.get("proxyjump") or config.get("proxycommand") or config.needs_openssh)
