@@ -1,4 +1,4 @@
-"""Work that goes on beside the caller's."""
+"""Running a function in a background thread."""
 
 import threading
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Times and amounts, as people say them."""
+"""Formatting times and counts for display."""
 
 import re
 from datetime import UTC, datetime

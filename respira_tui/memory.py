@@ -10,7 +10,7 @@ _START_SECONDS = 1
 _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
 
 
-def collect_little_at_start() -> None:
+def defer_garbage_collection() -> None:
     """Imports make many long-lived objects and little garbage.
 
     Scanning them, as they load and again at exit, would take a quarter of a short command's time.
@@ -30,7 +30,7 @@ def collect_little_at_start() -> None:
     timer.start()
 
 
-def give_back_freed_memory() -> None:
+def limit_malloc_heaps() -> None:
     """By default glibc keeps a heap for each thread, as large as the largest reply that it handled.
 
     The UI misses its memory target of 76 MB without this: a session of 5,000 runs takes 83 MB, not 74.

@@ -1,4 +1,4 @@
-"""Where the product's own files are, and where it keeps its user's."""
+"""The locations of shipped files and of the user's files."""
 
 from pathlib import Path
 

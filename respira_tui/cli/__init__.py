@@ -10,13 +10,13 @@ from respira_tui.cli.invocation import Invocation
 from respira_tui.cli.render.output import complain, print_json
 from respira_tui.cli.root import root
 from respira_tui.errors import RespiraError
-from respira_tui.memory import collect_little_at_start
+from respira_tui.memory import defer_garbage_collection
 
 INTERRUPTED = 130
 
 
 def main() -> None:
-    collect_little_at_start()
+    defer_garbage_collection()
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     # Looked for here too, since a usage error stops the parser before it gets that far.

@@ -34,7 +34,7 @@ def cached(name: str, what: str, fetch: Callable[[Path], None]) -> Path:
 
 
 def run_fetcher(command: Sequence[str | Path], folder: Path, env: dict[str, str] | None = None) -> None:
-    """Its progress and its complaints go straight to the person."""
+    """Its progress and errors go straight to the terminal."""
     if subprocess.run(
         command, cwd=folder, env=env, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL
     ).returncode:

@@ -37,8 +37,8 @@ from respira_tui.site.models import (
     SessionDetail,
     SiteInfo,
 )
+from respira_tui.site.progress import ProgressWatcher
 from respira_tui.site.replies import parse
-from respira_tui.site.watching import Watcher
 
 Args = dict[str, Any]
 ProgressHandler = Callable[[Progress], None]
@@ -315,7 +315,7 @@ class Site:
             return self.request("GET", route("runs", body["id"], "progress"), offset=offset)
 
         self._report_info()
-        watcher = Watcher(report, poll if on_progress and not self.connection.streams else None)
+        watcher = ProgressWatcher(report, poll if on_progress and not self.connection.streams else None)
         body = {**body, "client": self.client, "watch": on_progress is not None}
         try:
             with watcher:

@@ -1,4 +1,4 @@
-"""The bridge's files, as they go to a site."""
+"""The bridge's files, ready to send to a site."""
 
 from functools import cache
 
@@ -9,7 +9,7 @@ PLUGIN_FOLDER = "respira-tui-bridge"
 
 @cache
 def bridge_files() -> dict[str, str]:
-    """The plugin's text files by relative path. carry.php is no part of it: it brings them."""
+    """The plugin's text files by relative path. carry.php, which loads them, is left out."""
     root = shipped("bridge")
     paths = (path for path in sorted(root.rglob("*.*")) if path.suffix in (".php", ".json", ".txt"))
     return {

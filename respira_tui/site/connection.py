@@ -1,4 +1,4 @@
-"""What the three connections have in common."""
+"""The interface that every kind of connection implements."""
 
 from collections.abc import Callable
 from typing import Any, Protocol

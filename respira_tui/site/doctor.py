@@ -1,4 +1,4 @@
-"""Walking the chain from here to a site's bridge, one link at a time."""
+"""Diagnosing a connection: one check for each stage between this machine and the bridge."""
 
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ class Check:
     code: str = ""  # the error's, when it failed
 
 
-# Each chain's links in order, with the errors that break them. Any other error is laid at the bridge's door.
+# Each connection's stages in order, with their error codes. Any other error counts against the bridge.
 _SSH = {
     "SSH settings": "ssh_config",
     "Network": "no_such_host unreachable ssh_handshake ssh_algorithms",
@@ -51,7 +51,7 @@ _REST = {
 
 
 def diagnose(spec: str | SavedSite | None, **options: Any) -> Iterator[Check]:
-    """One check for each link, up to the first that fails. The arguments are those of `open_site`."""
+    """One check for each stage, up to the first that fails. The arguments are those of `open_site`."""
     try:
         site = open_site(spec, **options)
     except RespiraError as error:
@@ -108,7 +108,7 @@ def _up_to(chain: dict[str, str], error: RespiraError) -> Iterator[Check]:
     for name in chain:
         if name == broken:
             break
-        # Without the bridge, or without WP-CLI's own word, these were never put to the test.
+        # These stages were not tested if the bridge is missing or WP-CLI gave no answer.
         if not ((name, code) == ("Login", "bridge_missing") or (name, broken) == ("WP-CLI", "PHP")):
             yield Check(name, "ok")
     yield _failed(broken, error)

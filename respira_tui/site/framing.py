@@ -1,4 +1,4 @@
-"""Requests as bytes, and finding replies among whatever else a host prints."""
+"""Encoding requests, and finding reply frames among a host's other output."""
 
 import json
 import re
@@ -88,7 +88,7 @@ def keep_end(noise: bytes, more: bytes) -> bytes:
 
 
 def excerpt(noise: str, *, lines: int = 4) -> str:
-    """The last lines of a program's output, fit to stand in a message."""
+    """The last lines of a program's output, cleaned for use in a message."""
     said = [line.strip()[:300] for line in noise.splitlines() if line.strip()]
     return printable("\n".join(said[-lines:]))
 
@@ -115,7 +115,7 @@ def encode(request: dict[str, Any]) -> bytes:
 
 
 def unwrap(reply: dict[str, Any]) -> Any:
-    """The body of a reply, or its refusal raised."""
+    """The body of a reply. Raises if the reply is an error."""
     match reply:
         case {"status": int(status), "body": body} if status < 400:
             return body
@@ -131,7 +131,7 @@ def only_reads(method: str, path: str) -> bool:
 
 
 def is_repeatable(method: str, path: str) -> bool:
-    """Whether sending it twice does no more than sending it once."""
+    """Whether the request is idempotent."""
     return only_reads(method, path) or bool(_WRITES_WITH_IDS.fullmatch(path))
 
 

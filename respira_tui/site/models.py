@@ -42,14 +42,14 @@ class SiteInfo(Model):
 
 class Health(Model):
     used: bool = False  # whether the site has ever stored anything
-    newer: bool = False  # a later bridge stored it
+    newer: bool = False  # a newer bridge wrote the data
     missing_tables: list[str] = []
     cannot_create: str = ""  # the database's reason
     broken_tools: list[str] = []  # what is wrong with each
 
 
 class Ability(Model):
-    """Another plugin's Ability. Its marks are its author's word, and None where that is silent."""
+    """Another plugin's Ability. Its author sets `readonly` and `destructive`; None means not declared."""
 
     name: str
     label: str = ""
@@ -136,7 +136,7 @@ class Changes(Model):
 
 
 class Effect(Model):
-    """Something that no restore takes back."""
+    """A side effect that a restore cannot undo."""
 
     kind: str  # mail, http, statement or job
     description: str
@@ -162,7 +162,7 @@ class Run(Model):
     result: Any = None
     error: Failure | None = None
     steps: list[Step] = []
-    notes: list[str] = []  # those of all its steps, which a batch's row lacks
+    notes: list[str] = []  # from all steps, since a batch's row has no `steps`
     effects: list[Effect] = []
     restorable: bool = True  # False where its session is known to hold no change
     ms: float = 0
@@ -171,7 +171,7 @@ class Run(Model):
 class Preview(Model):
     status: Literal["succeeded", "failed"]
     steps: list[Step] = []
-    notes: list[str] = []  # those of all its steps, which a batch's row lacks
+    notes: list[str] = []  # from all steps, since a batch's row has no `steps`
     changes: list[Change] = []
     values: dict[str, Any] = {}  # everything in scope at the end: input, site, now and the captures
     result: Any = None
@@ -197,7 +197,7 @@ class Session(Model):
     restorable_count: int = 0  # changes that are not restored yet
     changes_known: bool = True  # if not, `restorable_count` only says whether it is yet to be restored
     partly_restorable: bool = False  # a statement escaped the journal
-    restores: str | None = None  # for a restore, the session that it took back
+    restores: str | None = None  # for a restore, the session that it undid
     restored_by: str | None = None  # the latest restore of this session
 
 

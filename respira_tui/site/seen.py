@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from respira_tui.errors import RespiraError
 from respira_tui.paths import state_dir
-from respira_tui.site.own_files import locked, read_json, write_json
+from respira_tui.site.private_json import locked, read_json, write_json
 
 if TYPE_CHECKING:
     from respira_tui.playbook.format.models import Definition, Playbook
@@ -24,14 +24,14 @@ def fingerprint(definition: Definition) -> str:
 
 def remember(site: Site, *playbooks: Playbook) -> None:
     file, new = _file(site), {playbook.id: fingerprint(playbook.definition) for playbook in playbooks}
-    # Where the home folder is read-only nothing is remembered, and `push` is only the more careful.
+    # With a read-only home folder nothing is saved, which only makes `push` more cautious.
     with suppress(RespiraError), locked(file.parent):
         if not new.items() <= (known := _read(file)).items():
             write_json(file, known | new)
 
 
 def last_seen(site: Site) -> dict[str, str]:
-    """Fingerprints by id, not numbers: those start again when a playbook is deleted and made anew."""
+    """Fingerprints by id. Version numbers would not do: they restart when a playbook is recreated."""
     return _read(_file(site))
 
 

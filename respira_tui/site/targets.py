@@ -66,12 +66,12 @@ def resolve(
     url: str | None = None,
     ssh_config: str | Path | None = None,
 ) -> SavedSite:
-    """The settings that `spec`, the options and the environment add up to."""
+    """Combine `spec`, the options and the environment into one site's settings."""
     spec = spec or os.environ.get("RESPIRA_SITE")
     site = spec if isinstance(spec, SavedSite) else _named(spec) if spec else _implied()
     if site.kind == "rest" and not _keeps_own_login(site):
         user = user or os.environ.get("RESPIRA_USER")
-        # A saved site says for itself what it runs, so that a key meant for another never goes to it.
+        # A saved site keeps its own `vendor` setting, so it never receives another site's key.
         if os.environ.get("RESPIRA_API_KEY") and not (site.name or user or isinstance(spec, SavedSite)):
             site = replace(site, vendor=True)
     return normalise(
@@ -172,6 +172,6 @@ def _implied() -> SavedSite:
 
 
 def _with_saved_settings(site: SavedSite) -> SavedSite:
-    """A target that is saved once brings its settings. One site of a network never stands for the network."""
+    """Use the settings of the only saved site with this target. A multisite's subsite does not count."""
     same = [other for other in saved.list_sites() if other.target == site.target and not other.url]
     return same[0] if len(same) == 1 else site

@@ -19,10 +19,10 @@ from respira_tui.errors import RespiraError
 from respira_tui.playbook.format.pointers import get_object
 from respira_tui.site.api import Args, Site, route
 
-# Twice in base64, as a firewall can make it, a part still fits nginx's and older MySQL's default of 1 MB.
+# Even base64-encoded twice for a firewall, a part fits nginx's and older MySQL's default of 1 MB.
 PART_BYTES = 512 * 1024
 
-# Over SSH and locally each lane is a WordPress of its own, which a small file is not worth.
+# Over SSH and locally each parallel upload boots a WordPress, which is too slow for a small file.
 _LANES = {"rest": 4, "ssh": 2, "local": 1}
 _PARTS_PER_LANE = 3
 
@@ -52,7 +52,7 @@ def with_files(site: Site, schema: Any, args: Args, *, preview: bool = False, fo
             return text
         return file_value(site, folder / _expand(text.removeprefix("@")), preview=unsent)
 
-    # Every file is looked at before the first is sent.
+    # Every file is checked before the first is sent.
     checked: Args = map_files(schema, args, lambda text: convert(text, True))
     return checked if preview else map_files(schema, args, lambda text: convert(text, False))
 
@@ -114,7 +114,7 @@ def _send_parts(site: Site, upload_id: str, stream: BinaryIO, size: int) -> None
             part = stream.read(PART_BYTES)
         site.request("PUT", route("uploads", upload_id), offset=offset, data=base64.b64encode(part).decode())
 
-    # Alone, since it may have to make the table or find a way past a firewall.
+    # The first part goes alone, since it may have to create the table or adapt to a firewall.
     send(0)
     rest = range(PART_BYTES, size, PART_BYTES)
     with ThreadPoolExecutor(min(_LANES[site.connection.kind], 1 + len(rest) // _PARTS_PER_LANE)) as lanes:

@@ -38,7 +38,7 @@ class RespiraApp(BaseApp, inherit_bindings=False):
     VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]
 
     def __init__(self, open_site: Opener, notice: str = "") -> None:
-        user_keys, self._setup_faults = read_keymap()
+        user_keys, self._setup_errors = read_keymap()
         super().__init__(open_site, user_keys)
         self._notice = notice
         self.animation_level = "none"  # over SSH, every frame is bytes
@@ -48,17 +48,17 @@ class RespiraApp(BaseApp, inherit_bindings=False):
         usual = super().get_driver_class()
         if usual.__name__ != "LinuxDriver":
             return usual
-        from respira_tui.ui.terse import TerseDriver
+        from respira_tui.ui.compact_output import CompactDriver
 
-        return TerseDriver
+        return CompactDriver
 
     def get_default_screen(self) -> Screen[Any]:
         return PlaybooksScreen()
 
     def on_mount(self) -> None:
-        self.link.news.subscribe(self, self._relay)
-        self.link.news.subscribe(self, AgentNotices(self).hear)
-        for fault in self._setup_faults:
+        self.link.news.subscribe(self, self._report_outage)
+        self.link.news.subscribe(self, AgentNotices(self).site_changed)
+        for fault in self._setup_errors:
             self.notify(fault, severity="warning", timeout=15)
         if self._notice:
             self.notify(self._notice, timeout=20)
@@ -78,7 +78,7 @@ class RespiraApp(BaseApp, inherit_bindings=False):
 
             self.push_screen(screen_after(error, may_check=not prompter.has_asked))
 
-    def _relay(self, news: News) -> None:
+    def _report_outage(self, news: News) -> None:
         if news == "state" and (error := self.link.error):
             retry = f"{error.hint} Press {self.key_for('playbooks.reload')} in the list to try again.".strip()
             self.notify(
@@ -135,7 +135,7 @@ class RespiraApp(BaseApp, inherit_bindings=False):
         try:
             theme, _ = read_theme(files.get(name) or files[DEFAULT_THEME])
         except ValueError as error:
-            self._setup_faults.append(str(error))
+            self._setup_errors.append(str(error))
             theme, _ = read_theme(shipped("themes") / f"{DEFAULT_THEME}.toml")
         self.register_theme(theme)
         self.theme = theme.name

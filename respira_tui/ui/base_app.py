@@ -64,7 +64,7 @@ class BaseApp(App[None], inherit_bindings=False):
 
     @property
     def heading(self) -> str:
-        """The title of the full screen that is on show, perhaps under a dialog."""
+        """The title of the full screen that is visible, perhaps under a dialog."""
         return next(s.title or "" for s in reversed(self.screen_stack) if not isinstance(s, ModalScreen))
 
     def key_for(self, action_id: str) -> str:

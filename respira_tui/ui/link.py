@@ -29,22 +29,22 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Opener = Callable[["Prompter"], "Site"]
-News = Literal["site", "state", "playbooks", "sessions"]  # `site`: it is another one now
+News = Literal["site", "state", "playbooks", "sessions"]  # `site`: the user switched sites
 
 LONGEST_RETRY_SECONDS = 30.0
 
 
-async def in_thread(work: Callable[[], T], *, unwanted: Callable[[T], None] | None = None) -> T:
+async def in_thread(work: Callable[[], T], *, dispose: Callable[[T], None] | None = None) -> T:
     """Like `asyncio.to_thread`, but a call that hangs on the network does not hold up quitting.
 
-    `unwanted` disposes of a result that arrives after the wait was cancelled.
+    `dispose` cleans up a result that arrives after the wait was cancelled.
     """
     future = in_background(work)
     try:
         return await asyncio.wrap_future(future)
     except asyncio.CancelledError:
-        if unwanted:
-            future.add_done_callback(lambda done: done.exception() or unwanted(done.result()))
+        if dispose:
+            future.add_done_callback(lambda done: done.exception() or dispose(done.result()))
         raise
 
 
@@ -96,7 +96,7 @@ class SiteLink:
             self.pending -= 1
 
     async def load_catalogue(self) -> Catalogue:
-        """Asked for after the list of playbooks, which it would only delay."""
+        """Loaded on demand, so that it does not delay the list of playbooks."""
         site = self.site
         catalogue = self.catalogue or await self.call(lambda site: site.catalogue)
         if site is self._site:
@@ -113,7 +113,7 @@ class SiteLink:
         return get_text(step, "label") or next(labels, words)
 
     def why_barred(self, definition: Definition) -> str:
-        """Empty unless a step's tool is closed to the acting user. The site has the last word."""
+        """A warning if the acting user may not use a step's tool, or "". The site still decides."""
         tools = self.catalogue.tools if self.catalogue else []
         closed = {tool.name: tool for tool in tools if not tool.allowed}
         for number, step in enumerate(get_list(definition, "steps"), 1):
@@ -123,7 +123,7 @@ class SiteLink:
         return ""
 
     def check_now(self) -> None:
-        """Look for changes, or try to reconnect, without waiting for the next beat."""
+        """Look for changes, or try to reconnect, without waiting for the next poll."""
         if self._heartbeat:
             self._heartbeat.wake()
 
@@ -135,11 +135,11 @@ class SiteLink:
         self._opening = asyncio.current_task()
         try:
             site, pulse = await in_thread(
-                lambda: _connect(opener, prompter), unwanted=lambda late: late[0].close()
+                lambda: _connect(opener, prompter), dispose=lambda late: late[0].close()
             )
         except RespiraError:
             if self._site is None:
-                self._become("none")
+                self._set_state("none")
             raise
         finally:
             if self._opening is asyncio.current_task():
@@ -148,9 +148,9 @@ class SiteLink:
         self._prompter, self._pulse, self.info = prompter, pulse, site.info
         self.catalogue = None
         self._heartbeat = Heartbeat(site.connection.kind, longest_pause=LONGEST_RETRY_SECONDS)
-        self._become("online")
+        self._set_state("online")
         self.news.publish("site")
-        self._app.run_worker(self._beat(site, self._heartbeat), group="heartbeat", exclusive=True)
+        self._app.run_worker(self._poll(site, self._heartbeat), group="heartbeat", exclusive=True)
         if previous:
             in_background(previous.close)
 
@@ -159,7 +159,7 @@ class SiteLink:
             # A dead network must not hold up quitting.
             wait([in_background(self._site.close)], 2)
 
-    async def _beat(self, site: Site, heartbeat: Heartbeat) -> None:
+    async def _poll(self, site: Site, heartbeat: Heartbeat) -> None:
         while True:
             await heartbeat.wait()
             try:
@@ -169,7 +169,7 @@ class SiteLink:
                 declined = self._prompter is not None and self._prompter.take_refusal()
                 heartbeat.failed(error, retry=not declined)
                 self.retries = not heartbeat.is_stopped
-                self._become("offline", error)
+                self._set_state("offline", error)
             else:
                 heartbeat.succeeded()
                 self._report(pulse)
@@ -178,13 +178,15 @@ class SiteLink:
         seen, self._pulse = self._pulse, pulse
         if self.state != "online":
             seen = None
-            self._become("online")
+            self._set_state("online")
         if seen is None or seen.playbooks != pulse.playbooks:
             self.news.publish("playbooks")
         if seen is None or seen.sessions != pulse.sessions:
             self.news.publish("sessions")
 
-    def _become(self, state: Literal["none", "online", "offline"], error: RespiraError | None = None) -> None:
+    def _set_state(
+        self, state: Literal["none", "online", "offline"], error: RespiraError | None = None
+    ) -> None:
         still_offline = state == self.state == "offline" and self.retries
         self.state, self.error = state, error
         if not still_offline:

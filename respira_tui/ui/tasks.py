@@ -1,4 +1,4 @@
-"""Work that waits, for the site or for an answer in a dialog."""
+"""Decorators for async methods that wait for the site or for a dialog."""
 
 from collections.abc import Callable, Coroutine
 from functools import wraps

@@ -20,14 +20,14 @@ _ORDERED = (events.Key, events.Paste, events.MouseDown, events.MouseUp)
 _WAYS_OUT = ("escape", "ctrl+c", "ctrl+q")
 # A worker that starts, or wakes with a dialog's answer, takes a few turns of the loop to post anything.
 _QUIET_TURNS = 6
-# A way out that comes sooner than this is part of the burst; a later one is from someone tired of waiting.
+# A key that leaves, if sooner than this, is part of the burst. A later one means that the user gave up.
 PATIENCE_SECONDS = 1.0
 _LONGEST_SETTLING_SECONDS = 5.0
 
 
 class TypeAhead:
     def __init__(self, app: App[Any], deliver: Callable[[events.Event], Awaitable[None]]) -> None:
-        # Whether the key in hand was pressed before this screen showed. It may type and move, not confirm.
+        # Whether the current key was pressed before this screen showed. It may type and move, not confirm.
         self.is_early = False
         self._app = app
         self._deliver = deliver

@@ -17,7 +17,7 @@ from contextlib import contextmanager, suppress
 from rich.console import Console
 from rich.text import Text
 
-from respira_tui.ui.terse import terse
+from respira_tui.ui.compact_output import compact
 from tests.ui.scenes import CASE_STUDY
 
 LAUNCH = """
@@ -122,7 +122,7 @@ def test_no_color_sends_no_colour_and_still_marks_the_cursor(wordpress, site):
     assert "▌".encode() in terminal.written
 
 
-def test_the_terse_output_draws_the_same_cells():
+def test_the_compact_output_draws_the_same_cells():
     def cells(output):
         text, console = Text.from_ansi(output), Console()
         styles = (text.get_style_at_offset(console, at) for at in range(len(text)))
@@ -141,5 +141,5 @@ def test_the_terse_output_draws_the_same_cells():
     styles = [f"{mark}{ink};{paper}" for mark in ("", "1;", "7;") for ink in inks for paper in papers]
     pieces = [f"\x1b[{style}m{text}\x1b[0m" for style in (*styles, "1;31") for text in ("a", " ", "")]
     output = "".join(random.Random(1).choices([*pieces, "bare"], k=2000))
-    assert cells(terse(output)) == cells(output)
-    assert len(terse(output)) < len(output) * 0.7
+    assert cells(compact(output)) == cells(output)
+    assert len(compact(output)) < len(output) * 0.7

@@ -1,4 +1,4 @@
-"""Sites' secrets: in the system keyring, or where there is none in a file that only its owner can read."""
+"""Sites' secrets: in the system keyring or, if there is none, in a file that only its owner can read."""
 
 import json
 from contextlib import suppress
@@ -8,7 +8,7 @@ from typing import Any
 
 from respira_tui.errors import ConnectError
 from respira_tui.paths import config_dir
-from respira_tui.site.own_files import read_json, write_json
+from respira_tui.site.private_json import read_json, write_json
 
 _SERVICE = "respira-tui"
 
@@ -16,7 +16,7 @@ _SERVICE = "respira-tui"
 @dataclass(frozen=True)
 class Credentials:
     password: str = field(default="", repr=False)  # an application password; for an SSH site, the login's
-    basic_auth: str = field(default="", repr=False)  # user:password for a wall in front of the site
+    basic_auth: str = field(default="", repr=False)  # user:password for HTTP authentication
 
     def __bool__(self) -> bool:
         return bool(self.password or self.basic_auth)
@@ -67,7 +67,7 @@ def forget(name: str, place: str) -> None:
     elif place == "keyring":
         import keyring
 
-        # A site can be removed on a day when its keyring is out of reach.
+        # Removing a site must work even if the keyring is unavailable.
         with suppress(Exception):
             keyring.delete_password(_SERVICE, name)
 

@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from respira_tui.errors import RespiraError
 from respira_tui.paths import config_dir
-from respira_tui.site.own_files import locked, read_json, write_json
+from respira_tui.site.private_json import locked, read_json, write_json
 from respira_tui.site.saved import credentials as vault
 from respira_tui.site.saved.addresses import check_target, ssh_address, web_address
 from respira_tui.site.saved.credentials import Credentials
@@ -147,7 +147,7 @@ def add_site(
 
 
 def change_sites(names: Iterable[str], change: Callable[[SavedSite], SavedSite]) -> None:
-    """All of them, or none. It is for what does not bear on how a site is reached."""
+    """Change all the sites or none. Not for connection settings, which it does not check."""
     with _editing() as stored:
         for name in names:
             _put(

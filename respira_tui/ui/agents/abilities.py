@@ -141,6 +141,6 @@ def _describe(ability: Ability) -> Iterator[Entry]:
 
 def _fields(title: str, schema: Schema) -> Iterator[Entry]:
     for name, rule in get_object(schema, "properties").items():
-        star = line("*" * (name in get_list(schema, "required")), "$warning")
+        star = line("*" if name in get_list(schema, "required") else "", "$warning")
         yield title, line(name) + star + line(f" {get_text(rule, 'description')}", MUTED)
         title = ""

@@ -1,4 +1,4 @@
-"""Telling the person that an agent has done something, whichever screen they are on."""
+"""Notifies the user of an agent's sessions, on any screen."""
 
 from __future__ import annotations
 
@@ -12,40 +12,41 @@ from respira_tui.ui.link import News
 if TYPE_CHECKING:
     from respira_tui.site.models import Session
 
-_LOOKED_AT = 20
+_RECENT_SESSIONS = 20
 
 
 class AgentNotices:
     def __init__(self, app: BaseApp) -> None:
         self._app = app
-        self._told: dict[str, int] | None = None  # each session's number of runs; None until the first look
+        # Each session's number of runs. None until the first check.
+        self._reported: dict[str, int] | None = None
 
-    def hear(self, news: News) -> None:
+    def site_changed(self, news: News) -> None:
         if news == "site":
-            self._told = None
+            self._reported = None
         if news in ("site", "sessions"):
-            self._app.run_worker(self._look, group="agents", exclusive=True)  # type: ignore[arg-type]
+            self._app.run_worker(self._check, group="agents", exclusive=True)  # type: ignore[arg-type]
 
-    async def _look(self) -> None:
+    async def _check(self) -> None:
         try:
-            sessions = await self._app.link.call(lambda site: site.sessions(limit=_LOOKED_AT))
+            sessions = await self._app.link.call(lambda site: site.sessions(limit=_RECENT_SESSIONS))
         except RespiraError:
-            return  # the header says so
-        ended = [one for one in sessions if _is_agents(one) and one.status != "running"]
-        told, self._told = self._told, {one.id: one.run_count for one in ended}
-        fresh = [one for one in ended if told is not None and told.get(one.id) != one.run_count]
+            return  # the header shows the outage
+        ended = [one for one in sessions if _is_from_agent(one) and one.status != "running"]
+        reported, self._reported = self._reported, {one.id: one.run_count for one in ended}
+        fresh = [one for one in ended if reported is not None and reported.get(one.id) != one.run_count]
         if fresh:
-            more = f" And {formats.count(len(fresh) - 1, 'more session')}." * (len(fresh) > 1)
+            more = f" And {formats.count(len(fresh) - 1, 'more session')}." if len(fresh) > 1 else ""
             where = f"Press {self._app.key_for('playbooks.history')} in the list to inspect or restore."
-            self._app.notify(f"{_words(fresh[0])}{more}\n{where}", title=f"An agent, as {fresh[0].user}")
+            self._app.notify(f"{_summary(fresh[0])}{more}\n{where}", title=f"An agent, as {fresh[0].user}")
 
 
-def _is_agents(session: Session) -> bool:
+def _is_from_agent(session: Session) -> bool:
     return session.client == "mcp" or session.door in ("wire", "ability")
 
 
-def _words(session: Session) -> str:
+def _summary(session: Session) -> str:
     outcome = (
         formats.count(session.change_count, "change") if session.status == "succeeded" else session.status
     )
-    return f"{'Restored ' * (session.kind == 'restore')}{session.label}: {outcome}."
+    return f"{'Restored ' if session.kind == 'restore' else ''}{session.label}: {outcome}."

@@ -48,7 +48,7 @@ class Dialog(ModalScreen[Result | None], SiteScreen[Result | None]):
         self.frame.border_subtitle = line(hint)
 
     def compose(self) -> ComposeResult:
-        # Undimmed: which site this is matters most while one decides.
+        # The header stays undimmed, so the user sees which site the answer applies to.
         yield SiteBar(self.link, self.app.heading)
         with self.frame:
             yield from self.compose_body()

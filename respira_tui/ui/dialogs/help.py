@@ -29,7 +29,7 @@ class HelpDialog(Dialog[None]):
         super().__init__("Help", hint="↑↓ scroll · esc close")
         nodes = (screen.focused or screen).ancestors_with_self
         self._about = next((cleandoc(node.HELP) for node in nodes if node.HELP), "")
-        # Moving about is what everyone knows, so it comes last.
+        # Navigation keys are the best known, so they come last.
         self._offers = sorted(offers(screen), key=lambda offer: (offer.binding.id or "").startswith("list."))
 
     def compose_body(self) -> ComposeResult:

@@ -37,7 +37,7 @@ class DialogPrompter:
         return self.ask(lambda: prompt(self._app, "Sign in", question, secret=True))
 
     def take_refusal(self) -> bool:
-        """Whether a question was turned down since this was last asked."""
+        """Whether the user has declined a question since the last call."""
         refused, self._refused = self._refused, False
         return refused
 

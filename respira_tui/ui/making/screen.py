@@ -72,7 +72,7 @@ class MarkScreen(BaseScreen[Definition | None]):
     HELP = """
     Type words that should differ from run to run, such as a city, and press Enter to name their input.
 
-    They are replaced wherever they stand as whole words: in text, captions, links and blocks' settings.
+    They are replaced wherever they appear as whole words: in text, captions, links and blocks' settings.
     Class names and the addresses of images stay as they are.
     """
     DEFAULT_CSS = """
@@ -126,7 +126,9 @@ class MarkScreen(BaseScreen[Definition | None]):
             return
         if not self._original.playbook([*self._marks, mark := Mark("words", words)])[1][mark]:
             raise RespiraError(
-                "respira_words_not_found", "Those words are not there.", hint="Mind the capitals."
+                "respira_words_not_found",
+                "Those words are not there.",
+                hint="Upper and lower case must match.",
             )
         taken = [*self._original.inputs, *(mark.name for mark in self._marks)]
         name = await prompt(

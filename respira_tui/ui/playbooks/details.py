@@ -71,7 +71,7 @@ class PlaybookDetails(Details):
             try:
                 await library.fetch(summary.id)
             except RespiraError:
-                return  # gone or out of reach, which the next beat shows
+                return  # deleted or unreachable, which the next poll shows
 
 
 def _definition_details(definition: Definition, link: SiteLink, *, roomy: bool) -> Iterator[Entry]:

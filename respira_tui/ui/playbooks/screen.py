@@ -16,7 +16,7 @@ from respira_tui.errors import ConnectError, RespiraError
 from respira_tui.playbook.editing.matching import rank
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.link import News
-from respira_tui.ui.playbooks import managing
+from respira_tui.ui.playbooks import operations
 from respira_tui.ui.playbooks.details import PlaybookDetails
 from respira_tui.ui.playbooks.library import Library
 from respira_tui.ui.playbooks.panes import DraftRows, FilterBox, PlaybookRows, StarterRows, greeting
@@ -110,7 +110,7 @@ class PlaybooksScreen(BaseScreen[None]):
             if not self._loaded:
                 self._rows.empty = f"✗ {error.message}"
                 self._rows.refresh()
-            if not isinstance(error, ConnectError):  # the header says so, and reconnecting loads it
+            if not isinstance(error, ConnectError):  # the header shows the outage, and reconnecting loads it
                 raise
             return
         first, self._loaded = not self._loaded, True
@@ -216,11 +216,11 @@ class PlaybooksScreen(BaseScreen[None]):
     @task
     async def _open_run(self, summary: PlaybookSummary, preview: bool) -> None:
         with self.app.typeahead.holding():
-            await managing.run(self.library, summary, preview=preview)
+            await operations.run(self.library, summary, preview=preview)
 
     @task
     async def _manage(self, operation: Callable[..., Awaitable[str | None]], *subjects: Any) -> None:
-        """Do something from `managing`, and put the cursor on the playbook that it saved."""
+        """Do something from `operations`, and put the cursor on the playbook that it saved."""
         with self.app.typeahead.holding():
             saved = await operation(self.library, *subjects)
         if saved:
@@ -229,46 +229,46 @@ class PlaybooksScreen(BaseScreen[None]):
         self._load(select=saved)
 
     def action_new(self) -> None:
-        self._manage(managing.write)
+        self._manage(operations.write)
 
     def action_from_page(self) -> None:
-        self._manage(managing.from_page)
+        self._manage(operations.from_page)
 
     def action_each(self) -> None:
-        self._manage(managing.run_each, self.selected)
+        self._manage(operations.run_each, self.selected)
 
     def action_group(self) -> None:
-        self._manage(managing.open_group, self.selected)
+        self._manage(operations.open_group, self.selected)
 
     def action_edit(self) -> None:
-        self._manage(managing.edit, self.selected)
+        self._manage(operations.edit, self.selected)
 
     def action_duplicate(self) -> None:
-        self._manage(managing.duplicate, self.selected)
+        self._manage(operations.duplicate, self.selected)
 
     def action_delete(self) -> None:
-        self._manage(managing.delete, self.selected)
+        self._manage(operations.delete, self.selected)
 
     def action_import(self) -> None:
-        self._manage(managing.import_file)
+        self._manage(operations.import_file)
 
     def action_export(self) -> None:
-        self._manage(managing.export, self.selected)
+        self._manage(operations.export, self.selected)
 
     def action_copy(self) -> None:
-        self._manage(managing.copy, self.selected)
+        self._manage(operations.copy, self.selected)
 
     def action_starters(self) -> None:
-        self._manage(managing.pick_starter)
+        self._manage(operations.pick_starter)
 
     def action_add(self) -> None:
-        self._manage(managing.add_starter, self._starters.current)
+        self._manage(operations.add_starter, self._starters.current)
 
     def action_recover(self) -> None:
-        self._manage(managing.recover, self._drafts.current)
+        self._manage(operations.recover, self._drafts.current)
 
     def action_discard(self) -> None:
-        self._manage(managing.discard, self._drafts.current)
+        self._manage(operations.discard, self._drafts.current)
 
     def action_reload(self) -> None:
         self.link.check_now()

@@ -1,4 +1,4 @@
-"""The doctor's findings, one link of the chain at a time."""
+"""The doctor's checks, shown as each one finishes."""
 
 from collections.abc import Iterator
 
@@ -31,7 +31,7 @@ class ChecksPane(Details):
         self.say("Cannot connect", block(f"✗ {error.message}", "$error"), block(error.hint))
 
     @latest_task
-    async def examine(self, site: SavedSite, credentials: Credentials | None = None) -> None:
+    async def run_checks(self, site: SavedSite, credentials: Credentials | None = None) -> None:
         checks = diagnose(site, prompter=DialogPrompter(self.app), credentials=credentials)
         found: list[Check] = []
         while True:

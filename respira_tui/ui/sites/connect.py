@@ -89,7 +89,7 @@ class ConnectScreen(ConnectingScreen):
 
     def action_check(self) -> None:
         if site := self._site():
-            self.checks.examine(site, credentials_from(self._form.values))
+            self.checks.run_checks(site, credentials_from(self._form.values))
 
     @task
     async def action_connect(self) -> None:
@@ -97,7 +97,7 @@ class ConnectScreen(ConnectingScreen):
             return
         taken = {other.name for other in saved.list_sites()} - {self._edited.name if self._edited else ""}
         if site.name in taken:
-            self._complain("name", "Another site is saved under this name.")
+            self._show_error("name", "Another site is saved under this name.")
             return
         credentials = credentials_from(self._form.values)
         if not await self.connect(site, credentials):
@@ -107,7 +107,7 @@ class ConnectScreen(ConnectingScreen):
             # The keyring may wait for its own dialog.
             await in_thread(lambda: saved.add_site(site, credentials, overwrite=True))
         except RespiraError as error:
-            self._complain("name", f"Connected, but not saved. {error.message} {error.hint}")
+            self._show_error("name", f"Connected, but not saved. {error.message} {error.hint}")
             return
         except OSError as error:
             self.notify(f"Connected, but the site could not be saved: {error.strerror}.", severity="warning")
@@ -121,10 +121,10 @@ class ConnectScreen(ConnectingScreen):
         try:
             return normalise(site_from(self._form.values, self._edited))
         except RespiraError as error:
-            self._complain("target", f"{error.message} {error.hint}")
+            self._show_error("target", f"{error.message} {error.hint}")
             return None
 
-    def _complain(self, field: str, message: str) -> None:
+    def _show_error(self, field: str, message: str) -> None:
         self._form.show_problems(
             [Problem(code="respira_bad_site", pointer=f"/{field}", message=message.strip())]
         )

@@ -30,7 +30,7 @@ class ConnectingScreen(BaseScreen[None]):
             self.checks.explain(error)
             # Checking connects again, and would repeat a question that has just been answered.
             if not prompter.has_asked:
-                self.checks.examine(site, credentials)
+                self.checks.run_checks(site, credentials)
             return False
         return True
 

@@ -1,4 +1,4 @@
-"""The connect form's fields, and the site that they add up to."""
+"""The connect form's fields, and converting their values to a site."""
 
 import re
 from dataclasses import replace
@@ -40,7 +40,7 @@ _LOCAL = {
     **_NAME,
     "url": _advanced("Subsite", "Which site of a multisite, by its address."),
     "wp": _advanced("WP-CLI command", "Where it is not plain `wp`."),
-    "php": _advanced("PHP", "The PHP that runs WP-CLI, where the usual one will not do."),
+    "php": _advanced("PHP", "The PHP that runs WP-CLI, if the default one does not work."),
     "run_as": _advanced("System user", "A user to become with sudo."),
     "allow_root": _advanced("Allow root", "Lets WP-CLI run as root.", type="boolean"),
 }

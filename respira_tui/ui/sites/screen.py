@@ -23,7 +23,7 @@ from respira_tui.ui.widgets.rows import Column, Rows
 
 
 def screen_after(error: RespiraError, *, may_check: bool) -> Screen[Any]:
-    """Where a start that found no site, or could not reach it, goes on."""
+    """The screen to open when the first connection fails, or no site is named."""
     if error.code != "respira_no_site":
         return SitesScreen(error, may_check=may_check)
     with suppress(RespiraError):
@@ -74,7 +74,7 @@ class SitesScreen(ConnectingScreen):
         if self._failure:
             self.checks.explain(self._failure)
             if first and self._may_check:
-                self.checks.examine(first)
+                self.checks.run_checks(first)
         else:
             words = f"Press {self.app.key_for('sites.check')} to test each link from here to a site."
             self.checks.say("Checks", line(words, MUTED))
@@ -131,7 +131,7 @@ class SitesScreen(ConnectingScreen):
 
     def action_check(self) -> None:
         if site := self._rows.current:
-            self.checks.examine(site)
+            self.checks.run_checks(site)
 
     def action_new(self) -> None:
         self.app.push_screen(ConnectScreen())

@@ -1,4 +1,4 @@
-"""Two rows above a job's table: how it stands, its buttons, and a line of detail or a progress bar."""
+"""Two rows above a job's table: its status, its buttons, and a line of detail or a progress bar."""
 
 from textual.app import ComposeResult
 from textual.containers import HorizontalGroup, VerticalGroup
@@ -35,7 +35,7 @@ class JobStatus(VerticalGroup):
         yield self._detail
 
     def show(self, headline: Content, detail: Content | str, **labels: str) -> None:
-        """Of the buttons in `labels`, those show whose actions the screen allows now."""
+        """Of the buttons in `labels`, show only those whose actions the screen allows now."""
         self._headline.update(headline, layout=False)
         self._detail.update(line(detail, MUTED) if isinstance(detail, str) else detail, layout=False)
         self._buttons.offer(

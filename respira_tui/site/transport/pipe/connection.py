@@ -12,15 +12,15 @@ from respira_tui.site.features import Feature
 from respira_tui.site.saved.sites import SavedSite
 from respira_tui.site.transport.pipe import faults
 from respira_tui.site.transport.pipe import worker as workers
-from respira_tui.site.transport.pipe.launch import Form, Launcher
+from respira_tui.site.transport.pipe.launch import CommandForm, Launcher
 from respira_tui.site.transport.pipe.shell import Shell
-from respira_tui.site.transport.pipe.worker import Ended, Worker
+from respira_tui.site.transport.pipe.worker import Worker, WorkerEnded
 
-# Code that was loaded at boot goes out of date in ways that no check sees.
+# Workers are replaced at this age, since the PHP code that they loaded may have changed on disk.
 MAX_AGE_SECONDS = 300.0
 # Shared hosts count processes, and each of these holds a whole WordPress.
 MAX_PROCESSES = 4
-_KEPT = 2
+_MAX_IDLE = 2
 _ATTEMPTS = 8
 
 
@@ -33,7 +33,7 @@ class PipeConnection:
         self.address = f"{site.target} ({site.url})" if site.url else site.target
         self.shell = shell
         self.launcher = Launcher(site, shell, folder)
-        self.hello: dict[str, Any] = {}  # what the latest process said of itself
+        self.hello: dict[str, Any] = {}  # the latest process's `hello` frame
         self.noise = ""
         self._envelope = {
             "protocol": framing.PROTOCOL,
@@ -44,13 +44,13 @@ class PipeConnection:
         self._wants_spare = spare
         self._lock = threading.Lock()
         self._slots = threading.BoundedSemaphore(MAX_PROCESSES)
-        self._forms: dict[Worker, Form] = {}  # every live worker
+        self._forms: dict[Worker, CommandForm] = {}  # every live worker
         self._idle: list[Worker] = []
         self._spare: threading.Thread | None = None  # while it starts one
         self._closed = False
 
     def start(self) -> None:
-        self._rest(self._take("serve"))
+        self._release(self._acquire("serve"))
 
     def why_not(self, feature: Feature) -> str:
         return ""  # the bridge has every feature
@@ -85,7 +85,7 @@ class PipeConnection:
                 try:
                     reply = self._attempt(task, request, on_event, method == "GET" or path == "/runs")
                 except ReplyLostError as lost:
-                    # A run that has begun is asked after, not sent again. A hang would only hang again.
+                    # Never resend a run that has begun (the caller asks for its outcome), or after a timeout.
                     waiting = path == "/runs" and lost.data.get("begun")
                     if resent or waiting or not repeatable or lost.code != "respira_disconnected":
                         raise
@@ -99,7 +99,7 @@ class PipeConnection:
                         return framing.unwrap(reply)
         raise ConnectError(
             "respira_wp_failed",
-            "WP-CLI keeps ending before it takes the request.",
+            "WP-CLI keeps exiting before it reads the request.",
             hint="Run `respira-tui doctor`.",
         )
 
@@ -107,48 +107,48 @@ class PipeConnection:
         self, task: str, request: bytes, on_event: EventHandler | None, send_ahead: bool
     ) -> dict[str, Any] | None:
         """The reply, or None if the request did not begin and another process may do better."""
-        worker = self._take(task)
+        worker = self._acquire(task)
         form = self._forms.get(worker, self.launcher.form)
         keep = False
         try:
-            # Sending while WordPress boots saves a round trip, but then a broken line proves nothing.
+            # Sending while WordPress boots saves a round trip, but a disconnect then leaves it in doubt.
             if not send_ahead:
                 worker.await_hello()
             reply = worker.exchange(request, on_event)
             keep = task == "serve" and not reply.get("last")
-        except Ended as end:
+        except WorkerEnded as end:
             if end.timed_out:
                 raise faults.never_started(workers.BOOT_SECONDS, worker.noise) from None
-            self._note_end(worker, form, end.status)
+            self._handle_exit(worker, form, end.status)
             return None
         except ReplyLostError as lost:
             if lost.code == "respira_timeout" and not worker.hello:
                 hang = faults.never_started(workers.BOOT_SECONDS, worker.noise)
                 raise ReplyLostError(hang.code, hang.message, hint=hang.hint) from None
-            if self._note_end(worker, form, None):
+            if self._handle_exit(worker, form, None):
                 return None
             raise
         finally:
             self.noise = worker.noise
-            # Retiring early, while its twin can still serve, hides the next boot.
-            if keep and time.monotonic() - worker.born < MAX_AGE_SECONDS * 0.8:
-                self._rest(worker)
+            # Retire it early, so that the other worker serves while its replacement boots.
+            if keep and time.monotonic() - worker.started_at < MAX_AGE_SECONDS * 0.8:
+                self._release(worker)
             else:
                 self._retire(worker)
         self.hello = worker.hello
         self.launcher.worked(form)
         if self._wants_spare and reply.get("reusable"):
-            self._top_up()
+            self._start_spare()
         return reply
 
-    def _note_end(self, worker: Worker, form: Form, status: int | None) -> bool:
-        """Whether it failed to boot. Some gateways give no exit status, and then only its words can tell."""
+    def _handle_exit(self, worker: Worker, form: CommandForm, status: int | None) -> bool:
+        """Whether it failed to boot. Some gateways give no exit status, so the output is checked too."""
         failed = not worker.booted and (status is not None or faults.is_known(worker.noise))
         if failed:
             self.launcher.failed(form, status, worker.noise)
         return failed
 
-    def _take(self, task: str) -> Worker:
+    def _acquire(self, task: str) -> Worker:
         while task == "serve":
             if not self._idle and (spare := self._spare):
                 spare.join()
@@ -157,8 +157,10 @@ class PipeConnection:
                     break
                 worker = max(self._idle, key=lambda idle: idle.booted)
                 self._idle.remove(worker)
-            # One that ended before its first request still has to tell why.
-            if (worker.usable or not worker.booted) and time.monotonic() - worker.born < MAX_AGE_SECONDS:
+            # A worker that failed to boot is returned too, so that its error is reported.
+            if (
+                worker.usable or not worker.booted
+            ) and time.monotonic() - worker.started_at < MAX_AGE_SECONDS:
                 return worker
             self._retire(worker)
         return self._boot(task)
@@ -176,11 +178,11 @@ class PipeConnection:
             self.shell.close()
         raise ConnectError("respira_closed", "The connection has been closed.")
 
-    def _rest(self, worker: Worker, *, warm: bool = True) -> None:
+    def _release(self, worker: Worker, *, warm: bool = True) -> None:
         with self._lock:
             self._idle.insert(0 if warm else len(self._idle), worker)
-            surplus = self._idle[_KEPT:]
-            del self._idle[_KEPT:]
+            surplus = self._idle[_MAX_IDLE:]
+            del self._idle[_MAX_IDLE:]
         for other in surplus:
             self._retire(other)
 
@@ -189,16 +191,16 @@ class PipeConnection:
             self._forms.pop(worker, None)
         worker.retire()
 
-    def _top_up(self) -> None:
+    def _start_spare(self) -> None:
         with self._lock:
-            if self._spare is None and len(self._forms) < _KEPT:
+            if self._spare is None and len(self._forms) < _MAX_IDLE:
                 spare = threading.Thread(target=self._boot_spare, daemon=True)
                 spare.start()
                 self._spare = spare
 
     def _boot_spare(self) -> None:
-        # The next request meets the same fault, and reports it.
+        # The next request gets the same error, and reports it.
         with suppress(RespiraError):
-            self._rest(self._boot("serve", spare=True), warm=False)
+            self._release(self._boot("serve", spare=True), warm=False)
         with self._lock:
             self._spare = None

@@ -6,9 +6,9 @@ from respira_tui.errors import ConnectError
 from respira_tui.site.framing import excerpt
 from respira_tui.site.saved.sites import SavedSite
 
-# Faults that looking for other programs may cure, and those that another way to write the command may.
-OF_THE_TOOLS = ("respira_wp_not_found", "respira_php_not_found", "respira_php_unusable")
-OF_THE_SHELL = ("respira_no_folder", "respira_wp_failed", "respira_restricted_shell")
+# Errors that another `wp` or `php` may fix, and errors that another form of the command may fix.
+PROGRAM_ERRORS = ("respira_wp_not_found", "respira_php_not_found", "respira_php_unusable")
+SHELL_ERRORS = ("respira_no_folder", "respira_wp_failed", "respira_restricted_shell")
 
 _SET_PHP = "Name a command-line PHP, 7.4 or newer, with the site's `php` setting or RESPIRA_PHP."
 _SET_WP = (
@@ -16,7 +16,7 @@ _SET_WP = (
 )
 
 # The first that matches is the cause: pattern, code, message, fix.
-_SIGNS = (
+_CAUSES = (
     (
         r"YIKES|running this as root",
         "respira_root_refused",
@@ -115,14 +115,14 @@ _SIGNS = (
 
 
 def is_known(noise: str) -> bool:
-    return any(re.search(pattern, noise, re.IGNORECASE | re.MULTILINE) for pattern, *_ in _SIGNS)
+    return any(re.search(pattern, noise, re.IGNORECASE | re.MULTILINE) for pattern, *_ in _CAUSES)
 
 
 def explain(site: SavedSite, status: int | None, noise: str) -> ConnectError:
     # WP-CLI's own deprecation notices, on a new PHP, would crowd out the cause.
     noise = re.sub(r"(?m)^(PHP )?Deprecated: .*$", "", noise)
     data = {"status": status, "output": excerpt(noise, lines=40)}
-    for pattern, code, message, hint in _SIGNS:
+    for pattern, code, message, hint in _CAUSES:
         if sign := re.search(rf"(?im)^.*?(?:{pattern}).*$", noise):
             return ConnectError(code, f"{message}\n{excerpt(sign[0])}", hint=hint, data=data)
     if status in (126, 127):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from respira_tui.errors import ConnectError, RespiraError
 from respira_tui.paths import cache_dir
 from respira_tui.site.bundle import PLUGIN_FOLDER
-from respira_tui.site.own_files import read_json, write_json
+from respira_tui.site.private_json import read_json, write_json
 from respira_tui.site.saved.sites import SavedSite
 from respira_tui.site.transport.pipe import faults
 from respira_tui.site.transport.pipe.discovery import discover
@@ -22,7 +22,7 @@ from respira_tui.site.transport.pipe.shell import Shell
 BOOTSTRAP = r'''"'\'PHP_EOL';eval(fgets(STDIN));#'"'''
 
 
-class Form(NamedTuple):
+class CommandForm(NamedTuple):
     wp: str
     php: str
     # cd: enter the folder, so that its wp-cli.yml counts. path: --path, for shells that allow only `wp`.
@@ -35,14 +35,14 @@ class Launcher:
         self._site = site
         self._shell = shell
         self._folder = folder
-        self._plain = Form(site.wp or "wp", site.php)
+        self._plain = CommandForm(site.wp or "wp", site.php)
         key = repr((site.target, site.ssh_config, site.wp, site.php)).encode(errors="replace")
-        self._memory = cache_dir() / "launch" / f"{hashlib.sha256(key).hexdigest()[:32]}.json"
+        self._cache_file = cache_dir() / "launch" / f"{hashlib.sha256(key).hexdigest()[:32]}.json"
         self._lock = threading.Lock()
-        self._failures: dict[Form, ConnectError] = {}
-        self.form = self._remembered = self._recall()
+        self._failures: dict[CommandForm, ConnectError] = {}
+        self.form = self._cached = self._load_form()
 
-    def command(self, form: Form, task: str) -> str:
+    def command(self, form: CommandForm, task: str) -> str:
         site = self._site
 
         def word(text: str) -> str:
@@ -66,16 +66,16 @@ class Launcher:
             words[:0] = ["cd", home + word(rest), "&&"]
         return " ".join([*words, "eval", BOOTSTRAP])
 
-    def worked(self, form: Form) -> None:
+    def worked(self, form: CommandForm) -> None:
         with self._lock:
             self._failures.clear()
-            if form != self._remembered:
-                self._remembered = form
-                # Without a place to write, the next start finds its way again.
+            if form != self._cached:
+                self._cached = form
+                # If the cache is not writable, the next start searches again.
                 with suppress(RespiraError):
-                    write_json(self._memory, form._asdict())
+                    write_json(self._cache_file, form._asdict())
 
-    def failed(self, form: Form, status: int | None, noise: str) -> None:
+    def failed(self, form: CommandForm, status: int | None, noise: str) -> None:
         """Move on to a form that may do better, or raise what went wrong."""
         with self._lock:
             fault = self._failures[form] = faults.explain(self._site, status, noise)
@@ -83,33 +83,33 @@ class Launcher:
             if other := next(untried, None):
                 self.form = other
                 return
-            telling = _most_telling(list(self._failures.values()))
+            informative = _most_informative(list(self._failures.values()))
             self._failures.clear()
-            self.form = self._remembered
-            raise telling
+            self.form = self._cached
+            raise informative
 
-    def _alternatives(self, form: Form, fault: ConnectError) -> Iterator[Form]:
-        if fault.code in faults.OF_THE_TOOLS:
+    def _alternatives(self, form: CommandForm, fault: ConnectError) -> Iterator[CommandForm]:
+        if fault.code in faults.PROGRAM_ERRORS:
             wp, php = discover(self._shell, self._folder, self._site.wp)
-            yield Form(self._site.wp or wp or form.wp, self._site.php or php, form.style)
+            yield CommandForm(self._site.wp or wp or form.wp, self._site.php or php, form.style)
         if fault.code == "respira_input_dropped" and form.php:
             # PHP only printed `wp`, so that is a shell script. WP-CLI's own takes PHP from this variable.
-            yield Form(f"env WP_CLI_PHP={form.php} {form.wp}", "", form.style)
-        if fault.code in faults.OF_THE_SHELL and self._site.kind == "ssh" and self._folder:
+            yield CommandForm(f"env WP_CLI_PHP={form.php} {form.wp}", "", form.style)
+        if fault.code in faults.SHELL_ERRORS and self._site.kind == "ssh" and self._folder:
             if any(shlex.quote(text) != text for text in (self._folder.lstrip("~"), self._site.url) if text):
                 yield form._replace(style="twice")
             if fault.code != "respira_no_folder":
                 yield form._replace(style="path")
         yield self._plain
 
-    def _recall(self) -> Form:
+    def _load_form(self) -> CommandForm:
         with suppress(RespiraError, TypeError):
-            return Form(**{key: str(value) for key, value in read_json(self._memory).items()})
+            return CommandForm(**{key: str(value) for key, value in read_json(self._cache_file).items()})
         return self._plain
 
 
-def _most_telling(failures: list[ConnectError]) -> ConnectError:
-    """That of a form which got furthest. A shell's complaints about later forms only confuse."""
-    of_the_shell = [fault for fault in failures if fault.code in faults.OF_THE_SHELL]
-    further = [fault for fault in failures if fault.code not in faults.OF_THE_SHELL + faults.OF_THE_TOOLS]
-    return further[0] if further else of_the_shell[0] if failures[-1] in of_the_shell else failures[-1]
+def _most_informative(failures: list[ConnectError]) -> ConnectError:
+    """The error of the form that got furthest. Shell errors from later forms would mislead."""
+    shell_errors = [fault for fault in failures if fault.code in faults.SHELL_ERRORS]
+    further = [fault for fault in failures if fault.code not in faults.SHELL_ERRORS + faults.PROGRAM_ERRORS]
+    return further[0] if further else shell_errors[0] if failures[-1] in shell_errors else failures[-1]

@@ -1,4 +1,4 @@
-"""Somewhere to run a command, and this machine as such a place."""
+"""The interfaces for running a command, and their local implementation."""
 
 import os
 import signal
@@ -32,7 +32,7 @@ class Process(Protocol):
     def read_errors(self) -> bytes: ...
 
     def wait(self) -> int | None:
-        """The exit status, once output has ended. None: the line broke, so it may still be running."""
+        """The exit status, once output has ended. None: the connection broke, so it may still be running."""
 
     def kill(self) -> None: ...
 

@@ -18,8 +18,8 @@ BOOT_SECONDS = 60.0
 SILENCE_SECONDS = 120.0
 
 
-class Ended(Exception):
-    """The process is of no more use, and had not begun the request."""
+class WorkerEnded(Exception):
+    """The process ended, timed out or went stale before it began the request."""
 
     def __init__(self, *, status: int | None = None, timed_out: bool = False) -> None:
         self.status = status
@@ -28,7 +28,7 @@ class Ended(Exception):
 
 class Worker:
     def __init__(self, process: Process, task: str) -> None:
-        self.born = time.monotonic()
+        self.started_at = time.monotonic()
         self.hello: dict[str, Any] = {}
         self.booted = False
         self.usable = True
@@ -37,10 +37,10 @@ class Worker:
         self._boot_marker = framing.new_marker()
         self._reader = FrameReader(self._boot_marker)
         self._errors = b""
-        self._heard = self.born
-        self._inbox: queue.SimpleQueue[Frame | RespiraError | Ended] = queue.SimpleQueue()
+        self._last_activity = self.started_at
+        self._inbox: queue.SimpleQueue[Frame | RespiraError | WorkerEnded] = queue.SimpleQueue()
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
-        # A thread to each stream: a process that is not read stops reading.
+        # One thread per stream: a process blocks if its output is not read.
         self._draining = _thread(self._drain_errors)
         _thread(self._drain_output)
         _thread(self._feed, task)
@@ -51,21 +51,21 @@ class Worker:
         return (self._reader.noise + b"\n" + self._errors).decode(errors="replace")
 
     def await_hello(self) -> None:
-        self._heard = time.monotonic()
+        self._last_activity = time.monotonic()
         while not self.hello:
-            self._greet(self._next())
+            self._handle_boot_frame(self._next())
 
     def exchange(self, request: bytes, on_event: EventHandler | None) -> dict[str, Any]:
-        """The reply. Raises Ended if the bridge did not begin, and ReplyLostError if it may have."""
+        """The reply. Raises WorkerEnded if the bridge did not begin, and ReplyLostError if it may have."""
         marker = framing.new_marker()
         self._reader.markers = (self._boot_marker, marker)
-        self._heard = time.monotonic()
+        self._last_activity = time.monotonic()
         self._outbox.put(b"%s %d\n%s" % (marker.encode(), len(request), request))
         begun = False
         while True:
             try:
                 frame = self._next()
-            except Ended as end:
+            except WorkerEnded as end:
                 if begun or end.status is None:
                     raise self._lost(end, begun) from None
                 raise
@@ -77,21 +77,21 @@ class Worker:
                 case "reply":
                     return frame.content()
                 case "stale":
-                    raise Ended(status=0)
+                    raise WorkerEnded(status=0)
                 case "died":
                     raise framing.died(frame)
                 case _:
-                    self._greet(frame)
+                    self._handle_boot_frame(frame)
 
     def retire(self) -> None:
-        """Let the process finish what it is doing, and leave."""
+        """Let the process finish its request, and exit."""
         self.usable = False
         self._outbox.put(None)
-        self._inbox.put(Ended())
+        self._inbox.put(WorkerEnded())
         if self.expendable and not self.booted:
             self._process.kill()
 
-    def _greet(self, frame: Frame) -> None:
+    def _handle_boot_frame(self, frame: Frame) -> None:
         if frame.kind == "hello":
             self.hello = frame.content()
         elif frame.kind == "refusal":
@@ -101,16 +101,16 @@ class Worker:
     def _next(self) -> Frame:
         self.expendable = True
         while True:
-            left = self._heard + (SILENCE_SECONDS if self.hello else BOOT_SECONDS) - time.monotonic()
+            left = self._last_activity + (SILENCE_SECONDS if self.hello else BOOT_SECONDS) - time.monotonic()
             if left <= 0:
-                raise Ended(timed_out=True)
+                raise WorkerEnded(timed_out=True)
             with suppress(queue.Empty):
                 item = self._inbox.get(timeout=left)
                 if isinstance(item, Exception):
                     raise item
                 return item
 
-    def _lost(self, end: Ended, begun: bool) -> ReplyLostError:
+    def _lost(self, end: WorkerEnded, begun: bool) -> ReplyLostError:
         if end.timed_out:
             code, message = "respira_timeout", f"The site has been silent for {SILENCE_SECONDS:.0f} seconds."
         elif end.status is None:
@@ -120,17 +120,17 @@ class Worker:
                 "respira_php_died",
                 f"WP-CLI ended with status {end.status} before it had answered.",
             )
-        said = framing.excerpt(self.noise)
-        return ReplyLostError(code, f"{message}\n{said}".strip(), data={"begun": begun})
+        output = framing.excerpt(self.noise)
+        return ReplyLostError(code, f"{message}\n{output}".strip(), data={"begun": begun})
 
     def _feed(self, task: str) -> None:
         with suppress(OSError):
-            self._process.write(_opening(self._boot_marker, task))
+            self._process.write(_boot_input(self._boot_marker, task))
             while (data := self._outbox.get()) is not None:
                 for start in range(0, len(data), PIECE):
                     self._process.write(data[start : start + PIECE])
-                    # An upload that is moving is not silence.
-                    self._heard = time.monotonic()
+                    # Upload progress resets the timeout.
+                    self._last_activity = time.monotonic()
         with suppress(OSError):
             self._process.end_input()
 
@@ -139,7 +139,7 @@ class Worker:
             while piece := self._process.read_output():
                 frames = self._reader.feed(piece)
                 if frames or self._reader.inside_frame:
-                    self._heard = time.monotonic()
+                    self._last_activity = time.monotonic()
                 for frame in frames:
                     self.booted = True
                     self._inbox.put(frame)
@@ -149,7 +149,7 @@ class Worker:
         self.usable = False
         status = self._process.wait()
         self._draining.join(1)
-        self._inbox.put(Ended(status=status))
+        self._inbox.put(WorkerEnded(status=status))
         self._outbox.put(None)
 
     def _drain_errors(self) -> None:
@@ -157,16 +157,16 @@ class Worker:
             self._errors = framing.keep_end(self._errors, piece)
 
 
-def _opening(marker: str, task: str) -> bytes:
+def _boot_input(marker: str, task: str) -> bytes:
     """The line that the bootstrap evaluates, carry.php, and what that reads."""
     carrier = bundle.carrier()
-    cargo = framing.encode({"protocol": framing.PROTOCOL, "task": task, "files": bundle.bridge_files()})
+    payload = framing.encode({"protocol": framing.PROTOCOL, "task": task, "files": bundle.bridge_files()})
     return b"eval(stream_get_contents(STDIN,%d));\n%s%s %d\n%s" % (
         len(carrier),
         carrier,
         marker.encode(),
-        len(cargo),
-        cargo,
+        len(payload),
+        payload,
     )
 
 

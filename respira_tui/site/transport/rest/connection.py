@@ -72,13 +72,13 @@ class RestConnection:
                 lost = isinstance(error, ReplyLostError)
                 in_doubt |= lost
                 pause = next(pauses, None)
-                passing = error.code in faults.PASSING and (repeatable or not lost)
-                if pause is None or not passing or (wait or 0) > _LONGEST_PAUSE:
+                transient = error.code in faults.TRANSIENT and (repeatable or not lost)
+                if pause is None or not transient or (wait or 0) > _LONGEST_PAUSE:
                     if in_doubt and not lost:
                         raise ReplyLostError(error.code, error.message, hint=error.hint) from error
                     raise
                 time.sleep(pause if wait is None else wait)
-        raise ConnectError("respira_redirect", f"{self.address} redirects in a circle.")
+        raise ConnectError("respira_redirect", f"{self.address} redirects in a loop.")
 
     def close(self) -> None:
         # No lock: its holder may be waiting for someone to type a password.
@@ -113,7 +113,7 @@ class RestConnection:
         return None
 
     def _adapt(self, answer: Answer, request: bytes, repeatable: bool) -> bool:
-        """Change how requests are sent, if that may get this one past what turned it away."""
+        """Change how requests are sent, if that may get this one past whatever blocked it."""
         if home := faults.moved_to(answer):
             self.home = home
             return True
@@ -122,7 +122,7 @@ class RestConnection:
                 return self.identity.adapt(answer)
         if not answer.looks_like_firewall or answer.encoded:
             return False
-        # A firewall can also block a reply. If it blocks a rehearsal too, it was the request.
+        # A firewall can also block a reply. If it also blocks a rehearsal, it blocked the request.
         if repeatable or self._post(request, False, rehearsal=True).status == answer.status:
             self.encodes = True
             return True

@@ -1,4 +1,4 @@
-"""What it means when something other than the bridge answers."""
+"""Errors for HTTP responses that do not come from the bridge."""
 
 import html
 import json
@@ -21,8 +21,8 @@ NO_PASSWORDS = (
     "application_passwords_disabled",
     "application_passwords_disabled_for_user",
 )
-# Faults that may be gone a moment later.
-PASSING = ("respira_rate_limited", "respira_unavailable", "respira_disconnected", "respira_damaged_reply")
+# Errors that are worth a retry.
+TRANSIENT = ("respira_rate_limited", "respira_unavailable", "respira_disconnected", "respira_damaged_reply")
 
 _OR_SSH = "SSH needs none of this."
 
@@ -55,7 +55,7 @@ class Answer:
 
     @property
     def summary(self) -> str:
-        """The status, with the page's own words for it."""
+        """The status, with the page's own description."""
         title = re.search(r"(?is)<title[^>]*>(.{0,500}?)</title>", self.text)
         words = str(self.error.get("message") or (title[1] if title else self.text[:2000]))
         words = one_line(" ".join(html.unescape(re.sub(r"<[^>]*>", " ", words)).split())[:160])
@@ -135,7 +135,7 @@ def _from_wordpress(answer: Answer, login: str) -> ConnectError | None:
     if code and 400 <= answer.status < 500 and answer.status != 429:
         return ConnectError(
             "respira_rest_blocked",
-            f"WordPress turned the request away before it reached the bridge ({answer.summary})",
+            f"WordPress rejected the request before it reached the bridge ({answer.summary})",
             hint=f"If a security plugin restricts the REST API, allow the route {ROUTE} in it. {_OR_SSH}",
         )
     return None
@@ -173,7 +173,7 @@ def from_the_host(answer: Answer) -> ConnectError:
     if answer.looks_like_firewall or status == 401 or "cf-mitigated" in answer.headers:
         return ReplyLostError(
             "respira_firewall",
-            f"A firewall answered in the site's place ({summary}).",
+            f"A firewall answered instead of the site ({summary}).",
             hint=f"Have it allow POST to ?rest_route={ROUTE} from your address. {_OR_SSH}",
         )
     if status >= 500:

@@ -1,4 +1,4 @@
-"""One POST to the bridge's route, and the network's ways of failing at it."""
+"""Sending one HTTP request, and explaining network errors."""
 
 import ssl
 import threading
@@ -66,7 +66,7 @@ class Http:
                 secure = parts.scheme == "https"
                 try:
                     self._clients[parts.scheme] = httpx.Client(
-                        # Loading the authorities takes longer than a request. Plain HTTP gets an empty set.
+                        # Loading CA certificates is slower than a request, so plain HTTP gets none.
                         verify=self._authorities() if secure else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
                         # A proxy would see a password that was meant to stay on this machine.
                         trust_env=secure or not is_loopback(parts.hostname or ""),

@@ -35,7 +35,7 @@ class Identity:
     def adapt(self, answer: Answer) -> bool:
         """After a 401: whether the password may not have reached WordPress, and can go another way."""
         if answer.is_wall or answer.error_code in WRONG_PASSWORD + NO_PASSWORDS:
-            # Read or ask again next time: it may have been corrected by then.
+            # Read or ask again next time, since the user may have corrected it.
             self._credentials = None
             return False
         if KEY_HEADER in answer.sent_headers:

@@ -15,7 +15,7 @@ from respira_tui.site.saved.addresses import SshAddress
 
 _DEFAULT_KEYS = ["~/.ssh/id_rsa", "~/.ssh/id_ecdsa", "~/.ssh/id_ed25519"]
 
-# Directives that decide whom we trust or how we get in, and that only OpenSSH itself can follow.
+# Directives about trust or authentication that only OpenSSH itself supports.
 _OPENSSH_ONLY = (
     "bindaddress",
     "bindinterface",
@@ -33,7 +33,7 @@ _OPENSSH_ONLY = (
 class HostConfig:
     alias: str
     options: dict[str, list[str]]  # by lower-case directive
-    arguments: list[str]  # what tells `ssh` the same
+    arguments: list[str]  # the same settings, as arguments for `ssh`
 
     def get(self, directive: str, default: str = "") -> str:
         value = self.options.get(directive, [default])[0]

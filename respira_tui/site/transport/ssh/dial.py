@@ -33,7 +33,7 @@ def dial(config: HostConfig) -> socket.socket:
             failure = error
             continue
         line.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        # Keepalives that go unanswered then break the line, where Linux would wait a quarter of an hour.
+        # Keepalives that go unanswered then end the connection, where Linux would wait a quarter of an hour.
         with suppress(AttributeError, OSError):
             line.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 45_000)
         return line

@@ -37,9 +37,7 @@ class Host:
         self._jump: Host | None = None
         if jumps := config.get("proxyjump"):
             if depth == _MAX_JUMPS:
-                raise ConnectError(
-                    "respira_ssh_config", f"ProxyJump goes round in a circle at {config.alias}."
-                )
+                raise ConnectError("respira_ssh_config", f"ProxyJump has a loop at {config.alias}.")
             earlier, _, last = jumps.rpartition(",")
             hop = look_up(ssh_address(config.expand(last)), config_file, jump=earlier)
             self._jump = Host(hop, config_file, prompter, depth=depth + 1)

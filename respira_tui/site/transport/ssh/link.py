@@ -40,7 +40,7 @@ def establish(
 ) -> paramiko.Transport:
     transport = paramiko.Transport(line, default_window_size=2**24)
     try:
-        _shake_hands(transport, config, known)
+        _handshake(transport, config, known)
         key = transport.get_remote_server_key()
         known.verify(key.get_name(), key.asbytes(), prompter)
         login.authenticate(transport)
@@ -52,7 +52,7 @@ def establish(
     return transport
 
 
-def _shake_hands(transport: paramiko.Transport, config: HostConfig, known: KnownHosts) -> None:
+def _handshake(transport: paramiko.Transport, config: HostConfig, known: KnownHosts) -> None:
     offer = transport.get_security_options()
     for option, directive in _ALGORITHMS.items():
         if (allowed := config.get(directive))[:1].isalnum():

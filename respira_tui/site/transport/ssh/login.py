@@ -1,4 +1,4 @@
-"""Proving who we are to an SSH server: keys, an agent, a password, or its own questions."""
+"""SSH authentication: keys, an agent, a password, or keyboard-interactive."""
 
 import base64
 import os
@@ -23,7 +23,7 @@ Attempt = Callable[[], list[str]]
 
 
 class Login:
-    """Remembers what it was told, so that reconnecting asks nothing twice."""
+    """Remembers the user's answers, so that reconnecting asks nothing twice."""
 
     def __init__(self, config: HostConfig, prompter: Prompter | None, password: Callable[[], str]) -> None:
         self._config = config
@@ -34,7 +34,7 @@ class Login:
         self._who = f"{config.user}@{config.hostname}"
         self._allowed: list[str] = []
         self._notes: list[str] = []
-        # Whether OpenSSH has a way in that paramiko lacks.
+        # Whether OpenSSH has a login method that paramiko lacks.
         self.openssh_may_succeed = False
 
     def authenticate(self, transport: paramiko.Transport) -> None:
@@ -69,7 +69,7 @@ class Login:
                 yield partial(transport.auth_publickey, user, key)
                 if "publickey" not in self._allowed:
                     break
-        # Learn what the server takes before asking anyone for a password. Some gateways need no more.
+        # Get the server's methods before asking the user for a password. Some gateways need no more.
         yield partial(transport.auth_none, user)
         known = self._password or self._stored_password()
         for _ in range(_TRIES):
@@ -113,7 +113,7 @@ class Login:
 
     def _unlock(self, file: Path) -> Iterator[paramiko.PKey]:
         for attempt in range(_TRIES):
-            passphrase = self._ask(f"{'Wrong passphrase. ' * bool(attempt)}Passphrase for {file}")
+            passphrase = self._ask(f"{'Wrong passphrase. ' if attempt else ''}Passphrase for {file}")
             if not passphrase:
                 break
             if keys := self._load(file, passphrase):

@@ -11,7 +11,7 @@ from respira_tui.site.connection import EventHandler
 POLL_SECONDS = 0.25
 
 
-class Watcher:
+class ProgressWatcher:
     """Reports each step of a run once. Where the connection brings no events, `poll` fetches the rest."""
 
     def __init__(self, report: EventHandler, poll: Callable[[int], list[dict[str, Any]]] | None) -> None:

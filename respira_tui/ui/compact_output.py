@@ -1,4 +1,4 @@
-"""Fewer bytes for the same picture.
+"""A terminal driver that draws the same screen with fewer bytes.
 
 Textual resets the style after each piece of text and spells out both colours for the next, which is most of
 what crosses an SSH line. This sends only the colour that changes.
@@ -16,12 +16,12 @@ _COLOUR = r";(?:2;\d+;\d+;\d+|5;\d+)"
 _STYLE = re.compile(rf"((?:\d;)*)(38{_COLOUR});(48{_COLOUR})")
 
 
-class TerseDriver(LinuxDriver):
+class CompactDriver(LinuxDriver):
     def write(self, data: str) -> None:
-        super().write(terse(data))
+        super().write(compact(data))
 
 
-def terse(output: str) -> str:
+def compact(output: str) -> str:
     return _CHAIN.sub(_join, output)
 
 
@@ -34,7 +34,7 @@ def _join(chain: re.Match[str]) -> str:
         style = _split(codes)
         if pen and style and pen[0] == style[0]:
             if not style[0] and not text.strip(" "):
-                style = ("", pen[1], style[2])  # plain spaces show no ink
+                style = ("", pen[1], style[2])  # plain spaces have no foreground colour
             codes = ";".join(new for old, new in zip(pen, style, strict=True) if old != new)
         elif written:
             codes = f"0;{codes}"

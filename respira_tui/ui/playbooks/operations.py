@@ -1,4 +1,4 @@
-"""What can be done from the list. Each operation answers with the id of the playbook that it saved, if any.
+"""What can be done from the list. Each operation returns the id of the playbook that it saved, if any.
 
 The editor, the forms and the dialogs are imported on first use, to keep them out of the first frame.
 """

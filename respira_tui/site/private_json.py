@@ -1,4 +1,4 @@
-"""JSON files that hold secrets or name commands to run, and so must be the user's alone."""
+"""JSON files that only the user may access, since they hold secrets or commands to run."""
 
 import fcntl
 import json
