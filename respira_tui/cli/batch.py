@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from respira_tui.cli.bulk_options import Wide
+from respira_tui.cli.bulk_options import BulkOptions
 from respira_tui.cli.interrupts import stop_on_interrupt
 from respira_tui.cli.invocation import Invocation
 from respira_tui.cli.render.output import accent, bad, bold, dim, good, note, plain, print_json, say, warn
@@ -26,23 +26,23 @@ _IN_JSON = 1000
 
 
 def run_each(
-    invocation: Invocation, site: Site, playbook: Playbook, args: Args, wide: Wide, *, preview: bool
+    invocation: Invocation, site: Site, playbook: Playbook, args: Args, bulk: BulkOptions, *, preview: bool
 ) -> None:
-    assert wide.each
-    source = wide.source(wide.each)
-    if wide.export:
-        export.check_target(wide.export, source.path)
+    assert bulk.each
+    source = bulk.source(bulk.each)
+    if bulk.export:
+        export.check_target(bulk.export, source.path)
     invocation.if_interrupted = "Nothing was written."
     batch = Batch(site, playbook, source, args)
     if skipped := batch.rows.columns.skipped:
         note(warn(f"! Not inputs, so left out: {', '.join(skipped)}"))
     batch.check()
     if not preview:
-        batch.plan(resume=wide.resume, restart=wide.restart)
+        batch.plan(resume=bulk.resume, restart=bulk.restart)
         if batch.remark:
             note(plain(batch.remark))
         invocation.known |= {"status": "interrupted", "session_id": batch.session_id}
-        invocation.if_interrupted = _going_on(batch, wide)
+        invocation.if_interrupted = _resume_hint(batch, bulk)
     try:
         with _progress(batch, shown=not invocation.json) as report, stop_on_interrupt(batch.stop):
             (batch.preview if preview else batch.run)(report)
@@ -50,14 +50,14 @@ def run_each(
         error.hint = f"{error.hint} {invocation.if_interrupted}".strip()
         raise
     finally:
-        if wide.export:
-            export.write_results(wide.export, lambda: export.row_entries(batch.rows))
+        if bulk.export:
+            export.write_results(bulk.export, lambda: export.row_entries(batch.rows))
     if invocation.json:
         print_json(_as_json(batch))
     else:
-        _say_preview(batch) if preview else _say_outcome(invocation, batch, wide)
-        if wide.export:
-            note(dim(f"Wrote {wide.export}"))
+        _say_preview(batch) if preview else _say_outcome(invocation, batch, bulk)
+        if bulk.export:
+            note(dim(f"Wrote {bulk.export}"))
     click.get_current_context().exit(int(batch.status != "succeeded"))
 
 
@@ -83,8 +83,8 @@ def _progress(batch: Batch, *, shown: bool) -> Iterator[Report]:
         yield report
 
 
-def _going_on(batch: Batch, wide: Wide) -> str:
-    command = "the same command without --restart" if wide.restart else "the same command"
+def _resume_hint(batch: Batch, bulk: BulkOptions) -> str:
+    command = "the same command without --restart" if bulk.restart else "the same command"
     return f"Run {command} to go on with session {batch.session_id}. Rows that are done will not run again."
 
 
@@ -142,7 +142,7 @@ def _say_preview(batch: Batch) -> None:
     say(f"{bold('Preview')} of {plain(batch.tally())} {ending}")
 
 
-def _say_outcome(invocation: Invocation, batch: Batch, wide: Wide) -> None:
+def _say_outcome(invocation: Invocation, batch: Batch, bulk: BulkOptions) -> None:
     _say_notes(batch)
     _say_failures(batch)
     mark = good("✓") if batch.status == "succeeded" else warn("■") if batch.was_stopped else bad("✗")
@@ -155,7 +155,12 @@ def _say_outcome(invocation: Invocation, batch: Batch, wide: Wide) -> None:
         say_effects(session.effects)
     if batch.status != "succeeded":
         note()
-        note(plain("A row that failed undid only itself. " * ("failed" in counts) + _going_on(batch, wide)))
+        note(
+            plain(
+                ("A row that failed undid only itself. " if "failed" in counts else "")
+                + _resume_hint(batch, bulk)
+            )
+        )
     if session and not session.change_count:
         note(dim("It changed nothing."))
     elif session:

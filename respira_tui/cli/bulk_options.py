@@ -1,4 +1,4 @@
-"""The options that widen a command to many rows or many sites. They cost a plain run no imports."""
+"""The options for many rows or many sites. This module imports nothing slow, since every run loads it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -25,7 +25,7 @@ _NEEDS = {
 
 
 @dataclass
-class Wide:
+class BulkOptions:
     each: Path | None = None
     sheet: str = ""
     encoding: str = ""
@@ -54,8 +54,8 @@ class Wide:
         return Source(path, self.sheet, self.encoding, self.dates, self.decimal, columns, self.allow_files)
 
 
-def wide_options() -> Wide:
-    """Those that the current command was given."""
+def bulk_options() -> BulkOptions:
+    """The bulk options that the current command was given."""
     given = click.get_current_context().meta.get(__name__, {})
     for name in given:
         if name in _NEEDS and not given.keys() & set(_NEEDS[name]):
@@ -63,7 +63,7 @@ def wide_options() -> Wide:
             raise click.UsageError(f"--{name} goes with {flags}.".replace("_", "-"))
     if "resume" in given and "restart" in given:
         raise click.UsageError("--resume leaves out what has run, and --restart repeats it. Choose one.")
-    return Wide(**given)
+    return BulkOptions(**given)
 
 
 def _keep(ctx: click.Context, option: click.Parameter, value: Any) -> None:

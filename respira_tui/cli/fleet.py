@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import click
 
-from respira_tui.cli.bulk_options import Wide
+from respira_tui.cli.bulk_options import BulkOptions
 from respira_tui.cli.interrupts import stop_on_interrupt
 from respira_tui.cli.invocation import Invocation
-from respira_tui.cli.render.group_progress import LOOKS, Board
+from respira_tui.cli.render.group_progress import STATE_STYLES, GroupProgress
 from respira_tui.cli.render.output import (
     accent,
     bold,
@@ -34,30 +34,30 @@ from respira_tui.site.saved.sites import SavedSite
 _EXIT_CODES = {"succeeded": 0, "unchanged": 0, "conflict": 3, "unreachable": 4}
 
 
-def members_of(invocation: Invocation, wide: Wide) -> list[SavedSite]:
+def members_of(invocation: Invocation, bulk: BulkOptions) -> list[SavedSite]:
     if invocation.site or invocation.url or invocation.user:
         raise click.UsageError(
             "With --group each site is reached as it was saved: drop --site, --url and --user."
         )
-    return groups.members(wide.group)
+    return groups.members(bulk.group)
 
 
-def work_on(
-    invocation: Invocation, sites: Sequence[SavedSite], wide: Wide, job: GroupJob, *, action: str = ""
+def run_group_job(
+    invocation: Invocation, sites: Sequence[SavedSite], bulk: BulkOptions, job: GroupJob, *, action: str = ""
 ) -> Fleet:
     """`action` says what the job does to the sites, for the question before it writes."""
-    board = Board(shown=sys.stderr.isatty() and not invocation.json)
+    progress = GroupProgress(shown=sys.stderr.isatty() and not invocation.json)
     fleet = Fleet(
         sites,
-        canary=wide.canary if job.writes else None,
-        parallel=wide.parallel or PARALLEL,
-        prompter=board if can_ask() else None,
+        canary=bulk.canary if job.writes else None,
+        parallel=bulk.parallel or PARALLEL,
+        prompter=progress if can_ask() else None,
         client="cli",
         ssh_config=invocation.ssh_config,
     )
-    asks = job.writes and can_ask() and not wide.yes
+    asks = job.writes and can_ask() and not bulk.yes
     if asks:
-        _confirm(sites, wide, action)
+        _confirm(sites, bulk, action)
 
     def ask_about(canary: Member) -> bool:
         note(f"{good('✓')} The canary {bold(canary.name)}: {plain(canary.summary)}  {dim(canary.url)}")
@@ -67,10 +67,10 @@ def work_on(
         return confirm(f"Go on with the other {count(rest, 'site')}?")
 
     def go_on(canary: Member) -> bool:
-        return not asks or bool(board.ask(lambda: ask_about(canary)))
+        return not asks or bool(progress.ask(lambda: ask_about(canary)))
 
     with stop_on_interrupt(fleet.stop):
-        board.follow(fleet, lambda: fleet.run(job, go_on=go_on))
+        progress.follow(fleet, lambda: fleet.run(job, go_on=go_on))
     return fleet
 
 
@@ -78,30 +78,30 @@ def say_fleet(fleet: Fleet) -> None:
     table(
         (
             [
-                (f"{MARKS[member.state]} {member.name}", LOOKS.get(member.state, plain)),
-                (member.state + " (canary)" * member.is_canary, dim),
+                (f"{MARKS[member.state]} {member.name}", STATE_STYLES.get(member.state, plain)),
+                (member.state + (" (canary)" if member.is_canary else ""), dim),
                 member.summary,
             ]
             for member in fleet.members
         ),
         shrink=2,
     )
-    complain_of_sites(fleet)
+    report_site_errors(fleet)
     say()
     say(bold(fleet.tally()))
 
 
-def complain_of_sites(fleet: Fleet) -> None:
+def report_site_errors(fleet: Fleet) -> None:
     for member in fleet.members:
         if member.error:
             note()
             complain(f"{member.name}: {member.error['message']}", member.error["hint"], member.error["data"])
 
 
-def finish(invocation: Invocation, fleet: Fleet, wide: Wide, *, session_id: str | None = None) -> None:
+def finish(invocation: Invocation, fleet: Fleet, bulk: BulkOptions, *, session_id: str | None = None) -> None:
     entries = [member.as_json() for member in fleet.members]
-    if wide.export:
-        export.write_results(wide.export, lambda: entries)
+    if bulk.export:
+        export.write_results(bulk.export, lambda: entries)
     if invocation.json:
         error = None if fleet.status == "succeeded" else RespiraError("respira_sites_failed", fleet.tally())
         outcome = {"status": fleet.status, "session_id": session_id, "result": entries}
@@ -115,13 +115,13 @@ def exit_code(fleet: Fleet) -> int:
     return min(codes) if len(codes) == 1 else int(bool(codes))
 
 
-def _confirm(sites: Sequence[SavedSite], wide: Wide, action: str) -> None:
-    note(f"{bold(action)} on {bold(count(len(sites), 'site'))} of the group {bold(wide.group)}:")
+def _confirm(sites: Sequence[SavedSite], bulk: BulkOptions, action: str) -> None:
+    note(f"{bold(action)} on {bold(count(len(sites), 'site'))} of the group {bold(bulk.group)}:")
     width = max(len(site.name) for site in sites)
     for site in sites:
         note(f"  {accent(site.name.ljust(width))}  {plain(site.address)}")
     if len(sites) > 1:
-        canary = wide.canary or "The first site that is ready"
+        canary = bulk.canary or "The first site that is ready"
         note(dim(f"{canary} goes first. You are asked again before the others."))
     if not confirm(f"Write to {count(len(sites), 'site')}?"):
         raise RespiraError("respira_cancelled", "Cancelled. Nothing was written.")

@@ -1,4 +1,4 @@
-"""Ctrl+C during work that writes. The first stops it in good order, and keeps waiting. The second leaves."""
+"""Ctrl+C during work that writes. The first stops it cleanly and waits. The second exits at once."""
 
 from __future__ import annotations
 
@@ -18,14 +18,14 @@ def stop_on_interrupt(stop: Callable[[], object], doing: str = "Stopping") -> It
     """Gives an event that is set by the first Ctrl+C."""
     pressed = threading.Event()
 
-    def stop_aloud() -> None:
+    def announce_and_stop() -> None:
         note(warn(f" {doing}. Press Ctrl+C again to leave without waiting."))
         stop()
 
     def interrupted(*_: object) -> None:
         pressed.set()
         signal.signal(signal.SIGINT, usual)
-        threading.Thread(target=stop_aloud, daemon=True).start()
+        threading.Thread(target=announce_and_stop, daemon=True).start()
 
     usual = signal.signal(signal.SIGINT, interrupted)
     try:

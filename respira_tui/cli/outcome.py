@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from respira_tui.site.models import Preview, Run
 
 
-def carry_out(invocation: Invocation, start: Callable[[Site, str], Run]) -> Run:
+def start_run(invocation: Invocation, start: Callable[[Site, str], Run]) -> Run:
     """Connect, and `start` a run with the id given. Ctrl+C cancels it."""
     # A person is told who acts beforehand. A log is told afterwards, which saves a round trip.
     watched = sys.stderr.isatty()
@@ -36,7 +36,7 @@ def carry_out(invocation: Invocation, start: Callable[[Site, str], Run]) -> Run:
 
     cancellable = CancellableRun(site, new_id())
     try:
-        with _noting_lost_replies(invocation, cancellable.id):
+        with _reporting_unknown_outcome(invocation, cancellable.id):
             with stop_on_interrupt(cancellable.cancel, "Cancelling after this step") as pressed:
                 cancellable.run(lambda run_id: start(site, run_id))
             if pressed.is_set():
@@ -56,7 +56,7 @@ def carry_out(invocation: Invocation, start: Callable[[Site, str], Run]) -> Run:
 
 
 @contextmanager
-def _noting_lost_replies(invocation: Invocation, session_id: str) -> Iterator[None]:
+def _reporting_unknown_outcome(invocation: Invocation, session_id: str) -> Iterator[None]:
     """A run whose end we did not see is `unknown`, so that no script takes it for one that never happened."""
     unknown = {"status": "unknown", "session_id": session_id}
     try:

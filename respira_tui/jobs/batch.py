@@ -6,14 +6,13 @@ from typing import Any
 
 from respira_tui.errors import RespiraError
 from respira_tui.formats import count
-from respira_tui.jobs import resume as resuming
 from respira_tui.jobs.cancelling import ask_to_stop
-from respira_tui.jobs.resume import Bookmark, UnclearResumeError
+from respira_tui.jobs.resume import Bookmark, UnclearResumeError, catch_up, find_session, run_id
 from respira_tui.jobs.session_state import restore_state
 from respira_tui.playbook.format.models import Playbook
 from respira_tui.playbook.format.pointers import get_list, get_object
 from respira_tui.playbook.format.typed_secrets import input_schema
-from respira_tui.sheets.chunks import MOST_ROWS, Parcel, room_for, send_in_chunks
+from respira_tui.sheets.chunks import MOST_ROWS, PendingRow, max_request_bytes, send_in_chunks
 from respira_tui.sheets.options import Source, bad_file
 from respira_tui.sheets.row_files import RowFiles
 from respira_tui.sheets.rows import Row, Rows
@@ -27,7 +26,7 @@ Report = Callable[[list[Row]], None]
 _FIRST_PREVIEWS = 10
 # The first request is cut short, so that progress shows soon however slow the rows are.
 _FIRST_ROWS, _FIRST_MS = 100, 500
-_FEW_ROWS = 5  # where rows have files, which are all sent before their chunk
+_MOST_ROWS_WITH_FILES = 5  # where rows have files, which are all sent before their chunk
 _MOST_CRASHES = 5  # in one chunk; more than that is the site's fault, not a row's
 
 
@@ -44,19 +43,19 @@ class Batch:
         self.rows = Rows(source, self.schema, common, usual)
         self.session_id = ""
         self.remark = ""  # what `plan` found of an earlier batch
-        self.notes: dict[str, int] = {}  # what the steps had to tell, each with the line of its first row
+        self.notes: dict[str, int] = {}  # the steps' notes, each with the line of the first row that had it
         self.was_stopped = False
         self.is_resumed = False
         self.latest: RowsRun | None = None  # the site's last answer to `run`
         self._files = RowFiles(site, self.schema, source, self.rows.common)
-        self._most_rows = _FEW_ROWS if self._files.inputs else MOST_ROWS
+        self._most_rows = _MOST_ROWS_WITH_FILES if self._files.inputs else MOST_ROWS
         self._bookmark: Bookmark | None = None
         self._stopping = threading.Event()
-        self._resting = threading.Event()
-        self._resting.set()
+        self._idle = threading.Event()
+        self._idle.set()
 
     def missing_inputs(self) -> list[str]:
-        """Those that are needed, and have neither a column nor a value."""
+        """The required inputs that have neither a column nor a value."""
         given = self.rows.columns.headings.keys() | self.rows.common.keys()
         needed = (name for name in get_list(self.schema, "required") if name not in given)
         return [name for name in needed if "default" not in get_object(self.schema, "properties", name)]
@@ -77,10 +76,10 @@ class Batch:
         self._stopping.clear()
         self.session_id, self.was_stopped = "", False
 
-        def send(chunk: Sequence[Parcel[Row]]) -> list[Preview]:
-            return self.site.preview_rows(self.playbook.id, [parcel.args for parcel in chunk])
+        def send(chunk: Sequence[PendingRow[Row]]) -> list[Preview]:
+            return self.site.preview_rows(self.playbook.id, [pending.args for pending in chunk])
 
-        for previews in send_in_chunks(self._parcels(preview=True), send, first=_FIRST_PREVIEWS):
+        for previews in send_in_chunks(self._pending_rows(preview=True), send, first=_FIRST_PREVIEWS):
             report(
                 [
                     self._mark(
@@ -107,11 +106,11 @@ class Batch:
         self.session_id, self.remark, self.is_resumed = api.new_id(), "", False
         if restart or not (earlier := resume or bookmark.session_id):
             return
-        session = resuming.find_session(self.site, earlier)
+        session = find_session(self.site, earlier)
         if session is None and not (resume or bookmark.has_begun):
             # Its first request may still be on the way. Once cancelled, it cannot begin.
             self.site.cancel(earlier)
-            if (session := resuming.find_session(self.site, earlier)) is None:
+            if (session := find_session(self.site, earlier)) is None:
                 return
         if session is None:
             message = f"The site has no session {earlier}, so it is unknown which rows have run."
@@ -119,17 +118,17 @@ class Batch:
         if restore_state(session) == "restored":
             self.remark = f"Session {session.id} of this file was restored, so every row runs."
         else:
-            self._continue(session, insist=bool(resume))
+            self._continue(session, allow_changes=bool(resume))
 
-    def join(self, session_id: str, *, insist: bool) -> None:
+    def join(self, session_id: str, *, allow_changes: bool) -> None:
         """In place of `plan`: use a session id that several sites share, whether or not it has begun here."""
         self.session_id = session_id
-        if session := resuming.find_session(self.site, session_id):
+        if session := find_session(self.site, session_id):
             if restore_state(session) == "restored":
                 raise UnclearResumeError(
                     session_id, f"The session {session_id} was restored.", can_resume=False
                 )
-            self._continue(session, insist=insist)
+            self._continue(session, allow_changes=allow_changes)
 
     def run(self, report: Report) -> None:
         """Run the rows that are waiting. Afterwards `rows` has each one's outcome."""
@@ -142,11 +141,15 @@ class Batch:
                 self.session_id, has_begun=bookmark.has_begun and bookmark.session_id == self.session_id
             )
         self.latest = None
-        self._resting.clear()
+        self._idle.clear()
         try:
-            parcels = self._parcels(preview=False)
-            limits = {"first": _FIRST_ROWS, "most": self._most_rows, "room": room_for(self.site)}
-            for runs in send_in_chunks(parcels, self._run_chunk, **limits):
+            pending_rows = self._pending_rows(preview=False)
+            limits = {
+                "first": _FIRST_ROWS,
+                "most": self._most_rows,
+                "max_bytes": max_request_bytes(self.site),
+            }
+            for runs in send_in_chunks(pending_rows, self._run_chunk, **limits):
                 ended = [self._record(row, run) for row, run in runs if run.status != "cancelled"]
                 if bookmark and ended and not bookmark.has_begun:
                     bookmark.save(self.session_id, has_begun=True)
@@ -155,19 +158,19 @@ class Batch:
                     self.was_stopped = "waiting" in self.rows.counts()
                     break
         finally:
-            self._resting.set()
+            self._idle.set()
         if bookmark and self.status == "succeeded":
             bookmark.drop()
 
     def stop_soon(self) -> None:
-        """After the rows that have been sent."""
+        """Stop after the rows that have been sent. Does not block."""
         self._stopping.set()
 
     def stop(self) -> None:
-        """The row in hand is undone, and those before it stay. Blocks until the batch has stopped."""
+        """The current row is undone, and those before it stay. Blocks until the batch has stopped."""
         self.stop_soon()
         # Repeated, since each request clears the session's flag as it starts.
-        ask_to_stop(self.site, self.session_id, self._resting, repeat=True)
+        ask_to_stop(self.site, self.session_id, self._idle, repeat=True)
 
     @property
     def status(self) -> str:
@@ -189,24 +192,24 @@ class Batch:
             self.notes.setdefault(note, row.line)
         return self.rows.mark(row, status, outcome, inputs=inputs)
 
-    def _continue(self, session: SessionDetail, *, insist: bool) -> None:
+    def _continue(self, session: SessionDetail, *, allow_changes: bool) -> None:
         if (session.kind, session.playbook) != ("batch", self.playbook.id):
             message = f"The session {session.id} is not a batch of {self.playbook.id}."
             raise UnclearResumeError(session.id, message, can_resume=False)
-        resuming.catch_up(self.site, session, self.rows, insist=insist)
+        catch_up(self.site, session, self.rows, allow_changes=allow_changes)
         self.session_id, self.is_resumed = session.id, True
         done = self.rows.counts().get("succeeded", 0)
         self.remark = f"Going on with session {session.id}, which has run {done:,} of these rows."
 
-    def _parcels(self, *, preview: bool) -> Iterator[Parcel[Row]]:
+    def _pending_rows(self, *, preview: bool) -> Iterator[PendingRow[Row]]:
         for row in self.rows.each("waiting"):
             args = row.args
             for name in self._files.inputs:
                 self._files.attach(name, args, preview=preview)
-            yield Parcel(row, args, len(row.args_json.encode()))
+            yield PendingRow(row, args, len(row.args_json.encode()))
 
-    def _run_chunk(self, chunk: Sequence[Parcel[Row]]) -> list[Run]:
-        rows = {resuming.run_id(self.session_id, parcel.row): parcel.args for parcel in chunk}
+    def _run_chunk(self, chunk: Sequence[PendingRow[Row]]) -> list[Run]:
+        rows = {run_id(self.session_id, pending.row): pending.args for pending in chunk}
         crashes = 0
         while True:
             try:

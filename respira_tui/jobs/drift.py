@@ -16,7 +16,7 @@ from respira_tui.site.seen import fingerprint
 
 @dataclass
 class Variant:
-    holders: list[str]
+    sites: list[str]
     definition: Definition
     differences: list[Difference] = field(default_factory=list)  # from the reference
 
@@ -37,26 +37,28 @@ class Drift:
 
     @property
     def reference_name(self) -> str:
-        holders = self.reference.holders
+        sites = self.reference.sites
         return (
-            "the file" if self.in_files else holders[0] + f" and {len(holders) - 1} more" * (len(holders) > 1)
+            "the file"
+            if self.in_files
+            else sites[0] + (f" and {len(sites) - 1} more" if len(sites) > 1 else "")
         )
 
     @property
     def summary(self) -> str:
-        same, differing = len(self.reference.holders), sum(len(variant.holders) for variant in self.variants)
+        same, differing = len(self.reference.sites), sum(len(variant.sites) for variant in self.variants)
         likeness = "as in the file" if self.in_files else "alike" if same > 1 else "found"
         parts = (
-            "not in the folder" * (self.in_files is False),
-            f"{likeness} on {count(same, 'site')}" * bool(same),
-            f"differs on {differing}" * bool(differing),
-            f"missing from {len(self.missing)}" * bool(self.missing),
+            "not in the folder" if self.in_files is False else "",
+            f"{likeness} on {count(same, 'site')}" if same else "",
+            f"differs on {differing}" if differing else "",
+            f"missing from {len(self.missing)}" if self.missing else "",
         )
         return ", ".join(filter(None, parts))
 
 
 @dataclass
-class Survey:
+class CompareJob:
     """A job that reads each site's playbooks: those with these ids, or all."""
 
     ids: Sequence[str] = ()
@@ -85,9 +87,9 @@ class Survey:
                 missing.append(name)
             else:
                 form = fingerprint(masked_at(definition, unread))
-                forms.setdefault(form, Variant([], definition)).holders.append(name)
+                forms.setdefault(form, Variant([], definition)).sites.append(name)
         reference, *variants = sorted(
-            forms.values(), key=lambda v: (v.definition is not filed, -len(v.holders))
+            forms.values(), key=lambda v: (v.definition is not filed, -len(v.sites))
         )
         for variant in variants:
             # As in a fingerprint, the order of the top level does not count.

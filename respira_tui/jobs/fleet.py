@@ -80,7 +80,7 @@ class Member:
         return {"site": self.name, "status": self.state, "canary": self.is_canary, **facts}
 
 
-# A job reads and checks. It then ends the member itself, or answers with the part that writes.
+# A job reads and checks. It then ends the member itself, or returns a function that does the writes.
 Write = Callable[[], object]
 Job = Callable[[Site, Member], Write | None]
 
@@ -102,16 +102,16 @@ class Fleet:
             raise RespiraError("respira_not_in_group", f"The canary {canary!r} is not in the group.")
         self.members = [Member(site, is_canary=site.name == canary) for site in sites]
         self._slots = threading.Semaphore(parallel)
-        self._prompter = _OneAtATime(prompter) if prompter else None
+        self._prompter = _SerialPrompter(prompter) if prompter else None
         self._client, self._ssh_config = client, ssh_config
         self._lock = threading.Lock()
-        self._verdict = threading.Event()
-        self._halt = ""  # why no further site may write
+        self._canary_done = threading.Event()
+        self._stop_reason = ""  # why no further site may write
 
     def run(self, job: Job, *, go_on: Callable[[Member], bool] = lambda canary: True) -> None:
         """Unless one is named, the canary is the first site that is ready, so never one that is down."""
         threads = [
-            threading.Thread(target=self._serve, args=(member, job, go_on), daemon=True)
+            threading.Thread(target=self._run_member, args=(member, job, go_on), daemon=True)
             for member in self.members
         ]
         for thread in threads:
@@ -123,10 +123,10 @@ class Fleet:
 
     def stop(self) -> None:
         """No further site writes, and runs that are under way are cancelled."""
-        self._hold("Stopped before it wrote.")
+        self._skip_remaining("Stopped before it wrote.")
         for member in self.members:
             if member.state == "running" and member.interrupt:
-                threading.Thread(target=_quietly, args=(member.interrupt,), daemon=True).start()
+                threading.Thread(target=_ignoring_errors, args=(member.interrupt,), daemon=True).start()
 
     @property
     def status(self) -> str:
@@ -139,40 +139,40 @@ class Fleet:
         for state in MARKS:
             if names := [member.name for member in self.members if member.state == state]:
                 is_named = state not in (*GOOD, *UNDER_WAY, "skipped") and len(names) <= 5
-                parts.append(f"{len(names)} {state}" + f" ({', '.join(names)})" * is_named)
+                parts.append(f"{len(names)} {state}" + (f" ({', '.join(names)})" if is_named else ""))
         return f"{count(len(self.members), 'site')}: {', '.join(parts)}."
 
-    def _hold(self, reason: str) -> None:
+    def _skip_remaining(self, reason: str) -> None:
         with self._lock:
-            self._halt = self._halt or reason
+            self._stop_reason = self._stop_reason or reason
             for member in self.members:
                 if member.state in ("waiting", "connecting", "ready"):
-                    member.end("skipped", self._halt)
-        self._verdict.set()
+                    member.end("skipped", self._stop_reason)
+        self._canary_done.set()
 
-    def _enter(self, member: Member, state: State) -> bool:
+    def _advance(self, member: Member, state: State) -> bool:
         with self._lock:
-            if self._halt:
-                member.end("skipped", self._halt)
+            if self._stop_reason:
+                member.end("skipped", self._stop_reason)
             else:
                 member.state = state
                 if state == "ready" and not any(other.is_canary for other in self.members):
                     member.is_canary = True
-            return not self._halt
+            return not self._stop_reason
 
-    def _serve(self, member: Member, job: Job, go_on: Callable[[Member], bool]) -> None:
+    def _run_member(self, member: Member, job: Job, go_on: Callable[[Member], bool]) -> None:
         site = None
         try:
             # The canary takes no slot, since those that wait for it hold them all.
             has_slot = not member.is_canary and self._slots.acquire()
-            if self._enter(member, "connecting"):
+            if self._advance(member, "connecting"):
                 site = self._open(member.saved)
                 self._work(site, member, job)
         except RespiraError as error:
-            in_doubt = isinstance(error, ReplyLostError) and member.state == "running"
+            may_have_run = isinstance(error, ReplyLostError) and member.state == "running"
             member.fail(
                 error,
-                "unknown" if in_doubt else "unreachable" if isinstance(error, ConnectError) else "failed",
+                "unknown" if may_have_run else "unreachable" if isinstance(error, ConnectError) else "failed",
             )
         except Exception as error:
             # Whatever it was, the other sites must not wait for this one for ever.
@@ -181,21 +181,21 @@ class Fleet:
             if has_slot:
                 self._slots.release()
             if member.is_canary:
-                self._judge(member, go_on)
+                self._after_canary(member, go_on)
             if site:
-                _quietly(site.close)
+                _ignoring_errors(site.close)
 
     def _work(self, site: Site, member: Member, job: Job) -> None:
         member.url = self._greet(site).url
         write = job(site, member)
-        if write and self._enter(member, "ready"):
+        if write and self._advance(member, "ready"):
             if not member.is_canary:
-                self._verdict.wait()
-            if self._enter(member, "running"):
+                self._canary_done.wait()
+            if self._advance(member, "running"):
                 write()
 
     def _greet(self, site: Site) -> SiteInfo:
-        """A site that takes the connection and says nothing is not given the minutes that a run may need."""
+        """Fetch the site's info with a short timeout. The usual one allows minutes, for long runs."""
         answer = in_background(lambda: site.info)
         while not wait([answer], GREETING_SECONDS).done:
             if not (self._prompter and self._prompter.is_busy):
@@ -203,17 +203,19 @@ class Fleet:
                 raise ConnectError("respira_timeout", message)
         return answer.result()
 
-    def _judge(self, canary: Member, go_on: Callable[[Member], bool]) -> None:
+    def _after_canary(self, canary: Member, go_on: Callable[[Member], bool]) -> None:
         if canary.state not in GOOD:
-            self._hold(f"Not tried, since the canary {canary.name} did not succeed.")
+            self._skip_remaining(f"Not tried, since the canary {canary.name} did not succeed.")
         elif (
-            not self._halt and any(member.state in UNDER_WAY for member in self.members) and not go_on(canary)
+            not self._stop_reason
+            and any(member.state in UNDER_WAY for member in self.members)
+            and not go_on(canary)
         ):
-            self._hold("Stopped after the canary.")
-        self._verdict.set()
+            self._skip_remaining("Stopped after the canary.")
+        self._canary_done.set()
 
     def _open(self, saved: SavedSite) -> Site:
-        # Given outright, so that the environment's login and passwords, meant for one site, go to no other.
+        # Passed explicitly: the environment's login and passwords are for one site, not for all.
         own = credentials.load(saved.name, saved.secrets_in)
         if saved.kind == "rest" and not (own.password and (saved.user or saved.vendor)):
             hint = f"Save it with `respira-tui site add {saved.name} {saved.target} --replace`."
@@ -227,7 +229,7 @@ class Fleet:
         )
 
 
-class _OneAtATime:
+class _SerialPrompter:
     def __init__(self, prompter: Prompter) -> None:
         self._prompter = prompter
         self._lock = threading.Lock()
@@ -235,7 +237,7 @@ class _OneAtATime:
 
     @property
     def is_busy(self) -> bool:
-        """Whether a site may be slow only because a person was."""
+        """Whether the user is answering a question or just has, which may be what delayed a site."""
         return self._lock.locked() or time.monotonic() - self._answered_at < GREETING_SECONDS
 
     def trust_host_key(self, host: str, key_type: str, fingerprint: str) -> bool:
@@ -251,6 +253,6 @@ class _OneAtATime:
             return answer
 
 
-def _quietly(work: Callable[[], object]) -> None:
+def _ignoring_errors(work: Callable[[], object]) -> None:
     with suppress(RespiraError):
         work()

@@ -10,11 +10,11 @@ from typing import Protocol
 from respira_tui.errors import RespiraError
 from respira_tui.formats import count, duration
 from respira_tui.jobs import groups
-from respira_tui.jobs import push as pushing
-from respira_tui.jobs import resume as resuming
 from respira_tui.jobs.batch import Batch
 from respira_tui.jobs.cancelling import ask_to_stop
 from respira_tui.jobs.fleet import Fleet, Member, Write
+from respira_tui.jobs.push import Push, check_definitions
+from respira_tui.jobs.resume import Bookmark, find_session
 from respira_tui.jobs.session_state import restore_state
 from respira_tui.playbook.format.models import Definition, Playbook, Problem, Schema
 from respira_tui.playbook.format.pointers import get_text
@@ -38,7 +38,7 @@ class GroupJob(Protocol):
 
 @dataclass
 class Inputs:
-    """A site's values, weakest first: those saved with it, `common`, and its row in `per_site`."""
+    """A site's values, lowest priority first: those saved with it, `common`, and its row in `per_site`."""
 
     common: Args = field(default_factory=dict)
     per_site: Source | None = None
@@ -76,7 +76,7 @@ class PreviewJob:
         if preview.error:
             raise RespiraError(**preview.error.model_dump())
         member.changes = preview.changes
-        summary = f"would make {count(len(preview.changes), 'change')}{_noted(preview.notes)}"
+        summary = f"would make {count(len(preview.changes), 'change')}{_notes_suffix(preview.notes)}"
         member.end("succeeded", summary, preview.result)
 
 
@@ -108,7 +108,7 @@ class RunJob:
         return write
 
     def _has_run(self, site: Site, member: Member) -> bool:
-        if (session := resuming.find_session(site, self.session_id)) is None:
+        if (session := find_session(site, self.session_id)) is None:
             return False
         member.session_id = session.id
         if session.playbook != self.playbook_id:
@@ -136,7 +136,7 @@ class RunJob:
             raise RespiraError(**run.error.model_dump())
         lasting = sum(effect.count for effect in run.effects)
         remark = f"; {lasting:,} cannot be undone" if lasting else ""
-        summary = f"ran in {duration(run.ms)}{remark}{_noted(run.notes)}"
+        summary = f"ran in {duration(run.ms)}{remark}{_notes_suffix(run.notes)}"
         member.end("succeeded", summary, run.result)
 
 
@@ -146,8 +146,8 @@ class BatchJob:
     inputs: Inputs
     source: Source
     session_id: str  # empty for a preview
-    bookmark: resuming.Bookmark | None = None
-    insist: bool = False
+    bookmark: Bookmark | None = None
+    allow_changes: bool = False
 
     @property
     def writes(self) -> bool:
@@ -162,7 +162,7 @@ class BatchJob:
             batch.preview(lambda rows: None)
             self._end(batch, member, "would run")
             return None
-        batch.join(self.session_id, insist=self.insist)
+        batch.join(self.session_id, allow_changes=self.allow_changes)
         if "waiting" not in batch.rows.counts() and batch.status == "succeeded":
             member.session_id = self.session_id
             member.end("unchanged", "ran earlier", batch.rows.counts())
@@ -184,7 +184,9 @@ class BatchJob:
     def _end(self, batch: Batch, member: Member, verb: str) -> None:
         rows, counts = batch.rows, batch.rows.counts()
         if batch.status == "succeeded":
-            member.end("succeeded", f"{verb} {count(rows.total, 'row')}{_noted(list(batch.notes))}", counts)
+            member.end(
+                "succeeded", f"{verb} {count(rows.total, 'row')}{_notes_suffix(list(batch.notes))}", counts
+            )
             return
         failed = zip(range(_FAILED_ROWS_KEPT), rows.each("failed"), strict=False)
         problems = [{"row": row.line, "column": "", **row.outcome["error"]} for _, row in failed]
@@ -201,13 +203,13 @@ class PushJob:
 
     def __call__(self, site: Site, member: Member) -> Write | None:
         show = f"respira-tui show {{}} --site {member.name}".format
-        push = pushing.Push(site, self.definitions, force=self.force, show=show)
+        push = Push(site, self.definitions, force=self.force, show=show)
         _raise_first(push.effects)
-        for definition, analysis in zip(push.due, pushing.check(site, push.due), strict=True):
+        for definition, analysis in zip(push.due, check_definitions(site, push.due), strict=True):
             _refuse(analysis.problems, "respira_invalid_playbook", f"{get_text(definition, 'id')}: ")
 
         def write() -> None:
-            _raise_first(outcomes := list(push.carry_out()))
+            _raise_first(outcomes := list(push.save()))
             effects = {one[1].id: one[0] for one in outcomes if not isinstance(one, RespiraError)}
             tally = ", ".join(f"{number} {effect}" for effect, number in Counter(effects.values()).items())
             if push.due:
@@ -263,7 +265,7 @@ class RestoreJob:
         result, objects = outcome.model_dump(mode="json"), count(outcome.count, "object")
         labels = ", ".join(dict.fromkeys(conflict.label for conflict in outcome.conflicts))
         later = f"; later work on {labels} is {'overwritten' if self.force else 'kept'}" if labels else ""
-        later += _noted(outcome.notes)
+        later += _notes_suffix(outcome.notes)
         if outcome.status == "conflict":
             member.end("conflict", f"Later work is in the way: {labels}", result)
         elif outcome.status == "nothing":
@@ -289,7 +291,7 @@ def _refuse(problems: Sequence[Problem], code: str, prefix: str = "") -> None:
         raise RespiraError(code, f"{prefix}{problems[0].message}{more}", hint=problems[0].hint, data=data)
 
 
-def _noted(notes: list[str]) -> str:
+def _notes_suffix(notes: list[str]) -> str:
     """The end of a site's one-line summary."""
     more = f" (and {count(len(notes) - 1, 'more note')})" if len(notes) > 1 else ""
     return f". {notes[0]}{more}" if notes else ""

@@ -13,7 +13,7 @@ class GroupRun:
     def __init__(
         self, group: str, playbook_id: str, inputs: Inputs, source: Source | None = None, *, resume: str = ""
     ) -> None:
-        """`resume` is a session that the user chose to go on with."""
+        """`resume` is a session that the user chose to resume."""
         self._playbook_id, self._inputs, self._source, self._chosen = playbook_id, inputs, source, resume
         # It stays until the file has run on every site, so that no site runs a row twice.
         self._bookmark = Bookmark(["group", group, playbook_id], source) if source else None
@@ -26,15 +26,15 @@ class GroupRun:
             return BatchJob(self._playbook_id, self._inputs, self._source, "")
         return PreviewJob(self._playbook_id, self._inputs)
 
-    def job(self, *, restart: bool, insist: bool = False) -> GroupJob:
-        """Resumes the unfinished session, unless told to `restart`. `insist` accepts rows that changed."""
+    def job(self, *, restart: bool, allow_changes: bool = False) -> GroupJob:
+        """Resumes the unfinished session unless `restart`. `allow_changes` resumes though rows changed."""
         self.is_resumed = bool(self.unfinished_session) and not restart
         self.session_id = self.unfinished_session if self.is_resumed else api.new_id()
         if not self._source:
             return RunJob(self._playbook_id, self._inputs, self.session_id, self.is_resumed)
-        insist = insist or bool(self._chosen)
+        allow_changes = allow_changes or bool(self._chosen)
         return BatchJob(
-            self._playbook_id, self._inputs, self._source, self.session_id, self._bookmark, insist
+            self._playbook_id, self._inputs, self._source, self.session_id, self._bookmark, allow_changes
         )
 
     def finish(self, fleet: Fleet) -> None:

@@ -62,7 +62,7 @@ def own_values(site: SavedSite, schema: Schema) -> dict[str, Any]:
 def read_site_values(source: Source, schema: Schema, names: list[str]) -> dict[str, dict[str, Any]]:
     """A file with a row for each of these sites, named in the column `site`."""
     from respira_tui.sheets.rows import Rows
-    from respira_tui.sheets.validation import refuse_problems
+    from respira_tui.sheets.validation import raise_if_problems
 
     inputs = get_object(schema, "properties") | {SITE_COLUMN: {"type": "string"}}
     rows = Rows(source, {**schema, "properties": inputs}, {})
@@ -73,11 +73,11 @@ def read_site_values(source: Source, schema: Schema, names: list[str]) -> dict[s
         typed = str(args.pop(SITE_COLUMN, ""))
         name = spelled.get(typed) or spelled.get(typed.casefold())
         if name in values:
-            rows.complain(row.line, SITE_COLUMN, f"{name} has a row already.")
+            rows.add_problem(row.line, SITE_COLUMN, f"{name} has a row already.")
         elif name:
             values[name] = args
     rows.close()
-    refuse_problems(rows)
+    raise_if_problems(rows)
     if missing := [name for name in names if name not in values]:
         hint = f'Each site needs a row, with its saved name in the column "{SITE_COLUMN}".'
         raise bad_file(source, f"there is no row for {', '.join(missing)}.", hint)

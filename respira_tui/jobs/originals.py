@@ -2,7 +2,7 @@
 
 from respira_tui.errors import RespiraError
 from respira_tui.formats import count
-from respira_tui.playbook.making.from_calls import Made, from_calls
+from respira_tui.playbook.making.from_calls import RecordedCall, from_calls
 from respira_tui.playbook.making.from_page import CREATE, from_page
 from respira_tui.playbook.making.original import Original
 from respira_tui.site.api import Site
@@ -24,7 +24,7 @@ def session_original(site: Site, session_id: str) -> Original:
     session = site.session(session_id, limit=most)
     tools = {tool.name: tool for tool in site.catalogue.tools}
     made = [
-        Made(tools[run.tool], run.inputs or {}, run.result)
+        RecordedCall(tools[run.tool], run.inputs or {}, run.result)
         for run in session.runs
         if run.tool in tools and run.status == "succeeded"
     ]

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from respira_tui.site.api import Site
 
 
-def pull(site: Site, files: Mapping[Path, Playbook], *, force: bool) -> Iterator[Outcome]:
+def pull_playbooks(site: Site, files: Mapping[Path, Playbook], *, force: bool) -> Iterator[Outcome]:
     """One refusal does not hold up the others."""
     seen, held = last_seen(site), []
     try:
@@ -37,7 +37,7 @@ def pull(site: Site, files: Mapping[Path, Playbook], *, force: bool) -> Iterator
         remember(site, *held)
 
 
-def secrets_remark(playbook: Playbook) -> str:
+def secrets_warning(playbook: Playbook) -> str:
     """Empty unless the playbook, as this user reads it, spells out a secret."""
     values = (
         get(playbook.definition, to_path(place, playbook.definition)) for place in playbook.secret_values

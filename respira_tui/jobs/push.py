@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 from respira_tui.errors import RespiraError
 from respira_tui.formats import relative
 from respira_tui.playbook.format.pointers import get_text
-from respira_tui.sheets.chunks import Parcel, send_in_chunks
+from respira_tui.sheets.chunks import PendingRow, send_in_chunks
 from respira_tui.site.api import Args, Site
 from respira_tui.site.seen import fingerprint, last_seen, remember
 
@@ -39,9 +39,9 @@ class Push:
         pairs = zip(self._definitions, self.effects, strict=True)
         return [definition for definition, effect in pairs if effect in ("created", "updated")]
 
-    def carry_out(self) -> Iterator[Outcome]:
-        """One refusal does not hold up the others."""
-        saved = _in_chunks([self._save(definition) for definition in self.due], self._site.save_all)
+    def save(self) -> Iterator[Outcome]:
+        """Save those that are due. One refusal does not stop the others."""
+        saved = _in_chunks([self._save_request(definition) for definition in self.due], self._site.save_all)
         held: list[Playbook] = []
         try:
             for definition, effect in zip(self._definitions, self.effects, strict=True):
@@ -75,17 +75,17 @@ class Push:
             data={"version": current.version, "updated_by": current.updated_by},
         )
 
-    def _save(self, definition: Definition) -> Args:
+    def _save_request(self, definition: Definition) -> Args:
         known = self._current.get(get_text(definition, "id"))
         version = known.version if known and not self._force else None
         return {"definition": definition, "replaces": known and known.id, "expected_version": version}
 
 
-def check(site: Site, definitions: Sequence[Definition]) -> Iterator[Analysis]:
+def check_definitions(site: Site, definitions: Sequence[Definition]) -> Iterator[Analysis]:
     return _in_chunks(definitions, site.check_all)
 
 
 def _in_chunks(bodies: Sequence[Args], send: Callable[[list[Args]], Sequence[T]]) -> Iterator[T]:
-    parcels = (Parcel(None, body, len(json.dumps(body))) for body in bodies)
-    for answers in send_in_chunks(parcels, lambda chunk: send([each.args for each in chunk]), first=100):
+    pending_rows = (PendingRow(None, body, len(json.dumps(body))) for body in bodies)
+    for answers in send_in_chunks(pending_rows, lambda chunk: send([each.args for each in chunk]), first=100):
         yield from (answer for _, answer in answers)

@@ -1,4 +1,4 @@
-"""Going on with a batch that did not finish.
+"""Resuming a batch that did not finish.
 
 The site's session is the record of what has run: a row's run id comes from its values, so it is found again
 wherever it now stands in the file. This machine keeps only a bookmark, which names the session.
@@ -53,10 +53,10 @@ class Bookmark:
 
 
 class UnclearResumeError(RespiraError):
-    """Going on might repeat work, or leave some out. The operator must choose."""
+    """Resuming might repeat work, or leave some out. The operator must choose."""
 
     def __init__(self, session_id: str, message: str, *, can_resume: bool = True) -> None:
-        resume = f"--resume {session_id} runs the rows that this session has not run; " * can_resume
+        resume = f"--resume {session_id} runs the rows that this session has not run; " if can_resume else ""
         super().__init__(
             "respira_resume_unclear",
             message,
@@ -66,11 +66,11 @@ class UnclearResumeError(RespiraError):
 
 
 def run_id(session_id: str, row: Row) -> str:
-    return f"{session_id[:16]}-{row.digest}-{row.twin}-{row.attempt}"
+    return f"{session_id[:16]}-{row.digest}-{row.duplicate}-{row.attempt}"
 
 
 def find_session(site: Site, session_id: str) -> SessionDetail | None:
-    """Once it is at rest: a request outlives the client that was killed."""
+    """Waits until the session has stopped running, since a request outlives a client that was killed."""
     deadline = time.monotonic() + _WAIT_SECONDS
     while True:
         try:
@@ -87,26 +87,26 @@ def find_session(site: Site, session_id: str) -> SessionDetail | None:
         time.sleep(0.25)
 
 
-def catch_up(site: Site, session: SessionDetail, rows: Rows, *, insist: bool) -> None:
+def catch_up(site: Site, session: SessionDetail, rows: Rows, *, allow_changes: bool) -> None:
     """Mark the rows that the session has run. Those that failed and were undone get another attempt."""
-    if restore_state(session) == "partly_restored" and not insist:
+    if restore_state(session) == "partly_restored" and not allow_changes:
         message = f"Part of the unfinished batch in session {session.id} has been restored."
         raise UnclearResumeError(session.id, message)
-    strays, example = 0, ""
+    unmatched, example = 0, ""
     for run in _runs(site, session):
         row, attempt = _row_of(run, rows)
         left_nothing = run.status in ("failed", "cancelled") and run.error and run.error.data.get("undone")
         outcome = run.model_dump(mode="json", include={"result", "error", "notes"})
         if row is None:
-            strays += not left_nothing
+            unmatched += not left_nothing
             example = example or ("" if left_nothing else json.dumps(run.inputs, ensure_ascii=False)[:100])
         elif run.status == "succeeded" or (run.status == "failed" and not left_nothing):
             rows.mark(row, run.status, outcome, attempt=attempt, inputs=run.inputs)
         else:
             rows.mark(row, "waiting", {}, attempt=attempt + (run.status == "failed"))
-    if strays and not insist:
+    if unmatched and not allow_changes:
         message = (
-            f"An unfinished batch of this file ran {count(strays, 'row')} that the file no longer has in "
+            f"An unfinished batch of this file ran {count(unmatched, 'row')} that the file no longer has in "
             f"that form, such as {example}. A row that was edited would run a second time."
         )
         raise UnclearResumeError(session.id, message)
@@ -114,8 +114,8 @@ def catch_up(site: Site, session: SessionDetail, rows: Rows, *, insist: bool) ->
 
 def _row_of(run: Run, rows: Rows) -> tuple[Row | None, int]:
     with suppress(ValueError):
-        _, digest, twin, attempt = run.id.rsplit("-", 3)
-        return rows.find(digest, int(twin)), int(attempt)
+        _, digest, duplicate, attempt = run.id.rsplit("-", 3)
+        return rows.find(digest, int(duplicate)), int(attempt)
     return None, 0
 
 

@@ -34,6 +34,6 @@ def of_error(error: RespiraError) -> Outcome:
 
 
 def describe_error(error: dict[str, Any]) -> dict[str, Any]:
-    """One flat object: code, message, hint, pointer, and each problem with the patch that mends it."""
+    """One flat object: code, message, hint, pointer, and each problem with the patch that fixes it."""
     words = {key: error[key] for key in ("code", "message", "hint")}
     return words | {key: value for key, value in error["data"].items() if key not in words}

@@ -26,7 +26,7 @@ def tools(catalogue: Catalogue) -> list[AgentTool]:
             "respira_create_playbook",
             "Create a playbook",
             _HOW_TO_WRITE
-            + (f" Filters follow a bar, as in {{{{input.city | slug}}}}: {filters}." * bool(filters)),
+            + (f" Filters follow a bar, as in {{{{input.city | slug}}}}: {filters}." if filters else ""),
             definition,
             lambda call: _saved(call.site.create(call.args)),
             writes=True,

@@ -10,7 +10,7 @@ from respira_tui.playbook.format.typed_secrets import input_schema
 from respira_tui.site.models import Run
 from respira_tui.site.uploads import with_inline_files
 
-_REACH_OUT = (
+_EXTERNAL_TOOLS = (
     "respira_invoke_ability",
     "respira_run_playbook",
     "respira_sideload_image",
@@ -28,7 +28,7 @@ def content_tool(tool: Tool) -> AgentTool:
         partial(_call, tool),
         writes=tool.writes,
         overwrites=tool.overwrites,
-        reaches_out=tool.name in _REACH_OUT,
+        is_external=tool.name in _EXTERNAL_TOOLS,
         for_managers=tool.capability == "manage_options",
         site_checks_args=True,
     )
@@ -46,7 +46,7 @@ def playbook_tool(playbook: Playbook, name: str, catalogue: dict[str, Tool]) -> 
         output,
         writes=playbook.writes,
         overwrites=playbook.writes and any(n not in catalogue or catalogue[n].overwrites for n in used),
-        reaches_out=not used.isdisjoint(_REACH_OUT),
+        is_external=not used.isdisjoint(_EXTERNAL_TOOLS),
         site_checks_args=True,
     )
 

@@ -16,7 +16,9 @@ def record(properties: dict[str, Schema], *required: str) -> Schema:
 
 def input_schema(schema: Schema) -> Schema:
     """Models' APIs refuse alternatives at the top. The site still enforces them."""
-    plain = {keyword: value for keyword, value in _modern(schema).items() if keyword not in _ALTERNATIVES}
+    plain = {
+        keyword: value for keyword, value in _to_draft_2020(schema).items() if keyword not in _ALTERNATIVES
+    }
     return {"properties": {}} | plain | {"type": "object"}
 
 
@@ -26,14 +28,14 @@ def outcome_schema(result: Schema) -> Schema:
         "properties": {
             "status": {"type": "string", "description": "succeeded, or how it ended instead."},
             "session_id": {"type": ["string", "null"], "description": "The session that undoes this run."},
-            "result": _describing(result),
+            "result": _types_only(result),
             "error": {"type": "object", "description": "Its code, message, pointer and hint."},
         },
         "required": ["status", "session_id"],
     }
 
 
-def _modern(schema: Schema) -> Schema:
+def _to_draft_2020(schema: Schema) -> Schema:
     """Draft 2020-12, from what may be WordPress's draft 4, and without the hints for forms."""
     kept = {k: v for k, v in schema.items() if not k.startswith("x-") and k not in ("$schema", "$id")}
     if not isinstance(kept.get("required", []), list):
@@ -47,15 +49,15 @@ def _modern(schema: Schema) -> Schema:
         kept["description"] = f"{kept.get('description', '')} {_FILE}".strip()
     if kept.get("type") == "array":
         kept.setdefault("items", {})
-    return _map_children(kept, _modern)
+    return _map_children(kept, _to_draft_2020)
 
 
-def _describing(schema: Schema) -> Schema:
+def _types_only(schema: Schema) -> Schema:
     """Clients check a result after its writes, so its schema keeps the types and demands nothing else."""
     kept: Schema = {k: schema[k] for k in ("type", "description", "properties", "items") if k in schema}
     if kept.get("type") == "array":
         kept.setdefault("items", {})
-    return _map_children(kept, _describing)
+    return _map_children(kept, _types_only)
 
 
 def _map_children(schema: Schema, convert: Callable[[Schema], Schema]) -> Schema:

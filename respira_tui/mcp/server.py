@@ -45,7 +45,7 @@ class PlaybookServer(Server[None]):
         self._heartbeat = Heartbeat(site.connection.kind, longest_pause=_LONGEST_PAUSE)
         self._toolbox = Toolbox(site, rights)
         self._agents: defaultdict[str, Agent] = defaultdict(Agent)
-        # Newer clients subscribe to changes; those that shake hands are told unasked.
+        # Newer clients subscribe to changes; older ones, which send `initialized`, are always notified.
         self._bus = InMemorySubscriptionBus()
         self._listeners: list[ServerSession] = []
         super().__init__(
@@ -60,7 +60,9 @@ class PlaybookServer(Server[None]):
             on_call_tool=self._call_tool,
             on_subscriptions_listen=ListenHandler(self._bus),
         )
-        self.add_notification_handler("notifications/initialized", types.NotificationParams, self._welcome)
+        self.add_notification_handler(
+            "notifications/initialized", types.NotificationParams, self._add_listener
+        )
 
     def create_initialization_options(self, *_: Any, **__: Any) -> InitializationOptions:
         return super().create_initialization_options(NotificationOptions(tools_changed=True))
@@ -118,7 +120,7 @@ class PlaybookServer(Server[None]):
 
     # Telling clients that the list has changed
 
-    async def _welcome(self, context: Context, _: object) -> None:
+    async def _add_listener(self, context: Context, _: object) -> None:
         self._listeners = [*self._listeners[-_MOST_LISTENERS:], context.session]
 
     async def _refresh(self) -> None:
@@ -157,7 +159,7 @@ def _describe(tool: AgentTool) -> dict[str, Any]:
         "readOnlyHint": not tool.writes,
         "destructiveHint": tool.overwrites,
         "idempotentHint": not tool.writes,
-        "openWorldHint": tool.reaches_out,
+        "openWorldHint": tool.is_external,
     }
     words = {"name": tool.name, "title": tool.title, "description": tool.description}
     return words | {"inputSchema": tool.args, "outputSchema": tool.output, "annotations": annotations}

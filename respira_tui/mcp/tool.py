@@ -1,4 +1,4 @@
-"""What a tool is to this server, and what a call to it brings."""
+"""What a tool is to this server, and the context of one call."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -38,7 +38,7 @@ class AgentTool:
     output: Schema | None = None
     writes: bool = False
     overwrites: bool = False
-    reaches_out: bool = False  # beyond the site
+    is_external: bool = False  # it can affect things outside the site
     for_managers: bool = False  # listed only for those who have manage_options
-    site_checks_args: bool = False  # and words its refusals better than a schema can
+    site_checks_args: bool = False  # the site validates them, with better messages than a schema gives
     changes_tools: bool = False

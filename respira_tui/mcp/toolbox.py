@@ -3,15 +3,13 @@
 import threading
 from collections.abc import Iterable
 
-from respira_tui.mcp import playbook_tools as managing
-from respira_tui.mcp import run_tools as running
-from respira_tui.mcp import session_tools as undoing
+from respira_tui.mcp import playbook_tools, run_tools, session_tools
 from respira_tui.mcp.rights import Rights
 from respira_tui.mcp.tool import AgentTool
 from respira_tui.playbook.format.models import Playbook, PlaybookSummary
 from respira_tui.site.api import Site
 
-Editions = dict[str, tuple[tuple[object, ...], AgentTool]]  # by a playbook's id
+ToolCache = dict[str, tuple[tuple[object, ...], AgentTool]]  # by a playbook's id
 
 
 class Toolbox:
@@ -22,7 +20,7 @@ class Toolbox:
         self._site = site
         self._rights = rights
         self._stamp: str | None = None
-        self._playbooks: Editions = {}
+        self._playbooks: ToolCache = {}
         self._lock = threading.Lock()
 
     def listed(self) -> list[AgentTool]:
@@ -44,8 +42,8 @@ class Toolbox:
         catalogue = self._site.catalogue
         tools: dict[str, AgentTool] = {}
         if not self._rights.only_playbooks:
-            own = managing.tools(catalogue) + undoing.tools(may_force=self._rights.force)
-            for tool in [*own, *map(running.content_tool, catalogue.tools)]:
+            own = playbook_tools.tools(catalogue) + session_tools.tools(may_force=self._rights.force)
+            for tool in [*own, *map(run_tools.content_tool, catalogue.tools)]:
                 tools.setdefault(tool.name, tool)
         by_name = {tool.name: tool for tool in catalogue.tools}
         known, changed = self._changes()
@@ -54,20 +52,20 @@ class Toolbox:
             # A plugin may add a tool of any name. No id holds an underscore, so this takes no playbook's.
             while name in by_name:
                 name += "_"
-            known[playbook.id] = _edition(playbook), running.playbook_tool(playbook, name, by_name)
+            known[playbook.id] = _revision(playbook), run_tools.playbook_tool(playbook, name, by_name)
         self._playbooks = known
         return tools | {tool.name: tool for _, (_, tool) in sorted(known.items())}
 
-    def _changes(self) -> tuple[Editions, Iterable[Playbook]]:
-        """The playbooks' tools that still hold, and the playbooks that need a new one."""
+    def _changes(self) -> tuple[ToolCache, Iterable[Playbook]]:
+        """The cached tools that are still current, and the playbooks whose tool must be built."""
         if not self._playbooks:
             return {}, self._site.full_playbooks()
-        editions = {summary.id: _edition(summary) for summary in self._site.playbooks()}
-        known = {key: kept for key, kept in self._playbooks.items() if kept[0] == editions.get(key)}
-        changed = [key for key in editions if key not in known]
+        revisions = {summary.id: _revision(summary) for summary in self._site.playbooks()}
+        known = {key: kept for key, kept in self._playbooks.items() if kept[0] == revisions.get(key)}
+        changed = [key for key in revisions if key not in known]
         return known, self._site.full_playbooks(changed) if changed else ()
 
 
-def _edition(summary: PlaybookSummary) -> tuple[object, ...]:
+def _revision(summary: PlaybookSummary) -> tuple[object, ...]:
     """It changes when the playbook is saved, and not when it runs."""
     return summary.version, summary.label, summary.description, summary.step_count

@@ -39,16 +39,18 @@ def serve_http(site: Site, rights: Rights, listener: socket, token: str) -> None
     security = TransportSecuritySettings(
         allowed_hosts=[f"{host}{port}" for host in _LOOPBACK for port in ("", ":*")],
         allowed_origins=[f"http://{host}:{listener.getsockname()[1]}" for host in _LOOPBACK],
-        # On another address, the names that lead here are unknown to us.
+        # On another address we cannot know which host names are valid.
         validate_host=is_loopback(listener.getsockname()[0]),
     )
     server = PlaybookServer(site, rights)
     app = server.streamable_http_app(transport_security=security, max_request_body_size=_BODY_BYTES)
-    config = uvicorn.Config(_behind(token, app), log_level="warning", timeout_graceful_shutdown=1, ws="none")
+    config = uvicorn.Config(
+        _require_token(token, app), log_level="warning", timeout_graceful_shutdown=1, ws="none"
+    )
     uvicorn.Server(config).run([listener])
 
 
-def _behind(token: str, app: ASGIApp) -> ASGIApp:
+def _require_token(token: str, app: ASGIApp) -> ASGIApp:
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "lifespan":
             scheme, _, given = Headers(scope=scope).get("authorization", "").partition(" ")

@@ -8,7 +8,7 @@ from typing import Any
 from respira_tui.playbook.format.models import Schema
 from respira_tui.playbook.format.pointers import MISSING, get_list, get_object
 from respira_tui.playbook.format.schema import types_of
-from respira_tui.sheets import dates_and_numbers as spellings
+from respira_tui.sheets import dates_and_numbers
 from respira_tui.sheets.dates_and_numbers import SpellingError
 from respira_tui.sheets.options import Source
 from respira_tui.sheets.workbook_rows import Number
@@ -23,7 +23,7 @@ _ERRORS = {"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "
 
 
 class Cells:
-    """Show it every cell with `learn`, then `read` them: 13/02/2030 settles what 01/02/2030 means."""
+    """Pass every cell to `learn`, then `read` them: 13/02/2030 decides what 01/02/2030 means."""
 
     def __init__(self, source: Source, inputs: dict[str, Schema], *, from_json: bool) -> None:
         self._source, self._inputs, self._from_json = source, inputs, from_json
@@ -34,9 +34,13 @@ class Cells:
         kind = self._kinds.get(name)
         if not isinstance(cell, str) or kind not in ("date", "integer", "number"):
             return
-        if kind == "date" and spellings.may_be_year_first(cell.strip()):
+        if kind == "date" and dates_and_numbers.may_be_year_first(cell.strip()):
             return
-        readings = spellings.date_readings(cell) if kind == "date" else spellings.number_readings(cell)
+        readings = (
+            dates_and_numbers.date_readings(cell)
+            if kind == "date"
+            else dates_and_numbers.number_readings(cell)
+        )
         if len(readings) == 1:
             self._shown[name].update(readings)
 
@@ -78,10 +82,12 @@ class Cells:
             text = alike[0] if len(alike) == 1 else text
         match kind:
             case "date":
-                moment = spellings.read_date(text, self._source.dates or custom)
+                moment = dates_and_numbers.read_date(text, self._source.dates or custom)
                 return moment.removesuffix(" 00:00:00") if rule["format"] == "date" else moment
             case "integer" | "number":
-                return spellings.read_number(text, self._source.decimal or custom, whole=kind == "integer")
+                return dates_and_numbers.read_number(
+                    text, self._source.decimal or custom, whole=kind == "integer"
+                )
             case "boolean":
                 return _BOOLEANS.get(text.casefold(), text)
             case "array" if not text.startswith("["):

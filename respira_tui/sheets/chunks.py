@@ -1,4 +1,4 @@
-"""Cutting rows into requests that a shared host lets through."""
+"""Splitting rows into requests that are small enough for a shared host."""
 
 import math
 import time
@@ -8,46 +8,46 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from respira_tui.errors import RespiraError
 from respira_tui.site.api import Site
 
-R = TypeVar("R")  # what the sender knows a row by
+R = TypeVar("R")  # the caller's handle for a row
 T = TypeVar("T")
 
 # Under nginx's default of 1 MB even when a firewall makes us send base64, and so far under PHP's 8 MB.
 BODY_BYTES = 700_000
-PIPE_BYTES = 4_000_000  # no web server is in the way
+PIPE_BYTES = 4_000_000  # no web server limits the size
 MOST_ROWS = 1000
 # Long enough that a round trip hardly counts, and short enough for a progress bar to move.
-AIM_SECONDS = 1.5
+TARGET_SECONDS = 1.5
 _ROW_OVERHEAD = 90
 
 
-class Parcel(NamedTuple, Generic[R]):
+class PendingRow(NamedTuple, Generic[R]):
     row: R
     args: dict[str, Any]
     size: int
 
 
-def room_for(site: Site) -> int:
+def max_request_bytes(site: Site) -> int:
     return BODY_BYTES if site.connection.kind == "rest" else PIPE_BYTES
 
 
 def send_in_chunks(
-    parcels: Iterator[Parcel[R]],
-    send: Callable[[Sequence[Parcel[R]]], Sequence[T]],
+    pending_rows: Iterator[PendingRow[R]],
+    send: Callable[[Sequence[PendingRow[R]]], Sequence[T]],
     *,
     first: int,
     most: int = MOST_ROWS,
-    room: int = BODY_BYTES,
+    max_bytes: int = BODY_BYTES,
 ) -> Iterator[list[tuple[R, T]]]:
-    """`send` answers for as many of the first parcels as the site had time for. The others go again."""
-    queue: list[Parcel[R]] = []
-    wanted, weight, quickest = min(first, most), 0, math.inf
+    """`send` answers for as many of the first rows as the site had time for. The rest are sent again."""
+    queue: list[PendingRow[R]] = []
+    wanted, queued_bytes, quickest = min(first, most), 0, math.inf
     while True:
-        while len(queue) < wanted and weight <= room and (parcel := next(parcels, None)):
-            queue.append(parcel)
-            weight += parcel.size + _ROW_OVERHEAD
+        while len(queue) < wanted and queued_bytes <= max_bytes and (pending := next(pending_rows, None)):
+            queue.append(pending)
+            queued_bytes += pending.size + _ROW_OVERHEAD
         if not queue:
             return
-        chunk = queue[: max(len(queue) - (weight > room), 1)][:wanted]
+        chunk = queue[: max(len(queue) - (queued_bytes > max_bytes), 1)][:wanted]
         started = time.monotonic()
         answers = send(chunk)
         if not 0 < len(answers) <= len(chunk):
@@ -56,7 +56,7 @@ def send_in_chunks(
         # The quickest request shows what even a small one costs. A site that is slow to boot needs more rows
         # in each, not fewer.
         quickest = min(quickest, took)
-        wanted = min(math.ceil(len(answers) / took * (AIM_SECONDS + 3 * quickest)), most)
-        weight -= sum(parcel.size + _ROW_OVERHEAD for parcel in queue[: len(answers)])
+        wanted = min(math.ceil(len(answers) / took * (TARGET_SECONDS + 3 * quickest)), most)
+        queued_bytes -= sum(pending.size + _ROW_OVERHEAD for pending in queue[: len(answers)])
         del queue[: len(answers)]
-        yield [(parcel.row, answer) for parcel, answer in zip(chunk, answers, strict=False)]
+        yield [(pending.row, answer) for pending, answer in zip(chunk, answers, strict=False)]

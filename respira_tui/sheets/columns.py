@@ -35,8 +35,8 @@ class Columns:
     def expected(self) -> str:
         return f"The inputs are: {', '.join(self.inputs) or 'none'}."
 
-    def likeness(self, cells: Sequence[Any]) -> int:
-        """How much a row looks like the headings."""
+    def header_score(self, cells: Sequence[Any]) -> int:
+        """How closely a row matches the expected headings."""
         if not self.inputs:
             return int(self._takes_any)
         return len({name for cell in cells if isinstance(cell, str) and (name := self._input_for(cell))})

@@ -59,7 +59,7 @@ def date_readings(text: str) -> dict[str, str]:
         parts = dict.fromkeys(DATE_ORDERS, (found["year"], next(named, 0), found["day"]))
     readings = {}
     for order, (year, month, day) in parts.items():
-        # Two-digit years turn at 69, as in POSIX.
+        # As in POSIX, 69 to 99 are in the 1900s and 00 to 68 in the 2000s.
         century = 0 if len(year) == 4 else 2000 if int(year) < 69 else 1900
         with suppress(ValueError):
             readings[order] = date(century + int(year), int(month), int(day)).isoformat() + clock

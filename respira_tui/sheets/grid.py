@@ -19,14 +19,14 @@ _NOTE = re.compile(r"#\s|//|\*\s|(source|notes?):|(exported|generated|printed) (
 
 
 class Header(NamedTuple):
-    likeness: int
+    header_score: int
     line: int
     cells: list[Any]
 
     @property
     def rank(self) -> tuple[int, bool]:
         # A title may be an input's name, but it stands alone in its row.
-        return self.likeness, sum(map(is_filled, self.cells)) > 1
+        return self.header_score, sum(map(is_filled, self.cells)) > 1
 
 
 def is_filled(cell: Any) -> bool:
@@ -35,7 +35,7 @@ def is_filled(cell: Any) -> bool:
 
 def find_header(lines: Iterable[Line], columns: Columns) -> Header:
     filled = islice((line for line in lines if any(map(is_filled, line[1]))), HEADING_ROWS)
-    found = (Header(columns.likeness(cells), number, cells) for number, cells in filled)
+    found = (Header(columns.header_score(cells), number, cells) for number, cells in filled)
     return max(found, key=lambda header: header.rank, default=Header(0, 0, []))
 
 
@@ -53,7 +53,7 @@ def records(lines: Iterable[Line], header: Header, columns: Columns, unit: str) 
     held: Line | None = None  # one row is held back, to know which is the last
     is_ragged = unit != "line"  # a workbook leaves out the empty cells at the end of a row
     for number, cells in lines:
-        if number <= header.line or not any(map(is_filled, cells)) or _is_fence(cells):
+        if number <= header.line or not any(map(is_filled, cells)) or _is_code_fence(cells):
             continue
         # Files that were joined repeat their headings.
         if width > 1 and [_text(cell).lstrip("\ufeff") for cell in cells[:width]] == headings[:width]:
@@ -66,14 +66,14 @@ def records(lines: Iterable[Line], header: Header, columns: Columns, unit: str) 
         yield _record(held, names, _fault(held[1], width, unit) or _last_fault(held[1], width, is_ragged))
 
 
-def _is_fence(cells: list[Any]) -> bool:
-    """What a table that was copied out of a chat stands between."""
+def _is_code_fence(cells: list[Any]) -> bool:
+    """A Markdown code fence, which surrounds a table copied from a chat."""
     return len(cells) == 1 and _text(cells[0]) == "```"
 
 
 def _fault(cells: list[Any], width: int, unit: str) -> Unreadable | None:
     if any(map(is_filled, cells[width:])):
-        quoting = " Put quotes around a value that holds the separator." * (unit == "line")
+        quoting = " Put quotes around a value that holds the separator." if unit == "line" else ""
         return Unreadable("It has a value right of the last heading.", f"Give its column a heading.{quoting}")
     if width > 1 and not any(map(is_filled, cells[1:])) and _NOTE.match(first := _text(cells[0])):
         return Unreadable(f'"{first[:60]}" looks like a note, not a row.', "Delete it.")

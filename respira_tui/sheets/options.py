@@ -1,4 +1,4 @@
-"""What the readers of row files share: the operator's settings, and how faults are told."""
+"""What the readers of row files share: the user's options, and the errors that they raise."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,7 +13,7 @@ MAX_ROW_BYTES = 4 * 1024 * 1024
 
 @dataclass(frozen=True)
 class Source:
-    """A file of rows, with the answers to what the file itself may leave open."""
+    """A file of rows, with the options for reading it where the file is ambiguous."""
 
     path: Path
     sheet: str = ""
@@ -30,7 +30,7 @@ class Record(NamedTuple):
 
 
 class Unreadable(NamedTuple):
-    """Stands in a record for a cell, or under the name "" for a row, that has no usable value."""
+    """Marks a cell that has no usable value. Under the name "" it marks the whole row."""
 
     reason: str
     hint: str = ""

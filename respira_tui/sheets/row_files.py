@@ -11,7 +11,7 @@ from respira_tui.site.api import Args, Site
 
 
 class RowFiles:
-    """A cell's path counts from the sheet's folder. A value for all rows counts from the current one."""
+    """A path in a cell is relative to the sheet's folder. One given for all rows, to the current folder."""
 
     def __init__(self, site: Site, schema: Schema, source: Source, common: Args) -> None:
         self.inputs = {

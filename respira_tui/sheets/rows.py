@@ -34,22 +34,22 @@ _PAGE = 200
 _TABLES = """
     CREATE TABLE records (line INTEGER PRIMARY KEY, cells BLOB);
     CREATE TABLE rows (
-        line INTEGER PRIMARY KEY, digest TEXT, twin INTEGER, args TEXT,
+        line INTEGER PRIMARY KEY, digest TEXT, duplicate INTEGER, args TEXT,
         attempt INTEGER DEFAULT 1, status TEXT DEFAULT 'waiting', outcome TEXT DEFAULT '{}'
     );
-    CREATE INDEX by_content ON rows (digest, twin);
+    CREATE INDEX by_content ON rows (digest, duplicate);
 """
-_SELECT = "SELECT line, digest, twin, attempt, status, args, outcome FROM rows"
+_SELECT = "SELECT line, digest, duplicate, attempt, status, args, outcome FROM rows"
 _INSERT = """
-    INSERT INTO rows (line, digest, args, twin)
-    VALUES (:line, :digest, :args, (SELECT coalesce(max(twin) + 1, 0) FROM rows WHERE digest = :digest))
+    INSERT INTO rows (line, digest, args, duplicate)
+    VALUES (:line, :digest, :args, (SELECT coalesce(max(duplicate) + 1, 0) FROM rows WHERE digest = :digest))
 """
 
 
 class Row(NamedTuple):
     line: int
     digest: str
-    twin: int  # how many identical rows stand above it
+    duplicate: int  # how many identical rows stand above it
     attempt: int
     status: str  # waiting, succeeded, failed or previewed
     args_json: str
@@ -98,8 +98,8 @@ class Rows:
     def at(self, line: int) -> Row:
         return Row._make(self._sql(f"{_SELECT} WHERE line = ?", line)[0])
 
-    def find(self, digest: str, twin: int) -> Row | None:
-        found = self._sql(f"{_SELECT} WHERE digest = ? AND twin = ?", digest, twin)
+    def find(self, digest: str, duplicate: int) -> Row | None:
+        found = self._sql(f"{_SELECT} WHERE digest = ? AND duplicate = ?", digest, duplicate)
         return Row._make(found[0]) if found else None
 
     def counts(self) -> dict[str, int]:
@@ -147,7 +147,7 @@ class Rows:
         rule = get(self._schema, ("properties", name))
         return is_telling(name) if rule is MISSING else _holds_secret(rule)
 
-    def complain(self, line: int, name: str, message: str, hint: str = "") -> None:
+    def add_problem(self, line: int, name: str, message: str, hint: str = "") -> None:
         self.problem_count += 1
         if len(self.problems) < MOST_PROBLEMS:
             self.problems.append(RowProblem(line, self.columns.headings.get(name, name), message, hint))
@@ -197,7 +197,7 @@ class Rows:
         args = {}
         for name, cell in record.items():
             if isinstance(cell, Unreadable):
-                self.complain(line, name, *cell)
+                self.add_problem(line, name, *cell)
                 continue
             try:
                 if (value := cells.read(name, cell)) is not MISSING:
@@ -205,16 +205,16 @@ class Rows:
             except SpellingError as error:
                 text = str(cell.shown if isinstance(cell, Number) else cell).strip()[:60]
                 message = "The value cannot be read." if self.hides(name) else f'"{text}" {error}'
-                self.complain(line, name, message, error.hint)
+                self.add_problem(line, name, message, error.hint)
         return args
 
     def _encode(self, line: int, args: dict[str, Any]) -> str:
         try:
             if len((text := to_json(args)).encode()) <= MAX_ROW_BYTES:
                 return text
-            self.complain(line, "", f"It is past the limit of {MAX_ROW_BYTES >> 20} MB for a row.")
+            self.add_problem(line, "", f"It is past the limit of {MAX_ROW_BYTES >> 20} MB for a row.")
         except (ValueError, RecursionError):
-            self.complain(line, "", "It holds a number or a character that JSON cannot carry.")
+            self.add_problem(line, "", "It holds a number or a character that JSON cannot carry.")
         return ""
 
 

@@ -25,7 +25,7 @@ def read_delimited(source: Source, columns: Columns) -> Iterator[Record]:
         with _opened(source) as file:
             headers[separator] = grid.find_header(_lines(source, file, separator, strict=False), columns)
     separator = max(headers, key=lambda tried: headers[tried].rank)
-    if not headers[separator].likeness:
+    if not headers[separator].header_score:
         raise grid.no_header(source, columns, headers[separator])
     with _opened(source) as file:
         yield from grid.records(_lines(source, file, separator), headers[separator], columns, "line")
@@ -147,10 +147,10 @@ def _rows_prefix(source: Source, events: Iterator[tuple[str, str, Any]], columns
             keys.append(value)
         elif event == "start_map" and prefix == f"{keys[-1]}.item":
             lists[keys[-1]] = prefix
-    lists = {key: prefix for key, prefix in lists.items() if not columns.likeness([key])}
+    lists = {key: prefix for key, prefix in lists.items() if not columns.header_score([key])}
     if source.sheet in lists:
         return lists[source.sheet]
-    if len(lists) > 1 or (lists and columns.likeness(keys)):
+    if len(lists) > 1 or (lists and columns.header_score(keys)):
         hint = "Name the list with --sheet, or make the file one list of objects."
         raise bad_file(source, f"it is unclear whether the rows are under {' or '.join(lists)}.", hint)
     return next(iter(lists.values()), "")

@@ -7,7 +7,7 @@ from respira_tui.errors import ConnectError, RespiraError
 from respira_tui.formats import count
 from respira_tui.playbook.format.models import Problem
 from respira_tui.playbook.format.pointers import get, to_path
-from respira_tui.sheets.chunks import MOST_ROWS, Parcel, room_for, send_in_chunks
+from respira_tui.sheets.chunks import MOST_ROWS, PendingRow, max_request_bytes, send_in_chunks
 from respira_tui.sheets.options import bad_file
 from respira_tui.sheets.row_files import RowFiles
 from respira_tui.sheets.rows import MOST_PROBLEMS, Row, Rows
@@ -17,22 +17,24 @@ from respira_tui.site.api import Site
 def check_rows(site: Site, playbook_id: str, rows: Rows, files: RowFiles) -> None:
     """Raises `respira_invalid_rows`, with a problem for each cell at fault."""
 
-    def send(chunk: Sequence[Parcel[Row]]) -> list[list[Problem]]:
+    def send(chunk: Sequence[PendingRow[Row]]) -> list[list[Problem]]:
         found: list[list[Problem]] = [[] for _ in chunk]
-        for problem in site.check_rows(playbook_id, [parcel.args for parcel in chunk]):
+        for problem in site.check_rows(playbook_id, [pending.args for pending in chunk]):
             found[problem.row or 0].append(problem)
         return found
 
-    for checked in send_in_chunks(_with_good_files(rows, files), send, first=MOST_ROWS, room=room_for(site)):
+    for checked in send_in_chunks(
+        _with_good_files(rows, files), send, first=MOST_ROWS, max_bytes=max_request_bytes(site)
+    ):
         for row, problems in checked:
             for problem in problems:
-                _complain(rows, row, problem)
+                _add_problem(rows, row, problem)
         if rows.problem_count > MOST_PROBLEMS:
             break
-    refuse_problems(rows)
+    raise_if_problems(rows)
 
 
-def refuse_problems(rows: Rows) -> None:
+def raise_if_problems(rows: Rows) -> None:
     if rows.problem_count:
         many = rows.problem_count > MOST_PROBLEMS
         found = f"more than {MOST_PROBLEMS} problems" if many else count(rows.problem_count, "problem")
@@ -40,7 +42,7 @@ def refuse_problems(rows: Rows) -> None:
         raise bad_file(rows.source, f"{found}. Nothing was written.", problems=listed, unit=rows.unit)
 
 
-def _with_good_files(rows: Rows, files: RowFiles) -> Iterator[Parcel[Row]]:
+def _with_good_files(rows: Rows, files: RowFiles) -> Iterator[PendingRow[Row]]:
     for row in rows.each():
         args, faults = row.args, rows.problem_count
         for name in files.inputs:
@@ -49,12 +51,12 @@ def _with_good_files(rows: Rows, files: RowFiles) -> Iterator[Parcel[Row]]:
             except RespiraError as error:
                 if name in rows.common or isinstance(error, ConnectError):
                     raise
-                rows.complain(row.line, name, error.message, error.hint)
+                rows.add_problem(row.line, name, error.message, error.hint)
         if rows.problem_count == faults:
-            yield Parcel(row, args, len(row.args_json.encode()))
+            yield PendingRow(row, args, len(row.args_json.encode()))
 
 
-def _complain(rows: Rows, row: Row, problem: Problem) -> None:
+def _add_problem(rows: Rows, row: Row, problem: Problem) -> None:
     args = row.args
     path = to_path(problem.pointer, args)
     name = str(path[0]) if path else ""
@@ -65,6 +67,6 @@ def _complain(rows: Rows, row: Row, problem: Problem) -> None:
     is_shown = isinstance(value, str | int | float) and not rows.hides(name)
     held = f' It is "{str(value)[:60]}".' if is_shown else ""
     if name and name not in args:
-        rows.complain(row.line, name, "It is empty, and the playbook needs it.")
+        rows.add_problem(row.line, name, "It is empty, and the playbook needs it.")
     else:
-        rows.complain(row.line, name, problem.message + held, problem.hint)
+        rows.add_problem(row.line, name, problem.message + held, problem.hint)

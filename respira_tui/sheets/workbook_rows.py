@@ -58,10 +58,10 @@ def _choose_sheet(source: Source, book: "_Book", columns: Columns) -> tuple[str,
         listed = ", ".join(sheet.title for sheet in sheets)
         raise bad_file(source, f'there is no sheet "{source.sheet}".', f"Its sheets are: {listed}.")
     headers = {name: grid.find_header(book.lines(name), columns) for name in names}
-    best = max(headers.values(), key=lambda header: (header.likeness, header.line))
-    if not best.likeness:
+    best = max(headers.values(), key=lambda header: (header.header_score, header.line))
+    if not best.header_score:
         raise grid.no_header(source, columns, best)
-    fitting = [name for name in names if headers[name].likeness == best.likeness]
+    fitting = [name for name in names if headers[name].header_score == best.header_score]
     if len(fitting) > 1:
         hint = f'Choose one, such as --sheet "{fitting[0]}".'
         raise bad_file(source, f"several sheets have the inputs' columns: {', '.join(fitting)}.", hint)
@@ -136,7 +136,7 @@ def _number(value: float, form: str) -> Number:
     if _DIGIT_MASK.fullmatch(form) and exact == int(exact) >= 0 and len(str(int(exact))) <= form.count("0"):
         digits = iter(str(int(exact)).zfill(form.count("0")))
         return Number(value, re.sub("0", lambda _: next(digits), form))
-    percent = "%" * ("%" in form)
+    percent = "%" if "%" in form else ""
     exact = (exact * 100 if percent else exact).normalize()
     if (decimals := _DECIMALS.search(form)) and "E" not in form and abs(exact) < 10**15:
         exact = exact.quantize(Decimal(10) ** -min(len(decimals[1]), 12), ROUND_HALF_UP)

@@ -5,7 +5,7 @@ import json
 import httpx
 import pytest
 
-from respira_tui.jobs.drift import Survey
+from respira_tui.jobs.drift import CompareJob
 from respira_tui.jobs.pull import pull
 from respira_tui.playbook.format.pointers import get, put, to_path
 from respira_tui.playbook.format.typed_secrets import MASK, input_schema, mask_paths
@@ -171,9 +171,9 @@ def test_pull_and_compare_do_not_take_a_mask_for_a_change(site, guest, tmp_path)
 
     pulled(site)
     assert pulled(guest)[0] == "unchanged"
-    survey = Survey(["vault"])
-    survey.read("theirs", guest)
-    assert survey.drifts({"vault": VAULT})[0].is_uniform
+    comparison = CompareJob(["vault"])
+    comparison.read("theirs", guest)
+    assert comparison.drifts({"vault": VAULT})[0].is_uniform
     pulled(site)
     site.update("vault", {"label": "Newer"})
     assert "masks" in pulled(guest).message

@@ -252,10 +252,10 @@ def test_chunks_fit_a_small_body_and_send_again_what_there_was_no_time_for():
     sent = []
 
     def send(chunk):
-        sent.append([parcel.size for parcel in chunk])
-        return [parcel.row for parcel in chunk][:9]
+        sent.append([row.size for row in chunk])
+        return [row.row for row in chunk][:9]
 
-    parcels = (chunks.Parcel(number, {}, size) for number, size in enumerate(sizes))
-    answered = [pair for pairs in chunks.send_in_chunks(parcels, send, first=40) for pair in pairs]
+    pending = (chunks.PendingRow(number, {}, size) for number, size in enumerate(sizes))
+    answered = [pair for pairs in chunks.send_in_chunks(pending, send, first=40) for pair in pairs]
     assert answered == [(number, number) for number in range(len(sizes))]
     assert all(sum(chunk) <= chunks.BODY_BYTES or len(chunk) == 1 for chunk in sent)

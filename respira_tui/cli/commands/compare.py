@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from respira_tui.cli.bulk_options import group_option, wide_options
+from respira_tui.cli.bulk_options import bulk_options, group_option
 from respira_tui.cli.completers import playbook_ids
 from respira_tui.cli.invocation import Command, Invocation
 from respira_tui.cli.render.output import bold, dim, good, plain, print_json, say, value_text, warn
@@ -33,20 +33,20 @@ if TYPE_CHECKING:
 @click.pass_obj
 def compare(invocation: Invocation, ids: Sequence[str], folder: Path | None) -> None:
     """Show where playbooks differ between a group's sites, or from a folder. Exits with 1 if any do."""
-    from respira_tui.cli.fleet import complain_of_sites, exit_code, members_of, work_on
-    from respira_tui.jobs.drift import Survey, read_folder
+    from respira_tui.cli.fleet import exit_code, members_of, report_site_errors, run_group_job
+    from respira_tui.jobs.drift import CompareJob, read_folder
 
-    wide, survey, fleet = wide_options(), Survey(ids), None
-    if not (wide.group or folder):
+    bulk, comparison, fleet = bulk_options(), CompareJob(ids), None
+    if not (bulk.group or folder):
         raise click.UsageError("Say what to compare: --group, --dir, or both.")
     files = read_folder(folder) if folder else None
-    if wide.group:
-        fleet = work_on(invocation, members_of(invocation, wide), wide, survey)
+    if bulk.group:
+        fleet = run_group_job(invocation, members_of(invocation, bulk), bulk, comparison)
     else:
         site = invocation.connect()
-        survey.read(site.name, site)
-    drifts = survey.drifts(files)
-    if survey.found and (unknown := set(ids) - {drift.id for drift in drifts}):
+        comparison.read(site.name, site)
+    drifts = comparison.drifts(files)
+    if comparison.found and (unknown := set(ids) - {drift.id for drift in drifts}):
         raise RespiraError(
             "respira_playbook_not_found", f"Nothing has a playbook {', '.join(sorted(unknown))}."
         )
@@ -54,20 +54,20 @@ def compare(invocation: Invocation, ids: Sequence[str], folder: Path | None) -> 
         unread = [member.as_json() for member in (fleet.members if fleet else ()) if member.error]
         print_json({"playbooks": [_as_json(drift) for drift in drifts], "unread": unread})
     else:
-        for drift in drifts if survey.found else ():
+        for drift in drifts if comparison.found else ():
             _say_drift(drift)
         if fleet:
-            complain_of_sites(fleet)
+            report_site_errors(fleet)
     differs = not all(drift.is_uniform for drift in drifts)
     click.get_current_context().exit(1 if differs else exit_code(fleet) if fleet else 0)
 
 
 def _as_json(drift: Drift) -> dict[str, Any]:
     variants = [
-        {"sites": variant.holders, "differences": [_sides(found) for found in variant.differences]}
+        {"sites": variant.sites, "differences": [_sides(found) for found in variant.differences]}
         for variant in drift.variants
     ]
-    facts = {"in_files": drift.in_files, "same": drift.reference.holders, "missing": drift.missing}
+    facts = {"in_files": drift.in_files, "same": drift.reference.sites, "missing": drift.missing}
     return {"id": drift.id, "uniform": drift.is_uniform, **facts, "variants": variants}
 
 
@@ -84,8 +84,8 @@ def _say_drift(drift: Drift) -> None:
     if drift.missing:
         say(f"  {warn('missing from')} {plain(', '.join(drift.missing))}")
     for variant in drift.variants:
-        holders = plain(", ".join(variant.holders))
-        say(f"  {warn('differs on')} {holders}  {dim(f'from {drift.reference_name}')}")
+        sites = plain(", ".join(variant.sites))
+        say(f"  {warn('differs on')} {sites}  {dim(f'from {drift.reference_name}')}")
         texts = ({key: value_text(value) for key, value in _sides(d).items()} for d in variant.differences)
         say_field_changes(
             [FieldChange(name=t["where"], before=t.get("before"), after=t.get("after")) for t in texts]

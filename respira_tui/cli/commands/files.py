@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from respira_tui.cli.bulk_options import canary_options, group_option, wide_options
+from respira_tui.cli.bulk_options import bulk_options, canary_options, group_option
 from respira_tui.cli.completers import playbook_ids
 from respira_tui.cli.invocation import Command, Invocation
 from respira_tui.cli.render.output import (
@@ -99,9 +99,9 @@ def _analyse(site: Site | None, definitions: Sequence[Definition]) -> list[Analy
         from respira_tui.playbook.format.schema import check_shape
 
         return [Analysis(problems=check_shape(definition)) for definition in definitions]
-    from respira_tui.jobs import push as pushing
+    from respira_tui.jobs.push import check_definitions
 
-    analyses = list(pushing.check(site, definitions))
+    analyses = list(check_definitions(site, definitions))
     if why := site.why_not("validate"):
         note(dim(f"Checking the shape only. {why}"))
     return analyses
@@ -121,20 +121,18 @@ def push(invocation: Invocation, paths: Sequence[Path], force: bool) -> None:
     from respira_tui.playbook.format.files import read_playbooks
 
     definitions = read_playbooks(paths)
-    if (wide := wide_options()).group:
+    if (bulk := bulk_options()).group:
         from respira_tui.cli.group_jobs import push_to_group
 
-        push_to_group(invocation, list(definitions.values()), wide, force=force)
+        push_to_group(invocation, list(definitions.values()), bulk, force=force)
         return
     site = invocation.connect()
 
-    from respira_tui.jobs import push as pushing
+    from respira_tui.jobs.push import Push
 
-    push = pushing.Push(
-        site, list(definitions.values()), force=force, show=partial(invocation.command, "show")
-    )
+    push = Push(site, list(definitions.values()), force=force, show=partial(invocation.command, "show"))
     _each_file(
-        invocation, {file: definition.get("id") for file, definition in definitions.items()}, push.carry_out()
+        invocation, {file: definition.get("id") for file, definition in definitions.items()}, push.save()
     )
 
 
@@ -153,7 +151,7 @@ def pull(invocation: Invocation, ids: Sequence[str], folder: Path, force: bool) 
     """Save playbooks as ID.json: those named, or all. A file with edits of its own is left alone."""
     from urllib.parse import quote
 
-    from respira_tui.jobs import pull as pulling
+    from respira_tui.jobs.pull import pull_playbooks, secrets_warning
 
     site = invocation.connect()
     playbooks = [site.playbook(playbook_id) for playbook_id in ids] if ids else site.full_playbooks()
@@ -164,8 +162,8 @@ def pull(invocation: Invocation, ids: Sequence[str], folder: Path, force: bool) 
     _each_file(
         invocation,
         {file: playbook.id for file, playbook in files.items()},
-        pulling.pull(site, files, force=force),
-        remark=pulling.secrets_remark,
+        pull_playbooks(site, files, force=force),
+        remark=secrets_warning,
     )
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from respira_tui.cli.bulk_options import canary_options, group_option, wide_options
+from respira_tui.cli.bulk_options import bulk_options, canary_options, group_option
 from respira_tui.cli.invocation import Command, Invocation
 from respira_tui.cli.render.output import accent, bad, bold, dim, good, note, plain, say, warn
 from respira_tui.cli.render.report import say_effects, say_field_changes, say_notes
@@ -48,13 +48,13 @@ def restore(
     """
     if force and skip_conflicts:
         raise click.UsageError("--force overwrites later work and --skip-conflicts keeps it. Choose one.")
-    if (wide := wide_options()).group:
+    if (bulk := bulk_options()).group:
         if only:
             raise click.UsageError("--only names an object of one site, so it does not go with --group.")
         from respira_tui.cli.group_jobs import restore_on_group
 
         restore_on_group(
-            invocation, session_id, wide, force=force, skip_conflicts=skip_conflicts, dry_run=dry_run
+            invocation, session_id, bulk, force=force, skip_conflicts=skip_conflicts, dry_run=dry_run
         )
         return
     site = invocation.connect()

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from respira_tui.cli.arguments import argument_options, read_arguments, send_files
-from respira_tui.cli.bulk_options import canary_options, group_option, row_options, wide_options
+from respira_tui.cli.bulk_options import bulk_options, canary_options, group_option, row_options
 from respira_tui.cli.completers import playbook_ids
 from respira_tui.cli.invocation import Command, Invocation
-from respira_tui.cli.outcome import carry_out, finish_preview, finish_run
+from respira_tui.cli.outcome import finish_preview, finish_run, start_run
 from respira_tui.cli.render.output import say
 from respira_tui.cli.render.report import change_line, step_line
 from respira_tui.errors import RespiraError
@@ -37,19 +37,19 @@ def run(
     If a step fails, or you press Ctrl+C, the steps before it are undone. With --each, only that row is.
     """
     args = read_arguments(pairs, json_args)
-    wide = wide_options()
-    if wide.group:
+    bulk = bulk_options()
+    if bulk.group:
         from respira_tui.cli.group_jobs import run_on_group
 
-        run_on_group(invocation, playbook_id, args, wide, preview=preview)
+        run_on_group(invocation, playbook_id, args, bulk, preview=preview)
         return
-    if wide.each:
+    if bulk.each:
         site = invocation.connect()
         playbook = site.playbook(playbook_id)
 
         from respira_tui.cli.batch import run_each
 
-        run_each(invocation, site, playbook, args, wide, preview=preview)
+        run_each(invocation, site, playbook, args, bulk, preview=preview)
         return
     args = send_files(
         invocation, args, lambda site: site.playbook(playbook_id).definition["input_schema"], preview=preview
@@ -70,7 +70,7 @@ def _run_one(invocation: Invocation, playbook_id: str, args: dict[str, Any], *, 
         return
     live = sys.stdout.isatty() and not invocation.json
     watch = _say_progress if live else None
-    outcome = carry_out(
+    outcome = start_run(
         invocation, lambda site, new: site.run(playbook_id, args, run_id=new, on_progress=watch)
     )
     finish_run(invocation, outcome, steps_shown=live)

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from respira_tui.site.models import Run, Session, SessionDetail
 
 _PAGE = 100
-_STATUS_LOOKS = {"succeeded": good, "failed": bad, "cancelled": dim, "running": accent}
+_STATUS_STYLES = {"succeeded": good, "failed": bad, "cancelled": dim, "running": accent}
 
 
 @click.command(cls=Command)
@@ -90,7 +90,7 @@ def _newest(site: Site, limit: int, playbook: str | None) -> list[Session]:
 def _state(session: Session) -> tuple[str, Style]:
     if (state := restore_state(session)) in ("restored", "partly_restored"):
         return state.replace("_", " "), dim
-    return session.status, _STATUS_LOOKS.get(session.status, warn)
+    return session.status, _STATUS_STYLES.get(session.status, warn)
 
 
 def _expiry(session: Session) -> str:
@@ -140,7 +140,7 @@ def _say_detail(session: SessionDetail) -> None:
         "Who": f"{session.user}, through {session.door}" + (f" ({session.client})" if session.client else ""),
         "When": f"{moment(session.started_at)}, {relative(session.started_at)}",
         "Playbook": session.playbook
-        and session.playbook + f", version {session.version}" * bool(session.version),
+        and session.playbook + (f", version {session.version}" if session.version else ""),
         "Changes": session.changes_known
         and f"{session.change_count:,}, of which {session.restorable_count:,} can be restored",
         "Takes back": session.restores,

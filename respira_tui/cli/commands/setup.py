@@ -45,7 +45,7 @@ def install(invocation: Invocation, archive: Path | None) -> None:
         advice = "Upload it in wp-admin, under Plugins, Add Plugin."
         invocation.show({"file": str(archive)}, lambda: say(f"{good('✓')} Wrote {bold(archive)}. {advice}"))
         return
-    # Not greeted first: the bridge that is there now may be too old to answer.
+    # The site is not asked about itself first: the bridge that is there now may be too old to answer.
     site = invocation.connect(greet=False)
     done = install_bridge(site)
     announce(site)

@@ -77,7 +77,7 @@ def add(
     entry = resolve(target, user=invocation.user, url=invocation.url, ssh_config=invocation.ssh_config)
     given = {key: value for key, value in {**settings, "groups": list(groups)}.items() if value}
     if entry.name != name:
-        # An address that is saved brings its way in, but that site's groups and values stay its own.
+        # Reuse the connection settings of a saved site with this address, but not its groups and values.
         entry = dataclasses.replace(entry, groups=[], values={})
     entry = dataclasses.replace(entry, **given)
     if entry.kind == "rest" and not (entry.user or entry.vendor) and can_ask():
@@ -167,10 +167,15 @@ def _say_list(records: Sequence[dict[str, Any]]) -> None:
     table(
         (
             [
-                (record["name"] + " (default)" * record["default"], accent),
+                (record["name"] + (" (default)" if record["default"] else ""), accent),
                 f"{record['target']} {record['url']}".strip(),
                 record["user"]
-                or ("first administrator" if record["kind"] != "rest" else "API key" * record["vendor"], dim),
+                or (
+                    "first administrator"
+                    if record["kind"] != "rest"
+                    else ("API key" if record["vendor"] else ""),
+                    dim,
+                ),
                 ", ".join(record["groups"]),
             ]
             for record in records

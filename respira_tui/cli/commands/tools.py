@@ -9,7 +9,7 @@ import click
 from respira_tui.cli.arguments import argument_options, read_arguments, send_files
 from respira_tui.cli.completers import note_listed, tool_names
 from respira_tui.cli.invocation import Command, Invocation
-from respira_tui.cli.outcome import carry_out, finish_preview, finish_run
+from respira_tui.cli.outcome import finish_preview, finish_run, start_run
 from respira_tui.cli.render.output import Cell, accent, bold, dim, paragraph, say, table, warn
 from respira_tui.cli.render.report import say_fields
 from respira_tui.errors import RespiraError
@@ -56,7 +56,7 @@ def call(
         finish_preview(invocation, invocation.connect().preview_call(tool, args))
         return
     if session is None:
-        outcome = carry_out(invocation, lambda site, new: site.call(tool, args, run_id=new))
+        outcome = start_run(invocation, lambda site, new: site.call(tool, args, run_id=new))
     else:
         # Not cancelled by Ctrl+C, which could take back the session's earlier calls too.
         invocation.if_interrupted = f"See how it ended with `{invocation.command('sessions', session)}`."

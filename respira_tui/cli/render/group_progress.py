@@ -20,12 +20,12 @@ from respira_tui.jobs.fleet import MARKS, Fleet
 
 T = TypeVar("T")
 
-LOOKS: dict[str, Style] = {"succeeded": good, "running": accent, "skipped": warn, "unknown": warn}
-LOOKS |= dict.fromkeys(("failed", "conflict", "unreachable"), bad)
+STATE_STYLES: dict[str, Style] = {"succeeded": good, "running": accent, "skipped": warn, "unknown": warn}
+STATE_STYLES |= dict.fromkeys(("failed", "conflict", "unreachable"), bad)
 
 
-class Board:
-    """The sites' threads ask, and the main thread reads the answer, since only it hears Ctrl+C."""
+class GroupProgress:
+    """The sites' threads ask, and the main thread reads the answer, since only it receives Ctrl+C."""
 
     def __init__(self, *, shown: bool) -> None:
         self._shown = shown
@@ -76,9 +76,9 @@ def _draw(fleet: Fleet, room: int) -> Text:
         members = sorted(members, key=lambda member: member.state not in ("running", "connecting"))[:room]
     width = max((len(member.name) for member in members), default=0)
     lines = [
-        LOOKS.get(member.state, plain)(f"{MARKS[member.state]} {member.name.ljust(width)}")
+        STATE_STYLES.get(member.state, plain)(f"{MARKS[member.state]} {member.name.ljust(width)}")
         + dim(f"  {member.state.ljust(11)}  ")
-        + plain(member.summary or "canary" * member.is_canary)
+        + plain(member.summary or ("canary" if member.is_canary else ""))
         for member in members
     ]
     return Text.from_ansi("\n".join([*lines, dim(fleet.tally())]), no_wrap=True, overflow="ellipsis")

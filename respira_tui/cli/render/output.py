@@ -109,7 +109,7 @@ def complain(message: str, hint: str = "", data: Mapping[str, Any] | None = None
 def _note_row_problems(unit: str, problems: Iterable[Mapping[str, Any]]) -> None:
     hints = {""}
     for problem in problems:
-        column = f', column "{problem["column"]}"' * bool(problem["column"])
+        column = f', column "{problem["column"]}"' if problem["column"] else ""
         place = accent(f"{unit} {problem['row']}{column}:")
         note(f"  {place} {plain(problem['message'])}")
         if problem["hint"] not in hints:

@@ -22,7 +22,7 @@ def require_terminal(hint: str) -> None:
 
 
 @contextmanager
-def _heeding_ctrl_c() -> Iterator[None]:
+def _responsive_to_ctrl_c() -> Iterator[None]:
     """Python acts on a signal only once a read is interrupted. So a Ctrl+C that lands just before the
     answer is read, or in another thread, would wait for Enter. A tick interrupts the read."""
     if threading.current_thread() is not threading.main_thread():
@@ -36,12 +36,12 @@ def _heeding_ctrl_c() -> Iterator[None]:
         signal.setitimer(signal.ITIMER_REAL, 0)
 
 
-@_heeding_ctrl_c()
+@_responsive_to_ctrl_c()
 def confirm(question: str) -> bool:
     return click.confirm(plain(question), err=True)
 
 
-@_heeding_ctrl_c()
+@_responsive_to_ctrl_c()
 def ask(question: str) -> str:
     return str(click.prompt(plain(question), err=True))
 
@@ -52,7 +52,7 @@ class TerminalPrompter:
         note(f"  {bold(fingerprint)}")
         return confirm("Trust it from now on?")
 
-    @_heeding_ctrl_c()
+    @_responsive_to_ctrl_c()
     def secret(self, question: str) -> str | None:
         wording = plain(question.rstrip(": "))
         return str(click.prompt(wording, default="", show_default=False, hide_input=True, err=True)) or None

@@ -87,7 +87,7 @@ def _field_text(field: FieldChange, full: bool) -> str:
     from respira_tui.word_diff import fold, word_diff
 
     pieces = word_diff(before, after)
-    # The brackets say what the colours say, for pipes and for eyes that cannot tell them apart.
+    # The brackets repeat the colours, for pipes and for colour-blind readers.
     looks: dict[str, Callable[[str], str]] = {
         "same": paragraph,
         "removed": lambda text: paragraph(f"[-{_shown_breaks(text)}-]", bad),

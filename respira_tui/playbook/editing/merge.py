@@ -12,7 +12,7 @@ class _OverlapError(Exception):
 
 
 def same(one: Any, other: Any) -> bool:
-    """Stricter than `==`, to which 1 is true and the order of inputs is nothing."""
+    """Stricter than `==`, which takes 1 for true and ignores the order of keys."""
     return one is other or (one == other and json.dumps(one) == json.dumps(other))
 
 

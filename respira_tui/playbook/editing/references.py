@@ -53,7 +53,7 @@ def rename_capture(definition: Definition, index: int, name: str) -> Definition:
     names = captures(definition)
     old, steps = names[index], None
     if names.count(old) > 1:
-        # Of two steps with one name, each is meant from where it stands until the next.
+        # If two steps have one capture name, a reference means the nearest one above it.
         end = names.index(old, index + 1) if old in names[index + 1 :] else len(names)
         steps = range(index + 1, end + 1)
     if old and old not in RESERVED:

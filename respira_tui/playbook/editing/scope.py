@@ -58,7 +58,7 @@ class Scopes:
             self._results[get_text(step, "capture"), get_text(step, "tool")] = analysis.schemas[scope.result]
             if scope.item is not None:
                 self._items[repr(get(step, ("for_each",)))] = analysis.schemas[scope.item]
-        # Ahead of the first `{{`, which then has only to rank.
+        # Built now, so that typing the first `{{` only has to rank them.
         self.at(definition, ("returns",))
 
     def at(self, definition: Definition, place: Path) -> list[Source]:
@@ -111,7 +111,7 @@ def rank_paths(
     for entry in [entry for entry in entries if letters in entry.lower] if query else ():
         tiers[_TIERS[grade(entry.lower) or EXACT]].append(entry)
     if not tiers[0] and not tiers[1]:
-        # Beside good matches, scattered letters are only noise.
+        # Fuzzy matches are dropped when there are good ones.
         scattered = scatter_matcher(letters)
         tiers[3] = [entry for entry in entries if scattered(entry.lower) and letters not in entry.lower]
     return [e for tier in tiers for e in sorted(tier, key=lambda e: misfit[e.type] + (e.leaf != like))]

@@ -38,7 +38,7 @@ _ID_IN_TEXT = re.compile(r'(?:"(?:id|mediaId|ref|postId)":\s*|wp-image-|\bids?="
 _ADDRESS_IN_TEXT = re.compile(r"""https?://[^\s"'<>#\\]*[^\s"'<>#\\.,;:!)]""")
 
 
-class Made(NamedTuple):
+class RecordedCall(NamedTuple):
     tool: Tool
     args: dict[str, Any]
     result: Any
@@ -50,7 +50,7 @@ class _Origin(NamedTuple):
     path: Path
 
 
-def from_calls(made: Sequence[Made], session_id: str) -> Original:
+def from_calls(made: Sequence[RecordedCall], session_id: str) -> Original:
     flow = _Flow()
     calls = [flow.add(one) for one in made]
     writes = [call for call, one in zip(calls, made, strict=True) if one.tool.writes]
@@ -59,12 +59,12 @@ def from_calls(made: Sequence[Made], session_id: str) -> Original:
         if origin.path == ("id",) and any(origin.call is call for call in writes):
             template = flow.template(origin)
             returns[f"{origin.call.capture}_id"] = template
-    # A read that fed nothing was someone looking around.
+    # Reads whose result no later call used are left out.
     kept = [
         call for call, one in zip(calls, made, strict=True) if one.tool.writes or call.capture or not writes
     ]
     first = next((one.tool.label for one in made if one.tool.writes), made[0].tool.label)
-    label = first + " and more" * (len(kept) > 1)
+    label = first + (" and more" if len(kept) > 1 else "")
     return Original(
         label, f"Repeats the calls of session {session_id}.", kept, returns, flow.inputs, flow.remarks
     )
@@ -79,7 +79,7 @@ class _Flow:
         self._taxonomies: set[str] = set()  # those that a term may have come from
         self._captures = set(RESERVED)
 
-    def add(self, made: Made) -> Call:
+    def add(self, made: RecordedCall) -> Call:
         call = Call(made.tool.name, made.args, made.tool.args)
         self._taxonomies |= {get_text(made.args, "taxonomy")} - {""}
         for path, value in _leaves(made.args):
@@ -93,7 +93,7 @@ class _Flow:
                 identity = ("address", str(value))
             else:
                 continue
-            # What the caller knew already was not learnt from this call.
+            # A value that the caller already knew did not come from this call.
             if identity not in self._known_before and "meta" not in path and _is_findable(made, path):
                 self.origins.setdefault(identity, _Origin(call, _noun(made), path))
         return call
@@ -133,7 +133,7 @@ class _Flow:
         return f"{{{{input.{name}}}}}"
 
 
-def _is_findable(made: Made, path: Path) -> bool:
+def _is_findable(made: RecordedCall, path: Path) -> bool:
     """An entry that someone picked from a list will be another thing at that position on the next run."""
     lists = [get_list(made.result, *path[:at]) for at, key in enumerate(path) if isinstance(key, int)]
     is_only_match = bool(made.args.get("search")) and all(len(entries) == 1 for entries in lists)
@@ -158,7 +158,7 @@ def _kind_of(name: str) -> str:
     return next((kind for word, kind in _KINDS.items() if word in name), "")
 
 
-def _noun(made: Made) -> str:
+def _noun(made: RecordedCall) -> str:
     noun = made.tool.name.removeprefix("respira_").partition("_")[2].removeprefix("custom_")
     if noun == "post" and re.fullmatch("[a-z_]+", get_text(made.args, "type")):
         return get_text(made.args, "type")

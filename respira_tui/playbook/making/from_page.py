@@ -14,7 +14,7 @@ from respira_tui.playbook.making.original import Call, Original
 
 CREATE = "respira_create_custom_post"
 
-# What belongs to that one post, or is made again from its content.
+# Meta that is specific to one post, or is regenerated from its content.
 _OWN_META = re.compile(
     r"_(edit_|wp_old_|wp_trash_|wp_desired_|oembed_|respira)|_(thumbnail_id|pingme|encloseme)$|.*canonical"
     r"|_elementor_(css|page_assets|element_cache|controls_usage)"

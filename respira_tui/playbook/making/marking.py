@@ -24,7 +24,7 @@ _ATTRIBUTE = re.compile(rf"([\w:-]+)\s*=\s*({_QUOTED})")
 _JSON_STRING = re.compile(r'"((?:[^"\\]|\\.)*)"(\s*:)?')
 _ENTITY = re.compile(r"&(?:#\d+|#x[\da-f]+|[a-z][a-z\d]*);", re.IGNORECASE)
 _JSON_ESCAPE = re.compile(r"\\ud[89ab]\w\w\\ud[c-f]\w\w|\\u\w{4}|\\.", re.IGNORECASE)
-# What holds a page's layout together, whatever word it happens to contain.
+# Layout values, which are never replaced, whatever words they contain.
 _STRUCTURE = re.compile(
     r"id|.*(?:Id|_id)|for|style|anchor|rel|role|target|ref|lock|tagName|level|width|height|linkDestination|widgetType"
     r"|(?i:.*(?:class|classes|classname|colou?r|align|alignment|size|sizes|slug|type|layout|family|gradient|position))"
@@ -135,10 +135,10 @@ def words_pattern(words: str) -> re.Pattern[str]:
 
 def _whole(words: str) -> str:
     first, *rest = (_LOOKALIKES.get(c) or re.escape(c) for c in " ".join(words.split()))
-    # Scripts that are written without spaces have no edges to their words.
+    # Scripts that are written without spaces have no word boundaries.
     edge = [c.isalnum() and ord(c) < 0x0E00 for c in (words[0], words[-1])]
     # A pattern that starts with a letter is found several times faster than one that starts by looking back.
-    return first + r"(?<![^\W_].)" * edge[0] + "".join(rest) + r"(?![^\W_])" * edge[1]
+    return first + (r"(?<![^\W_].)" if edge[0] else "") + "".join(rest) + (r"(?![^\W_])" if edge[1] else "")
 
 
 def _kind(key: str, value: str) -> Kind | None:
@@ -147,7 +147,7 @@ def _kind(key: str, value: str) -> Kind | None:
     if _STRUCTURE.fullmatch(key):
         return None
     if _ADDRESS.fullmatch(key) or re.fullmatch(r"https?://\S+", value):
-        # Another city's photo is not found by putting its name into this one's address.
+        # Replacing a word in a file's URL would point at a file that does not exist.
         return None if _OWN_FILE.search(value) else "address"
     return "words"
 

@@ -1,4 +1,4 @@
-"""Something that exists, on its way to becoming a playbook that makes more of its kind."""
+"""The page or calls that a playbook is made from, before words are marked as inputs."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,7 @@ from respira_tui.playbook.format.models import Definition, Schema
 from respira_tui.playbook.format.pointers import Path, get_list, put, strings
 from respira_tui.playbook.making.marking import Edit, Mark, Marker, visible_text
 
-# They name something on the site, and are not its words.
+# These identify something on the site, and are not text to replace.
 _NAMING_ARGUMENTS = ("type", "status", "taxonomy", "option", "location")
 
 

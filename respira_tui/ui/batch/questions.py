@@ -100,12 +100,12 @@ async def agree_to_run(screen: BaseScreen[Any], batch: Batch, resume: str = "") 
     link = screen.link
     try:
         await link.call(lambda _: batch.plan(resume=resume))
-    except UnclearResumeError as doubt:
-        answers = {"resume": "Run the rest"} if doubt.data["can_resume"] else {}
-        message, earlier = doubt.message, doubt.data["session_id"]
+    except UnclearResumeError as unclear:
+        answers = {"resume": "Run the rest"} if unclear.data["can_resume"] else {}
+        message, earlier = unclear.message, unclear.data["session_id"]
     else:
         waiting = count(batch.rows.counts().get("waiting", 0), "row")
-        answers = {"go": f"Run {waiting}" + " on production" * link.is_production}
+        answers = {"go": f"Run {waiting}" + (" on production" if link.is_production else "")}
         message = batch.remark or "The rows run as one session, which you can restore."
     if "go" not in answers or batch.is_resumed:
         answers["restart"] = "Run all again"

@@ -17,12 +17,12 @@ from respira_tui.ui.batch import questions
 from respira_tui.ui.batch.view import (
     Item,
     columns,
-    fault_details,
-    fault_standing,
+    error_details,
+    error_status_lines,
     problem_items,
     row_details,
     row_table,
-    standing,
+    status_lines,
 )
 from respira_tui.ui.job_screen import JobScreen
 from respira_tui.ui.link import in_thread
@@ -46,9 +46,9 @@ class BatchScreen(JobScreen):
         self._playbook, self._source = playbook, source
         self._common: Args = {}
         self._batch: Batch | None = None  # once the file has been read
-        self._fault: RespiraError | None = None
-        self._doing = ""  # checking, preview or run
-        self._did = ""
+        self._error: RespiraError | None = None
+        self._activity = ""  # checking, preview or run
+        self._last_activity = ""
         self._items: dict[int, Item] = {}
 
     def on_mount(self) -> None:
@@ -59,31 +59,33 @@ class BatchScreen(JobScreen):
             self._batch.stop_soon()
 
     async def may_leave(self) -> bool:
-        if self._doing != "run":
+        if self._activity != "run":
             return True
         message = "The rows that are done stay. Running this file again goes on from there."
         return await self.stop_to_leave("Stop the batch?", message)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        is_ready = bool(self._batch and not self._fault and not self._doing)
+        is_ready = bool(self._batch and not self._error and not self._activity)
         match action:
             case "run" | "preview" | "resume":
-                is_finished = self._did == "run" and self._batch and self._batch.status == "succeeded"
+                is_finished = (
+                    self._last_activity == "run" and self._batch and self._batch.status == "succeeded"
+                )
                 return is_ready and not is_finished
             case "stop":
-                return self._doing in ("run", "preview")
+                return self._activity in ("run", "preview")
             case "export":
-                return is_ready and bool(self._did)
+                return is_ready and bool(self._last_activity)
             case "session":
                 return (
                     is_ready
-                    and self._did == "run"
+                    and self._last_activity == "run"
                     and any(i.status != "waiting" for i in self._items.values())
                 )
             case "next_failure":
                 return any(item.status == "failed" for item in self._items.values())
             case "reload" | "options" | "inputs":
-                return not self._doing
+                return not self._activity
         return True
 
     # Reading and checking
@@ -111,7 +113,13 @@ class BatchScreen(JobScreen):
         return answer is not None
 
     async def _load(self, *, may_ask: bool) -> None:
-        self._batch, self._fault, self._doing, self._did, self._items = None, None, "checking", "", {}
+        self._batch, self._error, self._activity, self._last_activity, self._items = (
+            None,
+            None,
+            "checking",
+            "",
+            {},
+        )
         self._table.show([])
         self._show()
         try:
@@ -121,10 +129,10 @@ class BatchScreen(JobScreen):
             await self.link.call(lambda _: batch.check())
             await self._list_rows(batch)
         except RespiraError as error:
-            self._fault = error
+            self._error = error
             self._table.show(problem_items(error), top=True)
         finally:
-            self._doing = ""
+            self._activity = ""
         self._show()
 
     def _read(self, site: Site) -> Batch:
@@ -143,29 +151,29 @@ class BatchScreen(JobScreen):
     async def action_preview(self) -> None:
         if batch := self._batch:
             batch.rows.reset()
-            await self._carry_out("preview", batch, batch.preview)
+            await self._run_job("preview", batch, batch.preview)
 
     @task
     async def action_run(self) -> None:
         if (batch := self._batch) and await self._agree(batch):
-            await self._carry_out("run", batch, batch.run)
+            await self._run_job("run", batch, batch.run)
 
     @task
     async def action_resume(self) -> None:
         batch, session_id = self._batch, await questions.ask_to_resume(self)
         if batch and session_id and await self._agree(batch, session_id):
-            await self._carry_out("run", batch, batch.run)
+            await self._run_job("run", batch, batch.run)
 
     async def _agree(self, batch: Batch, resume: str = "") -> bool:
-        self._doing, self._did = "checking", ""
+        self._activity, self._last_activity = "checking", ""
         try:
             return await questions.agree_to_run(self, batch, resume)
         finally:
-            self._doing = ""
+            self._activity = ""
             await self._list_rows(batch)
             self._show()
 
-    async def _carry_out(self, doing: str, batch: Batch, work: Callable[[Report], None]) -> None:
+    async def _run_job(self, activity: str, batch: Batch, work: Callable[[Report], None]) -> None:
         loop = asyncio.get_running_loop()
 
         def report(rows: list[Row]) -> None:
@@ -174,13 +182,13 @@ class BatchScreen(JobScreen):
                     self.call_later, self._note, [Item.of(batch.rows, row) for row in rows]
                 )
 
-        self._doing = doing
+        self._activity = activity
         await self._list_rows(batch)
         self._show()
         try:
             await self.link.call(lambda _: work(report))
         finally:
-            self._doing, self._did = "", doing
+            self._activity, self._last_activity = "", activity
             await self._list_rows(batch)
             self._table.move_to(
                 next((at for at, i in enumerate(self._table.items) if i.status == "failed"), 0)
@@ -189,7 +197,7 @@ class BatchScreen(JobScreen):
             self.link.check_now()
 
     def _note(self, ended: list[Item]) -> None:
-        for item in ended if self._doing else ():
+        for item in ended if self._activity else ():
             shown = self._items[item.line]
             shown.status, shown.note = item.status, item.note
         self._table.refresh()
@@ -226,26 +234,26 @@ class BatchScreen(JobScreen):
 
     def on_rows_moved(self) -> None:
         item, key = self._table.current, self.app.key_for("batch.options")
-        if self._fault:
-            message, hint = (item.note, item.hint) if item else (self._fault.message, self._fault.hint)
-            self.details.show(fault_details(message, hint, key), "Problem")
+        if self._error:
+            message, hint = (item.note, item.hint) if item else (self._error.message, self._error.hint)
+            self.details.show(error_details(message, hint, key), "Problem")
         elif item and self._batch:
             self.details.show(row_details(self._batch.rows, item.line), f"Row {item.line}")
         else:
             self.details.show([], "")
 
     def _show(self) -> None:
-        self._table.border_title = "Problems" if self._fault else "Rows"
-        self._table.columns = columns(of_problems=bool(self._fault))
+        self._table.border_title = "Problems" if self._error else "Rows"
+        self._table.columns = columns(of_problems=bool(self._error))
         labels = {
             "stop": "Stop",
             "session": "Session",
-            "preview": "Preview" * (self._did != "run"),
+            "preview": "Preview" if self._last_activity != "run" else "",
             "run": "Run",
         }
-        if self._fault:
-            headline, detail = fault_standing(len(self._table.items), self.app.key_for("batch.reload"))
+        if self._error:
+            headline, detail = error_status_lines(len(self._table.items), self.app.key_for("batch.reload"))
         else:
-            headline, detail = standing(self._batch, self._doing, self._did)
+            headline, detail = status_lines(self._batch, self._activity, self._last_activity)
         self.status.show(headline, detail, **labels)
         self.on_rows_moved()

@@ -1,4 +1,4 @@
-"""How a batch stands, the table of its rows, and the details of one."""
+"""A batch's status, the table of its rows, and the details of one."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -56,20 +56,20 @@ def problem_items(error: RespiraError) -> list[Item]:
     return [Item(p["row"], p["column"], "failed", p["message"], p["hint"]) for p in problems]
 
 
-def standing(batch: Batch | None, doing: str, did: str) -> Standing:
-    if doing == "checking" or not batch:
+def status_lines(batch: Batch | None, activity: str, last_activity: str) -> Standing:
+    if activity == "checking" or not batch:
         return line("Checking every row…", "bold"), "Nothing has been written."
     rows, counts = batch.rows, batch.rows.counts()
-    if doing:
-        headline = status_words("running") if doing == "run" else line("◇ Previewing", "bold $secondary")
+    if activity:
+        headline = status_words("running") if activity == "run" else line("◇ Previewing", "bold $secondary")
         failed = line(f"{counts['failed']:,} failed", "$error") if "failed" in counts else None
         return dotted(headline, failed), progress_bar(rows.total - counts.get("waiting", 0), rows.total)
     notes = notes_line(batch.notes)
-    if did == "run":
+    if last_activity == "run":
         rest = "" if batch.status == "succeeded" else " · Running again leaves out the rows that are done."
         headline = dotted(status_words(batch.status), batch.tally())
         return headline, dotted(line(f"Session {short_id(batch.session_id)}{rest}", MUTED), notes)
-    if did:
+    if last_activity:
         headline = dotted(line("◇ Preview", "bold $secondary"), batch.tally())
         return headline, notes or "A preview writes nothing."
     skipped = ", ".join(rows.columns.skipped)
@@ -78,7 +78,7 @@ def standing(batch: Batch | None, doing: str, did: str) -> Standing:
     return headline, dotted(skipped and line(f"⚠ left out: {skipped}", "$warning"), used)
 
 
-def fault_standing(problems: int, reload_key: str) -> Standing:
+def error_status_lines(problems: int, reload_key: str) -> Standing:
     words = count(problems, "problem") if problems else "The file cannot be run"
     advice = f"Nothing was written. Correct the file, then press {reload_key}."
     return line(f"✗ {words}", "bold $error"), advice
@@ -104,7 +104,7 @@ def row_details(rows: Rows, line_number: int) -> Iterator[Entry]:
         yield from failure_details(Failure(**outcome["error"]))
     for note in outcome.get("notes", ()):
         yield from (block(note, "$warning"), BLANK)
-    # What came of it goes first, since a short screen shows only a few lines.
+    # The outcome goes first, since a short screen shows only a few lines.
     if outcome.get("result") is not None and row.status == "succeeded":
         yield from (heading("Result"), *value_details(outcome["result"]), BLANK)
     for change in map(Change.model_validate, outcome.get("changes", [])[:20]):
@@ -114,7 +114,7 @@ def row_details(rows: Rows, line_number: int) -> Iterator[Entry]:
     yield from value_details(rows.shown(row))
 
 
-def fault_details(message: str, hint: str, options_key: str) -> Iterator[Entry]:
+def error_details(message: str, hint: str, options_key: str) -> Iterator[Entry]:
     yield block(f"✗ {message}", "$error")
     yield block(hint)
     if "--" in hint:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from textual.app import ComposeResult
 
-from respira_tui.jobs.drift import Drift, Survey, read_folder
+from respira_tui.jobs.drift import CompareJob, Drift, read_folder
 from respira_tui.playbook.format.models import Definition
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.dialogs import prompt
@@ -30,10 +30,10 @@ class DriftScreen(BaseScreen[list[Definition] | None]):
         "DriftScreen { Rows { height: auto; min-height: 4; max-height: 40%; } Details { height: 1fr; } }"
     )
 
-    def __init__(self, group: str, survey: Survey, unread: list[str]) -> None:
+    def __init__(self, group: str, comparison: CompareJob, unread: list[str]) -> None:
         super().__init__()
         self.title = f"{group} › Differences"
-        self._survey = survey
+        self._comparison = comparison
         self._details = Details(classes="pane")
         self._rows: Rows[Drift] = Rows(
             Column(
@@ -54,7 +54,7 @@ class DriftScreen(BaseScreen[list[Definition] | None]):
         yield from (self._rows, self._details)
 
     def on_mount(self) -> None:
-        self._show(self._survey.drifts())
+        self._show(self._comparison.drifts())
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "push_all":
@@ -71,7 +71,7 @@ class DriftScreen(BaseScreen[list[Definition] | None]):
     async def action_folder(self) -> None:
         about = "A folder of playbook files, such as one kept in git."
         if typed := await prompt(self, "Compare with files", about, suggester=FileSuggester()):
-            drifts = await in_thread(lambda: self._survey.drifts(read_folder(typed_path(typed))))
+            drifts = await in_thread(lambda: self._comparison.drifts(read_folder(typed_path(typed))))
             self._rows.border_title = line(f"Playbooks against {typed}")
             self._show(drifts)
 
@@ -91,11 +91,11 @@ class DriftScreen(BaseScreen[list[Definition] | None]):
 
 def _details(drift: Drift) -> Iterator[Entry]:
     yield "Set against", drift.reference_name
-    if drift.reference.holders:
-        yield "The same on", ", ".join(drift.reference.holders)
+    if drift.reference.sites:
+        yield "The same on", ", ".join(drift.reference.sites)
     if drift.missing:
         yield "Missing from", block(", ".join(drift.missing), "$warning")
     for variant in drift.variants:
         yield BLANK
-        yield block(f"Differs on {', '.join(variant.holders)}", "bold $warning")
+        yield block(f"Differs on {', '.join(variant.sites)}", "bold $warning")
         yield describe(variant.differences)

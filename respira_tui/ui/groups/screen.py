@@ -7,7 +7,7 @@ from typing import Any
 from respira_tui.errors import RespiraError
 from respira_tui.formats import count
 from respira_tui.jobs import groups
-from respira_tui.jobs.drift import Survey
+from respira_tui.jobs.drift import CompareJob
 from respira_tui.jobs.fleet import Fleet, Member
 from respira_tui.jobs.group_jobs import (
     GroupJob,
@@ -27,7 +27,7 @@ from respira_tui.ui.batch.questions import ask_for_export, ask_for_options, ask_
 from respira_tui.ui.dialogs.prompter import DialogPrompter
 from respira_tui.ui.groups import members, questions
 from respira_tui.ui.groups.drift import DriftScreen
-from respira_tui.ui.groups.view import site_details, site_table, standing
+from respira_tui.ui.groups.view import site_details, site_table, status_lines
 from respira_tui.ui.job_screen import JobScreen
 from respira_tui.ui.link import in_thread
 from respira_tui.ui.tasks import task
@@ -86,7 +86,7 @@ class GroupScreen(JobScreen):
     @task
     async def action_preview(self) -> None:
         if self._playbook and (inputs := await self._ask_for_inputs(self._playbook)):
-            await self._carry_out("Preview", PreviewJob(self._playbook.id, inputs))
+            await self._run_job("Preview", PreviewJob(self._playbook.id, inputs))
 
     @task
     async def action_run(self) -> None:
@@ -110,20 +110,23 @@ class GroupScreen(JobScreen):
         playbook_id, source = self._playbook.id, replace(self._reading, path=source.path)
         run = GroupRun(self._group, playbook_id, inputs, source, resume=self._named_session)
         # Rows have changed since they ran, and the table says so.
-        in_doubt = any(doubt["data"]["can_resume"] for doubt in self._errors("respira_resume_unclear"))
+        rows_changed = any(error["data"]["can_resume"] for error in self._errors("respira_resume_unclear"))
         answers = {"go": f"Run on {self._sites_count()}"}
         if run.unfinished_session:
-            answers = {"rest": "The rest anyway" if in_doubt else "Only the rest", "go": "Everything again"}
+            answers = {
+                "rest": "The rest anyway" if rows_changed else "Only the rest",
+                "go": "Everything again",
+            }
         what = f"Run {playbook_id} for each row of {source.path.name}"
         answer = await self._agree(what, answers | {"preview": "Preview"})
         if answer == "preview":
-            await self._carry_out("Preview", run.preview_job())
+            await self._run_job("Preview", run.preview_job())
         elif answer:
-            await self._run(run, run.job(restart=answer != "rest", insist=in_doubt))
+            await self._run(run, run.job(restart=answer != "rest", allow_changes=rows_changed))
 
     async def _run(self, run: GroupRun, job: GroupJob) -> None:
         self._named_session, self._last_session = "", run.session_id
-        run.finish(await self._carry_out("Run", job))
+        run.finish(await self._run_job("Run", job))
 
     @task
     async def action_resume(self) -> None:
@@ -143,7 +146,7 @@ class GroupScreen(JobScreen):
             answers["force"] = "Replace unseen versions"
         names = ", ".join(get_text(definition, "id") for definition in definitions)
         if answer := await self._agree(f"Push {names}", answers):
-            await self._carry_out("Push", PushJob(definitions, force=answer == "force"))
+            await self._run_job("Push", PushJob(definitions, force=answer == "force"))
 
     @task
     async def action_restore(self) -> None:
@@ -159,7 +162,7 @@ class GroupScreen(JobScreen):
         if not job.dry_run:
             self._named_session = self._unfinished_run = ""
         self._last_session = session_id
-        fleet = await self._carry_out("Check" if job.dry_run else "Restore", job)
+        fleet = await self._run_job("Check" if job.dry_run else "Restore", job)
         try:
             job.require_session(fleet, self._group)
         except RespiraError:
@@ -169,11 +172,11 @@ class GroupScreen(JobScreen):
 
     @task
     async def action_compare(self) -> None:
-        survey = Survey()
-        fleet = await self._carry_out("Read", survey)
-        unread = [member.name for member in fleet.members if member.name not in survey.found]
-        if survey.found and (
-            wanted := await self.app.push_screen_wait(DriftScreen(self._group, survey, unread))
+        comparison = CompareJob()
+        fleet = await self._run_job("Read", comparison)
+        unread = [member.name for member in fleet.members if member.name not in comparison.found]
+        if comparison.found and (
+            wanted := await self.app.push_screen_wait(DriftScreen(self._group, comparison, unread))
         ):
             await self._push(wanted)
 
@@ -199,7 +202,7 @@ class GroupScreen(JobScreen):
     async def _agree(self, what: str, answers: dict[str, str]) -> str | None:
         return await questions.agree(self, what, self._names(), self._canary, answers)
 
-    async def _carry_out(self, name: str, job: GroupJob) -> Fleet:
+    async def _run_job(self, name: str, job: GroupJob) -> Fleet:
         prompter = DialogPrompter(self.app)
         canary = self._canary if job.writes else None
         self._fleet = fleet = Fleet(
@@ -290,7 +293,7 @@ class GroupScreen(JobScreen):
         fleet = self._fleet
         labels = {
             "stop": "Stop",
-            "restore": "Restore" * bool(self._last_session),
+            "restore": "Restore" if self._last_session else "",
             "preview": "Preview",
             "run": "Run",
         }
@@ -299,7 +302,7 @@ class GroupScreen(JobScreen):
             headline = dotted(line(subject, "bold"), self._sites_count())
             self.status.show(headline, "Nothing has been written.", **labels)
         else:
-            headline, detail = standing(fleet, self._job_name, busy=self._busy)
+            headline, detail = status_lines(fleet, self._job_name, busy=self._busy)
             self.status.show(headline, detail, **labels)
         self._table.refresh()
         self.on_rows_moved()

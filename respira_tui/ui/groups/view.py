@@ -1,4 +1,4 @@
-"""How a group's job stands, the live table of its sites, and the details of one."""
+"""The status of a group's job, the live table of its sites, and the details of one."""
 
 from collections.abc import Iterator
 
@@ -23,7 +23,7 @@ _ENDINGS = {
 }
 
 
-def standing(fleet: Fleet, job: str, *, busy: bool) -> Standing:
+def status_lines(fleet: Fleet, job: str, *, busy: bool) -> Standing:
     if busy:
         done = sum(member.state not in UNDER_WAY for member in fleet.members)
         return line(f"▸ {job}", "bold $secondary"), progress_bar(done, len(fleet.members))
@@ -69,7 +69,7 @@ def address(site: SavedSite) -> str:
 
 
 def _name(member: Member) -> Content:
-    return line(member.name) + line(" canary" * member.is_canary, "$accent")
+    return line(member.name) + line(" canary" if member.is_canary else "", "$accent")
 
 
 def _state(member: Member) -> Content:

@@ -21,7 +21,7 @@ from respira_tui.ui.sessions.wording import (
     audit_details,
     change_row,
     changes_summary,
-    door,
+    client_and_transport,
     short_id,
     status_mark,
 )
@@ -64,7 +64,7 @@ class HistoryScreen(SessionOperations[None]):
             Column("  What", _what),
             Column("Id", lambda session: line(short_id(session.id), MUTED), width=8, needs=100),
             Column("Who", lambda session: session.user, width=9),
-            Column("Via", lambda session: line(door(session), MUTED), width=9),
+            Column("Via", lambda session: line(client_and_transport(session), MUTED), width=9),
             Column("Changes", partial(changes_summary, short=True), width=14),
             Column("When", lambda session: line(formats.clock(session.started_at), MUTED), width=12),
             key=lambda session: session.id,

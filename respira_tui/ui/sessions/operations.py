@@ -71,7 +71,7 @@ class SessionOperations(BaseScreen[Result]):
 async def restore(screen: BaseScreen[Any], session: Session, *, only: Change | None = None) -> bool:
     """Show what a restore would do, and do it if the user agrees. True if anything may have changed."""
     if screen.link.why_not("restore_options"):
-        return await _restore_unseen(screen, session)
+        return await _restore_unchecked(screen, session)
     outcome = await screen.app.push_screen_wait(RestoreDialog(session, only))
     screen.link.check_now()
     if outcome is None:
@@ -88,7 +88,7 @@ async def restore(screen: BaseScreen[Any], session: Session, *, only: Change | N
     return True
 
 
-async def _restore_unseen(screen: BaseScreen[Any], session: Session) -> bool:
+async def _restore_unchecked(screen: BaseScreen[Any], session: Session) -> bool:
     message = f"{screen.link.why_not('restore_options')} It may overwrite later edits."
     if not await confirm(screen, f"Restore {session.label}?", message, "Restore", danger=True):
         return False

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 MOST_LISTED = 200
 _MOST_EFFECTS = 2
 _MOST_NOTES = 2
-_REVERSALS = {
+_UNDO_ACTIONS = {
     "created": ("−", "remove", "$error"),
     "updated": ("~", "revert", "$warning"),
     "deleted": ("+", "bring back", "$success"),
@@ -42,10 +42,10 @@ class Target:
     change: Change | None = None
     conflicts: list[Conflict] = field(default_factory=list)
 
-    def verdict(self) -> Content:
+    def planned_action(self) -> Content:
         if self.conflicts or not self.change:
             return line("⚠ conflict", "bold $warning")
-        mark, verb, style = _REVERSALS[self.change.action]
+        mark, verb, style = _UNDO_ACTIONS[self.change.action]
         return line(f"{mark} {verb}", style)
 
     @cached_property
@@ -112,7 +112,9 @@ class RestoreDialog(Dialog[Restore]):
         self._effects = Static(id="effects")
         self._details = Details()
         self._rows: Rows[Target] = Rows(
-            Column("", Target.verdict, width=12), Column("", lambda target: target.label), classes="-driven"
+            Column("", Target.planned_action, width=12),
+            Column("", lambda target: target.label),
+            classes="-driven",
         )
         self._rows.can_focus = self._details.can_focus = False
         self._buttons = Buttons(

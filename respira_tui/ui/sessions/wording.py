@@ -28,7 +28,7 @@ STATUSES = {
     "mixed": ("◐", "Partly failed", "$warning"),
 }
 ACTION_MARKS = {"created": ("+", "$success"), "updated": ("~", "$warning"), "deleted": ("−", "$error")}
-_DOORS = CONNECTION_NAMES | {"wp-cli": "WP-CLI", "ability": "Ability", "wire": "Respira"}
+_TRANSPORT_NAMES = CONNECTION_NAMES | {"wp-cli": "WP-CLI", "ability": "Ability", "wire": "Respira"}
 _CLIENTS = {"ui": "UI", "cli": "CLI", "mcp": "MCP"}
 _MOST_VALUES = 200
 _MOST_FIELDS = 60
@@ -48,8 +48,8 @@ def short_id(session_id: str) -> str:
     return session_id[:8]
 
 
-def door(session: Session) -> str:
-    parts = (_CLIENTS.get(session.client, session.client), _DOORS.get(session.door, session.door))
+def client_and_transport(session: Session) -> str:
+    parts = (_CLIENTS.get(session.client, session.client), _TRANSPORT_NAMES.get(session.door, session.door))
     return "/".join(filter(None, parts))
 
 
@@ -151,7 +151,7 @@ def audit_line(session: Session) -> Content:
     parts = (
         f"Session {short_id(session.id)}",
         session.user,
-        door(session),
+        client_and_transport(session),
         formats.clock(session.started_at),
     )
     return dotted(*(line(part, MUTED) for part in (*parts, expiry(session))))
@@ -164,7 +164,7 @@ def audit_details(session: Session) -> Iterator[Entry]:
         yield "Playbook", session.playbook + (f" v{session.version}" if session.version else "")
     if session.run_count > 1:
         yield "Runs", f"{session.run_count:,}"
-    yield "By", dotted(session.user, door(session))
+    yield "By", dotted(session.user, client_and_transport(session))
     yield "Started", formats.moment(session.started_at)
     if session.pinned:
         yield "Expires", "never: it is pinned"
