@@ -31,7 +31,6 @@ class SiteInfo(Model):
     has_abilities: bool = False
     retention_days: int = 0
     limits: dict[str, int] = {}
-    unavailable: dict[str, str] = {}  # by feature, why a site with the vendor's plugin lacks it
 
     @property
     def why_no_abilities(self) -> str:
