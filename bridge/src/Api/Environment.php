@@ -3,6 +3,8 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Api;
 
+use RespiraTui\Model\Integrations;
+
 /** The installation that a WP-CLI process finds itself in. */
 final class Environment {
 	/** Options that WordPress acts on once, while it boots. */
@@ -50,8 +52,10 @@ final class Environment {
 	private static function unshared_cache(): string {
 		$drop_in = WP_CONTENT_DIR . '/object-cache.php';
 		$code    = is_readable( $drop_in ) ? (string) file_get_contents( $drop_in ) : '';
-		if ( false !== strpos( $code, 'W3TC' ) ) {
-			return 'W3 Total Cache';
+		foreach ( '' === $code ? array() : Integrations::data()->unshared_caches as $marker => $plugin ) {
+			if ( false !== strpos( $code, (string) $marker ) ) {
+				return $plugin;
+			}
 		}
 		return preg_match( '/\bapcu?_(store|add|fetch)\b/', $code ) ? 'APCu' : '';
 	}

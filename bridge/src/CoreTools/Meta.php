@@ -3,6 +3,8 @@ declare( strict_types=1 );
 
 namespace RespiraTui\CoreTools;
 
+use RespiraTui\Model\CoreTables;
+use RespiraTui\Model\Integrations;
 use RespiraTui\Model\MetaKinds;
 use RespiraTui\Runs\Guard\Baseline;
 use RespiraTui\Runs\Guard\Reads;
@@ -17,9 +19,6 @@ use stdClass;
 
 /** The `meta` argument and result of posts and terms. */
 final class Meta {
-	/** These name files on the server, or are the bridge's own. */
-	private const REFUSED = '/^_(wp_(attached_file|attachment_metadata|attachment_backup_sizes|font_face_file)|respira_tui_.*)$/iD';
-
 	private string $kind;
 	private array $values;
 
@@ -39,7 +38,7 @@ final class Meta {
 			if ( $id || ! array_column( $GLOBALS['wp_meta_keys'][ $kind ] ?? array(), $key ) ) {
 				$this->require_right( $id, $key );
 			}
-			if ( '_elementor_data' === $key && is_array( $value ) ) {
+			if ( is_array( $value ) && isset( Integrations::data()->builders[ $key ] ) ) {
 				$this->values[ $key ] = wp_json_encode( $given->$key );
 			}
 		}
@@ -48,7 +47,7 @@ final class Meta {
 	/** The database takes accented and padded spellings for the plain key, so it is the plain one that counts. */
 	public static function is_refused( string $key ): bool {
 		$is_malformed = '' === $key || mb_strlen( $key ) > 255 || trim( $key ) !== $key || preg_match( '/[\p{C}\\\\]/u', $key );
-		return $is_malformed || preg_match( self::REFUSED, remove_accents( $key ) );
+		return $is_malformed || MetaKinds::is( MetaKinds::READ_ONLY, remove_accents( $key ) );
 	}
 
 	/** Keys that begin with _ are plugins' own, such as an SEO title. WordPress lets nobody edit those; administrators may here. */
@@ -95,7 +94,7 @@ final class Meta {
 		$where = null === $value
 			? 'meta_key = ' . Db::quote( $key )
 			: MetaIndex::condition( $kind, $key, array( $value ) ) . ' AND meta_value = ' . Db::quote( $value );
-		return "SELECT {$kind}_id FROM " . _get_meta_table( $kind ) . " WHERE $where";
+		return 'SELECT ' . CoreTables::owner( "{$kind}meta" )['column'] . ' FROM ' . _get_meta_table( $kind ) . " WHERE $where";
 	}
 
 	public static function searchable( string $kind, string $key ): string {
@@ -150,7 +149,7 @@ final class Meta {
 				self::store( $this->kind, $id, (string) $key, self::as_stored( $value ) );
 			}
 		}
-		if ( 'post' === $this->kind && preg_grep( '/^_elementor_/', array_keys( $this->values ) ) ) {
+		if ( 'post' === $this->kind && array_filter( array_keys( $this->values ), static fn( $key ): bool => MetaKinds::feeds_cache( (string) $key ) ) ) {
 			MetaKinds::drop_caches( $id );
 		}
 	}

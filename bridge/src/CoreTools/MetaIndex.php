@@ -4,117 +4,39 @@ declare( strict_types=1 );
 namespace RespiraTui\CoreTools;
 
 use RespiraTui\Journal\Entry;
-use RespiraTui\Storage\Db;
+use RespiraTui\Support\RequestState;
 
 /**
  * WordPress has no index on meta values, so a lookup by one reads every row of its key. Where a sheet or a loop looks up one key over and
  * over, this reads them once for the request, and then names the few rows that a lookup must read.
  */
 final class MetaIndex {
-	private const PLAIN_LOOKUPS  = 3;
-	private const LOADED_AT_ONCE = 5000;
-	/** About 30 MB. Past it, lookups stay slow. */
-	private const MOST_ROWS = 500000;
-	/** A value that is this common is found sooner by its key. */
-	private const MOST_ALIKE = 1000;
-	/** The database may take these for plain letters and digits, as it does ², ™ and full-width forms. */
-	private const LOOKALIKES = '/(?![\x00-\x7f])[\p{Latin}\pN\x{2100}-\x{214f}]/u';
-	/** The checksum of a value that has one. Every lookup reads its row. */
-	private const UNSURE = -1;
-
-	/** @var array<string, self> */
-	private static array $indexes = array();
-
-	private string $table;
-	private string $key;
-	private int $lookups = 0;
-	/** @var array<int, int|int[]>|null Rows' numbers by their values' checksums. A lone one is no list, which would take ten times the memory. */
-	private ?array $rows = null;
-	private int $highest = 0;
-
-	private function __construct( string $table, string $key ) {
-		$this->table = $table;
-		$this->key   = $key;
-	}
+	/** @var array<string, MetaKeyIndex> By table and key. */
+	private array $keys = array();
 
 	public static function forget(): void {
-		self::$indexes = array();
+		RequestState::drop( self::class );
 	}
 
 	/**
-	 * SQL for the rows of a key, less most of those that cannot hold any of these values.
+	 * An SQL condition for the rows of a key, without most of those that cannot hold any of these values.
 	 *
 	 * @param string[] $values
 	 */
 	public static function condition( string $kind, string $key, array $values ): string {
 		$table = _get_meta_table( $kind );
-		$index = self::$indexes[ "$table $key" ] ??= new self( $table, $key );
-		if ( self::PLAIN_LOOKUPS === $index->lookups++ ) {
-			$index->load();
-		}
-		return 'meta_key = ' . Db::quote( $key ) . $index->narrowing( $values );
+		$state = RequestState::of( self::class );
+		$index = $state->keys[ "$table $key" ] ??= new MetaKeyIndex( $table, $key );
+		return $index->condition( $values );
 	}
 
-	/** @param Entry[] $entries The run's own changes, or their undoing. Rows above the highest need no note. */
+	/** @param Entry[] $entries The run's own changes, or their undoing. */
 	public static function note( array $entries ): void {
-		foreach ( self::$indexes as $index ) {
-			foreach ( null === $index->rows ? array() : $entries as $entry ) {
-				if ( $entry->table !== $index->table || ! $entry->after || $entry->key['meta_id'] > $index->highest ) {
-					continue;
-				}
-				if ( $entry->before && isset( $entry->after['meta_key'] ) ) {
-					self::forget();
-				} elseif ( 0 === strcasecmp( (string) $entry->about['meta_key'], $index->key ) && is_string( $entry->after['meta_value'] ?? null ) ) {
-					$index->add( (int) $entry->key['meta_id'], $entry->after['meta_value'] );
-				}
+		foreach ( RequestState::of( self::class )->keys as $index ) {
+			if ( ! $index->update( $entries ) ) {
+				self::forget();
+				return;
 			}
 		}
-	}
-
-	/** @param string[] $values */
-	private function narrowing( array $values ): string {
-		$checksums = null === $this->rows ? array( self::UNSURE ) : array_map( array( $this, 'checksum' ), $values );
-		if ( in_array( self::UNSURE, $checksums, true ) ) {
-			return '';
-		}
-		$ids = array_map( fn( int $checksum ): array => (array) ( $this->rows[ $checksum ] ?? 0 ), array( self::UNSURE, ...$checksums ) );
-		$ids = array_merge( ...$ids );
-		return count( $ids ) > self::MOST_ALIKE ? '' : ' AND (meta_id IN ' . Db::list( $ids ) . " OR meta_id > $this->highest)";
-	}
-
-	private function load(): void {
-		$of_key = "FROM $this->table WHERE meta_key = " . Db::quote( $this->key );
-		$count  = (int) Db::value( "SELECT COUNT(*) $of_key" );
-		if ( $count > self::MOST_ROWS ) {
-			return;
-		}
-		$this->rows    = array();
-		$this->highest = (int) Db::value( "SELECT MAX(meta_id) FROM $this->table" );
-		$width         = 1 + intdiv( $this->highest, 1 + intdiv( $count, self::LOADED_AT_ONCE ) );
-		for ( $from = 0; $from <= $this->highest; $from += $width ) {
-			foreach ( Db::rows( "SELECT meta_id, meta_value $of_key AND meta_id >= $from AND meta_id < " . ( $from + $width ) ) as $row ) {
-				$this->add( (int) $row['meta_id'], (string) $row['meta_value'] );
-			}
-		}
-	}
-
-	private function add( int $id, string $value ): void {
-		$checksum = $this->checksum( $value );
-		if ( isset( $this->rows[ $checksum ] ) ) {
-			$this->rows[ $checksum ]   = (array) $this->rows[ $checksum ];
-			$this->rows[ $checksum ][] = $id;
-		} else {
-			$this->rows[ $checksum ] = $id;
-		}
-	}
-
-	/** The same for values that the database takes as equal, in spite of case and accents, and for a file in any folder. */
-	private function checksum( string $value ): int {
-		$name = remove_accents( '_wp_attached_file' === $this->key ? wp_basename( $value ) : $value, 'en_US' );
-		if ( preg_match( self::LOOKALIKES, $name ) ) {
-			return self::UNSURE;
-		}
-		// ß is one s in some collations, and two in others.
-		return crc32( preg_replace( array( '/[^a-z0-9]+/', '/s\Ks+/' ), '', strtolower( $name ) ) );
 	}
 }

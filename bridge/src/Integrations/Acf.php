@@ -3,11 +3,12 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Integrations;
 
+use RespiraTui\Model\Addon;
 use RespiraTui\Model\BaseIntegration;
 use RespiraTui\Model\HoldsReferences;
 
 /** Advanced Custom Fields, and Secure Custom Fields, which has the same API. */
-final class Acf extends BaseIntegration implements HoldsReferences {
+final class Acf extends BaseIntegration implements Addon, HoldsReferences {
 	/** What the value of each type of field names. */
 	private const KINDS = array(
 		'image'        => 'media',

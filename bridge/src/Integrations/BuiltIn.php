@@ -3,17 +3,30 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Integrations;
 
+use RespiraTui\Integrations\Seo\RankMath;
+use RespiraTui\Integrations\Seo\Seo;
+use RespiraTui\Integrations\Seo\SeoPress;
+use RespiraTui\Integrations\Seo\Yoast;
 use RespiraTui\Model\Integration;
 
 /** The integrations that come with the bridge. */
 final class BuiltIn {
-	/** @return Integration[] */
+	/** @return Integration[] Of several active page builders or SEO plugins, the first counts. */
 	public static function all(): array {
 		return array(
 			new Elementor(),
+			new DetectedBuilder( 'divi', 'ET_BUILDER_VERSION' ),
+			new DetectedBuilder( 'bricks', 'BRICKS_VERSION' ),
+			new DetectedBuilder( 'beaver', 'FL_BUILDER_VERSION' ),
+			new DetectedBuilder( 'wpbakery', 'WPB_VC_VERSION' ),
+			new DetectedBuilder( 'oxygen', 'CT_VERSION' ),
 			new WooCommerce(),
 			new Acf(),
+			new Seo(),
 			new Yoast(),
+			new RankMath(),
+			new SeoPress(),
+			new Polylang(),
 			new Redirection(),
 			new ActionScheduler(),
 			new AuditLogs(),

@@ -38,6 +38,7 @@ final class CachePlugins extends BaseIntegration implements PageCache {
 
 	public function describe( PluginData $data ): void {
 		$data->tables( PluginData::NO_USE, 'litespeed_*', 'wpr_*' );
+		$data->unshared_cache( 'W3TC', 'W3 Total Cache' );
 	}
 
 	public function purge_site(): array {

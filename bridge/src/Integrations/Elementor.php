@@ -4,12 +4,14 @@ declare( strict_types=1 );
 namespace RespiraTui\Integrations;
 
 use RespiraTui\Model\BaseIntegration;
+use RespiraTui\Model\BuilderData;
 use RespiraTui\Model\HoldsReferences;
 use RespiraTui\Model\MetaKinds;
+use RespiraTui\Model\PageBuilder;
 use RespiraTui\Model\PluginData;
 
 /** Elementor keeps a page as a tree of elements in `_elementor_data`, and what it renders from that in other meta. */
-final class Elementor extends BaseIntegration implements HoldsReferences {
+final class Elementor extends BaseIntegration implements HoldsReferences, PageBuilder {
 	public function name(): string {
 		return 'elementor';
 	}
@@ -19,6 +21,7 @@ final class Elementor extends BaseIntegration implements HoldsReferences {
 	}
 
 	public function describe( PluginData $data ): void {
+		$data->builder_data( new BuilderData( 'Elementor', '_elementor_data', array( 'id', '_id', 'elType', 'widgetType' ), array( 'url' ) ) );
 		$data->cache_meta( array( '_elementor_css', '_elementor_element_cache' ), '_elementor_.*' );
 		$data->meta( MetaKinds::VOLATILE | MetaKinds::NO_USE, '_elementor_page_assets' );
 		$data->meta( MetaKinds::INCIDENTAL, '_elementor_(edit_mode|template_type|(pro_)?version|migrations_state_\w*|controls_usage|global_class_usage_\w+)' );

@@ -19,6 +19,8 @@ final class MetaKinds {
 	public const NOT_COPIED = 16;
 	/** An address or an id in it is nobody's use of that object. */
 	public const NO_USE = 32;
+	/** No step may write it through `meta`, or find and replace. */
+	public const READ_ONLY = 64;
 
 	private const CORE = array(
 		'_edit_(lock|last)'                       => self::VOLATILE | self::NOT_COPIED,
@@ -36,6 +38,11 @@ final class MetaKinds {
 		'_thumbnail_id'                           => self::MACHINERY | self::NO_USE,
 		'_wp_attachment_metadata|_source_url'     => self::NO_USE,
 		'session_tokens'                          => self::NO_USE,
+		// These name files on the server, or are the bridge's own. The database ignores case.
+		'(?i:_wp_(attached_file|font_face_file))' => self::READ_ONLY,
+		'(?i:_wp_attachment_metadata)'            => self::READ_ONLY,
+		'(?i:_wp_attachment_backup_sizes)'        => self::READ_ONLY,
+		'(?i:_respira_tui_.*)'                    => self::READ_ONLY,
 	);
 
 	/** @var array<string, int> */

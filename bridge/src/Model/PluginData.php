@@ -30,6 +30,16 @@ final class PluginData {
 	public array $shortcodes = array();
 	/** @var array<string, string> */
 	public array $labels = array();
+	/** @var array<string, BuilderData> By meta key. */
+	public array $builders = array();
+	/** @var string[] Patterns. */
+	public array $locked_options = array();
+	/** @var string[] */
+	public array $copied_taxonomies = array();
+	/** @var array<string, mixed> */
+	public array $query_vars = array();
+	/** @var array<string, string> Plugins' names, by a text that their drop-in contains. */
+	public array $unshared_caches = array();
 
 	/**
 	 * @param int    $flags       MetaKinds' constants.
@@ -85,6 +95,35 @@ final class PluginData {
 	/** People's word for a meta key. */
 	public function label( string $meta_key, string $label ): void {
 		$this->labels[ $meta_key ] = $label;
+	}
+
+	public function builder_data( BuilderData $builder ): void {
+		$this->builders[ $builder->meta_key ] = $builder;
+	}
+
+	/** Options that no step may write, because they can lock people out or raise privileges. Regular expressions for whole names, in any case. */
+	public function locked_options( string ...$patterns ): void {
+		array_push( $this->locked_options, ...array_map( static fn( string $pattern ): string => "(?i:$pattern)", $patterns ) );
+	}
+
+	/** Hidden taxonomies whose terms a copy of a post needs. */
+	public function copied_taxonomies( string ...$names ): void {
+		array_push( $this->copied_taxonomies, ...$names );
+	}
+
+	/** @param array<string, mixed> $vars The arguments of WP_Query that stop the plugin from hiding posts from the list tools. */
+	public function query_vars( array $vars ): void {
+		$this->query_vars += $vars;
+	}
+
+	/** An object cache that WP-CLI may not share with the web server. $marker is a text in its object-cache.php. */
+	public function unshared_cache( string $marker, string $plugin ): void {
+		$this->unshared_caches[ $marker ] = $plugin;
+	}
+
+	/** The page builders whose data tools understand, for their descriptions. */
+	public function builder_names(): string {
+		return implode( ' or ', array_unique( array_column( $this->builders, 'builder' ) ) );
 	}
 
 	/** @param string $table Without the site's prefix. */

@@ -5,7 +5,9 @@ namespace RespiraTui\CoreTools\Options;
 
 use Closure;
 use RespiraTui\CoreTools\Writes;
+use RespiraTui\Model\Integrations;
 use RespiraTui\Model\ObjectId;
+use RespiraTui\Model\PluginData;
 use RespiraTui\Runs\Guard\Baseline;
 use RespiraTui\Runs\Guard\Reads;
 use RespiraTui\Runs\Guard\StaleWrite;
@@ -24,7 +26,7 @@ final class Options {
 	/** These can lock people out, raise privileges, run code or name a folder on the server. */
 	private const LOCKED = '/^(siteurl|home|active_plugins|uninstall_plugins|template|stylesheet|(template|stylesheet)_root|\w*user_roles|default_role'
 		. '|users_can_register|(new_)?admin_email|adminhash|cron|(initial_)?db_version|upload_(url_)?path|recovery_keys|mailserver_\w+'
-		. '|(auth|secure_auth|logged_in|nonce)_(key|salt)|secret_key|woocommerce_enable_myaccount_registration|.*respira.*|_(site_)?transient_.*)$/iD';
+		. '|(auth|secure_auth|logged_in|nonce)_(key|salt)|secret_key|.*respira.*|_(site_)?transient_.*)$/iD';
 	/** WordPress stores these escaped, and escapes whatever it is given. */
 	public const ESCAPED = array( 'blogname', 'blogdescription' );
 	/** A structure in one of these would break every page, so no flag allows it. */
@@ -44,7 +46,7 @@ final class Options {
 	}
 
 	public static function is_locked( string $name ): bool {
-		return (bool) preg_match( self::LOCKED, trim( $name ) );
+		return preg_match( self::LOCKED, trim( $name ) ) || PluginData::matches( Integrations::data()->locked_options, trim( $name ) );
 	}
 
 	public static function locked( string $name ): Refusal {

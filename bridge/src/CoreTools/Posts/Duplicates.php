@@ -6,6 +6,7 @@ namespace RespiraTui\CoreTools\Posts;
 use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Terms\Terms;
 use RespiraTui\CoreTools\Writes;
+use RespiraTui\Model\Integrations;
 use RespiraTui\Model\MetaKinds;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Sessions\Change;
@@ -23,7 +24,6 @@ final class Duplicates {
 	private const ORIGINAL = '_respira_tui_original';
 	/** On a copy that holds edits for review: the original's id and version. */
 	private const STAGED   = '_respira_tui_staged';
-	private const UNCOPIED = '/^_(edit_(lock|last)|wp_old_\w+|wp_trash_\w+|wp_desired_post_slug|pingme|encloseme|respira_tui_(original|staged))$/D';
 	private const COLUMNS  = array(
 		'post_type',
 		'post_content',
@@ -122,7 +122,8 @@ final class Duplicates {
 
 	/** @return string[] Those whose terms a copy gets. Plugins' hidden ones tie a post to its translations, which a copy is not. */
 	private static function taxonomies( WP_Post $original ): array {
-		$is_copied = static fn( string $name ): bool => get_taxonomy( $name )->show_ui || is_taxonomy_viewable( $name ) || 'product_type' === $name;
+		$needed    = Integrations::data()->copied_taxonomies;
+		$is_copied = static fn( string $name ): bool => get_taxonomy( $name )->show_ui || is_taxonomy_viewable( $name ) || in_array( $name, $needed, true );
 		return array_filter( array_intersect( get_object_taxonomies( $original ), array_merge( Terms::taxonomies(), array( 'post_format' ) ) ), $is_copied );
 	}
 
@@ -132,7 +133,7 @@ final class Duplicates {
 		$defaults = Db::column( "SELECT meta_key FROM $wpdb->postmeta WHERE post_id = $to" );
 		foreach ( Db::rows( "SELECT meta_key, meta_value FROM $wpdb->postmeta WHERE post_id = $from ORDER BY meta_id" ) as $row ) {
 			$key = (string) $row['meta_key'];
-			if ( preg_match( self::UNCOPIED, $key ) || in_array( $key, MetaKinds::cache_keys(), true ) ) {
+			if ( MetaKinds::is( MetaKinds::NOT_COPIED, $key ) ) {
 				continue;
 			}
 			if ( in_array( $key, $defaults, true ) ) {

@@ -7,6 +7,7 @@ use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Paging;
 use RespiraTui\CoreTools\Site\Users;
 use RespiraTui\CoreTools\Writes;
+use RespiraTui\Model\Integrations;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Storage\Db;
 use RespiraTui\Storage\ObjectCache;
@@ -67,8 +68,7 @@ final class PostQuery {
 			'orderby'             => array( 'id' === $by ? 'ID' : $by => $order, 'ID' => $order ),
 			'ignore_sticky_posts' => true,
 			'cache_results'       => false,
-			'lang'                => '', // Polylang would keep to one language.
-		);
+		) + Integrations::data()->query_vars;
 	}
 
 	/** In SQL, since WP_Query takes an empty slug or value for no condition at all. */

@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\CoreTools\Posts;
 
+use RespiraTui\CoreTools\AddedArguments;
 use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Writes;
 use RespiraTui\Model\Table;
@@ -26,6 +27,7 @@ final class PostWrite {
 	private PostColumns $columns;
 	private Meta $meta;
 	private TermAssignment $terms;
+	private AddedArguments $added;
 	private ?int $image;
 	private ?string $css;
 	private ?array $changes = null;
@@ -46,14 +48,15 @@ final class PostWrite {
 		if ( null === $id ) {
 			Refusal::unless_allowed( "create a $type->name", $type->cap->create_posts );
 		}
-		$this->type      = $type;
-		$this->post      = null === $id ? null : Posts::fresh( $id, $type->name );
+		$this->type    = $type;
+		$this->post    = null === $id ? null : Posts::fresh( $id, $type->name );
 		$this->context = $context;
-		$this->columns   = new PostColumns( $type, $this->post, $args );
-		$this->meta      = new Meta( 'post', $id, $args['meta'] ?? null );
-		$this->terms     = new TermAssignment( $type->name, $args );
-		$this->css       = CustomCss::accept( $args['custom_css'] ?? null, $id );
-		$this->image     = $args['featured_media'] ?? null;
+		$this->columns = new PostColumns( $type, $this->post, $args );
+		$this->meta    = new Meta( 'post', $id, $args['meta'] ?? null );
+		$this->terms   = new TermAssignment( $type->name, $args );
+		$this->added   = new AddedArguments( 'post', $type->name, $id, $args );
+		$this->css     = CustomCss::accept( $args['custom_css'] ?? null, $id );
+		$this->image   = $args['featured_media'] ?? null;
 		if ( $this->image && ( ! wp_attachment_is_image( $this->image ) || ! current_user_can( 'read_post', $this->image ) ) ) {
 			throw new Refusal( 'respira_media_not_found', "There is no image with the id $this->image.", 404 );
 		}
@@ -92,6 +95,7 @@ final class PostWrite {
 		if ( null !== $this->image ) {
 			$this->image ? update_post_meta( $id, '_thumbnail_id', $this->image ) : delete_post_thumbnail( $id );
 		}
+		$this->added->write( $id );
 		wp_after_insert_post( $id, (bool) $this->post, $this->post );
 
 		$result = Posts::result( get_post( $id ), $this->context );
@@ -125,7 +129,7 @@ final class PostWrite {
 			$label            = Labels::field( Table::core( 'posts' ), $column, array() );
 			$fields[ $label ] = array( $id ? (string) $this->post->$column : null, $this->columns->filtered( $column ) );
 		}
-		$fields += $this->meta->fields( $id ) + $this->terms->fields( $id );
+		$fields += $this->meta->fields( $id ) + $this->terms->fields( $id ) + $this->added->fields;
 		if ( null !== $this->image ) {
 			$fields['featured image'] = array( $id ? ( get_post_thumbnail_id( $id ) ?: null ) : null, $this->image ?: null );
 		}

@@ -6,7 +6,9 @@ namespace RespiraTui\CoreTools\Replace;
 use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Writes;
 use RespiraTui\Journal\StatementGuard;
+use RespiraTui\Model\CoreTables;
 use RespiraTui\Model\MetaKinds;
+use RespiraTui\Model\ObjectId;
 use RespiraTui\Runs\Guard\Condition;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Storage\Db;
@@ -16,36 +18,42 @@ use RespiraTui\Support\Refusal;
 final class Cell {
 	private const ATTEMPTS = 5;
 
-	public string $object;
+	public ObjectId $object;
 	/** Its name, for people. */
 	public string $field;
 	/** Its meta key or option name. */
 	public string $name = '';
 	public bool $is_html = false;
-	/** Why it must stay as it is, if it must. */
-	public string $barred = '';
+	/** Why no user may change it; empty if some may. */
+	public string $locked_reason = '';
 	public int $count = 0;
 
 	private string $table;
 	private string $column;
 	private array $key;
 
-	public function __construct( string $object, string $field, string $table, string $column, array $key ) {
-		$this->object = $object;
+	/**
+	 * @param string $role A core table, without its prefix.
+	 * @param array  $row  Holds the column $key, which identifies it, and the column that names its object.
+	 */
+	public function __construct( string $role, array $row, string $key, string $column, string $field ) {
+		$owner        = CoreTables::owner( $role );
+		$this->object = ObjectId::of( $owner['kind'], $row[ $owner['column'] ] );
 		$this->field  = $field;
-		$this->table  = $table;
+		$this->table  = $GLOBALS['wpdb']->$role;
 		$this->column = $column;
-		$this->key    = $key;
+		$this->key    = array( $key => $row[ $key ] );
 	}
 
 	/** Why the current user may not change it; empty where they may. */
-	public function obstacle(): string {
-		list( $kind, $id ) = explode( ':', $this->object, 2 );
-		if ( $this->barred || 'option' === $kind ) {
-			return $this->barred;
+	public function skip_reason(): string {
+		$kind = $this->object->kind;
+		$id   = $this->object->number();
+		if ( $this->locked_reason || 'option' === $kind ) {
+			return $this->locked_reason;
 		}
-		$may = current_user_can( "edit_$kind", (int) $id ) && ( '' === $this->name || Meta::may_write( $kind, (int) $id, $this->name ) );
-		wp_cache_delete( (int) $id, "{$kind}s" );
+		$may = current_user_can( "edit_$kind", $id ) && ( '' === $this->name || Meta::may_write( $kind, $id, $this->name ) );
+		wp_cache_delete( $id, "{$kind}s" );
 		return $may ? '' : 'this user may not edit it';
 	}
 
@@ -66,8 +74,8 @@ final class Cell {
 				return;
 			}
 		}
-		$message = "Someone else keeps changing the $this->field of " . Labels::object( $this->object ) . '.';
-		throw new Refusal( StatementGuard::REFUSED, $message, 409, 'Run it again.', array( 'object' => $this->object, 'field' => $this->field ) );
+		$message = "Someone else keeps changing the $this->field of " . Labels::object( (string) $this->object ) . '.';
+		throw new Refusal( StatementGuard::REFUSED, $message, 409, 'Run it again.', array( 'object' => (string) $this->object, 'field' => $this->field ) );
 	}
 
 	/** False where the old value is no longer there. */
@@ -76,21 +84,22 @@ final class Cell {
 		$guarded = fn( string $sql ): string => 0 === strpos( $sql, $start ) ? "$sql AND " . Condition::holds( $this->column, array( $old ) ) : $sql;
 		$changed = Writes::filtered( 'query', $guarded, fn() => $GLOBALS['wpdb']->update( $this->table, array( $this->column => $new ), $this->key ) );
 		if ( false === $changed ) {
-			$message = "The database did not take the new $this->field of " . Labels::object( $this->object ) . '.';
+			$message = "The database did not take the new $this->field of " . Labels::object( (string) $this->object ) . '.';
 			throw new Refusal( 'respira_write_failed', $message, 400, Writes::CHARSET_HINT );
 		}
 		return $changed > 0;
 	}
 
-	/** Those of its whole object. */
+	/** Cleans the caches of its whole object. */
 	public function clean_caches(): void {
-		list( $kind, $id ) = explode( ':', $this->object, 2 );
+		$kind = $this->object->kind;
+		$id   = $this->object->number();
 		if ( 'post' === $kind ) {
-			clean_post_cache( (int) $id );
-			MetaKinds::drop_caches( (int) $id );
+			clean_post_cache( $id );
+			MetaKinds::drop_caches( $id );
 		} elseif ( 'term' === $kind ) {
-			wp_cache_delete( (int) $id, 'terms' );
-			wp_cache_delete( (int) $id, 'term_meta' );
+			wp_cache_delete( $id, 'terms' );
+			wp_cache_delete( $id, 'term_meta' );
 			wp_cache_set( 'last_changed', microtime(), 'terms' );
 		} else {
 			wp_cache_delete_multiple( array( $this->name, 'alloptions' ), 'options' );

@@ -8,7 +8,7 @@ use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Options\Options;
 use RespiraTui\CoreTools\Posts\PostRow;
 use RespiraTui\CoreTools\Terms\Terms;
-use RespiraTui\Model\ObjectId;
+use RespiraTui\Model\MetaKinds;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Storage\Db;
 use RespiraTui\Support\Refusal;
@@ -20,9 +20,7 @@ final class Cells {
 
 	private const LOADED_AT_ONCE = 20;
 	private const SITE_PARTS     = array( 'attachment', 'nav_menu_item', 'wp_block', 'wp_template', 'wp_template_part', 'wp_navigation' );
-	/** Ids, stamps and caches. */
-	private const MACHINERY_META    = '/^_(edit_\w+|wp_(old|trash)_\w+|wp_page_template|thumbnail_id|oembed_\w+'
-		. '|menu_item_(?!url)\w+|elementor_(?!data|page_s)\w+)$/D';
+	/** Caches, WordPress's own state, and the bridge's. */
 	private const MACHINERY_OPTIONS = '/^_(site_)?transient_|^(rewrite_rules|cron|recently_edited)$|respira/';
 
 	/**
@@ -41,9 +39,9 @@ final class Cells {
 		$posts = $GLOBALS['wpdb']->posts;
 		foreach ( self::rows( "$posts p", 'ID', array_keys( PostRow::HTML ), 'post_type', self::post_condition( $args ), $anchor ) as $row ) {
 			foreach ( PostRow::HTML as $column => $name ) {
-				$cell          = new Cell( "post:{$row['ID']}", $name, $posts, $column, array( 'ID' => $row['ID'] ) );
-				$cell->is_html = true;
-				$cell->barred  = self::type_bar( $row['post_type'], $args );
+				$cell                = new Cell( 'posts', $row, 'ID', $column, $name );
+				$cell->is_html       = true;
+				$cell->locked_reason = self::type_lock( $row['post_type'], $args );
 				yield $cell => $row[ $column ];
 			}
 		}
@@ -53,7 +51,7 @@ final class Cells {
 		global $wpdb;
 		$from = "$wpdb->postmeta m JOIN $wpdb->posts p ON p.ID = m.post_id";
 		foreach ( self::rows( $from, 'meta_id', array( 'meta_value' ), 'post_id, meta_key, post_type', self::post_condition( $args ), $anchor ) as $row ) {
-			yield from self::of_meta( 'post', $row, self::type_bar( $row['post_type'], $args ) );
+			yield from self::of_meta( 'postmeta', $row, self::type_lock( $row['post_type'], $args ) );
 		}
 	}
 
@@ -61,17 +59,17 @@ final class Cells {
 		global $wpdb;
 		$where = 'taxonomy IN ' . Db::list( array_merge( Terms::taxonomies(), array( 'nav_menu' ) ) );
 		$from  = "$wpdb->terms t JOIN $wpdb->term_taxonomy x ON x.term_id = t.term_id";
+		$cells = array( 'name' => array( 'terms', 'term_id' ), 'description' => array( 'term_taxonomy', 'term_taxonomy_id' ) );
 		foreach ( self::rows( $from, 'term_taxonomy_id', array( 'name', 'description' ), 't.term_id AS term_id', $where, $anchor ) as $row ) {
-			$places = array( 'name' => array( $wpdb->terms, 'term_id' ), 'description' => array( $wpdb->term_taxonomy, 'term_taxonomy_id' ) );
-			foreach ( $places as $column => list( $table, $key ) ) {
-				$cell          = new Cell( "term:{$row['term_id']}", $column, $table, $column, array( $key => $row[ $key ] ) );
+			foreach ( $cells as $column => list( $role, $key ) ) {
+				$cell          = new Cell( $role, $row, $key, $column, $column );
 				$cell->is_html = true;
 				yield $cell => $row[ $column ];
 			}
 		}
 		$where = "term_id IN (SELECT term_id FROM $wpdb->term_taxonomy WHERE $where)";
 		foreach ( self::rows( $wpdb->termmeta, 'meta_id', array( 'meta_value' ), 'term_id, meta_key', $where, $anchor ) as $row ) {
-			yield from self::of_meta( 'term', $row, '' );
+			yield from self::of_meta( 'termmeta', $row, '' );
 		}
 	}
 
@@ -80,23 +78,21 @@ final class Cells {
 		foreach ( self::rows( $options, 'option_id', array( 'option_value' ), 'option_name', "option_name NOT LIKE '%\\_transient\\_%'", $anchor ) as $row ) {
 			$name = $row['option_name'];
 			if ( ! preg_match( self::MACHINERY_OPTIONS, $name ) ) {
-				$object        = (string) ObjectId::of( 'option', $name );
-				$cell          = new Cell( $object, 'value', $options, 'option_value', array( 'option_name' => $name ) );
-				$cell->name    = $name;
-				$cell->is_html = in_array( $name, Options::ESCAPED, true );
-				$cell->barred  = Options::is_locked( $name ) ? 'no step may write that option' : '';
+				$cell                = new Cell( 'options', $row, 'option_name', 'option_value', 'value' );
+				$cell->name          = $name;
+				$cell->is_html       = in_array( $name, Options::ESCAPED, true );
+				$cell->locked_reason = Options::is_locked( $name ) ? 'no step may write that option' : '';
 				yield $cell => $row['option_value'];
 			}
 		}
 	}
 
-	private static function of_meta( string $kind, array $row, string $barred ): Generator {
+	private static function of_meta( string $role, array $row, string $locked_reason ): Generator {
 		$key = (string) $row['meta_key'];
-		if ( ! preg_match( self::MACHINERY_META, $key ) && ! Meta::is_refused( $key ) ) {
-			$object       = "$kind:" . $row[ "{$kind}_id" ];
-			$cell         = new Cell( $object, Labels::meta( $key ), _get_meta_table( $kind ), 'meta_value', array( 'meta_id' => $row['meta_id'] ) );
-			$cell->name   = $key;
-			$cell->barred = $barred;
+		if ( ! MetaKinds::is( MetaKinds::MACHINERY, $key ) && ! Meta::is_refused( $key ) ) {
+			$cell                = new Cell( $role, $row, 'meta_id', 'meta_value', Labels::meta( $key ) );
+			$cell->name          = $key;
+			$cell->locked_reason = $locked_reason;
 			yield $cell => (string) $row['meta_value'];
 		}
 	}
@@ -111,8 +107,8 @@ final class Cells {
 		return 'post_type IN ' . Db::list( $args['post_types'] ?? $known ) . " AND post_status NOT IN ('trash', 'auto-draft')$only";
 	}
 
-	/** Orders, form entries and logs are records of what was, so a type that visitors never see must be asked for. */
-	private static function type_bar( string $type, array $args ): string {
+	/** Orders, form entries and logs are historical records, so a type that visitors never see is changed only if the step names it. */
+	private static function type_lock( string $type, array $args ): string {
 		$is_named = isset( $args['post_types'] ) || isset( $args['post_ids'] );
 		$is_shown = in_array( $type, self::SITE_PARTS, true ) || is_post_type_viewable( $type );
 		return $is_named || $is_shown ? '' : "its type is not public; name $type in post_types";

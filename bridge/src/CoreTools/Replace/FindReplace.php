@@ -4,6 +4,8 @@ declare( strict_types=1 );
 namespace RespiraTui\CoreTools\Replace;
 
 use RespiraTui\CoreTools\Posts\Posts;
+use RespiraTui\Model\Integrations;
+use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\PageCaches;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Sessions\Labels;
@@ -51,7 +53,8 @@ final class FindReplace {
 			'name'        => 'respira_find_replace',
 			'label'       => 'Find and replace',
 			'group'       => 'Site',
-			'description' => 'Replaces text in content, block attributes, Elementor\'s JSON, meta, terms and options, and touches no other byte.',
+			'description' => 'Replaces text in content, block attributes, ' . Integrations::data()->builder_names()
+				. '\'s JSON, meta, terms and options, and touches no other byte.',
 			'args'        => Schema::record( $args, array( 'find', 'replace' ) ),
 			'result'      => Schema::record( $result ),
 			'capability'  => 'manage_options',
@@ -93,12 +96,13 @@ final class FindReplace {
 	private function consider( Cell $cell, string $text ): void {
 		$this->replacer->rewrite( $text, $cell );
 		$cell->count = $this->replacer->count;
-		$obstacle    = $cell->count ? $cell->obstacle() : '';
-		if ( $obstacle || $this->replacer->obstacle ) {
-			$this->skipped[ $cell->object ] = self::named( $cell->object ) + array( 'reason' => $obstacle ?: $this->replacer->obstacle );
+		$reason      = $cell->count ? $cell->skip_reason() : '';
+		$object      = (string) $cell->object;
+		if ( $reason || $this->replacer->skip_reason ) {
+			$this->skipped[ $object ] = self::named( $object ) + array( 'reason' => $reason ?: $this->replacer->skip_reason );
 		}
-		if ( $cell->count && ! $obstacle ) {
-			$this->cells[ $cell->object ][] = $cell;
+		if ( $cell->count && ! $reason ) {
+			$this->cells[ $object ][] = $cell;
 		}
 	}
 
@@ -115,7 +119,7 @@ final class FindReplace {
 		);
 	}
 
-	/** Passages, not whole values: a hundred pages of Elementor's JSON would fit no reply. */
+	/** Passages, not whole values: a hundred pages of a page builder's JSON would be too large for a reply. */
 	private function changes( string $tag ): array {
 		$changes = array();
 		foreach ( $this->cells as $object => $cells ) {
@@ -146,7 +150,7 @@ final class FindReplace {
 	private static function named( string $object ): array {
 		$label = Labels::object( $object );
 		// Else every post that was named would stay in memory, content and all.
-		wp_cache_delete( (int) substr( $object, 5 ), 'posts' );
+		wp_cache_delete( ObjectId::parse( $object )->number(), 'posts' );
 		return compact( 'object', 'label' );
 	}
 }

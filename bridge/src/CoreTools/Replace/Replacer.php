@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\CoreTools\Replace;
 
+use RespiraTui\Model\Integrations;
 use RespiraTui\Schema\Secrets;
 use RespiraTui\Support\Refusal;
 
@@ -14,16 +15,15 @@ final class Replacer {
 	private const CONTEXT_BYTES = 60;
 	private const SHORT_BYTES   = 1000;
 	private const MOST_PASSAGES = 20;
-	/** In Elementor's JSON, these say what an element is. */
-	private const STRUCTURAL = array( 'id', '_id', 'elType', 'widgetType' );
 
 	public Phrase $phrase;
 	/** How many places the last value changed in. */
 	public int $count = 0;
 	/** Why a match in the last value was left, if one was. */
-	public string $obstacle = '';
+	public string $skip_reason = '';
 
-	private bool $is_elementor = false;
+	/** @var string[] The keys whose values are skipped, in a page builder's data. */
+	private array $structural_keys = array();
 	private bool $may_write_html;
 	/** @var array<array{string, string}> */
 	private array $passages = array();
@@ -34,10 +34,10 @@ final class Replacer {
 	}
 
 	public function rewrite( string $text, Cell $cell ): string {
-		$this->count        = 0;
-		$this->obstacle     = '';
-		$this->passages     = array();
-		$this->is_elementor = '_elementor_data' === $cell->name;
+		$this->count           = 0;
+		$this->skip_reason     = '';
+		$this->passages        = array();
+		$this->structural_keys = Integrations::data()->builders[ $cell->name ]->structural_keys ?? array();
 		return self::apply( $text, $this->edits( $text, $cell->name, $cell->is_html ) );
 	}
 
@@ -48,7 +48,7 @@ final class Replacer {
 
 	/** @param string $name The key that it stands under. */
 	public function edits( string $text, string $name, bool $is_html = false ): array {
-		if ( ! $this->phrase->may_be_in( $text ) || ( $this->is_elementor && in_array( $name, self::STRUCTURAL, true ) ) ) {
+		if ( ! $this->phrase->may_be_in( $text ) || in_array( $name, $this->structural_keys, true ) ) {
 			return array();
 		}
 		if ( Secrets::is_secret_name( $name ) ) {
@@ -89,7 +89,7 @@ final class Replacer {
 	/** No edits, and the reason where there was something to replace. */
 	public function leave( string $text, string $reason ): array {
 		if ( $this->phrase->matches( $text ) ) {
-			$this->obstacle = $reason;
+			$this->skip_reason = $reason;
 		}
 		return array();
 	}

@@ -6,22 +6,16 @@ namespace RespiraTui\CoreTools\Site;
 use RespiraTui\CoreTools\Options\Options;
 use RespiraTui\CoreTools\Posts\Posts;
 use RespiraTui\CoreTools\Terms\Terms;
+use RespiraTui\Model\Addon;
+use RespiraTui\Model\Integration;
+use RespiraTui\Model\Integrations;
+use RespiraTui\Model\PageBuilder;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Tools\Tool;
 use stdClass;
 
 /** The tools for the site as a whole. */
 final class SiteTools {
-	private const BUILDERS = array(
-		'ELEMENTOR_VERSION'  => 'elementor',
-		'ET_BUILDER_VERSION' => 'divi',
-		'BRICKS_VERSION'     => 'bricks',
-		'FL_BUILDER_VERSION' => 'beaver',
-		'WPB_VC_VERSION'     => 'wpbakery',
-		'CT_VERSION'         => 'oxygen',
-	);
-	private const ADDONS   = array( 'WC_VERSION' => 'woocommerce', 'ACF_VERSION' => 'acf', 'WPSEO_VERSION' => 'yoast', 'RANK_MATH_VERSION' => 'rank-math' );
-
 	/** @return Tool[] */
 	public static function tools(): array {
 		$detail = Schema::text( 'Respira\'s switch. The result is always full.', array( 'enum' => array( 'basic', 'full' ) ) + Schema::ADVANCED );
@@ -46,7 +40,7 @@ final class SiteTools {
 			array(
 				'name'        => 'respira_purge_cache',
 				'label'       => 'Purge caches',
-				'description' => 'Empties the page caches of known plugins and hosts, and what Elementor has rendered.',
+				'description' => 'Empties the page caches of known plugins and hosts, and what ' . Integrations::data()->builder_names() . ' has rendered.',
 				'args'        => Schema::record( $purge ),
 				'aliases'     => array( 'page_id' => 'post_id' ),
 				'result'      => Schema::record( $purged ),
@@ -60,7 +54,6 @@ final class SiteTools {
 
 	public static function context(): array {
 		$is_admin = current_user_can( 'activate_plugins' );
-		$present  = static fn( array $names ): array => array_values( array_filter( $names, 'defined', ARRAY_FILTER_USE_KEY ) );
 		return array(
 			'site_name'         => Options::read( 'blogname' ),
 			'tagline'           => Options::read( 'blogdescription' ),
@@ -78,12 +71,23 @@ final class SiteTools {
 			'active_plugins'    => $is_admin ? Software::plugins( array( 'status' => 'active' ) )['plugins'] : array(),
 			'custom_post_types' => array_values( array_diff( Posts::types(), array( 'post', 'page', 'wp_block' ) ) ),
 			'taxonomies'        => Terms::taxonomies(),
-			'page_builder'      => $present( self::BUILDERS )[0] ?? 'gutenberg',
-			'addons'            => $present( self::ADDONS ),
+			'page_builder'      => self::names( PageBuilder::class, Integrations::active() )[0] ?? 'gutenberg',
+			'addons'            => self::names( Addon::class, Integrations::active() ),
 		);
 	}
 
+	/**
+	 * @param Integration[] $integrations
+	 * @return string[] The names of those that implement the interface.
+	 */
+	private static function names( string $interface, array $integrations ): array {
+		$matching = array_filter( $integrations, static fn( Integration $one ): bool => $one instanceof $interface );
+		return array_map( static fn( Integration $one ): string => $one->name(), array_values( $matching ) );
+	}
+
 	private static function context_schema(): stdClass {
+		$builder = current( self::names( PageBuilder::class, Integrations::all() ) );
+		$addons  = implode( ', ', self::names( Addon::class, Integrations::all() ) );
 		return Schema::record(
 			array(
 				'site_name'         => Schema::text( 'Its title.' ),
@@ -102,8 +106,8 @@ final class SiteTools {
 				'active_plugins'    => Schema::list( Software::plugin_schema(), 'For those who manage plugins.' ),
 				'custom_post_types' => Schema::list( Schema::text() ),
 				'taxonomies'        => Schema::list( Schema::text() ),
-				'page_builder'      => Schema::text( 'Such as elementor, or else gutenberg.' ),
-				'addons'            => Schema::list( Schema::text(), 'Which of ' . implode( ', ', self::ADDONS ) . ' are active.' ),
+				'page_builder'      => Schema::text( "Such as $builder, or else gutenberg." ),
+				'addons'            => Schema::list( Schema::text(), "Which of $addons are active." ),
 			)
 		);
 	}

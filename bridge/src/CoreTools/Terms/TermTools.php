@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\CoreTools\Terms;
 
+use RespiraTui\CoreTools\AddedArguments;
 use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Paging;
 use RespiraTui\CoreTools\Writes;
@@ -27,8 +28,8 @@ final class TermTools {
 			'description' => Schema::text( 'A description.', Schema::HTML ),
 			'parent'      => Schema::integer( 'Its parent; 0 for none.', array( 'minimum' => 0 ) + $picker ),
 			'meta'        => Meta::schema( 'term', Terms::taxonomies(), 'Custom fields; null removes one.', Schema::ADVANCED ),
-			'seo'         => TermSeo::schema(),
 		);
+		$fields  += AddedArguments::schemas( 'term' );
 		$filters  = array(
 			'slug'   => Schema::text( 'Only the one with this slug.', Schema::ADVANCED ),
 			'parent' => Schema::integer( 'Only those right under this term; 0 for the top.', array( 'minimum' => 0 ) + $picker + Schema::ADVANCED ),

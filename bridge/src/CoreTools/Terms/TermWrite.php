@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\CoreTools\Terms;
 
+use RespiraTui\CoreTools\AddedArguments;
 use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Writes;
 use RespiraTui\Runs\Guard\Baseline;
@@ -23,7 +24,7 @@ final class TermWrite {
 	/** The fields that differ. */
 	private array $given;
 	private Meta $meta;
-	private TermSeo $seo;
+	private AddedArguments $added;
 
 	public static function plan( ?int $id, array $args, StepContext $context ): Plan {
 		$write = new self( $id, $args );
@@ -53,10 +54,7 @@ final class TermWrite {
 		}
 		$this->given = array_filter( self::fields( $args ), array( $this, 'differs' ), ARRAY_FILTER_USE_BOTH );
 		$this->meta  = new Meta( 'term', $id, $args['meta'] ?? null );
-		$this->seo   = new TermSeo( $this->taxonomy, (array) ( $args['seo'] ?? array() ) );
-		if ( $id && isset( $args['seo'] ) ) {
-			Baseline::meta( 'term', $id );
-		}
+		$this->added = new AddedArguments( 'term', $this->taxonomy->name, $id, $args );
 		$this->check_parent( $this->given['parent'] ?? 0 );
 	}
 
@@ -112,7 +110,7 @@ final class TermWrite {
 	}
 
 	private function change(): Change {
-		$fields = Plan::pairs( $this->old, $this->given ) + $this->meta->fields( $this->id ) + $this->seo->fields( $this->id );
+		$fields = Plan::pairs( $this->old, $this->given ) + $this->meta->fields( $this->id ) + $this->added->fields;
 		if ( $this->id ) {
 			return Plan::change( "term:$this->id", Labels::object( "term:$this->id" ), 'updated', $fields );
 		}
@@ -123,7 +121,7 @@ final class TermWrite {
 	private function apply( StepContext $context ): array {
 		$id = $this->given ? $this->save() : $this->id;
 		$this->meta->write( $id );
-		$this->seo->write( $id );
+		$this->added->write( $id );
 		$result = Terms::result( Terms::get( $this->taxonomy->name, $id ) );
 		Terms::verify( $this->given, $this->old, $result, $context );
 		return $result;

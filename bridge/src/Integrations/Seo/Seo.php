@@ -1,0 +1,23 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Integrations\Seo;
+
+use RespiraTui\Model\AddsArguments;
+use RespiraTui\Model\BaseIntegration;
+
+/** Adds the `seo` argument, which is the same for every SEO plugin. */
+final class Seo extends BaseIntegration implements AddsArguments {
+	public function name(): string {
+		return 'seo';
+	}
+
+	/** Always, so that a playbook with `seo` can be saved on any site. The step says so if the site has no SEO plugin. */
+	public function is_active(): bool {
+		return true;
+	}
+
+	public function arguments( string $kind ): array {
+		return 'term' === $kind ? array( 'seo' => new TermSeo() ) : array();
+	}
+}
