@@ -7,25 +7,25 @@ use RespiraTui\Support\Dates;
 use RespiraTui\Support\Json;
 use stdClass;
 
-/** The JSON Schema keywords that narrow a value of the right type. Messages never repeat the value: it may be a secret. */
+/** The JSON Schema keywords that restrict a value of the right type. Messages never repeat the value: it may be a secret. */
 final class Constraints {
 	/** @param mixed $value */
-	public static function fault( $value, stdClass $schema, bool $secret = false ): ?string {
+	public static function violation( $value, stdClass $schema, bool $secret = false ): ?string {
 		$allowed = property_exists( $schema, 'const' ) ? array( $schema->const ) : ( $schema->enum ?? null );
 		if ( null !== $allowed && ! array_filter( $allowed, static fn( $choice ): bool => Json::same( $choice, $value ) ) ) {
-			return $secret ? 'is none of its allowed values' : 'must be one of ' . implode( ', ', array_map( array( Json::class, 'readable' ), $allowed ) );
+			return $secret ? 'is not one of its allowed values' : 'must be one of ' . implode( ', ', array_map( array( Json::class, 'readable' ), $allowed ) );
 		}
 		if ( is_string( $value ) ) {
-			return self::text_fault( $value, $schema );
+			return self::text_violation( $value, $schema );
 		}
 		if ( is_array( $value ) ) {
 			$repeats = ! empty( $schema->uniqueItems ) && count( array_unique( array_map( array( Json::class, 'encode' ), $value ) ) ) < count( $value );
-			return $repeats ? 'must not repeat an entry' : self::size_fault( count( $value ), $schema, 'Items', 'entries' );
+			return $repeats ? 'must not repeat an entry' : self::size_violation( count( $value ), $schema, 'Items', 'entries' );
 		}
 		if ( $value instanceof stdClass ) {
-			return self::size_fault( count( (array) $value ), $schema, 'Properties', 'keys' );
+			return self::size_violation( count( (array) $value ), $schema, 'Properties', 'keys' );
 		}
-		return is_int( $value ) || is_float( $value ) ? self::number_fault( (float) $value, $schema ) : null;
+		return is_int( $value ) || is_float( $value ) ? self::number_violation( (float) $value, $schema ) : null;
 	}
 
 	/** Null where the pattern itself is broken. */
@@ -34,15 +34,16 @@ final class Constraints {
 		return false === $outcome ? null : (bool) $outcome;
 	}
 
-	private static function text_fault( string $text, stdClass $schema ): ?string {
+	private static function text_violation( string $text, stdClass $schema ): ?string {
 		if ( isset( $schema->pattern ) && ! self::matches( $schema->pattern, $text ) ) {
 			return "must match $schema->pattern";
 		}
-		$fault = isset( $schema->minLength ) || isset( $schema->maxLength ) ? self::size_fault( mb_strlen( $text ), $schema, 'Length', 'characters' ) : null;
-		return $fault ?? ( isset( $schema->format ) ? self::format_fault( $text, $schema->format ) : null );
+		$is_sized  = isset( $schema->minLength ) || isset( $schema->maxLength );
+		$violation = $is_sized ? self::size_violation( mb_strlen( $text ), $schema, 'Length', 'characters' ) : null;
+		return $violation ?? ( isset( $schema->format ) ? self::format_violation( $text, $schema->format ) : null );
 	}
 
-	private static function format_fault( string $text, string $format ): ?string {
+	private static function format_violation( string $text, string $format ): ?string {
 		switch ( $format ) {
 			case 'email':
 				return is_email( $text ) ? null : 'must be an email address';
@@ -53,7 +54,7 @@ final class Constraints {
 			case 'date-time':
 				return Dates::parse( $text ) ? null : 'must be a date and time written as 2030-12-31 14:30';
 			case 'file':
-				return FileValue::is_valid( $text ) ? null : FileValue::FAULT;
+				return FileValue::is_valid( $text ) ? null : FileValue::REQUIREMENT;
 			case 'uuid':
 				return wp_is_uuid( strtolower( $text ) ) ? null : 'must be a UUID';
 			case 'hex-color':
@@ -63,17 +64,17 @@ final class Constraints {
 		}
 	}
 
-	private static function size_fault( int $size, stdClass $schema, string $keyword, string $units ): ?string {
-		$least = $schema->{"min$keyword"} ?? 0;
-		$most  = $schema->{"max$keyword"} ?? PHP_INT_MAX;
-		if ( $size < $least ) {
-			return 1 === $least ? 'must not be empty' : "must have at least $least $units";
+	private static function size_violation( int $size, stdClass $schema, string $keyword, string $units ): ?string {
+		$min = $schema->{"min$keyword"} ?? 0;
+		$max = $schema->{"max$keyword"} ?? PHP_INT_MAX;
+		if ( $size < $min ) {
+			return 1 === $min ? 'must not be empty' : "must have at least $min $units";
 		}
-		return $size > $most ? "must have at most $most $units" : null;
+		return $size > $max ? "must have at most $max $units" : null;
 	}
 
-	private static function number_fault( float $number, stdClass $schema ): ?string {
-		// Draft 4, which WordPress speaks, makes the exclusive bounds flags on the plain ones.
+	private static function number_violation( float $number, stdClass $schema ): ?string {
+		// Draft 4, which WordPress uses, makes the exclusive bounds flags on the plain ones.
 		$above = true === ( $schema->exclusiveMinimum ?? null ) ? ( $schema->minimum ?? null ) : ( $schema->exclusiveMinimum ?? null );
 		$below = true === ( $schema->exclusiveMaximum ?? null ) ? ( $schema->maximum ?? null ) : ( $schema->exclusiveMaximum ?? null );
 		$step  = $schema->multipleOf ?? 0;

@@ -7,11 +7,11 @@ use RespiraTui\Support\Refusal;
 
 /**
  * A value whose schema says `format: "file"`. It is the bytes, as base64 or a data URL; a web address; or
- * upload:<id>/<size>/<name>, for bytes that were sent ahead. It never names a file on the server.
+ * upload:<id>/<size>/<name>, for bytes that were uploaded earlier. It never names a file on the server.
  */
 final class FileValue {
-	public const FAULT   = 'must be a file (@path on the command line), base64, a data URL or a web address, not a path on the server';
-	public const OMITTED = '‹a file›';
+	public const REQUIREMENT = 'must be a file (@path on the command line), base64, a data URL or a web address, not a path on the server';
+	public const OMITTED     = '‹a file›';
 
 	private const UPLOAD = '#^upload:([a-z0-9]{1,64})/(\d{1,12})/([^/]*)$#D';
 

@@ -11,7 +11,7 @@ use stdClass;
 final class Inputs {
 	private const UNSUPPORTED = array( '$ref', 'if', 'contains', 'dependencies', 'dependentRequired', 'dependentSchemas', 'propertyNames', 'prefixItems' );
 
-	/** The values with their defaults and types, or a refusal that names each fault. */
+	/** The values with their defaults and types, or a refusal that names each problem. */
 	public static function accept( stdClass $input_schema, stdClass $given ): stdClass {
 		$problems = new Problems();
 		$input    = self::check( $input_schema, $given, $problems );
@@ -34,7 +34,7 @@ final class Inputs {
 	}
 
 	/**
-	 * Reports what the checker could not apply, and returns the schema without it.
+	 * Reports what the validator could not apply, and returns the schema without it.
 	 *
 	 * @param mixed $schema
 	 */
@@ -44,22 +44,22 @@ final class Inputs {
 			$problems->add( 'invalid_schema', $pointer, 'A schema must be an object, such as {"type": "string"}.' );
 			return $usable;
 		}
-		$keywords = self::keywords();
-		$checker  = new SchemaValidator( $problems, SchemaValidator::EXACT, 'keyword' );
+		$keywords  = self::keywords();
+		$validator = new SchemaValidator( $problems, SchemaValidator::EXACT, 'keyword' );
 		foreach ( $schema as $keyword => $value ) {
 			$at     = Json::pointer( $pointer, $keyword );
-			$faults = count( $problems->found );
+			$before = count( $problems->found );
 			if ( in_array( $keyword, self::UNSUPPORTED, true ) ) {
 				$problems->add( 'invalid_schema', $at, "\"$keyword\" is not supported in an input schema.", 'Write the rule out in place.' );
 			} elseif ( isset( $keywords[ $keyword ] ) ) {
-				$checker->check( $value, $keywords[ $keyword ], $at, "\"$keyword\"" );
+				$validator->check( $value, $keywords[ $keyword ], $at, "\"$keyword\"" );
 			}
 			if ( 'type' === $keyword && is_string( $value ) ) {
-				$checker->check( $value, $keywords['type']->items, $at, '"type"' );
+				$validator->check( $value, $keywords['type']->items, $at, '"type"' );
 			} elseif ( 'pattern' === $keyword && is_string( $value ) && null === Constraints::matches( $value, '' ) ) {
 				$problems->add( 'invalid_schema', $at, 'The pattern is not a valid regular expression.' );
 			}
-			if ( count( $problems->found ) === $faults ) {
+			if ( count( $problems->found ) === $before ) {
 				$usable->$keyword = self::usable_children( (string) $keyword, $value, $at, $problems );
 			}
 		}

@@ -14,7 +14,7 @@ final class Schema {
 	/** An argument that is shown as it is typed, such as a term's name. HTML that a template places there becomes its text. */
 	public const PLAIN    = array( 'contentMediaType' => 'text/plain' );
 	public const ADVANCED = array( 'x-advanced' => true );
-	/** The keywords that spell out values. */
+	/** The keywords that contain literal values. */
 	public const VALUE_KEYWORDS = array( 'default', 'examples', 'enum', 'const' );
 
 	/** @param string|string[]|null $type Null for any. */

@@ -11,10 +11,10 @@ use stdClass;
 
 /**
  * Checks a value against a JSON Schema, fills in defaults, and reads text as the type that the schema wants.
- * WordPress's own validator stops at the first fault, applies no defaults and splits text at spaces.
+ * WordPress's own validator stops at the first problem, applies no defaults and splits text at spaces.
  */
 final class SchemaValidator {
-	private const WORDS    = array(
+	private const TYPE_NAMES = array(
 		'string'  => 'text',
 		'integer' => 'a whole number',
 		'number'  => 'a number',
@@ -23,19 +23,19 @@ final class SchemaValidator {
 		'object'  => 'an object',
 		'null'    => 'null',
 	);
-	private const BOOLEANS = array( 'true' => true, 'yes' => true, 'on' => true, '1' => true, 'false' => false, 'no' => false, 'off' => false, '0' => false );
+	private const BOOLEANS   = array( 'true' => true, 'yes' => true, 'on' => true, '1' => true, 'false' => false, 'no' => false, 'off' => false, '0' => false );
 
 	/** Nothing is converted. */
 	public const EXACT = 0;
-	/** Text may stand for any type, as it does on a command line, and what is blank counts as left out. */
+	/** Text is converted to any type, as on a command line, and a blank value counts as left out. */
 	public const INPUT = 1;
-	/** Numbers may also stand for text, and one value for a list of one. */
+	/** A number is also converted to text, and a single value to a list of one. */
 	public const ARGUMENT = 2;
 
 	private Problems $problems;
 	private int $mode;
 	private string $noun;
-	/** Whether the value at hand is a secret or part of one, so that no problem may spell out what it could be. */
+	/** Whether the current value is a secret or part of one. Its messages then list no allowed values. */
 	private bool $secret = false;
 
 	/** @param string $noun What the keys are called: input, argument or field. */
@@ -63,7 +63,7 @@ final class SchemaValidator {
 			}
 			return $value;
 		}
-		if ( $types && ! self::is_any( $value, $types ) ) {
+		if ( $types && ! self::has_type( $value, $types ) ) {
 			$converted = self::EXACT === $this->mode ? null : $this->convert( $value, $types );
 			if ( null === $converted ) {
 				$this->wrong_type( $types, Json::type( $value ), $pointer, $name );
@@ -82,11 +82,11 @@ final class SchemaValidator {
 		}
 		$this->secret = $outer;
 
-		$fault = Constraints::fault( $value, $schema );
-		if ( null !== $fault && $this->is_secret( $schema ) ) {
-			$this->problems->add( 'invalid_value', $pointer, "$name " . Constraints::fault( $value, $schema, true ) . '.', $schema->description ?? '' );
-		} elseif ( null !== $fault ) {
-			$this->problems->add( 'invalid_value', $pointer, "$name $fault.", ...self::advice( $value, $schema, $pointer ) );
+		$violation = Constraints::violation( $value, $schema );
+		if ( null !== $violation && $this->is_secret( $schema ) ) {
+			$this->problems->add( 'invalid_value', $pointer, "$name " . Constraints::violation( $value, $schema, true ) . '.', $schema->description ?? '' );
+		} elseif ( null !== $violation ) {
+			$this->problems->add( 'invalid_value', $pointer, "$name $violation.", ...self::advice( $value, $schema, $pointer ) );
 		}
 		return $this->check_alternatives( $value, $schema, $pointer, $name );
 	}
@@ -130,16 +130,17 @@ final class SchemaValidator {
 		foreach ( $schema->allOf ?? array() as $rule ) {
 			$value = $this->check( $value, $rule, $pointer, $name );
 		}
-		if ( isset( $schema->not ) && self::passing( $value, array( $schema->not ), self::EXACT ) ) {
-			$this->problems->add( 'invalid_value', $pointer, "$name has a form that is ruled out." );
+		if ( isset( $schema->not ) && self::matching_forms( $value, array( $schema->not ), self::EXACT ) ) {
+			$this->problems->add( 'invalid_value', $pointer, "$name has a form that is not allowed." );
 		}
 		foreach ( array( 'anyOf', 'oneOf' ) as $keyword ) {
 			if ( isset( $schema->$keyword ) ) {
-				$passing = self::passing( $value, $schema->$keyword, self::EXACT ) ?: self::passing( $value, $schema->$keyword, $this->mode );
-				if ( ! $passing || ( 'oneOf' === $keyword && count( $passing ) > 1 ) ) {
-					$this->problems->add( 'invalid_value', $pointer, "$name matches " . ( $passing ? 'more than one' : 'none' ) . ' of its allowed forms.' );
+				$matching = self::matching_forms( $value, $schema->$keyword, self::EXACT )
+					?: self::matching_forms( $value, $schema->$keyword, $this->mode );
+				if ( ! $matching || ( 'oneOf' === $keyword && count( $matching ) > 1 ) ) {
+					$this->problems->add( 'invalid_value', $pointer, "$name matches " . ( $matching ? 'more than one' : 'none' ) . ' of its allowed forms.' );
 				}
-				$value = $passing[0] ?? $value;
+				$value = $matching[0] ?? $value;
 			}
 		}
 		return $value;
@@ -149,16 +150,16 @@ final class SchemaValidator {
 	 * @param mixed      $value
 	 * @param stdClass[] $rules
 	 */
-	private static function passing( $value, array $rules, int $mode ): array {
-		$passing = array();
+	private static function matching_forms( $value, array $rules, int $mode ): array {
+		$matching = array();
 		foreach ( $rules as $rule ) {
 			$problems = new Problems();
 			$checked  = ( new self( $problems, $mode, '' ) )->check( $value, $rule );
 			if ( ! $problems->found ) {
-				$passing[] = $checked;
+				$matching[] = $checked;
 			}
 		}
-		return $passing;
+		return $matching;
 	}
 
 	private function is_secret( stdClass $schema ): bool {
@@ -175,7 +176,7 @@ final class SchemaValidator {
 			return false;
 		}
 		$types = Schema::types( $rule );
-		return $types && ! self::is_any( $value, $types );
+		return $types && ! self::has_type( $value, $types );
 	}
 
 	/**
@@ -204,7 +205,7 @@ final class SchemaValidator {
 
 	/**
 	 * @param string[] $types
-	 * @return mixed Null where it spells none of them.
+	 * @return mixed Null where the text cannot be read as any of them.
 	 */
 	private function read_text( string $text, array $types ) {
 		if ( in_array( 'boolean', $types, true ) && isset( self::BOOLEANS[ strtolower( $text ) ] ) ) {
@@ -212,7 +213,7 @@ final class SchemaValidator {
 		}
 		$is_number = is_numeric( $text ) && is_finite( (float) $text );
 		$value     = $is_number ? $text + 0 : json_decode( $text, false, Limits::ALL['nesting'] );
-		if ( null !== $value && self::is_any( $value, $types ) ) {
+		if ( null !== $value && self::has_type( $value, $types ) ) {
 			return $value;
 		}
 		if ( self::is_whole_float( $value ) && in_array( 'integer', $types, true ) ) {
@@ -235,12 +236,12 @@ final class SchemaValidator {
 	 * @param mixed    $value
 	 * @param string[] $types
 	 */
-	private static function is_any( $value, array $types ): bool {
+	private static function has_type( $value, array $types ): bool {
 		return in_array( Json::type( $value ), $types, true ) || ( is_int( $value ) && in_array( 'number', $types, true ) );
 	}
 
 	/**
-	 * Scalars may convert, which only their values can tell; a list or an object never does.
+	 * Whether a scalar converts depends on its value, so it passes. A list or an object never converts.
 	 *
 	 * @param string[] $given
 	 * @param string[] $wanted
@@ -251,8 +252,8 @@ final class SchemaValidator {
 
 	/** @param string[] $types */
 	private function wrong_type( array $types, string $given, string $pointer, string $name, string $hint = '' ): void {
-		$wanted = implode( ' or ', array_map( static fn( string $type ): string => self::WORDS[ $type ] ?? $type, $types ) );
-		$this->problems->add( 'invalid_type', $pointer, "$name must be $wanted, not " . ( self::WORDS[ $given ] ?? $given ) . '.', $hint );
+		$wanted = implode( ' or ', array_map( static fn( string $type ): string => self::TYPE_NAMES[ $type ] ?? $type, $types ) );
+		$this->problems->add( 'invalid_type', $pointer, "$name must be $wanted, not " . ( self::TYPE_NAMES[ $given ] ?? $given ) . '.', $hint );
 	}
 
 	private function missing( string $key, ?string $guess, stdClass $rule, string $parent ): void {
@@ -280,7 +281,7 @@ final class SchemaValidator {
 
 	/**
 	 * @param mixed $value
-	 * @return array{string, array} A hint, and a fix where one is plain.
+	 * @return array{string, array} A hint, and a fix where there is an obvious one.
 	 */
 	private static function advice( $value, stdClass $schema, string $pointer ): array {
 		$nearest = is_string( $value ) ? Suggest::nearest( $value, array_filter( $schema->enum ?? array(), 'is_string' ) ) : null;

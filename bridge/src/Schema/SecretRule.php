@@ -7,7 +7,7 @@ use RespiraTui\Support\Json;
 use RespiraTui\Support\Package;
 use stdClass;
 
-/** What counts as secret: what a schema marks, and what stands under a telling name. The client reads the same file of names. */
+/** What counts as secret: a value that its schema marks, or that has a name such as api_key. The client reads the same file of names. */
 final class SecretRule {
 	private static ?stdClass $file = null;
 
@@ -28,7 +28,7 @@ final class SecretRule {
 	}
 
 	/**
-	 * Whether an entry has a telling name: its key, or the name beside it, as in {"option": "smtp_pass", "value": …}.
+	 * Whether an entry has a secret's name: its key, or the name beside it, as in {"option": "smtp_pass", "value": …}.
 	 *
 	 * @param array|stdClass $container
 	 * @param string|int     $key
@@ -46,7 +46,7 @@ final class SecretRule {
 	}
 
 	/**
-	 * What a telling name such as `smtp_auth` holds when it only turns something on or off.
+	 * Whether a value only turns something on or off. It is then no secret, even under a name such as `smtp_auth`.
 	 *
 	 * @param mixed $value
 	 */

@@ -11,15 +11,15 @@ use stdClass;
 final class Secrets {
 	public const MASK = '••••••';
 
-	/** A shorter secret is masked only where it stands alone; it would otherwise riddle every text. */
+	/** A shorter secret is masked only where it is the whole value. Otherwise it would match inside most texts. */
 	private const SHORTEST_IN_TEXT = 4;
 	private const LONGEST_JSON = 65536;
 	private const HASH = '/(\$wp)?\$2[aby]\$\d\d\$[.\/\w]{53}|\$[PH]\$[.\/\w]{31}|\$(argon2id?|generic)\$[\w$=,+\/-]+/';
 
-	/** @var array<string, string> Each secret, in each spelling that a step may give it. */
-	private array $spellings = array();
+	/** @var array<string, string> Each secret, in each encoding that a step may give it. */
+	private array $variants = array();
 	/** @var array<string, string> Those that are also masked inside longer text. */
-	private array $long_spellings = array();
+	private array $long_variants = array();
 	/** @var string[] Files that were given as their bytes, which no record keeps. */
 	private array $files = array();
 
@@ -34,7 +34,7 @@ final class Secrets {
 	}
 
 	/**
-	 * Learns the secrets in a value: what its schema marks, and what stands under a telling name.
+	 * Learns the secrets in a value: those that its schema marks, and those with a secret's name.
 	 *
 	 * @param mixed $value
 	 */
@@ -55,28 +55,28 @@ final class Secrets {
 	}
 
 	/**
-	 * What a filter or escaping makes of a secret is as secret.
+	 * The result of filtering or escaping a secret is a secret too.
 	 *
 	 * @param mixed $source
-	 * @param mixed $made
+	 * @param mixed $result
 	 */
-	public function follow( $source, $made ): void {
-		if ( $made !== $source && is_scalar( $source ) && isset( $this->spellings[ (string) $source ] ) && ( is_string( $made ) || is_array( $made ) ) ) {
-			$this->learn( $made, new stdClass(), true );
+	public function follow( $source, $result ): void {
+		if ( $result !== $source && is_scalar( $source ) && isset( $this->variants[ (string) $source ] ) && ( is_string( $result ) || is_array( $result ) ) ) {
+			$this->learn( $result, new stdClass(), true );
 		}
 	}
 
 	public function count(): int {
-		return count( $this->spellings );
+		return count( $this->variants );
 	}
 
 	/**
-	 * A diff masks what stands under a telling name by itself, so only a secret elsewhere makes it hide a whole column.
+	 * A diff already masks values with a secret's name. It hides a whole column only for a secret that is elsewhere in it.
 	 *
 	 * @return array<string, true> The columns of a stored row that it must hide.
 	 */
 	public function columns_in( ?array $row ): array {
-		if ( ! $this->spellings || ! $row ) {
+		if ( ! $this->variants || ! $row ) {
 			return array();
 		}
 		$columns = array();
@@ -89,7 +89,7 @@ final class Secrets {
 		return $columns;
 	}
 
-	/** Only the named parts of a record hold people's values. The rest is ours, and must stay readable even if a secret is "1" or "failed". */
+	/** Only the named parts of a record hold users' values. The rest must stay readable even if a secret is "1" or "failed". */
 	public function scrub_parts( array $record, string ...$parts ): array {
 		foreach ( $parts as $part ) {
 			if ( isset( $record[ $part ] ) ) {
@@ -128,7 +128,7 @@ final class Secrets {
 	}
 
 	/**
-	 * Masks the learned secrets in texts, and goes by no name.
+	 * Masks the learned secrets in texts, whatever their keys are named.
 	 *
 	 * @param mixed $value
 	 * @return mixed
@@ -141,28 +141,28 @@ final class Secrets {
 		return is_array( $value ) ? $masked : (object) $masked;
 	}
 
-	/** @return array|stdClass|null Plugins keep settings as JSON text. A page builder's tree is longer, and no place for keys. */
+	/** @return array|stdClass|null Plugins keep settings as JSON text. A page builder's tree is longer, and holds no API keys. */
 	private static function as_json( string $text ) {
 		return strlen( $text ) <= self::LONGEST_JSON && preg_match( '/^\s*(\[\s*)?\{\s*"/', $text ) ? json_decode( $text ) : null;
 	}
 
-	/** WordPress respells a title for its slug and a name for HTML; plugins put values into JSON and addresses. */
+	/** WordPress turns a title into a slug and escapes a name for HTML. Plugins put values into JSON and URLs. */
 	private function add( string $secret ): void {
-		$this->spellings[ $secret ] = self::MASK;
+		$this->variants[ $secret ] = self::MASK;
 
-		$in_json   = substr( (string) wp_json_encode( $secret ), 1, -1 );
-		$spellings = array( $secret, esc_html( $secret ), sanitize_title( $secret ), $in_json, rawurlencode( $secret ), urlencode( $secret ) );
-		foreach ( $spellings as $spelling ) {
-			if ( strlen( $spelling ) >= self::SHORTEST_IN_TEXT ) {
-				$this->spellings[ $spelling ]      = self::MASK;
-				$this->long_spellings[ $spelling ] = self::MASK;
+		$in_json  = substr( (string) wp_json_encode( $secret ), 1, -1 );
+		$variants = array( $secret, esc_html( $secret ), sanitize_title( $secret ), $in_json, rawurlencode( $secret ), urlencode( $secret ) );
+		foreach ( $variants as $variant ) {
+			if ( strlen( $variant ) >= self::SHORTEST_IN_TEXT ) {
+				$this->variants[ $variant ]      = self::MASK;
+				$this->long_variants[ $variant ] = self::MASK;
 			}
 		}
 	}
 
 	/** @param mixed $value */
 	private function appear_in( $value ): bool {
-		if ( ! $this->spellings ) {
+		if ( ! $this->variants ) {
 			return false;
 		}
 		if ( ! Json::is_container( $value ) ) {
@@ -177,6 +177,6 @@ final class Secrets {
 	}
 
 	private function mask( string $text ): string {
-		return $this->spellings ? ( $this->spellings[ $text ] ?? strtr( $text, $this->long_spellings ) ) : $text;
+		return $this->variants ? ( $this->variants[ $text ] ?? strtr( $text, $this->long_variants ) ) : $text;
 	}
 }

@@ -5,7 +5,7 @@ namespace RespiraTui\Support;
 
 use DateTimeImmutable;
 
-/** Dates in the site's time zone. Only year-first spellings are read, since 01/02/2030 names two days. */
+/** Dates in the site's time zone. Only formats with the year first are accepted, because 01/02/2030 is ambiguous. */
 final class Dates {
 	public static function parse( string $text ): ?DateTimeImmutable {
 		$pattern = '/^(\d{4})-(\d\d)-(\d\d)(?:[T ](?:[01]\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d+)?)? ?(?:Z|[+-](?:0\d|1[0-4]):?[0-5]\d)?)?$/iD';
@@ -24,10 +24,10 @@ final class Dates {
 		preg_match_all( "/$part/i", strtolower( $amount ), $parts, PREG_SET_ORDER );
 		$sign = '+';
 		foreach ( $parts as list( , $given_sign, $count, $unit ) ) {
-			$sign  = $given_sign ?: $sign;
-			$moved = $date->modify( "$sign$count $unit" );
-			$over  = in_array( $unit, array( 'month', 'year' ), true ) && $moved->format( 'j' ) !== $date->format( 'j' );
-			$date  = $over ? $moved->modify( 'last day of previous month' ) : $moved;
+			$sign      = $given_sign ?: $sign;
+			$moved     = $date->modify( "$sign$count $unit" );
+			$overflows = in_array( $unit, array( 'month', 'year' ), true ) && $moved->format( 'j' ) !== $date->format( 'j' );
+			$date      = $overflows ? $moved->modify( 'last day of previous month' ) : $moved;
 		}
 		return $date;
 	}

@@ -3,9 +3,9 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Support;
 
-/** Text into HTML, and back. */
+/** Converts between text and HTML. */
 final class Html {
-	// The padded forms, because do_shortcode turns &#91; back into a bracket.
+	// Brackets get a leading zero, because do_shortcode turns &#91; back into a bracket.
 	public const PROSE = array( '&' => '&amp;', '<' => '&lt;', '>' => '&gt;', '[' => '&#091;', ']' => '&#093;' );
 
 	public static function escape( string $text ): string {

@@ -11,7 +11,7 @@ final class Json {
 	private const FLAGS = JSON_UNESCAPED_SLASHES | JSON_PRESERVE_ZERO_FRACTION | JSON_INVALID_UTF8_SUBSTITUTE | JSON_THROW_ON_ERROR;
 
 	/**
-	 * ASCII only, which every table and terminal can hold.
+	 * The output is ASCII, so every table and terminal can hold it.
 	 *
 	 * @param mixed $value
 	 */
@@ -35,20 +35,20 @@ final class Json {
 
 	/**
 	 * @param mixed     $value
-	 * @param ?object[] $within What holds it. A stored value can hold itself, and that part becomes null.
+	 * @param ?object[] $parents The containers around it. Where a stored value refers to itself, that part becomes null.
 	 * @return mixed
 	 */
-	public static function from_php( $value, array $within = array() ) {
+	public static function from_php( $value, array $parents = array() ) {
 		if ( $value instanceof Unknown || ( ! is_array( $value ) && ! is_object( $value ) ) ) {
 			return $value;
 		}
-		if ( count( $within ) > 128 || ( is_object( $value ) && in_array( $value, $within, true ) ) ) {
+		if ( count( $parents ) > 128 || ( is_object( $value ) && in_array( $value, $parents, true ) ) ) {
 			return null;
 		}
-		$within[] = is_object( $value ) ? $value : null;
+		$parents[] = is_object( $value ) ? $value : null;
 		$entries  = array();
 		foreach ( is_array( $value ) ? $value : get_object_vars( $value ) as $key => $entry ) {
-			$entries[ $key ] = is_scalar( $entry ) ? $entry : self::from_php( $entry, $within );
+			$entries[ $key ] = is_scalar( $entry ) ? $entry : self::from_php( $entry, $parents );
 		}
 		return is_array( $value ) && self::is_list( $value ) ? $entries : (object) $entries;
 	}

@@ -3,7 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Support;
 
-/** Sizes well above real use. Past them comes a quick refusal. */
+/** Size limits, set well above real use. Larger input is refused at once. */
 final class Limits {
 	public const ALL = array(
 		'playbook_bytes' => 1 * MB_IN_BYTES,
@@ -17,7 +17,7 @@ final class Limits {
 		'result_bytes'   => 32 * MB_IN_BYTES,
 	);
 
-	/** A request of many parts stops here and answers for those that it has done, to stay inside a host's 30 seconds. */
+	/** A batch request stops after this long and returns what is done, to stay within a host's 30-second limit. */
 	public const BATCH_SECONDS = 10;
 
 	/** Like array_map, for as many of the first entries as there is time for. */
@@ -34,27 +34,27 @@ final class Limits {
 	}
 
 	public static function enforce( string $limit, int $amount, string $what ): void {
-		$most = self::ALL[ $limit ];
-		if ( $amount > $most ) {
-			$stated = false === strpos( $limit, 'bytes' ) ? $most : ( $most / MB_IN_BYTES ) . ' MB';
+		$maximum = self::ALL[ $limit ];
+		if ( $amount > $maximum ) {
+			$stated = false === strpos( $limit, 'bytes' ) ? $maximum : ( $maximum / MB_IN_BYTES ) . ' MB';
 			throw new Refusal( 'respira_limit_exceeded', "$what is past the limit of $stated.", 400, '', array( 'limit' => $limit ) );
 		}
 	}
 
 	/** @param mixed $value */
 	public static function enforce_on( string $limit, $value, string $what ): void {
-		self::enforce( $limit, self::weigh( $value, $what, 0 ), $what );
+		self::enforce( $limit, self::estimate_bytes( $value, $what, 0 ), $what );
 	}
 
 	/** @param mixed $value */
-	private static function weigh( $value, string $what, int $depth ): int {
+	private static function estimate_bytes( $value, string $what, int $depth ): int {
 		if ( ! Json::is_container( $value ) ) {
 			return is_string( $value ) ? strlen( $value ) + 2 : 4;
 		}
 		self::enforce( 'nesting', $depth, "$what nests so deeply that it" );
 		$bytes = 2;
 		foreach ( $value as $key => $entry ) {
-			$bytes += ( is_string( $key ) ? strlen( $key ) + 4 : 1 ) + self::weigh( $entry, $what, $depth + 1 );
+			$bytes += ( is_string( $key ) ? strlen( $key ) + 4 : 1 ) + self::estimate_bytes( $entry, $what, $depth + 1 );
 		}
 		return $bytes;
 	}

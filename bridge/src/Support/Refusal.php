@@ -8,7 +8,7 @@ use stdClass;
 use Throwable;
 use WP_Error;
 
-/** A failure with a stable code, and words that a person or an agent can act on. */
+/** A failure with a stable code, and a message that a person or an agent can act on. */
 final class Refusal extends Exception {
 	public string $name;
 	public int $status;
@@ -55,7 +55,7 @@ final class Refusal extends Exception {
 		return $outcome;
 	}
 
-	/** For doors that have no way to tell of a failed run but an error. */
+	/** For transports that can report a failed run only as an error. */
 	public static function unless_succeeded( array $run ): void {
 		$error = $run['error'] ?? null;
 		if ( $error ) {

@@ -3,7 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Support;
 
-/** Reads a stored option or meta value without waking any object inside it. */
+/** Reads a stored option or meta value without creating any object in it, so no __wakeup() runs. */
 final class Serialized {
 	/** @return mixed The text itself where it is not serialized, or is broken. */
 	public static function read( string $text ) {
@@ -23,7 +23,7 @@ final class Serialized {
 		}
 		$changed = '';
 		$at      = 0;
-		// After C: comes an object's own format, which is passed over.
+		// C: starts an object in a custom format, which is skipped.
 		while ( preg_match( '/s:(\d+):"|C:\d+:"[^"]*":(\d+):\{/', $text, $header, PREG_OFFSET_CAPTURE, $at ) ) {
 			$start  = $header[0][1] + strlen( $header[0][0] );
 			$length = (int) end( $header )[0];

@@ -3,23 +3,23 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Support;
 
-/** Did-you-mean. */
+/** Suggests the nearest valid name for a misspelled one. */
 final class Suggest {
 	/** @param array<string|int> $names */
 	public static function nearest( string $given, array $names ): ?string {
-		$given   = self::plain( $given );
+		$given   = self::normalize( $given );
 		$nearest = null;
-		$least   = max( 2, intdiv( strlen( $given ), 3 ) ) + 1;
+		$best    = max( 2, intdiv( strlen( $given ), 3 ) ) + 1;
 		foreach ( $names as $name ) {
-			$plain    = self::plain( (string) $name );
+			$plain    = self::normalize( (string) $name );
 			$distance = levenshtein( $given, $plain );
 			if ( min( strlen( $given ), strlen( $plain ) ) > 1 && ( false !== strpos( $plain, $given ) || false !== strpos( $given, $plain ) ) ) {
 				$distance = min( $distance, 2 + $distance / 1000 );
 			} elseif ( $distance >= max( strlen( $given ), strlen( $plain ) ) ) {
 				continue;
 			}
-			if ( $distance < $least ) {
-				$least   = $distance;
+			if ( $distance < $best ) {
+				$best    = $distance;
 				$nearest = (string) $name;
 			}
 		}
@@ -35,7 +35,7 @@ final class Suggest {
 		return $names && count( $names ) <= 30 ? 'Choose from: ' . implode( ', ', $names ) . '.' : '';
 	}
 
-	private static function plain( string $name ): string {
+	private static function normalize( string $name ): string {
 		return strtolower( str_replace( array( '_', '-', ' ' ), '', substr( $name, 0, 200 ) ) );
 	}
 }

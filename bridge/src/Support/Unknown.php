@@ -6,7 +6,7 @@ namespace RespiraTui\Support;
 use JsonSerializable;
 use stdClass;
 
-/** A value that only a run can tell: any template while validating, a write's outcome while previewing. */
+/** A value that is known only in a real run: any template during validation, or a write's result during a preview. */
 final class Unknown implements JsonSerializable {
 	public const TEXT = '‹known after the run›';
 

@@ -13,10 +13,10 @@ use RespiraTui\Support\Suggest;
 use RespiraTui\Support\Unknown;
 use stdClass;
 
-/** What may follow a bar in a template. */
+/** The filters that may follow | in a template. */
 final class Filters {
 	private const TEXT = array( 'string', 'integer', 'number' );
-	/** Usage, description, the types taken (none: any), the type given (null: it depends), and the least and most operands. */
+	/** Usage, description, the types taken (none: any), the type given (null: it depends), and the minimum and maximum number of operands. */
 	private const ALL = array(
 		'default'  => array( 'default: ""', 'Another value, where this one is missing or empty.', array(), null, 1, 1 ),
 		'slug'     => array( 'slug', 'Lowercase words joined by hyphens.', self::TEXT, 'string', 0, 0 ),
@@ -66,7 +66,7 @@ final class Filters {
 		$schema = self::schema( $name, $value, $operands );
 		if ( Unknown::within( array_column( array_merge( array( $value ), $operands ), 'data' ) ) ) {
 			if ( 'date_add' === $name && ! $operands[0]->is_unknown() ) {
-				self::moved( current_datetime(), $operands[0] ); // A bad amount is told at save time.
+				self::shift_date( current_datetime(), $operands[0] ); // Reports a bad amount at save time.
 			}
 			return Value::unknown( $schema );
 		}
@@ -78,7 +78,7 @@ final class Filters {
 	}
 
 	private static function spec( string $name ): array {
-		return array_combine( array( 'usage', 'description', 'takes', 'gives', 'least', 'most' ), self::ALL[ $name ] );
+		return array_combine( array( 'usage', 'description', 'takes', 'gives', 'min', 'max' ), self::ALL[ $name ] );
 	}
 
 	private static function check_use( string $name, Value $value, int $operands ): void {
@@ -89,12 +89,12 @@ final class Filters {
 		}
 		$spec  = self::spec( $name );
 		$takes = $spec['takes'];
-		if ( $operands < $spec['least'] || $operands > $spec['most'] ) {
-			throw self::misuse( $name, $operands < $spec['least'] ? 'needs a value after a colon' : 'was given too many values' );
+		if ( $operands < $spec['min'] || $operands > $spec['max'] ) {
+			throw self::invalid_use( $name, $operands < $spec['min'] ? 'needs a value after a colon' : 'was given too many values' );
 		}
 		$types = $value->is_unknown() ? Schema::types( $value->schema ) : array( Json::type( $value->data ) );
 		if ( $takes && $types && array( 'null' ) !== $types && ! array_intersect( $types, $takes ) ) {
-			throw self::misuse( $name, 'takes ' . implode( ' or ', $takes ) . ", not $types[0]" );
+			throw self::invalid_use( $name, 'takes ' . implode( ' or ', $takes ) . ", not $types[0]" );
 		}
 	}
 
@@ -127,7 +127,7 @@ final class Filters {
 			case 'upper':
 			case 'lower':
 			case 'title':
-				return self::recase( $name, $value->plain_text() );
+				return self::change_case( $name, $value->plain_text() );
 			case 'trim':
 				return preg_replace( '/^[\s\x{a0}]+|[\s\x{a0}]+$/uD', '', $value->text() );
 			case 'truncate':
@@ -151,14 +151,14 @@ final class Filters {
 			case 'date':
 				return wp_date( $operand ? $operand->text() : get_option( 'date_format' ), self::date( $name, $value )->getTimestamp() );
 			case 'date_add':
-				return self::moved( self::date( $name, $value ), $operand )->format( 'c' );
+				return self::shift_date( self::date( $name, $value ), $operand )->format( 'c' );
 			case 'eq':
 			case 'ne':
 				return self::equals( $value, $operand ) === ( 'eq' === $name );
 			case 'gt':
-				return null !== $data && self::magnitude( $name, $value ) > self::magnitude( $name, $operand );
+				return null !== $data && self::sort_value( $name, $value ) > self::sort_value( $name, $operand );
 			case 'lt':
-				return null !== $data && self::magnitude( $name, $value ) < self::magnitude( $name, $operand );
+				return null !== $data && self::sort_value( $name, $value ) < self::sort_value( $name, $operand );
 			case 'contains':
 				return self::contains( $value, $operand );
 			default:
@@ -198,8 +198,8 @@ final class Filters {
 		return '' !== $wanted->plain_text() && false !== strpos( $value->plain_text(), $wanted->plain_text() );
 	}
 
-	/** WordPress runs without mbstring, and has no stand-in for this part of it. */
-	private static function recase( string $name, string $text ): string {
+	/** WordPress runs without mbstring, and has no fallback for mb_convert_case. */
+	private static function change_case( string $name, string $text ): string {
 		if ( ! extension_loaded( 'mbstring' ) ) {
 			throw new Refusal( 'respira_php_extension', "The filter \"$name\" needs PHP's mbstring extension, which this site lacks." );
 		}
@@ -214,33 +214,34 @@ final class Filters {
 
 	private static function truncate( string $text, Value $length, string $ending ): string {
 		if ( ! ctype_digit( $length->text() ) ) {
-			throw self::misuse( 'truncate', 'needs a whole number' );
+			throw self::invalid_use( 'truncate', 'needs a whole number' );
 		}
-		$most = (int) $length->text();
-		return mb_strlen( $text ) <= $most ? $text : rtrim( mb_substr( $text, 0, max( 0, $most - mb_strlen( $ending ) ) ) ) . $ending;
+		$max = (int) $length->text();
+		return mb_strlen( $text ) <= $max ? $text : rtrim( mb_substr( $text, 0, max( 0, $max - mb_strlen( $ending ) ) ) ) . $ending;
 	}
 
 	private static function date( string $name, Value $value ): DateTimeImmutable {
 		$date = Dates::parse( $value->text() );
 		if ( ! $date ) {
-			throw self::misuse( $name, "cannot read \"{$value->text()}\" as a date like 2030-12-31 or 2030-12-31 14:30" );
+			throw self::invalid_use( $name, "cannot read \"{$value->text()}\" as a date like 2030-12-31 or 2030-12-31 14:30" );
 		}
 		return $date;
 	}
 
-	private static function moved( DateTimeImmutable $date, Value $amount ): DateTimeImmutable {
+	private static function shift_date( DateTimeImmutable $date, Value $amount ): DateTimeImmutable {
 		$moved = Dates::shift( $date, $amount->text() );
 		if ( ! $moved ) {
-			throw self::misuse( 'date_add', "cannot read \"{$amount->text()}\" as an amount of time" );
+			throw self::invalid_use( 'date_add', "cannot read \"{$amount->text()}\" as an amount of time" );
 		}
 		return $moved;
 	}
 
-	private static function magnitude( string $name, Value $value ): float {
+	private static function sort_value( string $name, Value $value ): float {
 		return is_numeric( $value->data ) ? (float) $value->data : self::date( $name, $value )->getTimestamp();
 	}
 
-	private static function misuse( string $name, string $fault ): Refusal {
-		return new Refusal( 'invalid_filter', "The filter \"$name\" $fault.", 400, 'Write | ' . self::spec( $name )['usage'], array( 'filter' => $name ) );
+	private static function invalid_use( string $name, string $reason ): Refusal {
+		$hint = 'Write | ' . self::spec( $name )['usage'];
+		return new Refusal( 'invalid_filter', "The filter \"$name\" $reason.", 400, $hint, array( 'filter' => $name ) );
 	}
 }

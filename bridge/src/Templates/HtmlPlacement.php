@@ -8,7 +8,7 @@ use RespiraTui\Support\Json;
 use RespiraTui\Support\Markup;
 use RespiraTui\Support\Refusal;
 
-/** Places text in HTML so that it shows as typed, wherever it lands: prose, an attribute, a shortcode, a block's JSON or a script. */
+/** Places text in HTML so that it shows as typed, in any position: prose, an attribute, a shortcode, a block's JSON or a script. */
 final class HtmlPlacement {
 	private const QUOTED   = Html::PROSE + array( '"' => '&quot;', "'" => '&#039;', '\\' => '&#092;' );
 	private const UNQUOTED = self::QUOTED + array( ' ' => '&#032;', "\t" => '&#009;', "\n" => '&#010;', "\r" => '&#013;', "\f" => '&#012;', '=' => '&#061;' );
@@ -20,7 +20,7 @@ final class HtmlPlacement {
 		$this->markup = new Markup();
 	}
 
-	/** What to append to $before. Calls on one instance must see one growing text. */
+	/** The escaped text to append to $before. Each call's $before must begin with the last call's. */
 	public function place( Value $value, string $before, string $after ): string {
 		if ( $value->raw || $value->is_unknown() ) {
 			return $value->text();
@@ -66,7 +66,7 @@ final class HtmlPlacement {
 		} elseif ( '<' === $open[0] && 0 === strncmp( $name, 'on', 2 ) ) {
 			$text = self::in_code( new Value( $text ), Html::to_text( $so_far ), '' );
 		}
-		// An empty value without quotes would swallow the next attribute.
+		// An empty value without quotes would take the next attribute as its value.
 		if ( '' === $quote . $so_far . $text && preg_match( '/^\s/', $after ) ) {
 			return '""';
 		}

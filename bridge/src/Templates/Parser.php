@@ -11,11 +11,11 @@ use RespiraTui\Support\Refusal;
  * A template is {span, operand, filters}; a filter is {name, operands, at}; an operand is {path, at} or {literal}. Offsets count bytes.
  */
 final class Parser {
-	private const SPACE   = " \t\r\n";
-	private const NAME    = '[A-Za-z_][A-Za-z0-9_-]*+';
-	private const QUOTED  = '"(?<double>(?:[^"\\\\]++|\\\\.)*+)"|\'(?<single>(?:[^\'\\\\]++|\\\\.)*+)\'';
-	private const OPERAND = '/\G(?:' . self::QUOTED . '|(?<number>-?\d++(?:\.\d++)?)|(?<path>' . self::NAME . '(?:\.[\w\x80-\xff-]++)*+))/s';
-	private const WORDS   = array( 'true' => true, 'false' => false, 'null' => null );
+	private const SPACE    = " \t\r\n";
+	private const NAME     = '[A-Za-z_][A-Za-z0-9_-]*+';
+	private const QUOTED   = '"(?<double>(?:[^"\\\\]++|\\\\.)*+)"|\'(?<single>(?:[^\'\\\\]++|\\\\.)*+)\'';
+	private const OPERAND  = '/\G(?:' . self::QUOTED . '|(?<number>-?\d++(?:\.\d++)?)|(?<path>' . self::NAME . '(?:\.[\w\x80-\xff-]++)*+))/s';
+	private const KEYWORDS = array( 'true' => true, 'false' => false, 'null' => null );
 
 	private string $text;
 	private int $at = 0;
@@ -54,7 +54,7 @@ final class Parser {
 		while ( $this->accept( '|' ) ) {
 			$this->at += strspn( $this->text, self::SPACE, $this->at );
 			if ( ! preg_match( '/\G' . self::NAME . '/', $this->text, $name, 0, $this->at ) ) {
-				throw $this->fault( $start, 'a filter\'s name' );
+				throw $this->syntax_error( $start, 'a filter\'s name' );
 			}
 			$filter    = array( 'name' => $name[0], 'operands' => array(), 'at' => $this->at );
 			$this->at += strlen( $name[0] );
@@ -64,7 +64,7 @@ final class Parser {
 			$filters[] = $filter;
 		}
 		if ( ! $this->accept( '}}' ) ) {
-			throw $this->fault( $start, '}} or |' );
+			throw $this->syntax_error( $start, '}} or |' );
 		}
 		return array( 'span' => array( $start, $this->at ) ) + compact( 'operand', 'filters' );
 	}
@@ -72,7 +72,7 @@ final class Parser {
 	private function operand( int $start ): array {
 		$this->at += strspn( $this->text, self::SPACE, $this->at );
 		if ( ! preg_match( self::OPERAND, $this->text, $found, PREG_UNMATCHED_AS_NULL, $this->at ) ) {
-			throw $this->fault( $start, 'a name or a quoted value' );
+			throw $this->syntax_error( $start, 'a name or a quoted value' );
 		}
 		$at        = $this->at;
 		$this->at += strlen( $found[0] );
@@ -82,8 +82,8 @@ final class Parser {
 		if ( ! isset( $found['path'] ) ) {
 			return array( 'literal' => preg_replace( '/\\\\(["\'\\\\])/', '$1', $found['double'] ?? $found['single'] ) );
 		}
-		if ( array_key_exists( $found['path'], self::WORDS ) ) {
-			return array( 'literal' => self::WORDS[ $found['path'] ] );
+		if ( array_key_exists( $found['path'], self::KEYWORDS ) ) {
+			return array( 'literal' => self::KEYWORDS[ $found['path'] ] );
 		}
 		return array( 'path' => $found['path'], 'at' => $at );
 	}
@@ -95,7 +95,7 @@ final class Parser {
 		return $present;
 	}
 
-	private function fault( int $start, string $expected ): Refusal {
+	private function syntax_error( int $start, string $expected ): Refusal {
 		$read = mb_substr( substr( $this->text, $start, $this->at - $start ), 0, 60 );
 		return new Refusal(
 			'template_syntax',

@@ -11,7 +11,7 @@ use RespiraTui\Support\Suggest;
 use RespiraTui\Support\Unknown;
 use stdClass;
 
-/** The names that a template can read. Validation binds unknown values, so one walk serves both it and the run. */
+/** The names that a template can read. Validation binds unknown values, so it uses the same code as a run. */
 final class Scope {
 	public const RESERVED = array( 'input', 'site', 'now', 'item', 'index', 'true', 'false', 'null' );
 
@@ -48,7 +48,7 @@ final class Scope {
 		return $scope;
 	}
 
-	/** @param bool $optional Whether what the schema allows but the value lacks is absent, not an error. */
+	/** @param bool $optional If true, a key that the schema allows but the value lacks is absent, not an error. */
 	public function resolve( string $path, bool $optional ): Value {
 		$segments = explode( '.', $path );
 		$value    = $this->bound[ $segments[0] ] ?? null;
@@ -83,7 +83,7 @@ final class Scope {
 
 	/**
 	 * @param string[]               $segments
-	 * @param array<string|int>|null $names    What there is at that depth; null in a list.
+	 * @param array<string|int>|null $names    The keys at that depth; null in a list.
 	 */
 	private static function missing( array $segments, int $depth, ?array $names ): Refusal {
 		$path    = implode( '.', $segments );

@@ -9,7 +9,7 @@ use RespiraTui\Support\Json;
 use RespiraTui\Support\Unknown;
 use stdClass;
 
-/** What a template yields, with the schema that describes it. */
+/** A template's result, with the schema that describes it. */
 final class Value {
 	/** @var mixed */
 	public $data;
@@ -17,7 +17,7 @@ final class Value {
 	/** An optional input that was left out, or the capture of a skipped step. */
 	public bool $absent = false;
 	public bool $raw    = false;
-	/** The one item that a preview walks in place of a list which only the run will know. */
+	/** A placeholder item, which a preview uses for a list that is known only in a real run. */
 	public bool $stands_for_many = false;
 
 	/** @param mixed $data */

@@ -5,14 +5,14 @@ namespace RespiraTui\CoreTools\Replace;
 
 use UnexpectedValueException;
 
-/** Edits to the strings of a serialized PHP value, and to their lengths. It is never unserialized, so no object wakes. */
+/** Edits to the strings of a serialized PHP value, and to their lengths. It is never unserialized, so no __wakeup() runs. */
 final class SerializedText {
-	private const DEEPEST = 256;
+	private const MAX_DEPTH = 256;
 
 	private string $text;
 	private Replacer $replacer;
 	private int $at = 0;
-	/** @var array<array{int, int, string, string}> Where its length stands, where it begins, the string, and its key. */
+	/** @var array<array{int, int, string, string}> The offset of its length, its own offset, the string, and its key. */
 	private array $strings = array();
 
 	public function __construct( string $text, Replacer $replacer ) {
@@ -54,7 +54,7 @@ final class SerializedText {
 		}
 		if ( 'C' === $type ) {
 			$this->bytes( '/\GC:(\d+):"/', '"' );
-			$this->replacer->leave( $this->bytes( '/\G:(\d+):\{/', '}' ), 'an object keeps it in a format of its own' );
+			$this->replacer->leave( $this->bytes( '/\G:(\d+):\{/', '}' ), 'an object stores it in a custom format' );
 		} elseif ( 'O' === $type ) {
 			$this->bytes( '/\GO:(\d+):"/', '"' );
 			$this->entries( (int) $this->take( '/\G:(\d+):\{/' ), $depth );
@@ -67,7 +67,7 @@ final class SerializedText {
 	}
 
 	private function entries( int $count, int $depth ): void {
-		if ( $depth > self::DEEPEST ) {
+		if ( $depth > self::MAX_DEPTH ) {
 			throw new UnexpectedValueException();
 		}
 		while ( $count-- ) {
@@ -76,7 +76,7 @@ final class SerializedText {
 		$this->take( '/\G(\})/' );
 	}
 
-	/** The bytes whose number a header gives. */
+	/** Reads a header with a length, and then that many bytes. */
 	private function bytes( string $header, string $ending ): string {
 		$length = (int) $this->take( $header );
 		if ( $length > strlen( $this->text ) || substr( $this->text, $this->at + $length, strlen( $ending ) ) !== $ending ) {
