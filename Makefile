@@ -17,14 +17,22 @@ endif
 # The tests call make themselves, and must not inherit these.
 unexport ARGS MAKEFLAGS
 
-.PHONY: demo test test-plugins serve-plugins soak bench lint screenshots docs
+.PHONY: demo test test-php test-plugins serve-plugins soak bench lint screenshots docs
 
 demo: $(VENV)/.demo
 	@$(BIN)/respira-tui demo $(ARGS)
 
-test: $(VENV)/.dev
+test: $(VENV)/.dev test-php
 	@$(BIN)/python -c 'from respira_tui.demo.parts import fetch_parts; fetch_parts()'
 	$(BIN)/pytest -n 2 $(ARGS)
+
+# The bridge's pure PHP, without WordPress. CI may not skip it.
+test-php:
+ifeq ($(shell command -v phpunit)$(filter true,$(CI)),)
+	@echo 'Skipped the PHP unit tests: phpunit is not installed.'
+else
+	phpunit
+endif
 
 # Against real plugins, in the folder that RESPIRA_TEST_PLUGINS names. Needs MariaDB. See docs/real-plugins.md.
 test-plugins: $(VENV)/.dev

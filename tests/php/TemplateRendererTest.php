@@ -1,0 +1,101 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Tests;
+
+use PHPUnit\Framework\TestCase;
+use RespiraTui\Schema\Schema;
+use RespiraTui\Schema\Secrets;
+use RespiraTui\Support\Json;
+use RespiraTui\Support\Refusal;
+use RespiraTui\Templates\Renderer;
+use RespiraTui\Templates\Scope;
+use RespiraTui\Templates\Value;
+
+final class TemplateRendererTest extends TestCase {
+	private const INPUT = '{"name": "Émile Zola", "count": 3, "blank": "", "posts": [{"id": 4}, {"id": 9}], "braces": "{{input.name}}"}';
+
+	/**
+	 * @dataProvider templates
+	 * @param mixed $expected
+	 */
+	public function test_values_and_filters( string $template, $expected ): void {
+		self::assertSame( $expected, self::render( $template, Json::decode( self::INPUT ) ) );
+	}
+
+	public static function templates(): array {
+		return array(
+			array( '{{input.count}}', 3 ),
+			array( '{{input.count}} posts', '3 posts' ),
+			array( '{{input.posts.1.id}}', 9 ),
+			array( '{{input.braces}}!', '{{input.name}}!' ),
+			array( '{{input.blank | default: input.count}}', 3 ),
+			array( '{{input.missing | default: "none"}}', 'none' ),
+			array( '{{0 | default: 1}}', 0 ),
+			array( '{{input.name | upper}}', 'ÉMILE ZOLA' ),
+			array( '{{input.name | length}}', 10 ),
+			array( '{{input.name | truncate: 7}}', 'Émile…' ),
+			array( '{{input.name | url}}', '%C3%89mile%20Zola' ),
+			array( '{{"+44 (0)20 7946 0000 ext. 12" | phone}}', '+442079460000' ),
+			array( '{{" a, ,b " | split: ","}}', array( 'a', 'b' ) ),
+			array( '{{input.posts | pluck: "id" | join: "+"}}', '4+9' ),
+			array( '{{input.posts | pluck: "id" | contains: "9"}}', true ),
+			array( '{{input.posts.0 | json}}', '{"id":4}' ),
+			array( '{{"10" | gt: 9}}', true ),
+			array( '{{"false" | not}}', true ),
+		);
+	}
+
+	/** @dataProvider placements */
+	public function test_text_stays_text_in_html( string $template, string $text, string $expected ): void {
+		self::assertSame( $expected, self::render( $template, $text, Schema::HTML ) );
+	}
+
+	public static function placements(): array {
+		return array(
+			'prose'               => array( '<p>{{input}}</p>', '<b> & [x]', '<p>&lt;b&gt; &amp; &#091;x&#093;</p>' ),
+			'raw'                 => array( '<p>{{input | raw}}</p>', '<b>', '<p><b></p>' ),
+			'after a bracket'     => array( '1 <{{input}}', 'b', '1 <&#098;' ),
+			'a quoted attribute'  => array( '<a title="a>b {{input}}">', '"x\'', '<a title="a>b &quot;x&#039;">' ),
+			'no quotes'           => array( '<a title={{input}}>', 'a b=c', '<a title=a&#032;b&#061;c>' ),
+			'empty and no quotes' => array( '<a title={{input}} id=x>', '', '<a title="" id=x>' ),
+			'a shortcode'         => array( '[gallery ids="{{input}}"]', '1"]', '[gallery ids="1&quot;&#093;"]' ),
+			'a string in a block' => array( '<!-- wp:x {"a":"{{input}}"} -->', '"-->', '<!-- wp:x {"a":"\u0022\u002d\u002d\u003E"} -->' ),
+			'a value in a script' => array( '<script>a = {{input}};</script>', '</script>', '<script>a = "\u003C/script\u003E";</script>' ),
+			'a comment'           => array( '<!-- {{input}} -->', '-->', '<!-- &#045;&#045;&gt; -->' ),
+			'a style'             => array( '<style>a{color:{{input}}}</style>', 'red;}', '<style>a{color:red\3b \7d }</style>' ),
+			'one after another'   => array( '<a title="{{input}}">{{input}}</a>', '"', '<a title="&quot;">"</a>' ),
+		);
+	}
+
+	/** @dataProvider refusals */
+	public function test_refusals( string $template, string $code, string $hint ): void {
+		try {
+			self::render( $template, Json::decode( self::INPUT ), Schema::HTML );
+			self::fail( 'It was not refused.' );
+		} catch ( Refusal $refusal ) {
+			self::assertSame( array( $code, $hint ), array( $refusal->name, $refusal->hint ) );
+		}
+	}
+
+	public static function refusals(): array {
+		return array(
+			array( '{{input.nmae}}', 'unknown_reference', 'Did you mean {{input.name}}?' ),
+			array( '{{input.posts.id}}', 'unknown_reference', 'Write input.posts.0.id, or use | pluck or | length.' ),
+			array( '{{input.name | uper}}', 'unknown_filter', 'Did you mean "upper"?' ),
+			array( '{{input.posts | upper}}', 'invalid_filter', 'Write | upper' ),
+			array( '<a {{input.name}}>', 'respira_unsafe_html', 'Put it inside quotes, or add | raw.' ),
+			array( '<a href="java{{"script:x"}}">', 'respira_unsafe_url', '' ),
+		);
+	}
+
+	/**
+	 * @param mixed $input
+	 * @return mixed
+	 */
+	private static function render( string $template, $input, array $wanted = array() ) {
+		$scope        = new Scope();
+		$scope->bound = array( 'input' => new Value( $input ) );
+		return ( new Renderer( $scope, new Secrets() ) )->render( $template, Schema::of( null, '', $wanted ) )->data;
+	}
+}
