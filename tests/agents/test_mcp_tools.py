@@ -11,6 +11,7 @@ from tests.agents.scenes import ANNOUNCE, INVOKE, playbook
 from tests.support.checked import PNG
 from tests.support.playbooks import step
 from tests.support.programs import debian_wordpress
+from tests.support.waiting import wait_until
 from tests.ui.scenes import add_gate, retitle, titles
 
 TOOL = "playbook_event-announce"
@@ -145,9 +146,7 @@ async def test_a_call_reports_progress_and_giving_up_undoes_it(wordpress):
             await stepped.wait()
             call.cancel()
             await cancelled.wait()
-            await asyncio.sleep(0.06)  # a run looks for Cancel no more often than this
-    while site.sessions()[0].status == "running":
-        await asyncio.sleep(0.05)
+    await asyncio.to_thread(wait_until, lambda: site.sessions()[0].status != "running")
     assert (site.sessions()[0].status, titles(wordpress)) == ("cancelled", ["Hello world!"])
 
 

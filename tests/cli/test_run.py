@@ -1,12 +1,12 @@
 """run, call and tools."""
 
 import json
-import time
 
 import pytest
 
 from tests.support import playbooks
 from tests.support.playbooks import new_post
+from tests.support.waiting import php_wait, wait_for_cancel, wait_until
 
 ID = "case-study-create"
 
@@ -79,9 +79,9 @@ def gate(wordpress):
     wordpress.mu_plugin(
         "gate",
         f"""add_action( 'save_post', function ( $id, $post ) {{
-            for ( $n = 0; 'Slow' === $post->post_title && $n < 3000 && ! file_exists( '{file}' ); $n++ ) {{
+            if ( 'Slow' === $post->post_title ) {{
                 touch( '{file.with_name("at-gate")}' );
-                usleep( 10000 );
+                {php_wait(f"file_exists( '{file}' )")}
             }}
         }}, 10, 2 );""",
     )
@@ -97,6 +97,7 @@ def test_steps_appear_live_and_ctrl_c_undoes_them(cli, wordpress, site, kind, ga
         terminal.wait_for("Quick")
         terminal.type("\x03")
         terminal.wait_for("Cancelling")
+        wait_for_cancel(wordpress)
         gate.touch()
         assert terminal.exit_code() == 1
     assert wordpress.dump() == before
@@ -106,10 +107,10 @@ def test_ctrl_c_during_the_last_step_restores_the_run(cli, wordpress, site, gate
     site.create(playbook(draft("Quick"), draft("Slow")))
     before = wordpress.dump()
     with cli.on_terminal("run", "job", on=wordpress) as terminal:
-        while not gate.with_name("at-gate").exists():
-            time.sleep(0.02)
+        wait_until(gate.with_name("at-gate").exists)
         terminal.type("\x03")
         terminal.wait_for("Cancelling")
+        wait_for_cancel(wordpress)
         gate.touch()
         assert terminal.exit_code() == 1
     assert "The run had just ended" in terminal.text

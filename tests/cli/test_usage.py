@@ -1,6 +1,7 @@
 """What holds for every command."""
 
 import os
+import signal
 import subprocess
 import sys
 
@@ -87,10 +88,16 @@ def test_a_question_hears_a_ctrl_c_that_did_not_interrupt_its_read():
     code = """if True:
         import click, signal, threading
         from respira_tui.cli.render.questions import confirm
-        threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
+        def interrupt_this_thread():
+            signal.sigwait([signal.SIGUSR1])
+            signal.raise_signal(signal.SIGINT)
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR1])
+        threading.Thread(target=interrupt_this_thread).start()
         try: confirm("Sure?")
         except click.Abort: print("Heard.")"""
     with Terminal([sys.executable, "-c", code]) as terminal:
+        terminal.wait_for("Sure?")
+        terminal.process.send_signal(signal.SIGUSR1)
         terminal.wait_for("Heard.")
 
 

@@ -2,11 +2,14 @@
 
 import os
 import signal
+import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from respira_tui.errors import ReplyLostError
+from respira_tui.site import framing
 from respira_tui.site.transport.pipe import connection, worker
 from tests.support.case_study import (
     CASE_STUDY,
@@ -15,8 +18,8 @@ from tests.support.case_study import (
     case_studies,
     run_case_study,
 )
-from tests.support.connecting import wait_until
 from tests.support.refusals import refusal
+from tests.support.waiting import Gate, php_wait, time_out_the_run, wait_until
 
 
 @pytest.fixture
@@ -139,18 +142,16 @@ def test_a_cache_that_cannot_forget_gets_a_new_process_for_each_request(wordpres
     assert len(boots()) == 2
 
 
-def test_a_run_is_cancelled_through_a_second_process_on_the_same_login(wordpress, make_sshd, tmp_path):
-    gate = tmp_path / "gate"
-    wait = f"static $n = 0; while ( $n && ! file_exists( '{gate}' ) ) {{ usleep( 10000 ); }} $n++;"
-    wordpress.mu_plugin("slow", f"add_action( 'save_post', function () {{ {wait} }} );")
+def test_a_run_is_cancelled_through_a_second_process_on_the_same_login(wordpress, make_sshd):
+    gate = Gate(wordpress, skip=1)
     sshd = make_sshd()
     site = wordpress.connect("ssh", ssh_config=sshd.config)
     site.create(THREE_POSTS)
 
     def cancel(_):
-        if not gate.exists():
+        if not gate.is_open:
             site.cancel("cancel-me")
-            gate.touch()
+            gate.open()
 
     assert site.run("three", {}, run_id="cancel-me", on_progress=cancel).status == "cancelled"
     assert case_studies(wordpress) == []
@@ -158,38 +159,48 @@ def test_a_run_is_cancelled_through_a_second_process_on_the_same_login(wordpress
 
 
 def test_a_run_that_stays_silent_past_the_deadline_is_waited_for_and_not_killed(wordpress, monkeypatch):
-    wordpress.mu_plugin("slow", "add_action( 'save_post', fn() => usleep( 2000000 ) );")
+    gate = Gate(wordpress)
     site = wordpress.connect("local")
     site.create(CASE_STUDY)
-    monkeypatch.setattr(worker, "SILENCE_SECONDS", 1.5)
+    time_out_the_run(site, gate, monkeypatch, worker, "SILENCE_SECONDS")
     assert site.run(CASE_STUDY["id"], {"client_name": "Slow"}).status == "succeeded"
     assert case_studies(wordpress) == ["Slow case study"]
 
 
-def test_a_long_request_that_keeps_working_meets_no_deadline(wordpress, monkeypatch):
-    wordpress.mu_plugin(
-        "busy",
-        """add_action( 'pre_get_posts', function ( $query ) {
-            for ( $n = 0; 'slow' === $query->get( 's' ) && $n < 35; $n++ ) {
-                usleep( 100000 );
-                $GLOBALS['wpdb']->query( 'SELECT 1' );
-            }
-        } );""",
-    )
+def test_a_long_request_that_keeps_working_meets_no_deadline(wordpress, monkeypatch, tmp_path):
+    """The clock is the test's: each sign of life takes most of the limit, and the request needs three."""
+    done, signs, feed = tmp_path / "done", [], framing.FrameReader.feed
+    work = php_wait(f"is_file( '{done}' )", meanwhile="$GLOBALS['wpdb']->query( 'SELECT 1' );")
+    hook = f"function ( $sql ) {{ if ( strpos( $sql, 'slow' ) ) {{ {work} }} return $sql; }}"
+    wordpress.mu_plugin("busy", f"add_filter( 'query', {hook} );")
     site = wordpress.connect("local")
     site.playbooks()
-    monkeypatch.setattr(worker, "SILENCE_SECONDS", 3)
+
+    def count_signs(reader, piece):
+        frames = feed(reader, piece)
+        if any(frame.kind == "busy" for frame in frames):
+            signs.append(0.6 * worker.SILENCE_SECONDS)
+        if len(signs) == 3:
+            done.touch()
+        return frames
+
+    monkeypatch.setattr(framing.FrameReader, "feed", count_signs)
+    monkeypatch.setattr(worker, "time", SimpleNamespace(monotonic=lambda: time.monotonic() + sum(signs)))
     assert site.search("post", "slow") == []
+    assert done.exists()
 
 
-def test_a_request_that_hangs_is_given_up_on_and_the_next_one_works(wordpress, monkeypatch):
-    stuck = "fn( $sql ) => strpos( $sql, 'stuck' ) ? sleep( 2 ) . exit : $sql"
+def test_a_request_that_hangs_is_given_up_on_and_the_next_one_works(wordpress, monkeypatch, tmp_path):
+    given_up = tmp_path / "given-up"
+    hang = php_wait(f"is_file( '{given_up}' )")
+    stuck = f"function ( $sql ) {{ if ( strpos( $sql, 'stuck' ) ) {{ {hang} exit; }} return $sql; }}"
     wordpress.mu_plugin("stuck", f"add_filter( 'query', {stuck} );")
     site = wordpress.connect("local")
     site.playbooks()
     with monkeypatch.context() as patch:
         patch.setattr(worker, "SILENCE_SECONDS", 0.3)
         error = refusal(site.search, "post", "stuck")
+    given_up.touch()
     assert (error.code, type(error)) == ("respira_timeout", ReplyLostError)
     assert site.playbooks() == []
 

@@ -22,6 +22,7 @@ from respira_tui.errors import RespiraError
 from respira_tui.starters import starters
 from tests.support.manual import MAKE, example, run_script
 from tests.support.terminal import Terminal
+from tests.support.waiting import wait_until
 
 ID = "case-study-create"
 
@@ -36,12 +37,11 @@ def exports(terminal):
 
 
 def assert_stops(url):
-    for _ in range(500):
+    def is_refused():
         with socket.socket() as probe:
-            if probe.connect_ex(("127.0.0.1", httpx.URL(url).port)):
-                return
-        time.sleep(0.02)
-    pytest.fail("The demo's server is still there.")
+            return probe.connect_ex(("127.0.0.1", httpx.URL(url).port))
+
+    wait_until(is_refused)
 
 
 def test_the_demo_moves_on_when_its_port_is_taken_during_the_installation(monkeypatch):

@@ -3,7 +3,6 @@
 import json
 import signal
 import sys
-import time
 from datetime import timedelta
 
 import pytest
@@ -14,6 +13,7 @@ from respira_tui.playbook.format.pointers import put
 from respira_tui.site.seen import fingerprint, last_seen
 from respira_tui.ui.editor import EditorScreen, import_export
 from tests.editor.scenes import LAUNCH, calm, command, edit_field, picture, select, value
+from tests.support.waiting import wait_until
 from tests.ui.steady import NOW
 
 TITLE = ("steps", 1, "args", "title")
@@ -34,9 +34,7 @@ async def test_a_draft_is_recovered_after_the_program_dies(wordpress, site, cli,
         terminal.wait_for("no problems")
         terminal.type("\r day")
         terminal.wait_for("unsaved")
-        deadline = time.monotonic() + 30
-        while [draft.label for draft in drafts.all()] != ["Launch day"] and time.monotonic() < deadline:
-            time.sleep(0.05)
+        wait_until(lambda: [draft.label for draft in drafts.all()] == ["Launch day"])
         terminal.process.send_signal(ending)
         terminal.exit_code()
     assert site.playbook("launch").label == "Launch"
@@ -80,7 +78,7 @@ async def test_leaving_asks_and_a_kept_draft_is_offered_and_holds_no_secret(edit
         await ui.see("Leave without saving?")
         await ui.press("left", "enter")
         await ui.see("Playbooks")
-        await ui.pilot.pause(0.3)
+        await ui.until(lambda: not ui.editor.is_attached, "the editor and its timers to end")
         assert drafts.all() == []
     assert site.playbook("launch").version == 1
 

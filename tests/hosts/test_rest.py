@@ -17,6 +17,7 @@ from tests.hosts.proxy import Call, Page, Proxy, Relay
 from tests.support.case_study import CASE_STUDY, case_studies, run_case_study
 from tests.support.programs import require
 from tests.support.refusals import refusal
+from tests.support.waiting import Gate, time_out_the_run
 
 WITH_HTML = {**CASE_STUDY, "description": "Holds <script>alert(1)</script>, as code samples do."}
 BLOCKED = Page(403, b"<html><title>Access denied by ModSecurity</title></html>")
@@ -348,9 +349,7 @@ def test_a_run_whose_reply_is_lost_happens_once(behind, wordpress, answer):
 def test_a_run_that_outlasts_the_deadline_is_waited_for(behind, wordpress, monkeypatch):
     site, proxy = behind(Call.forward)
     site.create(CASE_STUDY)
-    wordpress.mu_plugin("slow", "add_action( 'save_post', fn() => usleep( 2500000 ) );")
-    monkeypatch.setattr(http, "REPLY_SECONDS", 1.5)
-    site.close()
+    time_out_the_run(site, Gate(wordpress), monkeypatch, http, "REPLY_SECONDS")
     assert site.run(CASE_STUDY["id"], {"client_name": "Slow"}).status == "succeeded"
     assert case_studies(wordpress) == ["Slow case study"]
     assert [call.path for call in proxy.calls].count("/runs") == 1

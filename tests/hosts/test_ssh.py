@@ -16,10 +16,11 @@ from respira_tui.site.saved.sites import SavedSite, add_site
 from respira_tui.site.targets import open_site
 from respira_tui.site.transport.ssh.shell import OpenSsh
 from tests.hosts.password_server import CODE, PASSWORD, PasswordServer
-from tests.support.connecting import Person, script, wait_until
+from tests.support.connecting import Person, script
 from tests.support.programs import require
 from tests.support.refusals import refusal
 from tests.support.sshd import make_key
+from tests.support.waiting import wait_until
 
 
 @pytest.fixture

@@ -18,9 +18,10 @@ from tests.support.case_study import (
     case_studies,
     run_case_study,
 )
-from tests.support.connecting import script, wait_until
+from tests.support.connecting import script
 from tests.support.programs import conda_php, require
 from tests.support.refusals import refusal
+from tests.support.waiting import Gate, wait_until
 
 
 @pytest.fixture
@@ -163,7 +164,14 @@ def test_a_request_that_is_cut_short_is_not_acted_on(wordpress, wrapped, tmp_pat
 
 
 def test_a_wrapper_that_hangs_meets_a_deadline_and_is_ended(wrapped, monkeypatch, tmp_path):
-    monkeypatch.setattr(worker, "BOOT_SECONDS", 0.5)
+    next_frame = worker.Worker._next
+
+    def after_the_question(self):
+        wait_until(lambda: "Choose a site:" in self.noise)
+        return next_frame(self)
+
+    monkeypatch.setattr(worker.Worker, "_next", after_the_question)
+    monkeypatch.setattr(worker, "BOOT_SECONDS", 0)
     site = wrapped(f"echo $$ >{tmp_path}/pid; echo 'Choose a site:'; exec sleep 600")
     error = refusal(site.create, CASE_STUDY)
     assert (error.code, type(error)) == ("respira_wp_hangs", ConnectError)
@@ -236,12 +244,13 @@ def test_a_gateway_that_drops_an_idle_connection_goes_unnoticed(wordpress, relay
 def test_a_run_outlives_a_dropped_connection_and_happens_once(wordpress, relayed):
     site, relay = relayed
     site.create(THREE_POSTS)
-    wordpress.mu_plugin("slow", "add_action( 'save_post', fn() => usleep( 300000 ) );")
+    gate = Gate(wordpress, skip=1)
     steps = []
 
     def watch(progress):
         if not steps:
             relay.cut()
+            gate.open()
         steps.append(progress.step.index)
 
     assert site.run("three", {}, on_progress=watch).status == "succeeded"

@@ -14,6 +14,7 @@ from respira_tui.sheets.options import Source
 from tests.runs.scenes import PLACES, cities
 from tests.support.cli import COMMAND
 from tests.support.terminal import Terminal
+from tests.support.waiting import wait_for_cancel, wait_until
 from tests.ui.scenes import add_gate
 
 FOUR = "city\nAustin\nAustin\nBoston\nDenver\n"
@@ -30,8 +31,7 @@ def run(site, file, **plan):
 
 def wait_until_held(site):
     """Until the batch is inside its third row."""
-    while not ((sessions := site.sessions()) and len(site.session(sessions[0].id).runs) >= 2):
-        pass
+    wait_until(lambda: (sessions := site.sessions()) and len(site.session(sessions[0].id).runs) >= 2)
 
 
 @pytest.mark.parametrize(("database", "kind"), [("sqlite", "rest"), ("mariadb", "ssh")])
@@ -151,9 +151,7 @@ def test_ctrl_c_stops_in_good_order_and_the_same_command_goes_on(wordpress, site
             wait_until_held(site)
             terminal.wait_for("0/4 rows")
             terminal.type("\x03")
-            table = next(name for name in wordpress.db.tables() if name.endswith("_sessions"))
-            while wordpress.sql(f"SELECT cancelled FROM {table}") != [{"cancelled": "1"}]:
-                pass
+            wait_for_cancel(wordpress)
         assert terminal.exit_code() == 1
         assert "4 rows: 2 done, 2 not run." in terminal.text
     assert cities(wordpress) == ["Austin", "Austin"]

@@ -6,6 +6,7 @@ from respira_tui.jobs.heartbeat import Heartbeat
 from respira_tui.mcp import Rights
 from respira_tui.mcp.server import PlaybookServer
 from tests.agents.clients import connected
+from tests.support.waiting import wait_until
 from tests.ui.scenes import create, playbook
 
 DOWN = ConnectError("respira_timeout", "No answer.")
@@ -32,8 +33,7 @@ async def test_mcp_stops_polling_after_a_refused_login_until_a_call_works(site, 
         await agent.tools()
         with monkeypatch.context() as patch:
             patch.setattr(site, "pulse", refuse)
-            while not server._heartbeat.is_stopped:
-                await asyncio.sleep(0.02)
+            await asyncio.to_thread(wait_until, lambda: server._heartbeat.is_stopped)
         site.create(playbook("new", "New", create("One")))
         await agent.call("respira_list_sessions")
         await agent.told_of_a_change()

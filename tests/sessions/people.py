@@ -1,6 +1,5 @@
 """A colleague who works through core's REST API, and ways to stop a run at a hook while they do."""
 
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 
@@ -10,6 +9,7 @@ from respira_tui.demo.wordpress import ADMIN
 from respira_tui.errors import ConnectError, RespiraError
 from respira_tui.site.api import new_id
 from tests.support.playbooks import playbook
+from tests.support.waiting import wait_until
 
 FIELDS = """foreach ( array( 'note', 'mood' ) as $key ) {
     register_post_meta( 'post', $key, array( 'single' => true, 'type' => 'string', 'show_in_rest' => true ) );
@@ -85,9 +85,7 @@ def paused_run(wp, *steps, at, when="true", priority=10):
     stop_at(wp, at, when, wait, priority)
     with ThreadPoolExecutor(1) as pool:
         running = pool.submit(site.run, saved.id, {})
-        while not gate.exists():
-            assert not running.done(), running.result()
-            time.sleep(0.005)
+        wait_until(gate.exists, running=running)
         try:
             yield running
         finally:

@@ -1,7 +1,6 @@
 """All or nothing: failing steps, dying processes, Cancel, and runs that meet."""
 
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -9,6 +8,7 @@ import pytest
 from respira_tui.errors import RespiraError
 from respira_tui.site.api import new_id
 from tests.support.playbooks import attempt, new_post, playbook, restore, run, step
+from tests.support.waiting import PHP_PAUSE, php_wait, wait_until
 
 EARLIER = (new_post("First", status="publish"), step("update_option", option="blogname", value="Changed"))
 
@@ -17,14 +17,8 @@ def when_saving(title, php):
     return f"if ( '{title}' === get_post( $id )->post_title ) {{ {php} }}"
 
 
-def wait_for(path):
-    while not path.exists():
-        time.sleep(0.01)
-
-
-# The step stands still until the test lets it go on.
-PAUSE = """touch( WP_CONTENT_DIR . '/paused' );
-    do { usleep( 60000 ); clearstatcache(); } while ( ! is_file( WP_CONTENT_DIR . '/go' ) );"""
+# The step waits until the test lets it go on.
+PAUSE = "touch( WP_CONTENT_DIR . '/paused' ); " + php_wait("is_file( WP_CONTENT_DIR . '/go' )")
 
 
 def test_a_failing_step_undoes_the_earlier_ones(wp, site):
@@ -106,7 +100,7 @@ def test_cancel_stops_between_steps_and_undoes(wp, site, on_save):
     saved = site.create(playbook(*EARLIER, new_post("Second"), new_post("Never")))
     with ThreadPoolExecutor() as pool:
         running = pool.submit(wp.connect("local").run, saved.id, {}, run_id=run_id)
-        wait_for(wp.content / "paused")
+        wait_until((wp.content / "paused").exists, running=running)
         assert site.session(run_id).status == "running"
         site.cancel(run_id)
         (wp.content / "go").touch()
@@ -133,7 +127,7 @@ def test_a_run_finishes_when_its_client_goes(wp, site, on_save):
 
     thread = threading.Thread(target=start)
     thread.start()
-    wait_for(wp.content / "paused")
+    wait_until((wp.content / "paused").exists)
     leaver.close()
     (wp.content / "go").touch()
     assert site.run(saved.id, {}, run_id=run_id).status in ("succeeded", "interrupted")
@@ -154,7 +148,7 @@ def test_an_id_runs_once(wp, site):
 
 def test_a_reconnect_loses_nothing(make_wordpress):
     wp = make_wordpress("mariadb")
-    drop = "$wpdb->suppress_errors(); $wpdb->query( 'KILL CONNECTION_ID()' ); usleep( 60000 );"
+    drop = "$wpdb->suppress_errors(); $wpdb->query( 'KILL CONNECTION_ID()' ); " + PHP_PAUSE
     wp.mu_plugin(
         "drops",
         f"add_action( 'save_post', function ( $id ) {{ global $wpdb; {when_saving('First', drop)} }} );",
@@ -170,7 +164,7 @@ def test_a_persons_save_between_steps_is_kept(wp, on_save):
     with ThreadPoolExecutor() as pool:
         steps = (step("read_post", id=1), new_post("Second"), step("update_post", id=1, excerpt="Run"))
         running = pool.submit(run, wp.connect("local"), *steps)
-        wait_for(wp.content / "paused")
+        wait_until((wp.content / "paused").exists, running=running)
         wp.php("wp_update_post( array( 'ID' => 1, 'post_title' => 'Mine' ) );")
         (wp.content / "go").touch()
     running.result()

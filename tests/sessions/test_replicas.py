@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.playbooks import new_post, playbook, restore, run, step
+from tests.support.waiting import PHP_PAUSE
 
 DROP_IN = Path(__file__).with_name("replica-db.php").read_text()
 
@@ -44,7 +45,7 @@ def test_a_save_that_the_replica_lacks_is_seen(wp, kind):
 
 def test_a_hooks_transaction_does_not_part_a_run_from_its_lock(wp):
     # The pause makes the run check its lock before the next step.
-    hook = "global $wpdb; $wpdb->query( 'START TRANSACTION' ); $wpdb->query( 'COMMIT' ); usleep( 60000 );"
+    hook = "global $wpdb; $wpdb->query( 'START TRANSACTION' ); $wpdb->query( 'COMMIT' ); " + PHP_PAUSE
     wp.mu_plugin("transaction", f"add_action( 'save_post_post', function () {{ {hook} }} );")
     site, before = wp.connect(), wp.dump()
     restore(site, run(site, new_post("One"), new_post("Two")).session_id)

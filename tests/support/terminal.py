@@ -4,13 +4,24 @@ import fcntl
 import os
 import re
 import select
+import signal
 import struct
 import subprocess
 import termios
 import time
 from contextlib import suppress
 
+from tests.support.waiting import PATIENCE_SECONDS
+
 _ESCAPES = re.compile(r"\x1b\[[0-9;?<>=$ ]*[A-Za-z]|\r")
+
+
+def _as_a_shell_starts_it():
+    # Without a controlling terminal, Ctrl+C would be an ordinary character.
+    fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+    # `nohup … &` ignores these, and every program that the tests start would inherit that.
+    for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
 
 
 class Terminal:
@@ -28,8 +39,7 @@ class Terminal:
             cwd=cwd,
             env={name: value for name, value in env.items() if value is not None},
             start_new_session=True,
-            # Without a controlling terminal, Ctrl+C would be an ordinary character.
-            preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
+            preexec_fn=_as_a_shell_starts_it,
         )
         os.close(screen)
 
@@ -49,13 +59,15 @@ class Terminal:
         os.write(self._keyboard, keys.encode())
 
     def wait_for(self, text):
-        deadline = time.monotonic() + 60
+        deadline = time.monotonic() + PATIENCE_SECONDS
         while text not in self.text:
             running = self.process.poll() is None
             assert self._read() or (running and time.monotonic() < deadline), f"No {text!r} in:\n{self.text}"
 
     def exit_code(self):
+        deadline = time.monotonic() + PATIENCE_SECONDS
         while self.process.poll() is None:
+            assert time.monotonic() < deadline, f"It did not exit:\n{self.text}"
             self._read()
         while self._read():
             pass

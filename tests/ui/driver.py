@@ -87,15 +87,19 @@ class Driver:
     async def gone(self, *texts):
         await self.until(lambda: not any(_found(texts, self.text)), f"{texts!r} to go")
 
-    async def settle(self):
-        """Wait until no call to the site is open and the screen has stopped changing."""
+    async def settle(self, *, calls=True):
+        """Wait until the screen has stopped changing and, with `calls`, no call to the site is open."""
+
+        def is_answered():
+            return not (calls and self.app.link.pending)
+
         before = None
         while True:
-            await self.until(lambda: not self.app.link.pending, "the site to answer")
+            await self.until(is_answered, "the site to answer")
             await asyncio.sleep(0.04)
             await self._drain()
             now = self.text
-            if now == before and not self.app.link.pending:
+            if now == before and is_answered():
                 return
             before = now
 
@@ -110,10 +114,7 @@ class Driver:
             await self.resize(*size)
         for screen in self.app.screen_stack:
             await screen.query("ToastHolder").remove()
-        if settle:
-            await self.settle()
-        else:
-            await self.pilot.pause(0.2)
+        await self.settle(calls=settle)
         with self.app._context():
             picture = self.app.export_screenshot(simplify=True)
         # Opening a picture should fetch nothing.

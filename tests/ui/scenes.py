@@ -3,6 +3,7 @@
 from contextlib import contextmanager
 
 from respira_tui.starters import starters
+from tests.support.waiting import php_wait
 
 CASE_STUDY = starters()["case-study-create"]
 
@@ -69,9 +70,8 @@ def add_gate(wordpress):
     wordpress.mu_plugin(
         "gate",
         f"""add_filter( 'wp_insert_post_data', function ( $data ) {{
-            for ( $n = 0; 'Two' === $data['post_title'] && file_exists( '{gate}' ) && $n < 4000; $n++ ) {{
-                usleep( 20000 );
-                clearstatcache();
+            if ( 'Two' === $data['post_title'] ) {{
+                {php_wait(f"! file_exists( '{gate}' )")}
             }}
             return $data;
         }} );""",

@@ -18,16 +18,18 @@ from rich.console import Console
 from rich.text import Text
 
 from respira_tui.ui.compact_output import compact
+from tests.support.waiting import PATIENCE_SECONDS
 from tests.ui.scenes import CASE_STUDY
 
 LAUNCH = """
-import sys
+import os, sys, time
 from respira_tui.ui import launch
 
 def opener(prompter):
     heavy = {"pydantic", "httpx", "jsonschema", "paramiko"} & set(sys.modules)
     assert not heavy, heavy
-    open(sys.argv[2]).read()
+    while not os.path.exists(sys.argv[2]):
+        time.sleep(0.01)
     from respira_tui.site.targets import open_site
     return open_site(sys.argv[1], prompter=prompter, client="ui")
 
@@ -36,8 +38,9 @@ launch(opener)
 
 
 class Terminal:
-    def __init__(self, handle):
+    def __init__(self, handle, process):
         self.handle = handle
+        self.process = process
         self.written = b""
 
     def read(self, seconds):
@@ -50,10 +53,17 @@ class Terminal:
         return data
 
     def expect(self, text):
-        deadline = time.monotonic() + 40
+        deadline = time.monotonic() + PATIENCE_SECONDS
         while text.encode() not in self.written:
+            running = self.process.poll() is None
             assert time.monotonic() < deadline, self.written[-3000:]
-            self.read(0.1)
+            assert self.read(0.1) or running, self.written[-3000:]
+
+    def expect_silence(self, seconds):
+        """A slow machine only delays the silence. A program that draws while it is idle never reaches it."""
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while self.read(seconds):
+            assert time.monotonic() < deadline, self.written[-3000:]
 
     def send(self, keys):
         os.write(self.handle, keys.encode())
@@ -74,11 +84,11 @@ def running(wordpress, gate, **env):
         start_new_session=True,
     )
     try:
-        terminal = Terminal(ours)
+        terminal = Terminal(ours, process)
         yield terminal
         terminal.send("\x03")
         terminal.expect("\x1b[?1049l")
-        assert process.wait(20) == 0
+        assert process.wait(PATIENCE_SECONDS) == 0
         assert termios.tcgetattr(theirs) == settings
     finally:
         process.kill()
@@ -89,17 +99,15 @@ def running(wordpress, gate, **env):
 
 def test_first_frame_then_silence_then_a_copy_and_a_clean_exit(wordpress, site, tmp_path):
     site.create(CASE_STUDY)
-    os.mkfifo(gate := tmp_path / "gate")
+    gate = tmp_path / "gate"
     with running(wordpress, gate) as terminal:
         terminal.expect("Playbooks")
-        gate.write_text("")
+        gate.touch()
         terminal.expect("respira-playbooks/")
         terminal.send("\r")
         terminal.expect("Client name")
         terminal.expect("Preview")
-        while terminal.read(1.5):
-            pass
-        assert terminal.read(3.5) == b""
+        terminal.expect_silence(3.5)
 
         terminal.written = b""
         terminal.send("\x1b")
