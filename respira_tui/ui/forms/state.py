@@ -1,4 +1,4 @@
-"""A form's values, the field at the cursor, and the problems on show. No Textual here."""
+"""A form's values, the field at the cursor, and the problems on show."""
 
 import os
 import pathlib
