@@ -6,7 +6,7 @@ import httpx
 import pytest
 
 from respira_tui.jobs.drift import CompareJob
-from respira_tui.jobs.pull import pull
+from respira_tui.jobs.pull import pull_playbooks
 from respira_tui.playbook.format.pointers import get, put, to_path
 from respira_tui.playbook.format.typed_secrets import MASK, input_schema, mask_paths
 from tests.agents.clients import in_process
@@ -166,7 +166,7 @@ def test_pull_and_compare_do_not_take_a_mask_for_a_change(site, guest, tmp_path)
     file = tmp_path / "vault.json"
 
     def pulled(by):
-        (outcome,) = pull(by, {file: by.playbook("vault")}, force=False)
+        (outcome,) = pull_playbooks(by, {file: by.playbook("vault")}, force=False)
         return outcome
 
     pulled(site)

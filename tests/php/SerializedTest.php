@@ -76,6 +76,6 @@ final class SerializedTest extends TestCase {
 		foreach ( array_reverse( ( new SerializedText( $text, $replacer ) )->edits() ) as list( $offset, $length, $new ) ) {
 			$text = substr_replace( $text, $new, $offset, $length );
 		}
-		return array( $text, $replacer->obstacle );
+		return array( $text, $replacer->skip_reason );
 	}
 }
