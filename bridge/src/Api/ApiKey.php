@@ -15,7 +15,7 @@ final class ApiKey {
 	public static function accept_for( string $namespace ): void {
 		$route = $GLOBALS['wp']->query_vars['rest_route'] ?? '';
 		if ( is_string( $route ) && 0 === strpos( $route, "/$namespace/" ) && isset( $_SERVER['HTTP_X_RESPIRA_API_KEY'] ) ) {
-			// Ahead of anything that asks who is logged in, which would try a wall's password as a user's.
+			// Ahead of anything that asks who is logged in, which would try the web server's Basic Auth password as a user's.
 			add_filter( 'rest_authentication_errors', array( self::class, 'log_in' ), PHP_INT_MIN );
 		}
 	}

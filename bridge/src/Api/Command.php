@@ -101,7 +101,7 @@ final class Command {
 	}
 
 	/**
-	 * Takes a session back.
+	 * Restores a session: undoes its changes.
 	 *
 	 * <session>
 	 * : The session's id, or the start of it.

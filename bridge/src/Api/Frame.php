@@ -10,7 +10,7 @@ use RespiraTui\Support\Refusal;
 use stdClass;
 use Throwable;
 
-/** What the REST door and the pipe share: reading a request, and marking a reply out from other output. */
+/** What the REST transport and the pipe share: reading a request, and marking a reply out from other output. */
 final class Frame {
 	public const MAX_BYTES = 128 * 1024 * 1024;
 
@@ -60,7 +60,7 @@ final class Frame {
 	}
 
 	/** Why PHP is exiting with a request unanswered. */
-	public static function last_words(): string {
+	public static function exit_reason(): string {
 		$error = Fatal::error();
 		$cause = $error ? "{$error['message']} (" . basename( $error['file'] ) . ":{$error['line']})" : 'a plugin called exit or wp_die.';
 		return Json::encode( array( 'message' => $cause ) );

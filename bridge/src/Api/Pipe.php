@@ -27,8 +27,8 @@ final class Pipe {
 
 	/** Of the request that is not answered yet. */
 	private ?string $marker = null;
-	/** @var ?array{string, string} The frame to send on the way out. */
-	private ?array $parting = null;
+	/** @var ?array{string, string} The frame to send as the process exits. */
+	private ?array $exit_frame = null;
 
 	public static function serve(): void {
 		self::serve_with( array( Router::class, 'handle' ) );
@@ -51,18 +51,18 @@ final class Pipe {
 
 		// A client that goes away must not stop a write halfway.
 		ignore_user_abort( true );
-		add_filter( 'query', array( $this, 'signal_life' ), PHP_INT_MIN );
-		ShutdownWrites::last( fn() => $this->part() );
+		add_filter( 'query', array( $this, 'send_heartbeat' ), PHP_INT_MIN );
+		ShutdownWrites::last( fn() => $this->send_exit_frame() );
 		OtherRequests::exempt_this_process();
 	}
 
 	/**
-	 * Whatever makes progress asks the database something, so the client can tell work from a hang.
+	 * All work that makes progress sends queries, so the client can tell work from a hang.
 	 *
 	 * @param mixed $query
 	 * @return mixed
 	 */
-	public function signal_life( $query ) {
+	public function send_heartbeat( $query ) {
 		if ( null !== $this->marker && microtime( true ) - $this->signalled > self::BUSY_SECONDS ) {
 			$this->send( 'busy' );
 		}
@@ -86,11 +86,11 @@ final class Pipe {
 		$reply = Frame::reply( fn() => $this->handle( $text ) );
 		unset( $text );
 
-		if ( $this->parting ) {
+		if ( $this->exit_frame ) {
 			return false;
 		}
 		if ( ShutdownWrites::pending() ) {
-			$this->parting = array( 'reply', self::annotate( $reply, true, $reusable ) );
+			$this->exit_frame = array( 'reply', self::annotate( $reply, true, $reusable ) );
 			return false;
 		}
 		$last = ! $reusable || memory_get_usage() - strlen( $reply ) - $this->memory_at_boot > self::MAX_GROWTH;
@@ -122,22 +122,22 @@ final class Pipe {
 		$envelope = Frame::envelope( Json::decode( $text ) );
 		if ( ShutdownWrites::since_run() && preg_match( '#^/sessions/[^/]+/restore$#D', $envelope->path ) ) {
 			// What the run has put off must be in its session before that is restored.
-			$this->parting = array( 'stale', '{}' );
+			$this->exit_frame = array( 'stale', '{}' );
 			return new Reply( 503, null );
 		}
 		$this->send( 'busy' );
 		Address::confirm( $envelope->address ?? null );
 		ActingUser::become( (string) ( $envelope->user ?? '' ), $this->default_user );
-		$door = 'ssh' === ( $envelope->door ?? '' ) ? 'ssh' : 'local';
-		$emit = fn( $event ) => $this->send( 'event', Json::encode( $event ) );
-		return ( $this->handler )( new Request( $envelope->method, $envelope->path, $envelope->body, $door, $emit ) );
+		$transport = 'ssh' === ( $envelope->door ?? '' ) ? 'ssh' : 'local';
+		$emit      = fn( $event ) => $this->send( 'event', Json::encode( $event ) );
+		return ( $this->handler )( new Request( $envelope->method, $envelope->path, $envelope->body, $transport, $emit ) );
 	}
 
-	private function part(): void {
-		if ( $this->parting ) {
-			$this->send( ...$this->parting );
+	private function send_exit_frame(): void {
+		if ( $this->exit_frame ) {
+			$this->send( ...$this->exit_frame );
 		} elseif ( null !== $this->marker ) {
-			$this->send( 'died', Frame::last_words() );
+			$this->send( 'died', Frame::exit_reason() );
 		}
 	}
 

@@ -12,16 +12,17 @@ final class Request {
 	public string $method;
 	public string $path;
 	public stdClass $body;
-	public string $door;
+	/** rest, ssh, local, wp-cli, ability or wire. Requests, replies and the log call it `door`. */
+	public string $transport;
 	/** @var ?callable(array): void Streams an event, where the connection can. */
 	public $emit;
 
-	public function __construct( string $method, string $path, stdClass $body, string $door, ?callable $emit = null ) {
-		$this->method = $method;
-		$this->path   = $path;
-		$this->body   = $body;
-		$this->door   = $door;
-		$this->emit   = $emit;
+	public function __construct( string $method, string $path, stdClass $body, string $transport, ?callable $emit = null ) {
+		$this->method    = $method;
+		$this->path      = $path;
+		$this->body      = $body;
+		$this->transport = $transport;
+		$this->emit      = $emit;
 	}
 
 	/** @return mixed Null where it was left out. */
@@ -68,6 +69,6 @@ final class Request {
 
 	/** @return array{door: string, client: string} */
 	public function origin(): array {
-		return array( 'door' => $this->door, 'client' => substr( sanitize_key( $this->optional( 'client', 'string' ) ?? '' ), 0, 40 ) );
+		return array( 'door' => $this->transport, 'client' => substr( sanitize_key( $this->optional( 'client', 'string' ) ?? '' ), 0, 40 ) );
 	}
 }

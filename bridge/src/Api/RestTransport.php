@@ -46,7 +46,7 @@ final class RestTransport {
 		ShutdownWrites::last(
 			static function () use ( &$reply, $marker ): void {
 				if ( null === $reply ) {
-					echo Frame::wrap( $marker, 'died', Frame::last_words() );
+					echo Frame::wrap( $marker, 'died', Frame::exit_reason() );
 				}
 			}
 		);

@@ -17,7 +17,7 @@ use RespiraTui\Support\Refusal;
 use RespiraTui\Support\RequestState;
 use Throwable;
 
-/** The one table of operations, and who may use each. Every door ends here. */
+/** The one table of operations, and who may use each. Every transport ends here. */
 final class Router {
 	private const WRITE = 'manage_options';
 	private const RUN   = 'edit_posts';

@@ -21,8 +21,6 @@ use stdClass;
 
 /** Everything that can be told of a playbook without running it. It copes with any JSON, since the editor asks as one types. */
 final class Analysis {
-	private const STEP_KEYS = array( 'tool', 'args', 'capture', 'label', 'when', 'for_each' );
-
 	public Problems $problems;
 	public stdClass $output_schema;
 	public bool $writes = false;
@@ -37,7 +35,7 @@ final class Analysis {
 
 	public function __construct( stdClass $definition ) {
 		Limits::enforce_on( 'playbook_bytes', $definition, 'The playbook' );
-		$steps = is_array( $definition->steps ?? null ) ? $definition->steps : array();
+		$steps = Definition::steps_in( $definition );
 		Limits::enforce( 'steps', count( $steps ), 'The number of steps' );
 
 		$this->definition = $definition;
@@ -50,7 +48,8 @@ final class Analysis {
 		$this->globals      = self::schemas( $this->scope->bound );
 		$this->references   = new References( $this->problems, $this->extensions, self::captures( $steps ), isset( $this->globals['input']->properties ) );
 		foreach ( $steps as $index => $step ) {
-			$this->steps[] = $step instanceof stdClass ? $this->check_step( $step, $index ) : array( 'result' => new stdClass() );
+			$json          = $definition->steps[ $index ];
+			$this->steps[] = $json instanceof stdClass ? $this->check_step( $step, $json, $index ) : array( 'result' => new stdClass() );
 		}
 
 		$this->output_schema = ( $definition->returns ?? null ) instanceof stdClass
@@ -65,7 +64,7 @@ final class Analysis {
 	public function refuse_if_invalid(): void {
 		$destructive = $this->problems->with_code( 'destructive_tool' );
 		$missing     = $this->problems->with_code( 'missing_argument' );
-		// The gravest problem leads, and gives the refusal its code.
+		// The most serious problem comes first, and gives the refusal its code.
 		$this->problems->found = array_values( array_unique( array_merge( $destructive, $missing, $this->problems->found ), SORT_REGULAR ) );
 
 		$pointer = $this->problems->found[0]['pointer'] ?? '';
@@ -110,7 +109,7 @@ final class Analysis {
 		$own    = new Problems();
 		$schema = Inputs::closed( Inputs::usable_schema( $given, '/input_schema', $own ) );
 		$this->check_required_inputs( $schema, $own );
-		// The playbook's own format has already spoken for some places.
+		// The check against the playbook format has already reported some of these.
 		$reported = array_column( $this->problems->found, 'pointer' );
 		foreach ( $own->found as $problem ) {
 			if ( ! in_array( $problem['pointer'], $reported, true ) ) {
@@ -132,29 +131,30 @@ final class Analysis {
 		}
 	}
 
-	private function check_step( stdClass $step, int $index ): array {
+	private function check_step( Step $step, stdClass $json, int $index ): array {
 		$at    = "/steps/$index";
 		$scope = $this->scope;
 		$item  = null;
-		$this->check_step_keys( $step, $at );
+		$this->check_step_keys( $json, $at );
 		if ( isset( $step->for_each ) ) {
 			$item  = $this->check_loop( $step->for_each, $index );
 			$scope = $scope->with_item( Value::unknown( $item ), new Unknown() );
 		}
-		if ( is_string( $step->when ?? null ) ) {
+		if ( is_string( $step->when ) ) {
 			$this->check_condition( $step->when, $scope, $index );
 		}
 
-		$tool   = is_string( $step->tool ?? null ) ? $this->tool( $step->tool, "$at/tool" ) : null;
-		$args   = $this->references->check( $step->args ?? null, $scope, "$at/args", $index );
+		$tool   = isset( $step->tool ) ? $this->tool( $step->tool, "$at/tool" ) : null;
+		$args   = $this->references->check( $json->args ?? null, $scope, "$at/args", $index );
 		$result = $tool->result ?? new stdClass();
 		if ( $tool && $args instanceof stdClass ) {
-			$args         = ( new SchemaValidator( $this->problems, SchemaValidator::ARGUMENT, 'argument' ) )->check( $tool->respell( $args ), $tool->args, "$at/args" );
+			$validator    = new SchemaValidator( $this->problems, SchemaValidator::ARGUMENT, 'argument' );
+			$args         = $validator->check( $tool->respell( $args ), $tool->args, "$at/args" );
 			$result       = $tool->analyse( (array) $args, $this->problems, "$at/args", $this->definition );
 			$this->writes = $this->writes || $tool->writes();
 		}
 		$result = $item ? Schema::list( $result ) : $result;
-		$this->bind( $step->capture ?? null, $result, "$at/capture" );
+		$this->bind( $step->capture, $result, "$at/capture" );
 		return compact( 'result', 'item' );
 	}
 
@@ -183,11 +183,11 @@ final class Analysis {
 	/** Unknown keys are kept, but one that is nearly a known key would silently change what the step does. */
 	private function check_step_keys( stdClass $step, string $at ): void {
 		$given = array_map( 'strval', array_keys( (array) $step ) );
-		foreach ( array_intersect( $given, array( 'when', 'for_each' ) ) as $key ) {
+		foreach ( array_intersect( $given, Step::EXTENSIONS ) as $key ) {
 			$this->extensions->add( 'extension', "$at/$key", "\"$key\" goes beyond plain Respira." );
 		}
-		foreach ( array_diff( $given, self::STEP_KEYS ) as $key ) {
-			foreach ( array_diff( self::STEP_KEYS, $given ) as $meant ) {
+		foreach ( array_diff( $given, Step::KEYS ) as $key ) {
+			foreach ( array_diff( Step::KEYS, $given ) as $meant ) {
 				$is_near = strlen( $key ) <= 12 && levenshtein( strtolower( $key ), $meant ) < 2;
 				if ( $is_near || ( 'if' === $key && 'when' === $meant ) ) {
 					$pointer = Json::pointer( $at, $key );
@@ -214,9 +214,8 @@ final class Analysis {
 		return $tool;
 	}
 
-	/** @param mixed $name */
-	private function bind( $name, stdClass $result, string $pointer ): void {
-		if ( ! is_string( $name ) || '' === $name ) {
+	private function bind( ?string $name, stdClass $result, string $pointer ): void {
+		if ( null === $name || '' === $name ) {
 			return;
 		}
 		if ( in_array( $name, Scope::RESERVED, true ) || isset( $this->scope->bound[ $name ] ) ) {
@@ -226,11 +225,14 @@ final class Analysis {
 		$this->scope->bound[ $name ] = Value::unknown( $result );
 	}
 
-	/** @return array<string, int> */
+	/**
+	 * @param Step[] $steps
+	 * @return array<string, int> The step that makes each capture.
+	 */
 	private static function captures( array $steps ): array {
 		$captured_by = array();
 		foreach ( $steps as $index => $step ) {
-			if ( is_string( $step->capture ?? null ) ) {
+			if ( isset( $step->capture ) ) {
 				$captured_by[ $step->capture ] ??= $index;
 			}
 		}

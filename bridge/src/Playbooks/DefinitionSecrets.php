@@ -33,7 +33,7 @@ final class DefinitionSecrets {
 	private array $texts = array();
 
 	/**
-	 * @param stdClass $input_schema The definition's, without what the checker could not apply.
+	 * @param stdClass $input_schema The definition's, without what the validator could not apply.
 	 * @param string[] $paths        Those that other versions of the playbook show to be secret.
 	 */
 	public function __construct( stdClass $definition, stdClass $input_schema, array $paths = array() ) {
@@ -41,7 +41,7 @@ final class DefinitionSecrets {
 		$any         = new stdClass();
 		foreach ( is_array( $definition->steps ?? null ) ? $definition->steps : array() as $index => $step ) {
 			if ( $step instanceof stdClass ) {
-				$this->in_value( $step->args ?? null, self::args_schema( $step ), "/steps/$index/args" );
+				$this->in_value( $step->args ?? null, self::args_schema( Step::from_json( $step ) ), "/steps/$index/args" );
 				$this->in_value( $step->for_each ?? null, $any, "/steps/$index/for_each", 'item' );
 				$this->in_value( self::without( $step, 'tool', 'capture', 'args', 'for_each' ), $any, "/steps/$index" );
 				$this->paths = array_fill_keys( preg_grep( '/^input(\.|$)/', array_keys( $this->paths ) ), true );
@@ -159,12 +159,13 @@ final class DefinitionSecrets {
 
 	private static function is_switch( stdClass $schema ): bool {
 		$choices = $schema->enum ?? array();
-		return array( 'boolean' ) === Schema::types( $schema ) || ( $choices && array_filter( $choices, array( SecretRule::class, 'is_switch' ) ) === $choices );
+		return array( 'boolean' ) === Schema::types( $schema )
+			|| ( $choices && array_filter( $choices, array( SecretRule::class, 'is_switch' ) ) === $choices );
 	}
 
 	/** The schema of a step's arguments, under the names that the step gives them. */
-	private static function args_schema( stdClass $step ): stdClass {
-		if ( ! is_string( $step->tool ?? null ) || ! ( $step->args ?? null ) instanceof stdClass ) {
+	private static function args_schema( Step $step ): stdClass {
+		if ( ! isset( $step->tool, $step->args ) ) {
 			return new stdClass();
 		}
 		try {

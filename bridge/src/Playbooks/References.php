@@ -14,7 +14,7 @@ use RespiraTui\Templates\Renderer;
 use RespiraTui\Templates\Scope;
 use stdClass;
 
-/** Checks the templates in part of a playbook against the types in scope, and proposes repairs. */
+/** Checks the templates in part of a playbook against the types in scope, and proposes fixes. */
 final class References {
 	private Problems $problems;
 	private Problems $extensions;
@@ -99,7 +99,7 @@ final class References {
 		$message  = $fault->getMessage();
 		$hint     = $fault->hint;
 		$segments = explode( '.', $fault->data['path'] ?? '' );
-		$fixes    = self::respellings( $fault, $text, $template, $pointer );
+		$fixes    = self::spelling_fixes( $fault, $text, $template, $pointer );
 
 		$depth = $fault->data['depth'] ?? null;
 		$maker = $this->captured_by[ $segments[0] ] ?? null;
@@ -119,7 +119,7 @@ final class References {
 	}
 
 	/** The fix that puts the nearest name in place of a misspelt path or filter, if there is one. */
-	private static function respellings( Refusal $fault, string $text, array $template, string $pointer ): array {
+	private static function spelling_fixes( Refusal $fault, string $text, array $template, string $pointer ): array {
 		$nearest = $fault->data['nearest'] ?? null;
 		$written = $fault->data['path'] ?? $fault->data['filter'] ?? '';
 		foreach ( array_merge( Parser::operands( $template ), $template['filters'] ) as $word ) {

@@ -27,7 +27,7 @@ final class Unmasking {
 	}
 
 	/**
-	 * The problems of the definition as it was given, which repeat no secret, put right for its masks.
+	 * The problems of the definition as it was given, which repeat no secret, corrected for its masks.
 	 *
 	 * @param array[] $problems
 	 * @return array[]

@@ -19,12 +19,12 @@ final class Batch {
 	public array $ran = array();
 
 	private Session $session;
-	private BetweenStepsCheck $lookout;
+	private BetweenStepsCheck $checks;
 	private array $origin;
 
 	public function __construct( Session $session, array $origin ) {
 		$this->session = $session;
-		$this->lookout = new BetweenStepsCheck( $session );
+		$this->checks  = new BetweenStepsCheck( $session );
 		$this->origin  = $origin;
 	}
 
@@ -50,71 +50,67 @@ final class Batch {
 	 *
 	 * @param string[] $ids
 	 * @param Job[]    $jobs One for each id.
-	 * @return array[] An outcome for each of the first rows, without secrets.
+	 * @return RunReport[] One for each of the first rows, without secrets.
 	 */
 	public function run( array $ids, array $jobs, float $seconds ): array {
 		$deadline = microtime( true ) + $seconds;
-		$earlier  = $this->earlier_outcomes( $ids );
-		$outcomes = array();
+		$earlier  = $this->earlier_runs( $ids );
+		$runs     = array();
 		foreach ( $ids as $index => $id ) {
-			$outcome           = $earlier[ $id ] ?? $this->run_row( $id, $jobs[ $index ] );
-			$outcome['steps']  = array();
-			$outcome['inputs'] = empty( $outcome['has_secrets'] ) ? null : $outcome['inputs'];
-			$outcomes[]        = $outcome;
-			if ( 'cancelled' === $outcome['status'] || microtime( true ) > $deadline ) {
+			$run    = $earlier[ $id ] ?? $this->run_row( $id, $jobs[ $index ] );
+			$runs[] = $run;
+			if ( 'cancelled' === $run->outcome->status || microtime( true ) > $deadline ) {
 				break;
 			}
 		}
-		return $outcomes;
+		return $runs;
 	}
 
-	private function run_row( string $id, Job $job ): array {
-		$outcome     = ( new LiveRun( $id, $this->lookout, null ) )->execute( $job, $this->origin, true );
+	private function run_row( string $id, Job $job ): RunReport {
+		$run         = ( new LiveRun( $id, $this->checks, null ) )->execute( $job, $this->origin, true );
 		$this->ran[] = $id;
 		LogCompactor::now_and_then( $this->session->log() );
-		return $outcome;
+		return $run;
 	}
 
 	/**
 	 * @param string[] $ids
-	 * @return array<string, ?array> By id, for the rows that an earlier request began. Null where the row is to run again.
+	 * @return array<string, ?RunReport> By id, for the rows that an earlier request began. Null where the row is to run again.
 	 */
-	private function earlier_outcomes( array $ids ): array {
-		$begun    = array_keys( LogIndex::sessions_of_runs( $ids ), $this->session->number, true );
-		$outcomes = array();
-		foreach ( Runs::read( $this->session, array_map( 'strval', $begun ) ) as $run ) {
-			$has_ended              = in_array( $run['status'], array( 'succeeded', 'failed' ), true );
-			$outcomes[ $run['id'] ] = $has_ended ? $run : $this->undo_half_done( $run );
+	private function earlier_runs( array $ids ): array {
+		$begun = array_keys( LogIndex::sessions_of_runs( $ids ), $this->session->number, true );
+		$runs  = array();
+		foreach ( RunHistory::read( $this->session, array_map( 'strval', $begun ) ) as $run ) {
+			$has_ended        = in_array( $run->outcome->status, array( 'succeeded', 'failed' ), true );
+			$runs[ $run->id ] = $has_ended ? $run : $this->undo_half_done( $run );
 		}
-		if ( $outcomes ) {
+		if ( $runs ) {
 			$this->session->log()->flush();
 			$this->session->recount_runs();
 		}
-		return $outcomes;
+		return $runs;
 	}
 
-	/** The row's outcome, or null where it is to run again. */
-	private function undo_half_done( array $run ): ?array {
+	/** Null where the row is to run again. */
+	private function undo_half_done( RunReport $run ): ?RunReport {
 		$log  = $this->session->log();
-		$kept = Restorer::undo_run( $this->session, $run['id'] );
+		$kept = Restorer::undo_run( $this->session, $run->id );
 		if ( $kept ) {
 			$message = "This row was interrupted, and someone has changed {$kept[0]['label']} since, so it was not run again.";
-			return array_replace( $run, self::failure( new Refusal( 'respira_restore_conflict', $message ) ) );
+			$run->outcome->fail( ( new Refusal( 'respira_restore_conflict', $message ) )->body() );
+			return $run;
 		}
-		$death = $log->last( array( 'death' ), array( $run['id'] ) );
+		$death = $log->last( array( 'death' ), array( $run->id ) );
 		if ( ! $death ) {
-			$log->delete_records( array( 'run', 'inputs', 'step', 'end' ), $run['id'] );
+			$log->delete_records( array( 'run', 'inputs', 'step', 'end' ), $run->id );
 			return null;
 		}
 		// A row that crashed PHP would do so again, and the rows after it would never run.
 		$message  = "PHP stopped during this row: {$death->data['cause']}.";
-		$failure  = self::failure( new Refusal( 'respira_php_died', $message, 500, '', array( 'undone' => true ) ) );
-		$log->run = $run['id'];
-		$log->add( 'end', $failure, 'failed' );
-		return array_replace( $run, $failure );
-	}
-
-	private static function failure( Refusal $refusal ): array {
-		return array( 'status' => 'failed', 'error' => $refusal->body() );
+		$failure  = RunOutcome::unfinished( 'failed', new Refusal( 'respira_php_died', $message, 500, '', array( 'undone' => true ) ) );
+		$log->run = $run->id;
+		$log->add( 'end', $failure->to_stored(), 'failed' );
+		$run->outcome->fail( $failure->error );
+		return $run;
 	}
 }

@@ -13,22 +13,22 @@ use RespiraTui\Support\Refusal;
 
 /** What one request's runs watch for between steps: stale caches, a lost lock, and Cancel. */
 final class BetweenStepsCheck {
-	/** A look comes before any step that begins this long after the last one. */
+	/** A check comes before any step that begins this long after the last one. */
 	private const SECONDS = 0.05;
 
 	public Session $session;
 
-	private float $looked_at;
+	private float $checked_at;
 
-	/** Taking the lock and opening the session was the first look. */
+	/** Taking the lock and opening the session was the first check. */
 	public function __construct( Session $session ) {
-		$this->session   = $session;
-		$this->looked_at = microtime( true );
+		$this->session    = $session;
+		$this->checked_at = microtime( true );
 	}
 
 	/** Throws where the run must stop. */
-	public function look_if_due(): void {
-		if ( microtime( true ) - $this->looked_at < self::SECONDS ) {
+	public function check_if_due(): void {
+		if ( microtime( true ) - $this->checked_at < self::SECONDS ) {
 			return;
 		}
 		ObjectCache::forget_runtime();
@@ -36,8 +36,8 @@ final class BetweenStepsCheck {
 		if ( SiteLock::renew() ) {
 			$this->session->log()->renumber();
 		}
-		$state           = Db::rows( 'SELECT status, cancelled FROM ' . Tables::name( 'sessions' ) . " WHERE number = {$this->session->number}" )[0];
-		$this->looked_at = microtime( true );
+		$state            = Db::rows( 'SELECT status, cancelled FROM ' . Tables::name( 'sessions' ) . " WHERE number = {$this->session->number}" )[0];
+		$this->checked_at = microtime( true );
 		if ( 'running' !== $state['status'] ) {
 			throw new Refusal( 'respira_lock_lost', 'The database connection dropped, and another run or restore came in between.', 409 );
 		}

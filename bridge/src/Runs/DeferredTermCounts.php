@@ -32,7 +32,7 @@ final class DeferredTermCounts {
 			return;
 		}
 		if ( ! self::$changes ) {
-			// An importer that calls an Ability may have counts waiting, and those cannot be spared.
+			// An importer that calls an Ability may have counts waiting, and those must not be dropped.
 			wp_defer_term_counting( false );
 			self::$changes      = new Visibility();
 			self::$authors_wait = remove_action( ...self::AUTHORS_HOOK );
@@ -47,7 +47,7 @@ final class DeferredTermCounts {
 		}
 	}
 
-	/** What plugins write when they hear of the new counts belongs to the session too. */
+	/** What plugins write in response to the new counts belongs to the session too. */
 	public static function catch_up( Session $session ): void {
 		self::$tool = null;
 		if ( ! self::$changes ) {

@@ -3,20 +3,22 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Runs;
 
+use RespiraTui\Playbooks\Definition;
+use RespiraTui\Playbooks\Step;
 use RespiraTui\Support\Json;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Templates\Parser;
-use stdClass;
 
 /** Which fields of its steps' results a playbook reads, so that tools can leave out costly others. */
 final class FieldsRead {
 	/** @return string[]|null The last name of each path into a capture; null where whole results are read. */
-	public static function by( stdClass $definition ): ?array {
+	public static function by( Definition $definition ): ?array {
 		if ( ! isset( $definition->returns ) ) {
 			return null;
 		}
-		$fields = array();
-		foreach ( self::paths( array( $definition->steps, $definition->returns ) ) as $path ) {
+		$fields  = array();
+		$sources = array_map( static fn( Step $step ): array => array( $step->args, $step->when, $step->for_each ), $definition->steps );
+		foreach ( self::paths( array( $sources, $definition->returns ) ) as $path ) {
 			$segments = explode( '.', $path );
 			if ( in_array( $segments[0], array( 'input', 'site', 'now', 'index' ), true ) ) {
 				continue;
@@ -45,7 +47,7 @@ final class FieldsRead {
 		try {
 			$parts = is_string( $source ) ? Parser::parse( $source ) : array();
 		} catch ( Refusal $not_a_template ) {
-			return array(); // A step's label, or a key that we do not know.
+			return array(); // The step fails when it runs.
 		}
 		foreach ( array_filter( $parts, 'is_array' ) as $template ) {
 			array_push( $paths, ...array_column( Parser::operands( $template ), 'path' ) );

@@ -3,16 +3,19 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Runs;
 
+use RespiraTui\Playbooks\Definition;
 use RespiraTui\Schema\Inputs;
+use RespiraTui\Schema\Problems;
 use RespiraTui\Support\Limits;
 use RespiraTui\Support\Refusal;
+use RespiraTui\Support\Unknown;
 use RespiraTui\Tools\Catalogue;
 use RespiraTui\Tools\Tool;
 use stdClass;
 
 /** What is to be run: a playbook or one tool, with input that has passed its checks. */
 final class Job {
-	public ?stdClass $definition = null;
+	public ?Definition $definition = null;
 	public ?Tool $tool = null;
 	public ?int $version = null;
 	public stdClass $input;
@@ -22,24 +25,36 @@ final class Job {
 
 	/** @param stdClass $playbook As the store gives it. */
 	public static function of_playbook( stdClass $playbook, stdClass $args ): self {
+		$definition = Definition::from_json( $playbook->definition );
 		// Checked again, since the allowlist may have changed, or the stored text.
-		foreach ( $playbook->definition->steps as $index => $step ) {
+		foreach ( $definition->steps as $index => $step ) {
 			try {
 				Catalogue::get( $step->tool );
 			} catch ( Refusal $refusal ) {
 				throw new Refusal( $refusal->name, 'Step ' . ( $index + 1 ) . ": {$refusal->getMessage()}", 400, $refusal->hint, $refusal->data );
 			}
 		}
-		$job          = self::of_definition( $playbook->definition, Inputs::accept( $playbook->definition->input_schema, $args ) );
+		$job          = self::of_definition( $definition, Inputs::accept( $definition->input_schema, $args ) );
 		$job->version = $playbook->version;
 		return $job;
 	}
 
-	public static function of_definition( stdClass $definition, stdClass $input ): self {
+	public static function of_definition( Definition $definition, stdClass $input ): self {
 		$job             = new self();
 		$job->definition = $definition;
 		$job->input      = $input;
 		return $job;
+	}
+
+	/** For the editor's preview: each input that is missing or wrong is left unknown. */
+	public static function of_unfinished( Definition $definition, stdClass $args ): self {
+		$problems = new Problems();
+		$input    = Inputs::check( $definition->input_schema, $args, $problems );
+		$faulty   = preg_replace( '#^/([^/]*).*#s', '$1', array_column( $problems->found, 'pointer' ) );
+		foreach ( array_intersect( array_keys( (array) ( $definition->input_schema->properties ?? array() ) ), $faulty ) as $name ) {
+			$input->$name = new Unknown();
+		}
+		return self::of_definition( $definition, $input );
 	}
 
 	public static function of_tool( string $name, stdClass $args ): self {

@@ -8,6 +8,7 @@ use RespiraTui\Journal\Entry;
 use RespiraTui\Journal\Journal;
 use RespiraTui\Journal\Log;
 use RespiraTui\Journal\LogCompactor;
+use RespiraTui\Model\ObjectId;
 use RespiraTui\Restore\Restorer;
 use RespiraTui\Runs\Guard\Baseline;
 use RespiraTui\Runs\Guard\GuardState;
@@ -24,16 +25,16 @@ use Throwable;
 use WP_Error;
 
 /** One run inside a session, with the journal on: all of its steps take effect, or none. */
-final class LiveRun extends Execution {
-	private const FOLD_STEPS   = 20;
-	private const DIE_HANDLERS = array( 'wp_die_handler', 'wp_die_json_handler', 'wp_die_ajax_handler' );
+final class LiveRun extends StepRunner {
+	private const COMPACT_STEPS = 20;
+	private const DIE_HANDLERS  = array( 'wp_die_handler', 'wp_die_json_handler', 'wp_die_ajax_handler' );
 
 	/** Static, because the process's exit handler looks for it. */
 	private static ?self $current = null;
 
 	private string $id;
 	private Session $session;
-	private BetweenStepsCheck $lookout;
+	private BetweenStepsCheck $checks;
 	private Journal $journal;
 	private WriteGuard $guard;
 	private ?Closure $watcher;
@@ -48,14 +49,14 @@ final class LiveRun extends Execution {
 	/** @var array<int, bool> The posts among them, and whether each was there before. */
 	private array $posts = array();
 
-	/** @param ?Closure(array): bool $watcher Hears of each step as it ends. It returns false where its client has to poll the log. */
-	public function __construct( string $id, BetweenStepsCheck $lookout, ?Closure $watcher ) {
+	/** @param ?Closure(array): bool $watcher Called as each step ends. It returns false where its client has to poll the log. */
+	public function __construct( string $id, BetweenStepsCheck $checks, ?Closure $watcher ) {
 		parent::__construct();
 		$this->id      = $id;
-		$this->lookout = $lookout;
-		$this->session = $lookout->session;
+		$this->checks  = $checks;
+		$this->session = $checks->session;
 		$this->watcher = $watcher;
-		$this->journal = new Journal( static fn(): Log => $lookout->session->log(), $this->secrets );
+		$this->journal = new Journal( static fn(): Log => $checks->session->log(), $this->secrets );
 		$this->guard   = new WriteGuard();
 
 		$this->listener       = apply_filters( 'respira_tui_change_listener', null );
@@ -63,11 +64,11 @@ final class LiveRun extends Execution {
 	}
 
 	/**
-	 * The run's outcome. Needs the lock.
+	 * Needs the write lock.
 	 *
 	 * @param bool $masked Whether to answer as the log has it, without secrets, and with the inputs if they hold any.
 	 */
-	public function execute( Job $job, array $origin, bool $masked = false ): array {
+	public function execute( Job $job, array $origin, bool $masked = false ): RunReport {
 		$log         = $this->session->log();
 		$log->run    = $this->id;
 		$started     = hrtime( true );
@@ -75,23 +76,22 @@ final class LiveRun extends Execution {
 		$this->secrets->learn( $job->input, $job->input_schema() );
 		$log->add( 'run', array_merge( $job->subject(), $origin, $this->masked_input(), array( 'at' => time() ) ) );
 
-		$outcome = array( 'status' => 'succeeded', 'result' => null, 'error' => null );
 		try {
-			$outcome['result'] = $this->journaled( fn() => $this->start( $job ) );
+			$outcome = new RunOutcome( 'succeeded', $this->journaled( fn() => $this->start( $job ) ) );
 		} catch ( Throwable $error ) {
-			$failure           = Refusal::from( $error );
-			$outcome['status'] = 'respira_run_cancelled' === $failure->name ? 'cancelled' : 'failed';
-			$outcome['error']  = $this->secrets->scrub_error( $this->undo( $failure->body() ) );
+			$failure = Refusal::from( $error );
+			$status  = 'respira_run_cancelled' === $failure->name ? 'cancelled' : 'failed';
+			$outcome = new RunOutcome( $status, null, $this->secrets->scrub_error( $this->undo( $failure->body() ) ) );
 		}
-		$outcome['ms'] = self::milliseconds_since( $started );
-		$outcome      += array_filter( array( 'notes' => $this->all_notes() ) );
-		$recorded      = $this->secrets->scrub_parts( $outcome, 'result' );
-		$log->add( 'end', $recorded, $outcome['status'] );
-		if ( $masked ) {
-			$outcome = $recorded + ( $this->secrets->count() ? $this->masked_input() : array() );
-		}
-		ShutdownWrites::belongs_to( $this->session, $this->id, $this->secrets, ! $outcome['error'] );
-		return array_merge( array( 'id' => $this->id, 'session_id' => $this->session->id, 'steps' => $this->steps ), $job->subject(), $outcome );
+		$outcome->ms      = self::milliseconds_since( $started );
+		$outcome->notes   = $this->all_notes();
+		$recorded         = clone $outcome;
+		$recorded->result = $this->secrets->scrub( $outcome->result );
+		$log->add( 'end', $recorded->to_stored(), $outcome->status );
+		ShutdownWrites::belongs_to( $this->session, $this->id, $this->secrets, ! $outcome->error );
+
+		$subject = $job->subject() + ( $masked && $this->secrets->count() ? $this->masked_input() : array() );
+		return new RunReport( $this->id, $this->session->id, $subject, $this->steps, $masked ? $recorded : $outcome );
 	}
 
 	/** At exit, in the middle of a step: saves what can be saved. The next process to take the lock does the rest. */
@@ -156,9 +156,9 @@ final class LiveRun extends Execution {
 	}
 
 	protected function before_step(): void {
-		$this->lookout->look_if_due();
-		// A sheet's short runs are folded together, once they have ended.
-		if ( 0 === ++$this->steps_begun % self::FOLD_STEPS ) {
+		$this->checks->check_if_due();
+		// A sheet's short runs are compacted together, once they have ended.
+		if ( 0 === ++$this->steps_begun % self::COMPACT_STEPS ) {
 			LogCompactor::now_and_then( $this->session->log() );
 		}
 	}
@@ -177,7 +177,7 @@ final class LiveRun extends Execution {
 		$objects       = array_keys( $this->touched );
 		$this->touched = array();
 		$this->session->log()->add( 'step', compact( 'step', 'objects' ) );
-		if ( $this->watcher && ! ( $this->watcher )( Runs::progress_event( $this->session, $step, $objects ) ) ) {
+		if ( $this->watcher && ! ( $this->watcher )( RunHistory::progress_event( $this->session, $step, $objects ) ) ) {
 			$this->session->log()->flush();
 		}
 	}
@@ -220,8 +220,10 @@ final class LiveRun extends Execution {
 				continue;
 			}
 			$this->touched[ $entry->object ] = true;
-			if ( 0 === strncmp( $entry->object, 'post:', 5 ) ) {
-				$this->posts[ (int) substr( $entry->object, 5 ) ] ??= $entry->before || ! isset( $entry->key['ID'] );
+
+			$object = ObjectId::parse( $entry->object );
+			if ( 'post' === $object->kind ) {
+				$this->posts[ $object->number() ] ??= $entry->before || ! isset( $entry->key['ID'] );
 			}
 		}
 	}

@@ -4,6 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\Runs;
 
 use RespiraTui\Journal\Sql\Statement;
+use RespiraTui\Model\ObjectId;
 use RespiraTui\Sessions\Change;
 use RespiraTui\Sessions\FieldChange;
 use RespiraTui\Support\Json;
@@ -16,7 +17,7 @@ use Throwable;
 use WP_Error;
 
 /** A run that writes nothing: reads happen, and writes are resolved, checked and described. */
-final class Preview extends Execution {
+final class Preview extends StepRunner {
 	/** @var array<string, Change> By object. */
 	private array $changes = array();
 	/** @var string[] What earlier steps would have made, for later steps that look for it. */
@@ -26,13 +27,12 @@ final class Preview extends Execution {
 	public static function of( Job $job, bool $lenient = false ): array {
 		$preview          = new self();
 		$preview->lenient = $lenient;
-		$outcome          = array( 'status' => 'succeeded', 'result' => null, 'error' => null );
 		try {
-			$outcome['result'] = self::read_only( static fn() => $preview->start( $job ) );
+			$ending = new RunOutcome( 'succeeded', self::read_only( static fn() => $preview->start( $job ) ) );
 		} catch ( Throwable $error ) {
-			$outcome['status'] = 'failed';
-			$outcome['error']  = $preview->secrets->scrub_error( Refusal::from( $error )->body() );
+			$ending = new RunOutcome( 'failed', null, $preview->secrets->scrub_error( Refusal::from( $error )->body() ) );
 		}
+		$outcome           = $ending->to_stored();
 		$outcome['values'] = self::values( $preview->scope->bound ?? array() );
 		if ( $lenient ) {
 			$outcome['values'] = self::known( $outcome['values'] );
@@ -41,7 +41,7 @@ final class Preview extends Execution {
 		}
 		$outcome = $preview->secrets->scrub_parts( $outcome, 'result', 'values' );
 		// Each by itself, or the captures past the hundredth would be cut off.
-		$outcome['values']  = (object) array_map( array( self::class, 'abridge' ), (array) $outcome['values'] );
+		$outcome['values']  = (object) array_map( array( StepOutcome::class, 'abridge' ), (array) $outcome['values'] );
 		$outcome['notes']   = $preview->all_notes();
 		$outcome['changes'] = array_map( static fn( Change $change ): array => $change->to_wire( $preview->secrets ), array_values( $preview->changes ) );
 		$outcome['steps']   = $lenient ? array_map( static fn( array $step ): array => array( 'result' => null ) + $step, $preview->steps ) : $preview->steps;
@@ -82,7 +82,7 @@ final class Preview extends Execution {
 		$this->add_changes( $changes, $unknown );
 		if ( ! $this->lenient ) {
 			$objects = array_merge( array_column( $changes, 'object' ), $unknown ? $plan->targets : array() );
-			$this->note_open_editors( array_map( 'intval', preg_filter( '/^post:(\d+)$/D', '$1', $objects ) ) );
+			$this->note_open_editors( array_filter( ObjectId::numbers( 'post', $objects ) ) );
 		}
 		array_push( $this->provided, ...$plan->provides );
 		return $plan->expected( $tool->result_for( $args ), array_keys( $unknown ) );

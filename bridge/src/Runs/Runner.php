@@ -16,7 +16,7 @@ use RespiraTui\Storage\Uploads;
 use RespiraTui\Support\Refusal;
 use stdClass;
 
-/** Starts runs: one writer at a time, each id at most once, inside a session. Every door comes through here. */
+/** Starts runs: one writer at a time, each id at most once, inside a session. Every transport comes through here. */
 final class Runner {
 	/**
 	 * @param array{door: string, client: string} $origin
@@ -33,16 +33,17 @@ final class Runner {
 				$earlier = SessionStore::session_of( $id );
 				if ( $earlier ) {
 					Access::require_owner( $earlier );
-					return Runs::read( $earlier, array( $id ) )[0];
+					return RunHistory::read( $earlier, array( $id ) )[0]->to_wire();
 				}
 				$is_closed = null !== $session_id && Session::VOID === ( SessionStore::find( $id )->kind ?? '' );
 				$session   = $is_closed ? null : self::open( $session_id ?? $id, $job->tool ? 'call' : 'run', $job, $origin );
 				if ( ! $session ) {
-					return Runs::cancelled_early( $id ) + $job->subject();
+					return RunHistory::cancelled_early( $id ) + $job->subject();
 				}
 				$run = ( new LiveRun( $id, new BetweenStepsCheck( $session ), $watcher ) )->execute( $job, $origin, $masked );
-				$run = self::close( $session, $job, array( $run ), array( $id ) )[0];
-				return $run + array( 'effects' => $session->log()->effects( $id ), 'restorable' => $session->facts->restorable_count > 0 );
+				self::close( $session, $job, array( $run ), array( $id ) );
+				$run->effects = $session->log()->effects( $id );
+				return $run->to_wire() + array( 'restorable' => $session->facts->restorable_count > 0 );
 			}
 		);
 	}
@@ -60,12 +61,13 @@ final class Runner {
 			static function () use ( $ids, $first, $jobs, $session_id, $origin, $seconds ): array {
 				$session = self::open( $session_id, 'batch', $first, $origin );
 				if ( ! $session ) {
-					return array( 'runs' => array( Runs::cancelled_early( $ids[0] ) ) );
+					return array( 'runs' => array( RunHistory::cancelled_early( $ids[0] ) ) );
 				}
-				$batch    = new Batch( $session, $origin );
-				$outcomes = $batch->run( $ids, $jobs, $seconds );
-				$outcomes = self::close( $session, $first, $outcomes, $batch->ran );
-				return array( 'runs' => $outcomes, 'change_count' => $session->facts->change_count, 'effects' => $session->log()->effects() );
+				$batch = new Batch( $session, $origin );
+				$runs  = $batch->run( $ids, $jobs, $seconds );
+				self::close( $session, $first, $runs, $batch->ran );
+				$replies = array_map( static fn( RunReport $run ): array => $run->to_wire_as_row(), $runs );
+				return array( 'runs' => $replies, 'change_count' => $session->facts->change_count, 'effects' => $session->log()->effects() );
 			}
 		);
 	}
@@ -84,7 +86,7 @@ final class Runner {
 				throw new Refusal( 'respira_run_not_found', "The run $id never began.", 404 );
 			}
 			Access::require_owner( $session );
-			return Runs::read( $session, array( $id ) )[0];
+			return RunHistory::read( $session, array( $id ) )[0]->to_wire();
 		} finally {
 			SiteLock::release();
 		}
@@ -122,27 +124,26 @@ final class Runner {
 	}
 
 	/**
-	 * @param array[]  $outcomes
-	 * @param string[] $ran      The ids of those that this request ran.
-	 * @return array[] The outcomes, as they stand once their records are saved.
+	 * @param RunReport[] $runs Those whose records cannot be saved are undone, and marked as failed.
+	 * @param string[]    $ran  The ids of those that this request ran.
 	 */
-	private static function close( Session $session, Job $job, array $outcomes, array $ran ): array {
+	private static function close( Session $session, Job $job, array $runs, array $ran ): void {
 		CacheInvalidator::guarded( array( DeferredTermCounts::class, 'catch_up' ), $session );
 		foreach ( CacheInvalidator::take_failures() as $effect ) {
 			$session->log()->add( 'effect', $effect );
 		}
-		$outcomes = UnsavedRuns::save_or_undo( $session, $outcomes );
+		UnsavedRuns::save_or_undo( $session, $runs );
+		$outcomes = array_intersect_key( array_column( $runs, 'outcome', 'id' ), array_flip( $ran ) );
 		try {
-			self::close_books( $session, $job, array_intersect_key( array_column( $outcomes, 'status', 'id' ), array_flip( $ran ) ) );
+			self::close_session( $session, $job, array_column( $outcomes, 'status' ) );
 		} catch ( Refusal $refusal ) {
 			// The runs have ended as their outcomes say. The next process to take the lock closes their session.
 			error_log( "respira-tui could not close the session $session->id. {$refusal->getMessage()}" );
 		}
-		return $outcomes;
 	}
 
 	/** @param string[] $statuses Of the runs that this request made. */
-	private static function close_books( Session $session, Job $job, array $statuses ): void {
+	private static function close_session( Session $session, Job $job, array $statuses ): void {
 		LogCompactor::at_close( $session->log() );
 		$facts                = $session->facts;
 		$facts->run_count    += count( $statuses );

@@ -12,7 +12,7 @@ use RespiraTui\Sessions\Session;
 use RespiraTui\Sessions\SessionStore;
 use RespiraTui\Storage\SiteLock;
 
-/** Plugins put off some of their writes until PHP shuts down. Those belong to the run that caused them. */
+/** Plugins defer some of their writes until PHP shuts down. Those belong to the run that caused them. */
 final class ShutdownWrites {
 	private const CORE_HOOKS = array( 'wp_ob_end_flush_all', '_wp_cron', '_wp_delete_all_temp_backups' );
 
@@ -67,7 +67,7 @@ final class ShutdownWrites {
 	}
 
 	/** WordPress's fatal error handler is about to call wp_die. WP-CLI's would exit, and so skip every other shutdown function. */
-	public static function outlive_fatal_error( array $arguments ): array {
+	public static function survive_fatal_error( array $arguments ): array {
 		if ( defined( 'WP_CLI' ) ) {
 			add_filter( 'wp_die_handler', static fn() => '__return_null', PHP_INT_MAX );
 		}
@@ -88,7 +88,7 @@ final class ShutdownWrites {
 		if ( null === self::$handlers ) {
 			self::$handlers = array();
 			add_action( 'shutdown', array( self::class, 'begin' ), PHP_INT_MIN );
-			add_filter( 'wp_php_error_args', array( self::class, 'outlive_fatal_error' ) );
+			add_filter( 'wp_php_error_args', array( self::class, 'survive_fatal_error' ) );
 			// Registered from inside a shutdown function, it comes after all that were registered before exit.
 			register_shutdown_function( 'register_shutdown_function', static fn() => self::end() );
 		}
@@ -111,7 +111,7 @@ final class ShutdownWrites {
 		}
 	}
 
-	/** What a failed run put off goes the way of its other writes, but only where the process has served nothing else. */
+	/** A failed run's deferred writes are undone like its others, but only where the process has served nothing else. */
 	private static function close( Session $session ): void {
 		$is_someone_elses_request = 'ability' === $session->facts->door;
 		if ( ! self::$any_succeeded && ! $is_someone_elses_request ) {

@@ -9,22 +9,17 @@ use RespiraTui\Support\Refusal;
 
 /** A run's last records wait in memory until the request ends. If the log has no room for them, the run could never be restored, so it is undone now. */
 final class UnsavedRuns {
-	/**
-	 * @param array[] $outcomes Of this request's runs.
-	 * @return array[] The same, with those that had to be undone as failed.
-	 */
-	public static function save_or_undo( Session $session, array $outcomes ): array {
+	/** @param RunReport[] $runs This request's. Those that have to be undone are marked as failed. */
+	public static function save_or_undo( Session $session, array $runs ): void {
 		try {
 			$session->log()->flush();
-			return $outcomes;
 		} catch ( Refusal $cause ) {
-			$failures = self::undo_until_saved( $session, array_column( $outcomes, null, 'id' ), $cause );
-			return array_map( static fn( array $run ): array => array_replace( $run, $failures[ $run['id'] ] ?? array() ), $outcomes );
+			self::undo_until_saved( $session, array_column( $runs, 'outcome', 'id' ), $cause );
 		}
 	}
 
-	/** @return array<string, array> How each undone run has ended, by its id. */
-	private static function undo_until_saved( Session $session, array $outcomes, Refusal $cause ): array {
+	/** @param array<string, RunOutcome> $outcomes By their runs' ids. */
+	private static function undo_until_saved( Session $session, array $outcomes, Refusal $cause ): void {
 		$log      = $session->log();
 		$failures = array();
 		foreach ( array_reverse( $log->unsaved_runs() ) as $id ) {
@@ -38,16 +33,18 @@ final class UnsavedRuns {
 			$log->discard_unsaved( $id );
 			$log->delete_records( array( 'step', 'end' ), $id );
 
-			$failures[ $id ] = array( 'status' => 'failed', 'result' => null, 'error' => $outcomes[ $id ]['error'] ?? $error->body() );
+			$failures[ $id ] = new RunOutcome( 'failed', null, $outcomes[ $id ]->error ?? $error->body() );
+			if ( isset( $outcomes[ $id ] ) ) {
+				$outcomes[ $id ]->fail( $failures[ $id ]->error );
+			}
 		}
 		$log->drop_intents();
 		foreach ( $failures as $id => $failure ) {
 			$log->run = (string) $id;
-			$log->add( 'end', $failure, 'failed' );
+			$log->add( 'end', $failure->to_stored(), 'failed' );
 		}
 		if ( ! $log->try_to_flush() ) {
 			$log->discard_unsaved();
 		}
-		return $failures;
 	}
 }

@@ -6,6 +6,8 @@ namespace RespiraTui\Sessions;
 use RespiraTui\Journal\Entry;
 use RespiraTui\Journal\Log;
 use RespiraTui\Journal\LongValues;
+use RespiraTui\Model\CoreTables;
+use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\Table;
 use RespiraTui\Schema\Secrets;
 use RespiraTui\Support\Html;
@@ -19,7 +21,6 @@ final class Diff {
 	/** Of a post that appears or goes as a whole, these say little. */
 	private const QUIET_IN_WHOLE = array( 'post_author', 'post_date', 'comment_status', 'ping_status', 'autoload' );
 	private const FIRST          = array( 'title', 'name', 'status', 'slug', 'content' );
-	private const MAIN_TABLES    = array( 'post' => 'posts', 'term' => 'terms', 'comment' => 'comments', 'user' => 'users', 'option' => 'options' );
 	private const MAIN_TEXT      = array( 'options' => 'option_value', 'comments' => 'comment_content' );
 	/** Only administrators see these values. The empty role is a plugin's table. */
 	private const PRIVATE_TABLES = array( '', 'options', 'sitemeta', 'users', 'usermeta' );
@@ -53,18 +54,18 @@ final class Diff {
 	/**
 	 * What someone has done to a row since a session, so that it is seen before it is overwritten.
 	 *
-	 * @param array  $row    As it is now.
-	 * @param string $column Empty for the row's main text.
-	 * @param ?RowHistory $trail  Null where the session did not write the row.
+	 * @param array       $row     As it is now.
+	 * @param string      $column  Empty for the row's main text.
+	 * @param ?RowHistory $history Null where the session did not write the row.
 	 */
-	public static function later( Table $table, array $row, string $column = '', ?RowHistory $trail = null ): ?array {
+	public static function later( Table $table, array $row, string $column = '', ?RowHistory $history = null ): ?array {
 		$column = $column ?: ( self::MAIN_TEXT[ $table->role ] ?? 'meta_value' );
 		if ( ! array_key_exists( $column, $row ) ) {
 			return null;
 		}
-		$left         = $trail ? ( $trail->after()[ $column ] ?? null ) : null;
-		$is_protected = ! $trail && is_protected_meta( $row['meta_key'] ?? '' ) && ! current_user_can( 'manage_options' );
-		$hidden       = $is_protected || self::hides_row( $table, $row ) || isset( $trail->secret_columns[ $column ] );
+		$left         = $history ? ( $history->after()[ $column ] ?? null ) : null;
+		$is_protected = ! $history && is_protected_meta( $row['meta_key'] ?? '' ) && ! current_user_can( 'manage_options' );
+		$hidden       = $is_protected || self::hides_row( $table, $row ) || isset( $history->secret_columns[ $column ] );
 		try {
 			if ( LongValues::bytes( array( $left, $row[ $column ] ) ) > self::PAGE_BYTES ) {
 				return null;
@@ -83,53 +84,54 @@ final class Diff {
 	/** @param Entry[] $entries */
 	private static function change( array $entries ): Change {
 		$object        = $entries[0]->object;
-		$trails        = RowHistory::gather( $entries );
+		$histories     = RowHistory::gather( $entries );
 		$action        = 'updated';
 		$fields        = array();
 		$relationships = array();
-		foreach ( $trails as $trail ) {
-			$table = $trail->is_file() ? null : Table::find( $trail->first->table );
-			if ( ( ! $trail->is_file() && ! $table ) || ( $trail->created() && $trail->deleted() ) ) {
+		foreach ( $histories as $history ) {
+			$table = $history->is_file() ? null : Table::find( $history->first->table );
+			if ( ( ! $history->is_file() && ! $table ) || ( $history->created() && $history->deleted() ) ) {
 				continue;
 			}
-			if ( $trail->created() !== $trail->deleted() && self::is_main_row( $object, $table, $trail ) ) {
-				$action = $trail->created() ? 'created' : 'deleted';
+			if ( $history->created() !== $history->deleted() && self::is_main_row( $object, $table, $history ) ) {
+				$action = $history->created() ? 'created' : 'deleted';
 			}
 			if ( ! $table ) {
-				$path     = $trail->first->key['path'];
-				$fields[] = new FieldChange( 'file', $trail->created() ? null : $path, $trail->deleted() ? null : $path );
+				$path     = $history->first->key['path'];
+				$fields[] = new FieldChange( 'file', $history->created() ? null : $path, $history->deleted() ? null : $path );
 			} elseif ( 'term_relationships' === $table->role ) {
-				$relationships[] = $trail;
+				$relationships[] = $history;
 			} else {
-				array_push( $fields, ...self::row_fields( $table, $trail ) );
+				array_push( $fields, ...self::row_fields( $table, $history ) );
 			}
 		}
 		$fields   = self::in_reading_order( array_merge( $fields, self::term_fields( $relationships ) ) );
 		$restored = ! in_array( false, array_column( $entries, 'undone' ), true );
-		return new Change( $object, Labels::object( $object, $trails ), $action, $fields, $restored );
+		return new Change( $object, Labels::object( $object, $histories ), $action, $fields, $restored );
 	}
 
 	/** Whether the object appears and goes with this row, as a post does not with its meta or its revisions. */
-	private static function is_main_row( string $object, ?Table $table, RowHistory $trail ): bool {
-		list( $kind, $id ) = explode( ':', $object, 2 );
-		if ( ! isset( self::MAIN_TABLES[ $kind ] ) ) {
+	private static function is_main_row( string $object, ?Table $table, RowHistory $history ): bool {
+		$kind = ObjectId::parse( $object )->kind;
+		$main = CoreTables::OBJECTS[ $kind ]['table'] ?? null;
+		if ( ! $main ) {
 			return true;
 		}
-		return $table && self::MAIN_TABLES[ $kind ] === $table->role && rawurlencode( current( $trail->first->key ) ) === $id;
+		return $table && $main === $table->role && (string) ObjectId::of( $kind, current( $history->first->key ) ) === $object;
 	}
 
 	/**
 	 * One field for each taxonomy: the terms that were taken off, and those that were put on.
 	 *
-	 * @param RowHistory[] $trails
+	 * @param RowHistory[] $histories
 	 */
-	private static function term_fields( array $trails ): array {
+	private static function term_fields( array $histories ): array {
 		$names = array();
-		foreach ( $trails as $trail ) {
-			if ( $trail->created() || $trail->deleted() ) {
-				$field = Labels::taxonomy( $trail->about['taxonomy'] ?? '' );
+		foreach ( $histories as $history ) {
+			if ( $history->created() || $history->deleted() ) {
+				$field = Labels::taxonomy( $history->about['taxonomy'] ?? '' );
 
-				$names[ $field ][ $trail->created() ? 'after' : 'before' ][] = Html::to_text( $trail->about['name'] ?? '' );
+				$names[ $field ][ $history->created() ? 'after' : 'before' ][] = Html::to_text( $history->about['name'] ?? '' );
 			}
 		}
 		$fields = array();
@@ -141,20 +143,20 @@ final class Diff {
 		return $fields;
 	}
 
-	private static function row_fields( Table $table, RowHistory $trail ): array {
-		$row        = $trail->identity();
+	private static function row_fields( Table $table, RowHistory $history ): array {
+		$row        = $history->identity();
 		$hides_all  = self::hides_row( $table, $row );
-		$before     = $trail->before();
-		$after      = $trail->after();
+		$before     = $history->before();
+		$after      = $history->after();
 		$columns    = $table->role && isset( $row['meta_key'] ) ? array( 'meta_value' ) : array_keys( $before + $after );
 		$fields     = array();
 		foreach ( $columns as $column ) {
 			$old = $before[ $column ] ?? null;
 			$new = $after[ $column ] ?? null;
-			if ( $old === $new || isset( $trail->first->key[ $column ] ) || ( $table->role && self::says_little( $trail, $column, $old ?? $new ) ) ) {
+			if ( $old === $new || isset( $history->first->key[ $column ] ) || ( $table->role && self::says_little( $history, $column, $old ?? $new ) ) ) {
 				continue;
 			}
-			$hidden   = $hides_all || isset( $trail->secret_columns[ $column ] );
+			$hidden   = $hides_all || isset( $history->secret_columns[ $column ] );
 			$fields[] = new FieldChange( Labels::field( $table, $column, $row ), $old, false === $new ? '(not recorded)' : $new, $hidden );
 		}
 		return $fields;
@@ -165,18 +167,18 @@ final class Diff {
 	 *
 	 * @param string|null|false $value
 	 */
-	private static function says_little( RowHistory $trail, string $column, $value ): bool {
+	private static function says_little( RowHistory $history, string $column, $value ): bool {
 		if ( 'option_value' === $column ) {
 			return false;
 		}
 		if ( preg_match( self::QUIET, $column ) ) {
 			return true;
 		}
-		if ( $trail->created() || $trail->deleted() ) {
-			$is_schedule = 'post_date' === $column && 'future' === $trail->about['post_status'];
+		if ( $history->created() || $history->deleted() ) {
+			$is_schedule = 'post_date' === $column && 'future' === $history->about['post_status'];
 			return ! $value || ( in_array( $column, self::QUIET_IN_WHOLE, true ) && ! $is_schedule );
 		}
-		return $trail->only_redated( $column );
+		return $history->only_redated( $column );
 	}
 
 	private static function in_reading_order( array $fields ): array {

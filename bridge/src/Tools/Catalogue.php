@@ -131,7 +131,7 @@ final class Catalogue {
 
 	private static function reason( string $name ): string {
 		return preg_match( '/restores(napshot|ession)|applybuilderpatch/', self::letters( $name ) )
-			? 'It overwrites whole pages or other people\'s work, which needs a person\'s say each time.'
+			? 'It overwrites whole pages or other people\'s work, which a person must approve each time.'
 			: 'Playbooks run unattended, so they never delete. Set a post\'s status to draft, or restore the session that made it.';
 	}
 

@@ -39,7 +39,7 @@ final class Sessions {
 		if ( $is_open && ! SessionStore::find( $id ) ) {
 			return array( 'status' => 'nothing', 'session_id' => $id, 'count' => 0 );
 		}
-		$outcome = self::take_back( $call, $id, array() );
+		$outcome = self::restore_objects( $call, $id, array() );
 		if ( $is_open ) {
 			self::end();
 		}
@@ -51,7 +51,7 @@ final class Sessions {
 	 *
 	 * @param string[] $only
 	 */
-	public static function take_back( Call $call, string $id, array $only ): array {
+	public static function restore_objects( Call $call, string $id, array $only ): array {
 		do {
 			$outcome = $call->ask( 'POST', '/sessions/' . rawurlencode( $id ) . '/restore', compact( 'only' ) );
 		} while ( 'unfinished' === $outcome['status'] );

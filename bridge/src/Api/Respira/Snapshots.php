@@ -74,7 +74,7 @@ final class Snapshots {
 		$snapshot = Snapshot::get( $call->typed()->required( 'snapshot_uuid', 'string' ) );
 		// Where the post is all that the session changed, WordPress's bookkeeping for it goes back too.
 		$only = 1 === $snapshot->session->describe()['change_count'] ? array() : array( $snapshot->object() );
-		return array( 'post_id' => $snapshot->post_id ) + Sessions::take_back( $call, $snapshot->session->id, $only );
+		return array( 'post_id' => $snapshot->post_id ) + Sessions::restore_objects( $call, $snapshot->session->id, $only );
 	}
 
 	/**

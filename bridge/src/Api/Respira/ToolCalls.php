@@ -10,8 +10,8 @@ use RespiraTui\Tools\Tool;
 
 /** A content tool or an Ability, called over the wire. */
 final class ToolCalls {
-	/** They ask for what is so here anyway: whole results, and live edits. */
-	private const MOOT = array( 'include', 'force', 'confirm_live_edit' );
+	/** They ask for what the bridge always gives: whole results, and live edits. */
+	private const REDUNDANT = array( 'include', 'force', 'confirm_live_edit' );
 
 	public static function run( Call $call, string $name ): array {
 		$tool = Catalogue::get( $name );
@@ -40,7 +40,7 @@ final class ToolCalls {
 	}
 
 	private static function args( array $args, Tool $tool ): array {
-		$unused = array_diff( self::MOOT, array_keys( (array) ( $tool->args->properties ?? array() ) ) );
+		$unused = array_diff( self::REDUNDANT, array_keys( (array) ( $tool->args->properties ?? array() ) ) );
 		return array_diff_key( $args, array_flip( $unused ) );
 	}
 }

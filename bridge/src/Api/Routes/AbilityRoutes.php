@@ -13,7 +13,7 @@ use WP_Ability;
 final class AbilityRoutes {
 	/** Administrators see every one; others only those that they could invoke. */
 	public static function list( Request $request ): array {
-		self::spare_playbooks( $request );
+		self::skip_playbooks( $request );
 		$opted_in = Gate::opted_in();
 		$listed   = array_fill_keys( $opted_in, array( 'registered' => false ) );
 		foreach ( Gate::registered() as $name => $ability ) {
@@ -27,14 +27,14 @@ final class AbilityRoutes {
 	}
 
 	public static function set( Request $request ): array {
-		self::spare_playbooks( $request );
+		self::skip_playbooks( $request );
 		Gate::set( $request->list( 'names', 'string' ), $request->required( 'enabled', 'boolean' ) );
 		return self::list( $request );
 	}
 
 	/** A pipe's process goes on to other requests, and WordPress registers Abilities only once. */
-	private static function spare_playbooks( Request $request ): void {
-		if ( 'rest' === $request->door ) {
+	private static function skip_playbooks( Request $request ): void {
+		if ( 'rest' === $request->transport ) {
 			PlaybookAbilities::leave_out();
 		}
 	}

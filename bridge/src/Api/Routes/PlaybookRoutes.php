@@ -42,7 +42,7 @@ final class PlaybookRoutes {
 	/** @return array[] A reply for each of the first saves. One that is refused does not hold up the others. */
 	public static function save_all( Request $request ): array {
 		$save = static function ( stdClass $body ) use ( $request ): array {
-			$one = new Request( '', '', $body, $request->door );
+			$one = new Request( '', '', $body, $request->transport );
 			try {
 				$id    = $one->optional( 'replaces', 'string' );
 				$reply = new Reply( 200, null === $id ? self::create( $one ) : self::replace( $one, $id ) );
@@ -71,7 +71,7 @@ final class PlaybookRoutes {
 	public static function validate( Request $request ): array {
 		$definitions = $request->list( 'definitions', 'object' );
 		if ( $definitions ) {
-			return Limits::map_in_time( static fn( stdClass $one ): array => self::verdict( $one ), $definitions );
+			return Limits::map_in_time( static fn( stdClass $one ): array => self::problems_of( $one ), $definitions );
 		}
 		return ( new Analysis( $request->required( 'definition', 'object' ) ) )->describe();
 	}
@@ -88,7 +88,7 @@ final class PlaybookRoutes {
 	}
 
 	/** Being past a limit is one file's problem, and no reason to leave the others unchecked. */
-	private static function verdict( stdClass $definition ): array {
+	private static function problems_of( stdClass $definition ): array {
 		try {
 			$analysis = new Analysis( $definition );
 			return array( 'problems' => $analysis->problems_to_save(), 'extensions' => $analysis->extensions->found );

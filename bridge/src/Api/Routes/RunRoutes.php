@@ -6,19 +6,17 @@ namespace RespiraTui\Api\Routes;
 use RespiraTui\Api\Request;
 use RespiraTui\CoreTools\Abilities\InvokeTool;
 use RespiraTui\Playbooks\Analysis;
+use RespiraTui\Playbooks\Definition;
 use RespiraTui\Playbooks\Store;
 use RespiraTui\Runs\Batch;
 use RespiraTui\Runs\Job;
 use RespiraTui\Runs\Preview;
+use RespiraTui\Runs\RunHistory;
 use RespiraTui\Runs\Runner;
-use RespiraTui\Runs\Runs;
 use RespiraTui\Schema\Inputs;
-use RespiraTui\Schema\Problems;
 use RespiraTui\Sessions\SessionStore;
 use RespiraTui\Support\Limits;
 use RespiraTui\Support\Refusal;
-use RespiraTui\Support\Unknown;
-use stdClass;
 
 /** Previewing, starting, following and cancelling runs. */
 final class RunRoutes {
@@ -34,9 +32,9 @@ final class RunRoutes {
 		$analysis = new Analysis( $definition );
 		if ( ! $request->flag( 'lenient' ) ) {
 			$analysis->refuse_if_invalid();
-			return Preview::of( Job::of_definition( $definition, Inputs::accept( $definition->input_schema, $request->args() ) ) );
+			return Preview::of( Job::of_definition( Definition::from_json( $definition ), Inputs::accept( $definition->input_schema, $request->args() ) ) );
 		}
-		return Preview::of( self::unfinished_job( $definition, $request->args() ), true );
+		return Preview::of( Job::of_unfinished( Definition::unfinished( $definition ), $request->args() ), true );
 	}
 
 	public static function run( Request $request ): array {
@@ -60,7 +58,7 @@ final class RunRoutes {
 		}
 		$rows = array();
 		foreach ( $request->list( 'rows', 'object' ) as $body ) {
-			$row = new Request( '', '', $body, $request->door );
+			$row = new Request( '', '', $body, $request->transport );
 
 			$rows[ $row->required( 'id', 'string' ) ] = $row->args();
 		}
@@ -70,7 +68,7 @@ final class RunRoutes {
 	}
 
 	public static function progress( Request $request, string $id ): array {
-		return Runs::progress( $id, $request->count( 'offset', 0 ) );
+		return RunHistory::progress( $id, $request->count( 'offset', 0 ) );
 	}
 
 	public static function outcome( Request $request, string $id ): array {
@@ -84,7 +82,7 @@ final class RunRoutes {
 	private static function job( Request $request ): Job {
 		$tool = $request->optional( 'tool', 'string' );
 		if ( InvokeTool::NAME === $tool ) {
-			$call  = new Request( '', '', $request->args(), $request->door );
+			$call  = new Request( '', '', $request->args(), $request->transport );
 			$input = $call->args();
 			return InvokeTool::job( $call->required( 'ability', 'string' ), $input, $call->body );
 		}
@@ -92,28 +90,5 @@ final class RunRoutes {
 			return Job::of_tool( $tool, $request->args() );
 		}
 		return Job::of_playbook( Store::get( $request->required( 'playbook', 'string' ) ), $request->args() );
-	}
-
-	/** As much of a half-built playbook as can be walked, with each input that is missing or wrong left unknown. */
-	private static function unfinished_job( stdClass $definition, stdClass $args ): Job {
-		$problems = new Problems();
-		$usable   = static fn( $step ): stdClass => (object) array(
-			'tool'     => is_string( $step->tool ?? null ) ? $step->tool : '',
-			'args'     => ( $step->args ?? null ) instanceof stdClass ? $step->args : new stdClass(),
-			'capture'  => is_string( $step->capture ?? null ) ? $step->capture : null,
-			'when'     => $step->when ?? null,
-			'for_each' => $step->for_each ?? null,
-		);
-		$walkable = (object) array(
-			'input_schema' => Inputs::usable_schema( $definition->input_schema ?? null, '', new Problems() ),
-			'steps'        => array_map( $usable, is_array( $definition->steps ?? null ) ? $definition->steps : array() ),
-			'returns'      => $definition->returns ?? null,
-		);
-		$input    = Inputs::check( $walkable->input_schema, $args, $problems );
-		$faulty   = preg_replace( '#^/([^/]*).*#s', '$1', array_column( $problems->found, 'pointer' ) );
-		foreach ( array_intersect( array_keys( (array) ( $walkable->input_schema->properties ?? array() ) ), $faulty ) as $name ) {
-			$input->$name = new Unknown();
-		}
-		return Job::of_definition( $walkable, $input );
 	}
 }

@@ -6,7 +6,7 @@ namespace RespiraTui\Api\Routes;
 use RespiraTui\Api\Request;
 use RespiraTui\Restore\Restorer;
 use RespiraTui\Runs\Recovery;
-use RespiraTui\Runs\Runs;
+use RespiraTui\Runs\RunHistory;
 use RespiraTui\Runs\WriteLock;
 use RespiraTui\Sessions\Access;
 use RespiraTui\Sessions\Change;
@@ -26,7 +26,7 @@ final class SessionRoutes {
 
 	public static function get( Request $request, string $id ): array {
 		$session = self::readable( $id );
-		$runs    = Runs::page( $session, $request->count( 'offset', 0 ), $request->count( 'limit', 20, 1000 ) );
+		$runs    = RunHistory::page( $session, $request->count( 'offset', 0 ), $request->count( 'limit', 20, 1000 ) );
 		return $session->describe() + array( 'runs' => $runs, 'effects' => $session->log()->effects() );
 	}
 

@@ -22,7 +22,8 @@ final class SiteRoutes {
 	public static function site( Request $request ): array {
 		$also   = $request->optional( 'also', 'object' );
 		$asked  = $also ? Frame::envelope( $also ) : null;
-		$answer = $asked ? array( 'also' => Router::handle( new Request( $asked->method, $asked->path, $asked->body, $request->door ) ) ) : array();
+		$inner  = $asked ? new Request( $asked->method, $asked->path, $asked->body, $request->transport ) : null;
+		$answer = $inner ? array( 'also' => Router::handle( $inner ) ) : array();
 		$user   = wp_get_current_user();
 		return $answer + array(
 			'name'           => Html::to_text( (string) get_option( 'blogname' ) ),

@@ -49,7 +49,11 @@ final class InvokeTool {
 		return array( new Tool( $spec ) );
 	}
 
-	/** A direct call. That of a playbook is simply its run, and needs no Abilities API. */
+	/**
+	 * A direct call. That of a playbook is simply its run, and needs no Abilities API.
+	 *
+	 * @param stdClass $call The tool's arguments, which hold the name and the input.
+	 */
 	public static function job( string $name, stdClass $input, stdClass $call ): Job {
 		$id  = AbilityName::playbook_id( $name );
 		$job = Job::of_tool( self::NAME, $call );
@@ -69,7 +73,7 @@ final class InvokeTool {
 		$name  = $args['ability'];
 		$given = $args['args'] ?? new stdClass();
 		if ( ! self::is_literal( $name ) ) {
-			return self::blind_plan( 'An Ability', $context );
+			return self::opaque_plan( 'An Ability', $context );
 		}
 		$id = AbilityName::playbook_id( $name );
 		if ( null !== $id ) {
@@ -98,8 +102,8 @@ final class InvokeTool {
 			$problems->add( $code, "$pointer/ability", $refusal->getMessage(), $refusal->hint, array( 'tool' => $name ) );
 			return;
 		}
-		$checker = new SchemaValidator( $problems, SchemaValidator::ARGUMENT, 'argument' );
-		$checker->check( $args['args'] ?? new stdClass(), self::schema( $ability->get_input_schema() ), "$pointer/args", '"args"' );
+		$validator = new SchemaValidator( $problems, SchemaValidator::ARGUMENT, 'argument' );
+		$validator->check( $args['args'] ?? new stdClass(), self::schema( $ability->get_input_schema() ), "$pointer/args", '"args"' );
 	}
 
 	/** So that text which is bound for an input that holds HTML is escaped. */
@@ -119,7 +123,7 @@ final class InvokeTool {
 	/** @param stdClass|Unknown $given */
 	private static function plan_ability( WP_Ability $ability, object $given, StepContext $context ): Plan {
 		if ( Unknown::within( $given ) ) {
-			return self::blind_plan( $ability->get_label(), $context );
+			return self::opaque_plan( $ability->get_label(), $context );
 		}
 		$schema = self::schema( $ability->get_input_schema() );
 		$context->secrets()->learn( $given, $schema );
@@ -128,7 +132,7 @@ final class InvokeTool {
 			throw Refusal::forbidden( "use the Ability {$ability->get_name()}" );
 		}
 		if ( $context->is_preview() && true !== Gate::mark( $ability, 'readonly' ) ) {
-			return self::blind_plan( $ability->get_label(), $context );
+			return self::opaque_plan( $ability->get_label(), $context );
 		}
 		$apply = static fn(): array => array(
 			'ability' => $ability->get_name(),
@@ -139,7 +143,7 @@ final class InvokeTool {
 	}
 
 	/** For a preview, which cannot look into an Ability. */
-	private static function blind_plan( string $label, StepContext $context ): Plan {
+	private static function opaque_plan( string $label, StepContext $context ): Plan {
 		if ( ! $context->is_preview() ) {
 			throw new Refusal( 'respira_invalid_args', '"ability" must name an Ability.' );
 		}

@@ -6,6 +6,8 @@ namespace RespiraTui\CoreTools\Flow;
 use RespiraTui\CoreTools\Abilities\InvokeTool;
 use RespiraTui\CoreTools\Writes;
 use RespiraTui\Playbooks\AbilityName;
+use RespiraTui\Playbooks\Definition;
+use RespiraTui\Playbooks\Step;
 use RespiraTui\Playbooks\Store;
 use RespiraTui\Schema\Inputs;
 use RespiraTui\Schema\Problems;
@@ -83,8 +85,8 @@ final class NestedPlaybook {
 			$problems->add( 'unknown_playbook', "$pointer/$key", "There is no playbook \"$id\". Save it before those that call it.", $hint );
 			return;
 		}
-		$checker = new SchemaValidator( $problems, SchemaValidator::INPUT, 'input' );
-		$checker->check( $args['args'] ?? new stdClass(), Inputs::closed( $callee->definition->input_schema ), "$pointer/args", '"args"' );
+		$validator = new SchemaValidator( $problems, SchemaValidator::INPUT, 'input' );
+		$validator->check( $args['args'] ?? new stdClass(), Inputs::closed( $callee->definition->input_schema ), "$pointer/args", '"args"' );
 	}
 
 	/** @param string[] $examples */
@@ -102,7 +104,7 @@ final class NestedPlaybook {
 	}
 
 	/** @return mixed The id of the playbook that a step calls, by either tool. */
-	private static function callee( stdClass $step ) {
+	private static function callee( Step $step ) {
 		if ( InvokeTool::NAME === $step->tool && is_string( $step->args->ability ?? null ) ) {
 			return AbilityName::playbook_id( $step->args->ability );
 		}
@@ -127,7 +129,7 @@ final class NestedPlaybook {
 			return array();
 		}
 		$seen[ $from ] = true;
-		foreach ( Store::find( $from )->definition->steps ?? array() as $step ) {
+		foreach ( Definition::steps_in( Store::find( $from )->definition ?? new stdClass() ) as $step ) {
 			$callee = self::callee( $step );
 			$rest   = is_string( $callee ) ? self::path( $callee, $goal, $seen ) : array();
 			if ( $rest ) {

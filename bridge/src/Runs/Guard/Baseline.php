@@ -52,7 +52,7 @@ final class Baseline {
 	/** For the middle of a statement, where WordPress's own functions must send none. */
 	public static function stored_meta( string $role, int $id ): void {
 		$meta = array();
-		foreach ( Table::core( $role )->where( FieldWrite::OWNERS[ $role ] . " = $id" ) as $row ) {
+		foreach ( Table::core( $role )->where( FieldWrite::id_column( $role ) . " = $id" ) as $row ) {
 			$meta[ strtolower( (string) $row['meta_key'] ) ][] = (string) $row['meta_value'];
 		}
 		self::current()->set( $role, $id, $meta );

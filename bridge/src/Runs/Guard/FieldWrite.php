@@ -4,20 +4,12 @@ declare( strict_types=1 );
 namespace RespiraTui\Runs\Guard;
 
 use RespiraTui\Journal\Entry;
+use RespiraTui\Model\CoreTables;
 
 /** One of the run's own writes, as the values that a field lost and gained. A field is a column, a meta key or a post's taxonomy. */
 final class FieldWrite {
-	/** The column that names the object, in each table that is guarded. */
-	public const OWNERS = array(
-		'posts'              => 'ID',
-		'terms'              => 'term_id',
-		'term_taxonomy'      => 'term_taxonomy_id',
-		'comments'           => 'comment_ID',
-		'options'            => 'option_name',
-		'postmeta'           => 'post_id',
-		'termmeta'           => 'term_id',
-		'term_relationships' => 'object_id',
-	);
+	/** The roles of the tables whose writes are guarded. */
+	public const TABLES = array( 'posts', 'terms', 'term_taxonomy', 'comments', 'options', 'postmeta', 'termmeta', 'term_relationships' );
 
 	public string $role;
 	/** @var int|string */
@@ -35,10 +27,15 @@ final class FieldWrite {
 		$this->added = $added;
 	}
 
+	/** The column that says whose field it is. WordPress updates a term's taxonomy row by that row's own key. */
+	public static function id_column( string $role ): string {
+		return 'term_taxonomy' === $role ? 'term_taxonomy_id' : CoreTables::owner( $role )['column'];
+	}
+
 	/** @return self[] */
 	public static function in( Entry $entry, string $role ): array {
 		$row    = $entry->key + $entry->about;
-		$id     = $row[ self::OWNERS[ $role ] ];
+		$id     = $row[ self::id_column( $role ) ];
 		$values = static fn( ?array $side, string $column ): array => $side ? array( (string) ( $side[ $column ] ?? $row[ $column ] ?? '' ) ) : array();
 		$write  = static fn( string $field, string $column ): self
 			=> new self( $role, $id, $field, $values( $entry->before, $column ), $values( $entry->after, $column ) );

@@ -4,6 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\Runs\Guard;
 
 use RespiraTui\Journal\StatementGuard;
+use RespiraTui\Model\CoreTables;
 use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\Table;
 use RespiraTui\Sessions\Labels;
@@ -26,20 +27,10 @@ final class StaleWrite {
 
 	/** @param int|string $id */
 	private static function object( string $role, $id ): string {
-		switch ( $role ) {
-			case 'options':
-			case 'locations':
-				return (string) ObjectId::of( 'option', (string) $id );
-			case 'term_taxonomy':
-				return 'term:' . ( get_term_by( 'term_taxonomy_id', $id )->term_id ?? $id );
-			case 'terms':
-			case 'termmeta':
-				return "term:$id";
-			case 'comments':
-				return "comment:$id";
-			default:
-				return "post:$id";
+		if ( 'term_taxonomy' === $role ) {
+			$id = get_term_by( 'term_taxonomy_id', $id )->term_id ?? $id;
 		}
+		return (string) ObjectId::of( 'locations' === $role ? 'option' : CoreTables::owner( $role )['kind'], $id );
 	}
 
 	private static function field( string $role, string $field ): string {

@@ -21,9 +21,9 @@ use RespiraTui\Storage\Db;
  */
 final class WriteGuard implements StatementGuard {
 	/** Every save moves these, so they show nobody's work. */
-	private const STAMPS = array( 'post_modified', 'post_modified_gmt', 'autoload' );
+	private const AUTOMATIC = array( 'post_modified', 'post_modified_gmt', 'autoload' );
 	/** An undated draft's local date moves with every save too. A date that someone chose is in both columns. */
-	private const WITNESSES = array( 'post_date' => 'post_date_gmt' );
+	private const CHECKED_BY = array( 'post_date' => 'post_date_gmt' );
 
 	public Reads $reads;
 	/** Whether the current step replaces other people's changes to the fields that it sets. */
@@ -33,7 +33,7 @@ final class WriteGuard implements StatementGuard {
 	private array $roles;
 	private bool $in_hook = false;
 	private bool $merges = false;
-	/** The guarded statement that was sent last, until its outcome is heard. */
+	/** The guarded statement that was sent last, until its outcome is read. */
 	private ?string $sent = null;
 	/** Throws if that statement missed its row. */
 	private ?Closure $explain_miss = null;
@@ -43,7 +43,7 @@ final class WriteGuard implements StatementGuard {
 
 	public function __construct() {
 		$this->reads = new Reads();
-		$this->roles = array_flip( array_intersect_key( $GLOBALS['wpdb']->tables( 'blog' ), FieldWrite::OWNERS ) );
+		$this->roles = array_flip( array_intersect_key( $GLOBALS['wpdb']->tables( 'blog' ), array_flip( FieldWrite::TABLES ) ) );
 	}
 
 	public static function current(): ?self {
@@ -199,7 +199,7 @@ final class WriteGuard implements StatementGuard {
 
 	/** Null, here and below, leaves the statement as it is. */
 	private function row( Statement $statement, string $role ): ?string {
-		$key = FieldWrite::OWNERS[ $role ];
+		$key = FieldWrite::id_column( $role );
 		if ( 'UPDATE' === $statement->verb ) {
 			$where = Condition::equalities( $statement );
 			$set   = array_column( $statement->assignments, 'value', 'column' );
@@ -228,17 +228,17 @@ final class WriteGuard implements StatementGuard {
 		if ( null === $old ) {
 			return null;
 		}
-		$key        = array( FieldWrite::OWNERS[ $role ] => $id );
+		$key        = array( FieldWrite::id_column( $role ) => $id );
 		$changes    = array();
 		$conditions = array();
 		foreach ( $set as $column => $value ) {
-			$is_stamp = in_array( $column, self::STAMPS, true );
-			if ( ! $is_stamp && ( $old[ $column ] ?? null ) === array( $value ) ) {
+			$is_automatic = in_array( $column, self::AUTOMATIC, true );
+			if ( ! $is_automatic && ( $old[ $column ] ?? null ) === array( $value ) ) {
 				continue;
 			}
 			$changes[ $column ] = $value;
-			$field              = self::WITNESSES[ $column ] ?? $column;
-			if ( $is_stamp || ! isset( $old[ $field ] ) ) {
+			$field              = self::CHECKED_BY[ $column ] ?? $column;
+			if ( $is_automatic || ! isset( $old[ $field ] ) ) {
 				continue;
 			}
 			$new = array_key_exists( $field, $set ) ? array( (string) $set[ $field ] ) : $old[ $field ];
@@ -261,9 +261,9 @@ final class WriteGuard implements StatementGuard {
 		if ( $this->in_hook || in_array( false, $set, true ) ) {
 			return null;
 		}
-		$owner = FieldWrite::OWNERS[ $role ];
+		$owner = FieldWrite::id_column( $role );
 		$row   = 'DELETE' === $statement->verb ? $this->deleted_meta( $statement, $role ) : Condition::equalities( $statement ) + self::inserted( $statement );
-		$all   = isset( $row[ $owner ], $row['meta_key'] ) && self::is_work( $role, $row ) ? $this->baseline( $role, $row[ $owner ] ) : null;
+		$all   = isset( $row[ $owner ], $row['meta_key'] ) && self::is_content( $role, $row ) ? $this->baseline( $role, $row[ $owner ] ) : null;
 		if ( null === $all ) {
 			return null;
 		}
@@ -295,7 +295,7 @@ final class WriteGuard implements StatementGuard {
 		if ( ! preg_match( '/^\w+ WHERE meta_id IN\( [\d,]+ \)$/D', $statement->source ) ) {
 			return array();
 		}
-		$rows = Db::rows( 'SELECT DISTINCT ' . FieldWrite::OWNERS[ $role ] . ", meta_key FROM $statement->source" );
+		$rows = Db::rows( 'SELECT DISTINCT ' . FieldWrite::id_column( $role ) . ", meta_key FROM $statement->source" );
 		return 1 === count( $rows ) ? $rows[0] : array();
 	}
 
@@ -328,15 +328,15 @@ final class WriteGuard implements StatementGuard {
 		return $is_plain ? array_filter( array_combine( $statement->columns, $statement->tuples[0] ), 'is_string' ) : array();
 	}
 
-	/** Caches, locks and counters change with nobody meaning it. */
-	private static function is_work( string $role, array $row ): bool {
+	/** Caches, locks and counters change by themselves, so they are nobody's edit. */
+	private static function is_content( string $role, array $row ): bool {
 		$table = Table::core( $role );
 		return ! RowKinds::is_cache( $table, $row ) && ! RowKinds::is_bookkeeping( $table, $row );
 	}
 
 	/** Where a plugin's tool or Ability has named no baseline, that of an object which the run has read is taken here. */
 	private function baseline( string $role, string $id ): ?array {
-		if ( 'options' === $role && ! self::is_work( $role, array( 'option_name' => $id ) ) ) {
+		if ( 'options' === $role && ! self::is_content( $role, array( 'option_name' => $id ) ) ) {
 			return null;
 		}
 		if ( null === Baseline::current()->of( $role, $id ) && ! $this->in_hook && $this->reads->has( $role, $id ) ) {
@@ -345,7 +345,7 @@ final class WriteGuard implements StatementGuard {
 			} elseif ( 'meta' === substr( $role, -4 ) ) {
 				Baseline::stored_meta( $role, (int) $id );
 			} else {
-				Baseline::row( $role, $id, current( Table::core( $role )->read( array( array( FieldWrite::OWNERS[ $role ] => $id ) ) ) ) ?: array() );
+				Baseline::row( $role, $id, current( Table::core( $role )->read( array( array( FieldWrite::id_column( $role ) => $id ) ) ) ) ?: array() );
 			}
 		}
 		return Baseline::current()->of( $role, $id );

@@ -3,6 +3,8 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Runs;
 
+use RespiraTui\Playbooks\Definition;
+use RespiraTui\Playbooks\Step;
 use RespiraTui\Playbooks\Store;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Schema\Secrets;
@@ -20,11 +22,11 @@ use RespiraTui\Tools\Tool;
 use stdClass;
 use Throwable;
 
-/** Walks a playbook's steps. A live run and a preview differ only in what they do with each one, and a direct call is a run of one step. */
-abstract class Execution implements StepContext {
+/** Runs a playbook's steps in order. A live run and a preview differ only in what they do with each one, and a direct call is a run of one step. */
+abstract class StepRunner implements StepContext {
 	protected Secrets $secrets;
-	/** @var array[] The finished steps, as they are recorded. */
-	public array $steps = array();
+	/** @var array[] The finished steps, as StepOutcome stores them. Their full results are not kept. */
+	protected array $steps = array();
 	/** @var string[] In a preview, the current step's arguments that only a run can tell. Its tool is not given them. */
 	protected array $unknown_args = array();
 
@@ -54,7 +56,7 @@ abstract class Execution implements StepContext {
 	protected function end_step( bool $succeeded ): void {
 	}
 
-	/** Hears of each finished step, but not of those inside a nested playbook. */
+	/** Called for each finished step, but not for those inside a nested playbook. */
 	protected function record( array $step ): void {
 	}
 
@@ -81,7 +83,7 @@ abstract class Execution implements StepContext {
 		}
 	}
 
-	/** @return string[] Those of all finished steps, for a sheet's row, whose steps are not sent. */
+	/** @return string[] Those of all finished steps. */
 	protected function all_notes(): array {
 		return array_values( array_unique( array_merge( array(), ...array_column( $this->steps, 'notes' ) ) ) );
 	}
@@ -109,10 +111,10 @@ abstract class Execution implements StepContext {
 	public function start( Job $job ) {
 		$this->secrets->learn( $job->input, $job->input_schema() );
 		if ( $job->tool ) {
-			return $this->step( (object) array( 'tool' => $job->tool->name ), 0, null, fn(): stdClass => $job->input )->data;
+			return $this->step( Step::from_json( (object) array( 'tool' => $job->tool->name ) ), 0, null, fn(): stdClass => $job->input )->data;
 		}
 		$this->fields_read = $this->fields_read_by( $job );
-		return $this->play( $job->definition, $job->input );
+		return $this->run_steps( $job->definition, $job->input );
 	}
 
 	/** @return mixed */
@@ -125,7 +127,7 @@ abstract class Execution implements StepContext {
 		$this->secrets->learn( $job->input, $job->input_schema() );
 		++$this->depth;
 		try {
-			return $this->play( $job->definition, $job->input );
+			return $this->run_steps( $job->definition, $job->input );
 		} finally {
 			--$this->depth;
 			$this->scope       = $outer_scope;
@@ -134,7 +136,7 @@ abstract class Execution implements StepContext {
 	}
 
 	/** @return mixed */
-	private function play( stdClass $definition, stdClass $input ) {
+	private function run_steps( Definition $definition, stdClass $input ) {
 		$this->scope = Scope::starting_with( new Value( $input, $definition->input_schema ) );
 		$globals     = $this->scope->bound;
 		foreach ( $definition->steps as $index => $step ) {
@@ -147,7 +149,7 @@ abstract class Execution implements StepContext {
 				}
 				$value = Value::unknown( new stdClass() );
 			}
-			if ( is_string( $step->capture ?? null ) ) {
+			if ( isset( $step->capture ) ) {
 				$this->scope->bound[ $step->capture ] = $value;
 			}
 		}
@@ -158,7 +160,7 @@ abstract class Execution implements StepContext {
 	 * @param array<string, Value> $captures
 	 * @return mixed
 	 */
-	private function result( stdClass $definition, array $captures ) {
+	private function result( Definition $definition, array $captures ) {
 		try {
 			$result = isset( $definition->returns )
 				? $this->renderer( $this->scope )->render( $definition->returns, new stdClass() )->data
@@ -182,7 +184,7 @@ abstract class Execution implements StepContext {
 		return $values;
 	}
 
-	private function loop( stdClass $step, int $index ): Value {
+	private function loop( Step $step, int $index ): Value {
 		try {
 			$items = $this->renderer( $this->scope )->render_items( $step->for_each );
 			Limits::enforce( 'loop_items', count( $items ), 'The number of loop items' );
@@ -194,19 +196,19 @@ abstract class Execution implements StepContext {
 			$this->step( $step, $index, null, static fn(): ?stdClass => null );
 		}
 		$results = array();
-		$shape   = new stdClass();
+		$schema  = new stdClass();
 		foreach ( $items as $position => $item ) {
 			$value = $this->step_in( $this->scope->with_item( $item, $position ), $step, $index, $position );
 			if ( ! $value->absent ) {
 				$results[] = $value->data;
-				$shape     = $value->schema;
+				$schema    = $value->schema;
 			}
 		}
 		$length_is_known = ! $items || ! $items[0]->stands_for_many;
-		return new Value( $length_is_known ? $results : new Unknown(), Schema::list( $shape ) );
+		return new Value( $length_is_known ? $results : new Unknown(), Schema::list( $schema ) );
 	}
 
-	private function step_in( Scope $scope, stdClass $step, int $index, ?int $item ): Value {
+	private function step_in( Scope $scope, Step $step, int $index, ?int $item ): Value {
 		$args = function ( Tool $tool ) use ( $scope, $step ): ?stdClass {
 			$when = $this->renderer( $scope, true )->render( $step->when ?? true, new stdClass() );
 			if ( $when->is_unknown() ) {
@@ -219,32 +221,28 @@ abstract class Execution implements StepContext {
 	}
 
 	/** @param callable(Tool): ?stdClass $resolve_args Null skips the step. */
-	private function step( stdClass $step, int $index, ?int $item, callable $resolve_args ): Value {
+	private function step( Step $step, int $index, ?int $item, callable $resolve_args ): Value {
 		$this->before_step();
-		$record  = array( 'index' => $index, 'item' => $item, 'tool' => $step->tool, 'capture' => $step->capture ?? null, 'status' => 'skipped' );
-		$record += isset( $step->label ) ? array( 'label' => $step->label ) : array();
-		$value   = Value::absent();
+		$outcome = new StepOutcome( $step, $index, $item );
 		$started = hrtime( true );
 		try {
-			$tool = Catalogue::get( $step->tool );
-			$args = $resolve_args( $tool );
-			if ( $args ) {
-				$record['args']   = $args;
-				$value            = $this->call( $tool, $args );
-				$record['result'] = $value->data;
-				$record['status'] = $this->status_after( $tool );
+			$tool          = Catalogue::get( $step->tool );
+			$outcome->args = $resolve_args( $tool );
+			if ( $outcome->args ) {
+				$outcome->result = $this->call( $tool, $outcome->args );
+				$outcome->status = $this->status_after( $tool );
 			}
 			$this->end_step( true );
 		} catch ( Throwable $error ) {
 			$this->end_step( false );
-			$cause            = Refusal::from( $error );
-			$record['status'] = 'failed';
-			$record['error']  = $this->secrets->scrub_error( $cause->body() );
-			$this->finish( $record, $started );
-			throw self::failure_of( $record, $cause );
+			$cause           = Refusal::from( $error );
+			$outcome->status = 'failed';
+			$outcome->error  = $this->secrets->scrub_error( $cause->body() );
+			$this->finish( $outcome, $started );
+			throw self::failure_of( $outcome, $cause );
 		}
-		$this->finish( $record, $started );
-		return $value;
+		$this->finish( $outcome, $started );
+		return $outcome->result ?? Value::absent();
 	}
 
 	private function call( Tool $tool, stdClass $given ): Value {
@@ -253,25 +251,23 @@ abstract class Execution implements StepContext {
 		return new Value( Json::from_php( $this->perform( $tool, $args ) ), $tool->result_for( $args ) );
 	}
 
-	private function finish( array $record, float $started ): void {
+	private function finish( StepOutcome $outcome, float $started ): void {
 		if ( $this->depth ) {
 			return;
 		}
-		$record['ms']    = self::milliseconds_since( $started );
-		$record['notes'] = $this->notes;
-		$record          = self::abridge( $this->secrets->scrub_parts( $record, 'args', 'result', 'notes' ) );
-		$this->notes     = array();
-		$this->steps[]   = $record;
-		$this->record( $record );
+		$outcome->ms    = self::milliseconds_since( $started );
+		$outcome->notes = $this->notes;
+		$stored         = $outcome->to_stored( $this->secrets );
+		$this->notes    = array();
+		$this->steps[]  = $stored;
+		$this->record( $stored );
 	}
 
-	private static function failure_of( array $record, Refusal $cause ): Refusal {
-		$where = 'Step ' . ( $record['index'] + 1 );
-		if ( null !== $record['item'] ) {
-			$where .= ', item ' . ( $record['item'] + 1 );
-		}
-		$data = array( 'step' => $record['index'], 'item' => $record['item'], 'tool' => $record['tool'], 'pointer' => "/steps/{$record['index']}" );
-		return new Refusal( $cause->name, "$where ({$record['tool']}) failed: {$cause->getMessage()}", $cause->status, $cause->hint, $data + $cause->data );
+	private static function failure_of( StepOutcome $outcome, Refusal $cause ): Refusal {
+		$tool  = $outcome->step->tool;
+		$where = 'Step ' . ( $outcome->index + 1 ) . ( null === $outcome->item ? '' : ', item ' . ( $outcome->item + 1 ) );
+		$data  = array( 'step' => $outcome->index, 'item' => $outcome->item, 'tool' => $tool, 'pointer' => "/steps/$outcome->index" );
+		return new Refusal( $cause->name, "$where ($tool) failed: {$cause->getMessage()}", $cause->status, $cause->hint, $data + $cause->data );
 	}
 
 	protected static function milliseconds_since( float $nanoseconds ): float {
@@ -280,20 +276,6 @@ abstract class Execution implements StepContext {
 
 	private function renderer( Scope $scope, bool $optional = false ): Renderer {
 		return new Renderer( $scope, $this->secrets, $optional );
-	}
-
-	/**
-	 * A record shows what happened; the journal holds the full values.
-	 *
-	 * @param mixed $value
-	 * @return mixed
-	 */
-	protected static function abridge( $value ) {
-		if ( ! Json::is_container( $value ) ) {
-			return is_string( $value ) && strlen( $value ) > 1000 && mb_strlen( $value ) > 1000 ? mb_substr( $value, 0, 1000 ) . '…' : $value;
-		}
-		$entries = array_map( array( self::class, 'abridge' ), array_slice( (array) $value, 0, 100, true ) );
-		return is_array( $value ) ? $entries : (object) $entries;
 	}
 
 	private static function raise( Refusal $refusal ): Value {

@@ -13,10 +13,10 @@ use RespiraTui\Storage\SiteLock;
 use RespiraTui\Support\Refusal;
 
 /** Reads runs back from a session's log: the audit trail. */
-final class Runs {
+final class RunHistory {
 	/**
 	 * @param string[] $ids
-	 * @return array[]
+	 * @return RunReport[]
 	 */
 	public static function read( Session $session, array $ids ): array {
 		if ( ! $ids ) {
@@ -26,11 +26,12 @@ final class Runs {
 		foreach ( $session->log()->records( array( 'run', 'inputs', 'step', 'end', 'effect', 'death' ), $ids ) as $record ) {
 			$records[ $record->run ][ $record->kind ][] = $record->data;
 		}
-		return array_map( static fn( string $id ): array => self::assemble( $session, $id, $records[ $id ] ), $ids );
+		return array_map( static fn( string $id ): RunReport => self::assemble( $session, $id, $records[ $id ] ), $ids );
 	}
 
 	public static function page( Session $session, int $offset, int $limit ): array {
-		return self::read( $session, $session->log()->runs( $offset, $limit ) );
+		$runs = self::read( $session, $session->log()->runs( $offset, $limit ) );
+		return array_map( static fn( RunReport $run ): array => $run->to_wire(), $runs );
 	}
 
 	public static function progress( string $id, int $offset ): array {
@@ -51,32 +52,30 @@ final class Runs {
 
 	public static function cancelled_early( string $id ): array {
 		$error = new Refusal( 'respira_run_cancelled', 'The run was cancelled before it began.' );
-		return array( 'id' => $id, 'status' => 'cancelled', 'error' => $error->body() );
+		return array( 'id' => $id ) + RunOutcome::unfinished( 'cancelled', $error )->to_stored();
 	}
 
 	/** @param array<string, array[]> $records The run's own, by kind. */
-	private static function assemble( Session $session, string $id, array $records ): array {
-		$run = array(
-			'id'         => $id,
-			'session_id' => $session->id,
-			'steps'      => array_column( $records['step'] ?? array(), 'step' ),
-			'effects'    => Log::tally( $records['effect'] ?? array() ),
-		);
-		$beginning = array_replace( $records['run'][0] ?? array(), ...( $records['inputs'] ?? array() ) );
-		$ending    = $records['end'][0] ?? self::unended( $session, $records['death'][0]['cause'] ?? null );
-		return array_merge( $run, $beginning, $ending );
+	private static function assemble( Session $session, string $id, array $records ): RunReport {
+		$subject = array_replace( $records['run'][0] ?? array(), ...( $records['inputs'] ?? array() ) );
+		$end     = $records['end'][0] ?? null;
+		$outcome = $end ? RunOutcome::from_stored( $end ) : self::unended( $session, $records['death'][0]['cause'] ?? null );
+
+		$run          = new RunReport( $id, $session->id, $subject, array_column( $records['step'] ?? array(), 'step' ), $outcome );
+		$run->effects = Log::tally( $records['effect'] ?? array() );
+		return $run;
 	}
 
-	private static function unended( Session $session, ?string $cause ): array {
+	private static function unended( Session $session, ?string $cause ): RunOutcome {
 		if ( 'running' === $session->status && ! SiteLock::held() ) {
-			return array( 'status' => 'running' );
+			return RunOutcome::unfinished( 'running' );
 		}
 		if ( 'failed' === $session->status && ! $session->facts->restorable_count && null === $cause ) {
 			$error = new Refusal( 'respira_journal_failed', 'The run failed, and its cause was not recorded.', 500 );
-			return array( 'status' => 'failed', 'error' => $error->body() );
+			return RunOutcome::unfinished( 'failed', $error );
 		}
 		$message = 'The run was interrupted' . ( null === $cause ? '.' : ": $cause." );
-		$error   = new Refusal( 'respira_run_interrupted', $message, 500, "Restore the session $session->id to take back what it had done." );
-		return array( 'status' => 'interrupted', 'error' => $error->body() );
+		$error   = new Refusal( 'respira_run_interrupted', $message, 500, "Restore the session $session->id to undo what it had done." );
+		return RunOutcome::unfinished( 'interrupted', $error );
 	}
 }
