@@ -169,7 +169,7 @@ def test_the_password_follows_no_redirect_to_another_origin(behind, certificate)
 
 def test_a_circle_of_redirects_ends(behind):
     site, _ = behind(lambda call: Page(307, headers={"Location": call.target}))
-    assert "circle" in refusal(site.playbooks).message
+    assert "loop" in refusal(site.playbooks).message
 
 
 def test_plain_http_is_refused_beyond_loopback_before_anything_is_sent(reach, monkeypatch):
