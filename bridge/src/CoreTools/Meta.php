@@ -22,7 +22,7 @@ final class Meta {
 	private string $kind;
 	private array $values;
 
-	/** @param ?int $id Null for an object that is yet to be made. */
+	/** @param ?int $id Null for an object that does not exist yet. */
 	public function __construct( string $kind, ?int $id, ?stdClass $given ) {
 		$this->kind   = $kind;
 		$this->values = Json::to_php( $given ?? array() );
@@ -44,7 +44,7 @@ final class Meta {
 		}
 	}
 
-	/** The database takes accented and padded spellings for the plain key, so it is the plain one that counts. */
+	/** The database ignores accents and trailing spaces in a key, so the check must too. */
 	public static function is_refused( string $key ): bool {
 		$is_malformed = '' === $key || mb_strlen( $key ) > 255 || trim( $key ) !== $key || preg_match( '/[\p{C}\\\\]/u', $key );
 		return $is_malformed || MetaKinds::is( MetaKinds::READ_ONLY, remove_accents( $key ) );
@@ -86,7 +86,7 @@ final class Meta {
 	}
 
 	/** SQL for the ids of the objects that have a key, or that value under it. */
-	public static function holders( string $kind, ?string $key, ?string $value ): string {
+	public static function ids_sql( string $kind, ?string $key, ?string $value ): string {
 		if ( null === $key ) {
 			throw new Refusal( 'respira_invalid_args', '"meta_value" needs a "meta_key".' );
 		}
@@ -105,7 +105,7 @@ final class Meta {
 	}
 
 	/**
-	 * For a create-or-update: the objects whose `match_meta_key` has the very value that `meta` gives it.
+	 * For a create-or-update: the objects whose `match_meta_key` has exactly the value that `meta` gives it.
 	 *
 	 * @param string $candidates SQL for ids, ending in the column that holds them.
 	 * @return string[]
@@ -117,7 +117,7 @@ final class Meta {
 			throw new Refusal( 'respira_invalid_args', "To match by \"$key\", \"meta\" must give it a value." );
 		}
 		$value = (string) sanitize_meta( $key, (string) $value, $kind, $args['type'] ?? $args['taxonomy'] );
-		$ids   = Db::column( "$candidates IN (" . self::holders( $kind, $key, $value ) . ')' );
+		$ids   = Db::column( "$candidates IN (" . self::ids_sql( $kind, $key, $value ) . ')' );
 		// The database ignores case and accents.
 		return array_filter( $ids, static fn( string $id ): bool => in_array( $value, (array) get_metadata_raw( $kind, (int) $id, $key ), true ) );
 	}
@@ -156,7 +156,7 @@ final class Meta {
 
 	/** @param mixed $value */
 	public static function store( string $kind, int $id, string $key, $value ): void {
-		// False also means "as it was", so only the stored value tells a failure.
+		// False also means "unchanged", so the stored value must be checked.
 		if ( ! update_metadata( $kind, $id, $key, wp_slash( $value ) ) && ! self::holds( $kind, $id, $key, $value ) ) {
 			WriteGuard::require_baseline( "{$kind}meta", $id, strtolower( $key ) );
 			throw new Refusal( 'respira_write_failed', "WordPress did not save the meta \"$key\".", 400, Writes::CHARSET_HINT );

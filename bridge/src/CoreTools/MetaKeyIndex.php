@@ -8,21 +8,21 @@ use RespiraTui\Storage\Db;
 
 /** The rows of one meta key, by a checksum of their values. They are loaded after the first few lookups. */
 final class MetaKeyIndex {
-	private const PLAIN_LOOKUPS  = 3;
-	private const LOADED_AT_ONCE = 5000;
+	private const LOOKUPS_BEFORE_LOAD = 3;
+	private const BATCH_SIZE          = 5000;
 	/** About 30 MB. Past it, lookups stay slow. */
-	private const MOST_ROWS = 500000;
+	private const MAX_ROWS = 500000;
 	/** A value that is this common is found sooner by its key. */
-	private const MOST_ALIKE = 1000;
+	private const MAX_CANDIDATES = 1000;
 	/** The database may take these for plain letters and digits, as it does ², ™ and full-width forms. */
 	private const LOOKALIKES = '/(?![\x00-\x7f])[\p{Latin}\pN\x{2100}-\x{214f}]/u';
-	/** The checksum of a value that has one. Every lookup reads its row. */
-	private const UNSURE = -1;
+	/** The checksum of a value with such a character. Every lookup reads its row. */
+	private const AMBIGUOUS = -1;
 
 	private string $table;
 	private string $key;
 	private int $lookups = 0;
-	/** @var array<int, int|int[]>|null Rows' numbers by their values' checksums. A lone one is no list, which would take ten times the memory. */
+	/** @var array<int, int|int[]>|null Rows' numbers by their values' checksums. A single id is not put in a list, which would take ten times the memory. */
 	private ?array $rows = null;
 	private int $highest = 0;
 
@@ -33,7 +33,7 @@ final class MetaKeyIndex {
 
 	/** @param string[] $values */
 	public function condition( array $values ): string {
-		if ( self::PLAIN_LOOKUPS === $this->lookups++ ) {
+		if ( self::LOOKUPS_BEFORE_LOAD === $this->lookups++ ) {
 			$this->load();
 		}
 		return 'meta_key = ' . Db::quote( $this->key ) . $this->narrowing( $values );
@@ -61,24 +61,24 @@ final class MetaKeyIndex {
 
 	/** @param string[] $values */
 	private function narrowing( array $values ): string {
-		$checksums = null === $this->rows ? array( self::UNSURE ) : array_map( array( $this, 'checksum' ), $values );
-		if ( in_array( self::UNSURE, $checksums, true ) ) {
+		$checksums = null === $this->rows ? array( self::AMBIGUOUS ) : array_map( array( $this, 'checksum' ), $values );
+		if ( in_array( self::AMBIGUOUS, $checksums, true ) ) {
 			return '';
 		}
-		$ids = array_map( fn( int $checksum ): array => (array) ( $this->rows[ $checksum ] ?? 0 ), array( self::UNSURE, ...$checksums ) );
+		$ids = array_map( fn( int $checksum ): array => (array) ( $this->rows[ $checksum ] ?? 0 ), array( self::AMBIGUOUS, ...$checksums ) );
 		$ids = array_merge( ...$ids );
-		return count( $ids ) > self::MOST_ALIKE ? '' : ' AND (meta_id IN ' . Db::list( $ids ) . " OR meta_id > $this->highest)";
+		return count( $ids ) > self::MAX_CANDIDATES ? '' : ' AND (meta_id IN ' . Db::list( $ids ) . " OR meta_id > $this->highest)";
 	}
 
 	private function load(): void {
 		$of_key = "FROM $this->table WHERE meta_key = " . Db::quote( $this->key );
 		$count  = (int) Db::value( "SELECT COUNT(*) $of_key" );
-		if ( $count > self::MOST_ROWS ) {
+		if ( $count > self::MAX_ROWS ) {
 			return;
 		}
 		$this->rows    = array();
 		$this->highest = (int) Db::value( "SELECT MAX(meta_id) FROM $this->table" );
-		$width         = 1 + intdiv( $this->highest, 1 + intdiv( $count, self::LOADED_AT_ONCE ) );
+		$width         = 1 + intdiv( $this->highest, 1 + intdiv( $count, self::BATCH_SIZE ) );
 		for ( $from = 0; $from <= $this->highest; $from += $width ) {
 			foreach ( Db::rows( "SELECT meta_id, meta_value $of_key AND meta_id >= $from AND meta_id < " . ( $from + $width ) ) as $row ) {
 				$this->add( (int) $row['meta_id'], (string) $row['meta_value'] );
@@ -100,7 +100,7 @@ final class MetaKeyIndex {
 	private function checksum( string $value ): int {
 		$name = remove_accents( '_wp_attached_file' === $this->key ? wp_basename( $value ) : $value, 'en_US' );
 		if ( preg_match( self::LOOKALIKES, $name ) ) {
-			return self::UNSURE;
+			return self::AMBIGUOUS;
 		}
 		// ß is one s in some collations, and two in others.
 		return crc32( preg_replace( array( '/[^a-z0-9]+/', '/s\Ks+/' ), '', strtolower( $name ) ) );

@@ -14,7 +14,7 @@ use WP_User;
 
 /** Finds things by words or id, for the pickers in forms. */
 final class Search {
-	private const MOST = 30;
+	private const MAX_RESULTS = 30;
 
 	/** @return array<array{id: int, label: string, detail: string, slug: string}> */
 	public static function find( string $kind, string $query, ?string $subtype ): array {
@@ -50,7 +50,7 @@ final class Search {
 		$own    = current_user_can( 'edit_others_posts' ) ? '' : 'post_author = ' . get_current_user_id() . ' DESC, ';
 		$ids    = array_merge(
 			self::id_in( $query ) ? Db::column( "$select AND ID = " . self::id_in( $query ) ) : array(),
-			Db::column( "$select AND ($like) ORDER BY {$own}ID DESC LIMIT " . self::MOST )
+			Db::column( "$select AND ($like) ORDER BY {$own}ID DESC LIMIT " . self::MAX_RESULTS )
 		);
 		_prime_post_caches( $ids, false, false );
 		$choices = array();
@@ -70,7 +70,7 @@ final class Search {
 		if ( ! $allowed ) {
 			return array();
 		}
-		$find   = static fn( array $by ): array => get_terms( $by + array( 'taxonomy' => $allowed, 'hide_empty' => false, 'number' => self::MOST ) );
+		$find   = static fn( array $by ): array => get_terms( $by + array( 'taxonomy' => $allowed, 'hide_empty' => false, 'number' => self::MAX_RESULTS ) );
 		$terms  = self::by_id_then( $query, $find, array( 'search' => Html::escape_name( $query ) ) );
 		$choice = static fn( WP_Term $term ): array => self::choice( $term->term_id, $term->name, $term->taxonomy, $term->slug );
 		return array_values( array_column( array_map( $choice, $terms ), null, 'id' ) );
@@ -89,12 +89,12 @@ final class Search {
 				}
 			}
 		}
-		return array_slice( $choices, 0, self::MOST );
+		return array_slice( $choices, 0, self::MAX_RESULTS );
 	}
 
 	private static function comments( string $query ): array {
 		$names   = array( 'include' => 'comment__in' );
-		$find    = static fn( array $by ): array => get_comments( Writes::renamed( $by, $names ) + array( 'number' => self::MOST ) );
+		$find    = static fn( array $by ): array => get_comments( Writes::renamed( $by, $names ) + array( 'number' => self::MAX_RESULTS ) );
 		$choices = array();
 		foreach ( self::by_id_then( $query, $find, array( 'search' => $query ) ) as $comment ) {
 			$id = (int) $comment->comment_ID;
@@ -106,7 +106,7 @@ final class Search {
 	}
 
 	private static function users( string $query ): array {
-		$find    = static fn( array $by ): array => get_users( $by + array( 'number' => self::MOST, 'count_total' => false ) );
+		$find    = static fn( array $by ): array => get_users( $by + array( 'number' => self::MAX_RESULTS, 'count_total' => false ) );
 		$search  = '' === $query ? array() : array( 'search' => "*$query*", 'search_columns' => array( 'user_login', 'display_name' ) );
 		$may_see = current_user_can( 'list_users' ) || current_user_can( 'edit_others_posts' );
 		$users   = $may_see ? self::by_id_then( $query, $find, $search ) : array( wp_get_current_user() );

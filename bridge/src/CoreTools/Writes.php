@@ -26,7 +26,7 @@ final class Writes {
 		return array( 'keep_existing' => Schema::flag( 'Only create: leave a match as it is.' ) );
 	}
 
-	/** Any tool that has this argument gets its effect from the run. */
+	/** The runner applies this argument, so a tool only has to list it. */
 	public static function overwrite_arg(): array {
 		return array( 'overwrite_newer' => Schema::flag( 'Write even a field that someone else has changed since the run read it.', Schema::ADVANCED ) );
 	}
@@ -41,7 +41,7 @@ final class Writes {
 	 *
 	 * @param array<int|string> $ids
 	 */
-	public static function sole( array $ids, string $what ): ?int {
+	public static function single_match( array $ids, string $what ): ?int {
 		if ( count( $ids ) > 1 ) {
 			$listed = implode( ', ', array_slice( $ids, 0, 10 ) );
 			throw new Refusal( 'respira_ambiguous_match', "More than one $what: $listed.", 409, 'Match by something that only one of them has.' );
@@ -50,7 +50,7 @@ final class Writes {
 	}
 
 	/**
-	 * Passes on what one of WordPress's writers returned, unless it is an error.
+	 * Returns the result of a WordPress write function, or throws if it is an error.
 	 *
 	 * @param mixed $outcome
 	 * @return mixed
@@ -67,7 +67,7 @@ final class Writes {
 	 *
 	 * @return mixed
 	 */
-	public static function filtered( string $hook, callable $filter, callable $write ) {
+	public static function with_filter( string $hook, callable $filter, callable $write ) {
 		add_filter( $hook, $filter, PHP_INT_MIN, 2 );
 		try {
 			return self::saved( $write() );

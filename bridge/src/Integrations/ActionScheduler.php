@@ -6,7 +6,7 @@ namespace RespiraTui\Integrations;
 use RespiraTui\Model\BaseIntegration;
 use RespiraTui\Model\PluginData;
 
-/** The job queue that WooCommerce and many other plugins bring along. */
+/** The job queue that WooCommerce and many other plugins bundle. */
 final class ActionScheduler extends BaseIntegration {
 	public function name(): string {
 		return 'action-scheduler';

@@ -5,7 +5,7 @@ namespace RespiraTui\Integrations;
 
 use RespiraTui\Model\PluginData;
 
-/** Simple History, Stream, WP Activity Log and Activity Log must go on saying what happened. */
+/** Simple History, Stream, WP Activity Log and Activity Log keep their entries after a restore, so that they still show what happened. */
 final class AuditLogs extends DataOnly {
 	public function name(): string {
 		return 'audit-logs';

@@ -8,7 +8,7 @@ use RespiraTui\Model\PageCache;
 use RespiraTui\Model\PageCaches;
 use RespiraTui\Model\PluginData;
 
-/** The page caches of the common plugins and hosts. Each is called only where it is there. */
+/** The page caches of the common plugins and hosts. Each function or hook is called only if it exists. */
 final class CachePlugins extends BaseIntegration implements PageCache {
 	private const SITE_FUNCTIONS = array(
 		'rocket_clean_domain',

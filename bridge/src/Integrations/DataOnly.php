@@ -5,7 +5,7 @@ namespace RespiraTui\Integrations;
 
 use RespiraTui\Model\BaseIntegration;
 
-/** For a family of plugins of which the bridge knows only what their data means, and calls none. */
+/** For plugins that the bridge never calls. It only needs to know what their data means. */
 abstract class DataOnly extends BaseIntegration {
 	public function is_active(): bool {
 		return false;

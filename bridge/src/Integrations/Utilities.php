@@ -6,7 +6,7 @@ namespace RespiraTui\Integrations;
 use RespiraTui\Model\MetaKinds;
 use RespiraTui\Model\PluginData;
 
-/** Search, link checkers, image optimizers, statistics and firewalls keep their own notes on the site's content. Those are nobody's use of it. */
+/** Search, link checkers, image optimizers, statistics and firewalls keep their own records about the site's content. An id or an address in those is not a use of the object. */
 final class Utilities extends DataOnly {
 	public function name(): string {
 		return 'utilities';

@@ -3,8 +3,10 @@ declare( strict_types=1 );
 
 namespace RespiraTui\CoreTools\Comments;
 
+use RespiraTui\CoreTools\Changes;
 use RespiraTui\CoreTools\Posts\Posts;
 use RespiraTui\CoreTools\Writes;
+use RespiraTui\Model\ObjectId;
 use RespiraTui\Runs\Guard\Baseline;
 use RespiraTui\Support\Html;
 use RespiraTui\Support\Refusal;
@@ -40,7 +42,7 @@ final class CommentWrite {
 			}
 			return self::saved( $id, $args, $context );
 		};
-		return Plan::of_one( Plan::change( 'comment:new', "New comment on post $post->ID", 'created', $fields ), $write, array(), $given );
+		return Plan::of_one( Changes::created( 'comment', "New comment on post $post->ID", $fields ), $write, array(), $given );
 	}
 
 	public static function plan_update( array $args, StepContext $context ): Plan {
@@ -52,16 +54,16 @@ final class CommentWrite {
 		if ( isset( $args['status'] ) ) {
 			$given['status'] = Comments::STATUSES[ $args['status'] ];
 		}
-		$change  = Plan::change( "comment:$id", "Comment $id on post {$old['post_id']}", 'updated', Plan::pairs( $old, $given ) );
+		$change  = Changes::updated( ObjectId::of( 'comment', $id ), Plan::pairs( $old, $given ), "Comment $id on post {$old['post_id']}" );
 		$names   = array( 'content' => 'comment_content', 'status' => 'comment_approved' );
 		$columns = Writes::renamed( array_intersect_key( $args, array_diff_assoc( $given, $old ) ), $names );
 		$write   = static function () use ( $id, $comment, $columns, $args, $context ): array {
-			// WordPress would filter again what the step never touched.
+			// WordPress would otherwise filter the fields that the step did not change.
 			$texts     = Writes::pick( $comment->to_array(), array( 'comment_content', 'comment_author', 'comment_author_email', 'comment_author_url' ) );
 			$untouched = array_diff_key( $texts, $columns );
 			$keep      = static fn( array $data, array $saved ): array => (int) $saved['comment_ID'] === $id ? $untouched + $data : $data;
 			$data      = wp_slash( array_map( 'strval', $columns ) ) + array( 'comment_ID' => $id );
-			Writes::filtered( 'wp_update_comment_data', $keep, static fn() => wp_update_comment( $data, true ) );
+			Writes::with_filter( 'wp_update_comment_data', $keep, static fn() => wp_update_comment( $data, true ) );
 			return self::saved( $id, $args, $context );
 		};
 		return Plan::of_one( $change, $write, $old, $given + $old );

@@ -85,7 +85,7 @@ final class Media {
 
 	/**
 	 * The attachments that a name or an address stands for. A crawler's report gives thumbnails' addresses, and
-	 * WordPress renames large images, so those spellings count where nothing has the very name.
+	 * WordPress renames large images, so those variants match if no file has the exact name.
 	 *
 	 * @return string[]
 	 */

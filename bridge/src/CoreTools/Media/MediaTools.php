@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\CoreTools\Media;
 
+use RespiraTui\CoreTools\Changes;
 use RespiraTui\CoreTools\Paging;
 use RespiraTui\CoreTools\Posts\PostQuery;
 use RespiraTui\CoreTools\Writes;
@@ -55,39 +56,39 @@ final class MediaTools {
 				'read'        => static fn( array $args ): array => Media::result( Media::get( $args['id'] ) ),
 			),
 			array(
-				'name'        => 'respira_upload_media',
-				'label'       => 'Upload a file',
-				'description' => 'Adds a file to the library, with its thumbnails.',
-				'args'        => Schema::record( $file + $texts + $naming, array( 'file' ) ),
-				'overwrites'  => false,
+				'name'           => 'respira_upload_media',
+				'label'          => 'Upload a file',
+				'description'    => 'Adds a file to the library, with its thumbnails.',
+				'args'           => Schema::record( $file + $texts + $naming, array( 'file' ) ),
+				'overwrites'     => false,
 				'writes_options' => false,
-				'plan'        => static fn( array $args, StepContext $context ): Plan => MediaUpload::plan( $args['file'], $args, $context ),
+				'plan'           => static fn( array $args, StepContext $context ): Plan => MediaUpload::plan( $args['file'], $args, $context ),
 			),
 			array(
-				'name'        => 'respira_sideload_image',
-				'label'       => 'Fetch an image',
-				'description' => 'Downloads an image from a public address into the library.',
-				'args'        => Schema::record( $url + $texts + array_diff_key( $naming, array( 'mime_type' => true ) ), array( 'url' ) ),
-				'overwrites'  => false,
+				'name'           => 'respira_sideload_image',
+				'label'          => 'Fetch an image',
+				'description'    => 'Downloads an image from a public address into the library.',
+				'args'           => Schema::record( $url + $texts + array_diff_key( $naming, array( 'mime_type' => true ) ), array( 'url' ) ),
+				'overwrites'     => false,
 				'writes_options' => false,
-				'plan'        => array( MediaUpload::class, 'plan_sideload' ),
+				'plan'           => array( MediaUpload::class, 'plan_sideload' ),
 			),
 			array(
-				'name'        => 'respira_update_media',
-				'label'       => 'Update a media file',
-				'description' => 'Changes the given texts of a file, and no others.',
-				'args'        => Schema::record( $subject + $texts + Writes::overwrite_arg(), array( 'id' ) ),
+				'name'           => 'respira_update_media',
+				'label'          => 'Update a media file',
+				'description'    => 'Changes the given texts of a file, and no others.',
+				'args'           => Schema::record( $subject + $texts + Writes::overwrite_arg(), array( 'id' ) ),
 				'writes_options' => false,
-				'plan'        => array( MediaWrite::class, 'plan' ),
+				'plan'           => array( MediaWrite::class, 'plan' ),
 			),
 			array(
-				'name'        => 'respira_update_media_batch',
-				'label'       => 'Update many media files',
-				'description' => 'Changes the texts of several files. All are checked before any is written.',
-				'args'        => Schema::record( $items + Writes::overwrite_arg(), array( 'items' ) ),
-				'result'      => Schema::record( $batch ),
+				'name'           => 'respira_update_media_batch',
+				'label'          => 'Update many media files',
+				'description'    => 'Changes the texts of several files. All are checked before any is written.',
+				'args'           => Schema::record( $items + Writes::overwrite_arg(), array( 'items' ) ),
+				'result'         => Schema::record( $batch ),
 				'writes_options' => false,
-				'plan'        => array( MediaWrite::class, 'plan_batch' ),
+				'plan'           => array( MediaWrite::class, 'plan_batch' ),
 			),
 		);
 		$aliases = array( 'media_id' => 'id', 'alt_text' => 'alt', 'file_name' => 'filename' );

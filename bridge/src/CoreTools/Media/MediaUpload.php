@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\CoreTools\Media;
 
+use RespiraTui\CoreTools\Changes;
 use RespiraTui\CoreTools\Posts\Posts;
 use RespiraTui\CoreTools\Writes;
 use RespiraTui\Schema\FileValue;
@@ -22,7 +23,7 @@ final class MediaUpload {
 	private FileValue $file;
 	private array $args;
 	private string $name;
-	/** The type that it must have, or how that begins. */
+	/** The MIME type that the file must have, or a prefix of it. */
 	private string $wanted_type;
 
 	public static function plan_sideload( array $args, StepContext $context ): Plan {
@@ -39,7 +40,7 @@ final class MediaUpload {
 		$size   = null === $upload->file->size ? '' : ' (' . size_format( $upload->file->size ) . ')';
 		$shown  = array( 'file' => $upload->file->url ?? $upload->name . $size ) + $texts + Writes::pick( $args, array( 'post_parent' ) );
 		$label  = Labels::named( 'New media file', $texts['title'] ?? Html::escape( $upload->name ) );
-		$change = Plan::change( 'post:new', $label, 'created', Plan::pairs( array(), $shown, MediaWrite::LABELS + array( 'post_parent' => 'parent' ) ) );
+		$change = Changes::created( 'post', $label, Plan::pairs( array(), $shown, MediaWrite::LABELS + array( 'post_parent' => 'parent' ) ) );
 		return Plan::of_one( $change, static fn(): array => MediaWrite::finish( $upload->add(), $args, $context ), array(), $texts );
 	}
 
@@ -84,7 +85,7 @@ final class MediaUpload {
 	/** @param string|false $type */
 	private function check_type( string $name, $type ): void {
 		if ( ! $type ) {
-			$hint = 'Its name needs the extension of what it holds, and the site must allow that type.';
+			$hint = 'Its extension must match its content, and the site must allow that type.';
 			throw new Refusal( 'respira_file_type_refused', "WordPress does not accept \"$name\" as an upload.", 400, $hint );
 		}
 		if ( '' !== $this->wanted_type && 'application/octet-stream' !== $this->wanted_type && 0 !== strpos( $type, $this->wanted_type ) ) {
@@ -105,7 +106,7 @@ final class MediaUpload {
 			$name = $this->name_for( $temporary );
 			$this->check_type( $name, wp_check_filetype_and_ext( $temporary, $name )['type'] );
 			$file = array( 'name' => $name, 'tmp_name' => $temporary, 'size' => filesize( $temporary ), 'error' => 0 );
-			// WordPress holds only a browser's uploads to a network's quota.
+			// WordPress checks a network's quota only for uploads from a browser.
 			$error = is_multisite() ? check_upload_size( $file )['error'] : 0;
 			if ( $error ) {
 				throw new Refusal( 'respira_upload_refused', Html::to_text( $error ) );
@@ -120,7 +121,7 @@ final class MediaUpload {
 		}
 	}
 
-	/** An address may end in anything, such as photo.php, so there an image goes by what it holds. */
+	/** An address may end in anything, such as photo.php, so an image's extension comes from its content. */
 	private function name_for( string $temporary ): string {
 		if ( wp_check_filetype( $this->name )['type'] ) {
 			return $this->name;

@@ -4,11 +4,12 @@ declare( strict_types=1 );
 namespace RespiraTui\CoreTools\Media;
 
 use Closure;
+use RespiraTui\CoreTools\Changes;
 use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Posts\PostRow;
 use RespiraTui\CoreTools\Writes;
+use RespiraTui\Model\ObjectId;
 use RespiraTui\Runs\Guard\Baseline;
-use RespiraTui\Sessions\Labels;
 use RespiraTui\Tools\Plan;
 use RespiraTui\Tools\StepContext;
 
@@ -28,7 +29,7 @@ final class MediaWrite {
 		}
 		$old    = Media::result( $post );
 		$texts  = array_diff_assoc( self::texts( $args ), $old );
-		$change = Plan::change( "post:$id", Labels::object( "post:$id" ), 'updated', Plan::pairs( $old, $texts, self::LABELS ) );
+		$change = Changes::updated( ObjectId::of( 'post', $id ), Plan::pairs( $old, $texts, self::LABELS ) );
 		$write  = static function () use ( $id, $texts, $args, $context ): array {
 			$columns = self::columns( $texts );
 			if ( $columns ) {
@@ -38,7 +39,7 @@ final class MediaWrite {
 		};
 		$plan   = Plan::of_one( $change, $write, $old, $texts + $old );
 
-		$plan->targets = array( "post:$id" );
+		$plan->targets = array( (string) ObjectId::of( 'post', $id ) );
 		return $plan;
 	}
 
@@ -57,7 +58,7 @@ final class MediaWrite {
 		);
 	}
 
-	/** Those among the arguments. Themes trust alt text to hold no markup. */
+	/** The texts that the arguments give. Themes trust alt text to hold no markup. */
 	public static function texts( array $args ): array {
 		$alt = isset( $args['alt'] ) ? array( 'alt' => sanitize_text_field( $args['alt'] ) ) : array();
 		return array_intersect_key( $args, self::COLUMNS ) + $alt;

@@ -27,11 +27,12 @@ final class MenuItemTools {
 			'object_type' => Schema::text( 'A post type, a taxonomy, or custom for a url.', array( 'examples' => array_values( array_unique( $types ) ) ) ),
 			'object_id'   => Schema::integer( 'The post or term that it leads to.', Schema::picker( 'post', array( 'subtype_from' => 'object_type' ) ) ),
 		);
+		$classes = array( 'items' => Schema::text() ) + Schema::ADVANCED;
 		$details = array(
 			'parent'      => Schema::integer( 'The item that it goes under; 0 for none.', array( 'minimum' => 0 ) + Schema::picker( 'menu_item' ) ),
 			'position'    => Schema::integer( 'Its place, from 1; a new one goes last unless set.', array( 'minimum' => 0, 'maximum' => 1000000 ) ),
 			'target'      => Schema::text( '_blank opens a new tab.', array( 'enum' => array( '', '_blank', '_self' ) ) + Schema::ADVANCED ),
-			'classes'     => Schema::of( array( 'string', 'array' ), 'CSS classes, with spaces between.', array( 'items' => Schema::text() ) + Schema::ADVANCED ),
+			'classes'     => Schema::of( array( 'string', 'array' ), 'CSS classes, with spaces between.', $classes ),
 			'attr_title'  => Schema::text( 'Its tooltip.', Schema::ADVANCED + Schema::PLAIN ),
 			'description' => Schema::text( 'A description, which some themes show.', Schema::HTML + Schema::ADVANCED ),
 		);
@@ -66,7 +67,9 @@ final class MenuItemTools {
 				'label'       => 'Update a menu item',
 				'description' => 'Changes the given fields of an item, and no others.',
 				'args'        => Schema::record( $subject + $link + $details + Writes::overwrite_arg(), array( 'item_id' ) ),
-				'plan'        => static fn( array $args, StepContext $context ): Plan => MenuItemWrite::plan( MenuItems::fresh( $args['item_id'] ), $args, $context ),
+				'plan'        => static function ( array $args, StepContext $context ): Plan {
+					return MenuItemWrite::plan( MenuItems::fresh( $args['item_id'] ), $args, $context );
+				},
 			),
 			array(
 				'name'        => 'respira_upsert_menu_item',

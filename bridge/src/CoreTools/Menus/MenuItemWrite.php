@@ -3,7 +3,9 @@ declare( strict_types=1 );
 
 namespace RespiraTui\CoreTools\Menus;
 
+use RespiraTui\CoreTools\Changes;
 use RespiraTui\CoreTools\Writes;
+use RespiraTui\Model\ObjectId;
 use RespiraTui\Runs\Guard\Baseline;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Support\Html;
@@ -11,7 +13,7 @@ use RespiraTui\Support\Refusal;
 use RespiraTui\Tools\Plan;
 use RespiraTui\Tools\StepContext;
 
-/** Adds or updates one menu item, and moves its neighbours where it takes their place. */
+/** Adds or updates one menu item, and moves other items if it takes their position. */
 final class MenuItemWrite {
 	private const LABELS = array( 'url' => 'address', 'position' => 'order', 'object_type' => 'leads to', 'object_id' => 'leads to id' );
 
@@ -29,9 +31,9 @@ final class MenuItemWrite {
 			? static fn( array $item ): bool => Html::to_text( $item['title'] ) === $title
 			: static fn( array $item ): bool => MenuLink::matches( $link, trim( $args['title'] ), $item );
 		$matches = array_column( array_filter( MenuItems::of( $args['menu_id'] ), $is_same ), null, 'id' );
-		// A page often stands both at the top and in its own submenu.
+		// A page often appears both at the top level and in its own submenu.
 		$siblings = wp_list_filter( $matches, array( 'parent' => $args['parent'] ?? 0 ) );
-		$id       = Writes::sole( array_keys( $siblings ?: $matches ), 'item of the menu matches' );
+		$id       = Writes::single_match( array_keys( $siblings ?: $matches ), 'item of the menu matches' );
 		$old      = $id ? MenuItems::fresh( $id ) : array();
 		$plan     = $old && ( $args['keep_existing'] ?? false ) ? Plan::nothing( $old ) : self::plan( $old, $args, $context );
 		return $plan->with_outcome( ! $old );
@@ -109,12 +111,12 @@ final class MenuItemWrite {
 		$fields  = Plan::pairs( $this->old, $id ? $shown : array_filter( $shown ), self::LABELS );
 		$changes = array(
 			$id
-				? Plan::change( "post:$id", Labels::named( "Menu item $id", $this->old['title'] ), 'updated', $fields )
-				: Plan::change( 'post:new', Labels::named( 'New menu item', $this->given['title'] ), 'created', $fields ),
+				? Changes::updated( ObjectId::of( 'post', $id ), $fields, Labels::named( "Menu item $id", $this->old['title'] ) )
+				: Changes::created( 'post', Labels::named( 'New menu item', $this->given['title'] ), $fields ),
 		);
 		foreach ( $this->displaced() as $other => $position ) {
 			$order     = array( 'order' => array( $this->positions[ $other ], $position ) );
-			$changes[] = Plan::change( "post:$other", Labels::object( "post:$other" ), 'updated', $order );
+			$changes[] = Changes::updated( ObjectId::of( 'post', $other ), $order );
 		}
 		return $changes;
 	}

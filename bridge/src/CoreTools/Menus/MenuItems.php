@@ -17,7 +17,7 @@ final class MenuItems {
 	private const COLUMNS = array( 'post_title', 'post_excerpt', 'post_content', 'menu_order' );
 	private const META    = array( 'type', 'object', 'object_id', 'url', 'menu_item_parent', 'target', 'classes' );
 
-	/** For a write, which is planned from this and saves all of it back. */
+	/** Reads past the cache, because a write saves every field of the item again. */
 	public static function fresh( int $id ): array {
 		Baseline::meta( 'post', $id );
 		$item = self::get( $id );

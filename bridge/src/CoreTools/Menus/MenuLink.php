@@ -8,9 +8,9 @@ use RespiraTui\CoreTools\Terms\Terms;
 use RespiraTui\Support\Html;
 use RespiraTui\Support\Refusal;
 
-/** Where a menu item leads. */
+/** The target of a menu item: an address, a post or a term. */
 final class MenuLink {
-	/** @return array The fields of an item that the arguments decide; none where they name no place. */
+	/** @return array The item's fields that the arguments set; empty if they name no target. */
 	public static function from( array $args ): array {
 		$type = $args['object_type'] ?? '';
 		$id   = $args['object_id'] ?? 0;
@@ -28,7 +28,7 @@ final class MenuLink {
 		return array( 'type' => 'post_type', 'object_type' => $post->post_type, 'object_id' => $id );
 	}
 
-	/** Whether an item leads there. Headings all lead to #, so those are told apart by their titles. */
+	/** Whether an item has this target. Headings all link to #, so they are compared by title. */
 	public static function matches( array $link, string $title, array $item ): bool {
 		$is_heading = in_array( $link['url'] ?? ( $link ? null : '' ), array( '', '#' ), true );
 		if ( $is_heading ) {

@@ -3,9 +3,11 @@ declare( strict_types=1 );
 
 namespace RespiraTui\CoreTools\Menus;
 
+use RespiraTui\CoreTools\Changes;
 use RespiraTui\CoreTools\Paging;
 use RespiraTui\CoreTools\Terms\Terms;
 use RespiraTui\CoreTools\Writes;
+use RespiraTui\Model\ObjectId;
 use RespiraTui\Runs\Guard\Baseline;
 use RespiraTui\Runs\Guard\Reads;
 use RespiraTui\Schema\Schema;
@@ -79,14 +81,14 @@ final class Menus {
 		if ( '' === $new['name'] ) {
 			throw new Refusal( 'respira_invalid_args', 'A menu needs a name.' );
 		}
-		$namesake = self::named( $new['name'] );
-		if ( $namesake && $namesake->term_id !== $id ) {
+		$existing = self::named( $new['name'] );
+		if ( $existing && $existing->term_id !== $id ) {
 			throw new Refusal( 'respira_menu_exists', "There is already a menu \"{$new['name']}\".", 409, 'respira_upsert_menu uses the one that is there.' );
 		}
 		$fields = Plan::pairs( $old, $given );
 		$change = $menu
-			? Plan::change( "term:$id", Labels::object( "term:$id" ), 'updated', $fields )
-			: Plan::change( 'term:new', Labels::named( 'New menu', Html::escape( $new['name'] ) ), 'created', $fields );
+			? Changes::updated( ObjectId::of( 'term', $id ), $fields )
+			: Changes::created( 'term', Labels::named( 'New menu', Html::escape( $new['name'] ) ), $fields );
 		$write  = static function () use ( $id, $new, $old, $given, $context ): array {
 			$data  = array( 'menu-name' => Html::escape_name( $new['name'] ), 'description' => $new['description'] );
 			$saved = self::result( self::get( (int) Writes::saved( wp_update_nav_menu_object( $id, wp_slash( $data ) ) ) ) );

@@ -47,14 +47,14 @@ final class OptionTools {
 				'read'        => array( self::class, 'get' ),
 			),
 			array(
-				'name'        => 'respira_update_option',
-				'label'       => 'Set an option',
-				'description' => 'Sets one option. Those that can lock people out or raise privileges are refused.',
-				'args'        => Schema::record( $option + compact( 'value' ) + $allow + Writes::overwrite_arg(), array( 'option', 'value' ) ),
-				'result'      => Schema::record( $pair + array( 'updated' => Schema::flag( 'Whether it had another value.' ) ) ),
+				'name'           => 'respira_update_option',
+				'label'          => 'Set an option',
+				'description'    => 'Sets one option. Those that can lock people out or raise privileges are refused.',
+				'args'           => Schema::record( $option + compact( 'value' ) + $allow + Writes::overwrite_arg(), array( 'option', 'value' ) ),
+				'result'         => Schema::record( $pair + array( 'updated' => Schema::flag( 'Whether it had another value.' ) ) ),
 				'writes_options' => true,
-				'plan'        => array( Options::class, 'plan' ),
-				'check'       => array( self::class, 'check' ),
+				'plan'           => array( Options::class, 'plan' ),
+				'check'          => array( self::class, 'check' ),
 			),
 		);
 		$aliases = array_fill_keys( array( 'name', 'option_name', 'key' ), 'option' ) + array( 'option_value' => 'value' );

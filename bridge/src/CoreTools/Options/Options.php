@@ -30,9 +30,9 @@ final class Options {
 	/** WordPress stores these escaped, and escapes whatever it is given. */
 	public const ESCAPED = array( 'blogname', 'blogdescription' );
 	/** A structure in one of these would break every page, so no flag allows it. */
-	private const SINGLE = '/^(blog(name|description|_public|_charset)|(date|time)_format|timezone_string|gmt_offset|WPLANG|permalink_structure'
+	private const SCALAR_ONLY = '/^(blog(name|description|_public|_charset)|(date|time)_format|timezone_string|gmt_offset|WPLANG|permalink_structure'
 		. '|(category|tag)_base|show_on_front|page_(on_front|for_posts)|posts_per_(page|rss))$/iD';
-	/** WordPress has rules for these that can be asked without a write. */
+	/** WordPress can validate these without a write. */
 	private const VALIDATED = array( 'timezone_string', 'permalink_structure', 'WPLANG' );
 	/** How often a write of some keys starts again, where others keep saving the option. */
 	private const ATTEMPTS = 5;
@@ -112,7 +112,7 @@ final class Options {
 	 * @param mixed $new
 	 */
 	private static function check_shape( string $name, $old, $new, array $args ): void {
-		if ( ! is_scalar( $new ) && preg_match( self::SINGLE, $name ) ) {
+		if ( ! is_scalar( $new ) && preg_match( self::SCALAR_ONLY, $name ) ) {
 			throw new Refusal( 'respira_option_type_change', "WordPress needs a single value in \"$name\", not a structure." );
 		}
 		if ( null !== $old && '' !== $old && is_scalar( $old ) !== is_scalar( $new ) && empty( $args['allow_type_change'] ) ) {
@@ -130,7 +130,7 @@ final class Options {
 	}
 
 	/**
-	 * WordPress keeps the old value, without a word, where it finds the new one invalid.
+	 * WordPress silently keeps the old value if it finds the new one invalid.
 	 *
 	 * @param mixed $old
 	 * @param mixed $new
@@ -145,7 +145,7 @@ final class Options {
 		}
 		Writes::note_differences( $context, array( 'value' => $text( $new ) ), array( 'value' => $text( $stored ) ) );
 		if ( in_array( $name, array( 'permalink_structure', 'category_base', 'tag_base' ), true ) ) {
-			// The next visit builds the rules anew.
+			// The next page view rebuilds the rules.
 			delete_option( 'rewrite_rules' );
 			$GLOBALS['wp_rewrite']->init();
 		}

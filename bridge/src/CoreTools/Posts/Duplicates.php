@@ -3,11 +3,13 @@ declare( strict_types=1 );
 
 namespace RespiraTui\CoreTools\Posts;
 
+use RespiraTui\CoreTools\Changes;
 use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Terms\Terms;
 use RespiraTui\CoreTools\Writes;
 use RespiraTui\Model\Integrations;
 use RespiraTui\Model\MetaKinds;
+use RespiraTui\Model\ObjectId;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Sessions\Change;
 use RespiraTui\Sessions\Labels;
@@ -23,8 +25,8 @@ use WP_Post;
 final class Duplicates {
 	private const ORIGINAL = '_respira_tui_original';
 	/** On a copy that holds edits for review: the original's id and version. */
-	private const STAGED   = '_respira_tui_staged';
-	private const COLUMNS  = array(
+	private const STAGED  = '_respira_tui_staged';
+	private const COLUMNS = array(
 		'post_type',
 		'post_content',
 		'post_excerpt',
@@ -68,7 +70,7 @@ final class Duplicates {
 
 	public static function change( WP_Post $original, string $title ): Change {
 		$fields = Plan::pairs( array(), array( 'title' => $title, 'status' => 'draft', 'content' => $original->post_content ) );
-		return Plan::change( 'post:new', 'New draft copy of ' . Labels::object( "post:$original->ID" ), 'created', $fields );
+		return Changes::created( 'post', 'New draft copy of ' . Labels::object( (string) ObjectId::of( 'post', $original->ID ) ), $fields );
 	}
 
 	public static function known( WP_Post $original ): array {
@@ -80,7 +82,7 @@ final class Duplicates {
 	}
 
 	/** Whether it is a copy that nobody has published. */
-	public static function is_open( WP_Post $post ): bool {
+	public static function is_unpublished_copy( WP_Post $post ): bool {
 		return in_array( $post->post_status, array( 'draft', 'pending' ), true ) && self::original_of( $post->ID );
 	}
 
@@ -88,7 +90,7 @@ final class Duplicates {
 		$where = "meta_key = '" . self::STAGED . "' AND meta_value = " . Db::quote( self::stamp( $original ) );
 		foreach ( Db::column( "SELECT post_id FROM {$GLOBALS['wpdb']->postmeta} WHERE $where ORDER BY post_id DESC" ) as $id ) {
 			$copy = get_post( (int) $id );
-			if ( $copy && self::is_open( $copy ) && get_current_user_id() === (int) $copy->post_author ) {
+			if ( $copy && self::is_unpublished_copy( $copy ) && get_current_user_id() === (int) $copy->post_author ) {
 				return $copy;
 			}
 		}
@@ -120,14 +122,14 @@ final class Duplicates {
 		return $copy;
 	}
 
-	/** @return string[] Those whose terms a copy gets. Plugins' hidden ones tie a post to its translations, which a copy is not. */
+	/** @return string[] The taxonomies whose terms a copy gets. Hidden ones are left out, since plugins use them to link translations. */
 	private static function taxonomies( WP_Post $original ): array {
 		$needed    = Integrations::data()->copied_taxonomies;
 		$is_copied = static fn( string $name ): bool => get_taxonomy( $name )->show_ui || is_taxonomy_viewable( $name ) || in_array( $name, $needed, true );
 		return array_filter( array_intersect( get_object_taxonomies( $original ), array_merge( Terms::taxonomies(), array( 'post_format' ) ) ), $is_copied );
 	}
 
-	/** As stored, so that no slash is lost and no object is woken. */
+	/** Copies the raw rows, so that no slash is lost and nothing is unserialized. */
 	private static function copy_meta( int $from, int $to ): void {
 		global $wpdb;
 		$defaults = Db::column( "SELECT meta_key FROM $wpdb->postmeta WHERE post_id = $to" );

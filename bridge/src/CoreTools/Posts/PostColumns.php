@@ -39,7 +39,7 @@ final class PostColumns {
 		$this->given  = $this->status() + $this->given;
 	}
 
-	/** Those that a write would change. Text counts as WordPress would store it, so that a second run finds nothing to do. */
+	/** The columns that a write would change. Text is compared as WordPress would store it, so that a second run finds nothing to do. */
 	public function differing(): array {
 		if ( ! $this->post ) {
 			return $this->given;
@@ -76,7 +76,7 @@ final class PostColumns {
 		$is_due = $date < gmdate( 'Y-m-d H:i:s', time() + MINUTE_IN_SECONDS );
 		// WordPress would publish it at once.
 		if ( 'future' === ( $this->given['post_status'] ?? '' ) && $is_due ) {
-			throw new Refusal( 'respira_invalid_args', 'The status "future" needs a "date" that is still to come.' );
+			throw new Refusal( 'respira_invalid_args', 'The status "future" needs a "date" in the future.' );
 		}
 		if ( in_array( $status, array( 'publish', 'future' ), true ) && ( isset( $this->given['post_status'] ) || isset( $this->given['post_date'] ) ) ) {
 			$status = $is_due ? 'publish' : 'future';

@@ -20,7 +20,7 @@ use WP_Query;
 
 /** One page of the posts, or attachments, that a list tool's arguments ask for. */
 final class PostQuery {
-	private const LOADED_AT_ONCE = 200;
+	private const BATCH_SIZE = 200;
 
 	/** @return array<string, stdClass> */
 	public static function args(): array {
@@ -89,7 +89,7 @@ final class PostQuery {
 			$where .= " AND $wpdb->posts.post_author = " . Users::get( $args['author'] )->ID;
 		}
 		if ( isset( $args['meta_key'] ) || isset( $args['meta_value'] ) ) {
-			$where .= " AND $wpdb->posts.ID IN (" . Meta::holders( 'post', $args['meta_key'] ?? null, $args['meta_value'] ?? null ) . ')';
+			$where .= " AND $wpdb->posts.ID IN (" . Meta::ids_sql( 'post', $args['meta_key'] ?? null, $args['meta_value'] ?? null ) . ')';
 		}
 		return $where;
 	}
@@ -113,7 +113,7 @@ final class PostQuery {
 	private static function run( array $arguments, string $where ): WP_Query {
 		$query  = new WP_Query();
 		$narrow = static fn( $sql, $running ): string => $running === $query ? $sql . $where : (string) $sql;
-		Writes::filtered( 'posts_where', $narrow, static fn(): array => $query->query( $arguments ) );
+		Writes::with_filter( 'posts_where', $narrow, static fn(): array => $query->query( $arguments ) );
 		return $query;
 	}
 
@@ -121,7 +121,7 @@ final class PostQuery {
 	private static function results( array $ids, callable $result ): array {
 		$results = array();
 		$bytes   = 0;
-		foreach ( array_chunk( $ids, self::LOADED_AT_ONCE ) as $number => $chunk ) {
+		foreach ( array_chunk( $ids, self::BATCH_SIZE ) as $number => $chunk ) {
 			if ( $number ) {
 				ObjectCache::forget_runtime();
 			}

@@ -25,7 +25,7 @@ final class PostRow {
 			'page_template' => '',
 			'tags_input'    => null,
 		);
-		Writes::filtered( 'wp_insert_post_data', $keep, static fn() => wp_update_post( wp_slash( $columns ) + $fixed, true, false ) );
+		Writes::with_filter( 'wp_insert_post_data', $keep, static fn() => wp_update_post( wp_slash( $columns ) + $fixed, true, false ) );
 		if ( isset( $columns['post_content'] ) ) {
 			MetaKinds::drop_caches( $post->ID );
 		}

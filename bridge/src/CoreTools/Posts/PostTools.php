@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\CoreTools\Posts;
 
+use RespiraTui\CoreTools\Changes;
 use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Paging;
 use RespiraTui\CoreTools\Writes;
@@ -27,35 +28,35 @@ final class PostTools {
 		$match = Meta::match_arg() + Writes::keep_existing_arg() + PostArgs::append_terms() + Writes::overwrite_arg();
 		$specs = array(
 			array(
-				'name'        => 'respira_create_custom_post',
-				'label'       => 'Create a post or page',
-				'description' => 'Creates a post of any type. It is a draft unless a status is given.',
-				'args'        => Schema::record( $new, array( 'type', 'title' ) ),
-				'result'      => $post,
-				'overwrites'  => false,
+				'name'           => 'respira_create_custom_post',
+				'label'          => 'Create a post or page',
+				'description'    => 'Creates a post of any type. It is a draft unless a status is given.',
+				'args'           => Schema::record( $new, array( 'type', 'title' ) ),
+				'result'         => $post,
+				'overwrites'     => false,
 				'writes_options' => false,
-				'defers_counts' => true,
-				'plan'        => static fn( array $args, StepContext $context ): Plan => PostWrite::plan( $args['type'], null, $args, $context ),
+				'defers_counts'  => true,
+				'plan'           => static fn( array $args, StepContext $context ): Plan => PostWrite::plan( $args['type'], null, $args, $context ),
 			),
 			array(
-				'name'        => 'respira_upsert_post',
-				'label'       => 'Create or update a post or page',
-				'description' => 'Updates the post with this slug (else its title\'s) or meta value, or creates it. A second run changes nothing.',
-				'args'        => Schema::record( $new + $match, array( 'type', 'title' ) ),
-				'result'      => Writes::outcome_schema( $post ),
-				'plain'       => false,
+				'name'           => 'respira_upsert_post',
+				'label'          => 'Create or update a post or page',
+				'description'    => 'Updates the post with this slug (else its title\'s) or meta value, or creates it. A second run changes nothing.',
+				'args'           => Schema::record( $new + $match, array( 'type', 'title' ) ),
+				'result'         => Writes::outcome_schema( $post ),
+				'plain'          => false,
 				'writes_options' => false,
-				'defers_counts' => true,
-				'plan'        => array( PostUpsert::class, 'plan' ),
+				'defers_counts'  => true,
+				'plan'           => array( PostUpsert::class, 'plan' ),
 			),
 		);
 		return array_merge(
 			Tool::several( self::SHARED, $specs ),
 			self::family( 'post', array( 'list_posts', 'read_post', 'update_post' ), $post ),
-			array( self::duplicating( 'post', $post ) ),
+			array( self::duplicate_tool( 'post', $post ) ),
 			self::family( null, array( 'list_custom_posts', 'get_custom_post', 'update_custom_post' ), $post ),
 			self::family( 'page', array( 'list_pages', 'read_page', 'update_page' ), $post ),
-			array( self::duplicating( 'page', $post ) )
+			array( self::duplicate_tool( 'page', $post ) )
 		);
 	}
 
@@ -87,41 +88,43 @@ final class PostTools {
 				'description' => "Gives one $noun with its content, terms and meta.",
 				'args'        => Schema::record( $subject + PostArgs::include(), array_merge( $required, array( 'id' ) ) ),
 				'result'      => $post,
-				'read'        => static fn( array $args, StepContext $context ): array => Posts::result( Posts::get( $args['id'], $type ?? $args['type'] ), $context ),
+				'read'        => static function ( array $args, StepContext $context ) use ( $type ): array {
+					return Posts::result( Posts::get( $args['id'], $type ?? $args['type'] ), $context );
+				},
 			),
 			array(
-				'name'        => "respira_$names[2]",
-				'label'       => "Update a $noun",
-				'description' => "Changes the given fields of a $noun, and no others.",
-				'args'        => Schema::record( $edits, array_merge( $required, array( 'id' ) ) ),
-				'result'      => PostUpdate::schema( $post ),
+				'name'           => "respira_$names[2]",
+				'label'          => "Update a $noun",
+				'description'    => "Changes the given fields of a $noun, and no others.",
+				'args'           => Schema::record( $edits, array_merge( $required, array( 'id' ) ) ),
+				'result'         => PostUpdate::schema( $post ),
 				'writes_options' => false,
-				'defers_counts' => true,
-				'plan'        => static fn( array $args, StepContext $context ): Plan => PostUpdate::plan( $type ?? $args['type'], $args, $context ),
+				'defers_counts'  => true,
+				'plan'           => static fn( array $args, StepContext $context ): Plan => PostUpdate::plan( $type ?? $args['type'], $args, $context ),
 			),
 		);
 		return Tool::several( array( 'group' => 'page' === $type ? 'Pages' : 'Posts' ) + self::SHARED, $specs );
 	}
 
-	private static function duplicating( string $type, stdClass $post ): Tool {
+	private static function duplicate_tool( string $type, stdClass $post ): Tool {
 		$args = array(
 			'original_id' => Schema::integer( "Which $type to copy.", PostArgs::picker( $type ) ),
 			'suffix'      => Schema::text( 'Added to its title; "(copy)" unless set.' ),
 		);
 		return new Tool(
 			array(
-				'name'        => "respira_create_{$type}_duplicate",
-				'label'       => "Copy a $type",
-				'group'       => 'page' === $type ? 'Pages' : 'Posts',
-				'capability'  => 'edit_posts',
-				'description' => 'Makes a draft copy of a ' . ( 'page' === $type ? 'page' : 'post of any type' ) . ', with its terms and meta.',
-				'args'        => Schema::record( $args, array( 'original_id' ) ),
-				'aliases'     => array_fill_keys( array( 'id', 'post_id', 'page_id' ), 'original_id' ),
-				'result'      => Schema::record( (array) $post->properties + Duplicates::result_fields() ),
-				'overwrites'  => false,
+				'name'           => "respira_create_{$type}_duplicate",
+				'label'          => "Copy a $type",
+				'group'          => 'page' === $type ? 'Pages' : 'Posts',
+				'capability'     => 'edit_posts',
+				'description'    => 'Makes a draft copy of a ' . ( 'page' === $type ? 'page' : 'post of any type' ) . ', with its terms and meta.',
+				'args'           => Schema::record( $args, array( 'original_id' ) ),
+				'aliases'        => array_fill_keys( array( 'id', 'post_id', 'page_id' ), 'original_id' ),
+				'result'         => Schema::record( (array) $post->properties + Duplicates::result_fields() ),
+				'overwrites'     => false,
 				'writes_options' => false,
-				'defers_counts' => true,
-				'plan'        => static fn( array $args, StepContext $context ): Plan => Duplicates::plan( $type, $args, $context ),
+				'defers_counts'  => true,
+				'plan'           => static fn( array $args, StepContext $context ): Plan => Duplicates::plan( $type, $args, $context ),
 			)
 		);
 	}

@@ -4,6 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\CoreTools\Posts;
 
 use RespiraTui\CoreTools\Writes;
+use RespiraTui\Model\ObjectId;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Support\Refusal;
@@ -51,7 +52,7 @@ final class PostUpdate {
 	private static function check_version( WP_Post $post, ?string $expected ): void {
 		$version = Posts::version( $post );
 		if ( null !== $expected && $expected !== $version ) {
-			$message = Labels::object( "post:$post->ID" ) . ' has changed since it was read.';
+			$message = Labels::object( (string) ObjectId::of( 'post', $post->ID ) ) . ' has changed since it was read.';
 			$hint    = 'Read it again, and make your change on that version.';
 			throw new Refusal( 'respira_version_conflict', $message, 409, $hint, array( 'content_version' => $version ) );
 		}
@@ -61,13 +62,13 @@ final class PostUpdate {
 		$target    = $args['edit_target'] ?? 'live';
 		$confirmed = ! empty( $args['force'] ) || ! empty( $args['confirm_live_edit'] );
 		if ( 'ask' === $target && ! $confirmed && ! in_array( $post->post_status, array( 'draft', 'pending' ), true ) ) {
-			$message = Labels::object( "post:$post->ID" ) . ' is live, and edit_target is "ask".';
+			$message = Labels::object( (string) ObjectId::of( 'post', $post->ID ) ) . ' is live, and edit_target is "ask".';
 			throw new Refusal( 'respira_confirmation_required', $message, 409, 'Set edit_target to "live" or to "duplicate".' );
 		}
 		if ( 'duplicate' === $target && $confirmed ) {
 			$context->note( 'edit_target is "duplicate", so the original is left alone in spite of force.' );
 		}
-		return 'duplicate' === $target && ! Duplicates::is_open( $post );
+		return 'duplicate' === $target && ! Duplicates::is_unpublished_copy( $post );
 	}
 
 	private static function on_post( WP_Post $post, array $args, StepContext $context ): Plan {
@@ -75,7 +76,7 @@ final class PostUpdate {
 		return $plan->adding( array( 'updated' => (bool) $plan->changes() ) );
 	}
 
-	/** Several steps' edits gather in one copy, for as long as the original stays as it was. */
+	/** Later steps edit the same copy, as long as the original has not changed. */
 	private static function on_copy( WP_Post $original, array $args, StepContext $context ): Plan {
 		if ( ! in_array( $args['status'] ?? 'draft', array( 'draft', 'pending' ), true ) ) {
 			$context->note( "The copy stays a draft: the status \"{$args['status']}\" is for whoever reviews it to set." );

@@ -17,15 +17,15 @@ final class PostUpsert {
 		$of   = "SELECT ID FROM {$GLOBALS['wpdb']->posts} WHERE post_type = " . Db::quote( $type ) . " AND post_status NOT IN ('trash', 'auto-draft')";
 		$by   = isset( $args['match_meta_key'] ) ? array( 'meta' ) : array( 'slug', 'post_parent' );
 		if ( array_intersect( $by, $context->unknown_args() ) ) {
-			$id = null; // Nothing that exists can match what an earlier step is yet to make.
+			$id = null; // In a preview, a value from an earlier write is unknown, so no existing term can match it.
 		} elseif ( isset( $args['match_meta_key'] ) ) {
-			$id = self::sole( Meta::matching( 'post', $args, "$of AND ID" ), "$type has that \"{$args['match_meta_key']}\"" );
+			$id = self::single_match( Meta::matching( 'post', $args, "$of AND ID" ), "$type has that \"{$args['match_meta_key']}\"" );
 		} else {
 			$args['slug'] = self::slug( $args );
 			$is_nested    = isset( $args['post_parent'] ) && is_post_type_hierarchical( $type );
 			$of          .= $is_nested ? " AND post_parent = {$args['post_parent']}" : '';
 			$ids          = Db::column( "$of AND post_name = " . Db::quote( $args['slug'] ) );
-			$id           = self::sole( $ids, "$type has the slug \"{$args['slug']}\"" );
+			$id           = self::single_match( $ids, "$type has the slug \"{$args['slug']}\"" );
 			if ( ! $id ) {
 				self::require_free_slug( $type, $args );
 			}
@@ -41,9 +41,9 @@ final class PostUpsert {
 	 *
 	 * @param string[] $ids
 	 */
-	private static function sole( array $ids, string $what ): ?int {
+	private static function single_match( array $ids, string $what ): ?int {
 		$is_original = static fn( string $id ): bool => ! in_array( (string) Duplicates::original_of( (int) $id ), $ids, true );
-		return Writes::sole( count( $ids ) > 1 ? array_filter( $ids, $is_original ) : $ids, $what );
+		return Writes::single_match( count( $ids ) > 1 ? array_filter( $ids, $is_original ) : $ids, $what );
 	}
 
 	private static function slug( array $args ): string {

@@ -4,8 +4,10 @@ declare( strict_types=1 );
 namespace RespiraTui\CoreTools\Posts;
 
 use RespiraTui\CoreTools\AddedArguments;
+use RespiraTui\CoreTools\Changes;
 use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Writes;
+use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\Table;
 use RespiraTui\Runs\Guard\Baseline;
 use RespiraTui\Runs\Guard\WriteGuard;
@@ -18,8 +20,8 @@ use WP_Post_Type;
 
 /** Creates or updates one post of any type. All is checked, with WordPress's own capabilities, before anything is written. */
 final class PostWrite {
-	/** The fields of a result that only the write can tell. */
-	private const UNFORESEEN = array( 'modified', 'content_version', 'meta', 'categories', 'tags', 'taxonomies', 'date' );
+	/** The result's fields that a preview cannot know. */
+	private const KNOWN_AFTER_WRITE = array( 'modified', 'content_version', 'meta', 'categories', 'tags', 'taxonomies', 'date' );
 
 	private WP_Post_Type $type;
 	private ?WP_Post $post;
@@ -40,7 +42,7 @@ final class PostWrite {
 		$plan  = new Plan( fn(): array => $write->apply(), fn(): array => array_merge( $write->changes(), $terms ), fn(): array => $write->expected() );
 
 		$plan->provides = array_column( $terms, 'object' );
-		$plan->targets  = $id ? array( "post:$id" ) : array();
+		$plan->targets  = $id ? array( (string) ObjectId::of( 'post', $id ) ) : array();
 		return $plan;
 	}
 
@@ -138,9 +140,9 @@ final class PostWrite {
 		}
 		if ( ! $id ) {
 			$noun = 'New ' . Labels::lower( $this->type->labels->singular_name );
-			return array( Plan::change( 'post:new', Labels::named( $noun, $this->columns->given['post_title'] ), 'created', $fields ) );
+			return array( Changes::created( 'post', Labels::named( $noun, $this->columns->given['post_title'] ), $fields ) );
 		}
-		$change = Plan::change( "post:$id", Labels::object( "post:$id" ), 'updated', $fields );
+		$change = Changes::updated( ObjectId::of( 'post', $id ), $fields );
 		return $change->fields ? array( $change ) : array();
 	}
 
@@ -156,7 +158,7 @@ final class PostWrite {
 		$new     = Writes::renamed( $differing, array_flip( PostColumns::NAMES ) + array( 'post_author' => 'author' ) );
 		$new    += array_filter( array( 'featured_media' => $this->image, 'custom_css' => $this->css ), 'is_scalar' );
 		$moves   = Writes::pick( $new, array( 'slug', 'status', 'post_parent', 'post_date' ) );
-		$unknown = array_merge( self::UNFORESEEN, array( 'post_date', 'post_date_gmt' ), $moves ? array( 'link', 'url', 'slug' ) : array() );
+		$unknown = array_merge( self::KNOWN_AFTER_WRITE, array( 'post_date', 'post_date_gmt' ), $moves ? array( 'link', 'url', 'slug' ) : array() );
 		return array_diff_key( $new + $known, array_flip( $unknown ) );
 	}
 }

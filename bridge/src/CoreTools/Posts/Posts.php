@@ -19,7 +19,7 @@ final class Posts {
 	/** The columns that a brief result shows. */
 	private const BRIEF = array( 'post_title', 'post_name', 'post_status', 'post_date_gmt', 'post_excerpt', 'post_author', 'post_parent', 'menu_order' );
 
-	/** @return string[] The types that are content, as opposed to WordPress's machinery. */
+	/** @return string[] The post types that hold content, without WordPress's internal ones. */
 	public static function types(): array {
 		return array_merge( array( 'post', 'page' ), array_keys( get_post_types( array( '_builtin' => false ) ) ), array( 'wp_block' ) );
 	}
@@ -48,7 +48,7 @@ final class Posts {
 		return $post;
 	}
 
-	/** For a write, which must not be planned from what has changed since it was cached. */
+	/** Reads past the cache, so that a write is not planned from stale values. */
 	public static function fresh( int $id, string $type ): WP_Post {
 		wp_cache_delete( $id, 'posts' );
 		return self::get( $id, $type );

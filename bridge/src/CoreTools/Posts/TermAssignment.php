@@ -33,7 +33,7 @@ final class TermAssignment {
 		}
 	}
 
-	/** A site can keep single terms from people who may use their taxonomy. */
+	/** A site can deny single terms to users who may use their taxonomy. */
 	public static function require_right( WP_Term $term ): void {
 		Refusal::unless_allowed( 'assign "' . Html::to_text( $term->name ) . '"', 'assign_term', $term->term_id );
 	}
@@ -55,7 +55,7 @@ final class TermAssignment {
 		return $changes;
 	}
 
-	/** @return array<string, array{?string, ?string}> The terms that go, and those that come. */
+	/** @return array<string, array{?string, ?string}> The removed terms and the added ones. */
 	public function fields( ?int $post_id ): array {
 		$fields = array();
 		$name   = static fn( $term ): string => is_string( $term ) ? $term : Html::to_text( $term->name );
@@ -77,7 +77,7 @@ final class TermAssignment {
 				$term  = is_string( $term ) ? ( Terms::find( $taxonomy, $term ) ?? $term ) : $term;
 				$ids[] = $term->term_id ?? (int) Writes::saved( wp_insert_term( wp_slash( Html::escape_name( $term ) ), $taxonomy ) )['term_id'];
 			}
-			// Those that were named only by text have an id now.
+			// The terms that were just created have ids now.
 			foreach ( array_intersect_key( $ids, array_filter( array_values( $terms ), 'is_string' ) ) as $id ) {
 				self::require_right( get_term( $id, $taxonomy ) );
 			}

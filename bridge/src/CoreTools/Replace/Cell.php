@@ -14,7 +14,7 @@ use RespiraTui\Sessions\Labels;
 use RespiraTui\Storage\Db;
 use RespiraTui\Support\Refusal;
 
-/** One stored value. It is written raw, since WordPress's writers would filter, slash and serialize all of it anew. */
+/** One stored value. It is written raw, since WordPress's functions would filter, slash and serialize the whole value again. */
 final class Cell {
 	private const ATTEMPTS = 5;
 
@@ -82,9 +82,9 @@ final class Cell {
 	private function replace( string $old, string $new ): bool {
 		$start   = 'UPDATE ' . Db::name( $this->table );
 		$guarded = fn( string $sql ): string => 0 === strpos( $sql, $start ) ? "$sql AND " . Condition::holds( $this->column, array( $old ) ) : $sql;
-		$changed = Writes::filtered( 'query', $guarded, fn() => $GLOBALS['wpdb']->update( $this->table, array( $this->column => $new ), $this->key ) );
+		$changed = Writes::with_filter( 'query', $guarded, fn() => $GLOBALS['wpdb']->update( $this->table, array( $this->column => $new ), $this->key ) );
 		if ( false === $changed ) {
-			$message = "The database did not take the new $this->field of " . Labels::object( (string) $this->object ) . '.';
+			$message = "The database did not accept the new $this->field of " . Labels::object( (string) $this->object ) . '.';
 			throw new Refusal( 'respira_write_failed', $message, 400, Writes::CHARSET_HINT );
 		}
 		return $changed > 0;

@@ -18,8 +18,8 @@ use RespiraTui\Support\Suggest;
 final class Cells {
 	public const SCOPES = array( 'content', 'meta', 'terms', 'options' );
 
-	private const LOADED_AT_ONCE = 20;
-	private const SITE_PARTS     = array( 'attachment', 'nav_menu_item', 'wp_block', 'wp_template', 'wp_template_part', 'wp_navigation' );
+	private const BATCH_SIZE = 20;
+	private const SITE_PARTS = array( 'attachment', 'nav_menu_item', 'wp_block', 'wp_template', 'wp_template_part', 'wp_navigation' );
 	/** Caches, WordPress's own state, and the bridge's. */
 	private const MACHINERY_OPTIONS = '/^_(site_)?transient_|^(rewrite_rules|cron|recently_edited)$|respira/';
 
@@ -118,7 +118,7 @@ final class Cells {
 	private static function rows( string $from, string $key, array $searched, string $others, string $where, string $anchor ): Generator {
 		$like    = implode( ' OR ', array_map( static fn( string $column ): string => Db::contains( $column, $anchor ), $searched ) );
 		$columns = implode( ', ', array_merge( array( $key, $others ), $searched ) );
-		foreach ( array_chunk( Db::column( "SELECT $key FROM $from WHERE $where AND ($like) ORDER BY $key" ), self::LOADED_AT_ONCE ) as $ids ) {
+		foreach ( array_chunk( Db::column( "SELECT $key FROM $from WHERE $where AND ($like) ORDER BY $key" ), self::BATCH_SIZE ) as $ids ) {
 			yield from Db::rows( "SELECT $columns FROM $from WHERE $key IN " . Db::list( array_map( 'intval', $ids ) ) . " ORDER BY $key" );
 		}
 	}

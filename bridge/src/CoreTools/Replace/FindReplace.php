@@ -18,7 +18,7 @@ use RespiraTui\Tools\Tool;
 
 /** `respira_find_replace`: finds every place first, and writes only if they are within the cap. */
 final class FindReplace {
-	private const USUAL_CAP = 100;
+	private const DEFAULT_CAP = 100;
 
 	private Replacer $replacer;
 	/** @var array<string, Cell[]> The values that would change, by object. */
@@ -37,7 +37,7 @@ final class FindReplace {
 			'scope'       => Schema::list( $scopes, 'Where to look. Unless set: everywhere, or only in the posts that are named.' ),
 			'whole_words' => Schema::flag( 'Not inside a longer word or number.' ),
 			'only_once'   => Schema::flag( 'Not where it already reads as the replacement, as Acme does in Acme Ltd.' ),
-			'max_objects' => Schema::integer( 'Refuse if more posts, terms and options would change; ' . self::USUAL_CAP . ' unless set.', $cap ),
+			'max_objects' => Schema::integer( 'Refuse if more posts, terms and options would change; ' . self::DEFAULT_CAP . ' unless set.', $cap ),
 			'post_types'  => Schema::list( $types, 'Only posts of these types.', Schema::ADVANCED ),
 			'post_ids'    => Schema::list( Schema::integer( '', Schema::picker( 'post' ) ), 'Only these posts.', Schema::ADVANCED ),
 			'raw'         => Schema::flag( 'Put the replacement into HTML as it is, not as text.', Schema::ADVANCED ),
@@ -49,18 +49,19 @@ final class FindReplace {
 			'changed'      => Schema::list( Schema::record( $object + array( 'replacements' => Schema::integer() ) ) ),
 			'skipped'      => Schema::list( Schema::record( $object + array( 'reason' => Schema::text() ) ), 'What holds the text, and was left alone.' ),
 		);
-		$spec   = array(
-			'name'        => 'respira_find_replace',
-			'label'       => 'Find and replace',
-			'group'       => 'Site',
-			'description' => 'Replaces text in content, block attributes, ' . Integrations::data()->builder_names()
-				. '\'s JSON, meta, terms and options, and touches no other byte.',
-			'args'        => Schema::record( $args, array( 'find', 'replace' ) ),
-			'result'      => Schema::record( $result ),
-			'capability'  => 'manage_options',
-			'plain'       => false,
+
+		$builders = Integrations::data()->builder_names();
+		$spec     = array(
+			'name'           => 'respira_find_replace',
+			'label'          => 'Find and replace',
+			'group'          => 'Site',
+			'description'    => "Replaces text in content, block attributes, $builders's JSON, meta, terms and options, and touches no other byte.",
+			'args'           => Schema::record( $args, array( 'find', 'replace' ) ),
+			'result'         => Schema::record( $result ),
+			'capability'     => 'manage_options',
+			'plain'          => false,
 			'writes_options' => true,
-			'plan'        => array( self::class, 'plan' ),
+			'plan'           => array( self::class, 'plan' ),
 		);
 		return array( new Tool( $spec ) );
 	}
@@ -83,7 +84,7 @@ final class FindReplace {
 		if ( $args['find'] === $args['replace'] ) {
 			return;
 		}
-		$cap = $args['max_objects'] ?? self::USUAL_CAP;
+		$cap = $args['max_objects'] ?? self::DEFAULT_CAP;
 		foreach ( Cells::holding( $this->replacer->phrase->anchor, $args ) as $cell => $text ) {
 			$this->consider( $cell, $text );
 			if ( count( $this->cells ) > $cap ) {
@@ -149,7 +150,7 @@ final class FindReplace {
 
 	private static function named( string $object ): array {
 		$label = Labels::object( $object );
-		// Else every post that was named would stay in memory, content and all.
+		// Otherwise every labelled post would stay in memory with its content.
 		wp_cache_delete( ObjectId::parse( $object )->number(), 'posts' );
 		return compact( 'object', 'label' );
 	}

@@ -13,7 +13,7 @@ final class JsonText {
 		return preg_match( '/^\s*[[{][^"]*+"/', $text ) && null !== json_decode( $text );
 	}
 
-	/** Spells a new string as the text spells its others, and else as PHP does. */
+	/** Escapes a new string in the same style as the text's other strings, or else as PHP does. */
 	public static function encoder_like( string $json ): Closure {
 		$flags = preg_match( '/[\x80-\xff]/', $json ) ? JSON_UNESCAPED_UNICODE : 0;
 		if ( false !== strpos( $json, '/' ) && false === strpos( $json, '\/' ) ) {
@@ -47,7 +47,7 @@ final class JsonText {
 		return $end;
 	}
 
-	/** Turns edits to a decoded string into edits to its spelling, which each escape makes longer. */
+	/** Converts edits to a decoded string into edits to its JSON source, where escapes take more bytes. */
 	private static function in_raw_bytes( array $edits, string $raw, Closure $encode ): array {
 		if ( ! $edits ) {
 			return array();

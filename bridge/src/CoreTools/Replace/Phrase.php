@@ -21,7 +21,7 @@ final class Phrase {
 		'script' => array( '<' => '\u003c', '"' => '\u0022', "'" => '\u0027', '\\' => '\u005c', "\n" => '\n' ),
 	);
 
-	/** Whether the person is after tags or attributes, and not only text. */
+	/** Whether the search includes tags or attributes, and not only text. */
 	public bool $is_markup;
 	public string $find;
 	/** Its longest run of letters and digits, which no escaping changes. It may be empty. */
@@ -45,9 +45,9 @@ final class Phrase {
 		$before = $whole && preg_match( '/^[\pL\pN]/u', $this->find ) ? '(?<![\pL\pN])' : '';
 		$after  = $whole && preg_match( '/[\pL\pN]$/uD', $this->find ) ? '(?![\pL\pN])' : '';
 		$once   = ( $args['only_once'] ?? false ) && false !== strpos( $this->replace, $this->find );
-		$done   = $once ? $this->spelt( $this->replace ) . '(*SKIP)(*FAIL)|' : '';
+		$done   = $once ? $this->spellings_pattern( $this->replace ) . '(*SKIP)(*FAIL)|' : '';
 
-		$this->pattern = "/$done$before" . $this->spelt( $this->find ) . "$after/";
+		$this->pattern = "/$done$before" . $this->spellings_pattern( $this->find ) . "$after/";
 	}
 
 	public function may_be_in( string $text ): bool {
@@ -69,7 +69,7 @@ final class Phrase {
 	 * @param string $place plain, prose, quoted or script.
 	 */
 	public function replacement( string $matched, string $place ): string {
-		// A plain value that spelt the text with entities is HTML after all.
+		// A plain value that holds the text with entities is treated as HTML.
 		if ( 'plain' === $place && substr_count( $matched, ';' ) > substr_count( $this->find, ';' ) ) {
 			$place = 'prose';
 		}
@@ -82,7 +82,7 @@ final class Phrase {
 	}
 
 	/** A pattern for each spelling of a text. */
-	private function spelt( string $text ): string {
+	private function spellings_pattern( string $text ): string {
 		$spell = static fn( string $byte ): string => isset( self::IN_HTML[ $byte ] ) ? '(?:' . self::IN_HTML[ $byte ] . ')' : preg_quote( $byte, '/' );
 		return $this->is_markup ? preg_quote( $text, '/' ) : implode( '', array_map( $spell, str_split( $text ) ) );
 	}

@@ -14,7 +14,7 @@ use RespiraTui\Support\Refusal;
 final class Replacer {
 	private const CONTEXT_BYTES = 60;
 	private const SHORT_BYTES   = 1000;
-	private const MOST_PASSAGES = 20;
+	private const MAX_PASSAGES  = 20;
 
 	public Phrase $phrase;
 	/** How many places the last value changed in. */
@@ -46,7 +46,7 @@ final class Replacer {
 		return array( implode( "\n", array_column( $this->passages, 0 ) ), implode( "\n", array_column( $this->passages, 1 ) ) );
 	}
 
-	/** @param string $name The key that it stands under. */
+	/** @param string $name The key that holds the text. */
 	public function edits( string $text, string $name, bool $is_html = false ): array {
 		if ( ! $this->phrase->may_be_in( $text ) || in_array( $name, $this->structural_keys, true ) ) {
 			return array();
@@ -72,7 +72,7 @@ final class Replacer {
 	public function edit( string $text, int $offset, string $matched, string $place ): array {
 		$edit = array( $offset, strlen( $matched ), $this->phrase->replacement( $matched, $place ) );
 		++$this->count;
-		if ( count( $this->passages ) < self::MOST_PASSAGES ) {
+		if ( count( $this->passages ) < self::MAX_PASSAGES ) {
 			$context = strlen( $text ) <= self::SHORT_BYTES && 1 === count( $this->phrase->matches( $text ) ) ? self::SHORT_BYTES : self::CONTEXT_BYTES;
 			$start   = max( 0, $offset - $context );
 			$end     = $offset + $edit[1];
@@ -86,7 +86,7 @@ final class Replacer {
 		return $edit;
 	}
 
-	/** No edits, and the reason where there was something to replace. */
+	/** Makes no edits, and records the reason if the text has a match. */
 	public function leave( string $text, string $reason ): array {
 		if ( $this->phrase->matches( $text ) ) {
 			$this->skip_reason = $reason;

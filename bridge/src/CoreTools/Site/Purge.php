@@ -27,7 +27,7 @@ final class Purge {
 		$purge = static function () use ( $known, $context ): array {
 			$purged = 'site' === $known['scope'] ? self::site() : self::post( $known['post_id'] );
 			if ( ! $purged ) {
-				$context->note( 'No page cache that the bridge knows is active.' );
+				$context->note( 'No known page cache is active.' );
 			}
 			return $known + compact( 'purged' );
 		};

@@ -38,15 +38,15 @@ final class SiteTools {
 				'read'        => array( self::class, 'context' ),
 			),
 			array(
-				'name'        => 'respira_purge_cache',
-				'label'       => 'Purge caches',
-				'description' => 'Empties the page caches of known plugins and hosts, and what ' . Integrations::data()->builder_names() . ' has rendered.',
-				'args'        => Schema::record( $purge ),
-				'aliases'     => array( 'page_id' => 'post_id' ),
-				'result'      => Schema::record( $purged ),
-				'overwrites'  => false,
+				'name'           => 'respira_purge_cache',
+				'label'          => 'Purge caches',
+				'description'    => 'Empties the page caches of known plugins and hosts, and what ' . Integrations::data()->builder_names() . ' has rendered.',
+				'args'           => Schema::record( $purge ),
+				'aliases'        => array( 'page_id' => 'post_id' ),
+				'result'         => Schema::record( $purged ),
+				'overwrites'     => false,
 				'writes_options' => false,
-				'plan'        => array( Purge::class, 'plan' ),
+				'plan'           => array( Purge::class, 'plan' ),
 			),
 		);
 		return Tool::several( array( 'group' => 'Site', 'capability' => 'edit_posts' ), $specs );

@@ -10,7 +10,7 @@ use RespiraTui\Tools\Tool;
 use stdClass;
 use WP_Theme;
 
-/** Reads plugins, themes and their pending updates. Updates are as WordPress last heard of them: nothing is asked anew. */
+/** Reads plugins, themes and their pending updates. Updates come from WordPress's last check; no new check is made. */
 final class Software {
 	/** @return Tool[] */
 	public static function tools(): array {
@@ -118,7 +118,7 @@ final class Software {
 		return array( 'updates' => $updates, 'total' => count( $updates ), 'checked_at' => $checked ? wp_date( 'Y-m-d\TH:i:s', $checked ) : '' );
 	}
 
-	/** @param array|object $offer One that outlived its update counts for nothing. */
+	/** @param array|object $offer It is ignored if that version is already installed. */
 	private static function newer( $offer, string $installed ): string {
 		$version = (string) ( ( (array) $offer )['new_version'] ?? '' );
 		return version_compare( $version, $installed, '>' ) ? $version : '';

@@ -4,6 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\CoreTools\Terms;
 
 use RespiraTui\CoreTools\AddedArguments;
+use RespiraTui\CoreTools\Changes;
 use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Paging;
 use RespiraTui\CoreTools\Writes;
@@ -52,31 +53,31 @@ final class TermTools {
 				'read'        => static fn( array $args ): array => Terms::result( Terms::get( self::readable( $args['taxonomy'] ), $args['id'] ) ),
 			),
 			array(
-				'name'        => 'respira_create_term',
-				'label'       => 'Create a term',
-				'description' => 'Creates a category, a tag or another term.',
-				'args'        => Schema::record( $taxonomy + $fields, array( 'taxonomy', 'name' ) ),
-				'overwrites'  => false,
+				'name'           => 'respira_create_term',
+				'label'          => 'Create a term',
+				'description'    => 'Creates a category, a tag or another term.',
+				'args'           => Schema::record( $taxonomy + $fields, array( 'taxonomy', 'name' ) ),
+				'overwrites'     => false,
 				'writes_options' => false,
-				'plan'        => static fn( array $args, StepContext $context ): Plan => TermWrite::plan( null, $args, $context ),
+				'plan'           => static fn( array $args, StepContext $context ): Plan => TermWrite::plan( null, $args, $context ),
 			),
 			array(
-				'name'        => 'respira_update_term',
-				'label'       => 'Update a term',
-				'description' => 'Changes the given fields of a term, and no others.',
-				'args'        => Schema::record( $subject + $fields + Writes::overwrite_arg(), array( 'taxonomy', 'id' ) ),
+				'name'           => 'respira_update_term',
+				'label'          => 'Update a term',
+				'description'    => 'Changes the given fields of a term, and no others.',
+				'args'           => Schema::record( $subject + $fields + Writes::overwrite_arg(), array( 'taxonomy', 'id' ) ),
 				'writes_options' => false,
-				'plan'        => static fn( array $args, StepContext $context ): Plan => TermWrite::plan( $args['id'], $args, $context ),
+				'plan'           => static fn( array $args, StepContext $context ): Plan => TermWrite::plan( $args['id'], $args, $context ),
 			),
 			array(
-				'name'        => 'respira_upsert_term',
-				'label'       => 'Create or update a term',
-				'description' => 'Updates the term with this slug, meta value or else name, or creates it. A second run changes nothing.',
-				'args'        => Schema::record( $taxonomy + $fields + $matching, array( 'taxonomy', 'name' ) ),
-				'result'      => Writes::outcome_schema( $term ),
-				'plain'       => false,
+				'name'           => 'respira_upsert_term',
+				'label'          => 'Create or update a term',
+				'description'    => 'Updates the term with this slug, meta value or else name, or creates it. A second run changes nothing.',
+				'args'           => Schema::record( $taxonomy + $fields + $matching, array( 'taxonomy', 'name' ) ),
+				'result'         => Writes::outcome_schema( $term ),
+				'plain'          => false,
 				'writes_options' => false,
-				'plan'        => array( TermUpsert::class, 'plan' ),
+				'plan'           => array( TermUpsert::class, 'plan' ),
 			),
 		);
 		return Tool::several( array( 'group' => 'Terms', 'capability' => 'edit_posts', 'result' => $term, 'aliases' => array( 'term_id' => 'id' ) ), $specs );

@@ -16,9 +16,9 @@ final class TermUpsert {
 		$taxonomy = Terms::taxonomy( $args['taxonomy'] );
 		Refusal::unless_allowed( "read $taxonomy->name", $taxonomy->cap->assign_terms );
 		$by = isset( $args['match_meta_key'] ) ? 'meta' : ( isset( $args['slug'] ) ? 'slug' : 'parent' );
-		// Nothing that exists can match what an earlier step is yet to make.
+		// In a preview, a value from an earlier write is unknown, so no existing term can match it.
 		$matches = in_array( $by, $context->unknown_args(), true ) ? array() : self::matches( $taxonomy->name, $args );
-		$id      = Writes::sole( $matches, "term of $taxonomy->name matches" );
+		$id      = Writes::single_match( $matches, "term of $taxonomy->name matches" );
 		if ( $id && ( $args['keep_existing'] ?? false ) ) {
 			return Plan::nothing( Terms::result( Terms::get( $taxonomy->name, $id ) ) )->with_outcome( false );
 		}

@@ -4,8 +4,10 @@ declare( strict_types=1 );
 namespace RespiraTui\CoreTools\Terms;
 
 use RespiraTui\CoreTools\AddedArguments;
+use RespiraTui\CoreTools\Changes;
 use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Writes;
+use RespiraTui\Model\ObjectId;
 use RespiraTui\Runs\Guard\Baseline;
 use RespiraTui\Sessions\Change;
 use RespiraTui\Sessions\Labels;
@@ -61,7 +63,7 @@ final class TermWrite {
 	private static function fields( array $args ): array {
 		$fields = Writes::pick( $args, array( 'name', 'description', 'parent' ) );
 		if ( isset( $fields['name'] ) ) {
-			$fields['name'] = Terms::tidy_name( $fields['name'] );
+			$fields['name'] = Terms::sanitize_name( $fields['name'] );
 		}
 		$slug = sanitize_title( $args['slug'] ?? '' );
 		return $fields + ( '' === $slug ? array() : array( 'slug' => $slug ) );
@@ -112,10 +114,10 @@ final class TermWrite {
 	private function change(): Change {
 		$fields = Plan::pairs( $this->old, $this->given ) + $this->meta->fields( $this->id ) + $this->added->fields;
 		if ( $this->id ) {
-			return Plan::change( "term:$this->id", Labels::object( "term:$this->id" ), 'updated', $fields );
+			return Changes::updated( ObjectId::of( 'term', $this->id ), $fields );
 		}
 		$noun = 'New ' . Labels::lower( $this->taxonomy->labels->singular_name );
-		return Plan::change( 'term:new', Labels::named( $noun, Html::escape( $this->given['name'] ) ), 'created', $fields );
+		return Changes::created( 'term', Labels::named( $noun, Html::escape( $this->given['name'] ) ), $fields );
 	}
 
 	private function apply( StepContext $context ): array {
@@ -135,7 +137,7 @@ final class TermWrite {
 		}
 		// WordPress would strip the HTML from a description that the step never touched.
 		$keep = fn( $description ) => isset( $columns['description'] ) ? $description : wp_slash( $this->old['description'] );
-		Writes::filtered( "pre_{$taxonomy}_description", $keep, fn() => wp_update_term( $this->id, $taxonomy, $columns ) );
+		Writes::with_filter( "pre_{$taxonomy}_description", $keep, fn() => wp_update_term( $this->id, $taxonomy, $columns ) );
 		return $this->id;
 	}
 }

@@ -17,7 +17,7 @@ use WP_Term;
 
 /** Finds taxonomies and terms, and gives terms as results. */
 final class Terms {
-	/** @return string[] Those that classify content, as opposed to WordPress's machinery. */
+	/** @return string[] The taxonomies that classify content, without WordPress's internal ones. */
 	public static function taxonomies(): array {
 		return array_merge( array( 'category', 'post_tag' ), array_keys( get_taxonomies( array( '_builtin' => false ) ) ) );
 	}
@@ -68,8 +68,8 @@ final class Terms {
 		return $term;
 	}
 
-	/** As WordPress stores it, but for the escaping. */
-	public static function tidy_name( string $name ): string {
+	/** The name as WordPress stores it, without the escaping. */
+	public static function sanitize_name( string $name ): string {
 		return Html::to_text( sanitize_text_field( Html::escape_name( $name ) ) );
 	}
 
@@ -84,7 +84,7 @@ final class Terms {
 	 * @return int[]
 	 */
 	public static function ids_named( string $taxonomy, string $name, ?int $parent ): array {
-		$name    = self::tidy_name( $name );
+		$name    = self::sanitize_name( $name );
 		$ids     = '' === $name ? array() : self::ids_with( $taxonomy, array( 'name' => wp_slash( Html::escape_name( $name ) ), 'parent' => $parent ?? '' ) );
 		$is_same = static fn( int $id ): bool => 0 === strcasecmp( Html::to_text( get_term( $id )->name ), $name );
 		return array_values( array_filter( $ids, $is_same ) );
@@ -95,12 +95,12 @@ final class Terms {
 		return "term:new-$taxonomy-" . sanitize_title( $name );
 	}
 
-	/** As in the editor, whoever may assign tags may make them; categories take more. */
+	/** As in the editor, whoever may assign tags may create them. Creating a category needs the right to edit terms. */
 	public static function require_right_to_create( WP_Taxonomy $taxonomy ): void {
 		Refusal::unless_allowed( "create terms in $taxonomy->name", $taxonomy->hierarchical ? $taxonomy->cap->edit_terms : $taxonomy->cap->assign_terms );
 	}
 
-	/** WordPress does not look at whether the database took a term's write. */
+	/** WordPress does not check whether the database accepted a term's write. */
 	public static function verify( array $given, array $old, array $saved, StepContext $context ): void {
 		$texts = array_diff_assoc( Writes::pick( $given, array( 'name', 'description' ) ), Writes::pick( $old, array( 'name', 'description' ) ) );
 		foreach ( array_keys( preg_grep( '/[\x{10000}-\x{10FFFF}]/u', $texts ) ) as $name ) {
