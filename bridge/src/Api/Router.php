@@ -10,9 +10,7 @@ use RespiraTui\Api\Routes\RunRoutes;
 use RespiraTui\Api\Routes\SessionRoutes;
 use RespiraTui\Api\Routes\SiteRoutes;
 use RespiraTui\Api\Routes\UploadRoutes;
-use RespiraTui\CoreTools\MetaIndex;
 use RespiraTui\Playbooks\SavedSecrets;
-use RespiraTui\Storage\Tables;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Support\RequestState;
 use Throwable;
@@ -77,8 +75,6 @@ final class Router {
 			throw new Refusal( 'respira_no_route', "The bridge has no $request->method $request->path.", 404, 'Update it with `respira-tui install`.' );
 		}
 		Refusal::unless_allowed( self::ACTIONS[ $route[0] ] ?? 'use playbooks', $route[0] );
-		Tables::forget();
-		MetaIndex::forget();
 		return RequestState::serve( static fn() => SavedSecrets::shown_results( array( $route[1], $route[2] )( $request, ...$id ) ) );
 	}
 }
