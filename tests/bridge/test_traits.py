@@ -48,6 +48,9 @@ def test_a_write_overwrites_unless_it_says_otherwise(shop):
 
 def test_tools_that_delete_or_have_a_forbidden_name_are_refused(shop):
     for name in ("shop_empty_trash", "shop_purge_deleted", "shop_delete_drafts"):
-        for error in (refusal(shop.call, name, {}), refusal(shop.create, playbook({"tool": name, "args": {}}))):
+        for error in (
+            refusal(shop.call, name, {}),
+            refusal(shop.create, playbook({"tool": name, "args": {}})),
+        ):
             assert error.code == "respira_playbook_destructive_tool_refused"
             assert "never delete" in error.message
