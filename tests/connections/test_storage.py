@@ -118,7 +118,7 @@ def test_a_damaged_playbook_leaves_cores_routes_alone(wordpress, site):
 
 
 def test_missing_files_leave_cores_routes_alone(wordpress):
-    for file in ("Api/RestDoor", "Wire/Door", "Abilities/PlaybookAbilities"):
+    for file in ("Api/RestTransport", "Api/Respira/RespiraApi", "Api/Abilities/PlaybookAbilities"):
         (wordpress.content / "plugins" / PLUGIN_FOLDER / f"src/{file}.php").unlink()
     assert core(wordpress, "/wp/v2/posts")
     assert core(wordpress)
