@@ -16,7 +16,10 @@ def restore_state(session: Session) -> RestoreState:
     if not session.changes_known:
         return "intact" if left else "restored"
     if not left:
-        return "restored" if session.restored_by else "undone" if session.change_count else "empty"
+        if session.restored_by:
+            return "restored"
+        # A session whose run undid itself may count no changes at all.
+        return "undone" if session.change_count or session.status in ("failed", "cancelled") else "empty"
     if left >= session.change_count:
         return "intact"
     return "partly_restored" if session.restored_by else "partly_undone"

@@ -3,7 +3,7 @@ import asyncio
 from respira_tui.errors import ConnectError
 from respira_tui.jobs import heartbeat
 from respira_tui.jobs.heartbeat import Heartbeat
-from respira_tui.mcp import Rights
+from respira_tui.mcp.rights import Rights
 from respira_tui.mcp.server import PlaybookServer
 from tests.agents.clients import connected
 from tests.support.waiting import wait_until

@@ -64,7 +64,7 @@ def changes_summary(session: Session, *, short: bool = False) -> Content:
     if not session.changes_known:
         return line("↺ restored", "$accent") if state == "restored" else line("? changes", MUTED)
     if not total:
-        return line("undone" if session.status in ("failed", "cancelled") else "no changes", MUTED)
+        return line("undone" if state == "undone" else "no changes", MUTED)
     if state == "intact":
         return line(formats.count(total, "change"))
     if state in ("restored", "undone"):
