@@ -335,7 +335,9 @@ def test_a_conflict_shows_the_later_work_but_no_secret(wp, site, cli):
 
 
 def test_counters_in_a_plugins_row_are_no_conflict(wp, site, on_save):
-    wp.sql("CREATE TABLE wp_redirection_items (object_id int NOT NULL, last_count int, PRIMARY KEY (object_id))")
+    wp.sql(
+        "CREATE TABLE wp_redirection_items (object_id int NOT NULL, last_count int, PRIMARY KEY (object_id))"
+    )
     on_save("$wpdb->replace( 'wp_redirection_items', array( 'object_id' => $id, 'last_count' => 0 ) );")
     session_id = run(site, CREATE).session_id
     wp.sql("UPDATE wp_redirection_items SET last_count = 1")
