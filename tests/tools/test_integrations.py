@@ -69,9 +69,9 @@ def test_an_inactive_plugin_adds_no_argument_but_its_data_stays_protected(tools,
 def test_a_builders_data_is_stored_as_json_and_keeps_its_structure(tools, wordpress):
     grid = [{"kind": "Zed", "text": "Zed {{input.v}}", "href": "/?{{input.v}}"}]
     tools.run(
-        playbook("grid", ("update_page", {"id": 2, "meta": {"grid": grid}}), inputs={"v": {}}), {"v": "a"}
+        playbook("grid", ("update_page", {"id": 2, "meta": {"grid": grid}}), inputs={"v": {}}), {"v": "a&"}
     )
     tools("find_replace", find="Zed", replace="Ada")
 
     stored = json.loads(wordpress.php("return get_post_meta( 2, 'grid', true );"))
-    assert stored == [{"kind": "Zed", "text": "Ada a", "href": "/?a"}]
+    assert stored == [{"kind": "Zed", "text": "Ada a&amp;", "href": "/?a&"}]

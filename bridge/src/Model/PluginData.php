@@ -121,6 +121,11 @@ final class PluginData {
 		$this->unshared_caches[ $marker ] = $plugin;
 	}
 
+	/** @return array<string, string[]> The keys of each page builder's addresses, by the meta key of its data. */
+	public function address_keys(): array {
+		return array_column( $this->builders, 'address_keys', 'meta_key' );
+	}
+
 	/** The page builders whose data tools understand, for their descriptions. */
 	public function builder_names(): string {
 		return implode( ' or ', array_unique( array_column( $this->builders, 'builder' ) ) );

@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Runs;
 
+use RespiraTui\Model\Integrations;
 use RespiraTui\Playbooks\Definition;
 use RespiraTui\Playbooks\Step;
 use RespiraTui\Playbooks\Store;
@@ -275,7 +276,7 @@ abstract class StepRunner implements StepContext {
 	}
 
 	private function renderer( Scope $scope, bool $optional = false ): Renderer {
-		return new Renderer( $scope, $this->secrets, $optional );
+		return new Renderer( $scope, $this->secrets, $optional, Integrations::data()->address_keys() );
 	}
 
 	private static function raise( Refusal $refusal ): Value {

@@ -36,8 +36,7 @@ final class Tables {
 		return $GLOBALS['wpdb']->get_blog_prefix( SiteLock::blog() ) . 'respira_tui_' . $table;
 	}
 
-	/** A copy or an import can take tables away between two requests of one process. */
-	public static function forget(): void {
+	private static function forget(): void {
 		RequestState::drop( self::class );
 	}
 

@@ -17,12 +17,18 @@ final class Renderer {
 	private Scope $scope;
 	private Secrets $secrets;
 	private bool $optional;
+	/** @var array<string, string[]> */
+	private array $builders;
 
-	/** @param bool $optional Whether a missing entry is absent, not an error, as it is in `when`. */
-	public function __construct( Scope $scope, Secrets $secrets, bool $optional = false ) {
+	/**
+	 * @param bool                    $optional Whether a missing entry is absent, not an error, as it is in `when`.
+	 * @param array<string, string[]> $builders The keys of each page builder's addresses, by the meta key of its data.
+	 */
+	public function __construct( Scope $scope, Secrets $secrets, bool $optional = false, array $builders = array() ) {
 		$this->scope    = $scope;
 		$this->secrets  = $secrets;
 		$this->optional = $optional;
+		$this->builders = $builders;
 	}
 
 	/**
@@ -39,7 +45,7 @@ final class Renderer {
 		}
 		$rendered = array();
 		foreach ( $source as $key => $entry ) {
-			$place = self::place_of( $wanted, $key );
+			$place = $this->place_of( $wanted, $key );
 			$value = $this->render( $entry, $place );
 			// Here, since a step can be refused before the playbook that it calls has said what is secret.
 			if ( SecretRule::marks( $place ) ) {
@@ -77,15 +83,16 @@ final class Renderer {
 	}
 
 	/**
-	 * Elementor prints its settings as HTML, at any depth, except for addresses.
+	 * A page builder prints its settings as HTML, at any depth, except for addresses.
 	 *
 	 * @param string|int $key
 	 */
-	private static function place_of( stdClass $parent, $key ): stdClass {
-		if ( isset( $parent->{'x-builder'} ) ) {
-			return Schema::of( null, '', array( 'x-builder' => true ) + ( 'url' === $key ? array() : Schema::HTML ) );
+	private function place_of( stdClass $parent, $key ): stdClass {
+		$address_keys = $parent->{'x-address-keys'} ?? null;
+		if ( null !== $address_keys ) {
+			return Schema::of( null, '', array( 'x-address-keys' => $address_keys ) + ( in_array( $key, $address_keys, true ) ? array() : Schema::HTML ) );
 		}
-		return '_elementor_data' === $key ? Schema::of( null, '', array( 'x-builder' => true ) ) : Schema::child( $parent, $key );
+		return isset( $this->builders[ $key ] ) ? Schema::of( null, '', array( 'x-address-keys' => $this->builders[ $key ] ) ) : Schema::child( $parent, $key );
 	}
 
 	public function evaluate( array $template ): Value {
