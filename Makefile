@@ -66,7 +66,7 @@ lint: $(VENV)/.dev
 	$(BIN)/lint-imports
 	phpcs
 	php=$$($(BIN)/python -c 'from respira_tui.demo.conda import conda_bin; print(conda_bin("php", "7.4") / "php")') \
-		&& find bridge respira_tui tests -name '*.php' -print0 | xargs -0 -n 1 "$$php" -d display_errors=stderr -l >/dev/null
+		&& find bridge examples respira_tui tests -name '*.php' -print0 | xargs -0 -n 1 "$$php" -d display_errors=stderr -l >/dev/null
 
 $(VENV)/.demo $(VENV)/.dev: $(VENV)/.%: pyproject.toml
 	@test -x $(BIN)/python || { $(CREATE); } || { rm -f $(BIN)/python; exit 1; }

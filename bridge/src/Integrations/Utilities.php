@@ -13,7 +13,7 @@ final class Utilities extends DataOnly {
 	}
 
 	public function describe( PluginData $data ): void {
-		$data->tables( PluginData::NO_USE, 'relevanssi*', 'searchwp_*', 'blc_*', '*internal_links', 'aioseo_posts' );
+		$data->tables( PluginData::NO_USE, 'relevanssi*', 'searchwp_*', 'blc_*', '*internal_links', '*seo_links', 'aioseo_posts' );
 		$data->tables( PluginData::NO_USE, '*smush_*', 'ewwwio_*', 'imagify_*', 'shortpixel_*', 'as3cf_*', 'wf[a-z]*' );
 		$data->meta( MetaKinds::NO_USE, 'akismet_.*' );
 	}

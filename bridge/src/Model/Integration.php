@@ -8,7 +8,7 @@ namespace RespiraTui\Model;
  * Extend BaseIntegration to write only the methods that you need. For more, also implement PageCache or HoldsReferences.
  */
 interface Integration {
-	/** Such as "woocommerce". */
+	/** A short name in lower case, such as "my-shop". */
 	public function name(): string;
 
 	public function is_active(): bool;

@@ -15,7 +15,7 @@ use RespiraTui\Model\Table;
 final class Noise {
 	private const WORDS = '[a-z]*cached?|caches|transients?|logs?|404s?|queued?|backups?';
 
-	private const TABLES  = '/(^|_)(' . self::WORDS . '|sessions?|history|index|indexables?|lookup|expiring|seo_links'
+	private const TABLES  = '/(^|_)(' . self::WORDS . '|sessions?|history|index|indexables?|lookup|expiring'
 		. '|stats|statistics|analytics|visits?|visitors?|hits|views|submissions?|entry|entries|bak|tmp)(_|$)/i';
 	private const COLUMNS = '/(^|_)(referr?er|sources?|match_url|url_from|old_url|user_agent|guid)(_|$)/i';
 	private const OPTIONS = '/(^|[_-])(' . self::WORDS . '|sessions?|batch|stats|notifications|notices|respira_tui)([_-]|$)|^(cron|home|siteurl)$/i';
