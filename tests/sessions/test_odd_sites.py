@@ -29,6 +29,21 @@ def test_a_taxonomy_without_labels(wp, site):
     assert wp.dump() == before
 
 
+def test_tools_work_on_types_without_labels(wordpress):
+    wordpress.mu_plugin(
+        "bare",
+        """add_action( 'init', function () {
+            register_post_type( 'note', array( 'label' => false, 'public' => true ) );
+            register_taxonomy( 'mood', 'note', array( 'label' => false, 'public' => true ) );
+        } );""",
+    )
+    site = wordpress.connect()
+    args = {"type": "note", "title": "A", "taxonomies": {"mood": ["Calm"]}, "create_missing_terms": True}
+    labels = {change.label for change in site.preview_call("respira_create_custom_post", args).changes}
+    assert labels == {'New note "A"', 'New mood "Calm"'}
+    assert site.call("respira_create_term", {"taxonomy": "mood", "name": "Glad"}).status == "succeeded"
+
+
 @pytest.mark.parametrize("force", [False, True])
 def test_a_terms_relationship_is_not_the_posts_with_that_id(wp, site, force):
     wp.mu_plugin("languages", LANGUAGES)

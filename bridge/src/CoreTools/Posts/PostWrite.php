@@ -139,7 +139,7 @@ final class PostWrite {
 			$fields['custom CSS'] = array( $id ? CustomCss::of( $id ) : '', $this->css );
 		}
 		if ( ! $id ) {
-			$noun = 'New ' . Labels::lower( $this->type->labels->singular_name );
+			$noun = 'New ' . Labels::noun( $this->type );
 			return array( Changes::created( 'post', Labels::named( $noun, $this->columns->given['post_title'] ), $fields ) );
 		}
 		$change = Changes::updated( ObjectId::of( 'post', $id ), $fields );

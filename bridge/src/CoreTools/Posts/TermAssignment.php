@@ -48,7 +48,7 @@ final class TermAssignment {
 		$changes = array();
 		foreach ( $this->terms as $taxonomy => $terms ) {
 			foreach ( array_filter( $terms, 'is_string' ) as $name ) {
-				$label     = Labels::named( 'New ' . Labels::lower( get_taxonomy( $taxonomy )->labels->singular_name ), Html::escape( $name ) );
+				$label     = Labels::named( 'New ' . Labels::noun( get_taxonomy( $taxonomy ) ), Html::escape( $name ) );
 				$changes[] = Plan::change( Terms::reference( $taxonomy, $name ), $label, 'created', array( 'name' => array( null, $name ) ) );
 			}
 		}

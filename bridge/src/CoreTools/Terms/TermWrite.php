@@ -116,7 +116,7 @@ final class TermWrite {
 		if ( $this->id ) {
 			return Changes::updated( ObjectId::of( 'term', $this->id ), $fields );
 		}
-		$noun = 'New ' . Labels::lower( $this->taxonomy->labels->singular_name );
+		$noun = 'New ' . Labels::noun( $this->taxonomy );
 		return Changes::created( 'term', Labels::named( $noun, Html::escape( $this->given['name'] ) ), $fields );
 	}
 
