@@ -61,6 +61,8 @@ final class StockIntegration extends BaseIntegration {
 			set_quantity( $args['id'], $args['quantity'] );
 			return $args;
 		};
-		return Plan::of_one( $change, $write, $args, $args );
+		$result = array( 'id' => $id, 'quantity' => $quantity );
+		// The result if nothing changes, and the one that a preview may assume, are the same here.
+		return Plan::of_one( $change, $write, $result, $result );
 	}
 }

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from respira_tui.errors import RespiraError
 from tests.support.checked import playbook
 
 RATINGS = r"""
@@ -75,3 +76,55 @@ def test_a_builders_data_is_stored_as_json_and_keeps_its_structure(tools, wordpr
 
     stored = json.loads(wordpress.php("return get_post_meta( 2, 'grid', true );"))
     assert stored == [{"kind": "Zed", "text": "Ada a&amp;", "href": "/?a&"}]
+
+
+FAULTY = r"""
+use RespiraTui\Model as M;
+
+add_filter( 'respira_tui_integrations', fn( $all ) => array( ...$all,
+    new class( end( $all ) ) extends M\BaseIntegration implements M\AddsArguments {
+        function __construct( private M\Argument $ratings ) {}
+        function name(): string { return 'faulty'; }
+        function is_active(): bool { return true; }
+        function describe( M\PluginData $data ): void { $data->locked_options( PATTERN ); }
+        function arguments( string $kind ): array { return array( ARGUMENT => $this->ratings ); }
+        function owner_of( string $table, array $row ): ?M\ObjectId { throw new LogicException( 'no' ); }
+    }
+) );
+"""
+
+
+def add_faulty(wordpress, pattern="ok", argument="fine"):
+    code = FAULTY.replace("PATTERN", f"'{pattern}'").replace("ARGUMENT", f'"{argument}"')
+    wordpress.mu_plugin("z-faulty", code)
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        ({"pattern": "*_key"}, '"*_key" is not a regular expression'),
+        ({"argument": "title"}, 'already have an argument "title"'),
+        ({"argument": "parent"}, 'already have an argument "parent"'),
+        ({"argument": "post_stars"}, 'already have an argument "post_stars"'),
+    ],
+)
+def test_a_faulty_integration_is_named_and_nothing_is_written(wordpress, fault, cause):
+    add_faulty(wordpress, **fault)
+    before = wordpress.dump()
+    with pytest.raises(RespiraError, match='The integration "faulty" cannot be used') as refused:
+        wordpress.connect().call("respira_update_post", {"id": 1, "title": "New"})
+    assert cause in refused.value.message
+    assert wordpress.dump() == before
+
+
+def test_a_row_is_restored_though_its_integration_cannot_say_whose_it_is(wordpress):
+    add_faulty(wordpress)
+    wordpress.sql("CREATE TABLE wp_slots (id int NOT NULL, seats int, PRIMARY KEY (id))")
+    wordpress.sql("INSERT INTO wp_slots VALUES (1, 50)")
+    wordpress.mu_plugin(
+        "slots",
+        "add_action( 'save_post', fn() => $GLOBALS['wpdb']->query( 'UPDATE wp_slots SET seats = 0' ) );",
+    )
+    site = wordpress.connect()
+    site.restore(site.call("respira_update_post", {"id": 1, "title": "New"}).session_id)
+    assert wordpress.sql("SELECT seats FROM wp_slots") == [{"seats": "50"}]

@@ -73,6 +73,17 @@ def test_seo_goes_where_the_plugin_reads_it(tools, wordpress, constant, stored):
     assert not wordpress.php(f"return {stored} ?? '';")
 
 
+def test_the_first_seo_of_a_site_goes_back_and_a_later_one_stays(wordpress, site):
+    wordpress.mu_plugin("seo", "define( 'WPSEO_VERSION', '1' );")
+    first = site.call("respira_update_term", {**CATEGORY, "id": 1, "seo": {"title": "One"}})
+    site.call("respira_create_term", {**CATEGORY, "name": "Two", "seo": {"title": "Two"}})
+
+    assert site.restore(first.session_id).status == "restored"
+    assert wordpress.php("return get_option( 'wpseo_taxonomy_meta' );") == {
+        "category": {"2": {"wpseo_title": "Two"}}
+    }
+
+
 def test_an_author_makes_tags_but_edits_no_terms(tools, as_role):
     author = as_role("author")
 

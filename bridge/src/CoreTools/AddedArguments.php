@@ -11,6 +11,12 @@ use stdClass;
 
 /** The arguments that integrations add to the tools for posts and terms, as one step gives them. */
 final class AddedArguments {
+	/** The tools' arguments and aliases that say which object to write, and how. */
+	private const RESERVED = array(
+		'id', 'post_id', 'page_id', 'term_id', 'parent', 'type', 'taxonomy',
+		'include', 'append_terms', 'edit_target', 'match_meta_key', 'keep_existing', 'overwrite_newer',
+	);
+
 	/** @var array<string, array{mixed, mixed}> The old and new value of each field, by its label. */
 	public array $fields = array();
 
@@ -19,9 +25,12 @@ final class AddedArguments {
 	/** @var array<string, Argument> */
 	private array $given;
 
-	/** @return array<string, stdClass> */
-	public static function schemas( string $kind ): array {
-		return array_map( static fn( Argument $argument ): stdClass => $argument->schema(), self::all( $kind ) );
+	/**
+	 * @param string[] $taken The names of the tools' own fields.
+	 * @return array<string, stdClass>
+	 */
+	public static function schemas( string $kind, array $taken ): array {
+		return array_map( static fn( Argument $argument ): stdClass => $argument->schema(), self::all( $kind, $taken ) );
 	}
 
 	/** @param ?int $id Null for an object that does not exist yet. */
@@ -43,11 +52,19 @@ final class AddedArguments {
 		}
 	}
 
-	/** @return array<string, Argument> */
-	private static function all( string $kind ): array {
+	/**
+	 * @param string[] $taken
+	 * @return array<string, Argument>
+	 */
+	private static function all( string $kind, array $taken = array() ): array {
 		$arguments = array();
 		foreach ( Integrations::offering( AddsArguments::class ) as $integration ) {
-			$arguments += $integration->is_active() ? $integration->arguments( $kind ) : array();
+			$added = $integration->is_active() ? $integration->arguments( $kind ) : array();
+			$clash = current( array_intersect( array_keys( $added ), array_merge( $taken, self::RESERVED, array_keys( $arguments ) ) ) );
+			if ( false !== $clash ) {
+				throw Integrations::fault( $integration->name(), "The $kind tools already have an argument \"$clash\"." );
+			}
+			$arguments += $added;
 		}
 		return $arguments;
 	}

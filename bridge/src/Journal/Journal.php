@@ -142,7 +142,9 @@ final class Journal {
 	 */
 	public function record( array $entries, bool $in_hook = false ): void {
 		foreach ( $entries as $entry ) {
-			$entry->is_side_write  = $entry->is_option() ? ! $this->means_options : $in_hook && $GLOBALS['wpdb']->postmeta === $entry->table;
+			$entry->is_side_write  = $entry->is_option()
+				? ! $this->means_options && ! RowKinds::is_content_option( $entry->key )
+				: $in_hook && $GLOBALS['wpdb']->postmeta === $entry->table;
 			$entry->secret_columns = $this->secrets->columns_in( $entry->before ) + $this->secrets->columns_in( $entry->after );
 		}
 		if ( $entries ) {

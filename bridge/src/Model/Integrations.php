@@ -3,7 +3,9 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Model;
 
+use RespiraTui\Support\Refusal;
 use RespiraTui\Support\RequestState;
+use Throwable;
 
 /** The integrations of this request: ours and other plugins', which all come through one filter. */
 final class Integrations {
@@ -11,13 +13,25 @@ final class Integrations {
 	private array $all;
 	private PluginData $data;
 
+	/** A faulty integration stops the request: without what it declares, a write or a restore could do harm. */
 	public function __construct() {
-		$listed     = (array) apply_filters( 'respira_tui_integrations', array() );
-		$this->all  = array_values( array_filter( $listed, static fn( $one ): bool => $one instanceof Integration ) );
+		$this->all  = array_values( (array) apply_filters( 'respira_tui_integrations', array() ) );
 		$this->data = new PluginData();
 		foreach ( $this->all as $integration ) {
-			$integration->describe( $this->data );
+			if ( ! $integration instanceof Integration ) {
+				throw self::fault( is_string( $integration ) ? $integration : gettype( $integration ), 'It is not an instance of Integration.' );
+			}
+			try {
+				$integration->describe( $this->data );
+			} catch ( Throwable $error ) {
+				throw self::fault( $integration->name(), Refusal::from( $error )->getMessage() );
+			}
 		}
+	}
+
+	public static function fault( string $name, string $cause ): Refusal {
+		$hint = 'Fix or deactivate the plugin that adds it.';
+		return new Refusal( 'respira_integration_invalid', "The integration \"$name\" cannot be used. $cause", 500, $hint );
 	}
 
 	/** @return Integration[] */

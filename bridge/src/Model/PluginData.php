@@ -3,6 +3,8 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Model;
 
+use InvalidArgumentException;
+
 /** What integrations have declared about their plugins' data. */
 final class PluginData {
 	/** Never journaled and never restored, like an audit log. */
@@ -35,6 +37,8 @@ final class PluginData {
 	/** @var string[] Patterns. */
 	public array $locked_options = array();
 	/** @var string[] */
+	public array $content_options = array();
+	/** @var string[] */
 	public array $copied_taxonomies = array();
 	/** @var array<string, mixed> */
 	public array $query_vars = array();
@@ -46,7 +50,7 @@ final class PluginData {
 	 * @param string ...$patterns Regular expressions for whole keys, without delimiters.
 	 */
 	public function meta( int $flags, string ...$patterns ): void {
-		foreach ( $patterns as $pattern ) {
+		foreach ( self::checked( $patterns ) as $pattern ) {
 			$this->meta[ $pattern ] = $flags | ( $this->meta[ $pattern ] ?? 0 );
 		}
 	}
@@ -58,7 +62,7 @@ final class PluginData {
 	 */
 	public function cache_meta( array $keys, string $built_from ): void {
 		array_push( $this->cache_keys, ...$keys );
-		$this->cache_sources[] = $built_from;
+		array_push( $this->cache_sources, ...self::checked( array( $built_from ) ) );
 		$this->meta( MetaKinds::CACHE | MetaKinds::MACHINERY | MetaKinds::NOT_COPIED | MetaKinds::NO_USE, ...array_map( 'preg_quote', $keys ) );
 	}
 
@@ -79,12 +83,12 @@ final class PluginData {
 
 	/** Options in which an address or an id is nobody's use, as regular expressions for whole names. */
 	public function options_without_uses( string ...$patterns ): void {
-		array_push( $this->without_uses['options'], ...$patterns );
+		array_push( $this->without_uses['options'], ...self::checked( $patterns ) );
 	}
 
 	/** The same for post types. */
 	public function post_types_without_uses( string ...$patterns ): void {
-		array_push( $this->without_uses['post_types'], ...$patterns );
+		array_push( $this->without_uses['post_types'], ...self::checked( $patterns ) );
 	}
 
 	/** @param string $kind What their `id` or `ids` names: media or post. */
@@ -103,7 +107,12 @@ final class PluginData {
 
 	/** Options that no step may write, because they can lock people out or raise privileges. Regular expressions for whole names, in any case. */
 	public function locked_options( string ...$patterns ): void {
-		array_push( $this->locked_options, ...array_map( static fn( string $pattern ): string => "(?i:$pattern)", $patterns ) );
+		array_push( $this->locked_options, ...array_map( static fn( string $pattern ): string => "(?i:$pattern)", self::checked( $patterns ) ) );
+	}
+
+	/** Options that hold people's content under many keys. A write to one is never a mere side effect, and goes back key by key. */
+	public function content_options( string ...$names ): void {
+		array_push( $this->content_options, ...$names );
 	}
 
 	/** Hidden taxonomies whose terms a copy of a post needs. */
@@ -144,5 +153,21 @@ final class PluginData {
 	/** @param string[] $patterns */
 	public static function matches( array $patterns, string $name ): bool {
 		return $patterns && preg_match( '~^(?:' . implode( '|', $patterns ) . ')$~D', $name );
+	}
+
+	/**
+	 * Patterns are joined, so a bad one would switch the others off.
+	 *
+	 * @param string[] $patterns
+	 * @return string[]
+	 */
+	private static function checked( array $patterns ): array {
+		foreach ( $patterns as $pattern ) {
+			// PHP reports a bad pattern only as a warning.
+			if ( false === @preg_match( "~$pattern~", '' ) ) {
+				throw new InvalidArgumentException( "\"$pattern\" is not a regular expression. Write .* for any text." );
+			}
+		}
+		return $patterns;
 	}
 }

@@ -35,6 +35,10 @@ final class RowKinds {
 		return ! $table->role && Integrations::data()->table_is( PluginData::DERIVED, $table->short_name );
 	}
 
+	public static function is_content_option( array $row ): bool {
+		return in_array( $row['option_name'] ?? null, Integrations::data()->content_options, true );
+	}
+
 	public static function is_derived_option( string $name ): bool {
 		return in_array( $name, self::DERIVED_OPTIONS, true ) || ( '_children' === substr( $name, -9 ) && taxonomy_exists( substr( $name, 0, -9 ) ) );
 	}

@@ -5,7 +5,9 @@ namespace RespiraTui\Model;
 
 use RespiraTui\Storage\Db;
 use RespiraTui\Storage\SiteLock;
+use RespiraTui\Support\Refusal;
 use RespiraTui\Support\RequestState;
+use Throwable;
 
 /** Says which object, in people's terms, a row belongs to. */
 final class RowOwners {
@@ -55,13 +57,23 @@ final class RowOwners {
 			return null;
 		}
 		foreach ( Integrations::all() as $integration ) {
-			$owner = $integration->owner_of( $table->short_name, $row );
+			$owner = self::ask( $integration, $table, $row );
 			if ( $owner ) {
 				return $owner;
 			}
 		}
 		$post_id = (string) ( $row['post_id'] ?? '' );
 		return $post_id && ctype_digit( $post_id ) ? ObjectId::of( 'post', $post_id ) : null;
+	}
+
+	/** It is asked after the row has been written, so its fault must not keep the journal from recording that. The row then stands alone. */
+	private static function ask( Integration $integration, Table $table, array $row ): ?ObjectId {
+		try {
+			return $integration->owner_of( $table->short_name, $row );
+		} catch ( Throwable $error ) {
+			error_log( Integrations::fault( $integration->name(), Refusal::from( $error )->getMessage() )->getMessage() );
+			return null;
+		}
 	}
 
 	private function post_behind( int $id ): int {

@@ -62,9 +62,13 @@ final class RowUndo {
 		foreach ( array_intersect_key( $this->history->moves, $this->current ) as $column => $moves ) {
 			$target[ $column ] = $this->original_value( $column, $moves );
 		}
-		// A shared option that the run happened to begin may hold others' entries by now.
-		$holds_others = $this->is_shared_option() && ! in_array( $target['option_value'], array( null, 'a:0:{}' ), true );
-		return $this->history->created() && ! $holds_others ? null : $target;
+		if ( ! $this->history->created() ) {
+			return $target;
+		}
+		// An option that the run happened to begin may hold others' entries by now.
+		$holds_others = ( $this->is_shared_option() || RowKinds::is_content_option( $this->current ) )
+			&& ! in_array( $target['option_value'], array( null, 'a:0:{}' ), true );
+		return $holds_others ? array_replace( $this->current, array( 'option_value' => $target['option_value'] ) ) : null;
 	}
 
 	private function row_that_is_gone(): ?array {
@@ -114,8 +118,8 @@ final class RowUndo {
 			if ( RowKinds::is_volatile_column( $this->table, $column, $this->current ) || $this->history->only_redated( $column ) ) {
 				return $this->current[ $column ];
 			}
-			$may_merge = 'options' === $this->table->role && ! $this->history->created();
-			$value     = $may_merge ? SettingsMerge::take_back( $value, $before, $after ) : null;
+			$may_merge = 'options' === $this->table->role && ( ! $this->history->created() || RowKinds::is_content_option( $this->current ) );
+			$value     = $may_merge ? SettingsMerge::take_back( $value, $before ?? 'a:0:{}', $after ) : null;
 			if ( null === $value ) {
 				$this->conflicts[ $column ] = false === $after ? self::IN_DOUBT : 'has been changed';
 				return $original;

@@ -113,13 +113,14 @@ final class Labels {
 	}
 
 	/**
-	 * One of its labels. Those that plugins use only inside may have false for a label, and go by their name.
+	 * One of its labels. Those that plugins use only inside may have false for a label, or the default of "Tags", and go by their name.
 	 *
 	 * @param WP_Post_Type|WP_Taxonomy|false|null $kind
 	 */
 	private static function of_kind( $kind, string $which ): ?string {
-		$label = $kind->labels->$which ?? null;
-		return $kind && ( ! is_string( $label ) || '' === $label ) ? ucfirst( strtr( $kind->name, '_', ' ' ) ) : $label;
+		$label      = $kind->labels->$which ?? null;
+		$is_default = $kind instanceof WP_Taxonomy && ! $kind->public && $label === ( WP_Taxonomy::get_default_labels()[ $which ][0] ?? null );
+		return $kind && ( ! is_string( $label ) || '' === $label || $is_default ) ? ucfirst( strtr( $kind->name, '_', ' ' ) ) : $label;
 	}
 
 	/** WordPress does not require mbstring. */

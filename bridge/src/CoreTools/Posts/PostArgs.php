@@ -61,7 +61,7 @@ final class PostArgs {
 			'meta'                 => Meta::schema( 'post', $type ? array( $type ) : Posts::types(), 'Custom fields; null removes one.', Schema::ADVANCED ),
 			'custom_css'           => Schema::text( 'CSS for this post alone. It needs the bridge plugin.', array( 'x-multiline' => true ) + Schema::ADVANCED ),
 		);
-		$args      += AddedArguments::schemas( 'post' );
+		$args      += AddedArguments::schemas( 'post', array_keys( $args ) );
 		$has_terms  = 'page' !== $type || array_intersect( get_object_taxonomies( 'page' ), array( 'category', 'post_tag' ) );
 		return $has_terms ? $args : array_diff_key( $args, array_flip( array( 'categories', 'tags' ) ) );
 	}

@@ -30,7 +30,7 @@ final class TermTools {
 			'parent'      => Schema::integer( 'Its parent; 0 for none.', array( 'minimum' => 0 ) + $picker ),
 			'meta'        => Meta::schema( 'term', Terms::taxonomies(), 'Custom fields; null removes one.', Schema::ADVANCED ),
 		);
-		$fields  += AddedArguments::schemas( 'term' );
+		$fields  += AddedArguments::schemas( 'term', array_keys( $fields ) );
 		$filters  = array(
 			'slug'   => Schema::text( 'Only the one with this slug.', Schema::ADVANCED ),
 			'parent' => Schema::integer( 'Only those right under this term; 0 for the top.', array( 'minimum' => 0 ) + $picker + Schema::ADVANCED ),

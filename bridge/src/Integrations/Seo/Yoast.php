@@ -30,6 +30,7 @@ final class Yoast extends BaseIntegration implements Addon, SeoPlugin {
 	public function describe( PluginData $data ): void {
 		$data->tables( PluginData::DERIVED | PluginData::NO_USE, 'yoast_indexable', 'yoast_indexable_hierarchy', 'yoast_seo_links' );
 		$data->counters( 'yoast_indexable', 'incoming_link_count' );
+		$data->content_options( self::TERM_OPTION );
 		$data->meta( MetaKinds::NO_USE, '\w*yoast_notifications' );
 	}
 
