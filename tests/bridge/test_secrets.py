@@ -10,7 +10,7 @@ from respira_tui.jobs.pull import pull_playbooks
 from respira_tui.playbook.format.pointers import get, put, to_path
 from respira_tui.playbook.format.typed_secrets import MASK, input_schema, mask_paths
 from tests.agents.clients import in_process
-from tests.support.playbooks import new_post, playbook, step
+from tests.support.playbooks import new_post, playbook, run, step
 from tests.support.refusals import refusal
 
 # Every secret has Zq9 in it.
@@ -213,3 +213,29 @@ def test_an_export_has_no_secret_input(wordpress, site, cli, tmp_path, suffix):
     assert wordpress.sql("SELECT meta_value FROM wp_postmeta WHERE meta_key = 'door'") == [
         {"meta_value": "Zq9-one"}
     ]
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "{{post.meta.shop_token}}",
+        "Is {{post.meta.shop_token}}.",
+        "{{mail.value.smtp.password}}",
+        "{{post.meta.shops | pluck: 'token' | join: ','}}",
+    ],
+)
+def test_a_secret_that_was_read_stays_one_under_a_plain_name(wordpress, site, template):
+    wordpress.php(
+        """update_post_meta( 1, 'shop_token', 'Zq9-meta' );
+        update_post_meta( 1, 'shops', array( array( 'token' => 'Zq9-first' ), array( 'token' => 'Zq9-second' ) ) );
+        update_option( 'mailer', array( 'smtp' => array( 'password' => 'Zq9-option' ) ) );"""
+    )
+    session_id = run(
+        site,
+        step("read_post", "post", id=1),
+        step("get_option", "mail", option="mailer"),
+        step("update_option", option="plain_note", value=template),
+    ).session_id
+
+    assert "Zq9" in wordpress.php("return get_option( 'plain_note' );")
+    assert "Zq9" not in repr([site.session(session_id), *site.all_changes(session_id)])

@@ -106,6 +106,9 @@ final class Renderer {
 			$source = $value;
 			$value  = Filters::apply( $filter['name'], $source, $operands );
 			$this->secrets->follow( $source->data, $value->data );
+			if ( 'pluck' === $filter['name'] ) {
+				$this->learn_by_name( $operands[0]->text(), (array) $value->data );
+			}
 			if ( 'default' === $filter['name'] && $source->absent ) {
 				$this->secrets->learn( $value->data, $this->declared( $template['operand']['path'] ?? '' ) );
 			}
@@ -138,10 +141,20 @@ final class Renderer {
 	}
 
 	private function operand( array $operand, bool $optional ): Value {
-		if ( isset( $operand['path'] ) ) {
-			return $this->scope->resolve( $operand['path'], $optional || $this->optional );
+		if ( ! isset( $operand['path'] ) ) {
+			return new Value( $operand['literal'], Schema::of( Json::type( $operand['literal'] ) ) );
 		}
-		return new Value( $operand['literal'], Schema::of( Json::type( $operand['literal'] ) ) );
+		$value = $this->scope->resolve( $operand['path'], $optional || $this->optional );
+		$this->learn_by_name( $operand['path'], array( $value->data ) );
+		return $value;
+	}
+
+	/** Some secrets are marked only by their name, which stays behind when a template puts them elsewhere. */
+	private function learn_by_name( string $path, array $values ): void {
+		$name = (string) preg_replace( '/^.*\./', '', $path );
+		foreach ( array_filter( $values, 'is_string' ) as $text ) {
+			$this->secrets->learn( (object) array( $name => $text ), new stdClass() );
+		}
 	}
 
 	private function render_text( string $source, stdClass $wanted ): Value {
