@@ -205,7 +205,8 @@ def test_opening_a_new_page_in_elementor_is_no_conflict(agency, site):
         "return array( AUTH_COOKIE => wp_generate_auth_cookie( 1, time() + 99 ), LOGGED_IN_COOKIE => wp_generate_auth_cookie( 1, time() + 99, 'logged_in' ) );"
     )
     address = f"{agency.url}/wp-admin/post.php?post={made.result['page']['id']}&action=elementor"
-    # The first visits to wp-admin are sent to plugins' welcome screens.
+    # The first visits to wp-admin are sent to plugins' welcome screens. Polylang's goes on for 30 seconds.
+    agency.php("delete_transient( 'pll_activation_redirect' );")
     visits = (httpx.get(address, cookies=cookies, timeout=120) for _ in range(5))
     editor = next(page for page in visits if not page.is_redirect)
     assert "ElementorConfig" in editor.text
