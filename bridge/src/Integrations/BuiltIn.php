@@ -3,6 +3,10 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Integrations;
 
+use RespiraTui\Integrations\Acf\Acf;
+use RespiraTui\Integrations\Elementor\Elementor;
+use RespiraTui\Integrations\Polylang\Polylang;
+use RespiraTui\Integrations\Redirection\Redirection;
 use RespiraTui\Integrations\Seo\RankMath;
 use RespiraTui\Integrations\Seo\Seo;
 use RespiraTui\Integrations\Seo\SeoPress;

@@ -1,7 +1,7 @@
 <?php
 declare( strict_types=1 );
 
-namespace RespiraTui\Integrations;
+namespace RespiraTui\Integrations\Acf;
 
 use RespiraTui\Model\Addon;
 use RespiraTui\Model\BaseIntegration;

@@ -1,7 +1,7 @@
 <?php
 declare( strict_types=1 );
 
-namespace RespiraTui\Integrations;
+namespace RespiraTui\Integrations\Elementor;
 
 use RespiraTui\Model\BaseIntegration;
 use RespiraTui\Model\BuilderData;
