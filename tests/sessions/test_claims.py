@@ -59,7 +59,14 @@ def test_a_like_name_uploaded_during_a_run_stays(wp, site, person, name):
     assert uploads(wp) == theirs
 
 
-@pytest.mark.parametrize(("at", "when"), [("query", NAME_RECORDED), ("pre_move_uploaded_file", "true")])
+@pytest.mark.parametrize(
+    ("at", "when"),
+    [
+        ("wp_unique_filename", "'hero.png' === $value"),
+        ("query", NAME_RECORDED),
+        ("pre_move_uploaded_file", "true"),
+    ],
+)
 def test_a_name_that_was_just_handed_out_is_not_shared(wp, site, person, at, when):
     with paused_run(wp, UPLOAD, at=at, when=when) as running:
         theirs = upload_as(wp, person, "hero.png", png(350, 350))
@@ -67,6 +74,26 @@ def test_a_name_that_was_just_handed_out_is_not_shared(wp, site, person, at, whe
     assert {HERO, png(350, 350)} <= set(uploads(wp).values())
     restore(site, running.result().session_id)
     assert uploads(wp) == theirs
+
+
+def test_a_plugin_that_insists_on_a_name_gets_it(wp, site):
+    wp.mu_plugin("fixed", "add_filter( 'wp_unique_filename', fn () => 'logo.png' );")
+    made = run(site, UPLOAD, UPLOAD | {"capture": "second"})
+    assert made.result["second"]["url"].endswith("/logo.png")
+    restore(site, made.session_id)
+    assert uploads(wp) == {}
+
+
+def test_a_failed_run_leaves_a_file_that_another_attachment_has_taken(wp, person):
+    fails = step("update_post", id=99999999, title="Fails")
+    with paused_run(wp, UPLOAD, new_post(), fails, at="save_post_post") as running:
+        (ours,) = person.get("media")
+        shares = """$post = array( 'post_title' => 'Theirs', 'post_mime_type' => 'image/png' );
+            return wp_insert_attachment( $post, get_attached_file( $id ) );"""
+        theirs = wp.php(shares, id=ours["id"])
+    assert running.result().status != "succeeded"
+    assert person.get(f"media/{theirs}")["source_url"].endswith("/hero.png")
+    assert uploads(wp)["hero.png"] == HERO
 
 
 def test_a_run_does_not_write_over_a_file_that_got_its_name_first(wp):
@@ -191,7 +218,9 @@ def test_a_new_post_costs_one_write_and_each_meta_one_more(wp, site):
     assert writes(new_post(meta={"a": "1", "b": "2"})) == one + 2
 
 
-def test_a_file_that_someone_deleted_and_uploaded_again_is_theirs(wp, site, person):
+@pytest.mark.parametrize("by_month", [1, 0])
+def test_a_file_that_someone_deleted_and_uploaded_again_is_theirs(wp, site, person, by_month):
+    wp.php("update_option( 'uploads_use_yearmonth_folders', $by_month );", by_month=by_month)
     made = run(site, UPLOAD | {"capture": "made"})
     wp.php("wp_delete_attachment( $id, true );", id=made.result["made"]["id"])
     theirs = upload_as(wp, person, "hero.png", HERO)

@@ -35,7 +35,7 @@ final class SideEffectRecorder {
 
 	public function start(): void {
 		foreach ( $this->hooks() as $hook => $callback ) {
-			add_filter( $hook, $callback, PHP_INT_MAX, 3 );
+			add_filter( $hook, $callback, PHP_INT_MAX, 4 );
 		}
 	}
 

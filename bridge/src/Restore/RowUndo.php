@@ -13,6 +13,8 @@ final class RowUndo {
 	/** For what a run that died cannot be shown to have written. */
 	private const IN_DOUBT = 'may be someone else\'s work, or have been changed';
 
+	private const NO_ENTRIES = 'a:0:{}';
+
 	/** What it should be once the session is taken back; null for absent. Where there are conflicts, it is what forcing gives. */
 	public ?array $target;
 	/** @var array<string, string> What stands in the way, by column; the empty name is the row as a whole. */
@@ -66,8 +68,7 @@ final class RowUndo {
 			return $target;
 		}
 		// An option that the run happened to begin may hold others' entries by now.
-		$holds_others = ( $this->is_shared_option() || RowKinds::is_content_option( $this->current ) )
-			&& ! in_array( $target['option_value'], array( null, 'a:0:{}' ), true );
+		$holds_others = $this->holds_entries() && ! in_array( $target['option_value'], array( null, self::NO_ENTRIES ), true );
 		return $holds_others ? array_replace( $this->current, array( 'option_value' => $target['option_value'] ) ) : null;
 	}
 
@@ -118,8 +119,8 @@ final class RowUndo {
 			if ( RowKinds::is_volatile_column( $this->table, $column, $this->current ) || $this->history->only_redated( $column ) ) {
 				return $this->current[ $column ];
 			}
-			$may_merge = 'options' === $this->table->role && ( ! $this->history->created() || RowKinds::is_content_option( $this->current ) );
-			$value     = $may_merge ? SettingsMerge::take_back( $value, $before ?? 'a:0:{}', $after ) : null;
+			$may_merge = 'options' === $this->table->role && ( ! $this->history->created() || $this->holds_entries() );
+			$value     = $may_merge ? SettingsMerge::take_back( $value, $before ?? self::NO_ENTRIES, $after ) : null;
 			if ( null === $value ) {
 				$this->conflicts[ $column ] = false === $after ? self::IN_DOUBT : 'has been changed';
 				return $original;
@@ -157,6 +158,11 @@ final class RowUndo {
 	/** The old values, less those of columns that have been dropped since. */
 	private function recorded_columns(): array {
 		return array_intersect_key( $this->history->before(), $this->table->columns );
+	}
+
+	/** Whether it is an option in which several owners each keep an entry. */
+	private function holds_entries(): bool {
+		return $this->is_shared_option() || RowKinds::is_content_option( $this->current );
 	}
 
 	private function is_shared_option(): bool {

@@ -25,6 +25,8 @@ final class NewFiles {
 	private ?array $source = null;
 	/** @var array<string, string> Empty files that hold a name until WordPress writes there. */
 	private array $reserved = array();
+	/** The last name that was in use when it was handed out. */
+	private string $in_use = '';
 
 	public function __construct( Journal $journal ) {
 		$this->journal = $journal;
@@ -71,19 +73,28 @@ final class NewFiles {
 		return $upload;
 	}
 
-	/** WordPress writes over whatever has taken the name since it looked, and saving the record gives others time to take it. */
-	public function on_name( string $filename, string $extension, string $folder ): string {
+	/**
+	 * WordPress writes over whatever has taken the name since it looked. Listing the folder and saving the record both give others time.
+	 *
+	 * @param mixed $chooser A plugin's function that chose the name, in place of WordPress.
+	 */
+	public function on_name( string $filename, string $extension, string $folder, $chooser = null ): string {
 		$file = "$folder/$filename";
 		$path = Files::relative( $file );
 		if ( null === $path ) {
 			return $filename;
 		}
-		// A plugin that asks for a name again, or chooses one that is in use, means to write there.
 		$was_free = ! file_exists( $file );
-		$upload   = Upload::expect( $path, $this->source );
+		// A plugin that means to write there gives the same name when it is asked again.
+		if ( ! $was_free && ! $chooser && $file !== $this->in_use ) {
+			$this->in_use = $file;
+			return wp_unique_filename( $folder, $filename );
+		}
+		$this->in_use = '';
+		$upload       = Upload::expect( $path, $this->source );
 		$this->journal->save_ahead( 'upload', $upload->record() );
 		if ( $was_free && ! $this->reserve( $file ) ) {
-			return wp_unique_filename( $folder, $filename );
+			return wp_unique_filename( $folder, $filename, $chooser );
 		}
 		$this->source    = null;
 		$this->uploads[] = $upload;

@@ -64,7 +64,12 @@ final class Targets {
 	 */
 	public function in( string $text, string $name = '' ): array {
 		$found = array();
-		foreach ( strpbrk( $text, '/?%&' ) ? array_keys( $this->addresses->in( $text ) ) : array() as $key ) {
+		$keys  = strpbrk( $text, '/?%&' ) ? array_keys( $this->addresses->in( $text ) ) : array();
+		// Without folders for months, an attachment's file is a bare name.
+		if ( '_wp_attached_file' === $name ) {
+			$keys[] = Addresses::file_key( $text );
+		}
+		foreach ( $keys as $key ) {
 			$is_file = 0 === strncmp( (string) $key, 'file:', 5 );
 			$object  = $this->objects[ $key ] ?? ( $is_file ? $this->original_of( $key ) : null );
 			if ( $object ) {
