@@ -17,6 +17,7 @@ use RespiraTui\CoreTools\Site\Software;
 use RespiraTui\CoreTools\Site\Structure;
 use RespiraTui\CoreTools\Site\Users;
 use RespiraTui\CoreTools\Terms\TermTools;
+use RespiraTui\CoreTools\Themes\TemplateTools;
 
 /** The classes whose tools() give the bridge's own tools, in the catalogue's order. */
 final class Providers {
@@ -26,6 +27,7 @@ final class Providers {
 		MediaTools::class,
 		MenuTools::class,
 		MenuItemTools::class,
+		TemplateTools::class,
 		CommentTools::class,
 		OptionTools::class,
 		Users::class,
