@@ -6,6 +6,7 @@ namespace RespiraTui\CoreTools;
 use RespiraTui\Model\AddsArguments;
 use RespiraTui\Model\Argument;
 use RespiraTui\Model\Integrations;
+use RespiraTui\Model\ObjectId;
 use RespiraTui\Runs\Guard\Baseline;
 use stdClass;
 
@@ -20,6 +21,7 @@ final class AddedArguments {
 	/** @var array<string, array{mixed, mixed}> The old and new value of each field, by its label. */
 	public array $fields = array();
 
+	private string $kind;
 	private string $subtype;
 	private array $args;
 	/** @var array<string, Argument> */
@@ -35,6 +37,7 @@ final class AddedArguments {
 
 	/** @param ?int $id Null for an object that does not exist yet. */
 	public function __construct( string $kind, string $subtype, ?int $id, array $args ) {
+		$this->kind    = $kind;
 		$this->subtype = $subtype;
 		$this->args    = $args;
 		$this->given   = array_intersect_key( self::all( $kind ), $args );
@@ -46,7 +49,11 @@ final class AddedArguments {
 		}
 	}
 
+	/** Comes after the object's raw meta, which integrations first catch up with. */
 	public function write( int $id ): void {
+		if ( (array) ( $this->args['meta'] ?? array() ) ) {
+			Integrations::rebuild( array( ObjectId::of( $this->kind, $id ) ) );
+		}
 		foreach ( $this->given as $name => $argument ) {
 			$argument->write( $this->subtype, $id, $this->args[ $name ] );
 		}

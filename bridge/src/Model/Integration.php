@@ -5,7 +5,7 @@ namespace RespiraTui\Model;
 
 /**
  * All that the bridge knows about one plugin. Add one to the list in the filter `respira_tui_integrations`.
- * Extend BaseIntegration to write only the methods that you need. For more, also implement PageCache or HoldsReferences.
+ * Extend BaseIntegration to write only the methods that you need. For more, also implement OwnsFields, PageCache or HoldsReferences.
  */
 interface Integration {
 	/** A short name in lower case, such as "my-shop". */
@@ -28,7 +28,8 @@ interface Integration {
 	public function tools(): array;
 
 	/**
-	 * Builds again what the plugin derives from these objects. Called after a restore's raw writes, while the plugin is active.
+	 * Builds again what the plugin derives from these objects. While the plugin is active, it is called after raw writes:
+	 * those of a restore, of find and replace, and of the `meta` argument.
 	 *
 	 * @param ObjectId[] $objects Some may no longer exist.
 	 */

@@ -55,6 +55,17 @@ final class Integrations {
 		return array_values( array_filter( self::all(), static fn( Integration $one ): bool => $one instanceof $interface ) );
 	}
 
+	/**
+	 * For a tool that has written rows past their plugins' hooks.
+	 *
+	 * @param ObjectId[] $objects
+	 */
+	public static function rebuild( array $objects ): void {
+		foreach ( $objects ? self::active() : array() as $integration ) {
+			$integration->rebuild( $objects );
+		}
+	}
+
 	public static function data(): PluginData {
 		return RequestState::of( self::class )->data;
 	}

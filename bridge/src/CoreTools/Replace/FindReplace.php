@@ -143,6 +143,7 @@ final class FindReplace {
 			$cells[0]->clean_caches();
 		}
 		if ( $this->cells ) {
+			Integrations::rebuild( array_map( array( ObjectId::class, 'parse' ), array_keys( $this->cells ) ) );
 			PageCaches::purge_site();
 		}
 		return $result;

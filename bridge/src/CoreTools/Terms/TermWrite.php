@@ -6,6 +6,7 @@ namespace RespiraTui\CoreTools\Terms;
 use RespiraTui\CoreTools\AddedArguments;
 use RespiraTui\CoreTools\Changes;
 use RespiraTui\CoreTools\Meta;
+use RespiraTui\CoreTools\OwnedFields;
 use RespiraTui\CoreTools\Writes;
 use RespiraTui\Model\ObjectId;
 use RespiraTui\Runs\Guard\Baseline;
@@ -33,10 +34,13 @@ final class TermWrite {
 		if ( ! array_intersect( array( 'parent', 'slug' ), $context->unknown_args() ) ) {
 			$write->check_names();
 		}
+		$change = $write->change();
+		OwnedFields::check( 'term', $write->taxonomy->name, $id, $args, $change );
+
 		$known = $write->given + $write->old + array( 'taxonomy' => $args['taxonomy'] );
 		$moves = Writes::pick( $write->given, array( 'slug', 'parent' ) );
 		$known = array_diff_key( $known, array_flip( $moves ? array( 'meta', 'link' ) : array( 'meta' ) ) );
-		$plan  = Plan::of_one( $write->change(), static fn(): array => $write->apply( $context ), $write->old, $known );
+		$plan  = Plan::of_one( $change, static fn(): array => $write->apply( $context ), $write->old, $known );
 
 		foreach ( Writes::pick( $write->given, array( 'name', 'slug' ) ) as $name ) {
 			$plan->provides[] = Terms::reference( $args['taxonomy'], $name );
