@@ -3,8 +3,8 @@ declare( strict_types=1 );
 
 namespace RespiraTui\CoreTools\Posts;
 
+use RespiraTui\CoreTools\Terms\TermLookup;
 use RespiraTui\CoreTools\Terms\Terms;
-use RespiraTui\CoreTools\Writes;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Support\Html;
 use RespiraTui\Support\Refusal;
@@ -12,9 +12,9 @@ use RespiraTui\Tools\Plan;
 use WP_Taxonomy;
 use WP_Term;
 
-/** The terms that a post's arguments name, by id, slug or name. */
+/** The terms that a post's arguments name, by id, slug, name or path. */
 final class TermAssignment {
-	/** @var array<string, array<WP_Term|string>> By taxonomy; a string is the name of a term to create. */
+	/** @var array<string, array<WP_Term|string>> By taxonomy; a string is the name or path of a term to create. */
 	private array $terms = array();
 	private bool $append;
 
@@ -47,18 +47,26 @@ final class TermAssignment {
 	public function creations(): array {
 		$changes = array();
 		foreach ( $this->terms as $taxonomy => $terms ) {
-			foreach ( array_filter( $terms, 'is_string' ) as $name ) {
-				$label     = Labels::named( 'New ' . Labels::noun( get_taxonomy( $taxonomy ) ), Html::escape( $name ) );
-				$changes[] = Plan::change( Terms::reference( $taxonomy, $name ), $label, 'created', array( 'name' => array( null, $name ) ) );
+			foreach ( array_filter( $terms, 'is_string' ) as $reference ) {
+				list( $parent, $names ) = TermLookup::missing( $taxonomy, $reference );
+
+				$path = $parent ? array( TermLookup::path_of( get_term( $parent ) ) ) : array();
+				foreach ( $names as $name ) {
+					$path[] = $name;
+					$object = Terms::reference( $taxonomy, implode( ' > ', $path ) );
+					$label  = Labels::named( 'New ' . Labels::noun( get_taxonomy( $taxonomy ) ), Html::escape( implode( ' > ', $path ) ) );
+
+					$changes[ $object ] = Plan::change( $object, $label, 'created', array( 'name' => array( null, $name ) ) );
+				}
 			}
 		}
-		return $changes;
+		return array_values( $changes );
 	}
 
 	/** @return array<string, array{?string, ?string}> The removed terms and the added ones. */
 	public function fields( ?int $post_id ): array {
 		$fields = array();
-		$name   = static fn( $term ): string => is_string( $term ) ? $term : Html::to_text( $term->name );
+		$name   = static fn( $term ): string => is_string( $term ) ? $term : TermLookup::path_of( $term );
 		$names  = static fn( array $terms ): ?string => $terms ? implode( ', ', array_map( $name, $terms ) ) : null;
 		foreach ( $this->terms as $taxonomy => $terms ) {
 			$old     = array_column( $post_id ? wp_get_object_terms( $post_id, $taxonomy ) : array(), null, 'term_id' );
@@ -72,11 +80,7 @@ final class TermAssignment {
 
 	public function write( int $post_id ): void {
 		foreach ( $this->terms as $taxonomy => $terms ) {
-			$ids = array();
-			foreach ( $terms as $term ) {
-				$term  = is_string( $term ) ? ( Terms::find( $taxonomy, $term ) ?? $term ) : $term;
-				$ids[] = $term->term_id ?? (int) Writes::saved( wp_insert_term( wp_slash( Html::escape_name( $term ) ), $taxonomy ) )['term_id'];
-			}
+			$ids = array_map( static fn( $term ): int => $term->term_id ?? TermLookup::find_or_create( $taxonomy, $term ), array_values( $terms ) );
 			// The terms that were just created have ids now.
 			foreach ( array_intersect_key( $ids, array_filter( array_values( $terms ), 'is_string' ) ) as $id ) {
 				self::require_right( get_term( $id, $taxonomy ) );
@@ -94,6 +98,11 @@ final class TermAssignment {
 			return Terms::named( $taxonomy->name, $reference, is_int( $reference ) ? '' : 'Set create_missing_terms to make it.' );
 		}
 		$term = Terms::find( $taxonomy->name, $reference );
+		// Tags such as 2030 and sizes such as 12 are common, and nothing tells them from an id.
+		if ( $term && ! $taxonomy->hierarchical && ctype_digit( $reference ) && ! in_array( $reference, array( $term->name, $term->slug ), true ) ) {
+			$message = "\"$reference\" may be a new term of $taxonomy->name, or the id of \"" . Html::to_text( $term->name ) . '".';
+			throw new Refusal( 'respira_ambiguous_match', $message, 409, 'Give the existing term by its name, or create the new one first.' );
+		}
 		if ( $term ) {
 			return $term;
 		}

@@ -42,7 +42,13 @@ final class TermWrite {
 		$known = array_diff_key( $known, array_flip( $moves ? array( 'meta', 'link' ) : array( 'meta' ) ) );
 		$plan  = Plan::of_one( $change, static fn(): array => $write->apply( $context ), $write->old, $known );
 
-		foreach ( Writes::pick( $write->given, array( 'name', 'slug' ) ) as $name ) {
+		$names = Writes::pick( $write->given, array( 'name', 'slug' ) );
+		if ( isset( $names['name'] ) ) {
+			$parent  = Terms::find( $args['taxonomy'], $known['parent'] ?? 0 );
+			$names[] = sanitize_title( $names['name'] );
+			$names[] = ( $parent ? TermLookup::path_of( $parent ) : '' ) . " > {$names['name']}";
+		}
+		foreach ( $names as $name ) {
 			$plan->provides[] = Terms::reference( $args['taxonomy'], $name );
 		}
 		return $plan;
@@ -67,7 +73,7 @@ final class TermWrite {
 	private static function fields( array $args ): array {
 		$fields = Writes::pick( $args, array( 'name', 'description', 'parent' ) );
 		if ( isset( $fields['name'] ) ) {
-			$fields['name'] = Terms::sanitize_name( $fields['name'] );
+			$fields['name'] = TermName::clean( $fields['name'] );
 		}
 		$slug = sanitize_title( $args['slug'] ?? '' );
 		return $fields + ( '' === $slug ? array() : array( 'slug' => $slug ) );
@@ -137,11 +143,12 @@ final class TermWrite {
 		$taxonomy = $this->taxonomy->name;
 		$columns  = wp_slash( ( isset( $this->given['name'] ) ? array( 'name' => Html::escape_name( $this->given['name'] ) ) : array() ) + $this->given );
 		if ( ! $this->id ) {
-			return (int) Writes::saved( wp_insert_term( $columns['name'], $taxonomy, $columns ) )['term_id'];
+			return TermName::insert( $taxonomy, $this->given['name'], $columns );
 		}
 		// WordPress would strip the HTML from a description that the step never touched.
 		$keep = fn( $description ) => isset( $columns['description'] ) ? $description : wp_slash( $this->old['description'] );
-		Writes::with_filter( "pre_{$taxonomy}_description", $keep, fn() => wp_update_term( $this->id, $taxonomy, $columns ) );
+		$save = fn() => wp_update_term( $this->id, $taxonomy, $columns );
+		Writes::with_filter( "pre_{$taxonomy}_description", $keep, static fn() => TermName::kept_during( $save ) );
 		return $this->id;
 	}
 }

@@ -37,30 +37,18 @@ final class Terms {
 		return $term;
 	}
 
-	/**
-	 * A number is an id. Text is a name or a slug, never an id, so that a tag called 2030 is found.
-	 *
-	 * @param int|string $reference
-	 */
+	/** @param int|string $reference An id, a name, a slug or a path. */
 	public static function find( string $taxonomy, $reference ): ?WP_Term {
-		if ( is_int( $reference ) ) {
-			$term = $reference > 0 ? get_term( $reference, $taxonomy ) : null;
-			return $term instanceof WP_Term ? $term : null;
-		}
-		$text = trim( $reference );
-		$term = get_term_by( 'name', wp_slash( Html::escape_name( $text ) ), $taxonomy );
-		// Only what is already a slug: "C++" must not find the term "C".
-		$term = $term ?: ( sanitize_title( $text ) === $text ? get_term_by( 'slug', $text, $taxonomy ) : null );
-		return $term ?: null;
+		return TermLookup::find( $taxonomy, $reference );
 	}
 
 	/**
-	 * The term that a person means. A command line can give an id only as text, so that is tried last.
+	 * Like find, but it refuses where there is none.
 	 *
 	 * @param int|string $reference
 	 */
 	public static function named( string $taxonomy, $reference, string $hint = '' ): WP_Term {
-		$term = self::find( $taxonomy, $reference ) ?? ( ctype_digit( (string) $reference ) ? self::find( $taxonomy, (int) $reference ) : null );
+		$term = self::find( $taxonomy, $reference );
 		if ( ! $term ) {
 			$data = array( 'missing' => self::reference( $taxonomy, (string) $reference ) );
 			throw new Refusal( 'respira_term_not_found', "There is no term \"$reference\" in $taxonomy.", 400, $hint, $data );
@@ -68,31 +56,19 @@ final class Terms {
 		return $term;
 	}
 
-	/** The name as WordPress stores it, without the escaping. */
-	public static function sanitize_name( string $name ): string {
-		return Html::to_text( sanitize_text_field( Html::escape_name( $name ) ) );
-	}
-
 	/** @return int[] */
 	public static function ids_with( string $taxonomy, array $query ): array {
 		return array_values( get_terms( $query + array( 'taxonomy' => $taxonomy, 'hide_empty' => false, 'fields' => 'ids', 'hierarchical' => false ) ) );
 	}
 
-	/**
-	 * The database takes Resume for Résumé; WordPress ignores only case.
-	 *
-	 * @return int[]
-	 */
+	/** @return int[] */
 	public static function ids_named( string $taxonomy, string $name, ?int $parent ): array {
-		$name    = self::sanitize_name( $name );
-		$ids     = '' === $name ? array() : self::ids_with( $taxonomy, array( 'name' => wp_slash( Html::escape_name( $name ) ), 'parent' => $parent ?? '' ) );
-		$is_same = static fn( int $id ): bool => 0 === strcasecmp( Html::to_text( get_term( $id )->name ), $name );
-		return array_values( array_filter( $ids, $is_same ) );
+		return array_column( TermLookup::by_name( $taxonomy, TermName::clean( $name ), $parent ), 'term_id' );
 	}
 
 	/** How a preview names a term that an earlier step would have made. */
 	public static function reference( string $taxonomy, string $name ): string {
-		return "term:new-$taxonomy-" . sanitize_title( $name );
+		return "term:new-$taxonomy-" . rawurlencode( strtolower( html_entity_decode( TermName::clean( $name ), ENT_QUOTES | ENT_HTML5 ) ) );
 	}
 
 	/** As in the editor, whoever may assign tags may create them. Creating a category needs the right to edit terms. */

@@ -1,0 +1,45 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\CoreTools\Terms;
+
+use RespiraTui\CoreTools\Writes;
+use RespiraTui\Support\Html;
+
+/** Saves a term's name whole. WordPress would take the %10 of "%100 Pamuk" for an escape in an address, and drop it. */
+final class TermName {
+	/** A noncharacter, which stands for % while WordPress filters the name. */
+	private const PERCENT = "\u{fdd0}";
+
+	/** The name as it is stored, without the escaping. */
+	public static function clean( string $name ): string {
+		return trim( preg_replace( '/[\r\n\t ]+/', ' ', $name ) );
+	}
+
+	/**
+	 * @param array $columns Slashed, as wp_insert_term takes them.
+	 * @return int The new term's id.
+	 */
+	public static function insert( string $taxonomy, string $name, array $columns ): int {
+		// The same escape would make an address that leads nowhere.
+		$columns += preg_match( '/%[\da-f]{2}/i', $name ) ? array( 'slug' => sanitize_title( strtr( $name, '%', ' ' ) ) ) : array();
+		$insert   = static fn() => wp_insert_term( wp_slash( Html::escape_name( $name ) ), $taxonomy, $columns );
+		return (int) self::kept_during( $insert )['term_id'];
+	}
+
+	/**
+	 * Runs anything that saves a term, since each save filters the name again.
+	 *
+	 * @return mixed
+	 */
+	public static function kept_during( callable $write ) {
+		$hide = static fn( $name ) => str_replace( '%', self::PERCENT, $name );
+		$show = static fn( $name ) => str_replace( self::PERCENT, '%', $name );
+		add_filter( 'pre_term_name', $show, PHP_INT_MAX );
+		try {
+			return Writes::with_filter( 'pre_term_name', $hide, $write );
+		} finally {
+			remove_filter( 'pre_term_name', $show, PHP_INT_MAX );
+		}
+	}
+}
