@@ -43,6 +43,7 @@ final class PostArgs {
 	public static function fields( ?string $type ): array {
 		$id_or_none = array( 'minimum' => 0 );
 		$order      = array( 'minimum' => -1000000, 'maximum' => 1000000 );
+		$switch     = array( 'enum' => array( 'open', 'closed' ) ) + Schema::ADVANCED;
 		$args       = array(
 			'title'                => Schema::text( 'The title.', Schema::HTML ),
 			'content'              => Schema::text( 'The content: HTML and blocks.', Schema::DOCUMENT ),
@@ -56,12 +57,20 @@ final class PostArgs {
 			'author'               => Schema::of( array( 'integer', 'string' ), 'The author\'s id or login.', Schema::picker( 'user' ) + Schema::ADVANCED ),
 			'post_parent'          => Schema::integer( 'Its parent; 0 for none.', $id_or_none + self::picker( $type ) + Schema::ADVANCED ),
 			'menu_order'           => Schema::integer( 'Its place among its siblings.', $order + Schema::ADVANCED ),
+			'template'             => Schema::text( 'One of the theme\'s templates, by slug or file; empty for the default.', Schema::ADVANCED ),
+			'format'               => Schema::text( 'Its post format.', array( 'enum' => array_values( get_post_format_slugs() ) ) + Schema::ADVANCED ),
+			'sticky'               => Schema::flag( 'Keep it at the top of the blog.', Schema::ADVANCED ),
+			'password'             => Schema::text( 'What visitors must enter to read it; empty for none.', array( 'maxLength' => 255 ) + Schema::ADVANCED ),
+			'comment_status'       => Schema::text( 'Whether it takes comments.', $switch ),
+			'ping_status'          => Schema::text( 'Whether it takes pingbacks.', $switch ),
 			'taxonomies'           => self::other_terms(),
 			'create_missing_terms' => Schema::flag( 'Create terms that do not exist, instead of failing.', Schema::ADVANCED ),
 			'meta'                 => Meta::schema( 'post', $type ? array( $type ) : Posts::types(), 'Custom fields; null removes one.', Schema::ADVANCED ),
+			'meta_rows'            => Schema::list( Schema::text(), 'Keys of meta whose lists are stored as one row for each entry.', Schema::ADVANCED ),
 			'custom_css'           => Schema::text( 'CSS for this post alone. It needs the bridge plugin.', array( 'x-multiline' => true ) + Schema::ADVANCED ),
 		);
 		$args      += AddedArguments::schemas( 'post', array_keys( $args ) );
+		$args       = 'page' === $type ? array_diff_key( $args, array_flip( array( 'sticky', 'format' ) ) ) : $args;
 		$has_terms  = 'page' !== $type || array_intersect( get_object_taxonomies( 'page' ), array( 'category', 'post_tag' ) );
 		return $has_terms ? $args : array_diff_key( $args, array_flip( array( 'categories', 'tags' ) ) );
 	}

@@ -13,12 +13,15 @@ use WP_Post_Type;
 /** The columns of a post's own row that a step's arguments set, checked with WordPress's capabilities. */
 final class PostColumns {
 	public const NAMES = array(
-		'title'      => 'post_title',
-		'content'    => 'post_content',
-		'excerpt'    => 'post_excerpt',
-		'status'     => 'post_status',
-		'slug'       => 'post_name',
-		'menu_order' => 'menu_order',
+		'title'          => 'post_title',
+		'content'        => 'post_content',
+		'excerpt'        => 'post_excerpt',
+		'status'         => 'post_status',
+		'slug'           => 'post_name',
+		'menu_order'     => 'menu_order',
+		'password'       => 'post_password',
+		'comment_status' => 'comment_status',
+		'ping_status'    => 'ping_status',
 	);
 
 	/** @var array<string, string|int> */
@@ -37,6 +40,7 @@ final class PostColumns {
 		$this->given += $post ? array() : array( 'post_status' => 'draft' );
 		$this->given += $this->date( $args['date'] ?? null ) + $this->author( $args['author'] ?? null ) + $this->parent( $args['post_parent'] ?? null );
 		$this->given  = $this->status() + $this->given;
+		$this->given  = $this->password() + $this->given;
 	}
 
 	/** The columns that a write would change. Text is compared as WordPress would store it, so that a second run finds nothing to do. */
@@ -85,6 +89,17 @@ final class PostColumns {
 			Refusal::unless_allowed( "publish a {$this->type->name}", $this->type->cap->publish_posts );
 		}
 		return $status !== $old || isset( $this->given['post_status'] ) ? array( 'post_status' => $status ) : array();
+	}
+
+	/** WordPress drops the password of a private post. */
+	private function password(): array {
+		if ( 'private' !== ( $this->given['post_status'] ?? $this->post->post_status ) ) {
+			return array();
+		}
+		if ( ! in_array( $this->given['post_password'] ?? '', array( '', $this->post->post_password ?? '' ), true ) ) {
+			throw new Refusal( 'respira_invalid_args', 'A private post cannot have a password.', 400, 'Give it the status "publish", or no password.' );
+		}
+		return $this->post && 'private' !== $this->post->post_status ? array( 'post_password' => '' ) : array();
 	}
 
 	private function date( ?string $given ): array {

@@ -13,6 +13,7 @@ use RespiraTui\Runs\Guard\Baseline;
 use RespiraTui\Runs\Guard\WriteGuard;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Support\Refusal;
+use RespiraTui\Tools\BlockCheck;
 use RespiraTui\Tools\Plan;
 use RespiraTui\Tools\StepContext;
 use WP_Post;
@@ -21,12 +22,13 @@ use WP_Post_Type;
 /** Creates or updates one post of any type. All is checked, with WordPress's own capabilities, before anything is written. */
 final class PostWrite {
 	/** The result's fields that a preview cannot know. */
-	private const KNOWN_AFTER_WRITE = array( 'modified', 'content_version', 'meta', 'categories', 'tags', 'taxonomies', 'date' );
+	private const KNOWN_AFTER_WRITE = array( 'modified', 'content_version', 'meta', 'meta_rows', 'categories', 'tags', 'taxonomies', 'date' );
 
 	private WP_Post_Type $type;
 	private ?WP_Post $post;
 	private StepContext $context;
 	private PostColumns $columns;
+	private PostSettings $settings;
 	private Meta $meta;
 	private TermAssignment $terms;
 	private AddedArguments $added;
@@ -52,15 +54,20 @@ final class PostWrite {
 		}
 		$this->type    = $type;
 		$this->post    = null === $id ? null : Posts::fresh( $id, $type->name );
+		$args          = $this->post ? UnchangedArgs::drop( $this->post, $args ) : $args;
 		$this->context = $context;
 		$this->columns = new PostColumns( $type, $this->post, $args );
-		$this->meta    = new Meta( 'post', $id, $args['meta'] ?? null );
+		$this->meta    = new Meta( 'post', $id, $args['meta'] ?? null, $type->name, $args['meta_rows'] ?? array() );
 		$this->terms   = new TermAssignment( $type->name, $args );
 		$this->added   = new AddedArguments( 'post', $type->name, $id, $args );
 		$this->css     = CustomCss::accept( $args['custom_css'] ?? null, $id );
 		$this->image   = $args['featured_media'] ?? null;
 		if ( $this->image && ( ! wp_attachment_is_image( $this->image ) || ! current_user_can( 'read_post', $this->image ) ) ) {
 			throw new Refusal( 'respira_media_not_found', "There is no image with the id $this->image.", 404 );
+		}
+		$this->settings = PostSettings::accept( $type, $this->post, $args );
+		if ( isset( $args['content'] ) ) {
+			BlockCheck::require_sound( $args['content'], $this->post->post_content ?? '', $context );
 		}
 		if ( $this->post ) {
 			$this->take_baseline( $args );
@@ -88,11 +95,12 @@ final class PostWrite {
 			PostRow::update( $this->post, $this->columns->differing() );
 		}
 		$id = $this->post->ID ?? $this->insert();
-		$this->meta->write( $id );
+		$this->meta->write( $id, $this->context );
 		if ( $this->post ) {
 			WriteGuard::before_terms( $id, $this->replaced );
 		}
 		$this->terms->write( $id );
+		$this->settings->write( $id );
 		CustomCss::write( $id, $this->css );
 		if ( null !== $this->image ) {
 			$this->image ? update_post_meta( $id, '_thumbnail_id', $this->image ) : delete_post_thumbnail( $id );
@@ -131,7 +139,7 @@ final class PostWrite {
 			$label            = Labels::field( Table::core( 'posts' ), $column, array() );
 			$fields[ $label ] = array( $id ? (string) $this->post->$column : null, $this->columns->filtered( $column ) );
 		}
-		$fields += $this->meta->fields( $id ) + $this->terms->fields( $id ) + $this->added->fields;
+		$fields += $this->meta->fields( $id ) + $this->terms->fields( $id ) + $this->settings->fields( $this->post ) + $this->added->fields;
 		if ( null !== $this->image ) {
 			$fields['featured image'] = array( $id ? ( get_post_thumbnail_id( $id ) ?: null ) : null, $this->image ?: null );
 		}
@@ -156,7 +164,7 @@ final class PostWrite {
 			$differing[ $column ] = $this->columns->filtered( $column );
 		}
 		$new     = Writes::renamed( $differing, array_flip( PostColumns::NAMES ) + array( 'post_author' => 'author' ) );
-		$new    += array_filter( array( 'featured_media' => $this->image, 'custom_css' => $this->css ), 'is_scalar' );
+		$new    += array_filter( array( 'featured_media' => $this->image, 'custom_css' => $this->css ), 'is_scalar' ) + $this->settings->given;
 		$moves   = Writes::pick( $new, array( 'slug', 'status', 'post_parent', 'post_date' ) );
 		$unknown = array_merge( self::KNOWN_AFTER_WRITE, array( 'post_date', 'post_date_gmt' ), $moves ? array( 'link', 'url', 'slug' ) : array() );
 		return array_diff_key( $new + $known, array_flip( $unknown ) );

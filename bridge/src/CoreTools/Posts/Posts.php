@@ -71,6 +71,13 @@ final class Posts {
 			'tags'            => Schema::list( Schema::integer(), 'Tag ids.' ),
 			'taxonomies'      => Schema::of( 'object', 'Term ids by taxonomy.', array( 'additionalProperties' => Schema::list( Schema::integer() ) ) ),
 			'meta'            => Meta::schema( 'post', self::types(), 'Custom fields by key.' ),
+			'meta_rows'       => Schema::list( Schema::text(), 'The keys of meta that are stored as one row for each entry.' ),
+			'template'        => Schema::text( 'Its template; empty for the default.' ),
+			'format'          => Schema::text( 'Its post format, such as standard.' ),
+			'sticky'          => Schema::flag( 'Whether it stays at the top of the blog.' ),
+			'password'        => Schema::text( 'What visitors must enter to read it, if anything.' ),
+			'comment_status'  => Schema::text( 'open or closed.' ),
+			'ping_status'     => Schema::text( 'open or closed.' ),
 			'custom_css'      => Schema::text( 'The CSS for this post alone.' ),
 			'is_duplicate'    => Schema::flag( 'Whether it was made as a copy.' ),
 			'original_id'     => Schema::integer( 'The post that it is a copy of, or 0.' ),
@@ -113,6 +120,7 @@ final class Posts {
 		foreach ( get_object_taxonomies( $post ) as $taxonomy ) {
 			$terms[ $taxonomy ] = array_column( get_the_terms( $post, $taxonomy ) ?: array(), 'term_id' );
 		}
+		Reads::post( $post, array( 'post_password', 'comment_status', 'ping_status' ) );
 		Reads::terms_of( $post->ID, $terms );
 		$original = Duplicates::original_of( $post->ID );
 		return $result + array(
@@ -121,10 +129,14 @@ final class Posts {
 			'tags'           => $terms['post_tag'] ?? array(),
 			'taxonomies'     => (object) $terms,
 			'meta'           => Meta::read( 'post', $post->ID ),
+			'meta_rows'      => Meta::row_keys( 'post', $post->ID ),
+			'password'       => $post->post_password,
+			'comment_status' => 'open' === $post->comment_status ? 'open' : 'closed',
+			'ping_status'    => 'open' === $post->ping_status ? 'open' : 'closed',
 			'custom_css'     => CustomCss::of( $post->ID ),
 			'is_duplicate'   => (bool) $original,
 			'original_id'    => $original,
-		);
+		) + PostSettings::of( $post );
 	}
 
 	public static function list( string $type_name, string $key, array $args, StepContext $context ): array {

@@ -65,7 +65,7 @@ final class TermWrite {
 			Refusal::unless_allowed( "edit term $id", 'edit_term', $id );
 		}
 		$this->given = array_filter( self::fields( $args ), array( $this, 'differs' ), ARRAY_FILTER_USE_BOTH );
-		$this->meta  = new Meta( 'term', $id, $args['meta'] ?? null );
+		$this->meta  = new Meta( 'term', $id, $args['meta'] ?? null, $this->taxonomy->name );
 		$this->added = new AddedArguments( 'term', $this->taxonomy->name, $id, $args );
 		$this->check_parent( $this->given['parent'] ?? 0 );
 	}
