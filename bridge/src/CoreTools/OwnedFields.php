@@ -28,10 +28,11 @@ final class OwnedFields {
 		'featured_media' => 'featured image',
 	);
 
-	/** @param ?Change $change What the step would do to the object; null for nothing. */
-	public static function check( string $kind, string $subtype, ?int $id, array $args, ?Change $change ): void {
+	/** @param callable(): ?Change $planned What the step would do to the object; null for nothing. */
+	public static function check( string $kind, string $subtype, ?int $id, array $args, callable $planned ): void {
 		$owners = array_filter( Integrations::offering( OwnsFields::class ), static fn( OwnsFields $one ): bool => $one->is_active() );
-		if ( ! $owners || ! $change ) {
+		$change = $owners ? $planned() : null;
+		if ( ! $change ) {
 			return;
 		}
 		$changed = array_column( $change->fields, 'name', 'name' );
@@ -52,7 +53,7 @@ final class OwnedFields {
 		foreach ( array_intersect_key( $args, self::LABELS ) as $name => $value ) {
 			$given[] = array( $name, self::LABELS[ $name ], $value );
 		}
-		foreach ( (array) ( $args['meta'] ?? array() ) as $key => $value ) {
+		foreach ( (array) ( $args['meta'] ?? array() ) + (array) ( $args['meta_rows'] ?? array() ) as $key => $value ) {
 			$given[] = array( 'meta.' . strtolower( remove_accents( (string) $key ) ), Labels::meta( (string) $key ), $value );
 		}
 		$terms = Writes::renamed( Writes::pick( $args, array( 'categories', 'tags' ) ), array( 'categories' => 'category', 'tags' => 'post_tag' ) );

@@ -36,6 +36,10 @@ final class Filters {
 		'length'   => array( 'length', 'How many entries or characters.', array( 'array', 'object', 'string' ), 'integer', 0, 0 ),
 		'date'     => array( 'date: "j F Y"', 'A date in a PHP date format, or in the site\'s own.', array( 'string' ), 'string', 0, 1 ),
 		'date_add' => array( 'date_add: "-7 days"', 'A date moved by minutes, hours, days, weeks, months or years.', array( 'string' ), 'string', 1, 1 ),
+		'plus'     => array( 'plus: 1', 'A number with another added.', self::TEXT, 'number', 1, 1 ),
+		'minus'    => array( 'minus: 1', 'A number with another taken away.', self::TEXT, 'number', 1, 1 ),
+		'times'    => array( 'times: 0.8', 'A number multiplied by another.', self::TEXT, 'number', 1, 1 ),
+		'round'    => array( 'round: 2', 'A number with this many decimals, or none. A half goes away from zero.', self::TEXT, 'number', 0, 1 ),
 		'eq'       => array( 'eq: ""', 'Whether it equals a value.', array(), 'boolean', 1, 1 ),
 		'ne'       => array( 'ne: ""', 'Whether it differs from a value.', array(), 'boolean', 1, 1 ),
 		'gt'       => array( 'gt: 0', 'Whether a number or date is greater.', self::TEXT, 'boolean', 1, 1 ),
@@ -152,6 +156,14 @@ final class Filters {
 				return wp_date( $operand ? $operand->text() : get_option( 'date_format' ), self::date( $name, $value )->getTimestamp() );
 			case 'date_add':
 				return self::shift_date( self::date( $name, $value ), $operand )->format( 'c' );
+			case 'plus':
+				return self::tidy( $name, self::number( $name, $value ) + self::number( $name, $operand ) );
+			case 'minus':
+				return self::tidy( $name, self::number( $name, $value ) - self::number( $name, $operand ) );
+			case 'times':
+				return self::tidy( $name, self::number( $name, $value ) * self::number( $name, $operand ) );
+			case 'round':
+				return self::tidy( $name, round( self::number( $name, $value ), $operand ? self::whole_number( $name, $operand ) : 0 ) );
 			case 'eq':
 			case 'ne':
 				return self::equals( $value, $operand ) === ( 'eq' === $name );
@@ -213,11 +225,42 @@ final class Filters {
 	}
 
 	private static function truncate( string $text, Value $length, string $ending ): string {
-		if ( ! ctype_digit( $length->text() ) ) {
-			throw self::invalid_use( 'truncate', 'needs a whole number' );
-		}
-		$max = (int) $length->text();
+		$max = self::whole_number( 'truncate', $length );
 		return mb_strlen( $text ) <= $max ? $text : rtrim( mb_substr( $text, 0, max( 0, $max - mb_strlen( $ending ) ) ) ) . $ending;
+	}
+
+	private static function whole_number( string $name, Value $value ): int {
+		if ( ! ctype_digit( $value->text() ) ) {
+			throw self::invalid_use( $name, 'needs a whole number' );
+		}
+		return (int) $value->text();
+	}
+
+	/**
+	 * An empty value is not 0: a product with no price must not become free.
+	 *
+	 * @return int|float
+	 */
+	private static function number( string $name, Value $value ) {
+		$text = trim( $value->text() );
+		if ( ! is_numeric( $text ) ) {
+			throw self::invalid_use( $name, "cannot read \"$text\" as a number like 12 or 19.99" );
+		}
+		return $text + 0;
+	}
+
+	/**
+	 * Without the error of binary fractions, which makes 0.30000000000000004 of 0.1 plus 0.2.
+	 *
+	 * @param int|float $number
+	 * @return int|float
+	 */
+	private static function tidy( string $name, $number ) {
+		if ( ! is_finite( $number ) ) {
+			throw self::invalid_use( $name, 'gives a number that is too large' );
+		}
+		$number = is_int( $number ) ? $number : (float) sprintf( '%.14e', round( $number, 10 ) );
+		return is_float( $number ) && floor( $number ) === $number && abs( $number ) < 2 ** 53 ? (int) $number : $number;
 	}
 
 	private static function date( string $name, Value $value ): DateTimeImmutable {

@@ -6,11 +6,13 @@ namespace RespiraTui\CoreTools\Posts;
 use RespiraTui\CoreTools\AddedArguments;
 use RespiraTui\CoreTools\Changes;
 use RespiraTui\CoreTools\Meta;
+use RespiraTui\CoreTools\OwnedFields;
 use RespiraTui\CoreTools\Writes;
 use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\Table;
 use RespiraTui\Runs\Guard\Baseline;
 use RespiraTui\Runs\Guard\WriteGuard;
+use RespiraTui\Sessions\Change;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Tools\BlockCheck;
@@ -40,6 +42,8 @@ final class PostWrite {
 
 	public static function plan( string $type, ?int $id, array $args, StepContext $context ): Plan {
 		$write = new self( Posts::type( $type ), $id, $args, $context );
+		OwnedFields::check( 'post', $type, $id, $args, static fn(): ?Change => $write->changes()[0] ?? null );
+
 		$terms = $write->terms->creations();
 		$plan  = new Plan( fn(): array => $write->apply(), fn(): array => array_merge( $write->changes(), $terms ), fn(): array => $write->expected() );
 

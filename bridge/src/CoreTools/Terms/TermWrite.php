@@ -35,7 +35,7 @@ final class TermWrite {
 			$write->check_names();
 		}
 		$change = $write->change();
-		OwnedFields::check( 'term', $write->taxonomy->name, $id, $args, $change );
+		OwnedFields::check( 'term', $write->taxonomy->name, $id, $args, static fn(): Change => $change );
 
 		$known = $write->given + $write->old + array( 'taxonomy' => $args['taxonomy'] );
 		$moves = Writes::pick( $write->given, array( 'slug', 'parent' ) );
