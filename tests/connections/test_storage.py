@@ -9,7 +9,7 @@ from respira_tui.site.install import install
 from tests.support.playbooks import new_post, playbook, restore, run
 from tests.support.refusals import refusal
 
-TABLES = ("playbooks", "versions", "sessions", "uploads", "log")
+TABLES = ("playbooks", "versions", "sessions", "uploads", "log", "proposals", "proposal_parts")
 
 
 def drop(wordpress, *tables):
@@ -30,7 +30,7 @@ def storage(wordpress):
     return last
 
 
-@pytest.mark.parametrize("gone", [TABLES, *((table,) for table in TABLES)], ids="+".join)
+@pytest.mark.parametrize("gone", [TABLES, *((table,) for table in TABLES[:5]), TABLES[5:]], ids="+".join)
 def test_lost_tables_read_as_empty_until_a_write_makes_them(any_wordpress, gone):
     site = any_wordpress.connect()
     definition = playbook(new_post("Old"))
@@ -63,16 +63,20 @@ def test_tables_without_the_option_are_read_whole(any_wordpress):
     assert [one.id for one in site.playbooks()] == [outcome.playbook]
     restore(site, outcome.session_id)
     assert any_wordpress.dump() == before
-    assert any_wordpress.php("return get_option( 'respira_tui_schema' );") == "2"
+    assert any_wordpress.php("return get_option( 'respira_tui_schema' );") == "3"
 
 
-def test_schema_1_is_read_as_it_is_and_moves_on_the_first_write(wordpress, site):
+@pytest.mark.parametrize("schema", ["1", "2"])
+def test_an_earlier_schema_is_read_as_it_is_and_moves_on_the_first_write(wordpress, site, schema):
     outcome = run(site, new_post())
-    wordpress.php("update_option( 'respira_tui_schema', 1 );")
+    drop(wordpress, *TABLES[TABLES.index("proposals") :])
+    wordpress.php("update_option( 'respira_tui_schema', $schema );", schema=schema)
     assert len(site.sessions()) == len(site.playbooks()) == 1
-    assert wordpress.php("return get_option( 'respira_tui_schema' );") == "1"
+    assert not site.health().missing_tables
+    assert wordpress.php("return get_option( 'respira_tui_schema' );") == schema
     site.run(outcome.playbook, {})
-    assert wordpress.php("return get_option( 'respira_tui_schema' );") == "2"
+    assert wordpress.php("return get_option( 'respira_tui_schema' );") == "3"
+    assert {f"wp_respira_tui_{table}" for table in TABLES} <= wordpress.db.tables().keys()
 
 
 @pytest.mark.parametrize("way", ["rest", "local"])

@@ -8,7 +8,7 @@ use RespiraTui\Support\RequestState;
 
 /** The bridge's tables, made on the first write. Their text is ASCII, so any character set holds it. */
 final class Tables {
-	public const SCHEMA = 2;
+	public const SCHEMA = 3;
 
 	private const OPTION  = 'respira_tui_schema';
 	private const NAME    = 'varchar(64) CHARACTER SET ascii COLLATE ascii_bin NOT NULL';
@@ -27,7 +27,15 @@ final class Tables {
 		'log'       => 'session bigint NOT NULL, seq int NOT NULL, run ' . self::NAME . ', kind varchar(8) NOT NULL,
 			object varchar(160) CHARACTER SET ascii COLLATE ascii_bin NOT NULL, shown tinyint NOT NULL, undone tinyint NOT NULL,
 			size int NOT NULL, data longtext NOT NULL, PRIMARY KEY (session, seq), KEY object (session, kind, object, seq, shown, undone, size), KEY run (run)',
+
+		'proposals'      => 'number bigint NOT NULL AUTO_INCREMENT, id ' . self::NAME . ', status varchar(12) NOT NULL, user_id bigint NOT NULL,
+			expires_at bigint NOT NULL, stamp bigint NOT NULL, facts longtext NOT NULL,
+			PRIMARY KEY (number), UNIQUE KEY id (id), KEY status (status, expires_at), KEY stamp (stamp)',
+		'proposal_parts' => 'proposal ' . self::NAME . ', name varchar(12) NOT NULL, position int NOT NULL, data longtext NOT NULL,
+			PRIMARY KEY (proposal, name, position)',
 	);
+	/** The schema that brought each later table. A site of an earlier one has not lost it. */
+	private const SINCE = array( 'proposals' => 3, 'proposal_parts' => 3 );
 
 	/** @var array<string, array{schema: int, missing: string[]}> What this request has found, by the name of a site's log. */
 	private array $found = array();
@@ -73,7 +81,9 @@ final class Tables {
 	}
 
 	public static function describe(): array {
-		$missing = array_map( array( self::class, 'name' ), self::state()['missing'] );
+		$schema  = self::state()['schema'] ?: self::SCHEMA;
+		$lost    = array_filter( self::state()['missing'], static fn( string $table ): bool => ( self::SINCE[ $table ] ?? 1 ) <= $schema );
+		$missing = array_map( array( self::class, 'name' ), array_values( $lost ) );
 		return array(
 			'used'           => self::is_used(),
 			'newer'          => self::state()['schema'] > self::SCHEMA,
@@ -122,6 +132,9 @@ final class Tables {
 			array( 'log', 'sessions', "UPDATE %s SET kind = 'void', status = 'cancelled', pinned = 0" ),
 			// Their ids would be taken, with no definition to show for it.
 			array( 'versions', 'playbooks', 'DELETE FROM %s' ),
+			// Half a proposal can be neither read nor run.
+			array( 'proposal_parts', 'proposals', 'DELETE FROM %s' ),
+			array( 'proposals', 'proposal_parts', 'DELETE FROM %s' ),
 		);
 		foreach ( $remedies as list( $gone, $left, $sql ) ) {
 			if ( in_array( $gone, $missing, true ) && ! in_array( $left, $missing, true ) ) {
