@@ -1,6 +1,7 @@
 """`--arg` and `--args`."""
 
 import json
+import re
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -13,6 +14,12 @@ if TYPE_CHECKING:
     from respira_tui.site.api import Site
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+# Any other value that begins with @ is text, such as a handle or a CSS rule.
+_TEXT_FILE = re.compile(
+    r"@((?:\.{0,2}|~)/.+|.+\.(?:md|markdown|mdown|mkd|txt|html?|css|json|xml|docx?|odt|pages|pdf|rtf))",
+    re.IGNORECASE,
+)
 
 
 def argument_options(command: F) -> F:
@@ -45,6 +52,12 @@ def read_arguments(pairs: Sequence[str], json_args: str | None) -> dict[str, Any
     except ValueError:
         _refuse("It holds a number that JSON cannot carry.")
     return arguments
+
+
+def named_files(pairs: Sequence[str]) -> dict[str, str]:
+    """The path of each `--arg NAME=@PATH` that may be a text file, by name."""
+    values = (pair.partition("=") for pair in pairs)
+    return {name: found[1] for name, _, value in values if (found := _TEXT_FILE.fullmatch(value))}
 
 
 def send_files(

@@ -34,6 +34,10 @@ function is_serialized( string $text ): bool {
 	return (bool) preg_match( '/^(N;|[sbidaOE]:.*[;}])$/sD', $text );
 }
 
+function remove_accents( string $text ): string {
+	return strtr( $text, array( 'É' => 'E' ) );
+}
+
 function shortcode_exists( string $name ): bool {
 	return 'gallery' === $name;
 }

@@ -18,7 +18,7 @@ def test_a_part_starts_from_the_themes_file_and_a_restore_returns_to_it(wordpres
     wordpress.mu_plugin("hooked", HOOKED)
     before = home(wordpress)
     footer = tools("get_site_template", id="footer")
-    assert "wp:pattern" not in footer["content"] and not footer["customized"]
+    assert ("wp:pattern" in footer["content"], footer["customized"]) == (False, False)
     assert not tools("update_site_template", id=footer["id"], content=footer["content"])["updated"]
 
     for slug in ("header", "footer", "home"):
@@ -60,4 +60,4 @@ def test_patterns_are_listed_and_read(tools):
     assert tools("list_site_patterns", sync_status="synced")["total"] == 1
     assert tools("get_site_pattern", id=saved["id"])["content"] == "<p>Hi</p>"
     page = tools("get_site_pattern", id="twentytwentyfive/page-business-home")["content"]
-    assert "wp:heading" in page and "wp:pattern" not in page
+    assert ("wp:heading" in page, "wp:pattern" in page) == (True, False)

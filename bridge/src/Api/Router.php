@@ -29,6 +29,7 @@ final class Router {
 		'GET /health'               => array( self::RUN, HealthRoutes::class, 'check' ),
 		'POST /repair'              => array( self::WRITE, HealthRoutes::class, 'repair' ),
 		'GET /search'               => array( self::RUN, SiteRoutes::class, 'search' ),
+		'POST /markdown'            => array( self::RUN, SiteRoutes::class, 'markdown' ),
 		'GET /playbooks'            => array( self::RUN, PlaybookRoutes::class, 'list' ),
 		'POST /playbooks'           => array( self::WRITE, PlaybookRoutes::class, 'create' ),
 		'PUT /playbooks'            => array( self::WRITE, PlaybookRoutes::class, 'save_all' ),

@@ -14,6 +14,7 @@ final class Limits {
 		'input_bytes'    => 16 * MB_IN_BYTES,
 		'file_bytes'     => 128 * MB_IN_BYTES,
 		'text_bytes'     => 16 * MB_IN_BYTES,
+		'markdown_bytes' => 1 * MB_IN_BYTES,
 		'result_bytes'   => 32 * MB_IN_BYTES,
 	);
 

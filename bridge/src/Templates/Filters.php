@@ -11,6 +11,7 @@ use RespiraTui\Support\Json;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Support\Suggest;
 use RespiraTui\Support\Unknown;
+use RespiraTui\Templates\Markdown\Markdown;
 use stdClass;
 
 /** The filters that may follow | in a template. */
@@ -26,6 +27,7 @@ final class Filters {
 		'trim'     => array( 'trim', 'Without spaces at either end.', self::TEXT, 'string', 0, 0 ),
 		'truncate' => array( 'truncate: 80', 'At most this many characters, ending in … or a second operand.', self::TEXT, 'string', 1, 2 ),
 		'text'     => array( 'text', 'HTML as plain text.', self::TEXT, 'string', 0, 0 ),
+		'markdown' => array( 'markdown', 'Markdown as blocks, for a post\'s content.', self::TEXT, 'string', 0, 0 ),
 		'url'      => array( 'url', 'Encoded for one part of an address.', self::TEXT, 'string', 0, 0 ),
 		'phone'    => array( 'phone', 'A phone number as a tel: link has it.', self::TEXT, 'string', 0, 0 ),
 		'json'     => array( 'json', 'As JSON text.', array(), 'string', 0, 0 ),
@@ -46,7 +48,7 @@ final class Filters {
 		'lt'       => array( 'lt: 0', 'Whether a number or date is less.', self::TEXT, 'boolean', 1, 1 ),
 		'contains' => array( 'contains: ""', 'Whether a text or list holds a value.', array( 'string', 'array' ), 'boolean', 1, 1 ),
 		'not'      => array( 'not', 'True where it is empty, false or 0.', array(), 'boolean', 0, 0 ),
-	);
+	) + ListFilters::ALL;
 
 	public static function describe(): array {
 		$described = array();
@@ -77,6 +79,9 @@ final class Filters {
 		// A test or a length has an answer even for what was left out.
 		if ( $value->absent && ! in_array( self::spec( $name )['gives'], array( 'boolean', 'integer' ), true ) ) {
 			return $value;
+		}
+		if ( isset( ListFilters::ALL[ $name ] ) ) {
+			return ListFilters::apply( $name, $value, $operands, $schema );
 		}
 		return new Value( self::compute( $name, $value, ...$operands ), $schema );
 	}
@@ -111,6 +116,9 @@ final class Filters {
 
 	/** @param Value[] $operands */
 	private static function schema( string $name, Value $value, array $operands ): stdClass {
+		if ( isset( ListFilters::ALL[ $name ] ) ) {
+			return ListFilters::schema( $name, $value, $operands );
+		}
 		$items = Schema::items( $value->schema );
 		if ( 'pluck' === $name && ! $operands[0]->is_unknown() ) {
 			return Schema::list( self::field( Value::unknown( $items ), $operands[0] )->schema );
@@ -119,7 +127,7 @@ final class Filters {
 			return Schema::list( Schema::text() );
 		}
 		$stays_html = ( 'trim' === $name && $value->is_html() ) || ( 'join' === $name && Schema::is_html( $items ) );
-		return Schema::of( self::spec( $name )['gives'], '', $stays_html ? Schema::HTML : array() );
+		return Schema::of( self::spec( $name )['gives'], '', $stays_html || 'markdown' === $name ? Schema::HTML : array() );
 	}
 
 	/** @return mixed */
@@ -138,6 +146,8 @@ final class Filters {
 				return self::truncate( $value->plain_text(), $operand, $second ? $second->text() : '…' );
 			case 'text':
 				return Html::to_text( $value->text() );
+			case 'markdown':
+				return Markdown::to_blocks( $value->text() );
 			case 'url':
 				return rawurlencode( $value->plain_text() );
 			case 'phone':
@@ -179,7 +189,7 @@ final class Filters {
 	}
 
 	/** @return Value[] */
-	private static function entries( Value $list ): array {
+	public static function entries( Value $list ): array {
 		$schema = Schema::items( $list->schema );
 		return array_map( static fn( $data ): Value => new Value( $data, $schema ), (array) $list->data );
 	}
@@ -195,7 +205,7 @@ final class Filters {
 		return implode( Schema::is_html( Schema::items( $list->schema ) ) ? Html::escape( $glue ) : $glue, $texts );
 	}
 
-	private static function equals( Value $left, Value $right ): bool {
+	public static function equals( Value $left, Value $right ): bool {
 		return Json::same( $left->data, $right->data ) || $left->plain_text() === $right->plain_text();
 	}
 
@@ -218,10 +228,10 @@ final class Filters {
 		return mb_convert_case( $text, array( 'upper' => MB_CASE_UPPER, 'lower' => MB_CASE_LOWER, 'title' => MB_CASE_TITLE )[ $name ] );
 	}
 
-	private static function field( Value $entry, Value $path ): Value {
+	public static function field( Value $entry, Value $path, bool $optional = false ): Value {
 		$scope        = new Scope();
 		$scope->bound = compact( 'entry' );
-		return $scope->resolve( 'entry.' . $path->text(), false );
+		return $scope->resolve( 'entry.' . $path->text(), $optional );
 	}
 
 	private static function truncate( string $text, Value $length, string $ending ): string {
@@ -229,7 +239,7 @@ final class Filters {
 		return mb_strlen( $text ) <= $max ? $text : rtrim( mb_substr( $text, 0, max( 0, $max - mb_strlen( $ending ) ) ) ) . $ending;
 	}
 
-	private static function whole_number( string $name, Value $value ): int {
+	public static function whole_number( string $name, Value $value ): int {
 		if ( ! ctype_digit( $value->text() ) ) {
 			throw self::invalid_use( $name, 'needs a whole number' );
 		}
@@ -283,7 +293,7 @@ final class Filters {
 		return is_numeric( $value->data ) ? (float) $value->data : self::date( $name, $value )->getTimestamp();
 	}
 
-	private static function invalid_use( string $name, string $reason ): Refusal {
+	public static function invalid_use( string $name, string $reason ): Refusal {
 		$hint = 'Write | ' . self::spec( $name )['usage'];
 		return new Refusal( 'invalid_filter', "The filter \"$name\" $reason.", 400, $hint, array( 'filter' => $name ) );
 	}

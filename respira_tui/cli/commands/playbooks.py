@@ -10,7 +10,7 @@ from respira_tui.cli.completers import note_listed, playbook_ids
 from respira_tui.cli.invocation import Command, Invocation
 from respira_tui.cli.render.output import accent, bold, dim, good, paragraph, plain, say, table, value_text
 from respira_tui.cli.render.questions import can_ask, confirm
-from respira_tui.cli.render.report import say_fields, say_values
+from respira_tui.cli.render.report import say_fields, say_values, step_name
 from respira_tui.errors import RespiraError
 from respira_tui.formats import count, moment, relative
 
@@ -139,7 +139,7 @@ def _say_definition(definition: Definition, version: int) -> None:
     say(bold("Steps"))
     for number, step in enumerate(definition.get("steps", []), 1):
         capture = dim(" → ") + accent(step["capture"]) if step.get("capture") else ""
-        say(f"  {dim(number)} {plain(step.get('tool'))}{capture}  {dim(step.get('label', ''))}".rstrip())
+        say(f"  {dim(number)} {step_name(step.get('label', ''), step.get('tool'))}{capture}")
         for key in ("for_each", "when"):
             if key in step:
                 say(f"      {dim(key.replace('_', ' '))} {plain(value_text(step[key]))}")

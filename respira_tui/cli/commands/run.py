@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from respira_tui.cli.arguments import argument_options, read_arguments, send_files
+from respira_tui.cli.arguments import argument_options, named_files, read_arguments, send_files
 from respira_tui.cli.bulk_options import bulk_options, canary_options, group_option, row_options
 from respira_tui.cli.completers import playbook_ids
 from respira_tui.cli.invocation import Command, Invocation
@@ -38,6 +38,8 @@ def run(
     """
     args = read_arguments(pairs, json_args)
     bulk = bulk_options()
+    if paths := named_files(pairs):
+        args |= _read_files(invocation, playbook_id, paths, bulk.group)
     if bulk.group:
         from respira_tui.cli.group_jobs import run_on_group
 
@@ -62,6 +64,21 @@ def run(
                 f"Give inputs as --arg NAME=VALUE. `{invocation.command('show', playbook_id)}` lists them."
             )
         raise
+
+
+def _read_files(
+    invocation: Invocation, playbook_id: str, paths: dict[str, str], group: str | None
+) -> dict[str, Any]:
+    """For a group, its first site says what the playbook does with each."""
+    from copy import copy
+
+    from respira_tui.cli import text_files
+    from respira_tui.jobs.groups import members
+
+    asking = copy(invocation)
+    if group:
+        asking.site = members(group)[0].name
+    return text_files.for_playbook(asking.connect(greet=False), playbook_id, paths)
 
 
 def _run_one(invocation: Invocation, playbook_id: str, args: dict[str, Any], *, preview: bool) -> None:

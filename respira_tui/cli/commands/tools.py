@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from respira_tui.cli.arguments import argument_options, read_arguments, send_files
+from respira_tui.cli.arguments import argument_options, named_files, read_arguments, send_files
 from respira_tui.cli.completers import note_listed, tool_names
 from respira_tui.cli.invocation import Command, Invocation
 from respira_tui.cli.outcome import finish_preview, finish_run, start_run
@@ -51,6 +51,11 @@ def call(
 ) -> None:
     """Call one tool directly. A write is a session, like a run."""
     args = read_arguments(pairs, json_args)
+    if paths := named_files(pairs):
+        from respira_tui.cli import text_files
+
+        site = invocation.connect(greet=False)
+        args |= text_files.for_tool(site, _find(site.catalogue, tool).args, paths)
     args = send_files(invocation, args, lambda site: _find(site.catalogue, tool).args, preview=preview)
     if preview:
         finish_preview(invocation, invocation.connect().preview_call(tool, args))

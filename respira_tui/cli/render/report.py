@@ -35,12 +35,16 @@ _SHORT = 60
 _NEW_TEXT_SHOWN = 600
 
 
+def step_name(label: str, tool: str) -> str:
+    return f"{plain(label)}  {dim(tool)}" if label else plain(tool)
+
+
 def step_line(step: Step) -> str:
     item = "" if step.item is None else f".{step.item + 1}"
     capture = dim(" → ") + accent(step.capture) if step.capture else ""
     ending = {"skipped": "skipped", "previewed": ""}.get(step.status, duration(step.ms))
     number = dim(f"{step.index + 1}{item}")
-    line = f"{_STEP_MARKS[step.status]} {number} {plain(step.tool)}{capture}  {dim(ending)}"
+    line = f"{_STEP_MARKS[step.status]} {number} {step_name(step.label, step.tool)}{capture}  {dim(ending)}"
     return "\n".join([line.rstrip(), *(warn(f"    ! {remark}") for remark in step.notes)])
 
 

@@ -14,6 +14,7 @@ use RespiraTui\Sessions\SessionStore;
 use RespiraTui\Support\Html;
 use RespiraTui\Support\Limits;
 use RespiraTui\Support\Package;
+use RespiraTui\Templates\Markdown\Markdown;
 use RespiraTui\Tools\Catalogue;
 
 /** What a client asks about the site itself. */
@@ -55,6 +56,10 @@ final class SiteRoutes {
 	public static function pulse(): array {
 		Recovery::if_idle();
 		return Store::stamps() + array( 'sessions' => SessionStore::stamp() );
+	}
+
+	public static function markdown( Request $request ): array {
+		return array( 'content' => Markdown::to_blocks( $request->required( 'text', 'string' ) ) );
 	}
 
 	public static function search( Request $request ): array {
