@@ -33,7 +33,7 @@ def test_an_owned_field_is_refused_unless_it_stays_as_it_is(tools, wordpress):
         ("update_post", {"id": 1, "meta": {"cost": 25}}),
         ("update_post", {"id": 1, "meta": {"COST": 25}}),
         ("update_post", {"id": 1, "meta": {"cost": None}}),
-        ("update_post", {"id": 1, "meta_rows": {"cost": ["1", "2"]}}),
+        ("update_post", {"id": 1, "meta": {"cost": ["1", "2"]}, "meta_rows": ["cost"]}),
         ("update_page", {"id": 2, "content": "New"}),
         ("update_term", {"id": 1, "taxonomy": "category", "meta": {"cost": 1}}),
         ("create_custom_post", {"type": "voucher", "title": "Ten off"}),

@@ -51,7 +51,7 @@ final class AddedArguments {
 
 	/** Comes after the object's raw meta, which integrations first catch up with. */
 	public function write( int $id ): void {
-		if ( (array) ( $this->args['meta'] ?? array() ) || (array) ( $this->args['meta_rows'] ?? array() ) ) {
+		if ( (array) ( $this->args['meta'] ?? array() ) ) {
 			Integrations::rebuild( array( ObjectId::of( $this->kind, $id ) ) );
 		}
 		foreach ( $this->given as $name => $argument ) {

@@ -53,7 +53,7 @@ final class OwnedFields {
 		foreach ( array_intersect_key( $args, self::LABELS ) as $name => $value ) {
 			$given[] = array( $name, self::LABELS[ $name ], $value );
 		}
-		foreach ( (array) ( $args['meta'] ?? array() ) + (array) ( $args['meta_rows'] ?? array() ) as $key => $value ) {
+		foreach ( (array) ( $args['meta'] ?? array() ) as $key => $value ) {
 			$given[] = array( 'meta.' . strtolower( remove_accents( (string) $key ) ), Labels::meta( (string) $key ), $value );
 		}
 		$terms = Writes::renamed( Writes::pick( $args, array( 'categories', 'tags' ) ), array( 'categories' => 'category', 'tags' => 'post_tag' ) );
