@@ -9,6 +9,7 @@ use RespiraTui\Api\Respira\RespiraApi;
 use RespiraTui\Api\RestTransport;
 use RespiraTui\CoreTools\MetaIndex;
 use RespiraTui\CoreTools\Providers;
+use RespiraTui\CoreTools\Sharing\SharedDraft;
 use RespiraTui\Integrations\BuiltIn;
 use Throwable;
 use WP_CLI;
@@ -42,6 +43,9 @@ final class Plugin {
 		// Last, to see whether the vendor's plugin has the routes. A page that only uses REST inside needs none.
 		self::hook( 'rest_api_init', static fn( $server ) => defined( 'REST_REQUEST' ) && RespiraApi::register( $server ), PHP_INT_MAX );
 		self::hook( 'wp_head', array( self::class, 'print_post_css' ), 102 );
+		if ( isset( $_GET['respira_share'] ) ) {
+			self::hook( 'parse_request', static fn() => SharedDraft::serve( $_GET['respira_share'] ), PHP_INT_MAX );
+		}
 		if ( defined( 'WP_CLI' ) && WP_CLI ) {
 			WP_CLI::add_command( 'respira', Command::class );
 		}

@@ -5,6 +5,7 @@ namespace RespiraTui\CoreTools;
 
 use RespiraTui\CoreTools\Abilities\InvokeTool;
 use RespiraTui\CoreTools\Comments\CommentTools;
+use RespiraTui\CoreTools\Copies\CopyTools;
 use RespiraTui\CoreTools\Flow\FlowTools;
 use RespiraTui\CoreTools\Media\MediaTools;
 use RespiraTui\CoreTools\Menus\MenuItemTools;
@@ -12,6 +13,7 @@ use RespiraTui\CoreTools\Menus\MenuTools;
 use RespiraTui\CoreTools\Options\OptionTools;
 use RespiraTui\CoreTools\Posts\PostTools;
 use RespiraTui\CoreTools\Replace\FindReplace;
+use RespiraTui\CoreTools\Sharing\ShareTools;
 use RespiraTui\CoreTools\Site\SiteTools;
 use RespiraTui\CoreTools\Site\Software;
 use RespiraTui\CoreTools\Site\Structure;
@@ -35,6 +37,8 @@ final class Providers {
 		Structure::class,
 		Software::class,
 		FindReplace::class,
+		CopyTools::class,
+		ShareTools::class,
 		FlowTools::class,
 		InvokeTool::class,
 	);

@@ -12,6 +12,17 @@ final class Serialized {
 		return false === $value && 'b:0;' !== $text ? $text : $value;
 	}
 
+	/** @return mixed The value, to be stored again. One that holds an object of any class but stdClass is refused. */
+	public static function read_plain( string $text ) {
+		// phpcs:ignore Generic.PHP.NoSilencedErrors -- As above.
+		$value = is_serialized( $text ) ? @unserialize( $text, array( 'allowed_classes' => array( 'stdClass' ) ) ) : $text;
+		$frame = is_serialized( $text ) ? self::map_strings( $text, static fn(): string => '' ) : '';
+		if ( preg_match( '/(?:^|[;{}])(?:[OCE]:\+?\d+:"(?!stdClass")|[rRS]:)/', $frame ) ) {
+			throw new Refusal( 'respira_holds_objects', 'The value holds PHP objects, which cannot be copied safely.' );
+		}
+		return false === $value && 'b:0;' !== $text ? $text : $value;
+	}
+
 	/**
 	 * Changes each string in a serialized value, and its length with it. Any other text is changed whole.
 	 *

@@ -4,10 +4,9 @@ declare( strict_types=1 );
 namespace RespiraTui\CoreTools\Posts;
 
 use RespiraTui\CoreTools\Changes;
+use RespiraTui\CoreTools\Copies\CopyFields;
 use RespiraTui\CoreTools\Meta;
-use RespiraTui\CoreTools\Terms\Terms;
 use RespiraTui\CoreTools\Writes;
-use RespiraTui\Model\Integrations;
 use RespiraTui\Model\MetaKinds;
 use RespiraTui\Model\ObjectId;
 use RespiraTui\Schema\Schema;
@@ -15,6 +14,7 @@ use RespiraTui\Sessions\Change;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Storage\Db;
 use RespiraTui\Support\Html;
+use RespiraTui\Support\Json;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Tools\Plan;
 use RespiraTui\Tools\StepContext;
@@ -25,7 +25,9 @@ use WP_Post;
 final class Duplicates {
 	private const ORIGINAL = '_respira_tui_original';
 	/** On a copy that holds edits for review: the original's id and version. */
-	private const STAGED  = '_respira_tui_staged';
+	private const STAGED = '_respira_tui_staged';
+	/** Digests of the copy's fields and of its original's, as they were when it was made. */
+	private const START   = '_respira_tui_start';
 	private const COLUMNS = array(
 		'post_type',
 		'post_content',
@@ -63,7 +65,7 @@ final class Duplicates {
 
 	public static function require_right( WP_Post $original ): void {
 		Refusal::unless_allowed( "create a $original->post_type", Posts::type( $original->post_type )->cap->create_posts );
-		foreach ( self::taxonomies( $original ) as $taxonomy ) {
+		foreach ( CopyFields::taxonomies( $original ) as $taxonomy ) {
 			array_map( array( TermAssignment::class, 'require_right' ), wp_get_object_terms( $original->ID, $taxonomy ) );
 		}
 	}
@@ -79,6 +81,16 @@ final class Duplicates {
 
 	public static function original_of( int $id ): int {
 		return (int) get_post_meta( $id, self::ORIGINAL, true );
+	}
+
+	/** @return array{original: array<string, string>, copy: array<string, string>, suffix: string}|null Null for an earlier version's copy. */
+	public static function start_of( int $id ): ?array {
+		return json_decode( (string) get_post_meta( $id, self::START, true ), true ) ?: null;
+	}
+
+	/** Whether it holds edits for review, and the original has not been saved since it was made. */
+	public static function is_staged_from( WP_Post $copy, WP_Post $original ): bool {
+		return get_post_meta( $copy->ID, self::STAGED, true ) === self::stamp( $original );
 	}
 
 	/** Whether it is a copy that nobody has published. */
@@ -110,7 +122,7 @@ final class Duplicates {
 	private static function copy( WP_Post $original, string $title, StepContext $context ): WP_Post {
 		$columns = array( 'post_title' => $title, 'post_status' => 'draft' ) + Writes::pick( get_object_vars( $original ), self::COLUMNS );
 		$id      = Writes::saved( wp_insert_post( wp_slash( $columns ), true, false ) );
-		foreach ( self::taxonomies( $original ) as $taxonomy ) {
+		foreach ( CopyFields::taxonomies( $original ) as $taxonomy ) {
 			$terms = wp_get_object_terms( $original->ID, $taxonomy, array( 'fields' => 'ids' ) );
 			Refusal::unless_error( wp_set_object_terms( $id, $terms, $taxonomy ) );
 		}
@@ -118,15 +130,18 @@ final class Duplicates {
 		Meta::store( 'post', $id, self::ORIGINAL, (string) $original->ID );
 		wp_after_insert_post( $id, false, null );
 		$copy = get_post( $id );
+		self::keep_start( $original, $copy );
 		Writes::note_differences( $context, array( 'content' => $original->post_content ), array( 'content' => $copy->post_content ) );
 		return $copy;
 	}
 
-	/** @return string[] The taxonomies whose terms a copy gets. Hidden ones are left out, since plugins use them to link translations. */
-	private static function taxonomies( WP_Post $original ): array {
-		$needed    = Integrations::data()->copied_taxonomies;
-		$is_copied = static fn( string $name ): bool => get_taxonomy( $name )->show_ui || is_taxonomy_viewable( $name ) || in_array( $name, $needed, true );
-		return array_filter( array_intersect( get_object_taxonomies( $original ), array_merge( Terms::taxonomies(), array( 'post_format' ) ) ), $is_copied );
+	private static function keep_start( WP_Post $original, WP_Post $copy ): void {
+		$start = array(
+			'original' => CopyFields::digests( CopyFields::of( $original ) ),
+			'copy'     => CopyFields::digests( CopyFields::of( $copy ) ),
+			'suffix'   => 0 === strpos( $copy->post_title, "$original->post_title " ) ? substr( $copy->post_title, strlen( $original->post_title ) ) : '',
+		);
+		Meta::store( 'post', $copy->ID, self::START, Json::encode( $start ) );
 	}
 
 	/** Copies the raw rows, so that no slash is lost and nothing is unserialized. */

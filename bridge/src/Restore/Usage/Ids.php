@@ -38,13 +38,16 @@ final class Ids {
 	private array $keys = array();
 	/** @var HoldsReferences[]|null */
 	private ?array $readers = null;
+	private bool $beside_addresses = false;
 
 	/**
-	 * @param string $name The value's meta key or option name.
+	 * @param string $name             The value's meta key or option name.
+	 * @param bool   $beside_addresses Whether an `id` beside a `url` is a file's, as page builders store an image.
 	 * @return array<string, true>
 	 */
-	public static function in( string $text, string $name ): array {
-		$ids = new self();
+	public static function in( string $text, string $name, bool $beside_addresses = false ): array {
+		$ids                   = new self();
+		$ids->beside_addresses = $beside_addresses;
 		$ids->read( $text, $name, 0 );
 		return $ids->keys;
 	}
@@ -98,6 +101,7 @@ final class Ids {
 		$this->ask_integrations( $members );
 		// Beside an address, an id may be left over from the site that a template came from.
 		if ( ! empty( $members['url'] ) ) {
+			$this->add( $this->beside_addresses ? 'media' : '', self::listed( $members['id'] ?? null ) );
 			unset( $members['id'] );
 		}
 		$names_its_members = preg_match( '/nav_menu_locations|nav_menus|taxQuery/', $name );
