@@ -7,6 +7,7 @@ from typing import Any
 from respira_tui.errors import RespiraError
 from respira_tui.formats import count
 from respira_tui.jobs.cancelling import ask_to_stop
+from respira_tui.jobs.collisions import PreviewedClaims, with_lines
 from respira_tui.jobs.resume import Bookmark, UnclearResumeError, catch_up, find_session, run_id
 from respira_tui.jobs.session_state import restore_state
 from respira_tui.playbook.format.models import Playbook
@@ -75,11 +76,13 @@ class Batch:
         self.notes = {}
         self._stopping.clear()
         self.session_id, self.was_stopped = "", False
+        claims = PreviewedClaims()
 
         def send(chunk: Sequence[PendingRow[Row]]) -> list[Preview]:
             return self.site.preview_rows(self.playbook.id, [pending.args for pending in chunk])
 
         for previews in send_in_chunks(self._pending_rows(preview=True), send, first=_FIRST_PREVIEWS):
+            judged = [(row, claims.judge(row.line, preview)) for row, preview in previews]
             report(
                 [
                     self._mark(
@@ -88,7 +91,7 @@ class Batch:
                         preview.model_dump(mode="json", include={"result", "error", "changes", "notes"}),
                         preview.values.get("input"),
                     )
-                    for row, preview in previews
+                    for row, preview in judged
                 ]
             )
             if self._stopping.is_set():
@@ -230,4 +233,5 @@ class Batch:
     def _record(self, row: Row, run: Run) -> Row:
         status = "succeeded" if run.status == "succeeded" else "failed"
         error = run.error and run.error.model_dump()
-        return self._mark(row, status, {"result": run.result, "error": error, "notes": run.notes}, run.inputs)
+        outcome = with_lines({"result": run.result, "error": error, "notes": run.notes}, self.rows)
+        return self._mark(row, status, outcome, run.inputs)

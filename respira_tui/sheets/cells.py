@@ -3,6 +3,8 @@
 import json
 import math
 import re
+from html.entities import html5
+from itertools import pairwise
 from typing import Any
 
 from respira_tui.playbook.format.models import Schema
@@ -19,6 +21,8 @@ _BOOLEANS = dict.fromkeys(
 _BOOLEANS |= dict.fromkeys(("n", "f", "falsch", "faux", "falso", "onwaar", "nein", "nee", "non"), False)
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"|\'(0\d+)')
 _ROUNDED = re.compile(r"\d([.,]\d{1,5})?E\+\d\d")
+_LIST_MARK = re.compile(r"(?<!\\)[,;|]|\n")
+_ENTITY = re.compile(r"&#?\w+;")
 _ERRORS = {"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!"}
 
 
@@ -92,10 +96,7 @@ class Cells:
                 return _BOOLEANS.get(text.casefold(), text)
             case "array" if not text.startswith("["):
                 items = get_object(rule, "items")
-                separator = next((mark for mark in "\n|;" if mark in text), ",")
-                entries = (
-                    self._read(part.strip(), items, _kind(items), "") for part in text.split(separator)
-                )
+                entries = (self._read(part, items, _kind(items), "") for part in _split(text))
                 return [entry for entry in entries if entry is not MISSING and entry != ""]
         return text
 
@@ -104,6 +105,20 @@ def to_json(args: dict[str, Any]) -> str:
     """The same text for the same values, however the file orders its columns."""
     ordered = dict(sorted(args.items()))
     return json.dumps(ordered, ensure_ascii=False, allow_nan=False, separators=(",", ":"), default=float)
+
+
+def _split(text: str) -> list[str]:
+    """The ; of an entity and a mark after a backslash separate nothing."""
+    marks = list(_LIST_MARK.finditer(_ENTITY.sub(_hide_entity, text)))
+    separator = min((found[0] for found in marks), key="\n|;,".index, default="")
+    cuts = [-1, *(found.start() for found in marks if found[0] == separator), len(text)]
+    return [re.sub(r"\\([,;|])", r"\1", text[start + 1 : end].strip()) for start, end in pairwise(cuts)]
+
+
+def _hide_entity(found: re.Match[str]) -> str:
+    """In R&D;Sales the ; is a separator."""
+    is_entity = found[0][1] == "#" or found[0][1:] in html5
+    return "_" * len(found[0]) if is_entity else found[0]
 
 
 def _kind(rule: Schema) -> str:

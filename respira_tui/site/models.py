@@ -3,6 +3,8 @@
 from datetime import datetime
 from typing import Any, Literal
 
+from pydantic import Field
+
 from respira_tui.playbook.format.models import Model
 
 # `mixed` is a session of several runs of which some failed.
@@ -167,11 +169,22 @@ class Run(Model):
     ms: float = 0
 
 
+class Claim(Model):
+    """What one row of a batch says that an object should hold."""
+
+    step: str
+    object: str
+    label: str
+    is_match: bool  # whether a create-or-update chose the object, rather than an id
+    values: dict[str, str]  # a digest for each argument
+
+
 class Preview(Model):
     status: Literal["succeeded", "failed"]
     steps: list[Step] = []
     notes: list[str] = []  # from all steps, since a batch's row has no `steps`
     changes: list[Change] = []
+    claims: list[Claim] = Field(default=[], exclude=True)  # only of a batch's row
     values: dict[str, Any] = {}  # everything in scope at the end: input, site, now and the captures
     result: Any = None
     error: Failure | None = None

@@ -133,17 +133,17 @@ def test_go_live_checklist(tools, wordpress):
     tools("update_option", option="blog_public", value="0")
     name, args = add(tools, "go-live-checklist"), {"live_url": "https://example.test/", "go_live": True}
 
-    report = tools.run(name, args | {"go_live": False})["must_hold"]
+    report = stop_message(tools, name, args | {"go_live": False})
 
-    assert ([check for check, holds in report.items() if not holds], tools.changes) == (
-        ["hello_world_gone", "sample_page_gone"],
-        [],
+    assert (
+        "Not ready. The post Hello world is still published. Sample Page is still published. Also" in report
     )
     assert "not at https://other.test" in stop_message(tools, name, args | {"live_url": "https://other.test"})
     tools("update_post", id=1, status="draft")
     tools("update_page", id=2, slug="about", content="Lorem ipsum dolor")
     assert "still on: Sample Page" in stop_message(tools, name, args)
     tools("update_page", id=2, content="Real words")
+    assert (tools.run(name, args | {"go_live": False})["went_live"], tools.changes) == (False, [])
     assert all(tools.run(name, args)["must_hold"].values())
     assert tools("get_site_context")["is_indexable"]
 

@@ -110,10 +110,9 @@ def test_an_upsert_finds_its_post_again(any_tools):
     any_tools("create_post_duplicate", original_id=made[1]["id"])
     assert any_tools("upsert_post", **jobs[1] | {"title": "B"}, keep_existing=True)["title"] == "A"
     assert any_tools("upsert_post", **jobs[1] | {"title": "B"})["id"] == made[1]["id"]
-    assert (
-        any_tools.refused("upsert_post", type="page", title="Sample Page").code == "respira_ambiguous_match"
-    )
-    assert any_tools.refused("upsert_post", type="page", title="Feed").code == "respira_slug_taken"
+    by_slug = {"type": "page", "title": "X"}
+    assert any_tools.refused("upsert_post", **by_slug, slug="sample-page").code == "respira_ambiguous_match"
+    assert any_tools.refused("upsert_post", **by_slug, slug="feed").code == "respira_slug_taken"
     assert "must give it a value" in any_tools.refused("upsert_post", **coded).message
 
 

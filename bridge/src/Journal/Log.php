@@ -12,6 +12,7 @@ use RespiraTui\Support\Refusal;
  *
  * run, step, end   a run's beginning, each finished step, its outcome
  * inputs           the run's inputs again, once a step has shown some to be secret
+ * claim            what a batch's row says that an object should hold
  * death            why a run's process ended, where it could still say
  * entry            a changed row or file
  * intent, upload   what is about to be written; dropped once the session closes

@@ -37,6 +37,12 @@ abstract class LogReader {
 		return $this->read( self::of_kinds( $kinds, $runs ) . $range, 'ORDER BY seq DESC LIMIT 1' )[0] ?? null;
 	}
 
+	public function last_about( string $kind, string $object ): ?LogRecord {
+		// Ordered as the index is, so that the database does not walk the session by its primary key.
+		$where = 'kind = ' . Db::quote( $kind ) . ' AND object = ' . Db::quote( $object );
+		return $this->read( $where, 'ORDER BY kind DESC, object DESC, seq DESC LIMIT 1' )[0] ?? null;
+	}
+
 	public function record( int $seq ): LogRecord {
 		return $this->read( "seq = $seq" )[0];
 	}

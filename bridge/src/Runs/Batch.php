@@ -20,11 +20,13 @@ final class Batch {
 
 	private Session $session;
 	private BetweenStepsCheck $checks;
+	private RowClaims $claims;
 	private array $origin;
 
 	public function __construct( Session $session, array $origin ) {
 		$this->session = $session;
 		$this->checks  = new BetweenStepsCheck( $session );
+		$this->claims  = new RowClaims( true, $session->log() );
 		$this->origin  = $origin;
 	}
 
@@ -35,7 +37,7 @@ final class Batch {
 	public static function preview( stdClass $playbook, array $rows ): array {
 		$first   = Job::of_playbook( $playbook, $rows[0] );
 		$preview = static function ( stdClass $row ) use ( $first ): array {
-			$outcome = Preview::of( $first->with( $row ) );
+			$outcome = Preview::of( $first->with( $row ), false, new RowClaims( true ) );
 			$input   = $outcome['values']->input ?? null;
 			unset( $outcome['steps'], $outcome['values'] );
 			// Only the site knows which of a row's values a step has put where a secret goes.
@@ -67,7 +69,10 @@ final class Batch {
 	}
 
 	private function run_row( string $id, Job $job ): RunReport {
-		$run         = ( new LiveRun( $id, $this->checks, null ) )->execute( $job, $this->origin, true );
+		$live         = new LiveRun( $id, $this->checks, null );
+		$live->claims = $this->claims;
+
+		$run         = $live->execute( $job, $this->origin, true );
 		$this->ran[] = $id;
 		LogCompactor::now_and_then( $this->session->log() );
 		return $run;
@@ -102,7 +107,7 @@ final class Batch {
 		}
 		$death = $log->last( array( 'death' ), array( $run->id ) );
 		if ( ! $death ) {
-			$log->delete_records( array( 'run', 'inputs', 'step', 'end' ), $run->id );
+			$log->delete_records( array( 'run', 'inputs', 'step', 'claim', 'end' ), $run->id );
 			return null;
 		}
 		// A row that crashed PHP would do so again, and the rows after it would never run.

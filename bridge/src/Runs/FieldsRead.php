@@ -36,7 +36,7 @@ final class FieldsRead {
 	 * @param mixed $source
 	 * @return string[] The paths that its templates read.
 	 */
-	private static function paths( $source ): array {
+	public static function paths( $source ): array {
 		$paths = array();
 		if ( Json::is_container( $source ) ) {
 			foreach ( $source as $entry ) {

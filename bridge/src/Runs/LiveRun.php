@@ -87,6 +87,7 @@ final class LiveRun extends StepRunner {
 		$outcome->notes   = $this->all_notes();
 		$recorded         = clone $outcome;
 		$recorded->result = $this->secrets->scrub( $outcome->result );
+		$this->claims->end_row( ! $outcome->error );
 		$log->add( 'end', $recorded->to_stored(), $outcome->status );
 		ShutdownWrites::belongs_to( $this->session, $this->id, $this->secrets, ! $outcome->error );
 
@@ -138,7 +139,8 @@ final class LiveRun extends StepRunner {
 
 	/** @return mixed */
 	private function write( Tool $tool, array $args ) {
-		$plan = $tool->plan( $args, $this );
+		$plan  = $tool->plan( $args, $this );
+		$claim = $this->claims->check( $plan, $args, $this );
 		$this->mask_input_again();
 		try {
 			$result = $plan->apply();
@@ -148,6 +150,7 @@ final class LiveRun extends StepRunner {
 			throw $refusal;
 		}
 		$this->guard->check_step();
+		$this->claims->add( $claim, $plan, $result );
 		return $result;
 	}
 

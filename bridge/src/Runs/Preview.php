@@ -24,8 +24,9 @@ final class Preview extends StepRunner {
 	private array $provided = array();
 
 	/** @param bool $lenient For the editor: what is missing or fails counts as unknown, and only what templates come to is told. */
-	public static function of( Job $job, bool $lenient = false ): array {
+	public static function of( Job $job, bool $lenient = false, ?RowClaims $claims = null ): array {
 		$preview          = new self();
+		$preview->claims  = $claims ?? $preview->claims;
 		$preview->lenient = $lenient;
 		try {
 			$ending = new RunOutcome( 'succeeded', self::read_only( static fn() => $preview->start( $job ) ) );
@@ -45,7 +46,7 @@ final class Preview extends StepRunner {
 		$outcome['notes']   = $preview->all_notes();
 		$outcome['changes'] = array_map( static fn( Change $change ): array => $change->to_wire( $preview->secrets ), array_values( $preview->changes ) );
 		$outcome['steps']   = $lenient ? array_map( static fn( array $step ): array => array( 'result' => null ) + $step, $preview->steps ) : $preview->steps;
-		return $outcome;
+		return $outcome + ( $claims && ! $ending->error ? array( 'claims' => $preview->secrets->scrub( array_values( $claims->made ) ) ) : array() );
 	}
 
 	/** A direct call that only reads needs no session. */
@@ -78,6 +79,9 @@ final class Preview extends StepRunner {
 			$this->note( 'What this step changes depends on an earlier one, so it is checked only in the run.' );
 			return new Unknown();
 		}
+		// An unknown parent is the same in two rows only if both have made the same things so far.
+		$made_so_far = isset( $unknown['post_parent'] ) || isset( $unknown['parent'] ) ? serialize( array_column( $this->changes, 'label' ) ) : '';
+		$this->claims->add( $this->claims->check( $plan, $args, $this, $made_so_far ), $plan );
 		$changes = $plan->changes();
 		$this->add_changes( $changes, $unknown );
 		if ( ! $this->lenient ) {

@@ -25,6 +25,8 @@ use Throwable;
 
 /** Runs a playbook's steps in order. A live run and a preview differ only in what they do with each one, and a direct call is a run of one step. */
 abstract class StepRunner implements StepContext {
+	public RowClaims $claims;
+
 	protected Secrets $secrets;
 	/** @var array[] The finished steps, as StepOutcome stores them. Their full results are not kept. */
 	protected array $steps = array();
@@ -45,6 +47,7 @@ abstract class StepRunner implements StepContext {
 
 	public function __construct() {
 		$this->secrets = new Secrets();
+		$this->claims  = new RowClaims();
 	}
 
 	/** @return mixed The tool's result. */
@@ -142,6 +145,7 @@ abstract class StepRunner implements StepContext {
 		$globals     = $this->scope->bound;
 		foreach ( $definition->steps as $index => $step ) {
 			$this->result_is_used = isset( $step->capture ) && ( $this->depth || isset( $definition->steps[ $index + 1 ] ) );
+			$this->claims->enter( $definition, $index );
 			try {
 				$value = isset( $step->for_each ) ? $this->loop( $step, $index ) : $this->step_in( $this->scope, $step, $index, null );
 			} catch ( Throwable $error ) {

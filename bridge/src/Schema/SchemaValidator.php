@@ -223,7 +223,7 @@ final class SchemaValidator {
 		if ( ! in_array( 'array', $types, true ) || $is_broken_json ) {
 			return null;
 		}
-		$parts = self::INPUT === $this->mode ? preg_split( '/\s*[,\n]\s*/', $text ) : array( $text );
+		$parts = self::INPUT === $this->mode ? str_replace( '\,', ',', preg_split( '/\s*(?:(?<!\\\\),|\n)\s*/', $text ) ) : array( $text );
 		return array_values( array_diff( $parts, array( '' ) ) );
 	}
 

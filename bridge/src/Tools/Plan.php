@@ -16,6 +16,8 @@ final class Plan {
 	public array $provides = array();
 	/** @var string[] The objects that it is aimed at, such as post:12, for a preview that cannot tell yet what changes. */
 	public array $targets = array();
+	/** @var array{kind: string, key: string, label: string}|null What a create-or-update looked for. */
+	public ?array $match = null;
 
 	private Closure $apply;
 	private Closure $changes;
@@ -85,6 +87,19 @@ final class Plan {
 	/** The same write, with a result that says whether it makes an object, or changes one. */
 	public function with_outcome( bool $creates ): self {
 		return $this->adding( array( 'created' => $creates, 'updated' => ! $creates && $this->changes() ) );
+	}
+
+	/**
+	 * Marks a create-or-update, so that two rows of a batch that take one object for two are caught.
+	 *
+	 * @param string $kind Such as post or term.
+	 * @param ?int   $id   The object that it found.
+	 * @param array  $key  All that it matches by.
+	 */
+	public function matching( string $kind, ?int $id, array $key, string $label ): self {
+		$this->targets = $id ? array( "$kind:$id" ) : array();
+		$this->match   = array( 'kind' => $kind, 'key' => Json::encode( array( $kind, $key ) ), 'label' => $label );
+		return $this;
 	}
 
 	/** The fields of the result that are known beforehand. */

@@ -5,35 +5,116 @@ namespace RespiraTui\CoreTools\Posts;
 
 use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Writes;
+use RespiraTui\Sessions\Labels;
 use RespiraTui\Storage\Db;
+use RespiraTui\Support\Reading;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Tools\Plan;
 use RespiraTui\Tools\StepContext;
 
-/** Updates the post that has a slug or a meta value, or creates it. */
+/** Updates the post that has a meta value, a slug or else a title, or creates it. */
 final class PostUpsert {
+	/** WordPress cuts a slug at 200 bytes, and the number of a second one has to fit. */
+	private const SLUG_BYTES = 190;
+
+	private string $type;
+	private array $args;
+	/** The posts that may match, as the FROM and WHERE of a query. */
+	private string $posts;
+
 	public static function plan( array $args, StepContext $context ): Plan {
-		$type = Posts::type( $args['type'] )->name;
-		$of   = "SELECT ID FROM {$GLOBALS['wpdb']->posts} WHERE post_type = " . Db::quote( $type ) . " AND post_status NOT IN ('trash', 'auto-draft')";
-		$by   = isset( $args['match_meta_key'] ) ? array( 'meta' ) : array( 'slug', 'post_parent' );
-		if ( array_intersect( $by, $context->unknown_args() ) ) {
-			$id = null; // In a preview, a value from an earlier write is unknown, so no existing term can match it.
-		} elseif ( isset( $args['match_meta_key'] ) ) {
-			$id = self::single_match( Meta::matching( 'post', $args, "$of AND ID" ), "$type has that \"{$args['match_meta_key']}\"" );
-		} else {
-			$args['slug'] = self::slug( $args );
-			$is_nested    = isset( $args['post_parent'] ) && is_post_type_hierarchical( $type );
-			$of          .= $is_nested ? " AND post_parent = {$args['post_parent']}" : '';
-			$ids          = Db::column( "$of AND post_name = " . Db::quote( $args['slug'] ) );
-			$id           = self::single_match( $ids, "$type has the slug \"{$args['slug']}\"" );
-			if ( ! $id ) {
-				self::require_free_slug( $type, $args );
-			}
-		}
+		$upsert  = new self( $args );
+		$unknown = $context->unknown_args();
+		$by      = isset( $args['match_meta_key'] ) ? 'meta' : ( isset( $upsert->args['slug'] ) || in_array( 'slug', $unknown, true ) ? 'slug' : 'title' );
+		$key     = in_array( $by, $unknown, true ) || ! empty( $args['keep_existing'] ) ? null : $upsert->key( $by );
+		// In a preview, a value from an earlier write is unknown, so no existing post can match it.
+		$id = array_intersect( 'meta' === $by ? array( $by ) : array( $by, 'post_parent' ), $unknown ) ? null : $upsert->{"by_$by"}();
 		if ( $id && ( $args['keep_existing'] ?? false ) ) {
-			return Plan::nothing( Posts::result( Posts::get( $id, $type ), $context ) )->with_outcome( false );
+			return Plan::nothing( Posts::result( Posts::get( $id, $upsert->type ), $context ) )->with_outcome( false );
 		}
-		return PostWrite::plan( $type, $id, $args, $context )->with_outcome( ! $id );
+		$plan = PostWrite::plan( $upsert->type, $id, $upsert->args, $context )->with_outcome( ! $id );
+		return $key ? $plan->matching( 'post', $id, $key, Labels::named( "the $upsert->type", $args['title'] ) ) : $plan;
+	}
+
+	private function __construct( array $args ) {
+		$this->type  = Posts::type( $args['type'] )->name;
+		$this->args  = '' === ( $args['slug'] ?? null ) ? array_diff_key( $args, array( 'slug' => true ) ) : $args;
+		$this->posts = "{$GLOBALS['wpdb']->posts} WHERE post_type = " . Db::quote( $this->type ) . " AND post_status NOT IN ('trash', 'auto-draft')";
+	}
+
+	/** The same for all arguments that would match one post. */
+	private function key( string $by ): array {
+		if ( 'meta' === $by ) {
+			$value = $this->args['meta']->{$this->args['match_meta_key']} ?? null;
+			return array( $this->type, $by, is_scalar( $value ) ? (string) $value : null );
+		}
+		return array( $this->type, $by, 'slug' === $by ? sanitize_title( $this->args['slug'] ) : Reading::of_html( $this->args['title'] ), $this->siblings() );
+	}
+
+	private function by_meta(): ?int {
+		$ids = Meta::matching( 'post', $this->args, "SELECT ID FROM $this->posts AND ID" );
+		return self::single_match( $ids, "$this->type has that \"{$this->args['match_meta_key']}\"" );
+	}
+
+	private function by_slug(): ?int {
+		$slug = self::slug( $this->args['slug'] );
+		$ids  = Db::column( "SELECT ID FROM {$this->siblings()} AND post_name = " . Db::quote( $slug ) );
+		$id   = self::single_match( $ids, "$this->type has the slug \"$slug\"" );
+
+		$this->args['slug'] = $slug;
+		if ( $id ) {
+			return $id;
+		}
+		self::require_free_slug( $this->type, $this->args );
+		return $this->titled( $this->without_slugs() );
+	}
+
+	/** Titles such as "Learn C" and "Learn C++" give one slug, so the slug only narrows the search: no index holds titles. */
+	private function by_title(): ?int {
+		$whole = self::slug( str_replace( '%', ' ', $this->args['title'] ) );
+		$stem  = _truncate_post_slug( $whole, self::SLUG_BYTES );
+		$exact = Db::list( array( $stem, $whole, sanitize_title( $this->args['title'] ) ) );
+		$range = Db::quote( "$stem-0" ) . ' AND ' . Db::quote( "$stem-9999999" );
+		$rows  = Db::rows( "SELECT ID, post_title, post_name FROM {$this->siblings()} AND (post_name IN $exact OR post_name BETWEEN $range)" );
+		$id    = $this->titled( array_merge( $rows, $this->without_slugs() ) );
+		// WordPress gives no slug to a pending post of someone who may not publish.
+		if ( ! $id && ( 'pending' !== ( $this->args['status'] ?? '' ) || current_user_can( get_post_type_object( $this->type )->cap->publish_posts ) ) ) {
+			$this->args['slug'] = $this->free_slug( $stem, array_column( $rows, 'ID', 'post_name' ) );
+		}
+		return $id;
+	}
+
+	/** WordPress keeps only published posts' slugs apart, but drafts must not share one either. */
+	private function free_slug( string $stem, array $taken ): string {
+		$slug   = $stem;
+		$number = 1;
+		while ( isset( $taken[ $slug ] ) ) {
+			$slug = "$stem-" . ++$number;
+		}
+		$free = wp_unique_post_slug( $slug, 0, 'publish', $this->type, $this->args['post_parent'] ?? 0 );
+		return $free === $slug || count( $taken ) > 1000 ? $free : $this->free_slug( $stem, $taken + array( $slug => true ) );
+	}
+
+	/** @return array[] Drafts that may have the title. One gets its slug only when it is published. */
+	private function without_slugs(): array {
+		$where = "post_name = '' AND " . Db::contains( 'post_title', Reading::anchor( Reading::of_html( $this->args['title'] ) ) );
+		$rows  = Db::rows( "SELECT ID, post_title FROM {$this->siblings()} AND $where" );
+		return array_filter( $rows, fn( array $row ): bool => $this->has_title( $row ) && ! Duplicates::original_of( (int) $row['ID'] ) );
+	}
+
+	private function has_title( array $row ): bool {
+		return Reading::of_html( $row['post_title'] ) === Reading::of_html( $this->args['title'] );
+	}
+
+	/** @param array[] $rows */
+	private function titled( array $rows ): ?int {
+		$ids = array_column( array_filter( $rows, array( $this, 'has_title' ) ), 'ID' );
+		return self::single_match( $ids, "$this->type has the title \"" . Reading::of_html( $this->args['title'] ) . '"' );
+	}
+
+	private function siblings(): string {
+		$is_nested = isset( $this->args['post_parent'] ) && is_post_type_hierarchical( $this->type );
+		return $this->posts . ( $is_nested ? " AND post_parent = {$this->args['post_parent']}" : '' );
 	}
 
 	/**
@@ -46,8 +127,8 @@ final class PostUpsert {
 		return Writes::single_match( count( $ids ) > 1 ? array_filter( $ids, $is_original ) : $ids, $what );
 	}
 
-	private static function slug( array $args ): string {
-		$slug = sanitize_title( $args['slug'] ?? $args['title'] );
+	private static function slug( string $text ): string {
+		$slug = sanitize_title( $text );
 		if ( '' === $slug ) {
 			throw new Refusal( 'respira_invalid_args', 'There is no slug to match by: give a "slug" with letters or digits in it.' );
 		}

@@ -5,7 +5,9 @@ namespace RespiraTui\CoreTools\Terms;
 
 use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Writes;
+use RespiraTui\Sessions\Labels;
 use RespiraTui\Storage\Db;
+use RespiraTui\Support\Html;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Tools\Plan;
 use RespiraTui\Tools\StepContext;
@@ -22,7 +24,21 @@ final class TermUpsert {
 		if ( $id && ( $args['keep_existing'] ?? false ) ) {
 			return Plan::nothing( Terms::result( Terms::get( $taxonomy->name, $id ) ) )->with_outcome( false );
 		}
-		return TermWrite::plan( $id, $args, $context )->with_outcome( ! $id );
+		$plan = TermWrite::plan( $id, $args, $context )->with_outcome( ! $id );
+		$key  = empty( $args['keep_existing'] ) ? self::key( $args, $context->unknown_args() ) : null;
+		return $key ? $plan->matching( 'term', $id, array( $taxonomy->name, $key ), Labels::named( 'the term', Html::escape( $args['name'] ) ) ) : $plan;
+	}
+
+	/** What it matches by. Null where a preview cannot tell. */
+	private static function key( array $args, array $unknown ): ?array {
+		if ( array_intersect( isset( $args['match_meta_key'] ) ? array( 'meta' ) : array( 'slug' ), $unknown ) ) {
+			return null;
+		}
+		if ( isset( $args['match_meta_key'] ) ) {
+			return array( 'meta', (string) $args['meta']->{$args['match_meta_key']} );
+		}
+		$slug = sanitize_title( $args['slug'] ?? '' );
+		return '' === $slug ? array( 'name', mb_strtolower( TermName::clean( $args['name'] ) ), $args['parent'] ?? null ) : array( 'slug', $slug );
 	}
 
 	/** @return array<int|string> */

@@ -42,6 +42,8 @@ final class TermWrite {
 		$known = array_diff_key( $known, array_flip( $moves ? array( 'meta', 'link' ) : array( 'meta' ) ) );
 		$plan  = Plan::of_one( $change, static fn(): array => $write->apply( $context ), $write->old, $known );
 
+		$plan->targets = $id ? array( (string) ObjectId::of( 'term', $id ) ) : array();
+
 		$names = Writes::pick( $write->given, array( 'name', 'slug' ) );
 		if ( isset( $names['name'] ) ) {
 			$parent  = Terms::find( $args['taxonomy'], $known['parent'] ?? 0 );
@@ -64,16 +66,18 @@ final class TermWrite {
 			$this->old = Terms::result( Terms::get( $this->taxonomy->name, $id ) );
 			Refusal::unless_allowed( "edit term $id", 'edit_term', $id );
 		}
-		$this->given = array_filter( self::fields( $args ), array( $this, 'differs' ), ARRAY_FILTER_USE_BOTH );
+		$this->given = array_filter( $this->fields( $args ), array( $this, 'differs' ), ARRAY_FILTER_USE_BOTH );
 		$this->meta  = new Meta( 'term', $id, $args['meta'] ?? null, $this->taxonomy->name );
 		$this->added = new AddedArguments( 'term', $this->taxonomy->name, $id, $args );
 		$this->check_parent( $this->given['parent'] ?? 0 );
 	}
 
-	private static function fields( array $args ): array {
+	private function fields( array $args ): array {
 		$fields = Writes::pick( $args, array( 'name', 'description', 'parent' ) );
 		if ( isset( $fields['name'] ) ) {
-			$fields['name'] = TermName::clean( $fields['name'] );
+			// Exports and feeds spell "Tea & Cake" with an entity.
+			$is_same        = ( $this->old['name'] ?? null ) === $fields['name'];
+			$fields['name'] = $is_same ? $fields['name'] : TermName::clean( html_entity_decode( $fields['name'], ENT_QUOTES | ENT_HTML5 ) );
 		}
 		$slug = sanitize_title( $args['slug'] ?? '' );
 		return $fields + ( '' === $slug ? array() : array( 'slug' => $slug ) );

@@ -1,0 +1,133 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Runs;
+
+use RespiraTui\Journal\Log;
+use RespiraTui\Playbooks\Definition;
+use RespiraTui\Sessions\Labels;
+use RespiraTui\Support\Json;
+use RespiraTui\Support\Refusal;
+use RespiraTui\Support\Unknown;
+use RespiraTui\Tools\Plan;
+use RespiraTui\Tools\StepContext;
+
+/**
+ * What each row of a batch, or item of a loop, says that an object should hold. Where two disagree, only the last would come true.
+ *
+ * A claim is {step, object, label, is_match, values}, with a digest for each value. A batch takes many requests, so a row's claims
+ * go into the log. A preview has no log, so its client compares the rows.
+ */
+final class RowClaims {
+	private const HINT = 'Tell them apart, as by title or slug, or remove one. To let the last one win, set overwrite_newer on the step.';
+
+	/** @var array<string, array> The current row's, by key. */
+	public array $made = array();
+
+	private bool $is_batch;
+	private ?Log $log;
+	/** @var array<string, array{string, array}> The run and the claim of this request's earlier rows, by key. */
+	private array $earlier = array();
+	/** @var array<string, string[][]> By playbook. */
+	private array $arguments = array();
+	private Definition $definition;
+	private ?int $index = null;
+
+	public function __construct( bool $is_batch = false, ?Log $log = null ) {
+		$this->is_batch = $is_batch;
+		$this->log      = $log;
+	}
+
+	public function enter( Definition $definition, int $index ): void {
+		$this->definition = $definition;
+		$this->index      = $this->is_batch || isset( $definition->steps[ $index ]->for_each ) ? $index : null;
+	}
+
+	/**
+	 * Refuses a create-or-update that contradicts an earlier one. A step that was given the object's id only gets a note.
+	 *
+	 * @param string $unknowns In a preview, what tells this row's unknown arguments from another row's.
+	 * @return ?array The claim, for add().
+	 */
+	public function check( Plan $plan, array $args, StepContext $context, string $unknowns = '' ): ?array {
+		$is_aimed = $plan->match || ( $this->is_batch && 1 === count( $plan->targets ) );
+		$values   = null !== $this->index && $is_aimed && empty( $args['overwrite_newer'] ) ? $this->digests( $args, $context ) : array();
+		if ( ! $values ) {
+			return null;
+		}
+		$claim = array(
+			'step'     => "{$this->definition->id}/$this->index",
+			'object'   => $plan->targets[0] ?? md5( $plan->match['key'] . $unknowns ),
+			'label'    => $plan->targets ? Labels::object( $plan->targets[0] ) : $plan->match['label'],
+			'is_match' => (bool) $plan->match,
+			'values'   => $values,
+		);
+		$key   = self::key( $claim );
+		if ( isset( $this->made[ $key ] ) && $plan->match ) {
+			self::compare( $claim, $this->made[ $key ], 'an earlier item', $context );
+		}
+		list( $run, $other ) = $this->earlier[ $key ] ?? ( $plan->targets ? $this->logged( $key ) : null );
+		if ( $other ) {
+			self::compare( $claim, $other, "the row $run", $context );
+		}
+		return $claim;
+	}
+
+	/** @param mixed $result The step's, which has the id of an object that it made. */
+	public function add( ?array $claim, Plan $plan, $result = null ): void {
+		if ( ! $claim ) {
+			return;
+		}
+		if ( $result && ! $plan->targets ) {
+			$claim['object'] = "{$plan->match['kind']}:{$result['id']}";
+		}
+		$key                = self::key( $claim );
+		$claim['values']   += ( $this->made[ $key ] ?? $this->earlier[ $key ][1] ?? array() )['values'] ?? array();
+		$this->made[ $key ] = $claim;
+	}
+
+	/** A row that failed is undone, and claims nothing. */
+	public function end_row( bool $succeeded ): void {
+		foreach ( $succeeded && $this->log ? $this->made : array() as $key => $claim ) {
+			$this->log->add( 'claim', $claim, $key );
+			$this->earlier[ $key ] = array( $this->log->run, $claim );
+		}
+		$this->made = array();
+	}
+
+	private function logged( string $key ): ?array {
+		$record = $this->log ? $this->log->last_about( 'claim', $key ) : null;
+		return $record ? $this->earlier[ $key ] = array( $record->run, $record->data ) : null;
+	}
+
+	/** @return array<string, string> */
+	private function digests( array $args, StepContext $context ): array {
+		$names   = ( $this->arguments[ $this->definition->id ] ??= RowArguments::of( $this->definition ) )[ $this->index ];
+		$digests = array();
+		foreach ( RowArguments::flattened( $args ) as $name => $value ) {
+			$is_own   = array_intersect( array( $name, strtok( $name, '.' ) ), $names ) && ! Unknown::within( $value );
+			$is_added = ! empty( $args['append_terms'] ) && preg_match( '/^(categories|tags|taxonomies)\b/', $name );
+			if ( $is_own && ! $is_added ) {
+				// A weak secret could be guessed from its digest.
+				$digests[ $name ] = substr( md5( Json::encode( $context->secrets()->scrub( $value ) ) ), 0, 12 );
+			}
+		}
+		return $digests;
+	}
+
+	private static function key( array $claim ): string {
+		return md5( "{$claim['step']} {$claim['object']}" );
+	}
+
+	private static function compare( array $claim, array $other, string $whose, StepContext $context ): void {
+		$names = implode( ', ', array_keys( array_diff_assoc( array_intersect_key( $claim['values'], $other['values'] ), $other['values'] ) ) );
+		if ( '' === $names ) {
+			return;
+		}
+		$message = "This and $whose both write to {$claim['label']}, and differ in $names.";
+		if ( $claim['is_match'] ) {
+			throw new Refusal( 'respira_rows_collide', $message, 409, self::HINT );
+		}
+		$context->note( "$message The later one stays." );
+	}
+}
