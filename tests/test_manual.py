@@ -9,6 +9,7 @@ import click
 import pytest
 
 from respira_tui.cli.root import root
+from respira_tui.demo.cache import parts_dir
 from respira_tui.starters import starters
 from tests.support.manual import CHECKOUT, MAKE, PAGES, blocks, example, run_script
 
@@ -16,6 +17,7 @@ from tests.support.manual import CHECKOUT, MAKE, PAGES, blocks, example, run_scr
 SCRIPTS = {
     "README.md": ["restore", "run"],
     "docs/commands.md": ["restore", "run", "run"],
+    "docs/playbooks-as-code.md": [],
     "docs/agents.md": ["call", "run"],
     "docs/bulk-and-many-sites.md": ["call", "restore", "run", "batch"],
 }
@@ -42,7 +44,8 @@ def test_shell_examples(wordpress, site, tmp_path, page):
     else:
         site.create(starters()["case-study-create"])
     script = "".join(text for language, text in blocks(page) if language == "sh")
-    run_script(script, tmp_path, wordpress.env | {"RESPIRA_SITE": wordpress.url, "HOME": str(tmp_path)})
+    places = {"RESPIRA_SITE": wordpress.url, "HOME": str(tmp_path), "RESPIRA_DEMO_CACHE": str(parts_dir())}
+    run_script(script, tmp_path, wordpress.env | places)
     assert [session.kind for session in site.sessions()] == SCRIPTS[page]
     if page == "docs/bulk-and-many-sites.md":
         assert site.run("branch", {"city": "Erie"}).steps[1].result["title"] == "Now in Erie"

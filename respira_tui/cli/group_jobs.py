@@ -1,7 +1,6 @@
 """`run`, `push` and `restore` with `--group`."""
 
 import shlex
-from collections.abc import Sequence
 
 from respira_tui.cli.bulk_options import BulkOptions
 from respira_tui.cli.fleet import finish, members_of, run_group_job, say_fleet
@@ -13,7 +12,6 @@ from respira_tui.jobs.group_jobs import (
     RestoreJob,
 )
 from respira_tui.jobs.group_runs import GroupRun
-from respira_tui.playbook.format.models import Definition
 from respira_tui.sheets import export
 from respira_tui.site.api import Args
 
@@ -48,14 +46,10 @@ def run_on_group(
     finish(invocation, fleet, bulk, session_id=session_id or None)
 
 
-def push_to_group(
-    invocation: Invocation, definitions: Sequence[Definition], bulk: BulkOptions, *, force: bool
-) -> None:
-    names = ", ".join(str(definition.get("id")) for definition in definitions)
-    action = f"Push {names}" + (", replacing versions that you have not seen," if force else "")
-    fleet = run_group_job(
-        invocation, members_of(invocation, bulk), bulk, PushJob(definitions, force), action=action
-    )
+def push_to_group(invocation: Invocation, job: PushJob, bulk: BulkOptions) -> None:
+    names = ", ".join(str(definition.get("id")) for definition in job.definitions)
+    action = f"Push {names}" + (", replacing versions that you have not seen," if job.force else "")
+    fleet = run_group_job(invocation, members_of(invocation, bulk), bulk, job, action=action)
     if not invocation.json:
         say_fleet(fleet)
     finish(invocation, fleet, bulk)

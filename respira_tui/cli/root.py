@@ -14,6 +14,7 @@ _SECTIONS = {
         "list": ("playbooks", "List the site's playbooks"),
         "show": ("playbooks", "Show a playbook, or its earlier versions"),
         "check": ("files", "Find the mistakes in playbook files"),
+        "test": ("test", "Run playbooks' test cases on a throwaway WordPress"),
         "push": ("files", "Create or update playbooks from files"),
         "pull": ("files", "Save playbooks as files"),
         "make": ("make", "Make a playbook from a page, or from past calls"),

@@ -2,7 +2,7 @@
 
 import threading
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Protocol
@@ -13,10 +13,10 @@ from respira_tui.jobs import groups
 from respira_tui.jobs.batch import Batch
 from respira_tui.jobs.cancelling import ask_to_stop
 from respira_tui.jobs.fleet import Fleet, Member, Write
-from respira_tui.jobs.push import Push, check_definitions
+from respira_tui.jobs.push import Push, refusal_of
 from respira_tui.jobs.resume import Bookmark, find_session
 from respira_tui.jobs.session_state import restore_state
-from respira_tui.playbook.format.models import Definition, Playbook, Problem, Schema
+from respira_tui.playbook.format.models import Definition, Playbook, Schema
 from respira_tui.playbook.format.pointers import get_text
 from respira_tui.playbook.format.typed_secrets import input_schema
 from respira_tui.sheets.options import Source
@@ -94,7 +94,8 @@ class RunJob:
         if self.resume and self._has_run(site, member):
             return None
         unsent = with_files(site, input_schema(playbook), args, preview=True)
-        _refuse(site.check_rows(playbook.id, [unsent]), "respira_invalid_input")
+        if problems := site.check_rows(playbook.id, [unsent]):
+            raise refusal_of(problems, "respira_invalid_input")
         # A run that ends before the request arrives is kept, like those of the sites that were quicker.
         ended = threading.Event()
         member.interrupt = partial(ask_to_stop, site, self.session_id, ended)
@@ -199,27 +200,36 @@ class BatchJob:
 class PushJob:
     definitions: Sequence[Definition]
     force: bool = False
-    writes = True
+    pulled: Mapping[str, str] | None = None  # as for `Push`
+    dry_run: bool = False
+
+    @property
+    def writes(self) -> bool:
+        return not self.dry_run
 
     def __call__(self, site: Site, member: Member) -> Write | None:
         show = f"respira-tui show {{}} --site {member.name}".format
-        push = Push(site, self.definitions, force=self.force, show=show)
+        push = Push(site, self.definitions, force=self.force, show=show, pulled=self.pulled)
         _raise_first(push.effects)
-        for definition, analysis in zip(push.due, check_definitions(site, push.due), strict=True):
-            _refuse(analysis.problems, "respira_invalid_playbook", f"{get_text(definition, 'id')}: ")
+        effects = {}
+        for definition, effect in zip(self.definitions, push.check(), strict=True):
+            if isinstance(effect, RespiraError):
+                message = f"{get_text(definition, 'id')}: {effect.message}"
+                raise RespiraError("respira_invalid_playbook", message, hint=effect.hint, data=effect.data)
+            effects[definition["id"]] = effect
+        tally = ", ".join(f"{number} {effect}" for effect, number in Counter(effects.values()).items())
 
-        def write() -> None:
-            _raise_first(outcomes := list(push.save()))
-            effects = {one[1].id: one[0] for one in outcomes if not isinstance(one, RespiraError)}
-            tally = ", ".join(f"{number} {effect}" for effect, number in Counter(effects.values()).items())
+        def finish() -> None:
+            if not self.dry_run:
+                _raise_first(list(push.save()))
             if push.due:
-                member.end("succeeded", tally, effects)
+                member.end("succeeded", f"would have {tally}" if self.dry_run else tally, effects)
             else:
                 member.end("unchanged", "up to date", effects)
 
-        if push.due:
-            return write
-        write()
+        if push.due and self.writes:
+            return finish
+        finish()
         return None
 
 
@@ -282,13 +292,6 @@ def _raise_first(outcomes: Sequence[object]) -> None:
     for outcome in outcomes:
         if isinstance(outcome, RespiraError):
             raise outcome
-
-
-def _refuse(problems: Sequence[Problem], code: str, prefix: str = "") -> None:
-    if problems:
-        more = f" ({len(problems) - 1} more)" if problems[1:] else ""
-        data = {"problems": [problem.model_dump(mode="json") for problem in problems]}
-        raise RespiraError(code, f"{prefix}{problems[0].message}{more}", hint=problems[0].hint, data=data)
 
 
 def _notes_suffix(notes: list[str]) -> str:

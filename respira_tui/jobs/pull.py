@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from respira_tui.errors import ConnectError, RespiraError
-from respira_tui.playbook.format.files import format_playbook, read_playbook
+from respira_tui.playbook.format.files import read_playbook, write_playbook
 from respira_tui.playbook.format.pointers import get, strings, to_path
 from respira_tui.playbook.format.typed_secrets import MASK, mask_paths, masked_at, secret_paths
-from respira_tui.site.seen import fingerprint, last_seen, remember
+from respira_tui.site.seen import fingerprint, last_seen, remember, remember_pulled
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping
@@ -19,13 +19,15 @@ if TYPE_CHECKING:
     from respira_tui.site.api import Site
 
 
-def pull_playbooks(site: Site, files: Mapping[Path, Playbook], *, force: bool) -> Iterator[Outcome]:
-    """One refusal does not hold up the others."""
+def pull_playbooks(
+    site: Site, files: Mapping[Path, Playbook], *, force: bool, split: bool
+) -> Iterator[Outcome]:
+    """The files share one folder. One refusal does not hold up the others."""
     seen, held = last_seen(site), []
     try:
         for file, playbook in files.items():
             try:
-                effect = _write(site, playbook, file, seen.get(playbook.id), force)
+                effect = _write(site, playbook, file, seen.get(playbook.id), force, split)
             except ConnectError:
                 raise
             except RespiraError as refusal:
@@ -35,6 +37,8 @@ def pull_playbooks(site: Site, files: Mapping[Path, Playbook], *, force: bool) -
                 yield effect, playbook
     finally:
         remember(site, *held)
+        if held:
+            remember_pulled(next(iter(files)).parent, *held)
 
 
 def secrets_warning(playbook: Playbook) -> str:
@@ -45,7 +49,7 @@ def secrets_warning(playbook: Playbook) -> str:
     return "It holds secrets in clear. Do not commit it." if any(value != MASK for value in values) else ""
 
 
-def _write(site: Site, playbook: Playbook, file: Path, seen: str | None, force: bool) -> str:
+def _write(site: Site, playbook: Playbook, file: Path, seen: str | None, force: bool, split: bool) -> str:
     if existed := file.exists():
         try:
             filed = read_playbook(file)
@@ -53,7 +57,7 @@ def _write(site: Site, playbook: Playbook, file: Path, seen: str | None, force: 
             filed = {}
         local, as_read = fingerprint(filed), masked_at(filed, mask_paths(playbook.definition))
         if fingerprint(as_read) == fingerprint(playbook.definition):
-            return "unchanged"
+            return "updated" if split and write_playbook(file, filed, split=True) else "unchanged"
         if not force and _would_lose_secrets(filed, playbook.definition):
             raise RespiraError(
                 "respira_local_edits",
@@ -72,7 +76,7 @@ def _write(site: Site, playbook: Playbook, file: Path, seen: str | None, force: 
                 hint="Push it, pull into another folder with --dir, or drop the edits with --force.",
             )
     file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_text(format_playbook(playbook.definition), encoding="utf-8")
+    write_playbook(file, playbook.definition, split=split)
     return "updated" if existed else "created"
 
 

@@ -10,11 +10,16 @@ from typing import TYPE_CHECKING
 
 from respira_tui.errors import RespiraError
 from respira_tui.paths import state_dir
+from respira_tui.playbook.format.files import read_object
 from respira_tui.site.private_json import locked, read_json, write_json
 
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
     from respira_tui.playbook.format.models import Definition, Playbook
     from respira_tui.site.api import Site
+
+PULLED = ".pulled.json"
 
 
 def fingerprint(definition: Definition) -> str:
@@ -35,9 +40,31 @@ def last_seen(site: Site) -> dict[str, str]:
     return _read(_file(site))
 
 
+def remember_pulled(folder: Path, *playbooks: Playbook) -> None:
+    """Tells other machines which edits on the site the folder has taken in."""
+    new = {one.id: fingerprint(one.definition) for one in playbooks if not one.from_file}
+    if not new.items() <= (known := _read_pulled(folder)).items():
+        (folder / PULLED).write_text(
+            json.dumps(known | new, indent=2, sort_keys=True) + "\n", encoding="utf-8"
+        )
+
+
+def last_pulled(definitions: Mapping[Path, Definition]) -> dict[str, str]:
+    """Fingerprints by id, each from its own file's folder."""
+    folders = {folder: _read_pulled(folder) for folder in {file.parent for file in definitions}}
+    ids = {file: str(definition.get("id")) for file, definition in definitions.items()}
+    return {name: folders[file.parent].get(name, "") for file, name in ids.items()}
+
+
 def seen_ids() -> set[str]:
     """From every site."""
     return {name for file in (state_dir() / "seen").glob("*.json") for name in _read(file)}
+
+
+def _read_pulled(folder: Path) -> dict[str, str]:
+    with suppress(RespiraError):
+        return read_object(folder / PULLED)
+    return {}
 
 
 def _read(file: Path) -> dict[str, str]:

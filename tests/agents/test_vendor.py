@@ -22,7 +22,7 @@ def test_the_commands(vendor, cli, tmp_path):
 
     file = tmp_path / "event-announce.json"
     file.write_text(json.dumps(ANNOUNCE))
-    assert run("check", file, "--json").json[0]["checked"] == "shape"
+    assert run("check", file, "--shape-only", "--json").json[0]["checked"] == "shape"
     assert run("push", file, "--json").json[0]["status"] == "created"
     assert run("pull", "--json").json[0]["status"] == "unchanged"
     (listed,) = run("list", "--json").json

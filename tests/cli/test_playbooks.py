@@ -1,6 +1,7 @@
 """list, show, delete, check, push and pull."""
 
 import json
+import tempfile
 
 import pytest
 
@@ -15,6 +16,10 @@ def colleague(wordpress):
 
 def statuses(done):
     return [entry["status"] for entry in done.json]
+
+
+def new_machine(tmp_path):
+    return {"XDG_STATE_HOME": tempfile.mkdtemp(dir=tmp_path)}
 
 
 def test_list_and_show(cli, wordpress, site, case_study):
@@ -76,14 +81,16 @@ def test_delete_asks_only_on_a_terminal(cli, wordpress, site, case_study):
 
 def test_check_without_a_site_says_that_it_saw_only_the_shape(cli, case_study, save, tmp_path):
     case_study["steps"][0]["tool"] = "respira_no_such_tool"
-    done = cli("check", save(case_study), expect=0)
+    done = cli("check", save(case_study), expect=1)
+    assert done.stdout.startswith("? ")
     assert "shape only" in done.stdout
+    assert cli("check", save(case_study), "--shape-only", "--json", expect=0).json[0]["valid"] is True
 
     (tmp_path / "broken.json").write_text("{,}")
     save(case_study | {"id": "Not An Id"}, "shape.json")
     broken, fine, shape = cli("check", tmp_path, "--json", expect=1).json
     assert "line 1, column 2" in broken["problems"][0]["message"]
-    assert (fine["valid"], shape["problems"][0]["pointer"]) == (True, "/id")
+    assert (fine["valid"], shape["problems"][0]["pointer"]) == (None, "/id")
 
 
 def test_check_with_a_site_points_at_the_mistake(cli, wordpress, site, case_study, save):
@@ -138,9 +145,9 @@ def test_push_notices_a_playbook_that_was_made_anew(cli, wordpress, site, case_s
 
 
 def test_with_no_memory_push_replaces_only_ones_own_work(
-    cli, wordpress, site, colleague, case_study, save, tmp_path
+    cli, wordpress, colleague, case_study, save, tmp_path
 ):
-    site.create(case_study | {"id": "mine"})
+    cli("push", save(case_study | {"id": "mine"}), on=wordpress, env=new_machine(tmp_path), expect=0)
     colleague.create(case_study | {"id": "theirs"})
     for name in ("mine", "theirs"):
         save(case_study | {"id": name, "label": "New"})
@@ -150,6 +157,29 @@ def test_with_no_memory_push_replaces_only_ones_own_work(
         "unchanged",
         "updated",
     ]
+
+
+def test_a_fresh_machine_notices_a_hotfix_until_it_is_pulled(
+    cli, wordpress, site, case_study, save, tmp_path
+):
+    def on_fresh_machine(*args, expect=0):
+        return statuses(cli(*args, "--json", on=wordpress, env=new_machine(tmp_path), expect=expect))
+
+    file = save(case_study)
+    assert on_fresh_machine("push", file, "--dry-run") == ["created"]
+    assert site.playbooks() == []
+    on_fresh_machine("push", file)
+    site.update(ID, {"label": "Hotfix"})
+    assert on_fresh_machine("push", file, "--dry-run", expect=1) == ["failed"]
+    assert on_fresh_machine("push", file, expect=1) == ["failed"]
+    assert site.playbook(ID).label == "Hotfix"
+
+    on_fresh_machine("pull")
+    save(json.loads(file.read_text()) | {"steps": [{"tool": "respira_nothing"}]})
+    assert on_fresh_machine("push", file, "--dry-run", expect=1) == ["failed"]
+    save(case_study | {"label": "Hotfix and more"})
+    assert on_fresh_machine("push", tmp_path) == ["updated"]
+    assert site.playbook(ID).label == "Hotfix and more"
 
 
 def test_many_files_each_get_their_own_outcome(cli, wordpress, site, case_study, save, tmp_path):

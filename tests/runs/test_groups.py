@@ -182,7 +182,10 @@ def test_compare_shows_drift_and_push_ends_it(pair, cli, tmp_path):
     assert "differs on bolt  from the file\n    label  Location posts → Branch posts" in shown
     assert "≠ extra  not in the folder, found on 1 site, missing from 1" in shown
 
-    assert statuses(cli("push", "git", "--group", "clients", "--json", expect=0)) == {
+    assert statuses(cli("push", "git", "--group", "clients", "--json", expect=1))["bolt"] == "failed"
+    tried = cli("push", "git", "--group", "clients", "--force", "--dry-run", expect=0).stdout
+    assert "would have 1 updated" in tried
+    assert statuses(cli("push", "git", "--group", "clients", "--force", "--json", expect=0)) == {
         "acme": "unchanged",
         "bolt": "succeeded",
     }

@@ -69,11 +69,12 @@ final class Store {
 		return array_map( $version, $rows );
 	}
 
-	public static function create( stdClass $definition ): stdClass {
-		return self::save( self::unmasked( $definition ), null );
+	/** @param bool $from_file Whether it is kept in a file too, so that a later push may replace it unseen. */
+	public static function create( stdClass $definition, bool $from_file = false ): stdClass {
+		return self::save( self::unmasked( $definition ), null, $from_file );
 	}
 
-	public static function replace( string $id, stdClass $definition, ?int $expected_version ): stdClass {
+	public static function replace( string $id, stdClass $definition, ?int $expected_version, bool $from_file = false ): stdClass {
 		$current = self::saved( $id );
 		if ( ( $definition->id ?? null ) !== $id ) {
 			throw new Refusal( 'respira_playbook_id_fixed', "The id of \"$id\" cannot change.", 400, 'Create a new playbook under the other id.' );
@@ -85,7 +86,7 @@ final class Store {
 		if ( null !== $expected_version && $expected_version !== $current->version ) {
 			throw self::conflict( $id );
 		}
-		return self::save( $definition, $current );
+		return self::save( $definition, $current, $from_file );
 	}
 
 	/** Replaces top-level keys; null removes one. */
@@ -122,7 +123,7 @@ final class Store {
 		return $unmasking->definition;
 	}
 
-	private static function save( stdClass $definition, ?stdClass $current ): stdClass {
+	private static function save( stdClass $definition, ?stdClass $current, bool $from_file ): stdClass {
 		$analysis = new Analysis( $definition );
 		$analysis->refuse_if_invalid();
 		Tables::prepare_for_writing();
@@ -133,7 +134,7 @@ final class Store {
 		$by       = wp_get_current_user()->user_login;
 		$at       = Json::time( time() );
 		$saved    = array( 'saved_by' => $by, 'saved_at' => $at, 'definition' => $definition )
-			+ array( 'output_schema' => $analysis->output_schema, 'writes' => $analysis->writes );
+			+ array( 'output_schema' => $analysis->output_schema, 'writes' => $analysis->writes, 'from_file' => $from_file );
 		$summary  = array(
 			'label'       => $definition->label,
 			'description' => $definition->description ?? '',
@@ -182,6 +183,7 @@ final class Store {
 			$playbook->writes        = $saved->writes;
 			$playbook->updated_by    = $saved->saved_by;
 			$playbook->updated_at    = $saved->saved_at;
+			$playbook->from_file     = $saved->from_file ?? false;
 			$playbooks[]             = $playbook;
 		}
 		return $playbooks;

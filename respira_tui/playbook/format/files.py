@@ -6,16 +6,19 @@ import json
 import math
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from respira_tui.errors import RespiraError
+from respira_tui.playbook.format.text_files import TextFiles, references, text_file, with_texts
 
 if TYPE_CHECKING:
     from respira_tui.playbook.format.models import Definition
 
 MAX_BYTES = 1024 * 1024
 MAX_DEPTH = 64
+CASES_ENDING = ".test.json"
 
 # Enough of JSON to say where a fault is that Python's parser accepts, or reports without a place.
 _TOKEN = re.compile(
@@ -26,6 +29,12 @@ _TOKEN = re.compile(
 
 
 def read_playbook(path: Path | str) -> Definition:
+    """With the texts that it keeps in other files."""
+    definition: Definition = with_texts(read_object(path), Path(path).parent, MAX_BYTES)
+    return definition
+
+
+def read_object(path: Path | str) -> dict[str, Any]:
     try:
         with Path(path).open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -34,19 +43,51 @@ def read_playbook(path: Path | str) -> Definition:
     return parse_playbook(data, str(path))
 
 
+def write_playbook(path: Path, definition: Definition, *, split: bool = False) -> bool:
+    """False if no file changed. Texts that have files of their own keep them; `split` gives long ones one."""
+    files = TextFiles(definition, path.parent)
+    with suppress(RespiraError):
+        if any(references(old := read_object(path))):
+            files.keep(old, with_texts(old, path.parent, MAX_BYTES), _text_files_of_others(path))
+    if split:
+        files.split()
+    contents = {file: f"{text}\n" for file, text in files.texts.items()} | {
+        path: format_playbook(files.filed)
+    }
+    due = {
+        file: text
+        for file, text in contents.items()
+        if not (file.exists() and file.read_text(encoding="utf-8-sig", errors="replace") == text)
+    }
+    for file, text in due.items():
+        file.write_text(text, encoding="utf-8")
+    return bool(due)
+
+
+def _text_files_of_others(path: Path) -> set[Path]:
+    used = set()
+    for other in set(path.parent.glob("*.json")) - {path}:
+        with suppress(RespiraError):
+            used |= {text_file(path.parent, name) for _, name in references(read_object(other))}
+    return used
+
+
 def playbook_files(paths: Sequence[Path]) -> list[Path]:
     """The files that are named, and those in the folders that are."""
     files: dict[Path, Path] = {}
     for path in paths:
         inside = [path]
         if path.is_dir():
-            inside = sorted(
-                f for f in path.iterdir() if f.suffix.lower() == ".json" and not f.name.startswith(".")
-            )
+            inside = sorted(filter(_is_playbook_file, path.iterdir()))
         if not inside:
             raise RespiraError("respira_unreadable_file", f"{path} holds no .json file.")
         files |= {file.resolve(): file for file in inside}
     return list(files.values())
+
+
+def _is_playbook_file(file: Path) -> bool:
+    name = file.name.lower()
+    return name.endswith(".json") and not name.endswith(CASES_ENDING) and not name.startswith(".")
 
 
 def read_playbooks(paths: Sequence[Path]) -> dict[Path, Definition]:

@@ -72,6 +72,7 @@ class Playbook(PlaybookSummary):
     created_at: datetime | None = None
     updated_by: str = ""
     updated_at: datetime | None = None
+    from_file: bool = False  # this version was pushed, so it is not only on the site
 
 
 class Version(Model):

@@ -8,7 +8,7 @@ from textual.dom import DOMNode
 from textual.suggester import Suggester
 
 from respira_tui.errors import RespiraError
-from respira_tui.playbook.format.files import format_playbook, read_playbook
+from respira_tui.playbook.format.files import read_playbook, write_playbook
 from respira_tui.playbook.format.models import Definition
 from respira_tui.ui.dialogs.questions import confirm, prompt
 
@@ -58,7 +58,7 @@ async def ask_to_export(node: DOMNode, stem: str, definition: Definition) -> Non
             path = path / f"{stem}.json" if path.is_dir() else path
             if not await may_write(node, path):
                 continue
-            path.write_text(format_playbook(definition), encoding="utf-8")
+            write_playbook(path, definition)
         except OSError as error:
             fault = f"✗ Cannot write {path}: {error.strerror}."
         else:

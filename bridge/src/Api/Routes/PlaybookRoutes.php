@@ -30,12 +30,13 @@ final class PlaybookRoutes {
 	}
 
 	public static function create( Request $request ): stdClass {
-		$saved = Store::create( $request->required( 'definition', 'object' ) );
+		$saved = Store::create( $request->required( 'definition', 'object' ), $request->flag( 'from_file' ) );
 		return SavedSecrets::shown( $saved );
 	}
 
 	public static function replace( Request $request, string $id ): stdClass {
-		$saved = Store::replace( $id, $request->required( 'definition', 'object' ), $request->optional( 'expected_version', 'integer' ) );
+		$version = $request->optional( 'expected_version', 'integer' );
+		$saved   = Store::replace( $id, $request->required( 'definition', 'object' ), $version, $request->flag( 'from_file' ) );
 		return SavedSecrets::shown( $saved );
 	}
 

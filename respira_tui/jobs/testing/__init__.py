@@ -1,0 +1,1 @@
+"""Running the test cases that are kept beside playbooks."""
