@@ -46,7 +46,7 @@ def test_shell_examples(wordpress, site, tmp_path, page):
     script = "".join(text for language, text in blocks(page) if language == "sh")
     places = {"RESPIRA_SITE": wordpress.url, "HOME": str(tmp_path), "RESPIRA_DEMO_CACHE": str(parts_dir())}
     run_script(script, tmp_path, wordpress.env | places)
-    assert [session.kind for session in site.sessions()] == SCRIPTS[page]
+    assert [session.kind for session in site.sessions(all=True)] == SCRIPTS[page]
     if page == "docs/bulk-and-many-sites.md":
         assert site.run("branch", {"city": "Erie"}).steps[1].result["title"] == "Now in Erie"
 

@@ -19,6 +19,7 @@ LAYERS = [
     ["Tools"],
     ["Playbooks"],
     ["Runs"],
+    ["Proposals"],
     ["CoreTools"],
     ["Integrations"],
     ["Api"],

@@ -20,7 +20,7 @@ final class Plugin {
 	public const VERSION = '0.3.0';
 
 	/** A client names the lowest that it can work with, so requests that name an earlier one are served too. */
-	public const PROTOCOL = 2;
+	public const PROTOCOL = 3;
 
 	private const POST_CSS = '_respira_tui_css';
 

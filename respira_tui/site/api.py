@@ -203,6 +203,10 @@ class Site:
         body = {"tool": tool, "args": args, "id": run_id or new_id(), "session": session_id}
         return self._run_once(body, None)
 
+    def read(self, playbook_id: str, args: Args) -> Run:
+        """Run a playbook that only reads, with no session. The site refuses one that writes."""
+        return parse(Run, self.request("POST", "/runs", playbook=playbook_id, args=args, read_only=True))
+
     def check_rows(self, playbook_id: str, rows: Sequence[Args]) -> list[Problem]:
         return parse(list[Problem], self.request("POST", route("playbooks", playbook_id, "check"), rows=rows))
 
@@ -225,10 +229,10 @@ class Site:
     # Sessions
 
     def sessions(
-        self, *, limit: int = 50, before: str | None = None, playbook: str | None = None
+        self, *, limit: int = 50, before: str | None = None, playbook: str | None = None, all: bool = False
     ) -> list[Session]:
-        """Newest first. `before` is the last id of the page above."""
-        reply = self.request("GET", "/sessions", limit=limit, before=before, playbook=playbook)
+        """Newest first. `before` is the last id of the page above. `all` adds calls that changed nothing."""
+        reply = self.request("GET", "/sessions", limit=limit, before=before, playbook=playbook, all=all)
         return parse(list[Session], reply)
 
     def session(self, session_id: str, *, offset: int = 0, limit: int = 20) -> SessionDetail:
@@ -260,12 +264,13 @@ class Site:
         force: bool = False,
         skip_conflicts: bool = False,
         dry_run: bool = False,
+        agents_only: bool = False,
     ) -> Restore:
         """Undo a session, or `only` some of its objects. A conflict is an outcome, not an error."""
         options = {"only": only, "force": force, "skip_conflicts": skip_conflicts, "dry_run": dry_run}
         path = route("sessions", session_id, "restore")
         while True:
-            reply = self.request("POST", path, client=self.client, **options)
+            reply = self.request("POST", path, client=self.client, agents_only=agents_only or None, **options)
             if get_text(reply, "status") != "unfinished":
                 return parse(Restore, reply)
 

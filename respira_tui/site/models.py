@@ -9,6 +9,8 @@ from respira_tui.playbook.format.models import Model
 
 # `mixed` is a session of several runs of which some failed.
 Status = Literal["running", "succeeded", "failed", "cancelled", "interrupted", "mixed"]
+# A run that was only proposed, or given `dry_run`, has written nothing and has no session.
+RunStatus = Literal[Status, "proposed", "previewed"]
 
 
 class User(Model):
@@ -16,6 +18,7 @@ class User(Model):
     login: str
     name: str = ""
     can_manage: bool = False
+    under_review: bool = False  # their writes become proposals
 
 
 class SiteInfo(Model):
@@ -76,11 +79,12 @@ class Ability(Model):
 
 
 class Pulse(Model):
-    """Stamps that change whenever playbooks or sessions do."""
+    """Stamps that change whenever playbooks, sessions or proposals do."""
 
     playbooks: str
     definitions: str = ""  # unlike `playbooks`, it ignores runs
     sessions: str
+    proposals: str = ""  # empty while the site has none
 
 
 class Choice(Model):
@@ -154,7 +158,10 @@ class Progress(Model):
 class Run(Model):
     id: str
     session_id: str | None = None  # None for a direct call that only reads
-    status: Status
+    status: RunStatus
+    proposal_id: str | None = None
+    expires_at: datetime | None = None  # of the proposal
+    changes: list[Change] = []  # what a proposal or a dry run would change
     playbook: str | None = None
     version: int | None = None
     tool: str | None = None
@@ -200,6 +207,9 @@ class Session(Model):
     user: str = ""
     door: str = ""  # rest, ssh, local, wp-cli, ability or wire
     client: str = ""  # ui, cli or mcp
+    proposal_id: str | None = None  # the proposal that `user` approved
+    proposed_by: str = ""
+    agent: str = ""  # the name of the agent that proposed it
     started_at: datetime
     ended_at: datetime | None = None
     expires_at: datetime | None = None  # None when pinned

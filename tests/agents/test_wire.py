@@ -38,7 +38,7 @@ def wire(wordpress):
 )
 def test_roles(wordpress, site, wire, role, run, edit, manage):
     site.create(ANNOUNCE)
-    theirs = site.call("respira_update_page", {"id": 2, "title": "Changed"}).session_id
+    theirs = wire("PUT v2/pages/2", {"title": "Changed"}).json()["session_id"]
     if role:
         wordpress.add_user(role, role)
     for expected, route, body in [

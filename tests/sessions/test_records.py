@@ -110,7 +110,7 @@ def test_secrets_appear_nowhere(wp, site, on_save, schema):
     shown = [site.preview(saved.id, args), good := site.run(saved.id, args, on_progress=events.append)]
     shown.append(attempt(site, step("update_post", id=1, tags=["{{input.code}}"]), args=args, **options))
     shown.append(restore(site, good.session_id))
-    for session in site.sessions():
+    for session in site.sessions(all=True):
         shown += [site.session(session.id), site.changes(session.id)]
 
     text = json.dumps([one.model_dump(mode="json") for one in shown + events]).lower()

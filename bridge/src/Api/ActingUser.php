@@ -29,7 +29,7 @@ final class ActingUser {
 		return $user;
 	}
 
-	private static function named( string $name ): ?WP_User {
+	public static function named( string $name ): ?WP_User {
 		$by_id = preg_match( '/^\d+$/D', $name ) ? get_user_by( 'id', (int) $name ) : null;
 		return get_user_by( 'login', $name ) ?: get_user_by( 'email', $name ) ?: $by_id ?: null;
 	}

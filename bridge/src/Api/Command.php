@@ -81,11 +81,15 @@ final class Command {
 	 *
 	 * [--preview]
 	 * : Only show what would change.
+	 *
+	 * [--propose]
+	 * : Store it for a person to approve, and write nothing.
 	 */
 	public function run( array $args, array $options ): void {
 		$body = array( 'playbook' => $args[0], 'args' => self::decode( (string) ( $options['args'] ?? '{}' ) ) );
-		$run  = self::send( 'POST', empty( $options['preview'] ) ? '/runs' : '/preview', $body );
-		if ( 'succeeded' !== $run['status'] ) {
+		$path = empty( $options['propose'] ) ? '/runs' : '/proposals';
+		$run  = self::send( 'POST', empty( $options['preview'] ) ? $path : '/preview', $body );
+		if ( isset( $run['error'] ) ) {
 			WP_CLI::error( self::printable( $run['error']['message'] ) );
 		}
 	}

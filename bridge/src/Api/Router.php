@@ -6,11 +6,13 @@ namespace RespiraTui\Api;
 use RespiraTui\Api\Routes\AbilityRoutes;
 use RespiraTui\Api\Routes\HealthRoutes;
 use RespiraTui\Api\Routes\PlaybookRoutes;
+use RespiraTui\Api\Routes\ProposalRoutes;
 use RespiraTui\Api\Routes\RunRoutes;
 use RespiraTui\Api\Routes\SessionRoutes;
 use RespiraTui\Api\Routes\SiteRoutes;
 use RespiraTui\Api\Routes\UploadRoutes;
 use RespiraTui\Playbooks\SavedSecrets;
+use RespiraTui\Sessions\ReviewRule;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Support\RequestState;
 use Throwable;
@@ -54,6 +56,27 @@ final class Router {
 		'GET /sessions/*/changes'   => array( self::RUN, SessionRoutes::class, 'changes' ),
 		'POST /sessions/*/restore'  => array( self::RUN, SessionRoutes::class, 'restore' ),
 		'POST /sessions/*/pin'      => array( self::RUN, SessionRoutes::class, 'pin' ),
+		'POST /proposals'           => array( self::RUN, ProposalRoutes::class, 'propose' ),
+		'GET /proposals'            => array( self::RUN, ProposalRoutes::class, 'list' ),
+		'GET /proposals/*'          => array( self::RUN, ProposalRoutes::class, 'get' ),
+		'POST /proposals/*/approve' => array( self::RUN, ProposalRoutes::class, 'approve' ),
+		'POST /proposals/*/reject'  => array( self::RUN, ProposalRoutes::class, 'reject' ),
+		'GET /review'               => array( self::RUN, ProposalRoutes::class, 'reviewed_users' ),
+		'PUT /review'               => array( self::RUN, ProposalRoutes::class, 'set_rule' ),
+	);
+
+	/** Beside each GET, all that a user under review may use: these change no content, or check the rule themselves. */
+	private const OPEN_UNDER_REVIEW = array(
+		'POST /playbooks', 'PUT /playbooks', 'POST /playbooks/*/check', 'POST /validate', 'POST /preview', 'POST /runs', 'POST /runs/*/outcome',
+		'PUT /uploads/*', 'POST /proposals', 'POST /proposals/*/reject',
+	);
+
+	/** What a refusal calls the others. */
+	private const CLOSED_UNDER_REVIEW = array(
+		'POST /batches'             => 'run rows directly',
+		'POST /sessions/*/restore'  => 'restore',
+		'POST /proposals/*/approve' => 'approve',
+		'PUT /review'               => 'change that rule',
 	);
 
 	public static function handle( Request $request ): Reply {
@@ -71,11 +94,19 @@ final class Router {
 		}
 		$segments = explode( '/', $request->path );
 		$id       = isset( $segments[2] ) ? array( rawurldecode( $segments[2] ) ) : array();
-		$route    = self::ROUTES[ "$request->method " . implode( '/', array_replace( $segments, $id ? array( 2 => '*' ) : array() ) ) ] ?? null;
+		$name     = "$request->method " . implode( '/', array_replace( $segments, $id ? array( 2 => '*' ) : array() ) );
+		$route    = self::ROUTES[ $name ] ?? null;
 		if ( ! $route ) {
 			throw new Refusal( 'respira_no_route', "The bridge has no $request->method $request->path.", 404, 'Update it with `respira-tui install`.' );
 		}
 		Refusal::unless_allowed( self::ACTIONS[ $route[0] ] ?? 'use playbooks', $route[0] );
-		return RequestState::serve( static fn() => SavedSecrets::shown_results( array( $route[1], $route[2] )( $request, ...$id ) ) );
+		return RequestState::serve(
+			static function () use ( $request, $name, $route, $id ) {
+				if ( 'GET' !== $request->method && ! in_array( $name, self::OPEN_UNDER_REVIEW, true ) ) {
+					ReviewRule::refuse_if_applies( self::CLOSED_UNDER_REVIEW[ $name ] ?? 'change this' );
+				}
+				return SavedSecrets::shown_results( array( $route[1], $route[2] )( $request, ...$id ) );
+			}
+		);
 	}
 }

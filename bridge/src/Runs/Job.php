@@ -4,8 +4,10 @@ declare( strict_types=1 );
 namespace RespiraTui\Runs;
 
 use RespiraTui\Playbooks\Definition;
+use RespiraTui\Playbooks\Step;
 use RespiraTui\Schema\Inputs;
 use RespiraTui\Schema\Problems;
+use RespiraTui\Schema\Schema;
 use RespiraTui\Support\Limits;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Support\Unknown;
@@ -19,6 +21,13 @@ final class Job {
 	public ?Tool $tool = null;
 	public ?int $version = null;
 	public stdClass $input;
+	/** Whether it is known to write nothing, whatever its tool can do. */
+	public bool $only_reads = false;
+
+	/** For a proposal: the time that templates take for now, what its preview has shown, and who it runs as. */
+	public ?int $now = null;
+	public ?PlannedWrites $planned = null;
+	public ?OnBehalf $on_behalf = null;
 
 	/** @var string[]|null|false False until it is worked out. */
 	private $fields_read = false;
@@ -36,6 +45,31 @@ final class Job {
 		}
 		$job          = self::of_definition( $definition, Inputs::accept( $definition->input_schema, $args ) );
 		$job->version = $playbook->version;
+		return $job;
+	}
+
+	/**
+	 * All of a sheet's rows as one run, which takes effect whole or not at all.
+	 *
+	 * @param stdClass[] $rows
+	 */
+	public static function of_rows( stdClass $playbook, array $rows ): self {
+		Limits::enforce( 'proposal_rows', count( $rows ), 'The number of rows in one proposal' );
+		Limits::enforce_on( 'input_bytes', $rows, 'The input' );
+		$job  = self::of_playbook( $playbook, $rows[0] );
+		$each = $job->definition;
+		$args = (object) array( 'playbook' => $each->id, 'args' => '{{item}}' );
+
+		$job->only_reads   = ! $job->writes();
+		$job->input        = (object) array( 'rows' => array_map( static fn( stdClass $row ) => Inputs::accept( $each->input_schema, $row ), $rows ) );
+		$job->definition   = clone $each;
+		$all               = $job->definition;
+		$all->label       .= ' (' . count( $rows ) . ( 1 === count( $rows ) ? ' row)' : ' rows)' );
+		$all->input_schema = Schema::record( array( 'rows' => Schema::list( $each->input_schema ) ) );
+		$all->returns      = null;
+		$all->steps        = array(
+			Step::from_json( (object) array( 'tool' => 'respira_run_playbook', 'for_each' => '{{input.rows}}', 'capture' => 'rows', 'args' => $args ) ),
+		);
 		return $job;
 	}
 
@@ -76,6 +110,11 @@ final class Job {
 
 	public function input_schema(): stdClass {
 		return $this->tool->args ?? $this->definition->input_schema;
+	}
+
+	public function writes(): bool {
+		$tools = $this->tool ? array( $this->tool ) : array_map( array( Catalogue::class, 'get' ), array_column( $this->definition->steps, 'tool' ) );
+		return ! $this->only_reads && array_filter( $tools, static fn( Tool $tool ): bool => $tool->writes() );
 	}
 
 	public function label(): string {

@@ -141,6 +141,9 @@ final class LiveRun extends StepRunner {
 	private function write( Tool $tool, array $args ) {
 		$plan  = $tool->plan( $args, $this );
 		$claim = $this->claims->check( $plan, $args, $this );
+		if ( $this->planned ) {
+			$this->planned->check( $tool, $args, $plan );
+		}
 		$this->mask_input_again();
 		try {
 			$result = $plan->apply();
@@ -223,6 +226,9 @@ final class LiveRun extends StepRunner {
 				continue;
 			}
 			$this->touched[ $entry->object ] = true;
+			if ( $this->planned ) {
+				$this->planned->note_written( $entry->object );
+			}
 
 			$object = ObjectId::parse( $entry->object );
 			if ( 'post' === $object->kind ) {

@@ -70,10 +70,17 @@ final class Preview extends StepRunner {
 	protected function perform( Tool $tool, array $args ) {
 		$unknown = $tool->takes_unknown ? array() : array_filter( $args, array( Unknown::class, 'within' ) );
 		$this->unknown_args = array_keys( $unknown );
+		if ( $this->planned ) {
+			$this->planned->capabilities[ $tool->capability ] = true;
+		}
 		if ( ! $tool->writes() ) {
 			return $unknown || false !== strpos( Json::readable( $args ), Unknown::TEXT ) ? new Unknown() : $tool->read( $args, $this );
 		}
-		$plan = $this->plan( $tool, $args, $unknown );
+		$plan    = $this->plan( $tool, $args, $unknown );
+		$changes = $plan ? self::changes_of( $plan, $tool, $unknown ) : null;
+		if ( $this->planned ) {
+			$this->planned->add( $tool, $args, $changes );
+		}
 		if ( ! $plan ) {
 			$this->add_changes( array( Plan::change( 'step:new', $tool->label, 'updated', array() ) ), $args );
 			$this->note( 'What this step changes depends on an earlier one, so it is checked only in the run.' );
@@ -82,8 +89,8 @@ final class Preview extends StepRunner {
 		// An unknown parent is the same in two rows only if both have made the same things so far.
 		$made_so_far = isset( $unknown['post_parent'] ) || isset( $unknown['parent'] ) ? serialize( array_column( $this->changes, 'label' ) ) : '';
 		$this->claims->add( $this->claims->check( $plan, $args, $this, $made_so_far ), $plan );
-		$changes = $plan->changes();
-		$this->add_changes( $changes, $unknown );
+		// Nothing but its arguments tells what an Ability would do.
+		$this->add_changes( $changes, 'ability:new' === ( $changes[0]->object ?? '' ) ? array_intersect_key( $args, array( 'args' => true ) ) : $unknown );
 		if ( ! $this->lenient ) {
 			$objects = array_merge( array_column( $changes, 'object' ), $unknown ? $plan->targets : array() );
 			$this->note_open_editors( array_filter( ObjectId::numbers( 'post', $objects ) ) );
@@ -94,6 +101,13 @@ final class Preview extends StepRunner {
 
 	protected function status_after( Tool $tool ): string {
 		return $tool->writes() ? 'previewed' : 'succeeded';
+	}
+
+	/** @return Change[] A step whose only news is not known yet still changes what it is aimed at. */
+	private static function changes_of( Plan $plan, Tool $tool, array $unknown ): array {
+		$target = $plan->targets[0] ?? null;
+		$label  = $target ? "$tool->label: " . strtr( $target, ':', ' ' ) : $tool->label;
+		return $plan->changes() ?: ( $unknown ? array( Plan::change( $target ?? 'step:new', $label, 'updated', array() ) ) : array() );
 	}
 
 	/** Null where the step needs something that only an earlier step's write would make. */

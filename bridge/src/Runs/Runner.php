@@ -40,7 +40,8 @@ final class Runner {
 				if ( ! $session ) {
 					return RunHistory::cancelled_early( $id ) + $job->subject();
 				}
-				$run = ( new LiveRun( $id, new BetweenStepsCheck( $session ), $watcher ) )->execute( $job, $origin, $masked );
+				$execute = static fn(): RunReport => ( new LiveRun( $id, new BetweenStepsCheck( $session ), $watcher ) )->execute( $job, $origin, $masked );
+				$run     = $job->on_behalf ? $job->on_behalf->run( $execute ) : $execute();
 				self::close( $session, $job, array( $run ), array( $id ) );
 				$run->effects = $session->log()->effects( $id );
 				return $run->to_wire() + array( 'restorable' => $session->facts->restorable_count > 0 );
@@ -119,6 +120,9 @@ final class Runner {
 		if ( 0 !== strpos( $session->facts->label, $job->label() ) ) {
 			$session->facts->label = preg_replace( '/( and more)?$/D', ' and more', $session->facts->label, 1 );
 		}
+		if ( ! Access::is_agent( $origin ) ) {
+			$session->facts->has_persons_work = true;
+		}
 		$session->reopen();
 		return $session;
 	}
@@ -162,7 +166,7 @@ final class Runner {
 		SessionStore::expire();
 	}
 
-	private static function require_ids( string ...$ids ): void {
+	public static function require_ids( string ...$ids ): void {
 		foreach ( $ids as $id ) {
 			if ( ! SessionStore::is_id( $id ) ) {
 				throw new Refusal( 'respira_invalid_id', 'The id of a run or session is 8 to 64 lowercase letters, digits and hyphens.' );

@@ -34,6 +34,8 @@ abstract class StepRunner implements StepContext {
 	protected array $unknown_args = array();
 
 	protected Scope $scope;
+	/** For a proposal: a preview adds its writes, and a run is held to them. */
+	protected ?PlannedWrites $planned = null;
 	/** Whether a failing step leaves its capture unknown, so that the rest can still be seen. */
 	protected bool $lenient = false;
 
@@ -41,6 +43,7 @@ abstract class StepRunner implements StepContext {
 	protected bool $result_is_used = false;
 
 	private int $depth = 0;
+	private ?int $now = null;
 	private array $notes = array();
 	/** @var string[]|null The last name of each path into a capture; null where whole results are read. */
 	private ?array $fields_read = null;
@@ -113,6 +116,11 @@ abstract class StepRunner implements StepContext {
 
 	/** @return mixed */
 	public function start( Job $job ) {
+		$this->now     = $job->now;
+		$this->planned = $job->planned;
+		if ( $this->planned ) {
+			$this->planned->note_job( $job, $this->secrets );
+		}
 		$this->secrets->learn( $job->input, $job->input_schema() );
 		if ( $job->tool ) {
 			return $this->step( Step::from_json( (object) array( 'tool' => $job->tool->name ) ), 0, null, fn(): stdClass => $job->input )->data;
@@ -125,6 +133,9 @@ abstract class StepRunner implements StepContext {
 	public function run_playbook( string $id, stdClass $args ) {
 		$job = Job::of_playbook( Store::get( $id ), $args );
 		Limits::enforce( 'playbook_depth', $this->depth + 1, 'The depth of playbooks calling playbooks' );
+		if ( $this->planned ) {
+			$this->planned->note_job( $job, $this->secrets );
+		}
 		$outer_scope       = $this->scope ?? new Scope();
 		$outer_fields      = $this->fields_read;
 		$this->fields_read = null;
@@ -141,7 +152,7 @@ abstract class StepRunner implements StepContext {
 
 	/** @return mixed */
 	private function run_steps( Definition $definition, stdClass $input ) {
-		$this->scope = Scope::starting_with( new Value( $input, $definition->input_schema ) );
+		$this->scope = Scope::starting_with( new Value( $input, $definition->input_schema ), $this->now );
 		$globals     = $this->scope->bound;
 		foreach ( $definition->steps as $index => $step ) {
 			$this->result_is_used = isset( $step->capture ) && ( $this->depth || isset( $definition->steps[ $index + 1 ] ) );

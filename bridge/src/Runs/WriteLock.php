@@ -5,6 +5,7 @@ namespace RespiraTui\Runs;
 
 use RespiraTui\Journal\Journal;
 use RespiraTui\Model\RowOwners;
+use RespiraTui\Sessions\ReviewRule;
 use RespiraTui\Storage\ObjectCache;
 use RespiraTui\Storage\SiteLock;
 use RespiraTui\Storage\Tables;
@@ -21,6 +22,8 @@ final class WriteLock {
 		if ( Journal::active() ) {
 			throw new Refusal( 'respira_run_in_progress', 'A run or restore cannot be started from inside a step.', 409 );
 		}
+		// The router has turned such a user away already. This holds for code that does not come through it.
+		ReviewRule::refuse_if_applies( 'write directly' );
 		Tables::prepare_for_writing();
 		ignore_user_abort( true );
 		return SiteLock::with(

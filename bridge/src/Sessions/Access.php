@@ -22,11 +22,36 @@ final class Access {
 		foreach ( $session->facts->needs as $capability ) {
 			Refusal::unless_allowed( 'use this session any more', $capability );
 		}
-		foreach ( array_keys( $session->log()->shown_objects() ) as $object ) {
+		$id = self::first_barred( array_keys( $session->log()->shown_objects() ) );
+		if ( $id ) {
+			throw Refusal::forbidden( "edit $id->kind {$id->number()} any more, which this session changed" );
+		}
+	}
+
+	/**
+	 * @param string[] $objects
+	 * @return ?ObjectId The first that the current user may not edit.
+	 */
+	public static function first_barred( array $objects ): ?ObjectId {
+		foreach ( $objects as $object ) {
 			$id = ObjectId::parse( $object );
 			if ( ! self::may_edit( $id->kind, $id->number() ) ) {
-				throw Refusal::forbidden( "edit $id->kind {$id->number()} any more, which this session changed" );
+				return $id;
 			}
+		}
+		return null;
+	}
+
+	/** @param array{door: string, client: string} $origin */
+	public static function is_agent( array $origin ): bool {
+		return 'mcp' === $origin['client'] || in_array( $origin['door'], array( 'wire', 'ability' ), true );
+	}
+
+	/** An agent often acts as the same user as a person, so owning a session says too little. */
+	public static function require_made_by_agents( Session $session ): void {
+		if ( ! self::is_agent( (array) $session->facts ) || ! empty( $session->facts->has_persons_work ) ) {
+			$message = 'A person made or approved this session, and an agent restores only sessions that agents made.';
+			throw new Refusal( 'respira_not_an_agents_session', $message, 403, "Ask a person to run `respira-tui restore $session->id`." );
 		}
 	}
 
@@ -34,11 +59,11 @@ final class Access {
 	private static function may_edit( string $kind, int $id ): bool {
 		switch ( $kind ) {
 			case 'post':
-				return ! get_post( $id ) || current_user_can( 'edit_post', $id );
+				return ! $id || ! get_post( $id ) || current_user_can( 'edit_post', $id );
 			case 'term':
-				return ! get_term( $id ) || current_user_can( 'assign_term', $id );
+				return ! $id || ! get_term( $id ) || current_user_can( 'assign_term', $id );
 			case 'comment':
-				return ! get_comment( $id ) || current_user_can( 'edit_comment', $id );
+				return ! $id || ! get_comment( $id ) || current_user_can( 'edit_comment', $id );
 			default:
 				return true;
 		}

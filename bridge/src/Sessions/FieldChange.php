@@ -15,6 +15,8 @@ final class FieldChange {
 	public ?string $after;
 	/** Whether the values are withheld. Both are then null. */
 	public bool $hidden;
+	/** @var string[] Of the old and the new value, where the texts leave out a secret. They tell whether it has moved, and are never sent. */
+	public array $secret_hashes = array();
 
 	/**
 	 * @param mixed $before
@@ -25,6 +27,9 @@ final class FieldChange {
 		$this->hidden = $hidden || Secrets::is_secret_name( $name );
 		$this->before = $this->hidden ? null : self::readable( $before );
 		$this->after  = $this->hidden ? null : self::readable( $after );
+		if ( $this->hidden || false !== strpos( (string) $this->before, Secrets::MASK ) || false !== strpos( (string) $this->after, Secrets::MASK ) ) {
+			$this->secret_hashes = array_map( static fn( $value ): string => wp_hash( serialize( Json::from_php( $value ) ) ), array( $before, $after ) );
+		}
 	}
 
 	public function to_wire(): array {

@@ -85,9 +85,11 @@ final class Session {
 
 	public function close( string $status ): void {
 		$this->log()->flush();
+		$effects                        = $this->log()->effects();
 		$this->status                   = $status;
 		$this->facts->ended_at          = time();
-		$this->facts->partly_restorable = in_array( 'statement', array_column( $this->log()->effects(), 'kind' ), true );
+		$this->facts->partly_restorable = in_array( 'statement', array_column( $effects, 'kind' ), true );
+		$this->facts->has_effects       = (bool) $effects;
 		$this->recount( array( 'active_at' => time() ) );
 		$this->log()->drop_intents();
 	}
@@ -131,6 +133,9 @@ final class Session {
 			'user'              => $facts->user,
 			'door'              => $facts->door,
 			'client'            => $facts->client,
+			'proposal_id'       => $facts->proposal ?? null,
+			'proposed_by'       => $facts->proposed_by ?? '',
+			'agent'             => $facts->agent ?? '',
 			'started_at'        => Json::time( $facts->started_at ),
 			'ended_at'          => 'running' === $this->status ? null : Json::time( $facts->ended_at ?? null ),
 			'expires_at'        => $this->pinned || ! $days ? null : Json::time( $this->active_at + $days * DAY_IN_SECONDS ),

@@ -11,6 +11,9 @@ use RespiraTui\Support\Refusal;
 /** Finds sessions and runs, and lets old ones expire. */
 final class SessionStore {
 	private const RETENTION_DAYS = 30;
+	/** Direct calls that have ended and left nothing behind. A label cannot match, since its quotes are escaped. */
+	private const EMPTY_CALL = "kind = 'call' AND pinned = 0 AND status NOT IN ('running', 'interrupted')
+		AND facts LIKE '%\"change_count\":0,%' AND facts NOT LIKE '%\"has_effects\":true%'";
 
 	/** 0 keeps sessions for good. */
 	public static function retention_days(): int {
@@ -45,8 +48,8 @@ final class SessionStore {
 	}
 
 	/** @return Session[] The newest that the current user may list. */
-	public static function page( int $limit, ?string $before, ?string $playbook ): array {
-		$where  = "kind <> 'void'" . self::listable();
+	public static function page( int $limit, ?string $before, ?string $playbook, bool $with_empty_calls = false ): array {
+		$where  = "kind <> 'void'" . self::listable() . ( $with_empty_calls ? '' : ' AND NOT (' . self::EMPTY_CALL . ')' );
 		$where .= null === $before ? '' : ' AND number < ' . self::get( $before )->number;
 		$where .= null === $playbook ? '' : ' AND playbook = ' . Db::quote( sanitize_key( $playbook ) );
 		return self::select( "$where ORDER BY number DESC LIMIT $limit" );

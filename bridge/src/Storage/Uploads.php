@@ -12,13 +12,15 @@ use RespiraTui\Support\RequestState;
  * web server of a site shares and no visitor can fetch, until a run of their sender's has used them.
  */
 final class Uploads {
+	private const ID = '/^[a-f0-9]{16,64}$/D';
+
 	/** @var array<string, string> */
 	private array $used = array();
 
 	/** Sending a part again is safe. */
 	public static function add_part( string $id, int $position, string $base64 ): int {
 		$bytes = base64_decode( $base64, true );
-		if ( false === $bytes || ! preg_match( '/^[a-f0-9]{16,64}$/D', $id ) ) {
+		if ( false === $bytes || ! preg_match( self::ID, $id ) ) {
 			throw new Refusal( 'respira_invalid_request', 'An upload has an id of 16 to 64 hexadecimal digits, and parts in base64.' );
 		}
 		$end = $position + strlen( $bytes );
@@ -41,7 +43,7 @@ final class Uploads {
 		while ( $position < $size ) {
 			$bytes = base64_decode( (string) Db::value( "SELECT data $from AND position = $position" ) );
 			if ( '' === $bytes ) {
-				throw new Refusal( 'respira_upload_not_found', 'The file is not on the site: an upload serves one run.', 404, 'Give the file again.' );
+				throw self::not_found();
 			}
 			self::append( $file, $bytes );
 			$position += strlen( $bytes );
@@ -55,10 +57,28 @@ final class Uploads {
 	}
 
 	public static function discard_used(): void {
-		$used = RequestState::of( self::class )->used;
-		if ( $used ) {
-			Db::run( 'DELETE FROM ' . Tables::name( 'uploads' ) . ' WHERE id IN ' . Db::list( $used ) . ' AND user_id = ' . get_current_user_id() );
-			RequestState::drop( self::class );
+		self::discard( RequestState::of( self::class )->used, get_current_user_id() );
+		RequestState::drop( self::class );
+	}
+
+	/** @param string[] $ids */
+	public static function discard( array $ids, int $user_id ): void {
+		if ( $ids ) {
+			Db::run( 'DELETE FROM ' . Tables::name( 'uploads' ) . ' WHERE id IN ' . Db::list( $ids ) . " AND user_id = $user_id" );
 		}
+	}
+
+	/** Keeps a file for a proposal. Its new id is not hexadecimal, so no part can be sent to it any more. */
+	public static function hold( string $id, int $until ): string {
+		$held  = 'held' . bin2hex( random_bytes( 12 ) );
+		$where = 'id = ' . Db::quote( $id ) . ' AND user_id = ' . get_current_user_id();
+		if ( ! preg_match( self::ID, $id ) || ! Db::update( Tables::name( 'uploads' ), array( 'id' => $held, 'sent_at' => $until ), $where ) ) {
+			throw self::not_found();
+		}
+		return $held;
+	}
+
+	private static function not_found(): Refusal {
+		return new Refusal( 'respira_upload_not_found', 'The file is not on the site: an upload serves one run.', 404, 'Give the file again.' );
 	}
 }

@@ -16,6 +16,8 @@ final class Limits {
 		'text_bytes'     => 16 * MB_IN_BYTES,
 		'markdown_bytes' => 1 * MB_IN_BYTES,
 		'result_bytes'   => 32 * MB_IN_BYTES,
+		'proposal_rows'  => 500,
+		'proposals'      => 500,
 	);
 
 	/** A batch request stops after this long and returns what is done, to stay within a host's 30-second limit. */

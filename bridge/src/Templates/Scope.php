@@ -18,7 +18,8 @@ final class Scope {
 	/** @var array<string, Value> */
 	public array $bound = array();
 
-	public static function starting_with( Value $input ): self {
+	/** @param ?int $now A timestamp in place of the present. */
+	public static function starting_with( Value $input, ?int $now = null ): self {
 		$site  = array(
 			'name'        => array( 'The site\'s title.', Html::to_text( (string) get_option( 'blogname' ) ) ),
 			'description' => array( 'Its tagline.', Html::to_text( (string) get_option( 'blogdescription' ) ) ),
@@ -27,6 +28,7 @@ final class Scope {
 			'timezone'    => array( 'Its time zone.', wp_timezone_string() ),
 			'environment' => array( 'production, staging, development or local.', wp_get_environment_type() ),
 		);
+		$began = current_datetime()->setTimestamp( $now ?? time() );
 		$scope = new self();
 
 		$scope->bound = array(
@@ -35,7 +37,7 @@ final class Scope {
 				(object) array_map( static fn( array $field ): string => $field[1], $site ),
 				Schema::record( array_map( static fn( array $field ): stdClass => Schema::text( $field[0] ), $site ) )
 			),
-			'now'   => new Value( current_datetime()->format( 'c' ), Schema::text( 'When the run began.', array( 'format' => 'date-time' ) ) ),
+			'now'   => new Value( $began->format( 'c' ), Schema::text( 'When the run began.', array( 'format' => 'date-time' ) ) ),
 		);
 		return $scope;
 	}

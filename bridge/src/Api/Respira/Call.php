@@ -21,6 +21,8 @@ final class Call {
 	public array $args;
 	/** The same for every retry of one write; null without an Idempotency-Key. */
 	public ?string $identity = null;
+	/** The name that the client gives for its agent. */
+	public ?string $agent;
 
 	private ?string $key;
 
@@ -29,6 +31,7 @@ final class Call {
 		$is_fallback  = 'POST' === $request->get_method() && in_array( $original, array( 'PUT', 'DELETE' ), true );
 		$this->method = $is_fallback ? $original : $request->get_method();
 		$this->path   = (string) substr( untrailingslashit( $request->get_route() ), strlen( '/respira/v1/' ) );
+		$this->agent  = $request->get_header( 'X-Respira-Agent-Client' );
 		$this->key    = 'GET' === $this->method ? null : $request->get_header( 'Idempotency-Key' );
 		if ( null !== $this->key && ! preg_match( '/^[A-Za-z0-9._:-]{8,128}$/D', $this->key ) ) {
 			throw new Refusal( 'respira_invalid_idempotency_key', 'An Idempotency-Key is 8 to 128 letters, digits and the marks . _ : -' );

@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Api\Respira;
 
+use RespiraTui\Api\RunAnswer;
 use RespiraTui\CoreTools\Abilities\InvokeTool;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Tools\Catalogue;
@@ -19,6 +20,7 @@ final class ToolCalls {
 			'tool'    => $name,
 			'args'    => (object) self::args( $call->args, $tool ),
 			'id'      => $call->identity,
+			'agent'   => $call->agent,
 			'session' => $tool->writes() ? Sessions::open_id() : null,
 		);
 		$run  = $call->ask( 'POST', '/runs', $body );
@@ -28,6 +30,9 @@ final class ToolCalls {
 			// The client turns a 404 on a read into "found: false".
 			$refusal->status = ! $tool->writes() && preg_match( '/_not_found$/D', $refusal->name ) ? 404 : $refusal->status;
 			throw $refusal;
+		}
+		if ( 'succeeded' !== $run['status'] ) {
+			return RunAnswer::unwritten( $run );
 		}
 		$is_playbook = InvokeTool::NAME === $name && isset( $run['playbook'] );
 		$result      = $is_playbook ? array( 'ability' => $call->args['ability'], 'result' => $run['result'] ) : (array) $run['result'];

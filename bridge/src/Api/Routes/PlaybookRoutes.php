@@ -10,6 +10,7 @@ use RespiraTui\Playbooks\SavedSecrets;
 use RespiraTui\Playbooks\Store;
 use RespiraTui\Schema\Inputs;
 use RespiraTui\Schema\Problems;
+use RespiraTui\Sessions\ReviewRule;
 use RespiraTui\Support\Limits;
 use RespiraTui\Support\Refusal;
 use stdClass;
@@ -35,6 +36,8 @@ final class PlaybookRoutes {
 	}
 
 	public static function replace( Request $request, string $id ): stdClass {
+		// Other people run it, and would run the edit unreviewed.
+		ReviewRule::refuse_if_applies( 'edit a saved playbook' );
 		$version = $request->optional( 'expected_version', 'integer' );
 		$saved   = Store::replace( $id, $request->required( 'definition', 'object' ), $version, $request->flag( 'from_file' ) );
 		return SavedSecrets::shown( $saved );

@@ -4,16 +4,18 @@ declare( strict_types=1 );
 namespace RespiraTui\Api\Routes;
 
 use RespiraTui\Api\Request;
-use RespiraTui\CoreTools\Abilities\InvokeTool;
+use RespiraTui\Api\RequestedJob;
 use RespiraTui\Playbooks\Analysis;
 use RespiraTui\Playbooks\Definition;
 use RespiraTui\Playbooks\Store;
+use RespiraTui\Proposals\Proposer;
 use RespiraTui\Runs\Batch;
 use RespiraTui\Runs\Job;
 use RespiraTui\Runs\Preview;
 use RespiraTui\Runs\RunHistory;
 use RespiraTui\Runs\Runner;
 use RespiraTui\Schema\Inputs;
+use RespiraTui\Sessions\ReviewRule;
 use RespiraTui\Sessions\SessionStore;
 use RespiraTui\Support\Limits;
 use RespiraTui\Support\Refusal;
@@ -27,7 +29,8 @@ final class RunRoutes {
 			return Batch::preview( Store::get( $request->required( 'playbook', 'string' ) ), $rows );
 		}
 		if ( ! $definition ) {
-			return Preview::of( self::job( $request ) );
+			RequestedJob::take_dry_run( $request );
+			return Preview::of( RequestedJob::of( $request ) );
 		}
 		$analysis = new Analysis( $definition );
 		if ( ! $request->flag( 'lenient' ) ) {
@@ -38,6 +41,12 @@ final class RunRoutes {
 	}
 
 	public static function run( Request $request ): array {
+		if ( $request->flag( 'read_only' ) ) {
+			return self::read( $request );
+		}
+		if ( ReviewRule::applies() ) {
+			return ProposalRoutes::propose( $request );
+		}
 		$progress = array();
 		$watcher  = static function ( array $event ) use ( $request, &$progress ): bool {
 			$request->emit ? ( $request->emit )( $event ) : array_push( $progress, $event );
@@ -46,7 +55,8 @@ final class RunRoutes {
 		$id       = $request->optional( 'id', 'string' ) ?? SessionStore::new_id();
 		$session  = $request->optional( 'session', 'string' );
 		$watcher  = $request->flag( 'watch' ) ? $watcher : null;
-		$run      = Runner::run( $id, self::job( $request ), $request->origin(), $session, $watcher, $request->flag( 'masked' ) );
+		$run      = RequestedJob::dry_run( $request, $id )
+			?? Runner::run( $id, RequestedJob::of( $request ), $request->origin(), $session, $watcher, $request->flag( 'masked' ) );
 		return $run + array( 'user' => wp_get_current_user()->user_login ) + array_filter( compact( 'progress' ) );
 	}
 
@@ -72,23 +82,19 @@ final class RunRoutes {
 	}
 
 	public static function outcome( Request $request, string $id ): array {
-		return Runner::outcome( $id );
+		return Proposer::earlier_answer( $id ) ?? Runner::outcome( $id );
 	}
 
 	public static function cancel( Request $request, string $session_id ): array {
 		return Runner::cancel( $session_id );
 	}
 
-	private static function job( Request $request ): Job {
-		$tool = $request->optional( 'tool', 'string' );
-		if ( InvokeTool::NAME === $tool ) {
-			$call  = new Request( '', '', $request->args(), $request->transport );
-			$input = $call->args();
-			return InvokeTool::job( $call->required( 'ability', 'string' ), $input, $call->body );
+	/** For a caller that must not write, though the playbook may have been edited since it last looked. */
+	private static function read( Request $request ): array {
+		$job = RequestedJob::of( $request );
+		if ( $job->writes() ) {
+			throw new Refusal( 'respira_read_only', "\"{$job->label()}\" writes, and this request may only read.", 403 );
 		}
-		if ( null !== $tool ) {
-			return Job::of_tool( $tool, $request->args() );
-		}
-		return Job::of_playbook( Store::get( $request->required( 'playbook', 'string' ) ), $request->args() );
+		return Preview::read( $request->optional( 'id', 'string' ) ?? SessionStore::new_id(), $job );
 	}
 }

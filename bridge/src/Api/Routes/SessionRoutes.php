@@ -20,7 +20,7 @@ final class SessionRoutes {
 	public static function list( Request $request ): array {
 		Recovery::if_idle();
 		$limit    = $request->count( 'limit', 50, 10000 );
-		$sessions = SessionStore::page( $limit, $request->optional( 'before', 'string' ), $request->optional( 'playbook', 'string' ) );
+		$sessions = SessionStore::page( $limit, $request->optional( 'before', 'string' ), $request->optional( 'playbook', 'string' ), $request->flag( 'all' ) );
 		return array_map( static fn( Session $session ): array => $session->describe(), $sessions );
 	}
 
@@ -44,7 +44,11 @@ final class SessionRoutes {
 			$options[ $name ] = $request->flag( $name );
 		}
 		// Checked first, so that someone who may not restore never waits for the lock, or holds it.
-		Access::require_owner( SessionStore::get( $id ) );
+		$session = SessionStore::get( $id );
+		Access::require_owner( $session );
+		if ( 'wire' === $request->transport || $request->flag( 'agents_only' ) ) {
+			Access::require_made_by_agents( $session );
+		}
 		return WriteLock::run( static fn(): array => Restorer::restore( $id, $options, $request->origin() ) );
 	}
 

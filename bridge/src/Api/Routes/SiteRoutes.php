@@ -9,13 +9,16 @@ use RespiraTui\Api\Router;
 use RespiraTui\CoreTools\Search;
 use RespiraTui\Playbooks\Store;
 use RespiraTui\Plugin;
+use RespiraTui\Proposals\ProposalStore;
 use RespiraTui\Runs\Recovery;
+use RespiraTui\Sessions\ReviewRule;
 use RespiraTui\Sessions\SessionStore;
 use RespiraTui\Support\Html;
 use RespiraTui\Support\Limits;
 use RespiraTui\Support\Package;
 use RespiraTui\Templates\Markdown\Markdown;
 use RespiraTui\Tools\Catalogue;
+use WP_User;
 
 /** What a client asks about the site itself. */
 final class SiteRoutes {
@@ -25,16 +28,10 @@ final class SiteRoutes {
 		$asked  = $also ? Frame::envelope( $also ) : null;
 		$inner  = $asked ? new Request( $asked->method, $asked->path, $asked->body, $request->transport ) : null;
 		$answer = $inner ? array( 'also' => Router::handle( $inner ) ) : array();
-		$user   = wp_get_current_user();
 		return $answer + array(
 			'name'           => Html::to_text( (string) get_option( 'blogname' ) ),
 			'url'            => home_url(),
-			'user'           => array(
-				'id'         => $user->ID,
-				'login'      => $user->user_login,
-				'name'       => $user->display_name,
-				'can_manage' => current_user_can( 'manage_options' ),
-			),
+			'user'           => self::user( wp_get_current_user() ),
 			'environment'    => wp_get_environment_type(),
 			'wordpress'      => $GLOBALS['wp_version'],
 			'php'            => PHP_VERSION,
@@ -49,13 +46,23 @@ final class SiteRoutes {
 		);
 	}
 
+	public static function user( WP_User $user ): array {
+		return array(
+			'id'           => $user->ID,
+			'login'        => $user->user_login,
+			'name'         => $user->display_name,
+			'can_manage'   => $user->has_cap( 'manage_options' ),
+			'under_review' => in_array( $user->ID, ReviewRule::user_ids(), true ),
+		);
+	}
+
 	public static function catalogue(): array {
 		return Catalogue::describe();
 	}
 
 	public static function pulse(): array {
 		Recovery::if_idle();
-		return Store::stamps() + array( 'sessions' => SessionStore::stamp() );
+		return Store::stamps() + array( 'sessions' => SessionStore::stamp(), 'proposals' => ProposalStore::stamp() );
 	}
 
 	public static function markdown( Request $request ): array {

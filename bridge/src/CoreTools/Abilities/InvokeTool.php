@@ -66,6 +66,7 @@ final class InvokeTool {
 		$job->tool        = clone $job->tool;
 		$job->tool->label = $ability->get_label();
 		$job->tool->args  = self::args_for( $call );
+		$job->only_reads  = true === Gate::mark( $ability, 'readonly' );
 		return $job;
 	}
 
