@@ -56,6 +56,33 @@ def test_wordpress_takes_modern_and_sparse_schemas(wordpress, site):
     assert "PHP " not in wordpress.debug_log()
 
 
+def test_an_input_means_the_same_through_wordpress(wordpress, site):
+    cases = {
+        "zip": ({"type": ["integer", "string"]}, "02134", "02134"),
+        "cities": ({"type": "array"}, "New York, Los Angeles", ["New York", "Los Angeles"]),
+        "size": ({"oneOf": [{"const": "S"}, {"const": "M"}]}, "M", "M"),
+        "when": ({"type": "string", "format": "date-time"}, "2030-12-31 14:30", "2030-12-31 14:30"),
+        "price": ({"type": "number", "multipleOf": 0.01}, 19.99, 19.99),
+        "switch": ({"type": "boolean"}, "no", False),
+        "blank": ({"type": "integer", "default": 3}, "", 3),
+        "link": ({"type": "string", "format": "uri"}, "app://a|b", "app://a|b"),
+        "any": ({}, {"a": {}, "b": [], "c": {"0": 1}}, {"a": {}, "b": [], "c": {"0": 1}}),
+    }
+    rules, given, meant = ({name: case[at] for name, case in cases.items()} for at in range(3))
+    schema = {"type": "object", "properties": rules}
+    site.create(playbook("echo", step("list_posts"), input_schema=schema, returns={"got": "{{input}}"}))
+
+    def ability(given):
+        return core(wordpress, "POST", "respira-playbooks/echo/run", json={"input": given})
+
+    assert ability(given).json()["got"] == site.run("echo", given).result["got"] == meant
+    for bad in ({"size": "XL"}, {"when": ["a"]}, {"zpi": 1}):
+        reply = ability(bad)
+        assert (reply.status_code, reply.json()["message"]) == (400, refusal(site.run, "echo", bad).message)
+    assert ability("text").status_code == 400
+    assert "PHP " not in wordpress.debug_log()
+
+
 def test_who_may_run_one_through_wordpress(wordpress, site):
     site.create(playbook("retitle", step("update_post", id=1, title="New")))
     statuses = {None: 401, "subscriber": 403, "author": 403, "editor": 200}

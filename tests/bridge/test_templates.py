@@ -214,13 +214,33 @@ def test_html_goes_in_only_where_it_is_meant(site):
     def stored(*args):
         return place(site, *args).result["post"]["content"]
 
-    assert stored("{{input.v}}", html) == html.replace(' onclick="x"', "")
+    for lost, named in [
+        (html, "the attribute onclick"),
+        ('<iframe src="https://example.test/"></iframe><form><input></form>', "<iframe>, <form>, <input>"),
+        ('<a href="javascript:x">a</a>', '"javascript:"'),
+        ("Write to <ann@example.test>", "<ann@example.test>"),
+    ]:
+        error = place(site, "{{input.v}}", lost).error
+        assert f"would lose {named}." in error.message
+        assert "| raw" in error.hint
+    assert "never closed" in place(site, "{{input.v}}", "<!-- wp:group --><p>a</p>").error.message
+    ordinary = (
+        '<!-- wp:image {"href":"/?a\\u0026b"} --><img alt="" style="top:0; left:0;"/> A & B<!-- /wp:image -->'
+    )
+    assert stored("{{input.v}}", ordinary) == ordinary
+    assert stored("{{input.v}}", "1 < 2") == "1 &lt; 2"
     assert stored("{{input.v | raw}}", html) == html
     assert stored("<div>{{input.v}}</div>", html, {"contentMediaType": "text/html"}) == f"<div>{html}</div>"
     assert (
         stored('<a href="{{input.v}}">', "https://example.test/?a=1&b=2")
         == '<a href="https://example.test/?a=1&amp;b=2">'
     )
+
+
+def test_brackets_that_are_no_shortcode_can_be_searched_for(wordpress, site):
+    post = place(site, "<p>{{input.v}}</p>", "Shop [Beta]").result["post"]["id"]
+    query = "return get_posts( array( 's' => '[Beta]', 'post_status' => 'draft', 'fields' => 'ids' ) );"
+    assert wordpress.php(query) == [post]
 
 
 def test_text_in_elementors_settings_stays_text(site):

@@ -108,6 +108,17 @@ FAULTS = [
     (playbook(new_post() | {"for_each": "{{now}}"}), "/steps/0/for_each", "must be a list"),
     (playbook(new_post() | {"when": "{{now}} == 1"}), "/steps/0/when", "exactly one template"),
     (playbook(new_post() | {"foreach": []}), "/steps/0/foreach", 'Did you mean "for_each"?'),
+    (playbook(new_post() | {"whne": True}), "/steps/0/whne", 'Did you mean "when"?'),
+    (playbook(new_post() | {"condition": True}), "/steps/0/condition", 'Did you mean "when"?'),
+    (playbook(new_post() | {"unless": True}), "/steps/0/unless", "| not"),
+    (playbook(new_post() | {"owner": "me"}), "/steps/0/owner", "start with x-"),
+    (playbook(new_post(), schedule="daily"), "/schedule", "does not start itself"),
+    (playbook(new_post(), trigger={}), "/trigger", "does not start itself"),
+    (playbook(new_post(), onError="continue"), "/onError", "stops the run"),
+    (playbook(new_post(), retry=3), "/retry", "runs once"),
+    (playbook(new_post(), retruns={}), "/retruns", 'Did you mean "returns"?'),
+    (playbook(new_post(), inputs={"a": {"maxlength": 3}}), "/input_schema/properties/a/maxlength", '"maxLength"?'),
+    (playbook(new_post(content="<!-- wp:group -->")), "/steps/0/args/content", "never closed"),
     (playbook(new_post(), inputs={"a": {"type": "strnig"}}), "/input_schema/properties/a/type", 'Did you mean "string"?'),
     (playbook(new_post(), inputs={"a": {"$ref": "#/x"}}), "/input_schema/properties/a/$ref", "not supported"),
     (playbook(new_post(), inputs={"a": {"pattern": "("}}), "/input_schema/properties/a/pattern", "regular expression"),
@@ -121,6 +132,16 @@ def test_each_fault_has_a_pointer_and_advice(site):
         said = [f"{one['message']} {one['hint']}" for one in problems if one["pointer"] == pointer]
         assert any(words in text for text in said), (pointer, problems)
     assert site.playbooks() == []
+
+
+def test_a_playbook_that_was_stored_with_stray_keys_opens_but_runs_no_step_unguarded(wordpress, site):
+    saved = site.create(playbook(step("list_posts") | {"x-owner": "me"}, author="me", version=2))
+
+    wordpress.sql("UPDATE wp_respira_tui_versions SET saved = REPLACE(saved, 'x-owner', 'owner')")
+    assert site.run(saved.id, {}).status == "succeeded"
+    wordpress.sql("UPDATE wp_respira_tui_versions SET saved = REPLACE(saved, 'owner', 'unless')")
+    assert site.playbook(saved.id).definition["steps"][0]["unless"] == "me"
+    assert "would always run" in refusal(site.run, saved.id, {}).message
 
 
 def test_a_missing_argument_has_respiras_code(site):

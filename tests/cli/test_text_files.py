@@ -5,7 +5,7 @@ import httpx
 from tests.support.checked import playbook
 
 POST = "## Größe\r\n\r\nIt is **big** [gallery]\r\n"
-SHOWN = "<strong>big</strong> &#091;gallery&#093;"
+SHOWN = "<strong>big</strong> &#091;gallery]"
 
 
 def test_a_markdown_file_becomes_blocks_once_or_is_refused(cli, wordpress, site, tmp_path):

@@ -33,6 +33,7 @@ final class TemplateRendererTest extends TestCase {
 			array( '{{input.missing | default: "none"}}', 'none' ),
 			array( '{{0 | default: 1}}', 0 ),
 			array( '{{input.name | upper}}', 'ÉMILE ZOLA' ),
+			array( '{{input.name | replace: "l", "<"}}', 'Émi<e Zo<a' ),
 			array( '{{input.name | length}}', 10 ),
 			array( '{{input.name | truncate: 7}}', 'Émile…' ),
 			array( '{{input.name | url}}', '%C3%89mile%20Zola' ),
@@ -53,7 +54,11 @@ final class TemplateRendererTest extends TestCase {
 
 	public static function placements(): array {
 		return array(
-			'prose'               => array( '<p>{{input}}</p>', '<b> & [x]', '<p>&lt;b&gt; &amp; &#091;x&#093;</p>' ),
+			'prose'               => array( '<p>{{input}}</p>', '<b> & [x]', '<p>&lt;b&gt; &amp; [x]</p>' ),
+			'shortcodes in prose' => array( '{{input}}', '[gallery] [/b] [c d=1] [e_f] [g-h]', '&#091;gallery] &#091;/b] &#091;c d=1] &#091;e_f] [g-h]' ),
+			'a word in brackets'  => array( '[{{input}}]', 'Beta', '[Beta]' ),
+			'a name in brackets'  => array( '[g{{input}}ery]', 'all', '[g&#097;llery]' ),
+			'half a shortcode'    => array( '{{input}}ery]', '[gall', '&#091;gallery]' ),
 			'raw'                 => array( '<p>{{input | raw}}</p>', '<b>', '<p><b></p>' ),
 			'after a bracket'     => array( '1 <{{input}}', 'b', '1 <&#098;' ),
 			'a quoted attribute'  => array( '<a title="a>b {{input}}">', '"x\'', '<a title="a>b &quot;x&#039;">' ),
@@ -65,6 +70,35 @@ final class TemplateRendererTest extends TestCase {
 			'a comment'           => array( '<!-- {{input}} -->', '-->', '<!-- &#045;&#045;&gt; -->' ),
 			'a style'             => array( '<style>a{color:{{input}}}</style>', 'red;}', '<style>a{color:red\3b \7d }</style>' ),
 			'one after another'   => array( '<a title="{{input}}">{{input}}</a>', '"', '<a title="&quot;">"</a>' ),
+		);
+	}
+
+	/** @dataProvider markup */
+	public function test_filters_keep_markup_or_refuse( string $filters, string $html, string $expected ): void {
+		$scope        = new Scope();
+		$scope->bound = array( 'html' => new Value( $html, Schema::text( '', Schema::HTML ) ) );
+		try {
+			$outcome = ( new Renderer( $scope, new Secrets() ) )->render( "{{html | $filters}}", Schema::text( '', Schema::DOCUMENT ) )->data;
+		} catch ( Refusal $refusal ) {
+			$outcome = $refusal->name;
+		}
+		self::assertSame( $expected, $outcome );
+	}
+
+	public static function markup(): array {
+		$block = '<!-- wp:p {"a":"old"} --><p class="old">%s<!-- old -->[gallery old] https://a.test/old</p><!-- /wp:p -->';
+		$link  = '<!-- wp:a {"u":"%1$s\u0026b"} --><a href="%1$s&amp;b">';
+		return array(
+			array( 'replace: "old", "R & D"', sprintf( $block, 'old&nbsp;[old]' ), sprintf( $block, 'R &amp; D&nbsp;[R &amp; D]' ) ),
+			array( 'upper', sprintf( $block, 'caf&eacute; <b>a</b>' ), sprintf( $block, 'CAFÉ <b>A</b>' ) ),
+			array( 'replace: "A & B", "[gallery]"', 'A &#038; B', '&#091;gallery]' ),
+			array( 'replace: "/old?a&b", "/new?a&b"', sprintf( $link, '/old?a' ), sprintf( $link, '/new?a' ) ),
+			array( 'replace: "/old", "javascript:x"', '<a href="/old">', 'respira_unsafe_url' ),
+			array( 'raw | replace: "h2", "h3" | trim', ' <h2>a</h2>', '<h3>a</h3>' ),
+			array( 'replace: "<h2>", "<h3>"', '<h2>a</h2>', 'invalid_filter' ),
+			array( 'replace: "", "a"', 'a', 'invalid_filter' ),
+			array( 'split: "Old" | join: "New"', '<p>Old</p>', 'invalid_filter' ),
+			array( 'truncate: 2', '<p>Old</p>', 'invalid_filter' ),
 		);
 	}
 

@@ -50,9 +50,15 @@ def made_by(site, definition, **args):
         ("amp", "a &amp; amp", "a &amp; @"),
         (
             "center",
-            '<!-- wp:x {"align":"center","center":"center"} /-->',
-            '<!-- wp:x {"align":"center","center":"@"} /-->',
+            '<!-- wp:x {"align":"center","center":"a center","icon":"center","alt":"center"} /-->',
+            '<!-- wp:x {"align":"center","center":"a @","icon":"center","alt":"@"} /-->',
         ),
+        (
+            "orange",
+            '<!-- wp:x {"style":{"a":{"text":"orange"}},"b":"var:preset|color|orange","text":"orange"} /-->',
+            '<!-- wp:x {"style":{"a":{"text":"orange"}},"b":"var:preset|color|orange","text":"@"} /-->',
+        ),
+        ("acme", "acme https://acme.example/", "@ https://acme.example/"),
         (
             "Zürich",
             '<!-- wp:x {"text":"\\u003cb\\u003eZ\\u00fcrich"} /-->',
@@ -74,6 +80,33 @@ def test_the_same_words_give_the_same_page_back(site, page):
     copy = made_by(site, definition, city="Austin", firm="Smith & Sons")
     assert (copy["title"], copy["content"], copy["status"]) == (page["title"], PAGE, "draft")
     assert list(places.values()) == [10, 1]
+
+
+def test_a_copy_has_the_settings_of_its_original(wordpress, site):
+    wordpress.mu_plugin(
+        "wide", "add_filter( 'theme_templates', fn ( $all ) => $all + array( 'wide' => 'W' ) );"
+    )
+    settings = {"template": "wide", "format": "quote", "sticky": True, "comment_status": "closed"}
+    settings |= {"menu_order": 3, "custom_css": ".wide{top:0}", "password": "open-sesame"}
+    site.call("respira_update_post", {"id": 1, "title": "A wide view"} | settings)
+    wordpress.php(
+        "add_post_meta( 1, 'by', 'A' ); add_post_meta( 1, 'by', 'B' );"
+        "add_post_meta( 1, 'o', new stdClass() );"
+    )
+    original = page_original(site, 1)
+    definition, _ = original.playbook([Mark("how", "wide")])
+    assert "sesame" not in json.dumps(definition)
+    assert "The meta o is left out: it holds a PHP object." in original.remarks
+    wordpress.php("delete_post_meta( 1, 'by' );")
+
+    run = site.run(site.create(definition).id, {"how": "long", "password": "open-sesame"})
+
+    copy = site.call("respira_read_post", {"id": run.result["id"]}).result
+    assert copy.items() >= (settings | {"title": "A long view"}).items()
+    stored = (
+        "return array( get_post( $id )->post_password, get_post_meta( $id, 'by' ), get_post_format( $id ) );"
+    )
+    assert wordpress.php(stored, id=copy["id"]) == ["open-sesame", ["A", "B"], "quote"]
 
 
 def test_other_words_leave_the_blocks_valid(wordpress, site, page, cli, tmp_path):

@@ -7,6 +7,7 @@ use RespiraTui\Schema\Inputs;
 use RespiraTui\Schema\Problems;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Schema\SchemaValidator;
+use RespiraTui\Support\BlockSyntax;
 use RespiraTui\Support\Json;
 use RespiraTui\Support\Limits;
 use RespiraTui\Support\Package;
@@ -41,7 +42,9 @@ final class Analysis {
 		$this->definition = $definition;
 		$this->problems   = new Problems();
 		$this->extensions = new Problems();
-		( new SchemaValidator( $this->problems, SchemaValidator::EXACT, 'field' ) )->check( $definition, self::format(), '', 'The playbook' );
+		$format           = self::format();
+		( new SchemaValidator( $this->problems, SchemaValidator::EXACT, 'field' ) )->check( $definition, $format, '', 'The playbook' );
+		StrayKeys::check_playbook( $definition, array_keys( (array) $format->properties ), $this->problems );
 
 		$this->scope        = Scope::starting_with( Value::unknown( $this->input_schema() ) );
 		$this->scope->bound = array_map( static fn( Value $value ): Value => Value::unknown( $value->schema ), $this->scope->bound );
@@ -152,6 +155,7 @@ final class Analysis {
 			$args         = $validator->check( $tool->respell( $args ), $tool->args, "$at/args" );
 			$result       = $tool->analyse( (array) $args, $this->problems, "$at/args", $this->definition );
 			$this->writes = $this->writes || $tool->writes();
+			$this->check_blocks( $args, $tool->args, "$at/args" );
 		}
 		$result = $item ? Schema::list( $result ) : $result;
 		$this->bind( $step->capture, $result, "$at/capture" );
@@ -180,20 +184,20 @@ final class Analysis {
 		}
 	}
 
-	/** Unknown keys are kept, but one that is nearly a known key would silently change what the step does. */
 	private function check_step_keys( stdClass $step, string $at ): void {
-		$given = array_map( 'strval', array_keys( (array) $step ) );
-		foreach ( array_intersect( $given, Step::EXTENSIONS ) as $key ) {
+		foreach ( array_intersect( array_keys( (array) $step ), Step::EXTENSIONS ) as $key ) {
 			$this->extensions->add( 'extension', "$at/$key", "\"$key\" goes beyond plain Respira." );
 		}
-		foreach ( array_diff( $given, Step::KEYS ) as $key ) {
-			foreach ( array_diff( Step::KEYS, $given ) as $meant ) {
-				$is_near = strlen( $key ) <= 12 && levenshtein( strtolower( $key ), $meant ) < 2;
-				if ( $is_near || ( 'if' === $key && 'when' === $meant ) ) {
-					$pointer = Json::pointer( $at, $key );
-					$fixes   = array( Problems::fix( "Rename it to \"$meant\"", 'move', "$at/$meant", null, $pointer ) );
-					$this->problems->add( 'unknown_field', $pointer, "A step has no \"$key\".", "Did you mean \"$meant\"?", compact( 'fixes' ) );
-				}
+		StrayKeys::check_step( $step, $at, $this->problems );
+	}
+
+	/** Markup that holds templates is checked in a preview or a run, since they may bring blocks of their own. */
+	private function check_blocks( stdClass $args, stdClass $schema, string $at ): void {
+		foreach ( $args as $name => $value ) {
+			$faults = is_string( $value ) && ! empty( $schema->properties->$name->{'x-document'} ) ? ( new BlockSyntax( $value ) )->faults : array();
+			if ( $faults ) {
+				$refusal = BlockSyntax::refusal( $value, ...$faults[0] );
+				$this->problems->add( 'invalid_value', Json::pointer( $at, $name ), $refusal->getMessage(), $refusal->hint );
 			}
 		}
 	}

@@ -18,8 +18,9 @@ final class Definition {
 	/** @var mixed Null where the result is the captures. */
 	public $returns;
 
-	/** @param stdClass $json Has passed the analysis. */
+	/** @param stdClass $json Passed the analysis when it was saved. */
 	public static function from_json( stdClass $json ): self {
+		array_map( array( StrayKeys::class, 'refuse_ignored_condition' ), $json->steps, array_keys( $json->steps ) );
 		$definition               = new self();
 		$definition->id           = $json->id;
 		$definition->label        = $json->label;

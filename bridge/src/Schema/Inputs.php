@@ -5,11 +5,13 @@ namespace RespiraTui\Schema;
 
 use RespiraTui\Support\Json;
 use RespiraTui\Support\Limits;
+use RespiraTui\Support\Suggest;
 use stdClass;
 
 /** A playbook's input schema, and the values that a run is given. */
 final class Inputs {
 	private const UNSUPPORTED = array( '$ref', 'if', 'contains', 'dependencies', 'dependentRequired', 'dependentSchemas', 'propertyNames', 'prefixItems' );
+	private const UNCHECKED   = array( 'default', 'const', 'uniqueItems', 'writeOnly', 'readOnly', 'example' );
 
 	/** The values with their defaults and types, or a refusal that names each problem. */
 	public static function accept( stdClass $input_schema, stdClass $given ): stdClass {
@@ -53,6 +55,8 @@ final class Inputs {
 				$problems->add( 'invalid_schema', $at, "\"$keyword\" is not supported in an input schema.", 'Write the rule out in place.' );
 			} elseif ( isset( $keywords[ $keyword ] ) ) {
 				$validator->check( $value, $keywords[ $keyword ], $at, "\"$keyword\"" );
+			} elseif ( ! in_array( $keyword, self::UNCHECKED, true ) ) {
+				self::check_spelling( (string) $keyword, array_merge( array_keys( $keywords ), self::UNCHECKED ), $pointer, $problems );
 			}
 			if ( 'type' === $keyword && is_string( $value ) ) {
 				$validator->check( $value, $keywords['type']->items, $at, '"type"' );
@@ -67,6 +71,20 @@ final class Inputs {
 			( new SchemaValidator( $problems, SchemaValidator::INPUT, 'input' ) )->check( $usable->default, $usable, "$pointer/default", 'The default' );
 		}
 		return $usable;
+	}
+
+	/**
+	 * A schema may hold keywords of its own, but a misspelled rule would be no rule.
+	 *
+	 * @param string[] $known
+	 */
+	private static function check_spelling( string $keyword, array $known, string $parent, Problems $problems ): void {
+		$meant = 0 === strpos( $keyword, 'x-' ) ? null : Suggest::misspelled( $keyword, $known );
+		if ( null !== $meant ) {
+			$pointer = Json::pointer( $parent, $keyword );
+			$fixes   = array( Problems::fix( "Rename it to \"$meant\"", 'move', "$parent/$meant", null, $pointer ) );
+			$problems->add( 'invalid_schema', $pointer, "A schema has no \"$keyword\".", "Did you mean \"$meant\"?", compact( 'fixes' ) );
+		}
 	}
 
 	/**

@@ -26,6 +26,12 @@ final class BlockSyntax {
 		$this->close_down_to( null );
 	}
 
+	public static function refusal( string $html, string $fault, int $offset ): Refusal {
+		$line = substr_count( $html, "\n", 0, $offset ) + 1;
+		$hint = 'A block is <!-- wp:name -->…<!-- /wp:name -->, or <!-- wp:name /--> alone.';
+		return new Refusal( 'respira_invalid_blocks', "The block markup is broken at line $line: $fault.", 400, $hint );
+	}
+
 	/** @param string $piece From one delimiter's start to the next one's. */
 	private function read( string $piece, string $name, int $offset ): void {
 		$comment = strstr( $piece, '-->', true );

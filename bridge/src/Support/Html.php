@@ -9,7 +9,23 @@ final class Html {
 	public const PROSE = array( '&' => '&amp;', '<' => '&lt;', '>' => '&gt;', '[' => '&#091;', ']' => '&#093;' );
 
 	public static function escape( string $text ): string {
-		return strtr( $text, self::PROSE );
+		$html = self::escape_shortcodes( strtr( $text, array( '&' => '&amp;', '<' => '&lt;', '>' => '&gt;' ) ) );
+		// At the end, whatever follows could finish a shortcode's name.
+		return preg_replace( '~\[(?=/?[\w-]*+$)~D', self::PROSE['['], $html );
+	}
+
+	/**
+	 * Other brackets stay, so that a search finds [Beta]. Some plugins register their shortcodes only for page views, so what is written
+	 * like one counts too: a closing tag, a name with attributes, or a lowercase name with _ in it.
+	 */
+	public static function escape_shortcodes( string $text ): string {
+		$escape = static function ( array $found ): string {
+			$word         = preg_replace( '/[^\w-].*/s', '', $found[2] );
+			$is_shortcode = '' !== $found[1] || isset( $found[3] ) || shortcode_exists( $found[2] ) || shortcode_exists( $word )
+				|| preg_match( '/^[a-z][a-z\d]*_[a-z\d_]*$/D', $found[2] );
+			return $is_shortcode ? self::PROSE['['] . substr( $found[0], 1 ) : $found[0];
+		};
+		return false === strpos( $text, '[' ) ? $text : preg_replace_callback( '~\[(/?)([^<>&/[\]\x00-\x20=]++)(\s++[\w-]++=)?~', $escape, $text );
 	}
 
 	/** For a term's name, which WordPress stores escaped, and strips of what looks like a tag. */

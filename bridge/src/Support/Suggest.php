@@ -35,6 +35,23 @@ final class Suggest {
 		return $names && count( $names ) <= 30 ? 'Choose from: ' . implode( ', ', $names ) . '.' : '';
 	}
 
+	/**
+	 * Stricter than nearest(), for where other names are allowed too: one wrong letter, swapped letters, or another case.
+	 *
+	 * @param string[] $names
+	 */
+	public static function misspelled( string $given, array $names ): ?string {
+		$given = self::normalize( $given );
+		foreach ( $names as $name ) {
+			$plain    = self::normalize( $name );
+			$distance = levenshtein( $given, $plain );
+			if ( $distance < ( strlen( $plain ) > 3 ? 2 : 1 ) || ( 2 === $distance && count_chars( $given, 1 ) === count_chars( $plain, 1 ) ) ) {
+				return $name;
+			}
+		}
+		return null;
+	}
+
 	private static function normalize( string $name ): string {
 		return strtolower( str_replace( array( '_', '-', ' ' ), '', substr( $name, 0, 200 ) ) );
 	}

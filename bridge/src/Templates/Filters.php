@@ -25,6 +25,7 @@ final class Filters {
 		'lower'    => array( 'lower', 'In lowercase.', self::TEXT, 'string', 0, 0 ),
 		'title'    => array( 'title', 'Each word with a capital.', self::TEXT, 'string', 0, 0 ),
 		'trim'     => array( 'trim', 'Without spaces at either end.', self::TEXT, 'string', 0, 0 ),
+		'replace'  => array( 'replace: "old", "new"', 'With each occurrence of a text replaced. HTML keeps its markup.', self::TEXT, 'string', 2, 2 ),
 		'truncate' => array( 'truncate: 80', 'At most this many characters, ending in … or a second operand.', self::TEXT, 'string', 1, 2 ),
 		'text'     => array( 'text', 'HTML as plain text.', self::TEXT, 'string', 0, 0 ),
 		'markdown' => array( 'markdown', 'Markdown as blocks, for a post\'s content.', self::TEXT, 'string', 0, 0 ),
@@ -83,7 +84,18 @@ final class Filters {
 		if ( isset( ListFilters::ALL[ $name ] ) ) {
 			return ListFilters::apply( $name, $value, $operands, $schema );
 		}
-		return new Value( self::compute( $name, $value, ...$operands ), $schema );
+		if ( 'replace' === $name ) {
+			return MarkupFilters::replace( $value, ...$operands );
+		}
+		if ( in_array( $name, array( 'upper', 'lower', 'title' ), true ) && MarkupFilters::has_markup( $value ) ) {
+			return MarkupFilters::on_words( $value, static fn( string $words ): string => self::change_case( $name, $words ) );
+		}
+		if ( 'split' === $name || 'truncate' === $name ) {
+			MarkupFilters::refuse_to_cut( $name, $value );
+		}
+		$result      = new Value( self::compute( $name, $value, ...$operands ), $schema );
+		$result->raw = $value->raw && 'trim' === $name;
+		return $result;
 	}
 
 	private static function spec( string $name ): array {
@@ -126,7 +138,7 @@ final class Filters {
 		if ( 'split' === $name ) {
 			return Schema::list( Schema::text() );
 		}
-		$stays_html = ( 'trim' === $name && $value->is_html() ) || ( 'join' === $name && Schema::is_html( $items ) );
+		$stays_html = ( in_array( $name, array( 'trim', 'replace' ), true ) && $value->is_html() ) || ( 'join' === $name && Schema::is_html( $items ) );
 		return Schema::of( self::spec( $name )['gives'], '', $stays_html || 'markdown' === $name ? Schema::HTML : array() );
 	}
 

@@ -27,7 +27,7 @@ final class HtmlPlacement {
 		}
 		$open = $this->markup->open_piece( $before );
 		if ( '' === $open ) {
-			return $value->is_html() ? $value->text() : self::in_prose( $value->text(), $before );
+			return $value->is_html() ? $value->text() : self::in_prose( $value->text(), $before, $after );
 		}
 		$code = Markup::code_offset( $open );
 		if ( null !== $code ) {
@@ -40,12 +40,17 @@ final class HtmlPlacement {
 		return self::in_attribute( $value->plain_text(), $open, $after );
 	}
 
-	private static function in_prose( string $text, string $before ): string {
+	private static function in_prose( string $text, string $before, string $after ): string {
+		$before = substr( $before, -40 );
 		// Right after an opening bracket or an ampersand, a word would become a tag, a shortcode or an entity.
-		if ( preg_match( '/(<[\/!]?|&#?\w*|\[\/?[\w-]*)$/D', substr( $before, -40 ) ) && preg_match( '/^[\w\/!?#;-]/', $text ) ) {
-			return sprintf( '&#%03d;', ord( $text[0] ) ) . Html::escape( substr( $text, 1 ) );
-		}
-		return Html::escape( $text );
+		$joins = preg_match( '/(<[\/!]?|&#?\w*)$/D', $before )
+			|| ( preg_match( '/\[\/?[\w-]*$/D', $before, $open ) && self::starts_shortcode( $open[0] . $text . substr( $after, 0, 40 ) ) );
+		$html  = Html::escape( $text );
+		return $joins && preg_match( '/^[\w\/!?#;-]/', $text ) ? sprintf( '&#%03d;', ord( $text[0] ) ) . substr( $html, 1 ) : $html;
+	}
+
+	private static function starts_shortcode( string $text ): bool {
+		return '[' !== Html::escape_shortcodes( $text )[0];
 	}
 
 	private static function in_attribute( string $text, string $open, string $after ): string {

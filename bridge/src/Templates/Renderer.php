@@ -186,7 +186,7 @@ final class Renderer {
 			return $value;
 		}
 		if ( is_string( $value->data ) && Schema::is_html( $wanted ) && ! $value->is_html() ) {
-			return new Value( empty( $wanted->{'x-document'} ) ? Html::escape( $value->data ) : wp_kses_post( $value->data ), $wanted );
+			return new Value( empty( $wanted->{'x-document'} ) ? Html::escape( $value->data ) : TextDocument::accept( $value->data ), $wanted );
 		}
 		if ( is_string( $value->data ) && Schema::is_plain( $wanted ) ) {
 			return new Value( $value->plain_text(), $wanted );

@@ -4,7 +4,6 @@ declare( strict_types=1 );
 namespace RespiraTui\Tools;
 
 use RespiraTui\Support\BlockSyntax;
-use RespiraTui\Support\Refusal;
 use RespiraTui\Support\Suggest;
 use WP_Block_Type_Registry;
 
@@ -23,18 +22,12 @@ final class BlockCheck {
 		foreach ( $blocks->faults as $fault ) {
 			$known[ $fault[0] ] = ( $known[ $fault[0] ] ?? 0 ) - 1;
 			if ( $known[ $fault[0] ] < 0 ) {
-				throw self::refusal( $new, ...$fault );
+				throw BlockSyntax::refusal( $new, ...$fault );
 			}
 		}
 		foreach ( array_slice( array_keys( array_diff_key( $unknown, $before->names ) ), 0, 20 ) as $name ) {
 			$nearest = Suggest::nearest( $name, array_keys( $registered ) );
 			$context->note( "The block \"$name\" is not registered on this site, so it may not show." . ( $nearest ? " Did you mean \"$nearest\"?" : '' ) );
 		}
-	}
-
-	public static function refusal( string $html, string $fault, int $offset ): Refusal {
-		$line = substr_count( $html, "\n", 0, $offset ) + 1;
-		$hint = 'A block is <!-- wp:name -->…<!-- /wp:name -->, or <!-- wp:name /--> alone.';
-		return new Refusal( 'respira_invalid_blocks', "The block markup is broken at line $line: $fault.", 400, $hint );
 	}
 }

@@ -21,15 +21,23 @@ _MARKUP = re.compile(
     re.DOTALL | re.IGNORECASE,
 )
 _ATTRIBUTE = re.compile(rf"([\w:-]+)\s*=\s*({_QUOTED})")
-_JSON_STRING = re.compile(r'"((?:[^"\\]|\\.)*)"(\s*:)?')
+_JSON_TOKEN = re.compile(r'"((?:[^"\\]|\\.)*)"(\s*:)?|[][{}]')
 _ENTITY = re.compile(r"&(?:#\d+|#x[\da-f]+|[a-z][a-z\d]*);", re.IGNORECASE)
 _JSON_ESCAPE = re.compile(r"\\ud[89ab]\w\w\\ud[c-f]\w\w|\\u\w{4}|\\.", re.IGNORECASE)
 # Layout values, which are never replaced, whatever words they contain.
 _STRUCTURE = re.compile(
     r"id|.*(?:Id|_id)|for|style|anchor|rel|role|target|ref|lock|tagName|level|width|height|linkDestination|widgetType"
     r"|(?i:.*(?:class|classes|classname|colou?r|align|alignment|size|sizes|slug|type|layout|family|gradient|position))"
-    r"|src|srcset|poster|orientation|justifyContent|aria-(?:labelledby|describedby|controls)",
+    r"|patternName|format|src|srcset|poster|orientation|justifyContent|aria-(?:labelledby|describedby|controls)",
 )
+# In a block's settings, all that stands under these keys is layout too.
+_STRUCTURE_TREES = ("style", "layout", "query", "bindings", "categories", "allowedBlocks")
+# In markup, one lowercase word is a switch, as in "order":"desc", unless its key says that it is shown.
+_SWITCH = re.compile(r"[a-z][a-zA-Z\d_/-]*")
+_SHOWN = re.compile(
+    r"(?i:.*(?:text|label|title|caption|alt|content|placeholder|description|heading|prefix|suffix))"
+)
+_BARE_ADDRESS = re.compile(r"(https?://[^\s<]+)")
 _ADDRESS = re.compile(r"(?i:.*(?:href|url|link)|action)")
 _OWN_FILE = re.compile(r"/wp-content/|\.(?:jpe?g|png|gif|webp|avif|svg|pdf|mp[34])(?:$|\?)", re.IGNORECASE)
 _LOOKALIKES = {" ": r"\s+", "'": "['’]", "’": "['’]"}
@@ -79,25 +87,39 @@ class Marker:
     def _in_markup(self, text: str) -> Iterator[Edit]:
         position = 0
         for piece in _MARKUP.finditer(text):
-            yield from _shifted(self._in_html(text[position : piece.start()], "words"), position)
+            yield from _shifted(self._in_prose(text[position : piece.start()]), position)
             if piece["block"]:
                 yield from _shifted(self._in_json(piece[0]), piece.start())
             for attribute in _ATTRIBUTE.finditer(piece["tag"] or ""):
                 name, value = attribute[1], attribute[2][1:-1]
-                if not name.lower().startswith("on") and (kind := _kind(name, value)):
+                if not name.lower().startswith("on") and (kind := _kind_in_markup(name, value)):
                     yield from _shifted(self._in_html(value, kind), piece.start() + attribute.start(2) + 1)
             position = piece.end()
-        yield from _shifted(self._in_html(text[position:], "words"), position)
+        yield from _shifted(self._in_prose(text[position:]), position)
+
+    def _in_prose(self, text: str) -> Iterator[Edit]:
+        """An embed has its address both here and in its block's settings, and the two must agree."""
+        position = 0
+        for part in _BARE_ADDRESS.split(text):
+            if kind := _kind("", part):
+                yield from _shifted(self._in_html(part, kind), position)
+            position += len(part)
 
     def _in_html(self, text: str, kind: Kind) -> Iterator[Edit]:
         return _through(text, _ENTITY, html.unescape, lambda plain: self._find(plain, kind))
 
     def _in_json(self, comment: str) -> Iterator[Edit]:
-        key = ""
-        for string in _JSON_STRING.finditer(comment):
-            if string[2]:
+        key, parents = "", list[str]()
+        for string in _JSON_TOKEN.finditer(comment):
+            if string[0] in ("{", "["):
+                parents.append(key)
+            elif string[0] in ("}", "]"):
+                key = parents.pop() if parents else ""
+            elif string[2]:
                 key = string[1]
-            elif kind := _kind(key, string[1].replace("\\/", "/")):
+            elif any(parent in _STRUCTURE_TREES for parent in parents):
+                continue
+            elif kind := _kind_in_markup(key, string[1].replace("\\/", "/")):
                 # A block's attribute may hold HTML, such as a caption.
                 find = self._in_markup if kind == "words" else lambda plain: self._find(plain, "address")
                 yield from _shifted(_through(string[1], _JSON_ESCAPE, _unescape_json, find), string.start(1))
@@ -144,12 +166,18 @@ def _whole(words: str) -> str:
 def _kind(key: str, value: str) -> Kind | None:
     if key in ("slug", "post_name"):
         return "address"
-    if _STRUCTURE.fullmatch(key):
+    if _STRUCTURE.fullmatch(key) or value.startswith(("var:", "var(--")):
         return None
     if _ADDRESS.fullmatch(key) or re.fullmatch(r"https?://\S+", value):
         # Replacing a word in a file's URL would point at a file that does not exist.
         return None if _OWN_FILE.search(value) else "address"
     return "words"
+
+
+def _kind_in_markup(key: str, value: str) -> Kind | None:
+    # A block's slug names a pattern or a template part.
+    kind = None if key == "slug" else _kind(key, value)
+    return None if kind == "words" and _SWITCH.fullmatch(value) and not _SHOWN.fullmatch(key) else kind
 
 
 def _is_host(address: str, found: re.Match[str]) -> bool:

@@ -12,7 +12,16 @@ from respira_tui.playbook.format.pointers import Path, get_list, put, strings
 from respira_tui.playbook.making.marking import Edit, Mark, Marker, visible_text
 
 # These identify something on the site, and are not text to replace.
-_NAMING_ARGUMENTS = ("type", "status", "taxonomy", "option", "location")
+_NAMING_ARGUMENTS = (
+    "type",
+    "status",
+    "taxonomy",
+    "option",
+    "location",
+    "template",
+    "meta_rows",
+    "custom_css",
+)
 
 
 @dataclass

@@ -10,6 +10,7 @@ from textual.content import Content
 
 from respira_tui import formats
 from respira_tui.jobs.session_state import restore_state
+from respira_tui.playbook.making.marking import visible_text
 from respira_tui.site.models import Change, Effect, Failure, FieldChange, Session
 from respira_tui.ui.text import MUTED, block, dotted, line, value_text
 from respira_tui.ui.widgets.bars import CONNECTION_NAMES
@@ -140,6 +141,8 @@ def brief(value: Any) -> str:
         return formats.count(len(value), "item")
     if not isinstance(value, dict):
         return "" if value is None else value_text(value)
+    if isinstance(value.get("title"), str):
+        value = value | {"title": visible_text(value["title"])}  # WordPress stores titles as HTML
     if "id" in value:
         name = next((value[key] for key in ("title", "name") if isinstance(value.get(key), str)), "")
         return f"#{value['id']} {name}" if isinstance(value["id"], int) else name or value_text(value["id"])

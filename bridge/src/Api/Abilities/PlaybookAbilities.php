@@ -35,6 +35,7 @@ final class PlaybookAbilities {
 	}
 
 	public static function register(): void {
+		add_filter( 'rest_request_before_callbacks', array( PlaybookAbility::class, 'restore_input' ), PHP_INT_MIN, 3 );
 		foreach ( RequestState::of( self::class )->left_out ? array() : Store::all() as $playbook ) {
 			if ( ! wp_has_ability( $playbook->ability_id ) ) {
 				Plugin::contain( static fn() => wp_register_ability( $playbook->ability_id, self::describe( $playbook ) ) );
@@ -59,6 +60,7 @@ final class PlaybookAbilities {
 		return array(
 			'label'               => $playbook->label,
 			'description'         => $playbook->description ?: $playbook->label,
+			'ability_class'       => PlaybookAbility::class,
 			'category'            => self::CATEGORY,
 			'input_schema'        => Dialect::input( Json::to_php( SavedSecrets::public_schema( $playbook ) ) ) + array( 'default' => array() ),
 			'output_schema'       => array( 'type' => 'object' ) + Dialect::output( $output ),
@@ -78,7 +80,7 @@ final class PlaybookAbilities {
 	 * @return array|WP_Error What the playbook returns, and its session's id.
 	 */
 	private static function execute( string $id, $input ) {
-		$body = (object) array( 'playbook' => $id, 'args' => (object) Json::from_php( $input ?: array() ) );
+		$body = (object) array( 'playbook' => $id, 'args' => PlaybookAbility::args( $input ) );
 		try {
 			$run = Router::dispatch( new Request( 'POST', '/runs', $body, 'ability' ) );
 			Refusal::unless_succeeded( $run );

@@ -50,7 +50,9 @@ final class InlineParser {
 			array_push( $parser->html, $piece );
 		}
 		Emphasis::pair( $parser->runs );
-		return implode( '', $parser->html ) . Html::escape( substr( $parser->text, $parser->at ) );
+		$html = implode( '', $parser->html ) . Html::escape( substr( $parser->text, $parser->at ) );
+		// Only the whole text shows which brackets would start a shortcode.
+		return Html::escape_shortcodes( str_replace( Html::PROSE['['], '[', $html ) );
 	}
 
 	/** Labels match whatever their case and spacing. */
