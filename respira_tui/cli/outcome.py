@@ -86,10 +86,9 @@ def finish_run(invocation: Invocation, run: Run, *, steps_shown: bool) -> None:
 def _say_ending(invocation: Invocation, run: Run) -> None:
     session = run.session_id
     if run.status == "succeeded":
-        say(
-            f"{good('✓')} {bold('Done')} in {duration(run.ms)}"
-            + (dim(f" · session {session}") if session else "")
-        )
+        is_idle = session and not run.restorable and not run.effects
+        verdict = f"{bold('It changed nothing.')} Took" if is_idle else f"{bold('Done')} in"
+        say(f"{good('✓')} {verdict} {duration(run.ms)}" + (dim(f" · session {session}") if session else ""))
         say_values(run.result)
     elif run.error:
         complain(run.error.message, run.error.hint, run.error.data)
@@ -98,9 +97,7 @@ def _say_ending(invocation: Invocation, run: Run) -> None:
     else:
         complain(f"The run was {run.status}.")
     say_effects(run.effects)
-    if run.status == "succeeded" and session and not run.restorable:
-        note(dim("It changed nothing."))
-    elif session and run.status in ("succeeded", "interrupted"):
+    if session and (run.status == "interrupted" or (run.status == "succeeded" and run.restorable)):
         note()
         note(f"{dim('Undo it with')} {accent(invocation.command('restore', session))}")
     elif session:

@@ -25,9 +25,9 @@ final class MarkupTest extends TestCase {
 		self::assertSame( array( '<img alt="a>' ), Markup::active_pieces( 'Text <img alt="a>' ) );
 	}
 
-	public function test_attribute_values(): void {
-		$expected = array( array( "it's", 6 ), array( '', 17 ), array( '3', 21 ) );
-		self::assertSame( $expected, Markup::attribute_values( '<a b="it\'s" c = \'\' d=3>' ) );
+	public function test_attributes(): void {
+		$expected = array( array( 'b', '"', "it's", 6 ), array( 'c', "'", '', 17 ), array( 'd', '', '3', 21 ) );
+		self::assertSame( $expected, Markup::attributes( '<a b="it\'s" c = \'\' d=3>' ) );
 	}
 
 	public function test_where_code_begins(): void {

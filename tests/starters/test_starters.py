@@ -101,7 +101,7 @@ def test_change_phone_number(tools):
 
     result = tools.run(name, args)
 
-    assert (result["texts_changed"], result["links_changed"]) == (3, 2)
+    assert result["places_changed"] == 5
     previewed = " ".join(field.after for field in tools.preview.changes[0].fields)
     assert ("tel:01134960123" in previewed, ">0113 496 0123<" in previewed) == (True, True)
     assert tools("read_page", id=2)["content"] == '<a href="tel:01134960123">0113 496 0123</a>, not 496 01234'

@@ -85,7 +85,11 @@ CASES = [
     ("<b>x</b> <b>y</b>", {"find": "<b>x</b>", "replace": "<i>x</i>"}, "<i>x</i> <b>y</b>"),
     ("Call us", {"find": "Call us", "replace": "<b>Call</b>", "raw": True}, "<b>Call</b>"),
     ('[btn text="Go"] Go', {"find": "Go", "replace": '"Run"'}, '[btn text="&quot;Run&quot;"] "Run"'),
-    ("<script>a('Zed')</script>", {"find": "Zed", "replace": "O'Z"}, "<script>a('O\\u0027Z')</script>"),
+    (
+        "<script>a('Zed')</script>",
+        {"find": "Zed", "replace": "O'Z", "include_code": True},
+        "<script>a('O\\u0027Z')</script>",
+    ),
     ('<script>{"n":"Zed"}</script>', {"find": "Zed", "replace": '"<'}, '<script>{"n":"\\"\\u003c"}</script>'),
     ("日本 日本語", {"find": "日本", "replace": ""}, " 語"),
     ("Zed, Zed Ltd", {"find": "Zed", "replace": "Zed Ltd", "only_once": True}, "Zed Ltd, Zed Ltd"),
@@ -103,13 +107,13 @@ def test_html_stays_whole_and_the_replacement_stays_text(wordpress, site):
 def test_what_is_left_alone_is_reported(tools, wordpress):
     wordpress.mu_plugin("orders", "add_action( 'init', fn () => register_post_type( 'sale' ) );")
     order = wordpress.php("return wp_insert_post( array( 'post_type' => 'sale', 'post_title' => 'Zed' ) );")
-    options = {"broken": 'a:1:{i:0;s:9:"Zed";}', "smtp_password": "Zed", "upload_path2": "Zed"}
+    options = {"broken": 'a:1:{i:0;s:9:"Zed";}', "smtp_password": "Zed", "motto": "Zed"}
     put(wordpress, options=options, meta={"_elementor_data": '[{"widgetType":"Zed"}]'})
     wordpress.sql("UPDATE wp_options SET option_value = 'Zed@example.test' WHERE option_name = 'admin_email'")
 
     result = tools("find_replace", find="Zed", replace="Why")
 
-    assert [entry["object"] for entry in result["changed"]] == ["option:upload_path2"]
+    assert [entry["object"] for entry in result["changed"]] == ["option:motto"]
     skipped = {entry["object"] for entry in result["skipped"]}
     assert skipped == {f"post:{order}", "option:admin_email", "option:broken", "option:smtp_password"}
     assert "left alone" in tools.notes[0]
@@ -154,7 +158,8 @@ def test_it_is_no_way_round_roles_or_html_filtering(tools, wordpress, as_role):
         ("/map", "/x"),
     ]:
         assert (
-            "unfiltered HTML" in tools.refused("find_replace", find=find, replace=replace, raw=True).message
+            "unfiltered HTML"
+            in tools.refused("find_replace", find=find, replace=replace, raw=True, include_code=True).message
         )
     assert tools("find_replace", find="Zed", replace="Why")["total"] == 1
     assert "<iframe" in stored(wordpress)["content"]

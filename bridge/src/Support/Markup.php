@@ -52,10 +52,10 @@ final class Markup {
 		return preg_match( '/^(?:<!--\s*wp:|' . self::CODE_ELEMENT . '[^>]*>)/i', $piece, $opener ) ? strlen( $opener[0] ) : null;
 	}
 
-	/** @return array<array{string, int}> Each attribute value of a tag or a shortcode, without its quotes, and its offset. */
-	public static function attribute_values( string $tag ): array {
-		preg_match_all( '/=\s*+(?|"([^"]*)"|\'([^\']*)\'|([^\s>\]]+))/', $tag, $found, PREG_OFFSET_CAPTURE );
-		return $found[1];
+	/** @return array<array{string, string, string, int}> The name, quote and value of each attribute of a tag or a shortcode, and the value's offset. */
+	public static function attributes( string $tag ): array {
+		preg_match_all( '/([\w:@.-]++)\s*+=\s*+(?|(")([^"]*+)"|(\')([^\']*+)\'|()([^\s>\]]++))/', $tag, $found, PREG_OFFSET_CAPTURE | PREG_SET_ORDER );
+		return array_map( static fn( array $one ): array => array( $one[1][0], $one[2][0], ...$one[3] ), $found );
 	}
 
 	/** @return array{string, string, string}|null The name, quote and value so far of the attribute that an unfinished tag or shortcode ends in. */

@@ -11,6 +11,8 @@ final class Reading {
 		"'"   => array( '’', '‘', '′', '‚', 'ʼ' ),
 		'"'   => array( '“', '”', '″', '„' ),
 		'-'   => array( '---', '--', '–', '—', "\u{2010}", "\u{2011}" ),
+		'x'   => array( '×' ),
+		''    => array( "\u{ad}", "\u{200b}" ),
 		' '   => array( "\u{a0}", "\u{202f}", "\u{2009}", "\n", "\r", "\t" ),
 	);
 
@@ -24,7 +26,7 @@ final class Reading {
 
 	/** Its longest run of plain letters and digits, which every spelling of it contains. It may be empty. */
 	public static function anchor( string $text ): string {
-		$words = preg_split( '/[^A-Za-z0-9]+/', $text );
+		$words = preg_split( '/[^A-Za-z0-9]+|(?<=\d)x|(?<![A-Za-z])x(?![A-Za-z])/', $text );
 		usort( $words, static fn( string $one, string $other ): int => strlen( $other ) <=> strlen( $one ) );
 		return $words[0];
 	}

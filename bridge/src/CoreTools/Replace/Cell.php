@@ -24,6 +24,8 @@ final class Cell {
 	/** Its meta key or option name. */
 	public string $name = '';
 	public bool $is_html = false;
+	/** The role of all of it; null where each text's key and shape must tell. */
+	public ?string $role = null;
 	/** Why no user may change it; empty if some may. */
 	public string $locked_reason = '';
 	public int $count = 0;
@@ -33,14 +35,14 @@ final class Cell {
 	private array $key;
 
 	/**
-	 * @param string $role A core table, without its prefix.
-	 * @param array  $row  Holds the column $key, which identifies it, and the column that names its object.
+	 * @param string $table A core table, without its prefix.
+	 * @param array  $row   Holds the column $key, which identifies it, and the column that names its object.
 	 */
-	public function __construct( string $role, array $row, string $key, string $column, string $field ) {
-		$owner        = CoreTables::owner( $role );
+	public function __construct( string $table, array $row, string $key, string $column, string $field ) {
+		$owner        = CoreTables::owner( $table );
 		$this->object = ObjectId::of( $owner['kind'], $row[ $owner['column'] ] );
 		$this->field  = $field;
-		$this->table  = $GLOBALS['wpdb']->$role;
+		$this->table  = $GLOBALS['wpdb']->$table;
 		$this->column = $column;
 		$this->key    = array( $key => $row[ $key ] );
 	}
@@ -52,7 +54,9 @@ final class Cell {
 		if ( $this->locked_reason || 'option' === $kind ) {
 			return $this->locked_reason;
 		}
-		$may = current_user_can( "edit_$kind", $id ) && ( '' === $this->name || Meta::may_write( $kind, $id, $this->name ) );
+		// WordPress maps no user to edit_post for Additional CSS.
+		$cap = 'post' === $kind && 'custom_css' === get_post_type( $id ) ? 'edit_css' : "edit_$kind";
+		$may = current_user_can( $cap, $id ) && ( '' === $this->name || Meta::may_write( $kind, $id, $this->name ) );
 		wp_cache_delete( $id, "{$kind}s" );
 		return $may ? '' : 'this user may not edit it';
 	}

@@ -8,7 +8,10 @@ use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Options\Options;
 use RespiraTui\CoreTools\Posts\PostRow;
 use RespiraTui\CoreTools\Terms\Terms;
+use RespiraTui\Model\Integrations;
+use RespiraTui\Model\KnowsProse;
 use RespiraTui\Model\MetaKinds;
+use RespiraTui\Model\PluginData;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Storage\Db;
 use RespiraTui\Support\Refusal;
@@ -20,67 +23,73 @@ final class Cells {
 
 	private const BATCH_SIZE = 20;
 	private const SITE_PARTS = array( 'attachment', 'nav_menu_item', 'wp_block', 'wp_template', 'wp_template_part', 'wp_navigation' );
+	/** Global styles, fonts and Additional CSS. Their titles are not for visitors. */
+	private const STYLES = array( 'wp_global_styles', 'wp_font_family', 'wp_font_face', 'custom_css' );
 	/** Caches, WordPress's own state, and the bridge's. */
 	private const MACHINERY_OPTIONS = '/^_(site_)?transient_|^(rewrite_rules|cron|recently_edited)$|respira/';
 
 	/**
-	 * @param string $anchor What every spelling of the text contains.
+	 * @param string[] $anchors Every spelling of the text contains one of these.
 	 * @return Generator<Cell, string>
 	 */
-	public static function holding( string $anchor, array $args ): Generator {
+	public static function holding( array $anchors, array $args ): Generator {
 		$is_narrowed = isset( $args['post_ids'] ) || isset( $args['post_types'] );
 		$scopes      = $args['scope'] ?? ( $is_narrowed ? array( 'content', 'meta' ) : self::SCOPES );
 		foreach ( array_intersect( self::SCOPES, $scopes ) as $scope ) {
-			yield from self::$scope( $anchor, $args );
+			yield from self::$scope( $anchors, $args );
 		}
 	}
 
-	private static function content( string $anchor, array $args ): Generator {
+	private static function content( array $anchors, array $args ): Generator {
 		$posts = $GLOBALS['wpdb']->posts;
-		foreach ( self::rows( "$posts p", 'ID', array_keys( PostRow::HTML ), 'post_type', self::post_condition( $args ), $anchor ) as $row ) {
+		foreach ( self::rows( "$posts p", 'ID', array_keys( PostRow::HTML ), 'post_type', self::post_condition( $args ), $anchors ) as $row ) {
 			foreach ( PostRow::HTML as $column => $name ) {
 				$cell                = new Cell( 'posts', $row, 'ID', $column, $name );
 				$cell->is_html       = true;
+				$cell->role          = in_array( $row['post_type'], self::STYLES, true ) ? ( 'post_content' === $column ? Role::CODE : Role::SETTING ) : null;
 				$cell->locked_reason = self::type_lock( $row['post_type'], $args );
 				yield $cell => $row[ $column ];
 			}
 		}
 	}
 
-	private static function meta( string $anchor, array $args ): Generator {
+	private static function meta( array $anchors, array $args ): Generator {
 		global $wpdb;
 		$from = "$wpdb->postmeta m JOIN $wpdb->posts p ON p.ID = m.post_id";
-		foreach ( self::rows( $from, 'meta_id', array( 'meta_value' ), 'post_id, meta_key, post_type', self::post_condition( $args ), $anchor ) as $row ) {
+		foreach ( self::rows( $from, 'meta_id', array( 'meta_value' ), 'post_id, meta_key, post_type', self::post_condition( $args ), $anchors ) as $row ) {
 			yield from self::of_meta( 'postmeta', $row, self::type_lock( $row['post_type'], $args ) );
 		}
 	}
 
-	private static function terms( string $anchor ): Generator {
+	private static function terms( array $anchors ): Generator {
 		global $wpdb;
 		$where = 'taxonomy IN ' . Db::list( array_merge( Terms::taxonomies(), array( 'nav_menu' ) ) );
 		$from  = "$wpdb->terms t JOIN $wpdb->term_taxonomy x ON x.term_id = t.term_id";
 		$cells = array( 'name' => array( 'terms', 'term_id' ), 'description' => array( 'term_taxonomy', 'term_taxonomy_id' ) );
-		foreach ( self::rows( $from, 'term_taxonomy_id', array( 'name', 'description' ), 't.term_id AS term_id', $where, $anchor ) as $row ) {
+		foreach ( self::rows( $from, 'term_taxonomy_id', array( 'name', 'description' ), 't.term_id AS term_id, taxonomy', $where, $anchors ) as $row ) {
 			foreach ( $cells as $column => list( $role, $key ) ) {
 				$cell          = new Cell( $role, $row, $key, $column, $column );
 				$cell->is_html = true;
+				$cell->role    = self::is_hidden( $row['taxonomy'] ) ? Role::SETTING : null;
 				yield $cell => $row[ $column ];
 			}
 		}
 		$where = "term_id IN (SELECT term_id FROM $wpdb->term_taxonomy WHERE $where)";
-		foreach ( self::rows( $wpdb->termmeta, 'meta_id', array( 'meta_value' ), 'term_id, meta_key', $where, $anchor ) as $row ) {
+		foreach ( self::rows( $wpdb->termmeta, 'meta_id', array( 'meta_value' ), 'term_id, meta_key', $where, $anchors ) as $row ) {
 			yield from self::of_meta( 'termmeta', $row, '' );
 		}
 	}
 
-	private static function options( string $anchor ): Generator {
+	private static function options( array $anchors ): Generator {
 		$options = $GLOBALS['wpdb']->options;
-		foreach ( self::rows( $options, 'option_id', array( 'option_value' ), 'option_name', "option_name NOT LIKE '%\\_transient\\_%'", $anchor ) as $row ) {
+		$logs    = Integrations::data()->without_uses['options'];
+		foreach ( self::rows( $options, 'option_id', array( 'option_value' ), 'option_name', "option_name NOT LIKE '%\\_transient\\_%'", $anchors ) as $row ) {
 			$name = $row['option_name'];
 			if ( ! preg_match( self::MACHINERY_OPTIONS, $name ) ) {
 				$cell                = new Cell( 'options', $row, 'option_name', 'option_value', 'value' );
 				$cell->name          = $name;
 				$cell->is_html       = in_array( $name, Options::ESCAPED, true );
+				$cell->role          = PluginData::matches( $logs, $name ) ? Role::SETTING : self::declared_role( $cell );
 				$cell->locked_reason = Options::is_locked( $name ) ? 'no step may write that option' : '';
 				yield $cell => $row['option_value'];
 			}
@@ -92,14 +101,33 @@ final class Cells {
 		if ( ! MetaKinds::is( MetaKinds::MACHINERY, $key ) && ! Meta::is_refused( $key ) ) {
 			$cell                = new Cell( $role, $row, 'meta_id', 'meta_value', Labels::meta( $key ) );
 			$cell->name          = $key;
+			$cell->role          = self::declared_role( $cell );
 			$cell->locked_reason = $locked_reason;
 			yield $cell => (string) $row['meta_value'];
 		}
 	}
 
+	private static function declared_role( Cell $cell ): ?string {
+		foreach ( Integrations::offering( KnowsProse::class ) as $integration ) {
+			$is_prose = $integration->is_active() ? $integration->is_prose( $cell->object, $cell->name ) : null;
+			// Otherwise the meta of every post that was searched would stay in memory.
+			wp_cache_delete( $cell->object->number(), "{$cell->object->kind}_meta" );
+			if ( null !== $is_prose ) {
+				return $is_prose ? Role::PROSE : Role::SETTING;
+			}
+		}
+		return null;
+	}
+
+	/** Plugins keep switches as terms that nobody sees, such as a product's type. */
+	private static function is_hidden( string $name ): bool {
+		$taxonomy = get_taxonomy( $name );
+		return 'nav_menu' !== $name && ! $taxonomy->public && ! $taxonomy->show_ui;
+	}
+
 	private static function post_condition( array $args ): string {
 		$known = array_diff( get_post_types(), get_post_types( array( '_builtin' => true ) ) );
-		$known = array_merge( array( 'post', 'page' ), self::SITE_PARTS, array_values( $known ) );
+		$known = array_merge( array( 'post', 'page' ), self::SITE_PARTS, self::STYLES, array_values( $known ) );
 		foreach ( array_diff( $args['post_types'] ?? array(), $known ) as $type ) {
 			throw new Refusal( 'respira_post_type_not_found', "There is no post type \"$type\" to work on.", 404, Suggest::hint( $type, $known ) );
 		}
@@ -110,13 +138,17 @@ final class Cells {
 	/** Orders, form entries and logs are historical records, so a type that visitors never see is changed only if the step names it. */
 	private static function type_lock( string $type, array $args ): string {
 		$is_named = isset( $args['post_types'] ) || isset( $args['post_ids'] );
-		$is_shown = in_array( $type, self::SITE_PARTS, true ) || is_post_type_viewable( $type );
+		$is_shown = in_array( $type, array( ...self::SITE_PARTS, ...self::STYLES ), true ) || is_post_type_viewable( $type );
 		return $is_named || $is_shown ? '' : "its type is not public; name $type in post_types";
 	}
 
 	/** @param string[] $searched */
-	private static function rows( string $from, string $key, array $searched, string $others, string $where, string $anchor ): Generator {
-		$like    = implode( ' OR ', array_map( static fn( string $column ): string => Db::contains( $column, $anchor ), $searched ) );
+	private static function rows( string $from, string $key, array $searched, string $others, string $where, array $anchors ): Generator {
+		$tests = array();
+		foreach ( $searched as $column ) {
+			array_push( $tests, ...array_map( static fn( string $text ): string => Db::contains( $column, $text ), $anchors ) );
+		}
+		$like    = implode( ' OR ', $tests );
 		$columns = implode( ', ', array_merge( array( $key, $others ), $searched ) );
 		foreach ( array_chunk( Db::column( "SELECT $key FROM $from WHERE $where AND ($like) ORDER BY $key" ), self::BATCH_SIZE ) as $ids ) {
 			yield from Db::rows( "SELECT $columns FROM $from WHERE $key IN " . Db::list( array_map( 'intval', $ids ) ) . " ORDER BY $key" );

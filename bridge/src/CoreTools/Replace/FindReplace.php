@@ -23,31 +23,35 @@ final class FindReplace {
 	private Replacer $replacer;
 	/** @var array<string, Cell[]> The values that would change, by object. */
 	private array $cells = array();
-	/** @var array<string, array> By object. */
-	private array $skipped = array();
+	private Leftovers $left;
 
 	/** @return Tool[] */
 	public static function tools(): array {
 		$cap    = array( 'minimum' => 1, 'maximum' => Limits::ALL['loop_items'] );
 		$scopes = Schema::text( '', array( 'enum' => Cells::SCOPES ) );
 		$types  = Schema::text( '', array( 'examples' => Posts::types() ) );
+		$length = array( 'minLength' => 1, 'maxLength' => 2000 );
 		$args   = array(
-			'find'        => Schema::text( 'The exact text, in its exact case.', array( 'minLength' => 1, 'maxLength' => 2000 ) ),
-			'replace'     => Schema::text( 'What takes its place; it may be empty.' ),
-			'scope'       => Schema::list( $scopes, 'Where to look. Unless set: everywhere, or only in the posts that are named.' ),
-			'whole_words' => Schema::flag( 'Not inside a longer word or number.' ),
-			'only_once'   => Schema::flag( 'Not where it already reads as the replacement, as Acme does in Acme Ltd.' ),
-			'max_objects' => Schema::integer( 'Refuse if more posts, terms and options would change; ' . self::DEFAULT_CAP . ' unless set.', $cap ),
-			'post_types'  => Schema::list( $types, 'Only posts of these types.', Schema::ADVANCED ),
-			'post_ids'    => Schema::list( Schema::integer( '', Schema::picker( 'post' ) ), 'Only these posts.', Schema::ADVANCED ),
-			'raw'         => Schema::flag( 'Put the replacement into HTML as it is, not as text.', Schema::ADVANCED ),
+			'find'              => Schema::text( 'The text, in its exact case. Any kind of quote, dash or space fits.', $length ),
+			'replace'           => Schema::text( 'What takes its place; it may be empty.' ),
+			'scope'             => Schema::list( $scopes, 'Where to look. Unless set: everywhere, or only in the posts that are named.' ),
+			'whole_words'       => Schema::flag( 'Not inside a longer word or number.' ),
+			'only_once'         => Schema::flag( 'Not where it already reads as the replacement, as Acme does in Acme Ltd.' ),
+			'max_objects'       => Schema::integer( 'Refuse if more posts, terms and options would change; ' . self::DEFAULT_CAP . ' unless set.', $cap ),
+			'phone_number'      => Schema::flag( 'Both are phone numbers: find any usual spelling, and links that dial it.' ),
+			'include_addresses' => Schema::flag( 'Also inside addresses and file names. No file is renamed.', Schema::ADVANCED ),
+			'include_code'      => Schema::flag( 'Also in classes, styles, scripts and the settings of blocks.', Schema::ADVANCED ),
+			'post_types'        => Schema::list( $types, 'Only posts of these types.', Schema::ADVANCED ),
+			'post_ids'          => Schema::list( Schema::integer( '', Schema::picker( 'post' ) ), 'Only these posts.', Schema::ADVANCED ),
+			'raw'               => Schema::flag( 'Put the replacement into HTML as it is, not as text.', Schema::ADVANCED ),
 		);
 		$object = array( 'object' => Schema::text( 'Such as post:12.' ), 'label' => Schema::text( 'Its name, for people.' ) );
 		$result = array(
-			'replacements' => Schema::integer( 'How many places have changed.' ),
-			'total'        => Schema::integer( 'How many objects have changed.' ),
-			'changed'      => Schema::list( Schema::record( $object + array( 'replacements' => Schema::integer() ) ) ),
-			'skipped'      => Schema::list( Schema::record( $object + array( 'reason' => Schema::text() ) ), 'What holds the text, and was left alone.' ),
+			'replacements'  => Schema::integer( 'How many places have changed.' ),
+			'total'         => Schema::integer( 'How many objects have changed.' ),
+			'changed'       => Schema::list( Schema::record( $object + array( 'replacements' => Schema::integer() ) ) ),
+			'skipped'       => Schema::list( Schema::record( $object + array( 'reason' => Schema::text() ) ), 'What still holds the text, and why.' ),
+			'skipped_total' => Schema::integer( 'How many objects still hold it; the first ' . Leftovers::LISTED . ' are listed.' ),
 		);
 
 		$builders = Integrations::data()->builder_names();
@@ -55,7 +59,7 @@ final class FindReplace {
 			'name'           => 'respira_find_replace',
 			'label'          => 'Find and replace',
 			'group'          => 'Site',
-			'description'    => "Replaces text in content, block attributes, $builders's JSON, meta, terms and options, and touches no other byte.",
+			'description'    => "Replaces prose in content, $builders's JSON, meta, terms and options. An address or a colour is replaced everywhere.",
 			'args'           => Schema::record( $args, array( 'find', 'replace' ) ),
 			'result'         => Schema::record( $result ),
 			'capability'     => 'manage_options',
@@ -69,10 +73,12 @@ final class FindReplace {
 	public static function plan( array $args, StepContext $context ): Plan {
 		$job    = new self( $args );
 		$result = $job->result();
-		if ( $job->skipped ) {
-			$first = reset( $job->skipped );
-			$more  = count( $job->skipped ) > 1 ? ' "skipped" lists ' . ( count( $job->skipped ) - 1 ) . ' more.' : '';
-			$context->note( "{$first['label']} holds the text, and is left alone: {$first['reason']}.$more" );
+		if ( $result['skipped'] ) {
+			$first = $result['skipped'][0];
+			$more  = $result['skipped_total'] > 1 ? ' So do ' . ( $result['skipped_total'] - 1 ) . ' more: see "skipped".' : '';
+			$context->note( "{$first['label']} holds the text where it is left alone: {$first['reason']}.$more" );
+		} elseif ( ! $result['total'] && $args['find'] !== $args['replace'] ) {
+			$context->note( "No match: \"{$args['find']}\" was not found, so nothing is replaced. Upper and lower case count." );
 		}
 		// A preview joins steps' changes to one field, which would hide all replacements but the last.
 		$tag = $context->is_direct() ? '' : ', ' . Labels::named( 'replacing', Html::escape( $args['find'] ) );
@@ -81,11 +87,12 @@ final class FindReplace {
 
 	private function __construct( array $args ) {
 		$this->replacer = new Replacer( new Phrase( $args ) );
-		if ( $args['find'] === $args['replace'] ) {
+		$this->left     = new Leftovers();
+		if ( $args['find'] === $args['replace'] && empty( $args['phone_number'] ) ) {
 			return;
 		}
 		$cap = $args['max_objects'] ?? self::DEFAULT_CAP;
-		foreach ( Cells::holding( $this->replacer->phrase->anchor, $args ) as $cell => $text ) {
+		foreach ( Cells::holding( $this->replacer->phrase->anchors, $args ) as $cell => $text ) {
 			$this->consider( $cell, $text );
 			if ( count( $this->cells ) > $cap ) {
 				$message = "That would change more objects than the cap of $cap.";
@@ -99,9 +106,7 @@ final class FindReplace {
 		$cell->count = $this->replacer->count;
 		$reason      = $cell->count ? $cell->skip_reason() : '';
 		$object      = (string) $cell->object;
-		if ( $reason || $this->replacer->skip_reason ) {
-			$this->skipped[ $object ] = self::named( $object ) + array( 'reason' => $reason ?: $this->replacer->skip_reason );
-		}
+		$this->left->add( $object, array_filter( array( $reason, ...array_values( $this->replacer->skip_reasons ) ) ) );
 		if ( $cell->count && ! $reason ) {
 			$this->cells[ $object ][] = $cell;
 		}
@@ -112,11 +117,16 @@ final class FindReplace {
 		foreach ( $this->cells as $object => $cells ) {
 			$changed[] = self::named( $object ) + array( 'replacements' => array_sum( array_column( $cells, 'count' ) ) );
 		}
+		$skipped = array();
+		foreach ( $this->left->listed() as $object => $reason ) {
+			$skipped[] = self::named( $object ) + compact( 'reason' );
+		}
 		return array(
-			'replacements' => array_sum( array_column( $changed, 'replacements' ) ),
-			'total'        => count( $changed ),
-			'changed'      => $changed,
-			'skipped'      => array_values( $this->skipped ),
+			'replacements'  => array_sum( array_column( $changed, 'replacements' ) ),
+			'total'         => count( $changed ),
+			'changed'       => $changed,
+			'skipped'       => $skipped,
+			'skipped_total' => $this->left->count(),
 		);
 	}
 

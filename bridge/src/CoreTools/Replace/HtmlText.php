@@ -9,8 +9,8 @@ use RespiraTui\Support\Markup;
 
 /** Edits to the text, attribute values and block attributes of HTML. The names of tags, attributes and blocks stay. */
 final class HtmlText {
-	/** A match may not begin or end inside an entity, or inside a class by which the editor knows its own blocks. */
-	private const UNSPLITTABLE = '/&#?\w+;|\bwp-(?:block|element|image)-[\w-]+/';
+	/** The tags that may stand inside a line of text. */
+	private const INLINE = '/^<\/?(a|abbr|b|bd[io]|cite|code|del|em|font|i|ins|kbd|mark|q|s|small|span|strong|su[bp]|time|u|wbr)[\s\/>]/i';
 
 	private string $html;
 	private Replacer $replacer;
@@ -45,7 +45,7 @@ final class HtmlText {
 		$edits = array();
 		$spans = array();
 		foreach ( $this->phrase->matches( $this->html ) as list( $matched, $offset ) ) {
-			$edits[] = $this->replacer->edit( $this->html, $offset, $matched, 'plain' );
+			$edits[] = $this->replacer->edit( $this->html, $offset, $matched, $this->phrase->replace );
 			$spans[] = array( $offset, $offset + strlen( $matched ) );
 		}
 		foreach ( $pieces as list( $piece, $start ) ) {
@@ -60,30 +60,65 @@ final class HtmlText {
 
 	private function text_edits( array $pieces ): array {
 		$edits = array();
+		$line  = array();
 		$at    = 0;
-		foreach ( $pieces as list( $piece, $start ) ) {
-			array_push( $edits, ...$this->in_text( substr( $this->html, $at, $start - $at ), $at, 'prose' ), ...$this->in_markup( $piece, $start ) );
+		foreach ( array( ...$pieces, array( '', strlen( $this->html ) ) ) as list( $piece, $start ) ) {
+			$line[] = substr( $this->html, $at, $start - $at );
+			if ( $this->phrase->may_be_in( end( $line ) ) ) {
+				array_push( $edits, ...$this->replacer->in_text( $this->html, $at, $start - $at, 'prose', Role::PROSE ) );
+			}
+			array_push( $edits, ...$this->in_markup( $piece, $start ) );
 			$at = $start + strlen( $piece );
+			if ( preg_match( '/^<br\b/i', $piece ) ) {
+				$line[] = ' ';
+			} elseif ( ! preg_match( self::INLINE, $piece ) ) {
+				$this->note_split_match( $line );
+				$line = array();
+			}
 		}
-		return array_merge( $edits, $this->in_text( substr( $this->html, $at ), $at, 'prose' ) );
+		return $edits;
+	}
+
+	/**
+	 * Nothing tells which words of a replacement should be bold or linked, so such a match is left.
+	 *
+	 * @param string[] $line The texts between the tags of one line.
+	 */
+	private function note_split_match( array $line ): void {
+		$joined = implode( '', $line );
+		$end    = 0;
+		$next   = 0;
+		foreach ( count( $line ) > 1 && $this->phrase->may_be_in( $joined ) ? $this->phrase->matches( $joined ) : array() as list( $matched, $offset ) ) {
+			while ( $end <= $offset ) {
+				$end += strlen( $line[ $next++ ] );
+			}
+			if ( $end < $offset + strlen( $matched ) ) {
+				$this->replacer->skip( Leftovers::SPLIT );
+			}
+		}
 	}
 
 	private function in_markup( string $piece, int $start ): array {
-		if ( ! $this->phrase->may_be_in( $piece ) ) {
+		if ( '' === $piece || ! $this->phrase->may_be_in( $piece ) ) {
 			return array();
 		}
 		if ( Markup::is_comment( $piece ) ) {
 			return $this->in_block( $piece, $start );
 		}
 		if ( '[' === $piece[0] && false !== strpos( $this->phrase->find, '[' ) ) {
-			return $this->in_text( $piece, $start, 'plain' );
+			return $this->replacer->in_text( $this->html, $start, strlen( $piece ), 'plain', Role::CODE );
 		}
 		$code  = Markup::code_offset( $piece ) ?? strlen( $piece );
 		$edits = array();
-		foreach ( Markup::attribute_values( substr( $piece, 0, $code ) ) as list( $value, $offset ) ) {
-			array_push( $edits, ...$this->in_text( $value, $start + $offset, 'quoted' ) );
+		foreach ( Markup::attributes( substr( $piece, 0, $code ) ) as list( $name, $quote, $value, $offset ) ) {
+			if ( $this->phrase->may_be_in( $value ) ) {
+				$role = '[' === $piece[0] ? Role::of_value( array( $name ), $value ) : Role::of_attribute( $piece, $name, $value );
+				$role = Role::SETTING === $role ? Role::CODE : $role;
+				array_push( $edits, ...$this->replacer->in_text( $this->html, $start + $offset, strlen( $value ), $quote ? 'quoted' : 'bare', $role ) );
+			}
 		}
-		return array_merge( $edits, $this->in_code( substr( $piece, $code ), $start + $code ) );
+		$place = 0 === stripos( $piece, '<style' ) ? 'style' : 'script';
+		return array_merge( $edits, $this->in_code( (string) substr( $piece, $code ), $start + $code, $place ) );
 	}
 
 	private function in_block( string $comment, int $start ): array {
@@ -97,34 +132,15 @@ final class HtmlText {
 		// The block editor's escapes. WordPress's own function mistakes a final backslash for the start of \".
 		$escapes = array( '\\\\' => '\u005c', '--' => '\u002d\u002d', '<' => '\u003c', '>' => '\u003e', '&' => '\u0026', '\"' => '\u0022' );
 		$encode  = static fn( string $text ): string => strtr( substr( Json::readable( $text ), 1, -1 ), $escapes );
-		return Replacer::shift( JsonText::edits( $json, $this->replacer, $encode ), $start + $offset );
+		return Replacer::shift( JsonText::edits( $json, $this->replacer, $encode, array( '' ), true ), $start + $offset );
 	}
 
-	private function in_code( string $code, int $start ): array {
+	private function in_code( string $code, int $start, string $place ): array {
 		if ( ! JsonText::is_one( $code ) ) {
-			return $this->in_text( $code, $start, 'script' );
+			return '' === $code ? array() : $this->replacer->in_text( $this->html, $start, strlen( $code ), $place, Role::CODE );
 		}
 		$like   = JsonText::encoder_like( $code );
 		$encode = static fn( string $text ): string => str_replace( '<', '\u003c', $like( $text ) );
-		return Replacer::shift( JsonText::edits( $code, $this->replacer, $encode ), $start );
-	}
-
-	private function in_text( string $text, int $start, string $place ): array {
-		$matches = $this->phrase->may_be_in( $text ) ? $this->phrase->matches( $text ) : array();
-		if ( ! $matches ) {
-			return array();
-		}
-		preg_match_all( self::UNSPLITTABLE, $text, $units, PREG_OFFSET_CAPTURE );
-		$inside = array();
-		foreach ( $units[0] as list( $unit, $offset ) ) {
-			$inside += array_fill( $offset + 1, strlen( $unit ) - 1, true );
-		}
-		$edits = array();
-		foreach ( $matches as list( $matched, $offset ) ) {
-			if ( ! isset( $inside[ $offset ] ) && ! isset( $inside[ $offset + strlen( $matched ) ] ) ) {
-				$edits[] = $this->replacer->edit( $this->html, $start + $offset, $matched, $place );
-			}
-		}
-		return $edits;
+		return Replacer::shift( JsonText::edits( $code, $this->replacer, $encode, array( '' ), true ), $start );
 	}
 }

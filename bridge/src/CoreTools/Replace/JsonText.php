@@ -22,18 +22,28 @@ final class JsonText {
 		return static fn( string $text ): string => substr( json_encode( $text, $flags ), 1, -1 );
 	}
 
-	/** @param Closure(string): string $encode */
-	public static function edits( string $json, Replacer $replacer, Closure $encode ): array {
-		$edits = array();
-		$key   = '';
-		for ( $start = strpos( $json, '"' ); false !== $start; $start = strpos( $json, '"', $end + 1 ) ) {
+	/**
+	 * @param Closure(string): string $encode
+	 * @param string[]                $path   The keys that lead to the JSON.
+	 */
+	public static function edits( string $json, Replacer $replacer, Closure $encode, array $path, bool $in_markup ): array {
+		$edits  = array();
+		$length = strlen( $json );
+		for ( $start = strcspn( $json, '"[]{}' ); $start < $length; $start = $end + 1 + strcspn( $json, '"[]{}', $end + 1 ) ) {
+			$end = $start;
+			if ( '"' !== $json[ $start ] ) {
+				// Each open list or object has one place in the path, for its current key.
+				'[' === $json[ $start ] || '{' === $json[ $start ] ? array_push( $path, '' ) : array_pop( $path );
+				continue;
+			}
 			$end = self::closing_quote( $json, $start );
 			$raw = substr( $json, $start + 1, $end - $start - 1 );
 			if ( ':' === $json[ $end + 1 + strspn( $json, " \t\r\n", $end + 1 ) ] ) {
-				$key = $raw;
+				$path[ count( $path ) - 1 ] = $raw;
 				continue;
 			}
-			$inner = $replacer->phrase->may_be_in( $raw ) ? $replacer->edits( json_decode( "\"$raw\"" ), $key ) : array();
+			$keys  = $replacer->phrase->may_be_in( $raw ) ? array( $path[0], ...array_diff( array_slice( $path, 1 ), array( '' ) ) ) : null;
+			$inner = $keys ? $replacer->edits( json_decode( "\"$raw\"" ), $keys, false, $in_markup ) : array();
 			array_push( $edits, ...Replacer::shift( self::in_raw_bytes( $inner, $raw, $encode ), $start + 1 ) );
 		}
 		return $edits;

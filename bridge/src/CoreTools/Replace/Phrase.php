@@ -3,87 +3,151 @@ declare( strict_types=1 );
 
 namespace RespiraTui\CoreTools\Replace;
 
+use RespiraTui\Support\Reading;
 use RespiraTui\Support\Refusal;
 
-/** The text to find, in each way that HTML spells it, and what takes its place. */
+/** The text to find, in each spelling that reads the same, and what takes its place. */
 final class Phrase {
-	private const IN_HTML = array(
-		'&' => '&amp;|&#0*38;|&',
-		'<' => '<|&lt;',
-		'>' => '>|&gt;',
-		'"' => '"|&quot;',
-		"'" => "'|&#0*39;|&apos;",
-		' ' => " |&nbsp;|\u{a0}",
-	);
 	private const ESCAPES = array(
 		'prose'  => array( '<' => '&lt;', '>' => '&gt;' ),
-		'quoted' => array( '<' => '&lt;', '>' => '&gt;', '"' => '&quot;', "'" => '&#039;' ),
+		'quoted' => array( '<' => '&lt;', '>' => '&gt;', '"' => '&quot;', "'" => '&#039;', ']' => '&#093;' ),
+		'bare'   => array( '<' => '&lt;', '>' => '&gt;', '"' => '&quot;', "'" => '&#039;', ']' => '&#093;', ' ' => '&#032;' ),
+		'style'  => array( '</' => '<\/' ),
 		'script' => array( '<' => '\u003c', '"' => '\u0022', "'" => '\u0027', '\\' => '\u005c', "\n" => '\n' ),
 	);
+	/** From this length, half of a word narrows a search well enough. */
+	private const LONG_WORD = 8;
 
 	/** Whether the search includes tags or attributes, and not only text. */
 	public bool $is_markup;
 	public string $find;
-	/** Its longest run of letters and digits, which no escaping changes. It may be empty. */
-	public string $anchor;
+	public string $replace;
+	/** @var string[] Whatever holds the text contains one of these, however it is escaped. One may be empty. */
+	public array $anchors;
 
-	private string $replace;
 	private bool $raw;
+	/** Whether it is markup, an address or a colour. Such a text means the same wherever it stands. */
+	private bool $is_technical;
+	private bool $is_loose;
+	/** @var string[] */
+	private array $roles = array( Role::PROSE );
+	private ?PhoneNumber $new_number = null;
 	private string $pattern;
+	private string $quick_pattern;
 
 	public function __construct( array $args ) {
-		$this->find      = $args['find'];
-		$this->replace   = $args['replace'];
-		$this->raw       = $args['raw'] ?? false;
-		$this->is_markup = (bool) preg_match( '/<[\w\/!]|\S>|=["\']/', $this->find );
-
-		$words = preg_split( '/[^A-Za-z0-9]+/', $this->find );
-		usort( $words, static fn( string $one, string $other ): int => strlen( $other ) <=> strlen( $one ) );
-		$this->anchor = $words[0];
-
-		$whole  = $args['whole_words'] ?? false;
-		$before = $whole && preg_match( '/^[\pL\pN]/u', $this->find ) ? '(?<![\pL\pN])' : '';
-		$after  = $whole && preg_match( '/[\pL\pN]$/uD', $this->find ) ? '(?![\pL\pN])' : '';
-		$once   = ( $args['only_once'] ?? false ) && false !== strpos( $this->replace, $this->find );
-		$done   = $once ? $this->spellings_pattern( $this->replace ) . '(*SKIP)(*FAIL)|' : '';
-
-		$this->pattern = "/$done$before" . $this->spellings_pattern( $this->find ) . "$after/";
+		$this->find         = $args['find'];
+		$this->replace      = $args['replace'];
+		$this->raw          = $args['raw'] ?? false;
+		$this->is_markup    = (bool) preg_match( '/<[\w\/!]|\S>|=["\']/', $this->find );
+		$this->is_technical = $this->is_markup || Role::is_address( $this->find ) || preg_match( '/^\[\/?[a-z_][\w-]*(\]?$| \w+=)/D', $this->find );
+		// A search for punctuation alone means that very character.
+		$this->is_loose = ! $this->is_technical && preg_match( '/[\pL\pN]/u', $this->fold( $this->find, false ) );
+		foreach ( array( 'include_addresses' => Role::ADDRESS, 'include_code' => Role::CODE ) as $name => $role ) {
+			array_push( $this->roles, ...( empty( $args[ $name ] ) ? array() : array( $role ) ) );
+		}
+		empty( $args['phone_number'] ) ? $this->seek_text( $args ) : $this->seek_number();
 	}
 
 	public function may_be_in( string $text ): bool {
-		return '' === $this->anchor || false !== strpos( $text, $this->anchor );
+		return 0 !== preg_match( $this->quick_pattern, $text );
 	}
 
-	/** @return array<array{string, int}> Each match with its offset. Plain values often hold entities too. */
+	/** @return array<array{string, int}> Each match as it is stored, with its offset. Plain values often hold entities too. */
 	public function matches( string $text ): array {
+		$folded = $this->is_markup ? null : new FoldedText( $text, $this->is_loose );
+		$source = $folded->text ?? $text;
 		// phpcs:ignore Generic.PHP.NoSilencedErrors -- PCRE reports a pattern that is too large only as a warning.
-		if ( false === @preg_match_all( $this->pattern . ( preg_match( '//u', $text ) ? 'u' : '' ), $text, $found, PREG_OFFSET_CAPTURE ) ) {
+		if ( false === @preg_match_all( $this->pattern . ( preg_match( '//u', $source ) ? 'u' : '' ), $source, $found, PREG_OFFSET_CAPTURE ) ) {
 			throw new Refusal( 'respira_limit_exceeded', 'That text is too long to search for.' );
 		}
-		return $found[0];
+		if ( ! $folded ) {
+			return $found[0];
+		}
+		$matches = array();
+		foreach ( $found[0] as list( $matched, $offset ) ) {
+			$start = $folded->stored_offset( $offset );
+			$end   = $folded->stored_offset( $offset + strlen( $matched ) );
+			if ( null !== $start && null !== $end ) {
+				$matches[] = array( substr( $text, $start, $end - $start ), $start );
+			}
+		}
+		return $matches;
+	}
+
+	/** Whether a match changes in a place with this role. */
+	public function changes( string $role, string $text, int $offset, string $matched ): bool {
+		if ( $this->is_technical || in_array( $role, $this->roles, true ) ) {
+			return true;
+		}
+		// A field that holds only a number looks like an id, but no id has a phone number's 0, plus or gaps.
+		$is_field = $matched === $text && ! preg_match( '/^[1-9]\d*$/D', $text );
+		return $this->new_number && ( $is_field || PhoneNumber::is_dialled( self::before( $text, $offset ) ) );
 	}
 
 	/**
 	 * The replacement, escaped so that it stays text.
 	 *
-	 * @param string $place plain, prose, quoted or script.
+	 * @param string $place plain, or a key of ESCAPES.
 	 */
-	public function replacement( string $matched, string $place ): string {
+	public function replacement( string $text, int $offset, string $matched, string $place, string $role ): string {
+		$new = $this->replace;
+		if ( $this->new_number ) {
+			$before = self::before( $text, $offset );
+			$new    = $this->new_number->in_place_of( $this->fold( $matched, true ), $before, Role::ADDRESS === $role || PhoneNumber::is_dialled( $before ) );
+		}
 		// A plain value that holds the text with entities is treated as HTML.
 		if ( 'plain' === $place && substr_count( $matched, ';' ) > substr_count( $this->find, ';' ) ) {
 			$place = 'prose';
 		}
 		if ( 'plain' === $place || $this->raw || $this->is_markup ) {
-			return $this->replace;
+			return $new;
 		}
-		$keeps_ampersands = 'script' === $place || ( $matched === $this->find && preg_match( '/&(?!#?\w+;)/', $matched ) );
-		$text             = $keeps_ampersands ? $this->replace : preg_replace( '/&(?!#?\w+;)/', '&amp;', $this->replace );
-		return strtr( $text, self::ESCAPES[ $place ] );
+		$keeps_ampersands = in_array( $place, array( 'script', 'style' ), true ) || ( $matched === $this->find && preg_match( '/&(?!#?\w+;)/', $matched ) );
+		return strtr( $keeps_ampersands ? $new : preg_replace( '/&(?!#?\w+;)/', '&amp;', $new ), self::ESCAPES[ $place ] );
 	}
 
-	/** A pattern for each spelling of a text. */
-	private function spellings_pattern( string $text ): string {
-		$spell = static fn( string $byte ): string => isset( self::IN_HTML[ $byte ] ) ? '(?:' . self::IN_HTML[ $byte ] . ')' : preg_quote( $byte, '/' );
-		return $this->is_markup ? preg_quote( $text, '/' ) : implode( '', array_map( $spell, str_split( $text ) ) );
+	private function seek_text( array $args ): void {
+		$find     = $this->fold( $this->find, $this->is_loose );
+		$replace  = $this->fold( $this->replace, $this->is_loose );
+		$is_color = preg_match( '/^#[\da-f]{3,8}$/iD', $find );
+		$whole    = $is_color || ( $this->is_technical && '#' === $find[0] ) || ( $args['whole_words'] ?? false );
+		$before   = $whole && preg_match( '/^[\pL\pN]/u', $find ) ? '(?<![\pL\pN\pM])' : '';
+		$after    = $whole && preg_match( '/[\pL\pN]$/uD', $find ) ? '(?![\pL\pN\pM])' : '';
+		$once     = ( $args['only_once'] ?? false ) && false !== strpos( $replace, $find );
+		$done     = $once ? preg_quote( $replace, '/' ) . '(*SKIP)(*FAIL)|' : '';
+
+		$this->pattern       = "/$done$before" . preg_quote( $find, '/' ) . "$after/" . ( $is_color ? 'i' : '' );
+		$this->anchors       = $is_color ? array( '#' ) : $this->anchors_of( Reading::anchor( $find ) );
+		$this->quick_pattern = $is_color ? "/$find/i" : '/' . implode( '|', array_map( 'preg_quote', $this->anchors ) ) . '/';
+	}
+
+	private function seek_number(): void {
+		$old = new PhoneNumber( $this->find );
+
+		$this->new_number    = new PhoneNumber( $this->replace );
+		$this->is_markup     = false;
+		$this->is_technical  = false;
+		$this->is_loose      = true;
+		$this->pattern       = '/' . $old->pattern() . '/';
+		$this->anchors       = array( substr( $old->digits, -2 ) );
+		$this->quick_pattern = '/' . implode( '(?:&#\w+;|\\\\u\w{4}|%20|<[^<>]*+>|\D){0,20}+', str_split( substr( $old->digits, -5 ) ) ) . '/';
+	}
+
+	/** @return string[] A tag may set off a word's first letter, and a long word may be split anywhere or hold soft hyphens. */
+	private function anchors_of( string $word ): array {
+		if ( ! $this->is_loose || strlen( $word ) < 3 ) {
+			return array( $word );
+		}
+		$halves = str_split( $word, intdiv( strlen( $word ) + 1, 2 ) );
+		return strlen( $word ) < self::LONG_WORD ? array( $word, '>' . substr( $word, 1 ) ) : array( ...$halves, '&shy;' );
+	}
+
+	private function fold( string $text, bool $loose ): string {
+		return $this->is_markup ? $text : ( new FoldedText( $text, $loose ) )->text;
+	}
+
+	private static function before( string $text, int $offset ): string {
+		return substr( $text, max( 0, $offset - 12 ), min( 12, $offset ) );
 	}
 }

@@ -19,9 +19,11 @@ final class Replacer {
 	public Phrase $phrase;
 	/** How many places the last value changed in. */
 	public int $count = 0;
-	/** Why a match in the last value was left, if one was. */
-	public string $skip_reason = '';
+	/** @var array<string, string> Why matches in the last value were left. */
+	public array $skip_reasons = array();
 
+	/** The role of all of the value, where its place settles that. */
+	private ?string $role = null;
 	/** @var string[] The keys whose values are skipped, in a page builder's data. */
 	private array $structural_keys = array();
 	private bool $may_write_html;
@@ -35,10 +37,11 @@ final class Replacer {
 
 	public function rewrite( string $text, Cell $cell ): string {
 		$this->count           = 0;
-		$this->skip_reason     = '';
+		$this->skip_reasons    = array();
+		$this->role            = $cell->role;
 		$this->passages        = array();
 		$this->structural_keys = Integrations::data()->builders[ $cell->name ]->structural_keys ?? array();
-		return self::apply( $text, $this->edits( $text, $cell->name, $cell->is_html ) );
+		return self::apply( $text, $this->edits( $text, array( $cell->name ), $cell->is_html ) );
 	}
 
 	/** @return array{string, string} The last value's changed passages, before and after. */
@@ -46,31 +49,66 @@ final class Replacer {
 		return array( implode( "\n", array_column( $this->passages, 0 ) ), implode( "\n", array_column( $this->passages, 1 ) ) );
 	}
 
-	/** @param string $name The key that holds the text. */
-	public function edits( string $text, string $name, bool $is_html = false ): array {
+	/**
+	 * @param string[] $path      The keys that lead to the text, outermost first.
+	 * @param bool     $in_markup Whether it is part of a block's attributes, which must change along with the block's classes.
+	 */
+	public function edits( string $text, array $path, bool $is_html = false, bool $in_markup = false ): array {
+		$name = (string) end( $path );
 		if ( ! $this->phrase->may_be_in( $text ) || in_array( $name, $this->structural_keys, true ) ) {
 			return array();
 		}
 		if ( Secrets::is_secret_name( $name ) ) {
 			return $this->leave( $text, 'it may be a password or a key' );
 		}
-		if ( ! $is_html && is_serialized( $text ) ) {
-			return ( new SerializedText( $text, $this ) )->edits();
+		if ( is_serialized( $text ) ) {
+			return ( new SerializedText( $text, $this ) )->edits( $path );
 		}
 		if ( JsonText::is_one( $text ) ) {
-			return JsonText::edits( $text, $this, JsonText::encoder_like( $text ) );
+			return JsonText::edits( $text, $this, JsonText::encoder_like( $text ), $path, $in_markup );
 		}
-		$is_html = $is_html || preg_match( '/<!-- wp:|<\/?[a-z][\w-]*[\s\/>]/i', $text );
-		$edits   = $is_html ? ( new HtmlText( $text, $this ) )->edits() : $this->plain_edits( $text );
+		$is_words = Role::PROSE === $this->role;
+		$role     = $is_words || ! $this->role ? ( $is_html ? Role::PROSE : Role::of_value( $path, $text, $is_words ) ) : $this->role;
+		$role     = $in_markup && Role::SETTING === $role ? Role::CODE : $role;
+		if ( Role::PROSE === $role && ( $is_html || preg_match( '/<!-- wp:|<\/?[a-z][\w-]*[\s\/>]|\[[\w-]+\s[^\][]*=/i', $text ) ) ) {
+			$edits = ( new HtmlText( $text, $this ) )->edits();
+		} else {
+			$edits = $this->in_text( $text, 0, strlen( $text ), Role::CODE === $this->role ? 'style' : 'plain', $role );
+		}
 		if ( $edits && ! $this->may_write_html && HtmlText::gains_unfiltered( $text, self::apply( $text, $edits ) ) ) {
 			throw Refusal::forbidden( 'make a replacement that changes or adds scripts, frames or other unfiltered HTML' );
 		}
 		return $edits;
 	}
 
+	/** The edits to a stretch of a text that has one role, apart from any addresses and shortcodes in it. */
+	public function in_text( string $whole, int $start, int $length, string $place, string $role ): array {
+		$text    = substr( $whole, $start, $length );
+		$matches = $this->phrase->may_be_in( $text ) ? $this->phrase->matches( $text ) : array();
+		$pieces  = $matches ? Role::inside( $text ) : array();
+		$next    = 0;
+		$edits   = array();
+		foreach ( $matches as list( $matched, $offset ) ) {
+			while ( isset( $pieces[ $next ] ) && $pieces[ $next ][1] <= $offset ) {
+				++$next;
+			}
+			$own = self::cut_role( $pieces, $next, $offset, $offset + strlen( $matched ) ) ?? $role;
+			$own = Role::CODE === $own && Role::SETTING === $role ? $role : $own;
+			if ( ! $this->phrase->changes( $own, $text, $offset, $matched ) ) {
+				$this->skip( Leftovers::ROLES[ $own ] );
+				continue;
+			}
+			$new = $this->phrase->replacement( $text, $offset, $matched, $place, $own );
+			if ( $new !== $matched ) {
+				$edits[] = $this->edit( $whole, $start + $offset, $matched, $new );
+			}
+		}
+		return $edits;
+	}
+
 	/** One replacement, which is counted and kept for the preview. */
-	public function edit( string $text, int $offset, string $matched, string $place ): array {
-		$edit = array( $offset, strlen( $matched ), $this->phrase->replacement( $matched, $place ) );
+	public function edit( string $text, int $offset, string $matched, string $new ): array {
+		$edit = array( $offset, strlen( $matched ), $new );
 		++$this->count;
 		if ( count( $this->passages ) < self::MAX_PASSAGES ) {
 			$context = strlen( $text ) <= self::SHORT_BYTES && 1 === count( $this->phrase->matches( $text ) ) ? self::SHORT_BYTES : self::CONTEXT_BYTES;
@@ -89,17 +127,31 @@ final class Replacer {
 	/** Makes no edits, and records the reason if the text has a match. */
 	public function leave( string $text, string $reason ): array {
 		if ( $this->phrase->matches( $text ) ) {
-			$this->skip_reason = $reason;
+			$this->skip( $reason );
 		}
 		return array();
+	}
+
+	public function skip( string $reason ): void {
+		$this->skip_reasons[ $reason ] = $reason;
 	}
 
 	public static function shift( array $edits, int $by ): array {
 		return array_map( static fn( array $edit ): array => array( $edit[0] + $by, $edit[1], $edit[2] ), $edits );
 	}
 
-	private function plain_edits( string $text ): array {
-		return array_map( fn( array $match ): array => $this->edit( $text, $match[1], $match[0], 'plain' ), $this->phrase->matches( $text ) );
+	/**
+	 * The role of the piece that a match begins or ends in. One that it holds whole was meant.
+	 *
+	 * @param array[] $pieces From Role::inside().
+	 */
+	private static function cut_role( array $pieces, int $first, int $start, int $end ): ?string {
+		for ( $index = $first; isset( $pieces[ $index ] ) && $pieces[ $index ][0] < $end; $index++ ) {
+			if ( $pieces[ $index ][0] < $start || $pieces[ $index ][1] > $end ) {
+				return $pieces[ $index ][2];
+			}
+		}
+		return null;
 	}
 
 	/** @param array[] $edits In order. */

@@ -12,7 +12,7 @@ final class SerializedText {
 	private string $text;
 	private Replacer $replacer;
 	private int $at = 0;
-	/** @var array<array{int, int, string, string}> The offset of its length, its own offset, the string, and its key. */
+	/** @var array<array{int, int, string, string[]}> The offset of its length, its own offset, the string, and its keys. */
 	private array $strings = array();
 
 	public function __construct( string $text, Replacer $replacer ) {
@@ -20,15 +20,16 @@ final class SerializedText {
 		$this->replacer = $replacer;
 	}
 
-	public function edits(): array {
+	/** @param string[] $path The keys that lead to the value. */
+	public function edits( array $path ): array {
 		try {
-			$this->value( '', 0 );
+			$this->value( $path, 0 );
 		} catch ( UnexpectedValueException $broken ) {
 			return $this->replacer->leave( $this->text, 'its serialized data is broken' );
 		}
 		$edits = array();
-		foreach ( $this->strings as list( $length_at, $start, $string, $key ) ) {
-			$inner = $this->replacer->edits( $string, $key );
+		foreach ( $this->strings as list( $length_at, $start, $string, $keys ) ) {
+			$inner = $this->replacer->edits( $string, $keys );
 			if ( $inner ) {
 				$growth  = strlen( implode( '', array_column( $inner, 2 ) ) ) - array_sum( array_column( $inner, 1 ) );
 				$edits[] = array( $length_at, $start - 2 - $length_at, (string) ( strlen( $string ) + $growth ) );
@@ -39,16 +40,16 @@ final class SerializedText {
 	}
 
 	/**
-	 * @param ?string $key Null where this is itself a key, which stays as it is.
+	 * @param ?string[] $path Null where this is itself a key, which stays as it is.
 	 * @return string Its text, if it is a string.
 	 */
-	private function value( ?string $key, int $depth ): string {
+	private function value( ?array $path, int $depth ): string {
 		$begins = $this->at;
 		$type   = $this->text[ $begins ] ?? '';
 		if ( 's' === $type || 'E' === $type ) {
 			$string = $this->bytes( '/\G[sE]:(\d+):"/', '";' );
-			if ( 's' === $type && null !== $key && $this->replacer->phrase->may_be_in( $string ) ) {
-				$this->strings[] = array( $begins + 2, $this->at - 2 - strlen( $string ), $string, $key );
+			if ( 's' === $type && null !== $path && $this->replacer->phrase->may_be_in( $string ) ) {
+				$this->strings[] = array( $begins + 2, $this->at - 2 - strlen( $string ), $string, $path );
 			}
 			return $string;
 		}
@@ -57,21 +58,21 @@ final class SerializedText {
 			$this->replacer->leave( $this->bytes( '/\G:(\d+):\{/', '}' ), 'an object stores it in a custom format' );
 		} elseif ( 'O' === $type ) {
 			$this->bytes( '/\GO:(\d+):"/', '"' );
-			$this->entries( (int) $this->take( '/\G:(\d+):\{/' ), $depth );
+			$this->entries( (int) $this->take( '/\G:(\d+):\{/' ), (array) $path, $depth );
 		} elseif ( 'a' === $type ) {
-			$this->entries( (int) $this->take( '/\Ga:(\d+):\{/' ), $depth );
+			$this->entries( (int) $this->take( '/\Ga:(\d+):\{/' ), (array) $path, $depth );
 		} else {
 			$this->take( '/\G(N|[bidrR]:[\w.+-]+);/' );
 		}
 		return '';
 	}
 
-	private function entries( int $count, int $depth ): void {
+	private function entries( int $count, array $path, int $depth ): void {
 		if ( $depth > self::MAX_DEPTH ) {
 			throw new UnexpectedValueException();
 		}
 		while ( $count-- ) {
-			$this->value( $this->value( null, $depth + 1 ), $depth + 1 );
+			$this->value( array( ...$path, $this->value( null, $depth + 1 ) ), $depth + 1 );
 		}
 		$this->take( '/\G(\})/' );
 	}
