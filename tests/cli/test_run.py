@@ -29,7 +29,7 @@ def test_a_run_shows_its_steps_its_result_and_how_to_undo_it(cli, wordpress, sit
 
 def test_a_run_that_changes_nothing_offers_no_undo(cli, wordpress, site):
     site.create(playbook({"tool": "respira_read_post", "args": {"id": 1}}))
-    said = cli("run", "job", on=wordpress, expect=0).stderr
+    said = cli("run", "job", on=wordpress, expect=0).stdout
     assert ("It changed nothing." in said, "restore" in said) == (True, False)
 
 
