@@ -18,6 +18,7 @@ SCRIPTS = {
     "README.md": ["restore", "run"],
     "docs/commands.md": ["restore", "run", "run"],
     "docs/playbooks-as-code.md": [],
+    "docs/reports.md": ["run"],
     "docs/agents.md": ["call", "run"],
     "docs/bulk-and-many-sites.md": ["call", "restore", "run", "batch"],
 }

@@ -13,9 +13,11 @@ from respira_tui.cli.interrupts import stop_on_interrupt
 from respira_tui.cli.invocation import Invocation
 from respira_tui.cli.render.output import accent, bad, bold, dim, good, note, plain, print_json, say, warn
 from respira_tui.cli.render.report import change_line, say_change, say_effects, say_notes
+from respira_tui.cli.reports import export_session
 from respira_tui.errors import RespiraError
 from respira_tui.formats import count
 from respira_tui.jobs.batch import Batch, Report
+from respira_tui.jobs.reports.files import PAGE_ENDINGS
 from respira_tui.playbook.format.models import Playbook
 from respira_tui.sheets import export
 from respira_tui.site.api import Args, Site
@@ -30,8 +32,11 @@ def run_each(
 ) -> None:
     assert bulk.each
     source = bulk.source(bulk.each)
+    is_page = bulk.export is not None and bulk.export.suffix.lower() in PAGE_ENDINGS
     if bulk.export:
-        export.check_target(bulk.export, source.path)
+        export.check_target(
+            bulk.export, source.path, endings=export.ENDINGS + (() if preview else PAGE_ENDINGS)
+        )
     invocation.if_interrupted = "Nothing was written."
     batch = Batch(site, playbook, source, args)
     if skipped := batch.rows.columns.skipped:
@@ -50,13 +55,15 @@ def run_each(
         error.hint = f"{error.hint} {invocation.if_interrupted}".strip()
         raise
     finally:
-        if bulk.export:
+        if bulk.export and not is_page:
             export.write_results(bulk.export, lambda: export.row_entries(batch.rows))
+    if bulk.export and is_page:
+        export_session(invocation, batch.session_id, bulk.export)
     if invocation.json:
         print_json(_as_json(batch))
     else:
         _say_preview(batch) if preview else _say_outcome(invocation, batch, bulk)
-        if bulk.export:
+        if bulk.export and not is_page:
             note(dim(f"Wrote {bulk.export}"))
     click.get_current_context().exit(int(batch.status != "succeeded"))
 

@@ -18,7 +18,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _NEEDS = {
     **dict.fromkeys(("sheet", "encoding", "dates", "decimal", "column"), ("each", "per_site")),
-    **dict.fromkeys(("export", "resume"), ("each", "group")),
+    "resume": ("each", "group"),
     **dict.fromkeys(("canary", "parallel", "yes", "per_site"), ("group",)),
     **dict.fromkeys(("restart", "allow_files"), ("each",)),
 }
@@ -92,7 +92,7 @@ row_options = _options(
         "type": click.Path(exists=True, file_okay=False, path_type=Path),
         "help": "Let rows name files in this folder too, not only beside the sheet.",
     },
-    export={"type": _FILE, "help": "Write each row's or site's outcome to a .csv or .json file."},
+    export={"type": _FILE, "help": "Write a report (.html, .md, .csv), or each row's or site's outcome."},
     resume={"metavar": "SESSION", "help": "Run only the rows, or sites, that this session has not."},
     restart={"is_flag": True, "help": "Run every row, even if a batch of this file is unfinished."},
     per_site={"type": _FILE, "help": "With --group: a file with a row of values for each site."},

@@ -1,7 +1,8 @@
 """A job on a group of sites, on a terminal: the questions, the live table and the report."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import click
 
@@ -43,7 +44,13 @@ def members_of(invocation: Invocation, bulk: BulkOptions) -> list[SavedSite]:
 
 
 def run_group_job(
-    invocation: Invocation, sites: Sequence[SavedSite], bulk: BulkOptions, job: GroupJob, *, action: str = ""
+    invocation: Invocation,
+    sites: Sequence[SavedSite],
+    bulk: BulkOptions,
+    job: GroupJob,
+    *,
+    action: str = "",
+    greet: bool = True,
 ) -> Fleet:
     """`action` says what the job does to the sites, for the question before it writes."""
     progress = GroupProgress(shown=sys.stderr.isatty() and not invocation.json)
@@ -54,6 +61,7 @@ def run_group_job(
         prompter=progress if can_ask() else None,
         client="cli",
         ssh_config=invocation.ssh_config,
+        greet=greet,
     )
     asks = job.writes and can_ask() and not bulk.yes
     if asks:
@@ -72,6 +80,29 @@ def run_group_job(
     with stop_on_interrupt(fleet.stop):
         progress.follow(fleet, lambda: fleet.run(job, go_on=go_on))
     return fleet
+
+
+def query_group(
+    invocation: Invocation,
+    bulk: BulkOptions,
+    job: GroupJob,
+    say_result: Callable[[Any], None] | None = None,
+    **options: Any,
+) -> None:
+    """A whole command. `say_result` shows what one site answered, and `options` are `run_group_job`'s."""
+    fleet = run_group_job(invocation, members_of(invocation, bulk), bulk, job, **options)
+    if not invocation.json:
+        say_results(fleet, say_result)
+    finish(invocation, fleet, bulk)
+
+
+def say_results(fleet: Fleet, say_result: Callable[[Any], None] | None) -> None:
+    for member in fleet.members:
+        if say_result and member.result and not member.error:
+            say(f"{bold(member.name)}  {dim(member.url)}")
+            say_result(member.result)
+            say()
+    say_fleet(fleet)
 
 
 def say_fleet(fleet: Fleet) -> None:

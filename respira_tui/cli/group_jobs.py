@@ -1,11 +1,13 @@
-"""`run`, `push` and `restore` with `--group`."""
+"""`run`, `call`, `push` and `restore` with `--group`."""
 
 import shlex
 
 from respira_tui.cli.bulk_options import BulkOptions
-from respira_tui.cli.fleet import finish, members_of, run_group_job, say_fleet
+from respira_tui.cli.fleet import finish, members_of, run_group_job, say_fleet, say_results
 from respira_tui.cli.invocation import Invocation
 from respira_tui.cli.render.output import accent, dim, note, plain
+from respira_tui.cli.render.report import say_values
+from respira_tui.jobs.group_calls import CallJob
 from respira_tui.jobs.group_jobs import (
     Inputs,
     PushJob,
@@ -13,7 +15,7 @@ from respira_tui.jobs.group_jobs import (
 )
 from respira_tui.jobs.group_runs import GroupRun
 from respira_tui.sheets import export
-from respira_tui.site.api import Args
+from respira_tui.site.api import Args, new_id
 
 
 def run_on_group(
@@ -41,9 +43,32 @@ def run_on_group(
         elif any(member.session_id for member in fleet.members):
             if fleet.status != "succeeded":
                 note(f"{dim('For only the sites that remain, add')} {accent(f'--resume {session_id}')}")
-            command = shlex.join(["respira-tui", "restore", session_id, "--group", bulk.group])
-            note(f"{dim('Undo it with')} {accent(command)}")
+            _note_undo(session_id, bulk)
     finish(invocation, fleet, bulk, session_id=session_id or None)
+
+
+def call_on_group(
+    invocation: Invocation, tool: str, args: Args, bulk: BulkOptions, *, preview: bool, session_id: str | None
+) -> None:
+    """Only the sites know whether the tool writes, so it is previewed before anyone is asked."""
+    sites, job = members_of(invocation, bulk), CallJob(tool, args)
+    fleet = run_group_job(invocation, sites, bulk, job)
+    if job.met_a_write and not preview:
+        job.session_id = session_id or new_id()
+        invocation.known |= {"session_id": job.session_id}
+        fleet = run_group_job(invocation, sites, bulk, job, action=f"Call {tool}")
+    if not invocation.json:
+        say_results(fleet, None if job.met_a_write else say_values)
+        if job.met_a_write and preview:
+            note(dim("This was a preview. Nothing was written."))
+        elif any(member.session_id for member in fleet.members):
+            _note_undo(job.session_id, bulk)
+    finish(invocation, fleet, bulk, session_id=job.session_id or None)
+
+
+def _note_undo(session_id: str, bulk: BulkOptions) -> None:
+    command = shlex.join(["respira-tui", "restore", session_id, "--group", bulk.group])
+    note(f"{dim('Undo it with')} {accent(command)}")
 
 
 def push_to_group(invocation: Invocation, job: PushJob, bulk: BulkOptions) -> None:

@@ -58,6 +58,16 @@ class Invocation:
             site.on_info(lambda _: announce(site))
         return site
 
+    def connect_to_first(self, group: str) -> Site:
+        """To ask about a playbook or a tool: the group's first site, or with no group the usual one."""
+        from copy import copy
+
+        from respira_tui.jobs.groups import members
+
+        asking = copy(self)
+        asking.site = members(group)[0].name if group else self.site
+        return asking.connect(greet=False)
+
     def show(self, value: Any, for_people: Callable[[], None]) -> None:
         if self.json:
             print_json(value)

@@ -73,7 +73,8 @@ def _reporting_unknown_outcome(invocation: Invocation, session_id: str) -> Itera
 
 def finish_run(invocation: Invocation, run: Run, *, steps_shown: bool) -> None:
     if invocation.json:
-        print_json(run)
+        is_kept = run.status in ("succeeded", "interrupted") and run.session_id is not None
+        print_json(run.model_dump(mode="json") | {"changed": is_kept and run.restorable})
     else:
         for step in [] if steps_shown else run.steps:
             say(step_line(step))
@@ -106,7 +107,7 @@ def _say_ending(invocation: Invocation, run: Run) -> None:
 
 def finish_preview(invocation: Invocation, preview: Preview) -> None:
     if invocation.json:
-        print_json({"session_id": None, **preview.model_dump(mode="json")})
+        print_json({"session_id": None, **preview.model_dump(mode="json"), "changed": bool(preview.changes)})
     else:
         for step in preview.steps:
             say(step_line(step))

@@ -97,13 +97,14 @@ class Fleet:
         prompter: Prompter | None = None,
         client: str = "",
         ssh_config: Path | None = None,
+        greet: bool = True,
     ) -> None:
         if canary and canary not in (site.name for site in sites):
             raise RespiraError("respira_not_in_group", f"The canary {canary!r} is not in the group.")
         self.members = [Member(site, is_canary=site.name == canary) for site in sites]
         self._slots = threading.Semaphore(parallel)
         self._prompter = _SerialPrompter(prompter) if prompter else None
-        self._client, self._ssh_config = client, ssh_config
+        self._client, self._ssh_config, self._greets = client, ssh_config, greet
         self._lock = threading.Lock()
         self._canary_done = threading.Event()
         self._stop_reason = ""  # why no further site may write
@@ -186,7 +187,7 @@ class Fleet:
                 _ignoring_errors(site.close)
 
     def _work(self, site: Site, member: Member, job: Job) -> None:
-        member.url = self._greet(site).url
+        member.url = self._greet(site).url if self._greets else ""
         write = job(site, member)
         if write and self._advance(member, "ready"):
             if not member.is_canary:

@@ -21,6 +21,7 @@ from respira_tui.playbook.format.pointers import get_text
 from respira_tui.playbook.format.typed_secrets import input_schema
 from respira_tui.sheets.options import Source
 from respira_tui.site.api import Args, Site, new_id
+from respira_tui.site.models import Run
 from respira_tui.site.uploads import with_files
 
 # A shorter start of an id could name different sessions on different sites.
@@ -76,7 +77,7 @@ class PreviewJob:
         if preview.error:
             raise RespiraError(**preview.error.model_dump())
         member.changes = preview.changes
-        summary = f"would make {count(len(preview.changes), 'change')}{_notes_suffix(preview.notes)}"
+        summary = f"would make {count(len(preview.changes), 'change')}{notes_suffix(preview.notes)}"
         member.end("succeeded", summary, preview.result)
 
 
@@ -132,13 +133,7 @@ class RunJob:
         member.session_id = self.session_id
         run_id = new_id() if self.resume else self.session_id
         run = site.run(self.playbook_id, args, run_id=run_id, session_id=self.session_id, masked=True)
-        member.session_id = run.session_id
-        if run.error:
-            raise RespiraError(**run.error.model_dump())
-        lasting = sum(effect.count for effect in run.effects)
-        remark = f"; {lasting:,} cannot be undone" if lasting else ""
-        summary = f"ran in {duration(run.ms)}{remark}{_notes_suffix(run.notes)}"
-        member.end("succeeded", summary, run.result)
+        end_with_run(member, run)
 
 
 @dataclass
@@ -186,7 +181,7 @@ class BatchJob:
         rows, counts = batch.rows, batch.rows.counts()
         if batch.status == "succeeded":
             member.end(
-                "succeeded", f"{verb} {count(rows.total, 'row')}{_notes_suffix(list(batch.notes))}", counts
+                "succeeded", f"{verb} {count(rows.total, 'row')}{notes_suffix(list(batch.notes))}", counts
             )
             return
         failed = zip(range(_FAILED_ROWS_KEPT), rows.each("failed"), strict=False)
@@ -275,7 +270,7 @@ class RestoreJob:
         result, objects = outcome.model_dump(mode="json"), count(outcome.count, "object")
         labels = ", ".join(dict.fromkeys(conflict.label for conflict in outcome.conflicts))
         later = f"; later work on {labels} is {'overwritten' if self.force else 'kept'}" if labels else ""
-        later += _notes_suffix(outcome.notes)
+        later += notes_suffix(outcome.notes)
         if outcome.status == "conflict":
             member.end("conflict", f"Later work is in the way: {labels}", result)
         elif outcome.status == "nothing":
@@ -288,13 +283,22 @@ class RestoreJob:
         return outcome.status == "ready" and not self.dry_run
 
 
+def end_with_run(member: Member, run: Run) -> None:
+    member.session_id = run.session_id
+    if run.error:
+        raise RespiraError(**run.error.model_dump())
+    lasting = sum(effect.count for effect in run.effects)
+    remark = f"; {lasting:,} cannot be undone" if lasting else ""
+    member.end("succeeded", f"ran in {duration(run.ms)}{remark}{notes_suffix(run.notes)}", run.result)
+
+
 def _raise_first(outcomes: Sequence[object]) -> None:
     for outcome in outcomes:
         if isinstance(outcome, RespiraError):
             raise outcome
 
 
-def _notes_suffix(notes: list[str]) -> str:
+def notes_suffix(notes: list[str]) -> str:
     """The end of a site's one-line summary."""
     more = f" (and {count(len(notes) - 1, 'more note')})" if len(notes) > 1 else ""
     return f". {notes[0]}{more}" if notes else ""

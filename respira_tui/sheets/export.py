@@ -4,7 +4,7 @@ import csv
 import json
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -13,15 +13,17 @@ from respira_tui.sheets.rows import Rows
 
 Entry = dict[str, Any]
 
+ENDINGS = (".csv", ".json")
+
 # A spreadsheet that expects another separator starts a cell after each of these too, quotes or not.
 _FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+@＝＋－＠-])")
 
 
-def check_target(path: Path, *inputs: Path) -> None:
+def check_target(path: Path, *inputs: Path, endings: Sequence[str] = ENDINGS) -> None:
     """Before anything runs, so that no result is lost to a typo."""
     fault = ""
-    if path.suffix.lower() not in (".csv", ".json"):
-        fault = "its name must end in .csv or .json"
+    if path.suffix.lower() not in endings:
+        fault = f"its name must end in {', '.join(endings[:-1])} or {endings[-1]}"
     elif any(path.exists() and read.exists() and path.samefile(read) for read in inputs):
         fault = "that is the file that the rows come from"
     elif not path.absolute().parent.is_dir():

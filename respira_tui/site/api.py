@@ -199,9 +199,17 @@ class Site:
         body = {"playbook": playbook_id, "args": args, "id": run_id or new_id(), "session": session_id}
         return self._run_once(body | ({"masked": True} if masked else {}), on_progress)
 
-    def call(self, tool: str, args: Args, *, run_id: str | None = None, session_id: str | None = None) -> Run:
+    def call(
+        self,
+        tool: str,
+        args: Args,
+        *,
+        run_id: str | None = None,
+        session_id: str | None = None,
+        masked: bool = False,
+    ) -> Run:
         body = {"tool": tool, "args": args, "id": run_id or new_id(), "session": session_id}
-        return self._run_once(body, None)
+        return self._run_once(body | ({"masked": True} if masked else {}), None)
 
     def read(self, playbook_id: str, args: Args) -> Run:
         """Run a playbook that only reads, with no session. The site refuses one that writes."""

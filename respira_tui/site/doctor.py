@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from respira_tui import __version__
 from respira_tui.errors import RespiraError
+from respira_tui.site.api import Site
 from respira_tui.site.framing import excerpt
 from respira_tui.site.models import Health, SiteInfo
 from respira_tui.site.saved.sites import SavedSite
@@ -58,32 +59,36 @@ def diagnose(spec: str | SavedSite | None, **options: Any) -> Iterator[Check]:
         yield _failed("Site", error)
         return
     with site:
-        connection = site.connection
-        yield Check("Site", "ok", f"{connection.settings.name}: {connection.address}".removeprefix(": "))
-        shell = connection.shell if isinstance(connection, PipeConnection) else None
-        if isinstance(shell, SshShell) and not (yield from _log_in(shell)):
-            return
-        try:
-            info = site.info
-        except RespiraError as error:
-            yield from _up_to(_PIPE if shell else _REST, error)
-            return
-        if not site.can("health"):
-            yield from _vendor_checks(info)
-            return
-        if isinstance(connection, PipeConnection):
-            yield from _pipe_checks(connection, info)
-        elif isinstance(connection, RestConnection):
-            yield from _rest_checks(connection, info)
-        yield from _bridge_checks(info)
-        try:
-            health = site.health()
-        except RespiraError as error:
-            yield _failed("Storage", error)
-            return
-        for fault in health.broken_tools:
-            yield Check("Tools", "warning", fault, "The plugin that adds it needs a fix.")
-        yield _storage(health)
+        yield from diagnose_site(site)
+
+
+def diagnose_site(site: Site) -> Iterator[Check]:
+    connection = site.connection
+    yield Check("Site", "ok", f"{connection.settings.name}: {connection.address}".removeprefix(": "))
+    shell = connection.shell if isinstance(connection, PipeConnection) else None
+    if isinstance(shell, SshShell) and not (yield from _log_in(shell)):
+        return
+    try:
+        info = site.info
+    except RespiraError as error:
+        yield from _up_to(_PIPE if shell else _REST, error)
+        return
+    if not site.can("health"):
+        yield from _vendor_checks(info)
+        return
+    if isinstance(connection, PipeConnection):
+        yield from _pipe_checks(connection, info)
+    elif isinstance(connection, RestConnection):
+        yield from _rest_checks(connection, info)
+    yield from _bridge_checks(info)
+    try:
+        health = site.health()
+    except RespiraError as error:
+        yield _failed("Storage", error)
+        return
+    for fault in health.broken_tools:
+        yield Check("Tools", "warning", fault, "The plugin that adds it needs a fix.")
+    yield _storage(health)
 
 
 def _log_in(shell: SshShell) -> Generator[Check, None, bool]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from respira_tui.cli.bulk_options import bulk_options, group_option
 from respira_tui.cli.completers import note_listed, playbook_ids
 from respira_tui.cli.invocation import Command, Invocation
 from respira_tui.cli.render.output import accent, bold, dim, good, paragraph, plain, say, table, value_text
@@ -21,9 +22,17 @@ if TYPE_CHECKING:
 
 
 @click.command("list", cls=Command)
+@group_option
 @click.pass_obj
 def list_playbooks(invocation: Invocation) -> None:
     """List the site's playbooks."""
+    if (bulk := bulk_options()).group:
+        from respira_tui.cli.fleet import query_group
+        from respira_tui.jobs.group_queries import ListJob
+
+        job = ListJob(lambda site: site.playbooks(), "playbook")
+        query_group(invocation, bulk, job, lambda found: _say_list(invocation, found))
+        return
     site = invocation.connect()
     playbooks = site.playbooks()
     note_listed("playbooks", site.connection.address, (playbook.id for playbook in playbooks))

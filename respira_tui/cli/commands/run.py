@@ -18,6 +18,8 @@ from respira_tui.cli.render.report import change_line, step_line
 from respira_tui.errors import RespiraError
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from respira_tui.site.models import Progress
 
 
@@ -39,7 +41,9 @@ def run(
     args = read_arguments(pairs, json_args)
     bulk = bulk_options()
     if paths := named_files(pairs):
-        args |= _read_files(invocation, playbook_id, paths, bulk.group)
+        from respira_tui.cli import text_files
+
+        args |= text_files.for_playbook(invocation.connect_to_first(bulk.group), playbook_id, paths)
     if bulk.group:
         from respira_tui.cli.group_jobs import run_on_group
 
@@ -53,11 +57,16 @@ def run(
 
         run_each(invocation, site, playbook, args, bulk, preview=preview)
         return
+    if bulk.export:
+        from respira_tui.jobs.reports.files import ENDINGS
+        from respira_tui.sheets.export import check_target
+
+        check_target(bulk.export, endings=ENDINGS)
     args = send_files(
         invocation, args, lambda site: site.playbook(playbook_id).definition["input_schema"], preview=preview
     )
     try:
-        _run_one(invocation, playbook_id, args, preview=preview)
+        _run_one(invocation, playbook_id, args, bulk.export, preview=preview)
     except RespiraError as error:
         if error.code == "respira_invalid_input" and not error.hint:
             error.hint = (
@@ -66,30 +75,26 @@ def run(
         raise
 
 
-def _read_files(
-    invocation: Invocation, playbook_id: str, paths: dict[str, str], group: str | None
-) -> dict[str, Any]:
-    """For a group, its first site says what the playbook does with each."""
-    from copy import copy
-
-    from respira_tui.cli import text_files
-    from respira_tui.jobs.groups import members
-
-    asking = copy(invocation)
-    if group:
-        asking.site = members(group)[0].name
-    return text_files.for_playbook(asking.connect(greet=False), playbook_id, paths)
-
-
-def _run_one(invocation: Invocation, playbook_id: str, args: dict[str, Any], *, preview: bool) -> None:
+def _run_one(
+    invocation: Invocation, playbook_id: str, args: dict[str, Any], report: Path | None, *, preview: bool
+) -> None:
     if preview:
-        finish_preview(invocation, invocation.connect().preview(playbook_id, args))
+        planned = invocation.connect().preview(playbook_id, args)
+        if report and not planned.error:
+            from respira_tui.cli.reports import export_preview
+
+            export_preview(invocation.connect(greet=False), playbook_id, planned, report)
+        finish_preview(invocation, planned)
         return
     live = sys.stdout.isatty() and not invocation.json
     watch = _say_progress if live else None
     outcome = start_run(
         invocation, lambda site, new: site.run(playbook_id, args, run_id=new, on_progress=watch)
     )
+    if report and outcome.session_id:
+        from respira_tui.cli.reports import export_session
+
+        export_session(invocation, outcome.session_id, report)
     finish_run(invocation, outcome, steps_shown=live)
 
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from respira_tui.cli.bulk_options import BulkOptions, bulk_options, group_option
 from respira_tui.cli.completers import playbook_ids
 from respira_tui.cli.invocation import Command, Invocation
 from respira_tui.cli.render.output import (
@@ -28,11 +30,14 @@ from respira_tui.jobs.session_state import restore_state
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from datetime import datetime
 
-    from respira_tui.site.api import Site
+    from respira_tui.jobs.history import SessionFilter
     from respira_tui.site.models import Run, Session, SessionDetail
 
 _PAGE = 100
+_USUAL_LIMIT = 50
+_DAY = click.DateTime(["%Y-%m-%d"])
 _STATUS_STYLES = {"succeeded": good, "failed": bad, "cancelled": dim, "running": accent}
 
 
@@ -41,34 +46,57 @@ _STATUS_STYLES = {"succeeded": good, "failed": bad, "cancelled": dim, "running":
 @click.option(
     "--playbook", metavar="ID", shell_complete=playbook_ids, help="List only this playbook's sessions."
 )
+@click.option("--since", type=_DAY, metavar="DATE", help="From this day on, in the site's time: 2030-01-01.")
+@click.option("--before", type=_DAY, metavar="DATE", help="Up to this day, without it.")
 @click.option(
     "--limit",
     type=click.IntRange(1),
-    default=50,
     metavar="N",
-    help="How many sessions, or runs of one.",
-    show_default=True,
+    help=f"How many sessions, or runs of one. Default: {_USUAL_LIMIT}, or with --since all.",
+)
+@click.option(
+    "--export",
+    "report",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write a report of SESSION, or of the work --since a day: .html, .md or .csv.",
 )
 @click.option("--pin/--unpin", default=None, help="Keep SESSION for good, or let it expire again.")
+@group_option
 @click.pass_obj
 def sessions(
-    invocation: Invocation, session_id: str | None, playbook: str | None, limit: int, pin: bool | None
+    invocation: Invocation,
+    session_id: str | None,
+    playbook: str | None,
+    since: datetime | None,
+    before: datetime | None,
+    limit: int | None,
+    report: Path | None,
+    pin: bool | None,
 ) -> None:
     """List sessions, newest first, or show one's audit trail. The start of an id is enough."""
+    from respira_tui.jobs.history import SessionFilter
+
+    bulk = bulk_options()
     if pin is not None and not session_id:
         raise click.UsageError("Name the session to pin or unpin.")
-    site = invocation.connect()
-    if not session_id:
-        found = _newest(site, limit + 1, playbook)
-        if why := site.why_not("sessions"):
-            note(dim(why))
-        invocation.show(found[:limit], lambda: _say_list(found[:limit], playbook))
-        if len(found) > limit:
-            note(dim(f"There are more than these {limit:,}. --limit shows more."))
+    if session_id and (since or before or bulk.group):
+        raise click.UsageError("--since, --before and --group list sessions, so they do not go with SESSION.")
+    if report and (limit or pin is not None or not (session_id or since)):
+        raise click.UsageError("--export takes SESSION or --since DATE, and no --limit or --pin.")
+    if since and before and before <= since:
+        raise click.UsageError("--before must be a later day than --since.")
+    chosen = SessionFilter(playbook, since and since.date(), before and before.date())
+    if report:
+        from respira_tui.cli.reports import export_sessions
+
+        export_sessions(invocation, session_id or chosen, report, bulk)
+    elif not session_id:
+        _list(invocation, chosen, limit or (None if since else _USUAL_LIMIT), bulk)
     elif pin is not None:
-        session = site.pin(session_id, pin)
+        session = invocation.connect().pin(session_id, pin)
         invocation.show(session, lambda: say(f"{good('✓')} Session {bold(session.id)} {_expiry(session)}."))
     else:
+        site, limit = invocation.connect(), limit or _USUAL_LIMIT
         detail = site.session(session_id, limit=min(limit, _PAGE))
         while (missing := min(limit, detail.run_count) - len(detail.runs)) > 0:
             if not (more := site.session(detail.id, offset=len(detail.runs), limit=min(missing, _PAGE)).runs):
@@ -77,14 +105,21 @@ def sessions(
         invocation.show(detail, lambda: _say_detail(detail))
 
 
-def _newest(site: Site, limit: int, playbook: str | None) -> list[Session]:
-    found: list[Session] = []
-    while (size := min(limit - len(found), _PAGE)) > 0:
-        page = site.sessions(limit=size, before=found[-1].id if found else None, playbook=playbook)
-        found += page
-        if len(page) < size:
-            break
-    return found
+def _list(invocation: Invocation, chosen: SessionFilter, limit: int | None, bulk: BulkOptions) -> None:
+    if bulk.group:
+        from respira_tui.cli.fleet import query_group
+        from respira_tui.jobs.group_queries import ListJob
+
+        job = ListJob(lambda site: chosen.newest(site, limit), "session")
+        query_group(invocation, bulk, job, lambda found: _say_list(found, chosen))
+        return
+    site = invocation.connect()
+    found = chosen.newest(site, limit and limit + 1)
+    if why := site.why_not("sessions"):
+        note(dim(why))
+    invocation.show(found[:limit], lambda: _say_list(found[:limit], chosen))
+    if limit and len(found) > limit:
+        note(dim(f"There are more than these {limit:,}. --limit shows more."))
 
 
 def _state(session: Session) -> tuple[str, Style]:
@@ -101,9 +136,13 @@ def _expiry(session: Session) -> str:
     return f"expires {relative(session.expires_at)}, on {moment(session.expires_at)}"
 
 
-def _say_list(found: Sequence[Session], playbook: str | None) -> None:
+def _say_list(found: Sequence[Session], chosen: SessionFilter) -> None:
     if not found:
-        say(f"No session has run {bold(playbook)}." if playbook else "No sessions yet. Each run makes one.")
+        if chosen.since or chosen.before:
+            say("No sessions in those days.")
+        else:
+            name = chosen.playbook
+            say(f"No session has run {bold(name)}." if name else "No sessions yet. Each run makes one.")
         return
     table(
         (

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from respira_tui.cli.bulk_options import bulk_options, canary_options, group_option
 from respira_tui.cli.invocation import Command, Invocation, announce
 from respira_tui.cli.render.output import (
     accent,
@@ -34,12 +35,23 @@ _NAME_WIDTH = 13
     metavar="[FILE]",
     help="Write the plugin as a file to upload in wp-admin, and touch no site.",
 )
+@group_option
+@canary_options
 @click.pass_obj
 def install(invocation: Invocation, archive: Path | None) -> None:
     """Make the bridge an active plugin, or update it. REST and Abilities need that; SSH does not."""
     from respira_tui.site.install import install as install_bridge
     from respira_tui.site.install import write_zip
 
+    if (bulk := bulk_options()).group:
+        if archive:
+            raise click.UsageError("--zip touches no site, so it does not go with --group.")
+
+        from respira_tui.cli.fleet import query_group
+        from respira_tui.jobs.group_queries import InstallJob
+
+        query_group(invocation, bulk, InstallJob(), action="Install the bridge", greet=False)
+        return
     if archive:
         write_zip(archive)
         advice = "Upload it in wp-admin, under Plugins, Add Plugin."
@@ -55,11 +67,18 @@ def install(invocation: Invocation, archive: Path | None) -> None:
 
 
 @click.command(cls=Command)
+@group_option
 @click.pass_obj
 def doctor(invocation: Invocation) -> None:
     """Test each link from here to the site, and say how to fix the one that fails."""
     from respira_tui.site.doctor import diagnose
 
+    if (bulk := bulk_options()).group:
+        from respira_tui.cli.fleet import query_group
+        from respira_tui.jobs.group_queries import DoctorJob
+
+        query_group(invocation, bulk, DoctorJob(), greet=False)
+        return
     checks, hanging = [], " " * (_NAME_WIDTH + 3)
     for check in diagnose(
         invocation.site,

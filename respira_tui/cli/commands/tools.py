@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 import click
 
 from respira_tui.cli.arguments import argument_options, named_files, read_arguments, send_files
+from respira_tui.cli.bulk_options import bulk_options, canary_options, group_option
 from respira_tui.cli.completers import note_listed, tool_names
 from respira_tui.cli.invocation import Command, Invocation
 from respira_tui.cli.outcome import finish_preview, finish_run, start_run
 from respira_tui.cli.render.output import Cell, accent, bold, dim, paragraph, say, table, warn
 from respira_tui.cli.render.report import say_fields
-from respira_tui.errors import RespiraError
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -31,7 +31,7 @@ def tools(invocation: Invocation, name: str | None) -> None:
     if name is None:
         invocation.show(catalogue.tools, lambda: _say_catalogue(catalogue))
     else:
-        tool = _find(catalogue, name)
+        tool = catalogue.find(name)
         invocation.show(tool, lambda: _say_tool(tool))
 
 
@@ -40,6 +40,8 @@ def tools(invocation: Invocation, name: str | None) -> None:
 @argument_options
 @click.option("--preview", is_flag=True, help="Show what would change, and write nothing.")
 @click.option("--session", metavar="ID", help="Begin this session, or add to it, to restore calls as one.")
+@group_option
+@canary_options
 @click.pass_obj
 def call(
     invocation: Invocation,
@@ -51,12 +53,18 @@ def call(
 ) -> None:
     """Call one tool directly. A write is a session, like a run."""
     args = read_arguments(pairs, json_args)
+    bulk = bulk_options()
     if paths := named_files(pairs):
         from respira_tui.cli import text_files
 
-        site = invocation.connect(greet=False)
-        args |= text_files.for_tool(site, _find(site.catalogue, tool).args, paths)
-    args = send_files(invocation, args, lambda site: _find(site.catalogue, tool).args, preview=preview)
+        site = invocation.connect_to_first(bulk.group)
+        args |= text_files.for_tool(site, site.catalogue.find(tool).args, paths)
+    if bulk.group:
+        from respira_tui.cli.group_jobs import call_on_group
+
+        call_on_group(invocation, tool, args, bulk, preview=preview, session_id=session)
+        return
+    args = send_files(invocation, args, lambda site: site.catalogue.find(tool).args, preview=preview)
     if preview:
         finish_preview(invocation, invocation.connect().preview_call(tool, args))
         return
@@ -67,19 +75,6 @@ def call(
         invocation.if_interrupted = f"See how it ended with `{invocation.command('sessions', session)}`."
         outcome = invocation.connect().call(tool, args, session_id=session)
     finish_run(invocation, outcome, steps_shown=not any(step.notes for step in outcome.steps))
-
-
-def _find(catalogue: Catalogue, name: str) -> Tool:
-    from difflib import get_close_matches
-
-    known = {tool.name: tool for tool in catalogue.tools}
-    if tool := known.get(name) or known.get(f"respira_{name}"):
-        return tool
-    for refused in catalogue.refused:
-        if refused.name == name:
-            raise RespiraError("respira_tool_refused", f"{name} cannot be a step.", hint=refused.reason)
-    hint = "".join(f"Did you mean {near}?" for near in get_close_matches(name, known, 1))
-    raise RespiraError("respira_tool_not_found", f"The site has no tool {name}.", hint=hint)
 
 
 def _say_catalogue(catalogue: Catalogue) -> None:

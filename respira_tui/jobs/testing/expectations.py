@@ -2,12 +2,12 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from html.parser import HTMLParser
 from typing import Any
 
 import httpx
 
 from respira_tui.formats import count
+from respira_tui.html_text import visible_text
 from respira_tui.playbook.format.cases import ExpectedChange, ExpectedPage
 from respira_tui.playbook.format.pointers import MISSING, get, get_text
 from respira_tui.site.models import Change
@@ -68,7 +68,7 @@ def page_faults(page: ExpectedPage, site_url: str, result: Any) -> Iterator[str]
         )
         yield f"{name} answers {reply.status_code}{f' to {location}' if location else ''}, not {wanted}."
         return
-    text = _PageText.of(reply.text)
+    text = _even(visible_text(reply.text))
     yield from (f"{name} does not show {_json(words)}." for words in page.shows if _even(words) not in text)
     yield from (f"{name} shows {_json(words)}." for words in page.hides if _even(words) in text)
     yield from (f"The HTML of {name} lacks {_json(part)}." for part in page.source if part not in reply.text)
@@ -90,35 +90,3 @@ def _json(value: Any) -> str:
 
 def _even(text: str) -> str:
     return " ".join(text.translate(_STRAIGHT).split())
-
-
-class _PageText(HTMLParser):
-    """What a visitor reads, the title included."""
-
-    _INLINE = frozenset(
-        ["a", "abbr", "b", "bdi", "code", "em", "i", "mark", "s", "span", "strong", "sub", "sup"]
-    )
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._parts: list[str] = []
-        self._is_code = False
-
-    @classmethod
-    def of(cls, html: str) -> str:
-        parser = cls()
-        parser.feed(html)
-        return _even("".join(parser._parts))
-
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        self.handle_endtag(tag)
-        self._is_code = tag in ("script", "style")
-
-    def handle_endtag(self, tag: str) -> None:
-        self._is_code = False
-        if tag not in self._INLINE:
-            self._parts.append(" ")
-
-    def handle_data(self, data: str) -> None:
-        if not self._is_code:
-            self._parts.append(data)

@@ -5,6 +5,8 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
+from respira_tui.errors import RespiraError
+
 # A definition stays plain JSON: the editor must hold broken ones and keep keys that it does not know.
 Definition = dict[str, Any]
 Schema = dict[str, Any]
@@ -114,3 +116,15 @@ class Catalogue(Model):
     tools: list[Tool]
     refused: list[RefusedTool] = []
     filters: list[Filter] = []
+
+    def find(self, name: str) -> Tool:
+        from difflib import get_close_matches
+
+        known = {tool.name: tool for tool in self.tools}
+        if tool := known.get(name) or known.get(f"respira_{name}"):
+            return tool
+        for refused in self.refused:
+            if refused.name == name:
+                raise RespiraError("respira_tool_refused", f"{name} cannot be a step.", hint=refused.reason)
+        hint = "".join(f"Did you mean {near}?" for near in get_close_matches(name, known, 1))
+        raise RespiraError("respira_tool_not_found", f"The site has no tool {name}.", hint=hint)

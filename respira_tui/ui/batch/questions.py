@@ -7,7 +7,6 @@ from typing import Any
 
 from textual.dom import DOMNode
 
-from respira_tui.errors import RespiraError
 from respira_tui.formats import count
 from respira_tui.jobs.batch import Batch
 from respira_tui.jobs.resume import UnclearResumeError
@@ -18,7 +17,7 @@ from respira_tui.sheets.dates_and_numbers import DATE_ORDERS, DECIMAL_MARKS
 from respira_tui.sheets.options import Source
 from respira_tui.site.api import Args
 from respira_tui.ui.dialogs import choose, prompt
-from respira_tui.ui.dialogs.files import FileSuggester, file_fault, may_write, typed_path
+from respira_tui.ui.dialogs.files import FileSuggester, ask_for_target, file_fault, typed_path
 from respira_tui.ui.forms.dialog import fill_in
 from respira_tui.ui.screen import BaseScreen
 
@@ -65,15 +64,13 @@ async def ask_for_options(node: DOMNode, source: Source) -> Source | None:
 
 
 async def ask_for_export(node: DOMNode, name: str, *inputs: Path) -> Path | None:
-    def check(typed: str) -> str | None:
-        try:
-            export.check_target(typed_path(typed), *inputs)
-        except RespiraError as error:
-            return error.message
-        return None
-
-    typed = await prompt(node, "Export the results", "A .csv or .json file.", value=name, check=check)
-    return typed_path(typed) if typed and await may_write(node, typed_path(typed)) else None
+    return await ask_for_target(
+        node,
+        "Export the results",
+        "A .csv or .json file.",
+        name,
+        lambda path: export.check_target(path, *inputs),
+    )
 
 
 async def ask_for_common(node: DOMNode, schema: Schema, columns: Collection[str], given: Args) -> Args | None:

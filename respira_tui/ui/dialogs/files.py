@@ -1,6 +1,7 @@
 """Asking for a file to read, or to write."""
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -64,6 +65,22 @@ async def ask_to_export(node: DOMNode, stem: str, definition: Definition) -> Non
         else:
             node.app.notify(f"Wrote {path.absolute()}")
             return
+
+
+async def ask_for_target(
+    node: DOMNode, title: str, about: str, name: str, check: Callable[[Path], None]
+) -> Path | None:
+    """A file to write. `check` raises for one that will not do."""
+
+    def fault_of(typed: str) -> str | None:
+        try:
+            check(typed_path(typed))
+        except RespiraError as error:
+            return error.message
+        return None
+
+    typed = await prompt(node, title, about, value=name, check=fault_of)
+    return typed_path(typed) if typed and await may_write(node, typed_path(typed)) else None
 
 
 async def may_write(node: DOMNode, path: Path) -> bool:

@@ -181,6 +181,12 @@ class HistoryScreen(SessionOperations[None]):
         self.load()
 
     @task
+    async def action_report(self) -> None:
+        from respira_tui.ui.sessions.reports import export_period
+
+        await export_period(self, self._playbook)
+
+    @task
     async def action_find(self) -> None:
         if typed := (await prompt(self, "Find a session", "Its id, or the start of it") or "").strip():
             session = await self.link.call(lambda site: site.session(typed, limit=0))

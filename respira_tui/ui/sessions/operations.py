@@ -26,7 +26,7 @@ class SessionOperations(BaseScreen[Result]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if (session := self.subject) is None:
-            return action not in ("restore", "undo_restore", "make", "pin", "copy_id")
+            return action not in ("restore", "undo_restore", "make", "pin", "copy_id", "report")
         match action:
             case "restore":
                 return session.kind != "restore" and can_restore(session)
@@ -62,6 +62,13 @@ class SessionOperations(BaseScreen[Result]):
             pinned = (await self.link.call(lambda site: site.pin(session.id, not session.pinned))).pinned
             self.notify("Pinned: it will not expire." if pinned else "Unpinned: it will expire.", timeout=3)
             self.load()
+
+    @task
+    async def action_report(self) -> None:
+        from respira_tui.ui.sessions.reports import export_session
+
+        if session := self.subject:
+            await export_session(self, session.id)
 
     def action_copy_id(self) -> None:
         if session := self.subject:
