@@ -19,6 +19,7 @@ SCRIPTS = {
     "docs/commands.md": ["restore", "run", "run"],
     "docs/playbooks-as-code.md": [],
     "docs/reports.md": ["run"],
+    "docs/finding-and-matching.md": ["call"],
     "docs/agents.md": ["call", "run"],
     "docs/bulk-and-many-sites.md": ["call", "restore", "run", "batch"],
 }

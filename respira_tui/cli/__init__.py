@@ -16,6 +16,10 @@ INTERRUPTED = 130
 
 
 def main() -> None:
+    if sys.platform == "win32":
+        sys.exit(
+            "respira-tui runs on Linux and macOS. On Windows, run it in WSL: `wsl --install` sets that up."
+        )
     defer_garbage_collection()
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -57,6 +57,12 @@ def own_values(site: SavedSite, schema: Schema) -> dict[str, Any]:
     """The site's saved values that this playbook has inputs for."""
     inputs = get_object(schema, "properties")
     return {name: value for name, value in site.values.items() if name in inputs}
+
+
+def saved_values(name: str, schema: Callable[[], Schema]) -> dict[str, Any]:
+    """The same by a site's name, which may not be a saved one. Only a site with values costs a `schema`."""
+    site = saved.find_site(name)
+    return own_values(site, schema()) if site and site.values else {}
 
 
 def read_site_values(source: Source, schema: Schema, names: list[str]) -> dict[str, dict[str, Any]]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from respira_tui.errors import RespiraError
 from respira_tui.formats import relative
+from respira_tui.playbook.format.callees import called_playbooks, callees_first
 from respira_tui.playbook.format.pointers import get_text
 from respira_tui.sheets.chunks import PendingRow, send_in_chunks
 from respira_tui.site.api import Args, Site
@@ -51,7 +52,12 @@ class Push:
 
     def save(self) -> Iterator[Outcome]:
         """Save those that are due. One refusal does not stop the others."""
-        saved = _in_chunks([self._save_request(definition) for definition in self.due], self._site.save_all)
+        due = self.due
+        order = callees_first(due)
+        answers = zip(
+            order, _in_chunks([self._save_request(due[i]) for i in order], self._site.save_all), strict=True
+        )
+        saved = _in_order(answers)
         held: list[Playbook] = []
         try:
             for definition, effect in zip(self._definitions, self.effects, strict=True):
@@ -113,7 +119,21 @@ def refusal_of(problems: Sequence[Problem], code: str) -> RespiraError:
 
 
 def check_definitions(site: Site, definitions: Sequence[Definition]) -> Iterator[Analysis]:
-    return _in_chunks(definitions, site.check_all)
+    """They may call each other, saved or not."""
+    called = {name for definition in definitions for name in called_playbooks(definition)}
+    callees = [definition for definition in definitions if get_text(definition, "id") in called]
+    return _in_chunks(definitions, lambda chunk: site.check_all(chunk, callees))
+
+
+def _in_order(answers: Iterator[tuple[int, T]]) -> Iterator[T]:
+    """Each as soon as those with lower numbers have come."""
+    waiting: dict[int, T] = {}
+    turn = 0
+    for place, answer in answers:
+        waiting[place] = answer
+        while turn in waiting:
+            yield waiting.pop(turn)
+            turn += 1
 
 
 def _in_chunks(bodies: Sequence[Args], send: Callable[[list[Args]], Sequence[T]]) -> Iterator[T]:

@@ -1,6 +1,8 @@
 """The tools with which an agent writes playbooks."""
 
 from respira_tui.errors import RespiraError
+from respira_tui.jobs.callers import callers_of, callers_warning
+from respira_tui.jobs.groups import saved_values
 from respira_tui.mcp import schemas
 from respira_tui.mcp.outcomes import describe_error, plain
 from respira_tui.mcp.tool import AgentTool, Call, Outcome
@@ -107,12 +109,16 @@ def _update(call: Call) -> Outcome:
 
 
 def _delete(call: Call) -> Outcome:
+    callers = callers_of(call.site, call.args["id"])
     call.site.delete(call.args["id"])
-    return {"id": call.args["id"], "deleted": True}
+    warning = {"callers": callers, "notes": [callers_warning(callers)]} if callers else {}
+    return {"id": call.args["id"], "deleted": True} | warning
 
 
 def _preview(call: Call) -> Outcome:
-    preview = call.site.preview(call.args["id"], call.args.get("args", {}))
+    site, playbook_id = call.site, call.args["id"]
+    saved = saved_values(site.name, lambda: site.playbook(playbook_id, brief=True).definition["input_schema"])
+    preview = site.preview(playbook_id, saved | call.args.get("args", {}))
     outcome = preview.model_dump(mode="json", include={"status", "changes", "result"})
     if preview.notes:
         outcome["notes"] = preview.notes

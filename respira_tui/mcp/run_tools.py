@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from respira_tui.jobs.groups import saved_values
 from respira_tui.mcp import outcomes, schemas
 from respira_tui.mcp.tool import AgentTool, Call, Outcome
 from respira_tui.playbook.format.models import Playbook, Schema, Tool
@@ -59,6 +60,7 @@ def _call(tool: Tool, call: Call) -> Outcome:
 
 def _run(playbook: Playbook, output: Schema, call: Call) -> Outcome:
     args = with_inline_files(call.site, playbook.definition.get("input_schema"), call.args)
+    args = saved_values(call.site.name, lambda: input_schema(playbook)) | args
     start = partial(call.site.run, playbook.id, args, on_progress=call.on_progress)
     return outcomes.of_run(_in_session(call, start), output)
 

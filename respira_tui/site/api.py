@@ -132,9 +132,16 @@ class Site:
     def validate(self, definition: Definition) -> Analysis:
         return parse(Analysis, self.request("POST", "/validate", definition=definition))
 
-    def check_all(self, definitions: Sequence[Definition]) -> list[Analysis]:
-        """Only the problems and extensions, of as many of the first definitions as fit one request."""
-        return parse(list[Analysis], self.request("POST", "/validate", definitions=definitions))
+    def check_all(
+        self, definitions: Sequence[Definition], callees: Sequence[Definition] = ()
+    ) -> list[Analysis]:
+        """Only the problems and extensions, of as many of the first definitions as fit one request.
+
+        `callees` count as saved, for the steps that call them.
+        """
+        return parse(
+            list[Analysis], self.request("POST", "/validate", definitions=definitions, callees=callees)
+        )
 
     def save_all(self, saves: Sequence[Args]) -> list[Playbook | RespiraError]:
         """Each is `{definition, replaces, expected_version}`. Answers for as many as fit one request."""

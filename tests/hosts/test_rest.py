@@ -220,6 +220,9 @@ def test_the_environments_proxy_carries_https_but_never_plain_loopback(
     assert site.playbooks() == []
     assert behind(Call.forward)[0].playbooks() == []
     assert len(company.lines) == 1
+    monkeypatch.setenv("no_proxy", f"[::1], fe80::/10, {LOOPBACK}, localhost")
+    assert behind(Call.forward, certificate=certificate, ca_file=certificate)[0].playbooks() == []
+    assert len(company.lines) == 1
 
 
 # Firewalls and caches

@@ -9,7 +9,19 @@ import click
 from respira_tui.cli.bulk_options import bulk_options, group_option
 from respira_tui.cli.completers import note_listed, playbook_ids
 from respira_tui.cli.invocation import Command, Invocation
-from respira_tui.cli.render.output import accent, bold, dim, good, paragraph, plain, say, table, value_text
+from respira_tui.cli.render.output import (
+    accent,
+    bold,
+    dim,
+    good,
+    note,
+    paragraph,
+    plain,
+    say,
+    table,
+    value_text,
+    warn,
+)
 from respira_tui.cli.render.questions import can_ask, confirm
 from respira_tui.cli.render.report import say_fields, say_values, step_name
 from respira_tui.errors import RespiraError
@@ -74,11 +86,17 @@ def show(invocation: Invocation, playbook_id: str, versions: bool, number: int |
 def delete(invocation: Invocation, playbook_id: str, yes: bool) -> None:
     """Delete a playbook. What its runs made stays, and so do their sessions."""
     site = invocation.connect()
+
+    from respira_tui.jobs.callers import callers_of, callers_warning
+
+    if callers := callers_of(site, playbook_id):
+        note(warn(f"! {callers_warning(callers)}"))
     if can_ask() and not yes and not confirm(f"Delete “{site.playbook(playbook_id).label}”?"):
         raise RespiraError("respira_declined", "Nothing was deleted.")
     site.delete(playbook_id)
     invocation.show(
-        {"id": playbook_id, "deleted": True}, lambda: say(f"{good('✓')} Deleted {bold(playbook_id)}.")
+        {"id": playbook_id, "deleted": True} | ({"callers": callers} if callers else {}),
+        lambda: say(f"{good('✓')} Deleted {bold(playbook_id)}."),
     )
 
 

@@ -13,7 +13,7 @@ from respira_tui.cli.bulk_options import bulk_options, canary_options, group_opt
 from respira_tui.cli.completers import playbook_ids
 from respira_tui.cli.invocation import Command, Invocation
 from respira_tui.cli.outcome import finish_preview, finish_run, start_run
-from respira_tui.cli.render.output import say
+from respira_tui.cli.render.output import dim, note, say
 from respira_tui.cli.render.report import change_line, step_line
 from respira_tui.errors import RespiraError
 
@@ -62,6 +62,7 @@ def run(
         from respira_tui.sheets.export import check_target
 
         check_target(bulk.export, endings=ENDINGS)
+    args = _with_saved_values(invocation, playbook_id, args)
     args = send_files(
         invocation, args, lambda site: site.playbook(playbook_id).definition["input_schema"], preview=preview
     )
@@ -73,6 +74,16 @@ def run(
                 f"Give inputs as --arg NAME=VALUE. `{invocation.command('show', playbook_id)}` lists them."
             )
         raise
+
+
+def _with_saved_values(invocation: Invocation, playbook_id: str, args: dict[str, Any]) -> dict[str, Any]:
+    from respira_tui.jobs.groups import saved_values
+
+    site = invocation.connect(greet=False)
+    saved = saved_values(site.name, lambda: site.playbook(playbook_id, brief=True).definition["input_schema"])
+    if names := [name for name in saved if name not in args]:
+        note(dim(f"From the values saved for {site.name}: {', '.join(names)}"))
+    return saved | args
 
 
 def _run_one(

@@ -6,6 +6,7 @@ namespace RespiraTui\Api\Routes;
 use RespiraTui\Api\Reply;
 use RespiraTui\Api\Request;
 use RespiraTui\Playbooks\Analysis;
+use RespiraTui\Playbooks\Callees;
 use RespiraTui\Playbooks\SavedSecrets;
 use RespiraTui\Playbooks\Store;
 use RespiraTui\Schema\Inputs;
@@ -75,7 +76,8 @@ final class PlaybookRoutes {
 	public static function validate( Request $request ): array {
 		$definitions = $request->list( 'definitions', 'object' );
 		if ( $definitions ) {
-			return Limits::map_in_time( static fn( stdClass $one ): array => self::problems_of( $one ), $definitions );
+			$check = static fn(): array => Limits::map_in_time( static fn( stdClass $one ): array => self::problems_of( $one ), $definitions );
+			return Callees::including( $request->list( 'callees', 'object' ), $check );
 		}
 		return ( new Analysis( $request->required( 'definition', 'object' ) ) )->describe();
 	}

@@ -6,6 +6,7 @@ namespace RespiraTui\CoreTools\Abilities;
 use RespiraTui\CoreTools\Flow\NestedPlaybook;
 use RespiraTui\CoreTools\Writes;
 use RespiraTui\Playbooks\AbilityName;
+use RespiraTui\Playbooks\Callees;
 use RespiraTui\Playbooks\Store;
 use RespiraTui\Runs\Job;
 use RespiraTui\Schema\Inputs;
@@ -164,7 +165,7 @@ final class InvokeTool {
 	private static function schemas( $name ): array {
 		$id = is_string( $name ) ? AbilityName::playbook_id( $name ) : null;
 		if ( null !== $id ) {
-			$playbook = Store::find( $id );
+			$playbook = Callees::find( $id );
 			return array( 'input' => $playbook->definition->input_schema ?? new stdClass(), 'output' => $playbook->output_schema ?? new stdClass() );
 		}
 		$ability = is_string( $name ) ? ( Gate::registered()[ $name ] ?? null ) : null;

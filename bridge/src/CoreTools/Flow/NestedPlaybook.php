@@ -6,6 +6,7 @@ namespace RespiraTui\CoreTools\Flow;
 use RespiraTui\CoreTools\Abilities\InvokeTool;
 use RespiraTui\CoreTools\Writes;
 use RespiraTui\Playbooks\AbilityName;
+use RespiraTui\Playbooks\Callees;
 use RespiraTui\Playbooks\Definition;
 use RespiraTui\Playbooks\Step;
 use RespiraTui\Playbooks\Store;
@@ -79,7 +80,7 @@ final class NestedPlaybook {
 			$problems->add( 'playbook_cycle', "$pointer/$key", "These playbooks would call each other for ever: $circle." );
 			return;
 		}
-		$callee = Store::find( $id );
+		$callee = Callees::find( $id );
 		if ( ! $callee ) {
 			$hint = Suggest::hint( $id, array_column( Store::summaries(), 'id' ) );
 			$problems->add( 'unknown_playbook', "$pointer/$key", "There is no playbook \"$id\". Save it before those that call it.", $hint );
@@ -113,7 +114,7 @@ final class NestedPlaybook {
 
 	/** @param mixed $id */
 	private static function find( $id ): ?stdClass {
-		return is_string( $id ) ? Store::find( $id ) : null;
+		return is_string( $id ) ? Callees::find( $id ) : null;
 	}
 
 	/**
@@ -129,7 +130,7 @@ final class NestedPlaybook {
 			return array();
 		}
 		$seen[ $from ] = true;
-		foreach ( Definition::steps_in( Store::find( $from )->definition ?? new stdClass() ) as $step ) {
+		foreach ( Definition::steps_in( Callees::find( $from )->definition ?? new stdClass() ) as $step ) {
 			$callee = self::callee( $step );
 			$rest   = is_string( $callee ) ? self::path( $callee, $goal, $seen ) : array();
 			if ( $rest ) {

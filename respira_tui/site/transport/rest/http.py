@@ -5,7 +5,8 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
+from urllib.request import getproxies, proxy_bypass
 
 import httpx
 
@@ -27,7 +28,7 @@ _CHECK_PROXY = "HTTPS_PROXY and NO_PROXY decide whether a proxy is used."
 class Http:
     def __init__(self, site: SavedSite) -> None:
         self._site = site
-        self._clients: dict[str, httpx.Client] = {}
+        self._clients: dict[tuple[str, str], httpx.Client] = {}
         self._lock = threading.Lock()
 
     def post(
@@ -62,14 +63,15 @@ class Http:
                 "RESPIRA_ALLOW_HTTP=1.",
             )
         with self._lock:
-            if parts.scheme not in self._clients:
+            if (origin := (parts.scheme, parts.netloc)) not in self._clients:
                 secure = parts.scheme == "https"
                 try:
-                    self._clients[parts.scheme] = httpx.Client(
+                    self._clients[origin] = httpx.Client(
                         # Loading CA certificates is slower than a request, so plain HTTP gets none.
                         verify=self._authorities() if secure else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
-                        # A proxy would see a password that was meant to stay on this machine.
-                        trust_env=secure or not is_loopback(parts.hostname or ""),
+                        proxy=_proxy_for(parts),
+                        # httpx raises on entries of NO_PROXY that other programs take, such as [::1].
+                        trust_env=False,
                         timeout=httpx.Timeout(REPLY_SECONDS, connect=CONNECT_SECONDS),
                         limits=httpx.Limits(keepalive_expiry=30),
                         headers={
@@ -79,13 +81,13 @@ class Http:
                             "User-Agent": f"respira-tui/{__version__}",
                         },
                     )
-                except (ImportError, ValueError) as error:
+                except (ImportError, ValueError, httpx.InvalidURL) as error:
                     raise ConnectError(
                         "respira_proxy",
                         "The proxy in HTTPS_PROXY or ALL_PROXY cannot be used.",
                         hint="Give an http:// or https:// proxy. A SOCKS one needs the `socksio` package.",
                     ) from error
-            return self._clients[parts.scheme]
+            return self._clients[origin]
 
     @contextmanager
     def _exchange(
@@ -112,6 +114,17 @@ class Http:
             raise ConnectError(
                 "respira_certificate", f"Cannot read certificates from {file}: {error}."
             ) from error
+
+
+def _proxy_for(address: SplitResult) -> str | None:
+    host, proxies = address.hostname or "", getproxies()
+    proxy = proxies.get(address.scheme) or proxies.get("all")
+    # A proxy would see a password that was meant to stay on this machine.
+    if not proxy or (address.scheme == "http" and is_loopback(host)):
+        return None
+    if proxy_bypass(address.netloc) or proxy_bypass(host):
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"
 
 
 def _read(response: httpx.Response, marker: str) -> tuple[list[Frame], bytes]:
