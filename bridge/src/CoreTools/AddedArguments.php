@@ -5,8 +5,11 @@ namespace RespiraTui\CoreTools;
 
 use RespiraTui\Model\AddsArguments;
 use RespiraTui\Model\Argument;
+use RespiraTui\Model\CompletesMeta;
 use RespiraTui\Model\Integrations;
 use RespiraTui\Model\ObjectId;
+use RespiraTui\Model\ReadableArgument;
+use RespiraTui\Model\ScopeArgument;
 use RespiraTui\Runs\Guard\Baseline;
 use stdClass;
 
@@ -35,6 +38,18 @@ final class AddedArguments {
 		return array_map( static fn( Argument $argument ): stdClass => $argument->schema(), self::all( $kind, $taken ) );
 	}
 
+	/** @return array<string, stdClass> The schemas of those that are in results too. */
+	public static function result_schemas( string $kind ): array {
+		$schema = static fn( Argument $argument ): ?stdClass => $argument instanceof ReadableArgument ? $argument->result_schema() : null;
+		return array_filter( array_map( $schema, self::all( $kind ) ) );
+	}
+
+	/** @return array<string, mixed> Their values. */
+	public static function read( string $kind, string $subtype, int $id ): array {
+		$is_read = static fn( Argument $argument ): bool => $argument instanceof ReadableArgument && $argument->result_schema();
+		return array_map( static fn( ReadableArgument $argument ) => $argument->read( $subtype, $id ), array_filter( self::all( $kind ), $is_read ) );
+	}
+
 	/** @param ?int $id Null for an object that does not exist yet. */
 	public function __construct( string $kind, string $subtype, ?int $id, array $args ) {
 		$this->kind    = $kind;
@@ -49,9 +64,25 @@ final class AddedArguments {
 		}
 	}
 
-	/** Comes after the object's raw meta, which integrations first catch up with. */
-	public function write( int $id ): void {
+	/** Moves an object that exists to its new language or the like, before its terms and its parent are saved. */
+	public function write_scope( int $id ): void {
+		foreach ( $this->given as $name => $argument ) {
+			if ( $argument instanceof ScopeArgument ) {
+				$argument->write( $this->subtype, $id, $this->args[ $name ] );
+			}
+		}
+	}
+
+	/**
+	 * Comes after the object's raw meta, which integrations first catch up with.
+	 *
+	 * @param string[] $meta_keys Those that the step has changed.
+	 */
+	public function write( int $id, array $meta_keys = array() ): void {
 		if ( (array) ( $this->args['meta'] ?? array() ) ) {
+			foreach ( array_filter( Integrations::active(), static fn( $one ): bool => $one instanceof CompletesMeta ) as $one ) {
+				$one->complete_meta( $this->kind, $this->subtype, $id, $meta_keys, $this->args );
+			}
 			Integrations::rebuild( array( ObjectId::of( $this->kind, $id ) ) );
 		}
 		foreach ( $this->given as $name => $argument ) {
@@ -63,7 +94,7 @@ final class AddedArguments {
 	 * @param string[] $taken
 	 * @return array<string, Argument>
 	 */
-	private static function all( string $kind, array $taken = array() ): array {
+	public static function all( string $kind, array $taken = array() ): array {
 		$arguments = array();
 		foreach ( Integrations::offering( AddsArguments::class ) as $integration ) {
 			$added = $integration->is_active() ? $integration->arguments( $kind ) : array();

@@ -179,6 +179,11 @@ final class Meta {
 		return array( 'match_meta_key' => Schema::text( 'Match by this key of meta, instead of by slug.', Schema::ADVANCED ) );
 	}
 
+	/** @return string[] The keys that the step changes. */
+	public function keys(): array {
+		return array_map( 'strval', array_keys( $this->values ) );
+	}
+
 	/** @return array<string, array{mixed, mixed}> */
 	public function fields( ?int $id ): array {
 		$fields = array();

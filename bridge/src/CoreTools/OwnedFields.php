@@ -36,7 +36,9 @@ final class OwnedFields {
 			return;
 		}
 		$changed = array_column( $change->fields, 'name', 'name' );
-		foreach ( self::given( $args ) as list( $field, $label, $value ) ) {
+		// Beside a page builder's new data, the content is only the builder's plain copy of the words.
+		$builds = array_intersect( array_map( array( Labels::class, 'meta' ), array_keys( Integrations::data()->builders ) ), $changed );
+		foreach ( self::given( $builds ? array_diff_key( $args, array( 'content' => true ) ) : $args ) as list( $field, $label, $value ) ) {
 			foreach ( isset( $changed[ $label ] ) ? $owners : array() as $owner ) {
 				$instead = $owner->instead_of( $kind, $subtype, $id, $field, $value );
 				if ( null !== $instead ) {

@@ -23,8 +23,8 @@ final class FieldsRead {
 			if ( in_array( $segments[0], array( 'input', 'site', 'now', 'index' ), true ) ) {
 				continue;
 			}
-			// A whole capture or entry of one; or a key of meta, which may be named like any field.
-			if ( preg_match( '/^[^.]+(\.\d+)*$|\.(meta|taxonomies)\./D', $path ) ) {
+			// A whole capture or entry of one; or a key inside a field such as meta or seo, which may be named like any field.
+			if ( preg_match( '/^[^.]+(\.\d+)*$|\.(meta|taxonomies)\.|\.[^.\d][^.]*\.[^.\d]/D', $path ) ) {
 				return null;
 			}
 			$fields[] = end( $segments );

@@ -54,7 +54,8 @@ final class SchemaValidator {
 			$this->problems->add( 'masked_secret', $pointer, "$name is only the mask of a secret.", 'Give the real value.' );
 			return $value;
 		}
-		$types = Schema::types( $schema );
+		$schema = Variants::of( $schema, $value );
+		$types  = Schema::types( $schema );
 		if ( $value instanceof Unknown ) {
 			$given = Schema::types( $value->schema );
 			if ( $types && $given && ! self::can_become( $given, $types ) ) {

@@ -51,12 +51,13 @@ class Field:
 
     @property
     def choices(self) -> list[Any]:
-        return get_list(self.schema, "enum") or ([] if self.secret else get_list(self.schema, "examples"))
+        allowed = [choice for choice in get_list(self.schema, "enum") if choice is not None]
+        return allowed or ([] if self.secret else get_list(self.schema, "examples"))
 
 
 def build_fields(schema: Schema, values: Any, unfolded: Collection[Path] = ()) -> list[Field]:
     """`unfolded` holds the objects whose advanced fields show, and the empty containers that were opened."""
-    return list(_members(schema, values, (), 0, unfolded))
+    return list(_members(_for_subject(schema, values), values, (), 0, unfolded))
 
 
 def titled(schema: Schema) -> Schema:
@@ -125,6 +126,37 @@ def schema_at(schema: Schema, path: Path) -> Schema:
     return schema
 
 
+def _for_subject(schema: Schema, values: Any) -> Schema:
+    """Without the custom fields of other post types and taxonomies than the one that the arguments name."""
+
+    def applies(member: Any) -> bool:
+        named = [
+            get_text(values, argument) or get_text(schema, "x-subject", argument)
+            for argument in get_list(member, "x-only-for", "arguments")
+        ]
+        known = [name for name in named if name and "{{" not in name]
+        return not known or known[0] in get_list(member, "x-only-for", "values")
+
+    for name, argument in get_object(schema, "properties").items():
+        members = get_object(argument, "properties")
+        if others := [
+            key for key in members if not applies(members[key]) and get(values, (name, key)) is MISSING
+        ]:
+            kept = {key: member for key, member in members.items() if key not in others}
+            schema = put(schema, ("properties", name, "properties"), kept)
+    return schema
+
+
+def _variant(schema: Schema, value: Any) -> Schema:
+    """The form that an object's `x-chosen-by` key names, such as a row's layout. That key stays a choice."""
+    if key := get_text(schema, "x-chosen-by"):
+        for form in get_list(schema, "anyOf"):
+            if get(form, ("properties", key, "const")) == get_text(value, key):
+                chosen: Schema = put(form, ("properties", key), get_object(schema, "properties", key))
+                return chosen | {"required": [key]}
+    return schema
+
+
 def _kind(schema: Schema, value: Any) -> Kind:
     types = types_of(schema)
     if schema.get("format") == "file":
@@ -145,6 +177,7 @@ def _kind(schema: Schema, value: Any) -> Kind:
 def _members(
     schema: Schema, value: Any, path: Path, depth: int, unfolded: Collection[Path]
 ) -> Iterator[Field]:
+    schema = _variant(schema, value)
     declared, given = get_object(schema, "properties"), get_object(value)
     required = get_list(schema, "required")
     folded = []

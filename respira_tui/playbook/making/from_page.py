@@ -21,7 +21,7 @@ _OWN_META = re.compile(
 )
 _COPIED = (
     *("content", "excerpt", "post_parent", "menu_order", "featured_media", "categories", "tags"),
-    *("template", "sticky", "custom_css"),
+    *("template", "sticky", "custom_css", "language"),
 )
 
 

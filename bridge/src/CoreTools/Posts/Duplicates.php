@@ -145,7 +145,7 @@ final class Duplicates {
 	}
 
 	/** Copies the raw rows, so that no slash is lost and nothing is unserialized. */
-	private static function copy_meta( int $from, int $to ): void {
+	public static function copy_meta( int $from, int $to ): void {
 		global $wpdb;
 		$defaults = Db::column( "SELECT meta_key FROM $wpdb->postmeta WHERE post_id = $to" );
 		foreach ( Db::rows( "SELECT meta_key, meta_value FROM $wpdb->postmeta WHERE post_id = $from ORDER BY meta_id" ) as $row ) {

@@ -72,6 +72,7 @@ final class PostTools {
 		$subject  = PostArgs::type( $type ) + array( 'id' => Schema::integer( "Which $noun.", PostArgs::picker( $type ) ) );
 		$listing  = static fn( stdClass $item ): stdClass => Paging::schema( $key, $item, array( 'type' => Schema::text( 'Their post type.' ) ) );
 		$edits    = $subject + PostArgs::fields( $type ) + PostArgs::append_terms() + PostUpdate::args() + Writes::overwrite_arg();
+		$about    = $type ? array( 'x-subject' => (object) compact( 'type' ) ) : array();
 		$specs    = array(
 			array(
 				'name'        => "respira_$names[0]",
@@ -96,7 +97,7 @@ final class PostTools {
 				'name'           => "respira_$names[2]",
 				'label'          => "Update a $noun",
 				'description'    => "Changes the given fields of a $noun, and no others.",
-				'args'           => Schema::record( $edits, array_merge( $required, array( 'id' ) ) ),
+				'args'           => (object) ( (array) Schema::record( $edits, array_merge( $required, array( 'id' ) ) ) + $about ),
 				'result'         => PostUpdate::schema( $post ),
 				'writes_options' => false,
 				'defers_counts'  => true,

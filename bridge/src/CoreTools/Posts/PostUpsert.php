@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\CoreTools\Posts;
 
+use RespiraTui\CoreTools\ArgumentScope;
 use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Writes;
 use RespiraTui\Sessions\Labels;
@@ -21,6 +22,7 @@ final class PostUpsert {
 	private array $args;
 	/** The posts that may match, as the FROM and WHERE of a query. */
 	private string $posts;
+	private ArgumentScope $scope;
 
 	public static function plan( array $args, StepContext $context ): Plan {
 		$upsert  = new self( $args );
@@ -33,12 +35,13 @@ final class PostUpsert {
 			return Plan::nothing( Posts::result( Posts::get( $id, $upsert->type ), $context ) )->with_outcome( false );
 		}
 		$plan = PostWrite::plan( $upsert->type, $id, $upsert->args, $context )->with_outcome( ! $id );
-		return $key ? $plan->matching( 'post', $id, $key, Labels::named( "the $upsert->type", $args['title'] ) ) : $plan;
+		return $key ? $plan->matching( 'post', $id, array( $key, $upsert->scope->names() ), Labels::named( "the $upsert->type", $args['title'] ) ) : $plan;
 	}
 
 	private function __construct( array $args ) {
 		$this->type  = Posts::type( $args['type'] )->name;
 		$this->args  = '' === ( $args['slug'] ?? null ) ? array_diff_key( $args, array( 'slug' => true ) ) : $args;
+		$this->scope = ArgumentScope::named( 'post', $this->type, $args );
 		$this->posts = "{$GLOBALS['wpdb']->posts} WHERE post_type = " . Db::quote( $this->type ) . " AND post_status NOT IN ('trash', 'auto-draft')";
 	}
 
@@ -53,13 +56,13 @@ final class PostUpsert {
 
 	private function by_meta(): ?int {
 		$ids = Meta::matching( 'post', $this->args, "SELECT ID FROM $this->posts AND ID" );
-		return self::single_match( $ids, "$this->type has that \"{$this->args['match_meta_key']}\"" );
+		return $this->single_match( $ids, "$this->type has that \"{$this->args['match_meta_key']}\"" );
 	}
 
 	private function by_slug(): ?int {
 		$slug = self::slug( $this->args['slug'] );
 		$ids  = Db::column( "SELECT ID FROM {$this->siblings()} AND post_name = " . Db::quote( $slug ) );
-		$id   = self::single_match( $ids, "$this->type has the slug \"$slug\"" );
+		$id   = $this->single_match( $ids, "$this->type has the slug \"$slug\"" );
 
 		$this->args['slug'] = $slug;
 		if ( $id ) {
@@ -109,7 +112,7 @@ final class PostUpsert {
 	/** @param array[] $rows */
 	private function titled( array $rows ): ?int {
 		$ids = array_column( array_filter( $rows, array( $this, 'has_title' ) ), 'ID' );
-		return self::single_match( $ids, "$this->type has the title \"" . Reading::of_html( $this->args['title'] ) . '"' );
+		return $this->single_match( $ids, "$this->type has the title \"" . Reading::of_html( $this->args['title'] ) . '"' );
 	}
 
 	private function siblings(): string {
@@ -122,7 +125,8 @@ final class PostUpsert {
 	 *
 	 * @param string[] $ids
 	 */
-	private static function single_match( array $ids, string $what ): ?int {
+	private function single_match( array $ids, string $what ): ?int {
+		$ids         = $this->scope->narrow( 'post', $ids );
 		$is_original = static fn( string $id ): bool => ! in_array( (string) Duplicates::original_of( (int) $id ), $ids, true );
 		return Writes::single_match( count( $ids ) > 1 ? array_filter( $ids, $is_original ) : $ids, $what );
 	}
@@ -138,7 +142,7 @@ final class PostUpsert {
 	/** WordPress would store another slug, and then every run would create the post again. */
 	private static function require_free_slug( string $type, array $args ): void {
 		if ( wp_unique_post_slug( $args['slug'], 0, 'publish', $type, $args['post_parent'] ?? 0 ) !== $args['slug'] ) {
-			$message = "A $type cannot have the slug \"{$args['slug']}\": WordPress reserves it, or a media file has it.";
+			$message = "A $type cannot have the slug \"{$args['slug']}\": WordPress reserves it, or a media file or another language's $type has it.";
 			throw new Refusal( 'respira_slug_taken', $message, 409, 'Give another slug, or match by meta.' );
 		}
 		if ( 'pending' === ( $args['status'] ?? '' ) ) {

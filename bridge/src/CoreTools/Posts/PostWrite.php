@@ -4,6 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\CoreTools\Posts;
 
 use RespiraTui\CoreTools\AddedArguments;
+use RespiraTui\CoreTools\ArgumentScope;
 use RespiraTui\CoreTools\Changes;
 use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\OwnedFields;
@@ -41,11 +42,13 @@ final class PostWrite {
 	private array $replaced = array();
 
 	public static function plan( string $type, ?int $id, array $args, StepContext $context ): Plan {
-		$write = new self( Posts::type( $type ), $id, $args, $context );
+		$scope = ArgumentScope::of( 'post', Posts::type( $type )->name, $id, $args );
+		$write = $scope->run( static fn(): self => new self( Posts::type( $type ), $id, $args, $context ) );
 		OwnedFields::check( 'post', $type, $id, $args, static fn(): ?Change => $write->changes()[0] ?? null );
 
-		$terms = $write->terms->creations();
-		$plan  = new Plan( fn(): array => $write->apply(), fn(): array => array_merge( $write->changes(), $terms ), fn(): array => $write->expected() );
+		$terms = $scope->run( static fn(): array => $write->terms->creations() );
+		$apply = static fn(): array => $scope->run( static fn(): array => $write->apply() );
+		$plan  = new Plan( $apply, fn(): array => array_merge( $write->changes(), $terms ), fn(): array => $write->expected() );
 
 		$plan->provides = array_column( $terms, 'object' );
 		$plan->targets  = $id ? array( (string) ObjectId::of( 'post', $id ) ) : array();
@@ -96,6 +99,7 @@ final class PostWrite {
 		}
 		if ( $this->post ) {
 			$this->guard_terms();
+			$this->added->write_scope( $this->post->ID );
 			PostRow::update( $this->post, $this->columns->differing() );
 		}
 		$id = $this->post->ID ?? $this->insert();
@@ -109,7 +113,7 @@ final class PostWrite {
 		if ( null !== $this->image ) {
 			$this->image ? update_post_meta( $id, '_thumbnail_id', $this->image ) : delete_post_thumbnail( $id );
 		}
-		$this->added->write( $id );
+		$this->added->write( $id, $this->meta->keys() );
 		wp_after_insert_post( $id, (bool) $this->post, $this->post );
 
 		$result = Posts::result( get_post( $id ), $this->context );
@@ -171,6 +175,6 @@ final class PostWrite {
 		$new    += array_filter( array( 'featured_media' => $this->image, 'custom_css' => $this->css ), 'is_scalar' ) + $this->settings->given;
 		$moves   = Writes::pick( $new, array( 'slug', 'status', 'post_parent', 'post_date' ) );
 		$unknown = array_merge( self::KNOWN_AFTER_WRITE, array( 'post_date', 'post_date_gmt' ), $moves ? array( 'link', 'url', 'slug' ) : array() );
-		return array_diff_key( $new + $known, array_flip( $unknown ) );
+		return array_diff_key( $new + $known, array_flip( $unknown ), AddedArguments::result_schemas( 'post' ) );
 	}
 }

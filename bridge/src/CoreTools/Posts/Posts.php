@@ -3,6 +3,8 @@ declare( strict_types=1 );
 
 namespace RespiraTui\CoreTools\Posts;
 
+use RespiraTui\CoreTools\AddedArguments;
+use RespiraTui\CoreTools\ArgumentScope;
 use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Terms\Terms;
 use RespiraTui\Runs\Guard\Reads;
@@ -82,7 +84,7 @@ final class Posts {
 			'is_duplicate'    => Schema::flag( 'Whether it was made as a copy.' ),
 			'original_id'     => Schema::integer( 'The post that it is a copy of, or 0.' ),
 		);
-		return Schema::record( self::plain_fields() + $extras );
+		return Schema::record( self::plain_fields() + AddedArguments::result_schemas( 'post' ) + $extras );
 	}
 
 	public static function version( WP_Post $post ): string {
@@ -136,15 +138,16 @@ final class Posts {
 			'custom_css'     => CustomCss::of( $post->ID ),
 			'is_duplicate'   => (bool) $original,
 			'original_id'    => $original,
-		) + PostSettings::of( $post );
+		) + PostSettings::of( $post ) + AddedArguments::read( 'post', $post->post_type, $post->ID );
 	}
 
 	public static function list( string $type_name, string $key, array $args, StepContext $context ): array {
 		$type = self::type( $type_name );
 		Refusal::unless_allowed( "list $type_name", $type->cap->edit_posts );
-		$query = array( 'post_status' => self::listed_statuses( $args['status'] ?? 'any' ) );
+		$query = array( 'post_status' => self::listed_statuses( $args['status'] ?? 'any' ) ) + ArgumentScope::query_vars( 'post', $type_name, $args );
 		if ( isset( $args['term'] ) || isset( $args['taxonomy'] ) ) {
-			$query['tax_query'] = array( self::term_clause( $args['taxonomy'] ?? 'category', $args['term'] ?? null ) );
+			$clause             = static fn(): array => self::term_clause( $args['taxonomy'] ?? 'category', $args['term'] ?? null );
+			$query['tax_query'] = array( ArgumentScope::named( 'post', $type_name, $args )->run( $clause ) );
 		}
 		$result = static fn( WP_Post $post ): array => empty( $args['brief'] ) ? self::result( $post, $context ) : self::brief( $post );
 		return PostQuery::page( $type, $key, $args, $query, $result ) + array( 'type' => $type_name );

@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\CoreTools\Terms;
 
+use RespiraTui\CoreTools\ArgumentScope;
 use RespiraTui\Storage\Db;
 use RespiraTui\Support\Html;
 use RespiraTui\Support\Refusal;
@@ -27,7 +28,7 @@ final class TermLookup {
 	public static function candidates( string $taxonomy, $reference ): array {
 		if ( is_int( $reference ) ) {
 			$term = $reference > 0 ? get_term( $reference, $taxonomy ) : null;
-			return $term instanceof WP_Term ? array( $term ) : array();
+			return $term instanceof WP_Term && ArgumentScope::current()->admits( 'term', $reference ) ? array( $term ) : array();
 		}
 		$text = TermName::clean( $reference );
 		return self::by_name_or_slug( $taxonomy, $text )

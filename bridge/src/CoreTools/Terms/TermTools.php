@@ -4,10 +4,12 @@ declare( strict_types=1 );
 namespace RespiraTui\CoreTools\Terms;
 
 use RespiraTui\CoreTools\AddedArguments;
+use RespiraTui\CoreTools\ArgumentScope;
 use RespiraTui\CoreTools\Changes;
 use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Paging;
 use RespiraTui\CoreTools\Writes;
+use RespiraTui\Model\Integrations;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Support\Html;
 use RespiraTui\Support\Refusal;
@@ -41,7 +43,7 @@ final class TermTools {
 				'name'        => 'respira_list_terms',
 				'label'       => 'List terms',
 				'description' => 'Finds the terms of a taxonomy, by name.',
-				'args'        => Schema::record( $taxonomy + Paging::args() + $filters, array( 'taxonomy' ) ),
+				'args'        => Schema::record( $taxonomy + Paging::args() + ArgumentScope::filters( 'term' ) + $filters, array( 'taxonomy' ) ),
 				'result'      => Paging::schema( 'terms', $term ),
 				'read'        => array( self::class, 'list' ),
 			),
@@ -92,7 +94,7 @@ final class TermTools {
 			'search'       => Html::escape_name( $args['search'] ?? '' ),
 			'parent'       => $args['parent'] ?? '',
 			'slug'         => isset( $args['slug'] ) ? array( $args['slug'] ) : '',
-		);
+		) + ArgumentScope::query_vars( 'term', $args['taxonomy'], $args ) + Integrations::data()->query_vars;
 		$total  = (int) wp_count_terms( $query );
 		$paging->check_total( $total );
 		$page  = array( 'number' => $paging->size, 'offset' => $paging->offset );

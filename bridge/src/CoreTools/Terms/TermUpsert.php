@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\CoreTools\Terms;
 
+use RespiraTui\CoreTools\ArgumentScope;
 use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Writes;
 use RespiraTui\Sessions\Labels;
@@ -20,13 +21,15 @@ final class TermUpsert {
 		$by = isset( $args['match_meta_key'] ) ? 'meta' : ( isset( $args['slug'] ) ? 'slug' : 'parent' );
 		// In a preview, a value from an earlier write is unknown, so no existing term can match it.
 		$matches = in_array( $by, $context->unknown_args(), true ) ? array() : self::matches( $taxonomy->name, $args );
-		$id      = Writes::single_match( $matches, "term of $taxonomy->name matches" );
+		$scope   = ArgumentScope::named( 'term', $taxonomy->name, $args );
+		$id      = Writes::single_match( $scope->narrow( 'term', $matches ), "term of $taxonomy->name matches" );
 		if ( $id && ( $args['keep_existing'] ?? false ) ) {
 			return Plan::nothing( Terms::result( Terms::get( $taxonomy->name, $id ) ) )->with_outcome( false );
 		}
 		$plan = TermWrite::plan( $id, $args, $context )->with_outcome( ! $id );
 		$key  = empty( $args['keep_existing'] ) ? self::key( $args, $context->unknown_args() ) : null;
-		return $key ? $plan->matching( 'term', $id, array( $taxonomy->name, $key ), Labels::named( 'the term', Html::escape( $args['name'] ) ) ) : $plan;
+		$name = Labels::named( 'the term', Html::escape( $args['name'] ) );
+		return $key ? $plan->matching( 'term', $id, array( $taxonomy->name, $key, ...$scope->names() ), $name ) : $plan;
 	}
 
 	/** What it matches by. Null where a preview cannot tell. */

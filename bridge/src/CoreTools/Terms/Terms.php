@@ -3,8 +3,10 @@ declare( strict_types=1 );
 
 namespace RespiraTui\CoreTools\Terms;
 
+use RespiraTui\CoreTools\AddedArguments;
 use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Writes;
+use RespiraTui\Model\Integrations;
 use RespiraTui\Runs\Guard\Reads;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Support\Html;
@@ -58,7 +60,8 @@ final class Terms {
 
 	/** @return int[] */
 	public static function ids_with( string $taxonomy, array $query ): array {
-		return array_values( get_terms( $query + array( 'taxonomy' => $taxonomy, 'hide_empty' => false, 'fields' => 'ids', 'hierarchical' => false ) ) );
+		$query += array( 'taxonomy' => $taxonomy, 'hide_empty' => false, 'fields' => 'ids', 'hierarchical' => false );
+		return array_values( get_terms( $query + Integrations::data()->query_vars ) );
 	}
 
 	/** @return int[] */
@@ -99,7 +102,7 @@ final class Terms {
 				'parent'      => Schema::integer( 'Its parent\'s id, or 0.' ),
 				'count'       => Schema::integer( 'How many published posts have it.' ),
 				'meta'        => Meta::schema( 'term', self::taxonomies(), 'Custom fields by key.' ),
-			)
+			) + AddedArguments::result_schemas( 'term' )
 		);
 	}
 
@@ -115,6 +118,6 @@ final class Terms {
 			'parent'      => (int) $term->parent,
 			'count'       => (int) $term->count,
 			'meta'        => Meta::read( 'term', $term->term_id ),
-		);
+		) + AddedArguments::read( 'term', $term->taxonomy, $term->term_id );
 	}
 }

@@ -3,13 +3,22 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Integrations\Polylang;
 
+use RespiraTui\Model\AddsArguments;
 use RespiraTui\Model\BaseIntegration;
+use RespiraTui\Model\ObjectId;
+use RespiraTui\Model\OwnsFields;
 use RespiraTui\Model\PluginData;
 
-/** Polylang limits every query to one language, unless the query says otherwise. */
-final class Polylang extends BaseIntegration {
+/** Polylang. Until a site has a language, it does nothing. */
+final class Polylang extends BaseIntegration implements AddsArguments, OwnsFields {
+	private const TAXONOMIES = array( 'language', 'term_language', 'post_translations', 'term_translations' );
+
 	public function name(): string {
 		return 'polylang';
+	}
+
+	public function label(): string {
+		return 'Polylang';
 	}
 
 	public function is_active(): bool {
@@ -17,6 +26,33 @@ final class Polylang extends BaseIntegration {
 	}
 
 	public function describe( PluginData $data ): void {
+		// It limits every query to one language, unless the query says otherwise.
 		$data->query_vars( array( 'lang' => '' ) );
+	}
+
+	public function tools(): array {
+		return Languages::slugs() ? TranslationTools::tools() : array();
+	}
+
+	public function arguments( string $kind ): array {
+		return Languages::slugs() ? array( 'language' => new LanguageArgument( $kind ) ) : array();
+	}
+
+	public function instead_of( string $kind, string $subtype, ?int $id, string $field, $value ): ?string {
+		if ( 'term' === $kind && in_array( $subtype, self::TAXONOMIES, true ) ) {
+			return 'Change languages in wp-admin, and link translations with respira_create_translation.';
+		}
+		return array( 'taxonomies.language' => 'Use "language".', 'taxonomies.post_translations' => 'Use respira_create_translation.' )[ $field ] ?? null;
+	}
+
+	public function rebuild( array $objects ): void {
+		if ( ! Languages::slugs() ) {
+			return;
+		}
+		foreach ( array( 'post', 'term' ) as $kind ) {
+			TranslationLinks::repair( $kind, ObjectId::numbers( $kind, $objects ) );
+		}
+		// The list of languages holds each one's front page and its number of posts.
+		PLL()->model->clean_languages_cache();
 	}
 }

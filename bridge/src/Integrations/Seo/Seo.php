@@ -18,6 +18,6 @@ final class Seo extends BaseIntegration implements AddsArguments {
 	}
 
 	public function arguments( string $kind ): array {
-		return 'term' === $kind ? array( 'seo' => new TermSeo() ) : array();
+		return array( 'seo' => new SeoArgument( $kind ) );
 	}
 }

@@ -5,6 +5,14 @@ namespace RespiraTui\Integrations\Seo;
 
 /** SEOPress. */
 final class SeoPress extends MetaSeoPlugin {
+	protected const KEYS = array(
+		'title'         => '_seopress_titles_title',
+		'description'   => '_seopress_titles_desc',
+		'focus_keyword' => '_seopress_analysis_target_kw',
+		'canonical'     => '_seopress_robots_canonical',
+		'noindex'       => '_seopress_robots_index',
+	);
+
 	public function name(): string {
 		return 'seopress';
 	}
@@ -17,7 +25,11 @@ final class SeoPress extends MetaSeoPlugin {
 		return defined( 'SEOPRESS_VERSION' );
 	}
 
-	public function term_keys(): array {
-		return array( '_seopress_titles_title', '_seopress_titles_desc', '_seopress_analysis_target_kw', '_seopress_robots_canonical' );
+	protected function is_noindex( string $kind, string $subtype, $stored ): bool {
+		return 'yes' === $stored;
+	}
+
+	protected function with_noindex( string $kind, string $subtype, $stored, bool $noindex ) {
+		return $noindex ? 'yes' : '';
 	}
 }
