@@ -32,6 +32,7 @@ def tools(*, may_force: bool) -> list[AgentTool]:
         "minimum": 0,
         "description": f"Skip this many changes; a page has {_PAGE}.",
     }
+    full: Schema = {"type": "boolean", "description": "List derived rows too, such as lookup tables."}
     return [
         AgentTool(
             "respira_begin_session",
@@ -58,7 +59,7 @@ def tools(*, may_force: bool) -> list[AgentTool]:
             "respira_get_session",
             "Read a session",
             "Gives a session's state and what it changed, old beside new.",
-            schemas.record(_SESSION | {"offset": offset}, "session_id"),
+            schemas.record(_SESSION | {"offset": offset, "full": full}, "session_id"),
             _get,
         ),
         AgentTool(
@@ -92,7 +93,8 @@ def _list(call: Call) -> Outcome:
 
 def _get(call: Call) -> Outcome:
     session = call.site.session(call.args["session_id"], limit=0)
-    page = call.site.changes(session.id, offset=call.args.get("offset", 0), limit=_PAGE)
+    offset, full = call.args.get("offset", 0), call.args.get("full", False)
+    page = call.site.changes(session.id, offset=offset, limit=_PAGE, full=full)
     return session.model_dump(mode="json", exclude={"runs"}) | {"changes": plain(page)["changes"]}
 
 

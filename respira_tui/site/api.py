@@ -255,18 +255,22 @@ class Site:
         reply = self.request("GET", route("sessions", session_id), offset=offset, limit=limit)
         return parse(SessionDetail, reply)
 
-    def changes(self, session_id: str, *, offset: int = 0, limit: int = 100, brief: bool = False) -> Changes:
-        """`brief` names the objects without their fields, which can hold whole pages."""
-        path = route("sessions", session_id, "changes")
-        return parse(Changes, self.request("GET", path, offset=offset, limit=limit, brief=brief or None))
+    def changes(
+        self, session_id: str, *, offset: int = 0, limit: int = 100, brief: bool = False, full: bool = False
+    ) -> Changes:
+        """`brief` names the objects without their fields, which can hold whole pages.
 
-    def all_changes(self, session_id: str) -> Iterator[Change]:
+        `full` lists the derived rows, which are otherwise only counted.
+        """
+        path, flags = route("sessions", session_id, "changes"), {"brief": brief or None, "full": full or None}
+        return parse(Changes, self.request("GET", path, offset=offset, limit=limit, **flags))
+
+    def all_changes(self, session_id: str, *, full: bool = False) -> Iterator[Change]:
         """Fetches the next page while the caller handles the current one."""
-        page, offset = self.changes(session_id, limit=_CHANGES_PER_PAGE), 0
+        fetch = partial(self.changes, session_id, limit=_CHANGES_PER_PAGE, full=full)
+        page, offset = fetch(), 0
         while page.changes and (offset := offset + len(page.changes)) < page.total:
-            following = in_background(
-                partial(self.changes, session_id, offset=offset, limit=_CHANGES_PER_PAGE)
-            )
+            following = in_background(partial(fetch, offset=offset))
             yield from page.changes
             page = following.result()
         yield from page.changes

@@ -132,6 +132,7 @@ class Change(Model):
     label: str  # Post 12 "About"
     action: Literal["created", "updated", "deleted"]
     fields: list[FieldChange] = []
+    derived: int = 0  # more rows that changed, and only follow from the fields
     restored: bool = False
 
 

@@ -4,6 +4,9 @@ declare( strict_types=1 );
 namespace RespiraTui\Api;
 
 use RespiraTui\Model\Integrations;
+use RespiraTui\Model\Table;
+use RespiraTui\Storage\Db;
+use RespiraTui\Support\Refusal;
 
 /** The installation that a WP-CLI process finds itself in. */
 final class Environment {
@@ -31,7 +34,7 @@ final class Environment {
 		);
 	}
 
-	/** Changes when a new process would load other code than this one did. */
+	/** Changes when a new process would load other code than this one did, or register other post types or languages. */
 	public static function fingerprint(): string {
 		clearstatcache();
 		$files = array_merge(
@@ -45,7 +48,31 @@ final class Environment {
 			$state[ $file ] = array( filemtime( $file ), filesize( $file ), fileinode( $file ) );
 		}
 		ksort( $state );
-		return md5( serialize( $state ) );
+		return md5( serialize( array( $state, self::read_by_plugins() ) ) );
+	}
+
+	private static function read_by_plugins(): array {
+		global $wpdb;
+		try {
+			$names = Integrations::data()->read_at_boot;
+		} catch ( Refusal $faulty_integration ) {
+			return array(); // The request that needs it reports it.
+		}
+		$queries = array(
+			'options'    => "SELECT option_name, option_value FROM $wpdb->options WHERE option_name IN %s ORDER BY 1",
+			'post_types' => "SELECT ID, post_status, post_modified_gmt, LENGTH(post_content) AS size FROM $wpdb->posts WHERE post_type IN %s ORDER BY 1",
+			'taxonomies' => "SELECT t.term_id, slug, description FROM $wpdb->terms t JOIN $wpdb->term_taxonomy x ON x.term_id = t.term_id"
+				. ' WHERE taxonomy IN %s ORDER BY 1',
+		);
+		$rows    = array();
+		foreach ( array_filter( array_intersect_key( $names, $queries ) ) as $kind => $some ) {
+			$rows[] = Db::rows( sprintf( $queries[ $kind ], Db::list( $some ) ) );
+		}
+		foreach ( $names['tables'] as $name ) {
+			$table  = Table::find( $wpdb->prefix . $name );
+			$rows[] = $table ? $table->where( '1 = 1' ) : array();
+		}
+		return $rows;
 	}
 
 	/** APCu's memory belongs to one server process and its children, so the command line never sees the web's. */

@@ -11,6 +11,7 @@ use RespiraTui\Integrations\Seo\RankMath;
 use RespiraTui\Integrations\Seo\Seo;
 use RespiraTui\Integrations\Seo\SeoPress;
 use RespiraTui\Integrations\Seo\Yoast;
+use RespiraTui\Integrations\WooCommerce\WooCommerce;
 use RespiraTui\Model\Integration;
 
 /** The integrations that come with the bridge. */
@@ -36,6 +37,7 @@ final class BuiltIn {
 			new AuditLogs(),
 			new CachePlugins(),
 			new Forms(),
+			new TypeBuilders(),
 			new Utilities(),
 		);
 	}

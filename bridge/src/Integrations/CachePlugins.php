@@ -13,18 +13,20 @@ final class CachePlugins extends BaseIntegration implements PageCache {
 	private const SITE_FUNCTIONS = array(
 		'rocket_clean_domain',
 		'w3tc_flush_posts',
-		'wp_cache_clear_cache',
 		'wpfc_clear_all_cache',
 		'sg_cachepress_purge_cache',
 		'WpeCommon::purge_varnish_cache',
 	);
 	private const SITE_ACTIONS   = array(
-		'litespeed_purge_all',
 		'cache_enabler_clear_site_cache',
 		'breeze_clear_all_cache',
 		'rt_nginx_helper_purge_all',
 		'wphb_clear_page_cache',
 	);
+	/** Without a site's id it empties the whole network. */
+	private const SUPER_CACHE = 'wp_cache_clear_cache';
+	/** It takes a tag, and * is every page. litespeed_purge_all would also empty the object cache, OPcache and generated CSS. */
+	private const LITESPEED      = 'litespeed_purge';
 	private const POST_FUNCTIONS = array( 'rocket_clean_post', 'w3tc_flush_post', 'wp_cache_post_change', 'wpfc_clear_post_cache_by_id' );
 	private const POST_ACTIONS   = array( 'litespeed_purge_post', 'cache_enabler_clear_page_cache_by_post' );
 
@@ -33,7 +35,8 @@ final class CachePlugins extends BaseIntegration implements PageCache {
 	}
 
 	public function is_active(): bool {
-		return array_filter( self::SITE_FUNCTIONS, 'is_callable' ) || array_filter( self::SITE_ACTIONS, 'has_action' );
+		return array_filter( array( ...self::SITE_FUNCTIONS, self::SUPER_CACHE ), 'is_callable' )
+			|| array_filter( array( ...self::SITE_ACTIONS, self::LITESPEED ), 'has_action' );
 	}
 
 	public function describe( PluginData $data ): void {
@@ -42,15 +45,22 @@ final class CachePlugins extends BaseIntegration implements PageCache {
 	}
 
 	public function purge_site(): array {
-		return self::purge( self::SITE_FUNCTIONS, self::SITE_ACTIONS );
+		return array_merge(
+			self::purge( self::SITE_FUNCTIONS, self::SITE_ACTIONS ),
+			self::purge( array( self::SUPER_CACHE ), array(), is_multisite() ? get_current_blog_id() : 0 ),
+			self::purge( array(), array( self::LITESPEED ), '*' )
+		);
 	}
 
 	public function purge_post( int $id ): array {
 		return self::purge( self::POST_FUNCTIONS, self::POST_ACTIONS, $id );
 	}
 
-	/** @return string[] */
-	private static function purge( array $functions, array $actions, int ...$arguments ): array {
+	/**
+	 * @param int|string ...$arguments
+	 * @return string[]
+	 */
+	private static function purge( array $functions, array $actions, ...$arguments ): array {
 		$functions = array_filter( $functions, 'is_callable' );
 		foreach ( $functions as $function ) {
 			$function( ...$arguments );

@@ -210,11 +210,12 @@ final class Log extends LogReader {
 	 * @param string[] $objects
 	 * @return Entry[] In order.
 	 */
-	public function shown_entries( array $objects ): array {
+	public function shown_entries( array $objects, bool $with_bookkeeping = false ): array {
 		$wanted  = array_flip( $objects );
-		$entries = $this->entries_where( array_keys( array_intersect_key( $wanted, $this->saved_objects ?? $wanted ) ), 'shown = 1' );
+		$saved   = array_keys( array_intersect_key( $wanted, $this->saved_objects ?? $wanted ) );
+		$entries = $this->entries_where( $saved, $with_bookkeeping ? '1 = 1' : 'shown = 1' );
 		foreach ( array_column( $this->unsaved_entries, 'entry' ) as $entry ) {
-			if ( $entry->shown && isset( $wanted[ $entry->object ] ) ) {
+			if ( ( $entry->shown || $with_bookkeeping ) && isset( $wanted[ $entry->object ] ) ) {
 				$entries[] = $entry->shortened();
 			}
 		}

@@ -79,8 +79,8 @@ abstract class LogReader {
 	}
 
 	/** @return array<string, int> The same for one page of the objects that people would call changed. */
-	public function shown_objects( int $offset = 0, int $limit = PHP_INT_MAX ): array {
-		return $this->object_sizes( 'shown = 1', PHP_INT_MAX === $limit ? '' : "LIMIT $limit OFFSET $offset" );
+	public function shown_objects( int $offset = 0, int $limit = PHP_INT_MAX, bool $with_bookkeeping = false ): array {
+		return $this->object_sizes( $with_bookkeeping ? '1 = 1' : 'shown = 1', PHP_INT_MAX === $limit ? '' : "LIMIT $limit OFFSET $offset" );
 	}
 
 	/** @return string[] */

@@ -18,10 +18,11 @@ final class PageCaches {
 	}
 
 	/**
-	 * @param string[] $actions
+	 * @param string[]   $actions
+	 * @param int|string ...$arguments
 	 * @return string[] Those that something listens to.
 	 */
-	public static function fire( array $actions, int ...$arguments ): array {
+	public static function fire( array $actions, ...$arguments ): array {
 		$actions = array_values( array_filter( $actions, 'has_action' ) );
 		foreach ( $actions as $action ) {
 			do_action( $action, ...$arguments );

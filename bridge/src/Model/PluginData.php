@@ -32,6 +32,16 @@ final class PluginData {
 	public array $shortcodes = array();
 	/** @var array<string, string> */
 	public array $labels = array();
+	/** @var array<string, string> By meta key. */
+	public array $defaults = array();
+	/** @var string[] Meta keys. */
+	public array $timestamps = array();
+	/** @var array<string, array<string, string[]>> The post types for which it holds, by table and pattern. */
+	public array $derived_meta = array();
+	/** @var string[] */
+	public array $part_types = array();
+	/** @var array<string, string[]> Names, by kind. */
+	public array $read_at_boot = array( 'options' => array(), 'post_types' => array(), 'taxonomies' => array(), 'tables' => array() );
 	/** @var array<string, BuilderData> By meta key. */
 	public array $builders = array();
 	/** @var string[] Patterns. */
@@ -96,9 +106,43 @@ final class PluginData {
 		$this->shortcodes[ $kind ] = array_merge( $this->shortcodes[ $kind ] ?? array(), $tags );
 	}
 
-	/** People's word for a meta key. */
-	public function label( string $meta_key, string $label ): void {
+	/**
+	 * People's word for a meta key.
+	 *
+	 * @param ?string $default What the plugin stores where nobody has set it. A diff folds a new row with that value.
+	 */
+	public function label( string $meta_key, string $label, ?string $default = null ): void {
 		$this->labels[ $meta_key ] = $label;
+		$this->defaults           += null === $default ? array() : array( $meta_key => $default );
+	}
+
+	/** Meta that holds a Unix time, which a diff shows as a date. */
+	public function timestamps( string ...$meta_keys ): void {
+		array_push( $this->timestamps, ...$meta_keys );
+	}
+
+	/**
+	 * Meta that rebuild() works out from other data. It is folded in diffs, and is never a conflict.
+	 *
+	 * @param string   $kind       post or term.
+	 * @param string[] $post_types Empty for any.
+	 */
+	public function derived_meta( string $kind, string $pattern, array $post_types = array() ): void {
+		$this->derived_meta[ "{$kind}meta" ][ self::checked( array( $pattern ) )[0] ] = $post_types;
+	}
+
+	/** Post types whose posts are parts of their parent. When a restore removes one, rebuild() is given the parent too. */
+	public function part_types( string ...$names ): void {
+		array_push( $this->part_types, ...$names );
+	}
+
+	/**
+	 * What the plugin reads once, as WordPress boots, such as its post types or languages. A long-lived process is replaced when that changes.
+	 *
+	 * @param string $kind options, post_types, taxonomies, or tables for small ones without their prefix.
+	 */
+	public function read_at_boot( string $kind, string ...$names ): void {
+		array_push( $this->read_at_boot[ $kind ], ...$names );
 	}
 
 	public function builder_data( BuilderData $builder ): void {

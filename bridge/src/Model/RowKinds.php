@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Model;
 
+use RespiraTui\Storage\Db;
 use RespiraTui\Storage\TableNames;
 
 /** What WordPress's rows mean for a restore: which are caches, which are derived, and which change in the ordinary life of a site. */
@@ -43,9 +44,19 @@ final class RowKinds {
 		return in_array( $name, self::DERIVED_OPTIONS, true ) || ( '_children' === substr( $name, -9 ) && taxonomy_exists( substr( $name, 0, -9 ) ) );
 	}
 
-	/** Meta that opening an editor, viewing a page or running cron adds and removes. */
+	/** Meta that opening an editor, viewing a page or running cron adds and removes, or that a plugin derives. */
 	public static function is_volatile_meta( Table $table, array $row ): bool {
-		return 'postmeta' === $table->role && MetaKinds::is( MetaKinds::VOLATILE, (string) $row['meta_key'] );
+		return ( 'postmeta' === $table->role && MetaKinds::is( MetaKinds::VOLATILE, (string) $row['meta_key'] ) ) || self::is_derived_meta( $table, $row );
+	}
+
+	public static function is_derived_meta( Table $table, array $row ): bool {
+		foreach ( Integrations::data()->derived_meta[ $table->role ] ?? array() as $pattern => $types ) {
+			if ( PluginData::matches( array( $pattern ), (string) $row['meta_key'] ) ) {
+				$type = $types ? Db::value( "SELECT post_type FROM {$GLOBALS['wpdb']->posts} WHERE ID = " . (int) ( $row['post_id'] ?? 0 ) ) : null;
+				return null === $type || in_array( $type, $types, true );
+			}
+		}
+		return false;
 	}
 
 	/** Rows that are nobody's work: spam, the site's own pingbacks, the editor's empty footnotes, an abandoned new post. */
@@ -65,7 +76,7 @@ final class RowKinds {
 
 	public static function is_bookkeeping( Table $table, array $row ): bool {
 		return self::is_derived( $table, $row ) || self::is_rebuilt( $table ) || self::is_volatile_meta( $table, $row )
-			|| 'revision' === ( $row['post_type'] ?? null )
+			|| self::is_queue( $table ) || 'revision' === ( $row['post_type'] ?? null )
 			|| ( 'options' === $table->role && in_array( $row['option_name'], array( 'cron', 'fresh_site' ), true ) );
 	}
 
@@ -85,7 +96,7 @@ final class RowKinds {
 
 	/** A job queue: once a job has moved on, it is an outside effect, not someone's edit. */
 	public static function is_queue( Table $table ): bool {
-		return Integrations::data()->table_is( PluginData::QUEUE, $table->short_name );
+		return ! $table->role && Integrations::data()->table_is( PluginData::QUEUE, $table->short_name );
 	}
 
 	/** The bridge's own tables and audit logs are never journaled. */

@@ -114,10 +114,21 @@ final class CacheInvalidator {
 				wp_update_user_counts();
 			}
 		}
-		$objects = array_map( array( ObjectId::class, 'parse' ), array_values( array_unique( array_column( $entries, 'object' ) ) ) );
+		$objects = array_merge( array_column( $entries, 'object' ), self::wholes( $entries ) );
+		$objects = array_map( array( ObjectId::class, 'parse' ), array_values( array_unique( $objects ) ) );
 		foreach ( Integrations::active() as $integration ) {
 			self::guarded( array( $integration, 'rebuild' ), $objects );
 		}
+	}
+
+	/**
+	 * @param Entry[] $entries
+	 * @return string[] The posts that some of these are parts of. A part that is gone can no longer tell.
+	 */
+	private static function wholes( array $entries ): array {
+		$is_part = static fn( array $about ): bool => in_array( $about['post_type'] ?? '', Integrations::data()->part_types, true );
+		$parents = array_filter( array_column( array_filter( array_column( $entries, 'about' ), $is_part ), 'post_parent' ) );
+		return array_map( static fn( $id ): string => (string) ObjectId::of( 'post', $id ), $parents );
 	}
 
 	private static function clean_post_counts( Entry $entry ): void {

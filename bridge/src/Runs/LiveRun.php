@@ -219,6 +219,7 @@ final class LiveRun extends StepRunner {
 	/** @param Entry[] $entries */
 	private function note_changes( array $entries ): void {
 		DeferredTermCounts::note( $entries );
+		StalePages::note( $entries );
 		( $this->listener )( $entries );
 		$this->guard->follow( $entries );
 		foreach ( $entries as $entry ) {

@@ -133,6 +133,7 @@ final class Runner {
 	 */
 	private static function close( Session $session, Job $job, array $runs, array $ran ): void {
 		CacheInvalidator::guarded( array( DeferredTermCounts::class, 'catch_up' ), $session );
+		CacheInvalidator::guarded( array( StalePages::class, 'purge' ) );
 		foreach ( CacheInvalidator::take_failures() as $effect ) {
 			$session->log()->add( 'effect', $effect );
 		}

@@ -16,6 +16,8 @@ final class Change {
 	public array $fields;
 	/** Null in a plan. */
 	public ?bool $restored;
+	/** How many more of its rows changed that only follow from the fields, such as a lookup table's. */
+	public int $derived = 0;
 
 	/** @param FieldChange[] $fields */
 	public function __construct( string $object, string $label, string $action, array $fields, ?bool $restored = null ) {
@@ -39,6 +41,7 @@ final class Change {
 		}
 		$label = $secrets ? $secrets->scrub( $this->label ) : $this->label;
 		$wire  = array( 'object' => $this->object, 'label' => $label, 'action' => $this->action, 'fields' => $fields );
+		$wire += $this->derived ? array( 'derived' => $this->derived ) : array();
 		return null === $this->restored ? $wire : $wire + array( 'restored' => $this->restored );
 	}
 }

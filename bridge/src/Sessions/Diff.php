@@ -7,6 +7,7 @@ use RespiraTui\Journal\Entry;
 use RespiraTui\Journal\Log;
 use RespiraTui\Journal\LongValues;
 use RespiraTui\Model\CoreTables;
+use RespiraTui\Model\Integrations;
 use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\Table;
 use RespiraTui\Schema\Secrets;
@@ -20,35 +21,51 @@ final class Diff {
 	private const QUIET = '/^(ID|guid|post_modified|\w+_gmt|(comment_)?count|option_id|comment_ID|term_(id|taxonomy_id|group)|taxonomy|post_type)$/D';
 	/** Of a post that appears or goes as a whole, these say little. */
 	private const QUIET_IN_WHOLE = array( 'post_author', 'post_date', 'comment_status', 'ping_status', 'autoload' );
+	private const ROUTINE_META   = array( '_edit_lock', '_edit_last', '_pingme', '_encloseme', '_trackbackme' );
 	private const FIRST          = array( 'title', 'name', 'status', 'slug', 'content' );
 	private const MAIN_TEXT      = array( 'options' => 'option_value', 'comments' => 'comment_content' );
 	/** Only administrators see these values. The empty role is a plugin's table. */
 	private const PRIVATE_TABLES = array( '', 'options', 'sitemeta', 'users', 'usermeta' );
 
-	/** @return Change[] Fewer than the limit where they are large. */
-	public static function page( Session $session, int $offset, int $limit ): array {
+	/**
+	 * @param bool $full Whether derived rows are listed, with the objects that have no others. Otherwise each object only counts its own.
+	 * @return Change[] Fewer than the limit where they are large.
+	 */
+	public static function page( Session $session, int $offset, int $limit, bool $full = false ): array {
+		$log     = $session->log();
 		$objects = array();
 		$bytes   = 0;
-		foreach ( $session->log()->shown_objects( $offset, $limit ) as $object => $size ) {
+		foreach ( $log->shown_objects( $offset, $limit, $full ) as $object => $size ) {
 			if ( $bytes < self::PAGE_BYTES ) {
 				$objects[] = $object;
 				$bytes    += $size;
 			}
 		}
-		return self::of( $session->log(), $objects );
+		LongValues::forget();
+		return self::changes( $objects, $log->shown_entries( $objects, true ), $full );
 	}
 
 	/**
+	 * Without reading or counting derived rows, which a run's progress has no time for.
+	 *
 	 * @param string[] $objects
 	 * @return Change[]
 	 */
 	public static function of( Log $log, array $objects ): array {
 		LongValues::forget();
+		return self::changes( $objects, $log->shown_entries( $objects ), false );
+	}
+
+	/**
+	 * @param string[] $objects
+	 * @param Entry[]  $entries
+	 */
+	private static function changes( array $objects, array $entries, bool $full ): array {
 		$by_object = array_fill_keys( $objects, array() );
-		foreach ( $log->shown_entries( $objects ) as $entry ) {
+		foreach ( $entries as $entry ) {
 			$by_object[ $entry->object ][] = $entry;
 		}
-		return array_values( array_map( array( self::class, 'change' ), array_filter( $by_object ) ) );
+		return array_values( array_map( static fn( array $own ): Change => self::change( $own, $full ), array_filter( $by_object ) ) );
 	}
 
 	/**
@@ -82,12 +99,13 @@ final class Diff {
 	}
 
 	/** @param Entry[] $entries */
-	private static function change( array $entries ): Change {
+	private static function change( array $entries, bool $full ): Change {
 		$object        = $entries[0]->object;
 		$histories     = RowHistory::gather( $entries );
 		$action        = 'updated';
 		$fields        = array();
 		$relationships = array();
+		$derived       = array();
 		foreach ( $histories as $history ) {
 			$table = $history->is_file() ? null : Table::find( $history->first->table );
 			if ( ( ! $history->is_file() && ! $table ) || ( $history->created() && $history->deleted() ) ) {
@@ -96,7 +114,9 @@ final class Diff {
 			if ( $history->created() !== $history->deleted() && self::is_main_row( $object, $table, $history ) ) {
 				$action = $history->created() ? 'created' : 'deleted';
 			}
-			if ( ! $table ) {
+			if ( $table && self::is_folded( $table, $history ) ) {
+				$derived[] = self::derived_fields( $table, $history, $full );
+			} elseif ( ! $table ) {
 				$path     = $history->first->key['path'];
 				$fields[] = new FieldChange( 'file', $history->created() ? null : $path, $history->deleted() ? null : $path );
 			} elseif ( 'term_relationships' === $table->role ) {
@@ -106,8 +126,29 @@ final class Diff {
 			}
 		}
 		$fields   = self::in_reading_order( array_merge( $fields, self::term_fields( $relationships ) ) );
-		$restored = ! in_array( false, array_column( $entries, 'undone' ), true );
-		return new Change( $object, Labels::object( $object, $histories ), $action, $fields, $restored );
+		$shown    = array_filter( $entries, static fn( Entry $entry ): bool => $entry->shown ) ?: $entries;
+		$restored = ! in_array( false, array_column( $shown, 'undone' ), true );
+		$derived  = array_filter( $derived, 'is_array' );
+		$change   = new Change( $object, Labels::object( $object, $histories ), $action, array_merge( $fields, ...$derived ), $restored );
+
+		$change->derived = $full ? 0 : count( $derived );
+		return $change;
+	}
+
+	/** Bookkeeping, and the default values that a plugin writes out. */
+	private static function is_folded( Table $table, RowHistory $history ): bool {
+		$default = Integrations::data()->defaults[ $history->about['meta_key'] ?? '' ] ?? null;
+		$added   = $table->role && $history->created() ? $history->after()['meta_value'] ?? null : null;
+		return ! $history->first->shown || ( null !== $default && $added === $default );
+	}
+
+	/** @return FieldChange[]|null Null for WordPress's own bookkeeping on every post, which nobody needs to hear of. */
+	private static function derived_fields( Table $table, RowHistory $history, bool $full ): ?array {
+		$key = (string) ( $history->about['meta_key'] ?? '' );
+		if ( 'posts' === $table->role || in_array( $key, self::ROUTINE_META, true ) ) {
+			return null;
+		}
+		return $full ? self::row_fields( $table, $history, true ) : array();
 	}
 
 	/** Whether the object appears and goes with this row, as a post does not with its meta or its revisions. */
@@ -143,7 +184,7 @@ final class Diff {
 		return $fields;
 	}
 
-	private static function row_fields( Table $table, RowHistory $history ): array {
+	private static function row_fields( Table $table, RowHistory $history, bool $is_derived = false ): array {
 		$row        = $history->identity();
 		$hides_all  = self::hides_row( $table, $row );
 		$before     = $history->before();
@@ -157,9 +198,16 @@ final class Diff {
 				continue;
 			}
 			$hidden   = $hides_all || isset( $history->secret_columns[ $column ] );
-			$fields[] = new FieldChange( Labels::field( $table, $column, $row ), $old, false === $new ? '(not recorded)' : $new, $hidden );
+			$is_part  = $is_derived && ! $table->role && 0 !== strpos( $history->first->object, 'row:' );
+			$name     = $is_part ? "$table->short_name $column" : Labels::field( $table, $column, $row );
+			$fields[] = new FieldChange( $name, self::readable( $row, $old ), false === $new ? '(not recorded)' : self::readable( $row, $new ), $hidden );
 		}
 		return $fields;
+	}
+
+	private static function readable( array $row, ?string $value ): ?string {
+		$is_time = ctype_digit( (string) $value ) && in_array( $row['meta_key'] ?? '', Integrations::data()->timestamps, true );
+		return $is_time ? wp_date( 'Y-m-d\TH:i:s', (int) $value ) : $value;
 	}
 
 	/**
@@ -173,6 +221,10 @@ final class Diff {
 		}
 		if ( preg_match( self::QUIET, $column ) ) {
 			return true;
+		}
+		// A price or a stock of 0 says much.
+		if ( '0' === $value && isset( Integrations::data()->labels[ $history->about['meta_key'] ?? '' ] ) ) {
+			return false;
 		}
 		if ( $history->created() || $history->deleted() ) {
 			$is_schedule = 'post_date' === $column && 'future' === $history->about['post_status'];

@@ -10,13 +10,13 @@ from respira_tui.formats import count, moment
 
 @click.command(cls=Command)
 @click.argument("session_id", metavar="SESSION")
-@click.option("--full", is_flag=True, help="Show long values whole, unchanged text too.")
+@click.option("--full", is_flag=True, help="Show long values whole, and the rows that plugins derive.")
 @click.pass_obj
 def diff(invocation: Invocation, session_id: str, full: bool) -> None:
     """Show what a session changed, field by field. In long text, words are [-removed-] and {+added+}."""
     site = invocation.connect()
     session = site.session(session_id, limit=1)
-    changes = site.all_changes(session.id)
+    changes = site.all_changes(session.id, full=full)
     if invocation.json:
         print_json({"session_id": session.id, "changes": list(changes), "effects": session.effects})
         return

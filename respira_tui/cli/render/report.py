@@ -59,7 +59,8 @@ def change_line(change: Change) -> str:
 
 
 def say_change(change: Change, *, full: bool = False) -> None:
-    say_lines([change_line(change), *_field_lines(change.fields, full)])
+    folded = [dim(f"    and {count(change.derived, 'derived row')} (--full)")] if change.derived else []
+    say_lines([change_line(change), *_field_lines(change.fields, full), *folded])
 
 
 def say_field_changes(fields: Sequence[FieldChange]) -> None:

@@ -42,6 +42,16 @@ class Library:
     def starters(self) -> list[Definition]:
         return list(starters().values())
 
+    async def usable_starters(self) -> list[Definition]:
+        """Also those for the plugins that the site has."""
+        tools = {tool.name for tool in (await self.screen.link.load_catalogue()).tools}
+        general = starters()
+        return [
+            starter
+            for name, starter in starters(plugins=True).items()
+            if name in general or {step["tool"] for step in starter["steps"]} <= tools
+        ]
+
     def drafts(self) -> Drafts:
         from respira_tui.playbook.editing.drafts import Drafts
 

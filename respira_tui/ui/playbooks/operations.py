@@ -121,7 +121,7 @@ async def pick_starter(library: Library) -> str | None:
             detail=starter.get("description", ""),
             refusal="The site has this one already." if library.has(starter["id"]) else "",
         )
-        for starter in library.starters()
+        for starter in await library.usable_starters()
     ]
     chosen = await pick(
         library.screen, "Add a starter", sorted(options, key=lambda option: bool(option.refusal))

@@ -92,6 +92,8 @@ def change_details(change: Change, *, backwards: bool = False) -> Iterator[Entry
         yield field.name, field_diff(field, whole=change.action != "updated", backwards=backwards)
     if len(change.fields) > _MOST_FIELDS:
         yield line(f"… and {len(change.fields) - _MOST_FIELDS:,} more fields", MUTED)
+    if change.derived:
+        yield line(f"and {formats.count(change.derived, 'derived row')}", MUTED)
 
 
 def field_diff(field: FieldChange, *, whole: bool = False, backwards: bool = False) -> Content:

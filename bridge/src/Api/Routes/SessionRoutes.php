@@ -32,10 +32,12 @@ final class SessionRoutes {
 
 	public static function changes( Request $request, string $id ): array {
 		$session = self::readable( $id );
-		$changes = Diff::page( $session, $request->count( 'offset', 0 ), $request->count( 'limit', 100, 1000 ) );
+		$full    = $request->flag( 'full' );
+		$changes = Diff::page( $session, $request->count( 'offset', 0 ), $request->count( 'limit', 100, 1000 ), $full );
 		$brief   = $request->flag( 'brief' );
 		$to_wire = static fn( Change $change ): array => ( $brief ? $change->with_fields( array() ) : $change )->to_wire();
-		return array( 'changes' => array_map( $to_wire, $changes ), 'total' => $session->describe()['change_count'] );
+		$total   = $full ? count( $session->log()->object_names() ) : $session->describe()['change_count'];
+		return array( 'changes' => array_map( $to_wire, $changes ), 'total' => $total );
 	}
 
 	public static function restore( Request $request, string $id ): array {

@@ -1,0 +1,102 @@
+"""A stand-in shop that derives a price, a lookup row and a job from each save, behind a page cache."""
+
+import pytest
+
+from tests.support.playbooks import new_post, restore, run, step
+
+SHOP = r"""
+use RespiraTui\Model as M;
+
+function shop_derive( $id ) {
+    global $wpdb;
+    $price = get_post_meta( $id, 'cost', true ) * get_option( 'rate', 1 );
+    update_post_meta( $id, 'price', $price );
+    $wpdb->replace( "{$wpdb->prefix}shop_lookup", array( 'item' => $id, 'price' => $price ) );
+}
+add_action( 'init', fn () => array_map( 'register_post_type', get_option( 'shop_types', array() ) ) );
+add_filter( 'respira_tui_integrations', function ( $all ) {
+    $all[] = new class extends M\BaseIntegration {
+        function name(): string { return 'shop'; }
+        function is_active(): bool { return true; }
+        function describe( M\PluginData $data ): void {
+            $data->tables( M\PluginData::DERIVED, 'shop_lookup' );
+            $data->derived_meta( 'post', 'price', array( 'post' ) );
+            $data->label( 'cost', 'cost price' );
+            $data->label( 'ends', 'sale end' );
+            $data->label( 'taxed', 'taxed', 'yes' );
+            $data->timestamps( 'ends' );
+            $data->read_at_boot( 'options', 'shop_types' );
+        }
+        function owner_of( string $table, array $row ): ?M\ObjectId {
+            return 'shop_lookup' === $table ? M\ObjectId::of( 'post', $row['item'] ) : null;
+        }
+        function rebuild( array $objects ): void {
+            in_array( 1, M\ObjectId::numbers( 'post', $objects ), true ) && shop_derive( 1 );
+        }
+    };
+    return $all;
+} );
+"""
+LITESPEED = """
+foreach ( array( 'litespeed_purge_all', 'litespeed_purge', 'litespeed_purge_post' ) as $hook ) {
+    $log = WP_CONTENT_DIR . '/purged';
+    add_action( $hook, fn ( $what ) => file_put_contents( $log, "$hook:$what ", FILE_APPEND ) );
+}"""
+
+
+@pytest.fixture
+def shop(wordpress):
+    wordpress.sql(
+        "CREATE TABLE wp_shop_lookup (item bigint NOT NULL, price int NOT NULL, PRIMARY KEY (item))"
+    )
+    wordpress.mu_plugin("shop", SHOP)
+    wordpress.php("update_post_meta( 1, 'cost', 20 ); shop_derive( 1 );")
+    return wordpress
+
+
+def test_derived_rows_are_folded_in_a_diff_and_are_no_conflict(shop, site, cli):
+    meta = {"cost": 0, "ends": 2208988800, "taxed": "yes"}
+    session = run(
+        site, step("update_post", id=1, meta=meta), step("update_page", id=2, meta={"price": 5})
+    ).session_id
+
+    post, page = site.changes(session).changes
+    assert [(field.name, field.before, field.after) for field in post.fields] == [
+        ("cost price", "20", "0"),
+        ("sale end", None, "2040-01-01T00:00:00"),
+    ]
+    assert (post.derived, [field.name for field in page.fields]) == (3, ["meta price"])
+    assert "and 3 derived rows (--full)" in cli("diff", session, on=shop, expect=0).stdout
+    assert "shop_lookup price" in cli("diff", session, "--full", on=shop, expect=0).stdout
+
+    shop.php("update_option( 'rate', 2 ); update_post_meta( 1, 'price', 7 );")
+    shop.sql("UPDATE wp_shop_lookup SET price = 7")
+    restore(site, session)
+    assert shop.php("return get_post_meta( 1, 'price', true );") == "40"
+    assert shop.sql("SELECT price FROM wp_shop_lookup") == [{"price": "40"}]
+
+
+def test_a_waiting_process_is_replaced_when_a_post_type_is_added(shop):
+    site = shop.connect("local")
+    assert site.call("respira_list_custom_posts", {"type": "car"}).status == "failed"
+    shop.php("update_option( 'shop_types', array( 'car' ) );")
+    assert site.call("respira_list_custom_posts", {"type": "car"}).status == "succeeded"
+
+
+def test_a_run_purges_no_more_than_the_pages_that_it_has_outdated(wordpress, site):
+    wordpress.mu_plugin("litespeed", LITESPEED)
+    log = wordpress.content / "purged"
+    for steps, purged in (
+        (
+            [step("update_post", id=1, meta={"a": 1}), step("update_post", id=1, excerpt="b")],
+            "litespeed_purge_post:1 ",
+        ),
+        ([step("update_post", id=1, meta={"a": 1})], ""),
+        ([new_post(status="draft")], ""),
+        ([step("update_page", id=2, slug="moved")], "litespeed_purge:* "),
+        ([step("update_option", option="blogname", value="New")], "litespeed_purge:* "),
+        ([step("update_term", taxonomy="category", id=1, name="New")], "litespeed_purge:* "),
+    ):
+        log.write_text("")
+        run(site, *steps)
+        assert log.read_text() == purged, steps
