@@ -20,6 +20,7 @@ SCRIPTS = {
     "docs/playbooks-as-code.md": [],
     "docs/reports.md": ["run"],
     "docs/finding-and-matching.md": ["call"],
+    "docs/review.md": ["run"],
     "docs/agents.md": ["call", "run"],
     "docs/bulk-and-many-sites.md": ["call", "restore", "run", "batch"],
 }

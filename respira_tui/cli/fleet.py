@@ -32,7 +32,7 @@ from respira_tui.jobs.group_jobs import GroupJob, RunJob
 from respira_tui.sheets import export
 from respira_tui.site.saved.sites import SavedSite
 
-_EXIT_CODES = {"succeeded": 0, "unchanged": 0, "conflict": 3, "unreachable": 4}
+_EXIT_CODES = {"succeeded": 0, "unchanged": 0, "proposed": 0, "conflict": 3, "unreachable": 4}
 
 
 def members_of(invocation: Invocation, bulk: BulkOptions) -> list[SavedSite]:
@@ -134,7 +134,7 @@ def finish(invocation: Invocation, fleet: Fleet, bulk: BulkOptions, *, session_i
     if bulk.export:
         export.write_results(bulk.export, lambda: entries)
     if invocation.json:
-        error = None if fleet.status == "succeeded" else RespiraError("respira_sites_failed", fleet.tally())
+        error = None if fleet.went_well else RespiraError("respira_sites_failed", fleet.tally())
         outcome = {"status": fleet.status, "session_id": session_id, "result": entries}
         print_json(outcome | {"error": error and error.as_json()})
     click.get_current_context().exit(exit_code(fleet))

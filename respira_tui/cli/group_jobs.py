@@ -9,13 +9,16 @@ from respira_tui.cli.render.output import accent, dim, note, plain
 from respira_tui.cli.render.report import say_values
 from respira_tui.jobs.group_calls import CallJob
 from respira_tui.jobs.group_jobs import (
+    GroupJob,
     Inputs,
     PushJob,
     RestoreJob,
 )
 from respira_tui.jobs.group_runs import GroupRun
+from respira_tui.jobs.proposing import ProposeCallJob, ProposeJob
 from respira_tui.sheets import export
 from respira_tui.site.api import Args, new_id
+from respira_tui.site.saved.sites import SavedSite
 
 
 def run_on_group(
@@ -41,7 +44,7 @@ def run_on_group(
         if preview:
             note(dim("This was a preview. Nothing was written."))
         elif any(member.session_id for member in fleet.members):
-            if fleet.status != "succeeded":
+            if not fleet.went_well:
                 note(f"{dim('For only the sites that remain, add')} {accent(f'--resume {session_id}')}")
             _note_undo(session_id, bulk)
     finish(invocation, fleet, bulk, session_id=session_id or None)
@@ -69,6 +72,28 @@ def call_on_group(
 def _note_undo(session_id: str, bulk: BulkOptions) -> None:
     command = shlex.join(["respira-tui", "restore", session_id, "--group", bulk.group])
     note(f"{dim('Undo it with')} {accent(command)}")
+
+
+def propose_on_group(
+    invocation: Invocation, playbook_id: str, args: Args, bulk: BulkOptions, reason: str
+) -> None:
+    sites = members_of(invocation, bulk)
+    source, per_site = (bulk.source(file) if file else None for file in (bulk.each, bulk.per_site))
+    job = ProposeJob(playbook_id, Inputs(args, per_site, [site.name for site in sites]), source, reason)
+    _propose(invocation, sites, bulk, job)
+
+
+def propose_call_on_group(
+    invocation: Invocation, tool: str, args: Args, bulk: BulkOptions, reason: str
+) -> None:
+    _propose(invocation, members_of(invocation, bulk), bulk, ProposeCallJob(tool, args, reason))
+
+
+def _propose(invocation: Invocation, sites: list[SavedSite], bulk: BulkOptions, job: GroupJob) -> None:
+    fleet = run_group_job(invocation, sites, bulk, job)
+    if not invocation.json:
+        say_fleet(fleet)
+    finish(invocation, fleet, bulk)
 
 
 def push_to_group(invocation: Invocation, job: PushJob, bulk: BulkOptions) -> None:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import sys
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from respira_tui.cli.interrupts import stop_on_interrupt
 from respira_tui.cli.invocation import Invocation, announce
+from respira_tui.cli.proposing import say_proposed
 from respira_tui.cli.render.output import accent, bold, complain, dim, good, note, print_json, say, warn
 from respira_tui.cli.render.report import say_change, say_effects, say_values, step_line
 from respira_tui.errors import ConnectError, ReplyLostError, RespiraError
@@ -71,17 +72,27 @@ def _reporting_unknown_outcome(invocation: Invocation, session_id: str) -> Itera
         raise
 
 
+def finish_proposal(invocation: Invocation, reason: str | None, **job: Any) -> None:
+    from respira_tui.site.proposals import propose
+
+    finish_run(invocation, propose(invocation.connect(), reason=reason or "", **job), steps_shown=False)
+
+
 def finish_run(invocation: Invocation, run: Run, *, steps_shown: bool) -> None:
     if invocation.json:
         is_kept = run.status in ("succeeded", "interrupted") and run.session_id is not None
         print_json(run.model_dump(mode="json") | {"changed": is_kept and run.restorable})
+    elif run.status == "proposed":
+        say_proposed(invocation, run)
+    elif run.status == "previewed":
+        _say_preview(run)
     else:
         for step in [] if steps_shown else run.steps:
             say(step_line(step))
         if run.steps and not run.tool:
             say()
         _say_ending(invocation, run)
-    click.get_current_context().exit(0 if run.status == "succeeded" else 1)
+    click.get_current_context().exit(0 if run.status in ("succeeded", "proposed", "previewed") else 1)
 
 
 def _say_ending(invocation: Invocation, run: Run) -> None:
@@ -109,16 +120,20 @@ def finish_preview(invocation: Invocation, preview: Preview) -> None:
     if invocation.json:
         print_json({"session_id": None, **preview.model_dump(mode="json"), "changed": bool(preview.changes)})
     else:
-        for step in preview.steps:
-            say(step_line(step))
-        for change in preview.changes:
-            say()
-            say_change(change)
-        say()
-        if preview.error:
-            complain(preview.error.message, preview.error.hint, preview.error.data)
-        else:
-            changes = count(len(preview.changes), "change")
-            say(f"{bold('Preview')}: {changes} would be made. Nothing was written.")
-            say_values(preview.result)
+        _say_preview(preview)
     click.get_current_context().exit(0 if preview.status == "succeeded" else 1)
+
+
+def _say_preview(preview: Preview | Run) -> None:
+    for step in preview.steps:
+        say(step_line(step))
+    for change in preview.changes:
+        say()
+        say_change(change)
+    say()
+    if preview.error:
+        complain(preview.error.message, preview.error.hint, preview.error.data)
+    else:
+        changes = count(len(preview.changes), "change")
+        say(f"{bold('Preview')}: {changes} would be made. Nothing was written.")
+        say_values(preview.result)

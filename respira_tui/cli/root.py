@@ -31,6 +31,12 @@ _SECTIONS = {
         "diff": ("diff", "Show what a session changed"),
         "restore": ("restore", "Take a session back"),
     },
+    "Reviewing": {
+        "proposals": ("proposals", "List what waits for approval, or show one's diff"),
+        "approve": ("proposals", "Run a proposal as it was shown"),
+        "reject": ("proposals", "Turn a proposal down"),
+        "review": ("review", "Choose whose writes must be approved"),
+    },
     "Agents": {
         "mcp": ("mcp", "Serve the site to AI agents"),
         "abilities": ("abilities", "List other plugins' Abilities, and opt them in"),

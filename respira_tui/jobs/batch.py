@@ -165,6 +165,10 @@ class Batch:
         if bookmark and self.status == "succeeded":
             bookmark.drop()
 
+    def all_args(self) -> list[Args]:
+        """Each row's inputs, for a proposal. Their files are sent."""
+        return [pending.args for pending in self._pending_rows(preview=False)]
+
     def stop_soon(self) -> None:
         """Stop after the rows that have been sent. Does not block."""
         self._stopping.set()

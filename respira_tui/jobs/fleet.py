@@ -26,10 +26,10 @@ GREETING_SECONDS = 30.0
 
 State = Literal[
     "waiting", "connecting", "ready", "running",
-    "succeeded", "unchanged", "failed", "conflict", "unreachable", "unknown", "skipped",
+    "succeeded", "unchanged", "proposed", "failed", "conflict", "unreachable", "unknown", "skipped",
 ]  # fmt: skip
 UNDER_WAY = ("waiting", "connecting", "ready", "running")
-GOOD = ("succeeded", "unchanged")
+GOOD = ("succeeded", "unchanged", "proposed")
 MARKS = {
     "waiting": "○",
     "connecting": "○",
@@ -37,6 +37,7 @@ MARKS = {
     "running": "▸",
     "succeeded": "✓",
     "unchanged": "=",
+    "proposed": "◇",
     "failed": "✗",
     "conflict": "✗",
     "unreachable": "✗",
@@ -68,6 +69,9 @@ class Member:
 
     def end(self, state: State, summary: str, result: Any = None) -> None:
         self.result, self.summary, self.state = result, summary, state
+
+    def end_as_proposed(self, proposal_id: str) -> None:
+        self.end("proposed", f"waits for approval as {proposal_id}", {"proposal_id": proposal_id})
 
     def fail(self, error: RespiraError, state: State = "failed") -> None:
         self.error = error.as_json()
@@ -130,9 +134,15 @@ class Fleet:
                 threading.Thread(target=_ignoring_errors, args=(member.interrupt,), daemon=True).start()
 
     @property
+    def went_well(self) -> bool:
+        return all(member.state in GOOD for member in self.members)
+
+    @property
     def status(self) -> str:
-        good = [member.state in GOOD for member in self.members]
-        return "succeeded" if all(good) else "mixed" if any(good) else "failed"
+        states = {member.state for member in self.members}
+        if self.went_well:
+            return "proposed" if "proposed" in states else "succeeded"
+        return "failed" if states.isdisjoint(GOOD) else "mixed"
 
     def tally(self) -> str:
         """`20 sites: 19 succeeded, 1 unreachable (acme).`"""

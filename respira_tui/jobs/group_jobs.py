@@ -287,6 +287,12 @@ def end_with_run(member: Member, run: Run) -> None:
     member.session_id = run.session_id
     if run.error:
         raise RespiraError(**run.error.model_dump())
+    if run.status == "proposed":
+        member.end_as_proposed(run.id)
+        return
+    if run.status == "previewed":
+        member.end("unchanged", f"would make {count(len(run.changes), 'change')}")
+        return
     lasting = sum(effect.count for effect in run.effects)
     remark = f"; {lasting:,} cannot be undone" if lasting else ""
     member.end("succeeded", f"ran in {duration(run.ms)}{remark}{notes_suffix(run.notes)}", run.result)

@@ -41,7 +41,7 @@ class GroupRun:
         """Update `unfinished_session` from how the job ended. A preview changes nothing."""
         if not self.session_id:
             return
-        is_done = fleet.status == "succeeded"
+        is_done = fleet.went_well
         if is_done and self._bookmark:
             self._bookmark.drop()
         may_have_run = self.is_resumed or any(member.state in (*GOOD, "unknown") for member in fleet.members)

@@ -28,6 +28,7 @@ class SessionFilter:
     playbook: str | None = None
     since: date | None = None
     before: date | None = None
+    with_empty_calls: bool = False
 
     def newest(self, site: Site, limit: int | None = None) -> list[Session]:
         return list(islice(self._walk(site, PAGE if self.before else min(limit or PAGE, PAGE)), limit))
@@ -35,7 +36,9 @@ class SessionFilter:
     def _walk(self, site: Site, page_size: int) -> Iterator[Session]:
         last = None
         while True:
-            page = site.sessions(limit=page_size, before=last, playbook=self.playbook)
+            page = site.sessions(
+                limit=page_size, before=last, playbook=self.playbook, all=self.with_empty_calls
+            )
             for session in page:
                 if self.since and session.started_at < start_of(self.since, site.info):
                     return

@@ -12,7 +12,8 @@ from respira_tui.cli.arguments import argument_options, named_files, read_argume
 from respira_tui.cli.bulk_options import bulk_options, canary_options, group_option, row_options
 from respira_tui.cli.completers import playbook_ids
 from respira_tui.cli.invocation import Command, Invocation
-from respira_tui.cli.outcome import finish_preview, finish_run, start_run
+from respira_tui.cli.outcome import finish_preview, finish_proposal, finish_run, start_run
+from respira_tui.cli.proposing import check_propose, propose_options
 from respira_tui.cli.render.output import dim, note, say
 from respira_tui.cli.render.report import change_line, step_line
 from respira_tui.errors import RespiraError
@@ -27,12 +28,19 @@ if TYPE_CHECKING:
 @click.argument("playbook_id", metavar="ID", shell_complete=playbook_ids)
 @argument_options
 @click.option("--preview", is_flag=True, help="Show what would change, and write nothing.")
+@propose_options
 @row_options
 @group_option
 @canary_options
 @click.pass_obj
 def run(
-    invocation: Invocation, playbook_id: str, pairs: Sequence[str], json_args: str | None, preview: bool
+    invocation: Invocation,
+    playbook_id: str,
+    pairs: Sequence[str],
+    json_args: str | None,
+    preview: bool,
+    propose: bool,
+    reason: str | None,
 ) -> None:
     """Run a playbook, as one session that `restore` takes back.
 
@@ -40,18 +48,37 @@ def run(
     """
     args = read_arguments(pairs, json_args)
     bulk = bulk_options()
+    check_propose(
+        propose,
+        reason,
+        preview=preview,
+        resume=bulk.resume,
+        restart=bulk.restart,
+        export=bulk.export,
+        canary=bulk.canary,
+    )
     if paths := named_files(pairs):
         from respira_tui.cli import text_files
 
         args |= text_files.for_playbook(invocation.connect_to_first(bulk.group), playbook_id, paths)
     if bulk.group:
-        from respira_tui.cli.group_jobs import run_on_group
+        from respira_tui.cli.group_jobs import propose_on_group, run_on_group
 
-        run_on_group(invocation, playbook_id, args, bulk, preview=preview)
+        if propose:
+            propose_on_group(invocation, playbook_id, args, bulk, reason or "")
+        else:
+            run_on_group(invocation, playbook_id, args, bulk, preview=preview)
         return
     if bulk.each:
         site = invocation.connect()
         playbook = site.playbook(playbook_id)
+        if propose or (site.info.user.under_review and not preview):
+            from respira_tui.jobs.batch import Batch
+            from respira_tui.jobs.proposing import propose_rows
+
+            batch = Batch(site, playbook, bulk.source(bulk.each), args)
+            finish_run(invocation, propose_rows(batch, reason or ""), steps_shown=True)
+            return
 
         from respira_tui.cli.batch import run_each
 
@@ -67,7 +94,10 @@ def run(
         invocation, args, lambda site: site.playbook(playbook_id).definition["input_schema"], preview=preview
     )
     try:
-        _run_one(invocation, playbook_id, args, bulk.export, preview=preview)
+        if propose:
+            finish_proposal(invocation, reason, playbook=playbook_id, args=args)
+        else:
+            _run_one(invocation, playbook_id, args, bulk.export, preview=preview)
     except RespiraError as error:
         if error.code == "respira_invalid_input" and not error.hint:
             error.hint = (

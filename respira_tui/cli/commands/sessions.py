@@ -60,6 +60,7 @@ _STATUS_STYLES = {"succeeded": good, "failed": bad, "cancelled": dim, "running":
     type=click.Path(dir_okay=False, path_type=Path),
     help="Write a report of SESSION, or of the work --since a day: .html, .md or .csv.",
 )
+@click.option("--all", "empty_too", is_flag=True, help="Also list calls that failed or changed nothing.")
 @click.option("--pin/--unpin", default=None, help="Keep SESSION for good, or let it expire again.")
 @group_option
 @click.pass_obj
@@ -71,6 +72,7 @@ def sessions(
     before: datetime | None,
     limit: int | None,
     report: Path | None,
+    empty_too: bool,
     pin: bool | None,
 ) -> None:
     """List sessions, newest first, or show one's audit trail. The start of an id is enough."""
@@ -85,7 +87,7 @@ def sessions(
         raise click.UsageError("--export takes SESSION or --since DATE, and no --limit or --pin.")
     if since and before and before <= since:
         raise click.UsageError("--before must be a later day than --since.")
-    chosen = SessionFilter(playbook, since and since.date(), before and before.date())
+    chosen = SessionFilter(playbook, since and since.date(), before and before.date(), empty_too)
     if report:
         from respira_tui.cli.reports import export_sessions
 
@@ -177,6 +179,9 @@ def _say_detail(session: SessionDetail) -> None:
     say(f"{bold(session.label)}  {accent(session.id)}  {look(state)}")
     facts = {
         "Who": f"{session.user}, through {session.door}" + (f" ({session.client})" if session.client else ""),
+        "Approved": session.proposal_id
+        and f"proposal {session.proposal_id}, by {session.proposed_by}"
+        + (f" ({session.agent})" if session.agent else ""),
         "When": f"{moment(session.started_at)}, {relative(session.started_at)}",
         "Playbook": session.playbook
         and session.playbook + (f", version {session.version}" if session.version else ""),

@@ -18,6 +18,7 @@ _STYLES = {"succeeded": "$success", "running": "$secondary", "skipped": "$warnin
 _STYLES |= dict.fromkeys(("failed", "conflict", "unreachable"), "$error")
 _ENDINGS = {
     "succeeded": ("✓ {} done", "$success"),
+    "proposed": ("◇ {} proposed", "$secondary"),
     "mixed": ("◐ {} partly done", "$warning"),
     "failed": ("✗ {} failed", "$error"),
 }

@@ -5,6 +5,7 @@ namespace RespiraTui\Api\Abilities;
 
 use RespiraTui\Api\Request;
 use RespiraTui\Api\Router;
+use RespiraTui\Api\RunAnswer;
 use RespiraTui\Playbooks\SavedSecrets;
 use RespiraTui\Playbooks\Store;
 use RespiraTui\Plugin;
@@ -46,7 +47,7 @@ final class PlaybookAbilities {
 	private static function describe( stdClass $playbook ): array {
 		$id     = $playbook->id;
 		$output = Json::to_php( $playbook->output_schema );
-		$key    = self::session_key( $output['properties'] ?? array() );
+		$key    = self::free_key( 'session_id', $output['properties'] ?? array() );
 		$tools  = array_column( $playbook->definition->steps, 'tool' );
 
 		$output['properties'][ $key ] = array( 'type' => 'string', 'description' => 'The session that undoes this run.' );
@@ -87,11 +88,24 @@ final class PlaybookAbilities {
 		} catch ( Throwable $error ) {
 			return Refusal::from( $error )->to_wp_error();
 		}
+		if ( 'succeeded' !== $run['status'] ) {
+			return self::unwritten( $id, $run );
+		}
 		$result = (array) $run['result'];
-		return $result + array( self::session_key( $result ) => $run['session_id'] );
+		return $result + array_filter( array( self::free_key( 'session_id', $result ) => $run['session_id'] ?? null ) );
 	}
 
-	private static function session_key( array $result ): string {
-		return array_key_exists( 'session_id', $result ) ? 'respira_session_id' : 'session_id';
+	/** A proposal or a dry run. WordPress checks it against the playbook's output schema, so it uses none of that's keys. */
+	private static function unwritten( string $id, array $run ): array {
+		$taken  = (array) ( Store::saved( $id )->output_schema->properties ?? array() );
+		$answer = array();
+		foreach ( RunAnswer::unwritten( $run ) as $key => $value ) {
+			$answer[ self::free_key( $key, $taken ) ] = $value;
+		}
+		return $answer;
+	}
+
+	private static function free_key( string $key, array $result ): string {
+		return array_key_exists( $key, $result ) ? "respira_$key" : $key;
 	}
 }
