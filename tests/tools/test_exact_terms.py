@@ -29,7 +29,7 @@ def test_a_path_names_one_term_and_a_shared_name_is_refused(any_tools, any_wordp
     for more in ({}, {"create_missing_terms": True}):
         message = any_tools.refused("update_post", id=1, categories=["Bugs", "Winged"], **more).message
         assert ("Fowl > Winged (id" in message, "Bugs > Winged (id" in message) == (True, True)
-    assert assign("bugs &gt; winged", "Tea & Cake") == ["Bugs/Tea &amp; Cake", "Bugs/Winged"]
+    assert assign("bugs &gt; winged", "Tea\xa0& Cake") == ["Bugs/Tea &amp; Cake", "Bugs/Winged"]
     assert assign("Fowl > Winged") == ["Fowl/Winged"]
     assert assign("> Winged", "1", create_missing_terms=True) == ["Uncategorized", "Winged"]
 

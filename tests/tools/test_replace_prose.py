@@ -92,6 +92,8 @@ def test_switches_stay_and_the_front_page_with_them(wordpress, site):
         wordpress,
         meta={"seo_title": "%%page%% page", "layout": "page", "show_title": "page", "tagline": "page"},
     )
+    code = ["a.page { color: red }", "break: page;", "var(--page)", "page, serif", "a=1&b=page"]
+    put(wordpress, options={f"extra{number}": value for number, value in enumerate(code)})
     before = stored(wordpress)
 
     for find, new in (("page", "leaf"), ("open", "shut"), ("2", "3"), ("UTF", "X")):

@@ -67,9 +67,10 @@ final class Replacer {
 		if ( JsonText::is_one( $text ) ) {
 			return JsonText::edits( $text, $this, JsonText::encoder_like( $text ), $path, $in_markup );
 		}
-		$is_words = Role::PROSE === $this->role;
-		$role     = $is_words || ! $this->role ? ( $is_html ? Role::PROSE : Role::of_value( $path, $text, $is_words ) ) : $this->role;
-		$role     = $in_markup && Role::SETTING === $role ? Role::CODE : $role;
+		$role = $this->role ?? ( $is_html ? Role::PROSE : Role::of_value( $path, $text ) );
+		// A field for free text may still hold a class or an address.
+		$role = Role::PROSE === $this->role ? Role::of_value( $path, $text, true ) : $role;
+		$role = $in_markup && Role::SETTING === $role ? Role::CODE : $role;
 		if ( Role::PROSE === $role && ( $is_html || preg_match( '/<!-- wp:|<\/?[a-z][\w-]*[\s\/>]|\[[\w-]+\s[^\][]*=/i', $text ) ) ) {
 			$edits = ( new HtmlText( $text, $this ) )->edits();
 		} else {

@@ -24,9 +24,11 @@ final class Role {
 	private const CODE_PARENTS = array( 'style', 'styles', 'metadata', 'query', 'layout', '__globals__' );
 
 	private const SWITCH_VALUE = '/^(yes|no|on|off|true|false|none|default|custom|auto|inherit|[01])$/D';
+	/** Rules, declarations, a function such as var(), or a list of fonts. */
+	private const CSS          = '/^[^<{]*+\{\s*[a-z-]+\s*:[^{}]*+\}|^(?:\s*[a-z-]++:[^;:\n]++;)++\s*$|^[a-z-]+\(.*\)$|, ?(?:(?:sans-)?serif|monospace)$/D';
 	private const CSS_WORD     = '(?:top|bottom|left|right|center|auto|none|solid|normal|no-repeat|-?[\d.]+(?:px|r?em|%|v[hw]|fr|deg))';
 	/** Such as flex-start, fadeInUp, 12, DESC, Europe/London, a time stamp and "center center". */
-	private const TOKEN = '/^(?:[a-z\d#][\w#:|.,%*+=!\-]*|[A-Z][A-Z\d:.\-]*|[\w:|.\-]*[_\/|][\w:|.\-\/]*|\d{4}-\d\d-\d\d [\d:]+'
+	private const TOKEN = '/^(?:[a-z\d#][\w#:|.,%*+=!&\-]*|[A-Z][A-Z\d:.\-]*|[\w:|.\-]*[_\/|][\w:|.\-\/]*|\d{4}-\d\d-\d\d [\d:]+'
 		. '|' . self::CSS_WORD . '(?: ' . self::CSS_WORD . ')+)$/D';
 
 	private const ENDING = '(?:[a-z]{2}|com|org|net|edu|gov|info|biz|app|dev|shop|store|blog|site|online|agency|test|local|example|invalid'
@@ -46,12 +48,13 @@ final class Role {
 
 	/**
 	 * @param string[] $path    The keys that lead to it, outermost first.
-	 * @param bool     $is_text Whether a person types it freely. Such a field may still hold a class or an address.
+	 * @param bool     $is_text Whether a person types it freely.
 	 */
 	public static function of_value( array $path, string $value, bool $is_text = false ): string {
-		$words = self::words( $path );
-		$is    = static fn( string $keys ): bool => (bool) preg_match( "/\b(?:$keys)$/D", $words );
-		if ( $is( self::CODE_KEYS ) || 'class name' === $words || array_intersect( array_slice( $path, 1, -1 ), self::CODE_PARENTS ) ) {
+		$words   = self::words( $path );
+		$is      = static fn( string $keys ): bool => (bool) preg_match( "/\b(?:$keys)$/D", $words );
+		$is_code = $is( self::CODE_KEYS ) || preg_match( '/\b(css|js|class name)\b/', $words ) || preg_match( self::CSS, $value );
+		if ( $is_code || array_intersect( array_slice( $path, 1, -1 ), self::CODE_PARENTS ) ) {
 			return self::CODE;
 		}
 		$is_id = $is( $is_text ? 'id|anchor' : self::ID_KEYS ) && ! preg_match( '/<(p|h\d|div|td)\b/', $value );

@@ -154,6 +154,7 @@ final class TermLookup {
 	private static function called( array $terms, string $name, bool $any_case ): array {
 		$spellings = preg_quote( $name, '/' ) . '|' . preg_quote( html_entity_decode( $name, ENT_QUOTES | ENT_HTML5 ), '/' );
 		$pattern   = "/^(?:$spellings)$/Du" . ( $any_case ? 'i' : '' );
-		return array_values( array_filter( $terms, static fn( WP_Term $term ): bool => (bool) preg_match( $pattern, Html::to_text( $term->name ) ) ) );
+		$fits      = static fn( WP_Term $term ): bool => (bool) preg_match( $pattern, TermName::clean( Html::to_text( $term->name ) ) );
+		return array_values( array_filter( $terms, $fits ) );
 	}
 }

@@ -11,9 +11,9 @@ final class TermName {
 	/** A noncharacter, which stands for % while WordPress filters the name. */
 	private const PERCENT = "\u{fdd0}";
 
-	/** The name as it is stored, without the escaping. */
+	/** With plain, single spaces: a sheet's no-break space must not make a second term. */
 	public static function clean( string $name ): string {
-		return trim( preg_replace( '/[\r\n\t ]+/', ' ', $name ) );
+		return trim( preg_replace( '/(?:[\r\n\t ]|\xc2\xa0)++/', ' ', $name ) );
 	}
 
 	/**
