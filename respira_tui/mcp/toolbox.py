@@ -43,9 +43,9 @@ class Toolbox:
         tools: dict[str, AgentTool] = {}
         if not self._rights.only_playbooks:
             own = playbook_tools.tools(catalogue) + session_tools.tools(may_force=self._rights.force)
-            for tool in [*own, *map(run_tools.content_tool, catalogue.tools)]:
+            for tool in [*own, *map(run_tools.content_tool, catalogue.callable_tools)]:
                 tools.setdefault(tool.name, tool)
-        by_name = {tool.name: tool for tool in catalogue.tools}
+        by_name = {tool.name: tool for tool in catalogue.callable_tools}
         known, changed = self._changes()
         for playbook in changed:
             name = f"playbook_{playbook.id}"

@@ -46,11 +46,9 @@ def test_a_write_overwrites_unless_it_says_otherwise(shop):
     }
 
 
-def test_tools_that_delete_or_have_a_forbidden_name_are_refused(shop):
+def test_tools_that_delete_or_have_a_forbidden_name_are_only_called_directly(shop):
     for name in ("shop_empty_trash", "shop_purge_deleted", "shop_delete_drafts"):
-        for error in (
-            refusal(shop.call, name, {}),
-            refusal(shop.create, playbook({"tool": name, "args": {}})),
-        ):
-            assert error.code == "respira_playbook_destructive_tool_refused"
-            assert "never delete" in error.message
+        error = refusal(shop.create, playbook({"tool": name, "args": {}}))
+        assert error.code == "respira_playbook_destructive_tool_refused"
+        assert f"respira-tui call {name}" in error.message
+        assert shop.call(name, {}).status == "succeeded"

@@ -46,7 +46,7 @@ class Checked:
     def __call__(self, tool, /, *, site=None, **args):
         """The result of a call that succeeds."""
         site, tool = site or self.site, f"respira_{tool}"
-        described = next(known for known in self.site.catalogue.tools if known.name == tool)
+        described = next(known for known in self.site.catalogue.callable_tools if known.name == tool)
         if described.writes:
             result = self._write(lambda: site.preview_call(tool, args), lambda: site.call(tool, args))
         else:

@@ -75,7 +75,7 @@ def reference(tools):
 
 def test_the_reference_is_current(site):
     introduction = MANUAL.read_text(encoding="utf-8").partition(MARK)[0]
-    current = introduction + MARK + reference(site.catalogue.tools)
+    current = introduction + MARK + reference(site.catalogue.callable_tools)
     if os.environ.get("WRITE_DOCS"):
         MANUAL.write_text(current, encoding="utf-8")
 
@@ -92,7 +92,7 @@ def test_every_id_can_be_picked(site):
         if "items" in schema:
             yield from pickers(schema["items"], name)
 
-    kinds = {kind for tool in site.catalogue.tools for kind in pickers(tool.args)}
+    kinds = {kind for tool in site.catalogue.callable_tools for kind in pickers(tool.args)}
 
     assert kinds == {"post", "term", "media", "user", "menu", "menu_item", "comment"}
     found = {kind for kind in kinds if [choice.id for choice in site.search(kind, "1")][:1] == [1]}

@@ -62,6 +62,8 @@ def test_sideloading_keeps_to_addresses_that_wordpress_trusts(tools, wordpress):
 
 def test_updates_change_only_what_is_given(tools):
     first, second = (tools("upload_media", file=PNG, filename=f"{name}.png", caption="Kept") for name in "ab")
+    for uploaded in (first, second):
+        del uploaded["sizes"], uploaded["filesize"]
 
     assert tools("update_media", id=first["id"], alt="One") == first | {"alt": "One"}
     items = [{"id": first["id"], "alt": "One"}, {"id": second["id"], "title": AWKWARD}]

@@ -1,8 +1,7 @@
 """A block theme's templates, parts and patterns, judged by the home page."""
 
-import httpx
-
 from tests.support.checked import AWKWARD
+from tests.support.visiting import visit
 
 HOOKED = """
 add_filter( 'hooked_block_types', function ( $types, $position, $anchor ) {
@@ -11,7 +10,7 @@ add_filter( 'hooked_block_types', function ( $types, $position, $anchor ) {
 
 
 def home(wordpress):
-    return httpx.get(wordpress.url).text
+    return visit(wordpress.url)
 
 
 def test_a_part_starts_from_the_themes_file_and_a_restore_returns_to_it(wordpress, tools):

@@ -44,7 +44,7 @@ final class RequestedJob {
 			return false;
 		}
 		$tool   = $request->optional( 'tool', 'string' );
-		$schema = null === $tool ? Store::saved( $request->required( 'playbook', 'string' ) )->definition->input_schema : Catalogue::get( $tool )->args;
+		$schema = null === $tool ? Store::saved( $request->required( 'playbook', 'string' ) )->definition->input_schema : Catalogue::get_direct( $tool )->args;
 		if ( isset( $schema->properties->dry_run ) ) {
 			return false;
 		}

@@ -129,6 +129,17 @@ final class Journal {
 		}
 	}
 
+	/** Makes a write that no restore may take back, such as signing a user out. It is listed with the run's effects, and its rows are not recorded. */
+	public function irreversibly( string $description, callable $write ): void {
+		$this->save_ahead( 'effect', array( 'kind' => 'access', 'description' => $description ) );
+		$this->watching = true;
+		try {
+			$write();
+		} finally {
+			$this->watching = false;
+		}
+	}
+
 	/** Saves a record now, since what it tells of is about to happen. */
 	public function save_ahead( string $kind, array $data ): void {
 		$this->settle();

@@ -19,6 +19,10 @@ final class RestoreRights {
 			$row = $edit->target ?? $edit->current;
 			if ( 'posts' === $edit->role() && 'revision' !== $row['post_type'] ) {
 				self::require_for_post( $edit, (int) $row['ID'], get_post_type_object( $row['post_type'] ) );
+			} elseif ( 'users' === $edit->role() ) {
+				Refusal::unless_allowed( "restore user {$row['ID']}", $edit->deletes() ? 'delete_user' : 'edit_user', (int) $row['ID'] );
+			} elseif ( 'usermeta' === $edit->role() && "{$GLOBALS['wpdb']->prefix}capabilities" === $row['meta_key'] ) {
+				Refusal::unless_allowed( "restore the role of user {$row['user_id']}", 'promote_user', (int) $row['user_id'] );
 			}
 		}
 	}

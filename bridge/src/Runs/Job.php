@@ -94,7 +94,7 @@ final class Job {
 	public static function of_tool( string $name, stdClass $args ): self {
 		Limits::enforce_on( 'input_bytes', $args, 'The input' );
 		$job        = new self();
-		$job->tool  = Catalogue::get( $name );
+		$job->tool  = Catalogue::get_direct( $name );
 		$job->input = $args;
 		$job->tool->accept( $args );
 		return $job;

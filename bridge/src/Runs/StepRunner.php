@@ -242,7 +242,7 @@ abstract class StepRunner implements StepContext {
 		$outcome = new StepOutcome( $step, $index, $item );
 		$started = hrtime( true );
 		try {
-			$tool          = Catalogue::get( $step->tool );
+			$tool          = $this->is_direct() ? Catalogue::get_direct( $step->tool ) : Catalogue::get( $step->tool );
 			$outcome->args = $resolve_args( $tool );
 			if ( $outcome->args ) {
 				$outcome->result = $this->call( $tool, $outcome->args );

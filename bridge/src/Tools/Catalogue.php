@@ -14,7 +14,9 @@ use RespiraTui\Templates\Filters;
 final class Catalogue {
 	private const FILTER     = 'respira_tui_tools';
 	private const RESERVED   = '/delete|restoresnapshot|restoresession|applybuilderpatch/';
-	private const DELETABLE  = array( 'post', 'page', 'custom_post', 'media', 'term', 'comment', 'menu', 'menu_item', 'option', 'user', 'plugin' );
+	private const RESTORING  = '/restoresnapshot|restoresession|applybuilderpatch/';
+	/** Respira deletes these too. */
+	private const DELETABLE  = array( 'option', 'user', 'plugin' );
 	private const MANAGEMENT = '/^(respira|wordpress)?((create|list|get|update)playbooks?|(begin|end)session|(list|get|diff)snapshots?)$/D';
 
 	/** @var array<string, Tool> */
@@ -23,7 +25,7 @@ final class Catalogue {
 	private array $waiting;
 	/** @var array<string, string> Why each tool with a bad spec is refused, by its name. */
 	private array $broken = array();
-	/** @var array<string, true> The names of the tools that say that they delete. */
+	/** @var array<string, Tool> The tools that delete, which only a direct call can name. */
 	private array $destructive = array();
 
 	/** Schemas name the site's post types and taxonomies, so each request has a catalogue of its own. */
@@ -47,6 +49,13 @@ final class Catalogue {
 		return ! $tool || ( $tool->writes() && $tool->overwrites );
 	}
 
+	/** For a direct call, which may also delete. */
+	public static function get_direct( string $name ): Tool {
+		$catalogue = self::built_until( $name );
+		return $catalogue->tools[ $name ] ?? $catalogue->destructive[ $name ] ?? self::get( $name );
+	}
+
+	/** For a step. */
 	public static function get( string $name ): Tool {
 		$catalogue = self::built_until( $name );
 		if ( isset( $catalogue->tools[ $name ] ) ) {
@@ -74,11 +83,13 @@ final class Catalogue {
 	}
 
 	public static function describe(): array {
-		$deleting = preg_filter( '/^/', 'respira_delete_', self::DELETABLE );
+		$direct   = self::built_until( null )->destructive;
+		$deleting = array_unique( array_merge( array_keys( $direct ), preg_filter( '/^/', 'respira_delete_', self::DELETABLE ) ) );
 		$refused  = array_merge( $deleting, array( 'respira_restore_snapshot', 'respira_restore_session', 'respira_apply_builder_patch' ) );
 		$reasons  = array_combine( $refused, array_map( array( self::class, 'reason' ), $refused ) ) + self::broken();
 		return array(
 			'tools'   => array_values( array_map( static fn( Tool $tool ): array => $tool->describe(), self::all() ) ),
+			'direct'  => array_values( array_map( static fn( Tool $tool ): array => $tool->describe(), $direct ) ),
 			'refused' => array_map( static fn( string $name, string $reason ): array => compact( 'name', 'reason' ), array_keys( $reasons ), $reasons ),
 			'filters' => Filters::describe(),
 		);
@@ -96,7 +107,9 @@ final class Catalogue {
 			$catalogue->tools += $catalogue->usable( array( $catalogue->waiting[0], 'tools' )() );
 			array_shift( $catalogue->waiting );
 			if ( ! $catalogue->waiting ) {
-				$catalogue->tools = $catalogue->usable( (array) apply_filters( self::FILTER, array_values( $catalogue->tools ) ) );
+				$offered                = array_values( $catalogue->tools + $catalogue->destructive );
+				$catalogue->destructive = array();
+				$catalogue->tools       = $catalogue->usable( (array) apply_filters( self::FILTER, $offered ) );
 			}
 		}
 		return $catalogue;
@@ -109,14 +122,14 @@ final class Catalogue {
 	 * @return array<string, Tool>
 	 */
 	private function usable( array $tools ): array {
-		$allowed = static fn( $tool ): bool => $tool instanceof Tool && ! self::is_reserved( $tool->name );
+		$allowed = static fn( $tool ): bool => $tool instanceof Tool && ! preg_match( self::RESTORING, self::letters( $tool->name ) );
 		$named   = array_column( array_filter( $tools, $allowed ), null, 'name' );
 		foreach ( $named as $name => $tool ) {
 			if ( '' !== $tool->fault() ) {
 				$this->broken[ $name ] = "The tool \"$name\" cannot be used. {$tool->fault()}";
 				unset( $named[ $name ] );
-			} elseif ( $tool->destructive ) {
-				$this->destructive[ $name ] = true;
+			} elseif ( $tool->destructive || self::is_reserved( $tool->name ) ) {
+				$this->destructive[ $name ] = $tool;
 				unset( $named[ $name ] );
 			}
 		}
@@ -130,9 +143,12 @@ final class Catalogue {
 	}
 
 	private static function reason( string $name ): string {
-		return preg_match( '/restores(napshot|ession)|applybuilderpatch/', self::letters( $name ) )
-			? 'It overwrites whole pages or other people\'s work, which a person must approve each time.'
-			: 'Playbooks run unattended, so they never delete. Set a post\'s status to draft, or restore the session that made it.';
+		if ( preg_match( self::RESTORING, self::letters( $name ) ) ) {
+			return 'It overwrites whole pages or other people\'s work, which a person must approve each time.';
+		}
+		return isset( self::built_until( null )->destructive[ $name ] )
+			? "Playbooks run unattended, so they never delete. Call it directly (`respira-tui call $name`), or set a post's status to draft."
+			: 'Playbooks run unattended, so they never delete, and this site has no tool of that name to call directly.';
 	}
 
 	private static function letters( string $name ): string {

@@ -32,7 +32,7 @@ final class Tool {
 	/** Whether a preview may hand it values that only a run can tell. */
 	public bool $takes_unknown = false;
 
-	/** Whether it deletes or trashes. The catalogue refuses such a tool. */
+	/** Whether it deletes or trashes. Such a tool is called directly, and is never a step. */
 	public bool $destructive = false;
 	/** Whether its write can replace what is there. Agents' clients ask before such calls. */
 	public bool $overwrites = true;

@@ -24,12 +24,12 @@ if TYPE_CHECKING:
 @click.argument("name", metavar="[TOOL]", required=False, shell_complete=tool_names)
 @click.pass_obj
 def tools(invocation: Invocation, name: str | None) -> None:
-    """List the tools that steps can use, or show one's arguments and result."""
+    """List the tools that steps and `call` can use, or show one's arguments and result."""
     site = invocation.connect()
     catalogue = site.catalogue
-    note_listed("tools", site.connection.address, (tool.name for tool in catalogue.tools))
+    note_listed("tools", site.connection.address, (tool.name for tool in catalogue.callable_tools))
     if name is None:
-        invocation.show(catalogue.tools, lambda: _say_catalogue(catalogue))
+        invocation.show(catalogue.callable_tools, lambda: _say_catalogue(catalogue))
     else:
         tool = catalogue.find(name)
         invocation.show(tool, lambda: _say_tool(tool))
@@ -79,12 +79,14 @@ def call(
 
 def _say_catalogue(catalogue: Catalogue) -> None:
     rows: list[list[Cell]] = []
-    for group in dict.fromkeys(tool.group for tool in catalogue.tools):
+    for group in dict.fromkeys(tool.group for tool in catalogue.callable_tools):
         rows.append(["", "", ""])
         rows.append([(group, bold), "", ""])
-        for tool in catalogue.tools:
+        for tool in catalogue.callable_tools:
             if tool.group == group:
                 kind = ("writes", warn) if tool.writes else ("reads", dim)
+                if tool in catalogue.direct:
+                    kind = ("call only", warn)
                 rows.append([(f"  {tool.name}", accent), kind, tool.description])
     table(rows[1:], shrink=2)
 

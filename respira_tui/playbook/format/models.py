@@ -114,8 +114,13 @@ class Filter(Model):
 
 class Catalogue(Model):
     tools: list[Tool]
+    direct: list[Tool] = []  # those that delete, which are called directly and are never steps
     refused: list[RefusedTool] = []
     filters: list[Filter] = []
+
+    @property
+    def callable_tools(self) -> list[Tool]:
+        return [*self.tools, *self.direct]
 
     def find(self, name: str) -> Tool:
         from difflib import get_close_matches

@@ -41,7 +41,7 @@ final class Routes {
 				return ToolCalls::run( $call, $tool );
 			}
 		}
-		$hint = 'This site runs the respira-tui bridge, which has playbooks, sessions, snapshots and the core content tools. It deletes no content.';
+		$hint = 'This site runs the respira-tui bridge, which has playbooks, sessions, snapshots and the core content tools.';
 		throw new Refusal( 'respira_route_not_supported', "$call->method $call->path is not available here.", 404, $hint );
 	}
 

@@ -12,10 +12,10 @@ use RespiraTui\Tools\Tool;
 /** A content tool or an Ability, called over the wire. */
 final class ToolCalls {
 	/** They ask for what the bridge always gives: whole results, and live edits. */
-	private const REDUNDANT = array( 'include', 'force', 'confirm_live_edit' );
+	private const REDUNDANT = array( 'include', 'force', 'confirm_live_edit', 'approval_token' );
 
 	public static function run( Call $call, string $name ): array {
-		$tool = Catalogue::get( $name );
+		$tool = Catalogue::get_direct( $name );
 		$body = array(
 			'tool'    => $name,
 			'args'    => (object) self::args( $call->args, $tool ),

@@ -17,6 +17,7 @@ final class MediaTools {
 	/** @return Tool[] */
 	public static function tools(): array {
 		$media   = Media::schema();
+		$sized   = MediaSizes::schema();
 		$subject = array( 'id' => Schema::integer( 'Which file.', Schema::picker( 'media' ) ) );
 		$texts   = array(
 			'title'       => Schema::text( 'The title.', Schema::HTML ),
@@ -53,13 +54,15 @@ final class MediaTools {
 				'label'       => 'Read a media file',
 				'description' => 'Gives one file\'s address, texts and size.',
 				'args'        => Schema::record( $subject, array( 'id' ) ),
-				'read'        => static fn( array $args ): array => Media::result( Media::get( $args['id'] ) ),
+				'result'      => $sized,
+				'read'        => static fn( array $args ): array => MediaSizes::added_to( Media::result( Media::get( $args['id'] ) ) ),
 			),
 			array(
 				'name'           => 'respira_upload_media',
 				'label'          => 'Upload a file',
 				'description'    => 'Adds a file to the library, with its thumbnails.',
 				'args'           => Schema::record( $file + $texts + $naming, array( 'file' ) ),
+				'result'         => $sized,
 				'overwrites'     => false,
 				'writes_options' => false,
 				'plan'           => static fn( array $args, StepContext $context ): Plan => MediaUpload::plan( $args['file'], $args, $context ),
@@ -69,6 +72,7 @@ final class MediaTools {
 				'label'          => 'Fetch an image',
 				'description'    => 'Downloads an image from a public address into the library.',
 				'args'           => Schema::record( $url + $texts + array_diff_key( $naming, array( 'mime_type' => true ) ), array( 'url' ) ),
+				'result'         => $sized,
 				'overwrites'     => false,
 				'writes_options' => false,
 				'plan'           => array( MediaUpload::class, 'plan_sideload' ),

@@ -41,7 +41,8 @@ final class MediaUpload {
 		$shown  = array( 'file' => $upload->file->url ?? $upload->name . $size ) + $texts + Writes::pick( $args, array( 'post_parent' ) );
 		$label  = Labels::named( 'New media file', $texts['title'] ?? Html::escape( $upload->name ) );
 		$change = Changes::created( 'post', $label, Plan::pairs( array(), $shown, MediaWrite::LABELS + array( 'post_parent' => 'parent' ) ) );
-		return Plan::of_one( $change, static fn(): array => MediaWrite::finish( $upload->add(), $args, $context ), array(), $texts );
+		$write  = static fn(): array => MediaSizes::added_to( MediaWrite::finish( $upload->add(), $args, $context ) );
+		return Plan::of_one( $change, $write, array(), $texts );
 	}
 
 	private function __construct( FileValue $file, array $args ) {

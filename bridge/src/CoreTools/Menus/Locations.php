@@ -13,6 +13,7 @@ use RespiraTui\Schema\Schema;
 use RespiraTui\Support\Html;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Tools\Plan;
+use RespiraTui\Tools\StepContext;
 use stdClass;
 use WP_Term;
 
@@ -35,17 +36,18 @@ final class Locations {
 		);
 	}
 
-	public static function plan( array $args ): Plan {
+	public static function plan( array $args, StepContext $context ): Plan {
 		$name  = $args['location'];
 		$known = array_keys( get_registered_nav_menus() );
 		if ( ! isset( get_registered_nav_menus()[ $name ] ) ) {
-			$hint = $known ? 'It has ' . implode( ', ', $known ) . '.' : 'It has none: a block theme shows menus through its Navigation block.';
+			$hint = $known ? 'It has ' . implode( ', ', $known ) . '.' : 'It has none: on a block theme, use respira_upsert_navigation_item.';
 			throw new Refusal( 'respira_location_not_found', "The theme has no menu location \"$name\".", 404, $hint );
 		}
 		$option = self::option();
 		$stored = Reads::menus_in( Baseline::fresh_option( $option )[0] ?? null )[ $name ] ?? array();
 		$old    = self::result( $name, self::menu_at( $name ) );
 		$new    = self::result( $name, $args['menu_id'] ? Menus::get( $args['menu_id'] ) : null );
+		MenuVisibility::note( 0, $context );
 		if ( $old['menu_id'] && ( $args['keep_existing'] ?? false ) ) {
 			return Plan::nothing( $old );
 		}

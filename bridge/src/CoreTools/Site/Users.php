@@ -12,7 +12,7 @@ use stdClass;
 use WP_User;
 use WP_User_Query;
 
-/** Reads users. No tool writes one. */
+/** Finds users, and gives them as results. */
 final class Users {
 	/** @return Tool[] */
 	public static function tools(): array {
@@ -73,7 +73,7 @@ final class Users {
 		return $paging->result( 'users', array_map( array( self::class, 'result' ), $query->get_results() ), (int) $query->get_total() );
 	}
 
-	private static function schema(): stdClass {
+	public static function schema(): stdClass {
 		return Schema::record(
 			array(
 				'id'         => Schema::integer( 'Their id.' ),
@@ -87,7 +87,7 @@ final class Users {
 		);
 	}
 
-	private static function result( WP_User $user ): array {
+	public static function result( WP_User $user ): array {
 		$roles = array_values( $user->roles );
 		return array(
 			'id'         => $user->ID,

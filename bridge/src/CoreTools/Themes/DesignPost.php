@@ -22,9 +22,14 @@ final class DesignPost {
 		return $post;
 	}
 
+	/** After WordPress's filters, which strip what the user may not save. */
+	public static function as_saved( string $content ): string {
+		return wp_unslash( sanitize_post_field( 'post_content', wp_slash( $content ), 0, 'db' ) );
+	}
+
 	/** The markup is saved whole, so WordPress's filters would also strip what the step never touched. */
 	public static function refuse_if_filtered( string $content, string $label ): void {
-		$saved = wp_unslash( sanitize_post_field( 'post_content', wp_slash( $content ), 0, 'db' ) );
+		$saved = self::as_saved( $content );
 		if ( $saved !== $content && self::without_spelling( $saved ) !== self::without_spelling( $content ) ) {
 			throw Refusal::forbidden( "save $label, since WordPress would remove some of its HTML (keeping it needs unfiltered_html)" );
 		}

@@ -8,7 +8,9 @@ use RespiraTui\CoreTools\Writes;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Support\Html;
 use RespiraTui\Support\Refusal;
+use RespiraTui\Tools\BlockCheck;
 use RespiraTui\Tools\Plan;
+use RespiraTui\Tools\StepContext;
 use RespiraTui\Tools\Tool;
 use WP_Block_Template;
 
@@ -105,12 +107,13 @@ final class TemplateTools {
 		return self::brief( $found->template ) + array( 'content' => $found->content(), 'content_version' => $found->version() );
 	}
 
-	public static function plan( array $args ): Plan {
+	public static function plan( array $args, StepContext $context ): Plan {
 		$found = SiteTemplate::get( $args['id'], $args['kind'] ?? null );
 		$found->require_version( $args['expected_version'] ?? null );
 		if ( '' === trim( $args['content'] ) && 'template' === $found->kind() ) {
 			throw new Refusal( 'respira_invalid_args', 'A template with no "content" would show visitors an empty page.' );
 		}
+		BlockCheck::require_sound( $args['content'], $found->content(), $context );
 		return $found->plan( $args['content'] );
 	}
 

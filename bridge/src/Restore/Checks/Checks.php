@@ -14,8 +14,10 @@ final class Checks {
 		// First, since it makes the edits that the others look at.
 		ChangedRowsCheck::class,
 		ReplacedTermsCheck::class,
+		SharedTermsCheck::class,
 		// Before DependentsCheck adds the deletions that only forcing makes.
 		UsageCheck::class,
+		MenuCopyCheck::class,
 		DependentsCheck::class,
 		UniqueKeyCheck::class,
 		DanglingReferenceCheck::class,

@@ -162,6 +162,10 @@ final class Targets {
 	private function add_term( int $id, string $taxonomy ): void {
 		$this->add( "term:$id", "term:$id", 'category' === $taxonomy ? "?cat=$id" : "term:$id" );
 		$this->marks->add_id( $id );
+		if ( 'nav_menu' === $taxonomy ) {
+			// It goes with the menu, so its links are the session's own.
+			$this->is_new[ 'post:' . MenuCopy::of( $id ) ] = true;
+		}
 		$link = is_taxonomy_viewable( $taxonomy ) ? self::text_from( 'get_term_link', $id, $taxonomy ) : '';
 		if ( '' !== $link ) {
 			$this->add_address( "term:$id", $link, get_term( $id, $taxonomy )->slug, $id );
