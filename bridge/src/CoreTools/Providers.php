@@ -6,6 +6,7 @@ namespace RespiraTui\CoreTools;
 use RespiraTui\CoreTools\Abilities\InvokeTool;
 use RespiraTui\CoreTools\Comments\CommentTools;
 use RespiraTui\CoreTools\Copies\CopyTools;
+use RespiraTui\CoreTools\Elements\ElementTools;
 use RespiraTui\CoreTools\Flow\FlowTools;
 use RespiraTui\CoreTools\Media\MediaTools;
 use RespiraTui\CoreTools\Menus\MenuItemTools;
@@ -25,6 +26,7 @@ use RespiraTui\CoreTools\Themes\TemplateTools;
 final class Providers {
 	public const ALL = array(
 		PostTools::class,
+		ElementTools::class,
 		TermTools::class,
 		MediaTools::class,
 		MenuTools::class,

@@ -14,8 +14,10 @@ from respira_tui.ui.editor.document import Document
 from respira_tui.ui.editor.node_editor import NAME_FIELDS, NodeEditor
 from respira_tui.ui.editor.node_notes import NodeNotes
 from respira_tui.ui.editor.template_menus import TemplateMenus
+from respira_tui.ui.editor.values import resolved_argument
 from respira_tui.ui.forms import SchemaForm
 from respira_tui.ui.forms.controller import OPEN_MENU_KEYS
+from respira_tui.ui.forms.element_menus import ElementMenus
 from respira_tui.ui.forms.searches import Search
 from respira_tui.ui.tasks import task
 
@@ -47,7 +49,14 @@ class NodeForm(SchemaForm):
         self._host = host
         self._editor = NodeEditor(document, self.state)
         self.notes = NodeNotes(self._editor, lambda action: self.app.key_for(action))
-        self.controller.menus = TemplateMenus(self._editor, self.controller.menus)
+        elements = ElementMenus(
+            self,
+            self.state,
+            self.controller.menus,
+            lambda: self.app.link.site,
+            lambda path: resolved_argument(document, self.node.path + path),
+        )
+        self.controller.menus = TemplateMenus(self._editor, elements)
 
     @property
     def node(self) -> Node:

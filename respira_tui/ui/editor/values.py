@@ -97,8 +97,16 @@ def resolved(document: Document, place: Path) -> str | None:
     elif place[2] == "for_each":
         return count(sum(each.item is not None for each in iterations), "item")
     else:
-        value = next((get(each.args, place[3:]) for each in iterations if each.args), MISSING)
+        value = resolved_argument(document, place)
     return None if value is MISSING else value_text(value) or "(empty)"
+
+
+def resolved_argument(document: Document, place: Path) -> Any:
+    """In a loop, that of its first item."""
+    steps = document.preview.steps if document.preview else []
+    return next(
+        (get(step.args, place[3:]) for step in steps if step.index == place[1] and step.args), MISSING
+    )
 
 
 def around_template(text: str, cursor: int, outcome: str) -> str:

@@ -142,6 +142,8 @@ class Row:
             return "space opens" + template
         if field.kind == "picker":
             return "type to search the site" + template
+        if field.schema.get("x-element"):
+            return "its text; space lists the page" + template
         if field.kind == "file":
             return "{{ a file input, or a web address" if self.templates else "a path; space browses"
         if field.choices:

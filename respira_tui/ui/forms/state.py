@@ -48,7 +48,8 @@ class FormState:
         return self.templates and not (self.schema.get("x-literal") or field.schema.get("x-literal"))
 
     def has_options(self, field: Field) -> bool:
-        return bool(field.choices) or (field.kind == "picker" and self._searchable)
+        searches = field.kind == "picker" or bool(field.schema.get("x-element"))
+        return bool(field.choices) or (searches and self._searchable)
 
     # Values
 

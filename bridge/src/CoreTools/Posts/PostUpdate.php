@@ -49,7 +49,7 @@ final class PostUpdate {
 		return self::on_post( $post, $args, $context )->adding( self::LIVE );
 	}
 
-	private static function check_version( WP_Post $post, ?string $expected ): void {
+	public static function check_version( WP_Post $post, ?string $expected ): void {
 		$version = Posts::version( $post );
 		if ( null !== $expected && $expected !== $version ) {
 			$message = Labels::object( (string) ObjectId::of( 'post', $post->ID ) ) . ' has changed since it was read.';
@@ -58,7 +58,7 @@ final class PostUpdate {
 		}
 	}
 
-	private static function goes_to_copy( WP_Post $post, array $args, StepContext $context ): bool {
+	public static function goes_to_copy( WP_Post $post, array $args, StepContext $context ): bool {
 		$target    = $args['edit_target'] ?? 'live';
 		$confirmed = ! empty( $args['force'] ) || ! empty( $args['confirm_live_edit'] );
 		if ( 'ask' === $target && ! $confirmed && ! in_array( $post->post_status, array( 'draft', 'pending' ), true ) ) {

@@ -3,15 +3,18 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Integrations\Elementor;
 
+use RespiraTui\CoreTools\Elements\Page;
+use RespiraTui\CoreTools\Elements\PageFormat;
 use RespiraTui\Model\BaseIntegration;
 use RespiraTui\Model\BuilderData;
 use RespiraTui\Model\HoldsReferences;
 use RespiraTui\Model\MetaKinds;
 use RespiraTui\Model\PageBuilder;
 use RespiraTui\Model\PluginData;
+use WP_Post;
 
 /** Elementor keeps a page as a tree of elements in `_elementor_data`, and what it renders from that in other meta. */
-final class Elementor extends BaseIntegration implements HoldsReferences, PageBuilder {
+final class Elementor extends BaseIntegration implements HoldsReferences, PageBuilder, PageFormat {
 	public function name(): string {
 		return 'elementor';
 	}
@@ -29,6 +32,10 @@ final class Elementor extends BaseIntegration implements HoldsReferences, PageBu
 		$data->tables( PluginData::NO_USE, 'e_events' );
 		$data->options_without_uses( 'elementor_remote_.*' );
 		$data->shortcodes( 'post', 'elementor-template' );
+	}
+
+	public function page_of( WP_Post $post ): ?Page {
+		return ElementorPage::of( $post );
 	}
 
 	/** Atomic elements wrap each value in its type. A query is a link to a post. */

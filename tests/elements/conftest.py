@@ -1,0 +1,1 @@
+from tests.tools.conftest import as_role, tools  # noqa: F401
