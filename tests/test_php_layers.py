@@ -19,7 +19,7 @@ LAYERS = [
     ["Tools"],
     ["Playbooks"],
     ["Runs"],
-    ["Proposals"],
+    ["Proposals", "Schedules"],
     ["CoreTools"],
     ["Integrations"],
     ["Api"],

@@ -11,6 +11,9 @@ use RespiraTui\CoreTools\MetaIndex;
 use RespiraTui\CoreTools\Providers;
 use RespiraTui\CoreTools\Sharing\SharedDraft;
 use RespiraTui\Integrations\BuiltIn;
+use RespiraTui\Schedules\Dispatcher;
+use RespiraTui\Schedules\Events;
+use RespiraTui\Schedules\WakeUp;
 use Throwable;
 use WP_CLI;
 use WP_Post;
@@ -36,8 +39,17 @@ final class Plugin {
 		// Closures, because naming a class as a callback can load it. Last, so that the vendor's plugin keeps the names that it uses.
 		self::hook( 'wp_abilities_api_categories_init', static fn() => PlaybookAbilities::register_category(), PHP_INT_MAX );
 		self::hook( 'wp_abilities_api_init', static fn() => PlaybookAbilities::register(), PHP_INT_MAX );
+		// Read from the options that WordPress has loaded, since asking for one that is not there would cost a query.
+		foreach ( array_filter( explode( ' ', wp_load_alloptions()['respira_tui_hooks'] ?? '' ) ) as $action ) {
+			add_action( $action, static fn( ...$args ) => self::contain( static fn() => Events::hear( $action, $args ) ), PHP_INT_MAX, 9 );
+		}
 		if ( ! $installed ) {
 			return;
+		}
+		self::hook( 'respira_tui_due', static fn() => Dispatcher::run_due() );
+		if ( ( wp_load_alloptions()['respira_tui_due'] ?? PHP_INT_MAX ) <= time() ) {
+			// WordPress may have lost the event.
+			self::hook( 'init', static fn() => WakeUp::no_later_than( time() ), PHP_INT_MAX );
 		}
 		self::hook( 'rest_api_init', static fn() => RestTransport::register() );
 		// Last, to see whether the vendor's plugin has the routes. A page that only uses REST inside needs none.

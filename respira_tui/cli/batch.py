@@ -14,6 +14,7 @@ from respira_tui.cli.invocation import Invocation
 from respira_tui.cli.render.output import accent, bad, bold, dim, good, note, plain, print_json, say, warn
 from respira_tui.cli.render.report import change_line, say_change, say_effects, say_notes
 from respira_tui.cli.reports import export_session
+from respira_tui.cli.until import restored_at
 from respira_tui.errors import RespiraError
 from respira_tui.formats import count
 from respira_tui.jobs.batch import Batch, Report
@@ -49,7 +50,11 @@ def run_each(
         invocation.known |= {"status": "interrupted", "session_id": batch.session_id}
         invocation.if_interrupted = _resume_hint(batch, bulk)
     try:
-        with _progress(batch, shown=not invocation.json) as report, stop_on_interrupt(batch.stop):
+        with (
+            restored_at("" if preview else bulk.until, site, batch.session_id, playbook.id),
+            _progress(batch, shown=not invocation.json) as report,
+            stop_on_interrupt(batch.stop),
+        ):
             (batch.preview if preview else batch.run)(report)
     except RespiraError as error:
         error.hint = f"{error.hint} {invocation.if_interrupted}".strip()

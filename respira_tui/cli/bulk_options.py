@@ -34,6 +34,7 @@ class BulkOptions:
     column: list[str] = field(default_factory=list)
     allow_files: Path | None = None
     export: Path | None = None
+    until: str = ""
     resume: str = ""
     restart: bool = False
     group: str = ""
@@ -93,6 +94,7 @@ row_options = _options(
         "help": "Let rows name files in this folder too, not only beside the sheet.",
     },
     export={"type": _FILE, "help": "Write a report (.html, .md, .csv), or each row's or site's outcome."},
+    until={"metavar": "TIME", "help": 'Have the site restore it then: "2030-01-31 09:00", or "+2 days".'},
     resume={"metavar": "SESSION", "help": "Run only the rows, or sites, that this session has not."},
     restart={"is_flag": True, "help": "Run every row, even if a batch of this file is unfinished."},
     per_site={"type": _FILE, "help": "With --group: a file with a row of values for each site."},

@@ -16,6 +16,7 @@ from respira_tui.jobs.group_jobs import (
 )
 from respira_tui.jobs.group_runs import GroupRun
 from respira_tui.jobs.proposing import ProposeCallJob, ProposeJob
+from respira_tui.jobs.schedules import UntilJob
 from respira_tui.sheets import export
 from respira_tui.site.api import Args, new_id
 from respira_tui.site.saved.sites import SavedSite
@@ -32,6 +33,8 @@ def run_on_group(
     run = GroupRun(bulk.group, playbook_id, inputs, source, resume=bulk.resume)
     job = run.preview_job() if preview else run.job(restart=bulk.restart)
     session_id = run.session_id
+    if session_id and bulk.until:
+        job = UntilJob(job, session_id, playbook_id, bulk.until)
     if session_id:
         note(dim(f"{'Going on with session' if run.is_resumed else 'Session'} {session_id}, on every site."))
         invocation.known |= {"session_id": session_id}

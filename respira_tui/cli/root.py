@@ -23,6 +23,7 @@ _SECTIONS = {
     },
     "Running": {
         "run": ("run", "Run a playbook, or preview it"),
+        "schedule": ("schedule", "Let the site run playbooks by itself"),
         "tools": ("tools", "List the tools that steps can use"),
         "call": ("tools", "Call one tool directly"),
     },

@@ -89,6 +89,12 @@ def diagnose_site(site: Site) -> Iterator[Check]:
     for fault in health.broken_tools:
         yield Check("Tools", "warning", fault, "The plugin that adds it needs a fix.")
     yield _storage(health)
+    if cron := health.cron:
+        yield (
+            Check("Cron", "warning", cron.fault, cron.fix)
+            if cron.fault
+            else Check("Cron", "ok", "No job is overdue.")
+        )
 
 
 def _log_in(shell: SshShell) -> Generator[Check, None, bool]:

@@ -24,6 +24,7 @@ Feature = Literal[
     "pin",
     "grouping",  # add a run to an existing session
     "abilities",
+    "schedules",
     "proposals",
     "health",  # check and repair the bridge's tables
 ]

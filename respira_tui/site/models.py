@@ -1,10 +1,12 @@
 """What the bridge says about a site, its runs and its sessions."""
 
+import shlex
 from datetime import datetime
 from typing import Any, Literal
 
 from pydantic import Field
 
+from respira_tui.formats import relative
 from respira_tui.playbook.format.models import Model
 
 # `mixed` is a session of several runs of which some failed.
@@ -44,12 +46,35 @@ class SiteInfo(Model):
         return "No plugin here offers an Ability." if self.user.can_manage else "No Ability is opted in."
 
 
+class Cron(Model):
+    """WP-Cron, on a site that has schedules."""
+
+    overdue_since: datetime | None = None
+    by_visits: bool = True  # whether page views start it
+    url: str
+
+    @property
+    def fault(self) -> str:
+        if not self.overdue_since:
+            return ""
+        cause = "it runs only when someone visits" if self.by_visits else "DISABLE_WP_CRON is set"
+        due = relative(self.overdue_since)
+        return f"WP-Cron is not firing, so schedules wait: a job was due {due}, and {cause}."
+
+    @property
+    def fix(self) -> str:
+        # To cron, a percent sign ends the command.
+        url = shlex.quote(self.url).replace("%", r"\%")
+        return f"Add this line to a crontab: * * * * * curl -fsS -o /dev/null {url}"
+
+
 class Health(Model):
     used: bool = False  # whether the site has ever stored anything
     newer: bool = False  # a newer bridge wrote the data
     missing_tables: list[str] = []
     cannot_create: str = ""  # the database's reason
     broken_tools: list[str] = []  # what is wrong with each
+    cron: Cron | None = None
 
 
 class Ability(Model):
@@ -84,6 +109,7 @@ class Pulse(Model):
     playbooks: str
     definitions: str = ""  # unlike `playbooks`, it ignores runs
     sessions: str
+    schedules: str = ""
     proposals: str = ""  # empty while the site has none
 
 

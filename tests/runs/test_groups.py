@@ -195,6 +195,44 @@ def test_compare_shows_drift_and_push_ends_it(pair, cli, tmp_path):
     assert same["same"] == ["acme", "bolt"]
 
 
+def test_calls_lists_and_reports_on_a_group(pair, dead_site, cli, tmp_path):
+    def on_group(*args, expect=0):
+        return cli(*args, "--group", "clients", "--json", expect=expect)
+
+    def taglines():
+        return [one.php("return get_option( 'blogdescription' );") for one in pair]
+
+    write = ("call", "update_option", "--arg", "option=blogdescription", "--arg", "value=Open")
+    assert [len(entry["changes"]) for entry in on_group(*write, "--preview").json["result"]] == [1, 1]
+    assert taglines() == ["", ""]
+    session_id = on_group(*write).json["session_id"]
+    assert taglines() == ["Open", "Open"]
+
+    pair[0].php("update_option( 'shop', array( 'api_key' => 'sk-12345678', 'town' => 'Leeds' ) );")
+    read = cli("call", "get_option", "--arg", "option=shop", "--group", "clients").stdout
+    assert ("Leeds" in read, "sk-1234" in read) == (True, False)
+    assert [[one["id"] for one in entry["result"]] for entry in on_group("sessions").json["result"]] == [
+        [session_id]
+    ] * 2
+    assert cli("list", "--group", "clients", expect=0).stdout.count("Location posts") == 2
+    on_group("sessions", "--since", "2020-01-01", "--export", "report.md")
+    assert "Open" in (tmp_path / "report-bolt.md").read_text()
+    on_group("restore", session_id)
+    assert taglines() == ["", ""]
+
+    dead_site("down")
+    checked = on_group("doctor", expect=4)
+    assert statuses(checked) == {"acme": "succeeded", "bolt": "succeeded", "down": "unreachable"}
+    assert checked.json["result"][2]["summary"].startswith("Network: ")
+
+
+def test_install_on_a_group(make_wordpress, cli):
+    wordpress = make_wordpress(plugin=False)
+    saved.add_site(SavedSite("acme", str(wordpress.path), groups=["clients"]))
+    assert "is active" in cli("install", "--group", "clients", expect=0).stdout
+    assert wordpress.connect("rest").info.installed
+
+
 def test_groups_are_kept_with_the_saved_sites(cli, tmp_path):
     for name in ("a", "b"):
         saved.add_site(SavedSite(name, str(tmp_path)))

@@ -5,12 +5,14 @@ namespace RespiraTui\Api;
 
 use RespiraTui\Model\Integrations;
 use RespiraTui\Model\Table;
+use RespiraTui\Schedules\ScheduleStore;
+use RespiraTui\Schedules\WakeUp;
 use RespiraTui\Storage\Db;
 use RespiraTui\Support\Refusal;
 
 /** The installation that a WP-CLI process finds itself in. */
 final class Environment {
-	/** Options that WordPress acts on once, while it boots. */
+	/** Options that WordPress and the bridge act on once, while it boots. */
 	private const BOOT_OPTIONS = array(
 		'active_plugins',
 		'stylesheet',
@@ -20,6 +22,8 @@ final class Environment {
 		'permalink_structure',
 		'category_base',
 		'tag_base',
+		ScheduleStore::HOOKS_OPTION,
+		WakeUp::OPTION,
 	);
 
 	/** What `doctor` reports. */

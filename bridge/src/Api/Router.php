@@ -8,6 +8,7 @@ use RespiraTui\Api\Routes\HealthRoutes;
 use RespiraTui\Api\Routes\PlaybookRoutes;
 use RespiraTui\Api\Routes\ProposalRoutes;
 use RespiraTui\Api\Routes\RunRoutes;
+use RespiraTui\Api\Routes\ScheduleRoutes;
 use RespiraTui\Api\Routes\SessionRoutes;
 use RespiraTui\Api\Routes\SiteRoutes;
 use RespiraTui\Api\Routes\UploadRoutes;
@@ -56,6 +57,12 @@ final class Router {
 		'GET /sessions/*/changes'   => array( self::RUN, SessionRoutes::class, 'changes' ),
 		'POST /sessions/*/restore'  => array( self::RUN, SessionRoutes::class, 'restore' ),
 		'POST /sessions/*/pin'      => array( self::RUN, SessionRoutes::class, 'pin' ),
+		'GET /schedules'            => array( self::RUN, ScheduleRoutes::class, 'list' ),
+		'POST /schedules'           => array( self::RUN, ScheduleRoutes::class, 'add' ),
+		'POST /schedules/*/pause'   => array( self::RUN, ScheduleRoutes::class, 'pause' ),
+		'POST /schedules/*/resume'  => array( self::RUN, ScheduleRoutes::class, 'resume' ),
+		'DELETE /schedules/*'       => array( self::RUN, ScheduleRoutes::class, 'remove' ),
+		'GET /events'               => array( self::RUN, ScheduleRoutes::class, 'events' ),
 		'POST /proposals'           => array( self::RUN, ProposalRoutes::class, 'propose' ),
 		'GET /proposals'            => array( self::RUN, ProposalRoutes::class, 'list' ),
 		'GET /proposals/*'          => array( self::RUN, ProposalRoutes::class, 'get' ),
@@ -74,6 +81,7 @@ final class Router {
 	/** What a refusal calls the others. */
 	private const CLOSED_UNDER_REVIEW = array(
 		'POST /batches'             => 'run rows directly',
+		'POST /schedules'           => 'schedule anything',
 		'POST /sessions/*/restore'  => 'restore',
 		'POST /proposals/*/approve' => 'approve',
 		'PUT /review'               => 'change that rule',

@@ -50,12 +50,13 @@ final class Preview extends StepRunner {
 	}
 
 	/** A direct call that only reads needs no session. */
-	public static function read( string $id, Job $job ): array {
+	public static function read( string $id, Job $job, bool $masked = false ): array {
 		$reader  = new self();
 		$outcome = array( 'status' => 'succeeded' );
 		try {
 			$outcome['result'] = $reader->start( $job );
 			Limits::enforce_on( 'result_bytes', $outcome['result'], 'The result' );
+			$outcome = $masked ? $reader->secrets->scrub_parts( $outcome, 'result' ) : $outcome;
 		} catch ( Refusal $refusal ) {
 			$outcome = array( 'status' => 'failed', 'error' => $reader->secrets->scrub_error( $refusal->body() ) );
 		}

@@ -26,7 +26,7 @@ final class Runner {
 	public static function run( string $id, Job $job, array $origin, ?string $session_id = null, ?Closure $watcher = null, bool $masked = false ): array {
 		self::require_ids( $id, $session_id ?? $id );
 		if ( $job->tool && ! $job->tool->writes() && null === $session_id ) {
-			return Preview::read( $id, $job );
+			return Preview::read( $id, $job, $masked );
 		}
 		return WriteLock::run(
 			static function () use ( $id, $job, $origin, $session_id, $watcher, $masked ): array {

@@ -113,7 +113,7 @@ final class ShutdownWrites {
 
 	/** A failed run's deferred writes are undone like its others, but only where the process has served nothing else. */
 	private static function close( Session $session ): void {
-		$is_someone_elses_request = 'ability' === $session->facts->door;
+		$is_someone_elses_request = in_array( $session->facts->door, array( 'ability', 'schedule' ), true );
 		if ( ! self::$any_succeeded && ! $is_someone_elses_request ) {
 			Restorer::undo_run( $session, self::$last_run['id'] );
 		}

@@ -86,10 +86,12 @@ final class SessionStore {
 		return Tables::exist() ? (string) Db::value( 'SELECT MAX(stamp) FROM ' . Tables::name( 'sessions' ) ) : '';
 	}
 
-	/** A few at a time, so that no run waits long for it. Needs the lock. */
+	/** A few at a time, so that no run waits long for it. One that a schedule is yet to restore stays. Needs the lock. */
 	public static function expire(): void {
 		$days    = self::retention_days();
-		$expired = $days ? self::select( "pinned = 0 AND status <> 'running' AND active_at < " . ( time() - $days * DAY_IN_SECONDS ) . ' LIMIT 20' ) : array();
+		$awaited = 'SELECT subject FROM ' . Tables::name( 'tasks' ) . " WHERE kind = 'restore' AND status IN ('waiting', 'running')";
+		$unused  = "pinned = 0 AND status <> 'running' AND id NOT IN ($awaited)";
+		$expired = $days ? self::select( "$unused AND active_at < " . ( time() - $days * DAY_IN_SECONDS ) . ' LIMIT 20' ) : array();
 		if ( $expired ) {
 			$numbers = Db::list( array_column( $expired, 'number' ) );
 			// The session goes first: one that outlived its log would claim to have nothing to restore.

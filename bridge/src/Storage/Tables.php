@@ -33,9 +33,15 @@ final class Tables {
 			PRIMARY KEY (number), UNIQUE KEY id (id), KEY status (status, expires_at), KEY stamp (stamp)',
 		'proposal_parts' => 'proposal ' . self::NAME . ', name varchar(12) NOT NULL, position int NOT NULL, data longtext NOT NULL,
 			PRIMARY KEY (proposal, name, position)',
+
+		'schedules' => 'number bigint NOT NULL AUTO_INCREMENT, id ' . self::NAME . ', user_id bigint NOT NULL, next_at bigint NOT NULL,
+			paused tinyint NOT NULL, event ' . self::NAME . ', stamp bigint NOT NULL, facts longtext NOT NULL, PRIMARY KEY (number), UNIQUE KEY id (id)',
+		'tasks'     => 'number bigint NOT NULL AUTO_INCREMENT, id ' . self::NAME . ', schedule ' . self::NAME . ', kind varchar(8) NOT NULL,
+			subject ' . self::NAME . ', due_at bigint NOT NULL, status varchar(12) NOT NULL, facts longtext NOT NULL,
+			PRIMARY KEY (number), UNIQUE KEY id (id), KEY subject (schedule, subject), KEY status (status, due_at)',
 	);
 	/** The schema that brought each later table. A site of an earlier one has not lost it. */
-	private const SINCE = array( 'proposals' => 3, 'proposal_parts' => 3 );
+	private const SINCE = array( 'proposals' => 3, 'proposal_parts' => 3, 'schedules' => 3, 'tasks' => 3 );
 
 	/** @var array<string, array{schema: int, missing: string[]}> What this request has found, by the name of a site's log. */
 	private array $found = array();
@@ -135,6 +141,7 @@ final class Tables {
 			// Half a proposal can be neither read nor run.
 			array( 'proposal_parts', 'proposals', 'DELETE FROM %s' ),
 			array( 'proposals', 'proposal_parts', 'DELETE FROM %s' ),
+			array( 'schedules', 'tasks', 'DELETE FROM %s' ),
 		);
 		foreach ( $remedies as list( $gone, $left, $sql ) ) {
 			if ( in_array( $gone, $missing, true ) && ! in_array( $left, $missing, true ) ) {

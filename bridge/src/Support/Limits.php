@@ -18,6 +18,7 @@ final class Limits {
 		'result_bytes'   => 32 * MB_IN_BYTES,
 		'proposal_rows'  => 500,
 		'proposals'      => 500,
+		'schedules'      => 500,
 	);
 
 	/** A batch request stops after this long and returns what is done, to stay within a host's 30-second limit. */

@@ -6,9 +6,22 @@ from typing import TYPE_CHECKING
 
 import click
 
+from respira_tui.cli.bulk_options import bulk_options, group_option
 from respira_tui.cli.invocation import Command, Invocation
 from respira_tui.cli.outcome import finish_run
-from respira_tui.cli.render.output import accent, bad, bold, dim, good, note, paragraph, say, table, warn
+from respira_tui.cli.render.output import (
+    Cell,
+    accent,
+    bad,
+    bold,
+    dim,
+    good,
+    note,
+    paragraph,
+    say,
+    table,
+    warn,
+)
 from respira_tui.cli.render.report import say_change, say_notes, say_values
 from respira_tui.errors import RespiraError
 from respira_tui.formats import moment, relative
@@ -27,11 +40,22 @@ _STATUS_STYLES = {"waiting": warn, "running": accent, "approved": good, "failed"
 @click.argument("proposal_id", metavar="[PROPOSAL]", required=False)
 @click.option("--all", "decided_too", is_flag=True, help="Also list those that are decided or have expired.")
 @click.option("--full", is_flag=True, help="Show unchanged text too.")
+@group_option
 @click.pass_obj
 def list_proposals(invocation: Invocation, proposal_id: str | None, decided_too: bool, full: bool) -> None:
     """List the proposals that wait for review, or show one with its diff. The start of an id is enough."""
     from respira_tui.site import proposals
 
+    if (bulk := bulk_options()).group:
+        if proposal_id:
+            raise click.UsageError("A proposal is on one site: name that with --site, in place of --group.")
+
+        from respira_tui.cli.fleet import query_group
+        from respira_tui.jobs.group_queries import ListJob
+
+        job = ListJob(lambda site: proposals.listed(site, all=decided_too), "proposal")
+        query_group(invocation, bulk, job, lambda found: _say_list(found, decided_too))
+        return
     site = invocation.connect()
     if proposal_id is None:
         found = proposals.listed(site, all=decided_too)
@@ -90,7 +114,7 @@ def _say_list(found: Sequence[Proposal], decided_too: bool) -> None:
     if not found:
         say("No proposals yet." if decided_too else "No proposal waits for review.")
         return
-    rows = (
+    rows: list[list[Cell]] = [
         [
             (one.id, accent),
             (relative(one.created_at), dim),
@@ -99,7 +123,7 @@ def _say_list(found: Sequence[Proposal], decided_too: bool) -> None:
             (one.status, _STATUS_STYLES.get(one.status, dim)),
         ]
         for one in found
-    )
+    ]
     table(rows, ["PROPOSAL", "WHEN", "WHAT", "BY", "STATUS"], shrink=2)
 
 

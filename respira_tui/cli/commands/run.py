@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from respira_tui.cli.arguments import argument_options, named_files, read_arguments, send_files
-from respira_tui.cli.bulk_options import bulk_options, canary_options, group_option, row_options
+from respira_tui.cli.bulk_options import BulkOptions, bulk_options, canary_options, group_option, row_options
 from respira_tui.cli.completers import playbook_ids
 from respira_tui.cli.invocation import Command, Invocation
 from respira_tui.cli.outcome import finish_preview, finish_proposal, finish_run, start_run
 from respira_tui.cli.proposing import check_propose, propose_options
 from respira_tui.cli.render.output import dim, note, say
 from respira_tui.cli.render.report import change_line, step_line
+from respira_tui.cli.until import restored_at
 from respira_tui.errors import RespiraError
 
 if TYPE_CHECKING:
-    from pathlib import Path
-
-    from respira_tui.site.models import Progress
+    from respira_tui.site.api import Site
+    from respira_tui.site.models import Progress, Run
 
 
 @click.command(cls=Command)
@@ -56,6 +56,7 @@ def run(
         restart=bulk.restart,
         export=bulk.export,
         canary=bulk.canary,
+        until=bulk.until,
     )
     if paths := named_files(pairs):
         from respira_tui.cli import text_files
@@ -72,7 +73,7 @@ def run(
     if bulk.each:
         site = invocation.connect()
         playbook = site.playbook(playbook_id)
-        if propose or (site.info.user.under_review and not preview):
+        if propose or (site.info.user.under_review and not (preview or bulk.until)):
             from respira_tui.jobs.batch import Batch
             from respira_tui.jobs.proposing import propose_rows
 
@@ -97,7 +98,7 @@ def run(
         if propose:
             finish_proposal(invocation, reason, playbook=playbook_id, args=args)
         else:
-            _run_one(invocation, playbook_id, args, bulk.export, preview=preview)
+            _run_one(invocation, playbook_id, args, bulk, preview=preview)
     except RespiraError as error:
         if error.code == "respira_invalid_input" and not error.hint:
             error.hint = (
@@ -117,8 +118,9 @@ def _with_saved_values(invocation: Invocation, playbook_id: str, args: dict[str,
 
 
 def _run_one(
-    invocation: Invocation, playbook_id: str, args: dict[str, Any], report: Path | None, *, preview: bool
+    invocation: Invocation, playbook_id: str, args: dict[str, Any], bulk: BulkOptions, *, preview: bool
 ) -> None:
+    report = bulk.export
     if preview:
         planned = invocation.connect().preview(playbook_id, args)
         if report and not planned.error:
@@ -129,9 +131,12 @@ def _run_one(
         return
     live = sys.stdout.isatty() and not invocation.json
     watch = _say_progress if live else None
-    outcome = start_run(
-        invocation, lambda site, new: site.run(playbook_id, args, run_id=new, on_progress=watch)
-    )
+
+    def start(site: Site, run_id: str) -> Run:
+        with restored_at(bulk.until, site, run_id, playbook_id):
+            return site.run(playbook_id, args, run_id=run_id, on_progress=watch)
+
+    outcome = start_run(invocation, start)
     if report and outcome.session_id:
         from respira_tui.cli.reports import export_session
 

@@ -11,6 +11,7 @@ use RespiraTui\Playbooks\Store;
 use RespiraTui\Plugin;
 use RespiraTui\Proposals\ProposalStore;
 use RespiraTui\Runs\Recovery;
+use RespiraTui\Schedules\ScheduleStore;
 use RespiraTui\Sessions\ReviewRule;
 use RespiraTui\Sessions\SessionStore;
 use RespiraTui\Support\Html;
@@ -62,7 +63,7 @@ final class SiteRoutes {
 
 	public static function pulse(): array {
 		Recovery::if_idle();
-		return Store::stamps() + array( 'sessions' => SessionStore::stamp(), 'proposals' => ProposalStore::stamp() );
+		return Store::stamps() + array( 'sessions' => SessionStore::stamp(), 'proposals' => ProposalStore::stamp(), 'schedules' => ScheduleStore::stamp() );
 	}
 
 	public static function markdown( Request $request ): array {

@@ -9,9 +9,10 @@ use RespiraTui\Model\MetaKinds;
 use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\OwnsFields;
 use RespiraTui\Model\PluginData;
+use RespiraTui\Model\RaisesEvents;
 
 /** WooCommerce derives what a customer pays and sees from a product's meta as it saves, so its tools write through its own objects. */
-final class WooCommerce extends BaseIntegration implements Addon, OwnsFields {
+final class WooCommerce extends BaseIntegration implements Addon, OwnsFields, RaisesEvents {
 	public const PRODUCT_TYPES = array( 'product', 'product_variation' );
 
 	/** A raw write to these leaves a price, a stock status or a variation wrong. */
@@ -34,6 +35,10 @@ final class WooCommerce extends BaseIntegration implements Addon, OwnsFields {
 
 	public function is_active(): bool {
 		return defined( 'WC_VERSION' );
+	}
+
+	public function events(): array {
+		return OrderEvents::all();
 	}
 
 	public function describe( PluginData $data ): void {

@@ -1,0 +1,133 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Schedules;
+
+use RespiraTui\Playbooks\Store;
+use RespiraTui\Restore\Restorer;
+use RespiraTui\Runs\Job;
+use RespiraTui\Runs\Runner;
+use RespiraTui\Runs\WriteLock;
+use RespiraTui\Sessions\Access;
+use RespiraTui\Sessions\SessionStore;
+use RespiraTui\Support\Refusal;
+use Throwable;
+
+/** Runs or restores for one task, as its schedule's user. Needs the lock. */
+final class TaskRunner {
+	private const ORIGIN = array( 'door' => 'schedule', 'client' => '' );
+	/** A plugin's background job can raise an event again, where no journal sees whose doing it is. */
+	private const RUNS_FOR_ONE_OBJECT = 20;
+	private const RESTORE_TRIES       = 3;
+
+	private Task $task;
+	private ?Schedule $schedule;
+
+	public function __construct( Task $task ) {
+		$this->task     = $task;
+		$this->schedule = ScheduleStore::find( $task->schedule );
+	}
+
+	public function run(): void {
+		$this->task->save( 'running', array( 'tries' => 1 + ( $this->task->facts->tries ?? 0 ) ) );
+		Events::$has_run_a_schedule = true;
+		try {
+			StatedUser::act( $this->schedule->user_id, fn() => Task::RUN === $this->task->kind ? $this->run_playbook() : $this->restore() );
+		} catch ( Throwable $error ) {
+			$refusal = Refusal::from( $error );
+			$this->end( 'failed', trim( "{$refusal->getMessage()} $refusal->hint" ), $this->session_id() );
+		}
+	}
+
+	/** A run is never begun twice. A restore can be, and goes on where it stopped. */
+	public function settle_dead(): void {
+		if ( ! $this->schedule ) {
+			TaskQueue::remove( "id = '{$this->task->id}'" );
+		} elseif ( Task::RESTORE === $this->task->kind && $this->task->facts->tries < self::RESTORE_TRIES ) {
+			$this->task->save( 'waiting' );
+		} elseif ( Task::RUN === $this->task->kind && 'succeeded' === ( SessionStore::find( $this->task->id )->status ?? '' ) ) {
+			$this->end( 'succeeded', '', $this->task->id );
+		} else {
+			$this->end( 'interrupted', 'Its process died part way, and it was not tried again. Its session shows what it had changed.', $this->session_id() );
+		}
+	}
+
+	private function run_playbook(): void {
+		$task = $this->task;
+		$end  = $this->schedule->end_of( $task->due_at );
+		if ( $end && $end <= time() ) {
+			$this->end( 'skipped', 'WP-Cron came only after the time at which it was to be restored, so it did not run.' );
+			return;
+		}
+		if ( '' !== $task->subject && TaskQueue::repeats( $task ) >= self::RUNS_FOR_ONE_OBJECT ) {
+			$is_told = TaskQueue::repeats( $task ) > self::RUNS_FOR_ONE_OBJECT;
+			$message = 'It has run ' . self::RUNS_FOR_ONE_OBJECT . " times within an hour for object $task->subject, which looks like a loop.";
+			$this->end( 'skipped', $message, null, $is_told );
+			return;
+		}
+		$job = $this->job();
+		if ( ! $job ) {
+			$this->end( 'skipped', "The event no longer holds for object $task->subject.", null, true );
+			return;
+		}
+		// Ahead of the run, so that one which is killed is taken down too.
+		if ( $end ) {
+			TaskQueue::add_restore( $this->schedule, $task->id, $end );
+		}
+		$run = Runner::run( $task->id, $job, self::ORIGIN, null, null, true );
+		if ( ! ( SessionStore::find( $task->id )->facts->restorable_count ?? 0 ) ) {
+			TaskQueue::drop_restore( $this->schedule, $task->id );
+		}
+		$this->end( 'succeeded' === $run['status'] ? 'succeeded' : 'failed', $run['error']['message'] ?? '', $task->id, false, $run['result'] ?? null );
+	}
+
+	/** Null where the event's object has gone, or has been taken back. */
+	private function job(): ?Job {
+		$facts    = $this->schedule->facts;
+		$playbook = Store::get( $facts->playbook );
+		if ( $playbook->created_at !== $facts->playbook_created_at ) {
+			$hint = 'Read the new one, then resume the schedule.';
+			throw new Refusal( 'respira_playbook_replaced', "\"$playbook->id\" was deleted and made anew since it was scheduled.", 409, $hint );
+		}
+		if ( ! $this->schedule->event ) {
+			return Job::of_playbook( $playbook, $facts->args );
+		}
+		$event  = Events::get( $this->schedule->event );
+		$values = ( $event->read )( (int) $this->task->subject );
+		if ( ! $values ) {
+			return null;
+		}
+		$inputs = array_intersect_key( array_combine( $event->fields, $values ), (array) ( $playbook->definition->input_schema->properties ?? array() ) );
+		return Job::of_playbook( $playbook, (object) ( (array) $facts->args + $inputs ) );
+	}
+
+	/** What has later work stays, and the rest comes down. */
+	private function restore(): void {
+		$id = $this->task->subject;
+		Access::require_owner( SessionStore::get( $id ) );
+		$options = array( 'only' => array(), 'force' => false, 'skip_conflicts' => true, 'dry_run' => false );
+		$outcome = WriteLock::run( static fn(): array => Restorer::restore( $id, $options, self::ORIGIN ) );
+		if ( 'unfinished' === $outcome['status'] ) {
+			$this->task->save( 'waiting', array( 'tries' => 0 ) );
+		} elseif ( $outcome['conflicts'] ) {
+			$lines = array_map( static fn( array $one ): string => "{$one['label']}: {$one['message']}", array_slice( $outcome['conflicts'], 0, 20 ) );
+			$this->end( 'conflict', "Later work is in the way, so these were left as they are:\n" . implode( "\n", $lines ), $id );
+		} else {
+			$this->end( 'succeeded', 'nothing' === $outcome['status'] ? 'Nothing was left to restore.' : '', $outcome['session_id'] );
+		}
+	}
+
+	private function session_id(): ?string {
+		return SessionStore::find( Task::RUN === $this->task->kind ? $this->task->id : $this->task->subject )->id ?? null;
+	}
+
+	/** @param mixed $result */
+	private function end( string $status, string $message, ?string $session_id = null, bool $is_harmless = false, $result = null ): void {
+		if ( Task::RUN === $this->task->kind && ! $session_id ) {
+			TaskQueue::drop_restore( $this->schedule, $this->task->id );
+		}
+		$this->task->save( $status, compact( 'message', 'session_id', 'is_harmless' ) );
+		TaskQueue::trim( $this->task->schedule );
+		Notice::send( $this->schedule, $this->task, $result );
+	}
+}

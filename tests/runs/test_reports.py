@@ -1,0 +1,95 @@
+"""Reports for clients."""
+
+import csv
+from datetime import UTC, date, timedelta
+
+from respira_tui.html_text import visible_text
+from respira_tui.jobs.history import SessionFilter
+from tests.support.playbooks import attempt, new_post, playbook, run, step
+
+HOSTILE = "=1+1 <script>alert(1)</script> | [a](b) & co"
+WORDS = " ".join(f"word{number}" for number in range(400))
+YESTERDAY = f"{date.today() - timedelta(days=1)}"
+
+
+def test_a_period_holds_the_work_that_still_stands(wordpress, site, cli, tmp_path):
+    wordpress.php("wp_update_post( array( 'ID' => 2, 'post_content' => $text ) );", text=f"<p>{WORDS}</p>")
+    edited = f"<p>{WORDS.replace('word200 ', 'Caf&eacute; ')}</p>"
+    run(site, step("update_page", id=2, content=edited), label=HOSTILE)
+    run(site, step("update_option", option="shop_api_key", value="sk-12345678"), label="Keys")
+    site.restore(run(site, new_post("Restored")).session_id)
+    again = run(site, new_post("Brought back"), label="Twice undone").session_id
+    site.restore(site.restore(again).session_id)
+    attempt(site, new_post("Failed"), step("update_post", id=9999, title="None"))
+    run(site, step("list_posts"), label="Only looked")
+
+    for ending in ("html", "md", "csv"):
+        cli("sessions", "--since", YESTERDAY, "--export", f"report.{ending}", on=wordpress, expect=0)
+
+    page = (tmp_path / "report.html").read_text()
+    text = visible_text(page)
+    assert [
+        part
+        for part in ("3 jobs, 3 changes", HOSTILE, "word199 Café word201", "Brought back")
+        if part not in text
+    ] == []
+    assert [
+        part for part in ("<script", "sk-1234", "word100", "Restored", "Failed", "looked") if part in page
+    ] == []
+    assert r"## \=1+1 \<script\>alert(1)\</script\> \| \[a\](b) \& co" in (tmp_path / "report.md").read_text()
+    with (tmp_path / "report.csv").open(encoding="utf-8-sig") as file:
+        first = next(csv.DictReader(file))
+    assert (first["job"], first["field"], first["by"]) == (f"'{HOSTILE}", "content", "admin")
+    old = cli("sessions", "--since", "2020-01-01", "--export", "old.md", on=wordpress, expect=0)
+    assert "earlier work may be missing" in old.stderr
+
+
+def test_a_run_and_its_preview(wordpress, site, cli, tmp_path):
+    returns = {"post": {"title": "{{made.title}}"}, "is_done": True, "key": "{{input.api_key}}"}
+    saved = site.create(
+        playbook(new_post("Fish & chips", "made"), inputs={"api_key": {"type": "string"}}, returns=returns)
+    )
+    command = ("run", saved.id, "--arg", "api_key=sk-12345678", "--export")
+
+    assert "must end in .html, .md or .csv" in cli(*command, "report.pdf", on=wordpress, expect=1).stderr
+    cli(*command, "plan.html", "--preview", on=wordpress, expect=0)
+    assert site.sessions() == []
+    cli(*command, "done.html", on=wordpress, expect=0)
+
+    plan, done = (visible_text((tmp_path / name).read_text()) for name in ("plan.html", "done.html"))
+    assert "Nothing has been changed yet" in plan
+    assert "Fish & chips" in plan
+    assert 'Added Post 4 "Fish & chips"' in done
+    assert "Post: Title Fish & chips Is done Yes Key ••••••" in done
+
+
+def test_days_are_the_sites(wordpress, site):
+    run(site, new_post())
+    for hours in (14, -12):
+        wordpress.php("update_option( 'gmt_offset', $hours );", hours=hours)
+        there = wordpress.connect()
+        today = (site.sessions()[0].started_at.astimezone(UTC) + timedelta(hours=hours)).date()
+        tomorrow = today + timedelta(days=1)
+        periods = ((today, tomorrow), (tomorrow, None), (None, today))
+        assert [len(SessionFilter(None, *period).newest(there)) for period in periods] == [1, 0, 0]
+
+
+async def test_from_history(site, open_ui, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run(site, new_post("Open day"), label="Announce")
+    async with open_ui(site) as ui:
+        await ui.press("h")
+        await ui.see("Announce")
+        await ui.press("x")
+        await ui.see("from this day on")
+        await ui.press("enter")
+        await ui.see(".html, .md or .csv")
+        await ui.press("enter")
+        await ui.until(lambda: list(tmp_path.glob("report-2*.html")), "the month's report")
+        await ui.press("enter")
+        await ui.see("Audit trail")
+        await ui.press("x")
+        await ui.see(".html, .md or .csv")
+        await ui.press("enter")
+        await ui.until(lambda: len(list(tmp_path.glob("report-*.html"))) == 2, "the session's report")
+    assert "Open day" in next(tmp_path.glob("report-2*-*.html")).read_text()
