@@ -13,7 +13,7 @@ from respira_tui.playbook.format.schema import types_of
 from respira_tui.sheets import dates_and_numbers
 from respira_tui.sheets.dates_and_numbers import SpellingError
 from respira_tui.sheets.options import Source
-from respira_tui.sheets.workbook_rows import Number
+from respira_tui.sheets.workbook_rows import Formatted
 
 _BOOLEANS = dict.fromkeys(
     ("y", "t", "x", "✓", "wahr", "vrai", "verdadero", "vero", "waar", "ja", "oui"), True
@@ -55,10 +55,8 @@ class Cells:
         return self._read(cell, self._inputs.get(name, {}), self._kinds.get(name, ""), custom)
 
     def _read(self, cell: Any, rule: Schema, kind: str, custom: str) -> Any:
-        if isinstance(cell, Number):
-            if kind in ("integer", "number") or (not kind and cell.shown == str(cell.value)):
-                return cell.value
-            cell = cell.shown
+        if isinstance(cell, Formatted):
+            cell = _unformatted(cell, kind)
         if cell is None:
             return None if self._from_json and "null" in get_list(rule, "type") else MISSING
         if isinstance(cell, float) and not math.isfinite(cell):
@@ -99,6 +97,19 @@ class Cells:
                 entries = (self._read(part, items, _kind(items), "") for part in _split(text))
                 return [entry for entry in entries if entry is not MISSING and entry != ""]
         return text
+
+
+def _unformatted(cell: Formatted, kind: str) -> Any:
+    if kind == "date" if isinstance(cell.value, str) else kind in ("integer", "number"):
+        return cell.value
+    if cell.shown is None:
+        hint = "Give it a plain format, or type it as text."
+        raise SpellingError("has a format that cannot be read as text.", hint)
+    if kind == "string" or isinstance(cell.value, str):
+        return cell.shown
+    # Thousands separators would split a list, or turn a number into text.
+    plain = cell.shown.replace(",", "")
+    return cell.value if not kind and plain == str(cell.value) else plain
 
 
 def to_json(args: dict[str, Any]) -> str:

@@ -8,6 +8,7 @@ from respira_tui.errors import RespiraError
 
 MAX_ROWS = 100_000
 MAX_FILE_BYTES = 256 * 1024 * 1024
+MAX_NESTING = 64
 MAX_ROW_BYTES = 4 * 1024 * 1024
 
 

@@ -26,7 +26,7 @@ from respira_tui.sheets.options import (
     Unreadable,
     bad_file,
 )
-from respira_tui.sheets.workbook_rows import Number, read_workbook
+from respira_tui.sheets.workbook_rows import Formatted, read_workbook
 
 MOST_PROBLEMS = 200
 
@@ -203,7 +203,7 @@ class Rows:
                 if (value := cells.read(name, cell)) is not MISSING:
                     args[name] = value
             except SpellingError as error:
-                text = str(cell.shown if isinstance(cell, Number) else cell).strip()[:60]
+                text = str((cell.shown or cell.value) if isinstance(cell, Formatted) else cell).strip()[:60]
                 message = "The value cannot be read." if self.hides(name) else f'"{text}" {error}'
                 self.add_problem(line, name, message, error.hint)
         return args

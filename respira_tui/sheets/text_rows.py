@@ -6,14 +6,16 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from decimal import Decimal
+from itertools import accumulate
 from typing import Any, TextIO
 
 from respira_tui.errors import RespiraError
 from respira_tui.sheets import grid
 from respira_tui.sheets.columns import Columns
-from respira_tui.sheets.options import MAX_ROW_BYTES, Record, Source, Unreadable, bad_file
+from respira_tui.sheets.options import MAX_NESTING, MAX_ROW_BYTES, Record, Source, Unreadable, bad_file
 
 _SEPARATORS = ",;\t|"
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _NOT_TEXT = re.compile("[\udc80-\udcff]")
 
 
@@ -35,6 +37,8 @@ def read_json_lines(source: Source, columns: Columns) -> Iterator[Record]:
     with _opened(source) as file:
         for number, text in enumerate(_checked(source, file), 1):
             if text.strip():
+                if text.count("[") + text.count("{") > MAX_NESTING:
+                    _Nesting(source).follow(text.encode())
                 try:
                     entry = json.loads(text, parse_float=Decimal, object_pairs_hook=_Entry.of)
                 except (ValueError, RecursionError) as error:
@@ -78,18 +82,37 @@ class _Entry(dict[str, Any]):
         super().__setitem__(key, value)
 
 
+class _Nesting:
+    """Refuses deep JSON before it is parsed: ijson's memory grows with the square of the depth."""
+
+    def __init__(self, source: Source) -> None:
+        self._source, self._depth, self._in_string, self._escape = source, 0, False, b""
+
+    def follow(self, chunk: bytes) -> None:
+        chunk = (self._escape + chunk).replace(b"\\\\", b"").replace(b'\\"', b"")
+        self._escape = b"\\" if chunk.endswith(b"\\") else b""
+        parts = chunk.split(b'"')
+        brackets = b"".join(parts[self._in_string :: 2]).translate(None, _NOT_BRACKETS)
+        depths = list(accumulate((1 if mark in b"[{" else -1 for mark in brackets), initial=self._depth))
+        self._depth, self._in_string = depths[-1], self._in_string ^ (len(parts) % 2 == 0)
+        if max(depths) > MAX_NESTING:
+            raise bad_file(self._source, f"its lists and objects nest more than {MAX_NESTING} deep.")
+
+
 class _Utf8:
     """ijson reads UTF-8 only."""
 
     def __init__(self, source: Source, file: TextIO) -> None:
         self._source, self._file, self._line = source, file, 1
+        self._nesting = _Nesting(source)
 
     def read(self, size: int) -> bytes:
         text = self._file.read(size)
         if stray := _NOT_TEXT.search(text):
             raise _wrong_encoding(self._source, self._line + text.count("\n", 0, stray.start()))
         self._line += text.count("\n")
-        return text.encode()
+        self._nesting.follow(chunk := text.encode())
+        return chunk
 
 
 @contextmanager

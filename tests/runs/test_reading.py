@@ -1,7 +1,7 @@
 """Files as people save them. No site is needed."""
 
 import json
-from datetime import datetime
+from datetime import datetime, time, timedelta
 
 import pytest
 from openpyxl import Workbook, load_workbook
@@ -180,6 +180,66 @@ def test_a_workbook_gives_what_its_cells_show(workbook):
         {"city": "1984", "zip_code": "00501", "opens": "2030-02-01", "price": 1.234, "parking": True},
         {"city": "15%", "zip_code": "555-0100", "opens": "2030-02-13", "price": pytest.approx(0.3)},
     ]
+
+
+DAY = datetime(2030, 3, 5, 14, 7)
+SHOWN = [
+    (15, '0"%"', "15%"),
+    (0.155, "0.0%", "15.5%"),
+    (2125550100, r"[<=9999999]###\-####;\(###\)\ ###\-####", "(212) 555-0100"),
+    (5550100, r"[<=9999999]###\-####;\(###\)\ ###\-####", "555-0100"),
+    (42, '"SKU-"0000', "SKU-0042"),
+    (123456, '"SKU-"0000', "SKU-123456"),
+    ("a1", '"SKU-"@', "SKU-a1"),
+    (1234567.005, "#,##0.00", "1,234,567.01"),
+    (-1234.5, '"$"#,##0.00_);[Red]\\("$"#,##0.00\\)', "($1,234.50)"),
+    (-5, "[$€-407] 0.0#", "-€ 5.0"),
+    (-0.001, "0.00", "0.00"),
+    (0.5, "#.00", ".50"),
+    (0, '0;-0;"none"', "none"),
+    (2500000, '0.0,," M"', "2.5 M"),
+    (7.5, 'General" kg"', "7.5 kg"),
+    (123456789012345, "General", "123456789012345"),
+    (timedelta(hours=37, minutes=5), "[h]:mm", "37:05"),
+    (timedelta(seconds=125), "[mm]:ss", "02:05"),
+    (time(14, 7), "h:mm AM/PM", "2:07 PM"),
+    (DAY, "mmmm yyyy", "March 2030"),
+    (DAY, "[$-809]ddd d mmm yy hh:mm", "Tue 5 Mar 30 14:07"),
+    (DAY, "dd/mm/yyyy hh:mm", "2030-03-05 14:07:00"),
+]
+
+
+def test_text_is_what_the_format_shows(workbook):
+    formats = {f"A{row}": form for row, (_, form, _) in enumerate(SHOWN, 2)}
+    file = workbook(["city"], *([value] for value, _, _ in SHOWN), formats=formats)
+    assert [row["city"] for row in read(file)] == [shown for _, _, shown in SHOWN]
+
+
+def test_a_format_that_is_not_known_is_a_problem_only_for_text(workbook):
+    formats = {"A2": "# ?/?", "A3": "[$-407]d. mmmm yyyy", "B4": "# ?/?", "C4": "[$-407]d. mmmm yyyy"}
+    rows = load(workbook(["city", "price", "opens"], [1.5], [DAY], ["A", 1.5, DAY.date()], formats=formats))
+    assert [(problem.row, "format" in problem.message) for problem in rows.problems] == [(2, True), (3, True)]
+    assert [row.args for row in rows.each()] == [{"city": "A", "price": 1.5, "opens": "2030-03-05"}]
+
+
+def test_a_merged_cell_holds_for_each_of_its_rows(workbook):
+    file = workbook(["staff", "city"], [1, "A"], [2], [3, "B"], [], [4, "C"], formats={"A9": "0", "B9": "0"})
+    book = load_workbook(file)
+    for cells in ("B2:B3", "A4:A5", "B4:B5"):
+        book["Places"].merge_cells(cells)
+    book.save(file)
+    rows = [(row.line, row.args["staff"], row.args["city"]) for row in load(file).each()]
+    assert rows == [(2, 1, "A"), (3, 2, "A"), (4, 3, "B"), (6, 4, "C")]
+
+
+@pytest.mark.parametrize("name", ["rows.json", "rows.jsonl"])
+def test_deep_json_is_refused_but_brackets_in_text_are_not(tmp_path, name):
+    file, text = tmp_path / name, '\\"[{' * 40_000
+    file.write_text(json.dumps({"city": text}))
+    assert read(file) == [{"city": text}]
+    file.write_text('{"city":' + "[" * 200_000 + "]" * 200_000 + "}")
+    with pytest.raises(RespiraError, match="nest more than 64 deep"):
+        load(file)
 
 
 def test_a_workbook_with_two_likely_sheets_asks_which(workbook):
