@@ -12,7 +12,8 @@ FIELDS = """add_action( 'init', function () {
     register_post_meta( 'post', 'free', array( 'type' => 'boolean' ) + $shown );
     register_post_meta( 'post', 'venue', array( 'sanitize_callback' => 'sanitize_text_field' ) + $shown );
     register_post_meta( 'post', 'days', array( 'type' => 'integer', 'single' => false ) + $shown );
-    $sizes = array( 'schema' => array( 'items' => array( 'type' => 'string', 'enum' => array( 'S', 'M' ) ) ) );
+    $size  = array( 'type' => 'string', 'enum' => array( 'S', 'M' ) );
+    $sizes = array( 'schema' => array( 'items' => $size ) );
     register_post_meta( 'post', 'sizes', array( 'type' => 'array', 'show_in_rest' => $sizes ) + $shown );
     register_term_meta( 'category', 'rank', array( 'type' => 'integer' ) + $shown );
 } );"""
@@ -125,5 +126,6 @@ def test_a_step_may_not_break_blocks(tools, wordpress):
 
     tools("update_page", id=2, content=damaged + "<!-- wp:spacr /-->")
     assert tools.notes == [
-        'The block "core/spacr" is not registered on this site, so it may not show. Did you mean "core/spacer"?'
+        'The block "core/spacr" is not registered on this site, so it may not show. '
+        'Did you mean "core/spacer"?'
     ]

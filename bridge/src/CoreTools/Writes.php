@@ -37,6 +37,16 @@ final class Writes {
 	}
 
 	/**
+	 * Without those of the named arguments that repeat what a read gives. Cleaned as new values are, they might change or be refused.
+	 *
+	 * @param string[] $names
+	 */
+	public static function without_unchanged( array $args, array $read, array $names ): array {
+		$is_same = static fn( $value, string $name ): bool => ( $read[ $name ] ?? null ) === $value;
+		return array_diff_key( $args, array_filter( self::pick( $args, $names ), $is_same, ARRAY_FILTER_USE_BOTH ) );
+	}
+
+	/**
 	 * The one match of a create-or-update, if any.
 	 *
 	 * @param array<int|string> $ids

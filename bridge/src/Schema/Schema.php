@@ -13,6 +13,8 @@ final class Schema {
 	public const DOCUMENT = self::HTML + array( 'x-multiline' => true, 'x-document' => true );
 	/** An argument that is shown as it is typed, such as a term's name. HTML that a template places there becomes its text. */
 	public const PLAIN    = array( 'contentMediaType' => 'text/plain' );
+	/** What a visitor wrote. It is HTML in another comment, and text anywhere else. */
+	public const COMMENT  = array( 'x-comment' => true );
 	public const ADVANCED = array( 'x-advanced' => true );
 	/** The keywords that contain literal values. */
 	public const VALUE_KEYWORDS = array( 'default', 'examples', 'enum', 'const' );

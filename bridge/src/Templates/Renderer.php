@@ -182,7 +182,7 @@ final class Renderer {
 
 	/** A value keeps its type and bytes, except that text bound for HTML must stay text, and HTML bound for a name becomes text. At any depth. */
 	private static function fit( Value $value, stdClass $wanted ): Value {
-		if ( $value->raw ) {
+		if ( $value->raw || isset( $value->schema->{'x-comment'}, $wanted->{'x-comment'} ) ) {
 			return $value;
 		}
 		if ( is_string( $value->data ) && Schema::is_html( $wanted ) && ! $value->is_html() ) {

@@ -19,8 +19,14 @@ final class CommentTools {
 			'status'  => Schema::text( 'Unless set, all: those approved and those held.', array( 'enum' => $statuses ) ),
 			'post_id' => Schema::integer( 'Only those on this post.', array( 'minimum' => 1 ) + Schema::picker( 'post' ) ),
 		);
+		$content  = array( 'x-multiline' => true ) + Schema::HTML + Schema::COMMENT;
+		$words    = array( 'minimum' => 0, 'maximum' => 1, 'pattern' => '^(1|0|approved|hold|spam|trash)$', 'examples' => array( 'approved', 'hold' ) );
+		$edits    = array(
+			'content' => Schema::text( 'What it says.', $content ),
+			'status'  => Schema::of( array( 'integer', 'string' ), '1 or approved approves it; 0 or hold holds it.', $words ),
+		);
 		$fields   = array(
-			'content' => Schema::text( 'What it says.', array( 'minLength' => 1, 'x-multiline' => true ) + Schema::HTML ),
+			'content' => Schema::text( 'What it says.', array( 'minLength' => 1 ) + $content ),
 			'status'  => Schema::integer( '1 approves it, and 0 holds it.', array( 'enum' => array( 1, 0 ) ) ),
 		);
 		$origin   = array(
@@ -60,7 +66,7 @@ final class CommentTools {
 				'name'           => 'respira_update_comment',
 				'label'          => 'Update a comment',
 				'description'    => 'Edits, approves or holds a comment.',
-				'args'           => Schema::record( $subject + $fields + Writes::overwrite_arg(), array( 'id' ) ),
+				'args'           => Schema::record( $subject + $edits + Writes::overwrite_arg(), array( 'id' ) ),
 				'writes_options' => false,
 				'plan'           => array( CommentWrite::class, 'plan_update' ),
 			),

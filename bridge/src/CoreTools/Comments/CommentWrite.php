@@ -50,8 +50,13 @@ final class CommentWrite {
 		Baseline::comment( $id );
 		$comment = Comments::get( $id );
 		$old     = Comments::result( $comment );
+		$args    = Writes::without_unchanged( $args, $old, array( 'content', 'status' ) );
 		$given   = Writes::pick( $args, array( 'content' ) );
+		if ( '' === ( $args['content'] ?? null ) ) {
+			throw new Refusal( 'respira_invalid_args', '"content" must not be empty.' );
+		}
 		if ( isset( $args['status'] ) ) {
+			$args['status']  = self::approval( $args['status'] );
 			$given['status'] = Comments::STATUSES[ $args['status'] ];
 		}
 		$change  = Changes::updated( ObjectId::of( 'comment', $id ), Plan::pairs( $old, $given ), "Comment $id on post {$old['post_id']}" );
@@ -67,6 +72,15 @@ final class CommentWrite {
 			return self::saved( $id, $args, $context );
 		};
 		return Plan::of_one( $change, $write, $old, $given + $old );
+	}
+
+	/** @param int|string $status */
+	private static function approval( $status ): int {
+		$approval = is_numeric( $status ) ? (int) $status : array_search( $status, Comments::STATUSES, true );
+		if ( false === $approval ) {
+			throw new Refusal( 'respira_invalid_args', "A step can approve a comment or hold it, but not move it to $status." );
+		}
+		return $approval;
 	}
 
 	private static function saved( int $id, array $args, StepContext $context ): array {

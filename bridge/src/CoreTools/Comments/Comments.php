@@ -49,7 +49,7 @@ final class Comments {
 				'author'       => Schema::text( 'Its author\'s name.' ),
 				'author_email' => Schema::text( 'Its author\'s email address.' ),
 				// Not marked as HTML: a visitor wrote it, so in a post it must stay text.
-				'content'      => Schema::text( 'What it says, as stored.' ),
+				'content'      => Schema::text( 'What it says, as stored.', Schema::COMMENT ),
 				'status'       => Schema::text( 'approved, hold, spam or trash.' ),
 				'parent'       => Schema::integer( 'The comment that it answers, or 0.' ),
 				'date'         => Schema::text( 'Its date, in the site\'s time.', array( 'format' => 'date-time' ) ),

@@ -28,6 +28,7 @@ final class MediaWrite {
 			Baseline::meta( 'post', $id );
 		}
 		$old    = Media::result( $post );
+		$args   = Writes::without_unchanged( $args, $old, array( 'alt' ) );
 		$texts  = array_diff_assoc( self::texts( $args ), $old );
 		$change = Changes::updated( ObjectId::of( 'post', $id ), Plan::pairs( $old, $texts, self::LABELS ) );
 		$write  = static function () use ( $id, $texts, $args, $context ): array {

@@ -40,10 +40,16 @@ final class MenuItemWrite {
 	}
 
 	public static function plan( array $old, array $args, StepContext $context ): Plan {
+		// A read gives the address of a page's item too. Taken as new, it would turn the item into a custom link.
+		$names   = array( 'title', 'parent', 'target', 'classes', 'attr_title', 'description' );
+		$args    = Writes::without_unchanged( $args, $old, isset( $args['object_type'] ) ? $names : array_merge( $names, array( 'url' ) ) );
 		$write   = new self( $old, $args );
 		$changes = $write->changes();
 		if ( $old && ! $changes[0]->fields ) {
 			return Plan::nothing( $old );
+		}
+		if ( preg_match( '/[^\w\s,-]/', implode( ' ', (array) ( $args['classes'] ?? '' ) ) ) ) {
+			$context->note( 'WordPress keeps only letters, digits, - and _ in the classes of a menu item.' );
 		}
 		$known = $write->given + array( 'menu_id' => $write->menu_id ) + $old;
 		return new Plan( static fn(): array => $write->apply( $context ), static fn(): array => $changes, static fn(): array => $known );

@@ -76,12 +76,13 @@ final class Menus {
 			Baseline::term( $id );
 		}
 		$old   = $menu ? self::result( self::get( $id ) ) : array();
+		$args  = Writes::without_unchanged( $args, $old, array( 'name', 'description' ) );
 		$given = array_map( 'trim', Writes::pick( $args, array( 'name', 'description' ) ) );
 		$new   = $given + $old + array( 'description' => '' );
 		if ( '' === $new['name'] ) {
 			throw new Refusal( 'respira_invalid_args', 'A menu needs a name.' );
 		}
-		$existing = self::named( $new['name'] );
+		$existing = isset( $given['name'] ) ? self::named( $new['name'] ) : null;
 		if ( $existing && $existing->term_id !== $id ) {
 			throw new Refusal( 'respira_menu_exists', "There is already a menu \"{$new['name']}\".", 409, 'respira_upsert_menu uses the one that is there.' );
 		}

@@ -70,6 +70,10 @@ final class Options {
 		$old = self::read( $name );
 		$new = is_scalar( $args['value'] ) ? ( false === $args['value'] ? '0' : (string) $args['value'] ) : Json::to_php( $args['value'] );
 		$context->secrets()->learn( Json::from_php( array( $old, $new ) ), new stdClass(), Secrets::is_secret_name( $name ) );
+		// What a read gave stays as it is stored, with any PHP objects in it.
+		if ( Json::encode( Json::from_php( $old ) ) === Json::encode( $args['value'] ) ) {
+			return Plan::nothing( array( 'option' => $name, 'value' => $old, 'updated' => false ) );
+		}
 		self::check_shape( $name, $old, $new, $args );
 		if ( in_array( $name, self::VALIDATED, true ) && $old !== $new && sanitize_option( $name, $new ) === $old ) {
 			throw self::not_accepted( $name, '' );

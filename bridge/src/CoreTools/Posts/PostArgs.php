@@ -42,7 +42,7 @@ final class PostArgs {
 	/** @return array<string, stdClass> */
 	public static function fields( ?string $type ): array {
 		$id_or_none = array( 'minimum' => 0 );
-		$order      = array( 'minimum' => -1000000, 'maximum' => 1000000 );
+		$order      = array( 'minimum' => -2147483647, 'maximum' => 2147483647 );
 		$switch     = array( 'enum' => array( 'open', 'closed' ) ) + Schema::ADVANCED;
 		$args       = array(
 			'title'                => Schema::text( 'The title.', Schema::HTML ),

@@ -73,11 +73,11 @@ final class TermWrite {
 	}
 
 	private function fields( array $args ): array {
+		$args   = Writes::without_unchanged( $args, $this->old, array( 'name', 'slug' ) );
 		$fields = Writes::pick( $args, array( 'name', 'description', 'parent' ) );
 		if ( isset( $fields['name'] ) ) {
 			// Exports and feeds spell "Tea & Cake" with an entity.
-			$is_same        = ( $this->old['name'] ?? null ) === $fields['name'];
-			$fields['name'] = $is_same ? $fields['name'] : TermName::clean( html_entity_decode( $fields['name'], ENT_QUOTES | ENT_HTML5 ) );
+			$fields['name'] = TermName::clean( html_entity_decode( $fields['name'], ENT_QUOTES | ENT_HTML5 ) );
 		}
 		$slug = sanitize_title( $args['slug'] ?? '' );
 		return $fields + ( '' === $slug ? array() : array( 'slug' => $slug ) );
@@ -136,7 +136,7 @@ final class TermWrite {
 
 	private function apply( StepContext $context ): array {
 		$id = $this->given ? $this->save() : $this->id;
-		$this->meta->write( $id );
+		$this->meta->write( $id, $context );
 		$this->added->write( $id );
 		$result = Terms::result( Terms::get( $this->taxonomy->name, $id ) );
 		Terms::verify( $this->given, $this->old, $result, $context );
