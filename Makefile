@@ -44,8 +44,9 @@ serve-plugins: $(VENV)/.dev
 
 # The long form of the random tests: 200 killed runs on each kind of site, 200 rounds among people at work, and more random playbooks.
 soak: $(VENV)/.dev
-	KILLS=200 ROUNDS=200 PLAYBOOKS=300 $(BIN)/pytest -n 2 --timeout 0 \
-		tests/sessions/test_kills.py tests/sessions/test_people.py tests/sessions/test_random_playbooks.py
+	KILLS=200 ROUNDS=200 PLAYBOOKS=300 CASES=100 $(BIN)/pytest -n 2 --timeout 0 \
+		tests/sessions/test_kills.py tests/sessions/test_people.py tests/sessions/test_random_playbooks.py \
+		tests/tools/test_write_back.py
 
 # Writes the reference in docs/tools.md from a real site's catalogue.
 docs: $(VENV)/.dev

@@ -8,6 +8,7 @@ from respira_tui.errors import RespiraError
 from respira_tui.formats import count
 from respira_tui.jobs.cancelling import ask_to_stop
 from respira_tui.jobs.collisions import PreviewedClaims, with_lines
+from respira_tui.jobs.groups import saved_values
 from respira_tui.jobs.resume import Bookmark, UnclearResumeError, catch_up, find_session, run_id
 from respira_tui.jobs.session_state import restore_state
 from respira_tui.playbook.format.models import Playbook
@@ -41,6 +42,7 @@ class Batch:
         self.site = site
         self.playbook = playbook
         self.schema = input_schema(playbook)
+        usual = saved_values(site.name, lambda: self.schema) if usual is None else usual
         self.rows = Rows(source, self.schema, common, usual)
         self.session_id = ""
         self.remark = ""  # what `plan` found of an earlier batch

@@ -14,6 +14,7 @@ from respira_tui.site.saved.sites import SavedSite
 
 if TYPE_CHECKING:
     from respira_tui.playbook.format.models import Schema
+    from respira_tui.site.api import Site
 
 SITE_COLUMN = "site"
 
@@ -63,6 +64,10 @@ def saved_values(name: str, schema: Callable[[], Schema]) -> dict[str, Any]:
     """The same by a site's name, which may not be a saved one. Only a site with values costs a `schema`."""
     site = saved.find_site(name)
     return own_values(site, schema()) if site and site.values else {}
+
+
+def saved_values_for(site: Site, playbook_id: str) -> dict[str, Any]:
+    return saved_values(site.name, lambda: site.playbook(playbook_id, brief=True).definition["input_schema"])
 
 
 def read_site_values(source: Source, schema: Schema, names: list[str]) -> dict[str, dict[str, Any]]:

@@ -2,7 +2,7 @@
 
 from respira_tui.errors import RespiraError
 from respira_tui.jobs.callers import callers_of, callers_warning
-from respira_tui.jobs.groups import saved_values
+from respira_tui.jobs.groups import saved_values_for
 from respira_tui.mcp import schemas
 from respira_tui.mcp.outcomes import describe_error, plain
 from respira_tui.mcp.tool import AgentTool, Call, Outcome
@@ -117,8 +117,7 @@ def _delete(call: Call) -> Outcome:
 
 def _preview(call: Call) -> Outcome:
     site, playbook_id = call.site, call.args["id"]
-    saved = saved_values(site.name, lambda: site.playbook(playbook_id, brief=True).definition["input_schema"])
-    preview = site.preview(playbook_id, saved | call.args.get("args", {}))
+    preview = site.preview(playbook_id, saved_values_for(site, playbook_id) | call.args.get("args", {}))
     outcome = preview.model_dump(mode="json", include={"status", "changes", "result"})
     if preview.notes:
         outcome["notes"] = preview.notes

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
-from respira_tui.jobs.groups import saved_values
+from respira_tui.jobs.groups import saved_values, saved_values_for
 from respira_tui.mcp import outcomes, schemas
 from respira_tui.mcp.tool import AgentTool, Call, Outcome
+from respira_tui.playbook.format.callees import PLAYBOOKS, callee_of
 from respira_tui.playbook.format.models import Playbook, Schema, Tool
 from respira_tui.playbook.format.typed_secrets import input_schema
 from respira_tui.site.models import Run
@@ -54,6 +55,10 @@ def playbook_tool(playbook: Playbook, name: str, catalogue: dict[str, Tool]) -> 
 
 def _call(tool: Tool, call: Call) -> Outcome:
     args = with_inline_files(call.site, tool.args, call.args)
+    callee, given = callee_of({"tool": tool.name, "args": args}), args.get("args", {})
+    if callee.startswith(PLAYBOOKS) and isinstance(given, dict):
+        saved = saved_values_for(call.site, callee.removeprefix(PLAYBOOKS))
+        args = args | {"args": saved | given} if saved else args
     start = partial(call.site.call, tool.name, args)
     return outcomes.of_run(_in_session(call, start) if tool.writes else start())
 

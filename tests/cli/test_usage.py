@@ -118,3 +118,11 @@ def test_a_playbook_that_was_pushed_can_be_completed(cli, wordpress, case_study,
     assert "_RESPIRA_TUI_COMPLETE" in cli("completion", "zsh", expect=0).stdout
     assert complete("res") == ["plain,restore"]
     assert complete("run", "ca") == ["plain,case-study-create"]
+
+
+def test_on_windows_it_points_to_wsl(monkeypatch):
+    from respira_tui.cli import main
+
+    with monkeypatch.context() as patch, pytest.raises(SystemExit, match="run it in WSL"):
+        patch.setattr(sys, "platform", "win32")
+        main()

@@ -108,10 +108,10 @@ def run(
 
 
 def _with_saved_values(invocation: Invocation, playbook_id: str, args: dict[str, Any]) -> dict[str, Any]:
-    from respira_tui.jobs.groups import saved_values
+    from respira_tui.jobs.groups import saved_values_for
 
     site = invocation.connect(greet=False)
-    saved = saved_values(site.name, lambda: site.playbook(playbook_id, brief=True).definition["input_schema"])
+    saved = saved_values_for(site, playbook_id)
     if names := [name for name in saved if name not in args]:
         note(dim(f"From the values saved for {site.name}: {', '.join(names)}"))
     return saved | args

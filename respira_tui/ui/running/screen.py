@@ -8,6 +8,7 @@ from typing import Any
 from respira_tui import formats
 from respira_tui.errors import ReplyLostError, RespiraError
 from respira_tui.jobs.cancelling import RESTORED_AFTER_END, CancellableRun
+from respira_tui.jobs.groups import saved_values
 from respira_tui.playbook.format.models import Definition, Playbook, Problem, Schema
 from respira_tui.playbook.format.pointers import get_text
 from respira_tui.playbook.format.typed_secrets import input_schema, masked
@@ -55,6 +56,9 @@ class RunScreen(SessionScreen[Outcome]):
             self.notify(why, severity="warning")
             self.leave()
             return
+        self._outcome.args = (
+            saved_values(self.link.site.name, lambda: self._input_schema) | self._outcome.args
+        )
         self._show_plan()
         self._work(None)
 
