@@ -20,6 +20,10 @@ _PAGE = """
     wp_update_post( array( 'ID' => $id ) );
     $product = new WC_Product_Simple();
     $product->set_props( array( 'name' => 'A simple Acme mug', 'sku' => 'Acme-1', 'regular_price' => '2027' ) );
+    $size = new WC_Product_Attribute();
+    $size->set_name( 'Kind' );
+    $size->set_options( array( 'simple', 'fancy' ) );
+    $product->set_attributes( array( $size ) );
     return array( $id, $product->save() );"""
 
 
@@ -79,13 +83,13 @@ def test_plugins_prose_changes_and_their_switches_stay(agency, site):
         return array(
             get_fields( $page ),
             array( $product->get_name(), $product->get_type(), $product->get_sku(), $product->get_price() ),
-            array( get_woocommerce_currency(), pll_default_language() ),
+            array( get_woocommerce_currency(), pll_default_language(), $product->get_attribute( 'kind' ) ),
             json_decode( get_post_meta( $page, '_elementor_data', true ) )[0]->settings,
         );"""
     more = {"title": "Bolt", "url": "https://a.test/Acme", "target": ""}
     assert agency.php(code, page=page, product=product) == [
         {"motto": "centre", "side": "center", "venue": "Acme", "more": more},
         ["A zzz Bolt mug", "simple", "Acme-1", "2027"],
-        ["USD", "en"],
+        ["USD", "en", "simple | fancy"],
         {"flex_justify_content": "center"},
     ]

@@ -38,9 +38,8 @@ abstract class LogReader {
 	}
 
 	public function last_about( string $kind, string $object ): ?LogRecord {
-		// Ordered as the index is, so that the database does not walk the session by its primary key.
-		$where = 'kind = ' . Db::quote( $kind ) . ' AND object = ' . Db::quote( $object );
-		return $this->read( $where, 'ORDER BY kind DESC, object DESC, seq DESC LIMIT 1' )[0] ?? null;
+		$records = $this->read( 'kind = ' . Db::quote( $kind ) . ' AND object = ' . Db::quote( $object ) );
+		return array_pop( $records );
 	}
 
 	public function record( int $seq ): LogRecord {

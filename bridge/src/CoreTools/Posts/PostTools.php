@@ -41,7 +41,7 @@ final class PostTools {
 			array(
 				'name'           => 'respira_upsert_post',
 				'label'          => 'Create or update a post or page',
-				'description'    => 'Updates the post with this slug (else its title\'s) or meta value, or creates it. A second run changes nothing.',
+				'description'    => 'Updates the post with this meta value, slug or else title, or creates it. A second run changes nothing.',
 				'args'           => Schema::record( $new + $match, array( 'type', 'title' ) ),
 				'result'         => Writes::outcome_schema( $post ),
 				'plain'          => false,

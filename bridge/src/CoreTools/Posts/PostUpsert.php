@@ -39,10 +39,11 @@ final class PostUpsert {
 	}
 
 	private function __construct( array $args ) {
-		$this->type  = Posts::type( $args['type'] )->name;
-		$this->args  = '' === ( $args['slug'] ?? null ) ? array_diff_key( $args, array( 'slug' => true ) ) : $args;
+		$this->type = Posts::type( $args['type'] )->name;
+		$this->args = '' === ( $args['slug'] ?? null ) ? array_diff_key( $args, array( 'slug' => true ) ) : $args;
 		$this->scope = ArgumentScope::named( 'post', $this->type, $args );
-		$this->posts = "{$GLOBALS['wpdb']->posts} WHERE post_type = " . Db::quote( $this->type ) . " AND post_status NOT IN ('trash', 'auto-draft')";
+		// The plus keeps SQLite from walking all posts of the type, in place of the index of slugs.
+		$this->posts = "{$GLOBALS['wpdb']->posts} WHERE +post_type = " . Db::quote( $this->type ) . " AND post_status NOT IN ('trash', 'auto-draft')";
 	}
 
 	/** The same for all arguments that would match one post. */

@@ -141,8 +141,7 @@ final class TermLookup {
 		$plain = html_entity_decode( $text, ENT_QUOTES | ENT_HTML5 );
 		$names = array( $text, $plain, Html::escape_name( $text ), Html::escape_name( $plain ), htmlspecialchars( $plain, ENT_QUOTES ) );
 		$where = 'name IN ' . Db::list( array_unique( $names ) ) . ' OR slug IN ' . Db::list( array( $text, sanitize_title( $text ) ) );
-		$from  = "$wpdb->terms t JOIN $wpdb->term_taxonomy x ON x.term_id = t.term_id";
-		$ids   = '' === $text ? array() : Db::column( "SELECT t.term_id FROM $from WHERE ($where) AND taxonomy = " . Db::quote( $taxonomy ) );
+		$ids   = '' === $text ? array() : Db::column( "SELECT term_id FROM $wpdb->terms WHERE $where" );
 		sort( $ids );
 		return array_merge( array(), ...array_map( static fn( $id ): array => self::candidates( $taxonomy, (int) $id ), $ids ) );
 	}
