@@ -123,6 +123,7 @@ def test_a_playbook_that_was_pushed_can_be_completed(cli, wordpress, case_study,
 def test_on_windows_it_points_to_wsl(monkeypatch):
     from respira_tui.cli import main
 
-    with monkeypatch.context() as patch, pytest.raises(SystemExit, match="run it in WSL"):
+    with monkeypatch.context() as patch:
         patch.setattr(sys, "platform", "win32")
-        main()
+        with pytest.raises(SystemExit, match="run it in WSL"):
+            main()
