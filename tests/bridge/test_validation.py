@@ -118,6 +118,7 @@ FAULTS = [
     (playbook(new_post(), retry=3), "/retry", "runs once"),
     (playbook(new_post(), retruns={}), "/retruns", 'Did you mean "returns"?'),
     (playbook(new_post(), inputs={"a": {"maxlength": 3}}), "/input_schema/properties/a/maxlength", '"maxLength"?'),
+    (playbook(new_post(), inputs={"a": {"format": "emial"}}), "/input_schema/properties/a/format", '"email"?'),
     (playbook(new_post(content="<!-- wp:group -->")), "/steps/0/args/content", "never closed"),
     (playbook(new_post(), inputs={"a": {"type": "strnig"}}), "/input_schema/properties/a/type", 'Did you mean "string"?'),
     (playbook(new_post(), inputs={"a": {"$ref": "#/x"}}), "/input_schema/properties/a/$ref", "not supported"),
@@ -142,6 +143,11 @@ def test_a_playbook_that_was_stored_with_stray_keys_opens_but_runs_no_step_ungua
     wordpress.sql("UPDATE wp_respira_tui_versions SET saved = REPLACE(saved, 'owner', 'unless')")
     assert site.playbook(saved.id).definition["steps"][0]["unless"] == "me"
     assert "would always run" in refusal(site.run, saved.id, {}).message
+
+
+def test_an_input_may_say_itself_that_it_is_required(site):
+    saved = site.create(playbook(step("list_posts"), inputs={"a": {"type": "string", "required": True}}))
+    assert refusal(site.run, saved.id, {}).message == 'The input "a" is required.'
 
 
 def test_a_missing_argument_has_respiras_code(site):

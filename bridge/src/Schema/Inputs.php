@@ -12,6 +12,7 @@ use stdClass;
 final class Inputs {
 	private const UNSUPPORTED = array( '$ref', 'if', 'contains', 'dependencies', 'dependentRequired', 'dependentSchemas', 'propertyNames', 'prefixItems' );
 	private const UNCHECKED   = array( 'default', 'const', 'uniqueItems', 'writeOnly', 'readOnly', 'example' );
+	private const FORMATS     = array( 'email', 'uri', 'date', 'date-time', 'uuid', 'hex-color', 'password', 'file' );
 
 	/** The values with their defaults and types, or a refusal that names each problem. */
 	public static function accept( stdClass $input_schema, stdClass $given ): stdClass {
@@ -31,6 +32,11 @@ final class Inputs {
 		$closed = clone $input_schema;
 		if ( isset( $closed->properties ) ) {
 			$closed->additionalProperties ??= false;
+		}
+		// WordPress's schemas also say "required": true on the property itself.
+		$marked = array_filter( (array) ( $closed->properties ?? array() ), static fn( $rule ): bool => true === ( $rule->required ?? null ) );
+		if ( $marked && is_array( $closed->required ?? array() ) ) {
+			$closed->required = array_values( array_unique( array_merge( $closed->required ?? array(), array_map( 'strval', array_keys( $marked ) ) ) ) );
 		}
 		return $closed;
 	}
@@ -62,6 +68,11 @@ final class Inputs {
 				$validator->check( $value, $keywords['type']->items, $at, '"type"' );
 			} elseif ( 'pattern' === $keyword && is_string( $value ) && null === Constraints::matches( $value, '' ) ) {
 				$problems->add( 'invalid_schema', $at, 'The pattern is not a valid regular expression.' );
+			} elseif ( 'format' === $keyword && is_string( $value ) && ! in_array( $value, self::FORMATS, true ) ) {
+				$meant = Suggest::misspelled( $value, self::FORMATS );
+				if ( null !== $meant ) {
+					$problems->add( 'invalid_schema', $at, "There is no format \"$value\".", "Did you mean \"$meant\"?" );
+				}
 			}
 			if ( count( $problems->found ) === $before ) {
 				$usable->$keyword = self::usable_children( (string) $keyword, $value, $at, $problems );

@@ -8,6 +8,7 @@ use RespiraTui\Schema\Schema;
 use RespiraTui\Support\Dates;
 use RespiraTui\Support\Html;
 use RespiraTui\Support\Json;
+use RespiraTui\Support\Percent;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Support\Suggest;
 use RespiraTui\Support\Unknown;
@@ -147,7 +148,7 @@ final class Filters {
 		$data = $value->data;
 		switch ( $name ) {
 			case 'slug':
-				return sanitize_title( Html::escape( $value->plain_text() ) );
+				return Percent::slug( Html::escape( $value->plain_text() ) );
 			case 'upper':
 			case 'lower':
 			case 'title':

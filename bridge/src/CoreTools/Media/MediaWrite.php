@@ -10,6 +10,7 @@ use RespiraTui\CoreTools\Posts\PostRow;
 use RespiraTui\CoreTools\Writes;
 use RespiraTui\Model\ObjectId;
 use RespiraTui\Runs\Guard\Baseline;
+use RespiraTui\Support\Percent;
 use RespiraTui\Tools\Plan;
 use RespiraTui\Tools\StepContext;
 
@@ -61,7 +62,7 @@ final class MediaWrite {
 
 	/** The texts that the arguments give. Themes trust alt text to hold no markup. */
 	public static function texts( array $args ): array {
-		$alt = isset( $args['alt'] ) ? array( 'alt' => sanitize_text_field( $args['alt'] ) ) : array();
+		$alt = isset( $args['alt'] ) ? array( 'alt' => Percent::show( sanitize_text_field( Percent::hide( $args['alt'] ) ) ) ) : array();
 		return array_intersect_key( $args, self::COLUMNS ) + $alt;
 	}
 

@@ -45,6 +45,10 @@ final class MenuLink {
 		if ( '' === $clean && '' !== $url ) {
 			throw new Refusal( 'respira_unsafe_url', 'WordPress does not allow that address in a menu.' );
 		}
+		// WordPress would put http:// in front, and so take the word for a host.
+		if ( preg_match( '~^[\w-]++(/|$)~D', $url ) ) {
+			throw new Refusal( 'respira_invalid_args', "\"$url\" is not an address.", 400, "For one on this site, write /$url." );
+		}
 		return array( 'type' => 'custom', 'object_type' => 'custom', 'object_id' => 0, 'url' => $clean );
 	}
 }

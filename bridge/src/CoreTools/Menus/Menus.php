@@ -5,6 +5,7 @@ namespace RespiraTui\CoreTools\Menus;
 
 use RespiraTui\CoreTools\Changes;
 use RespiraTui\CoreTools\Paging;
+use RespiraTui\CoreTools\Terms\TermName;
 use RespiraTui\CoreTools\Terms\Terms;
 use RespiraTui\CoreTools\Writes;
 use RespiraTui\Model\ObjectId;
@@ -67,6 +68,12 @@ final class Menus {
 
 	public static function plan_upsert( array $args, StepContext $context ): Plan {
 		$menu = self::named( $args['name'] );
+		// The database ignores accents, and WordPress then allows no second menu.
+		$name = $menu ? Html::to_text( $menu->name ) : '';
+		if ( $menu && mb_strtolower( $name ) !== mb_strtolower( TermName::clean( $args['name'] ) ) ) {
+			$message = "WordPress takes \"{$args['name']}\" for the menu \"$name\".";
+			throw new Refusal( 'respira_menu_exists', $message, 409, 'Give exactly that name, or one that differs in more than accents.' );
+		}
 		return self::plan( $menu, $menu ? array_diff_key( $args, array( 'name' => true ) ) : $args, $context )->with_outcome( ! $menu );
 	}
 
@@ -92,7 +99,7 @@ final class Menus {
 			: Changes::created( 'term', Labels::named( 'New menu', Html::escape( $new['name'] ) ), $fields );
 		$write  = static function () use ( $id, $new, $old, $given, $context ): array {
 			$data  = array( 'menu-name' => Html::escape_name( $new['name'] ), 'description' => $new['description'] );
-			$saved = self::result( self::get( (int) Writes::saved( wp_update_nav_menu_object( $id, wp_slash( $data ) ) ) ) );
+			$saved = self::result( self::get( (int) TermName::kept_during( static fn() => wp_update_nav_menu_object( $id, wp_slash( $data ) ) ) ) );
 			Terms::verify( $given, $old, $saved, $context );
 			return $saved;
 		};
@@ -100,6 +107,7 @@ final class Menus {
 	}
 
 	private static function named( string $name ): ?WP_Term {
-		return get_term_by( 'name', wp_slash( Html::escape_name( trim( $name ) ) ), 'nav_menu' ) ?: null;
+		$find = static fn(): array => array( get_term_by( 'name', wp_slash( Html::escape_name( TermName::clean( $name ) ) ), 'nav_menu' ) );
+		return TermName::kept_during( $find )[0] ?: null;
 	}
 }

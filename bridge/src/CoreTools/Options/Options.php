@@ -75,6 +75,7 @@ final class Options {
 			return Plan::nothing( array( 'option' => $name, 'value' => $old, 'updated' => false ) );
 		}
 		self::check_shape( $name, $old, $new, $args );
+		$new = CoreSettings::accept( $name, $new );
 		if ( in_array( $name, self::VALIDATED, true ) && $old !== $new && sanitize_option( $name, $new ) === $old ) {
 			throw self::not_accepted( $name, '' );
 		}
@@ -141,6 +142,7 @@ final class Options {
 	 * @return mixed
 	 */
 	private static function write( string $name, $old, $new, StepContext $context ) {
+		CoreSettings::require_target( $name, is_numeric( $new ) ? (int) $new : 0 );
 		$updated = update_option( $name, $new );
 		$stored  = self::read( $name );
 		$text    = static fn( $value ): string => (string) maybe_serialize( $value );

@@ -6,6 +6,7 @@ namespace RespiraTui\CoreTools\Posts;
 use RespiraTui\CoreTools\Site\Users;
 use RespiraTui\CoreTools\Writes;
 use RespiraTui\Support\Dates;
+use RespiraTui\Support\Percent;
 use RespiraTui\Support\Refusal;
 use WP_Post;
 use WP_Post_Type;
@@ -40,7 +41,7 @@ final class PostColumns {
 		$this->given += $post ? array() : array( 'post_status' => 'draft' );
 		$this->given += $this->date( $args['date'] ?? null ) + $this->author( $args['author'] ?? null ) + $this->parent( $args['post_parent'] ?? null );
 		$this->given  = $this->status() + $this->given;
-		$this->given  = $this->password() + $this->given;
+		$this->given  = $this->password() + $this->first_slug() + $this->given;
 	}
 
 	/** The columns that a write would change. Text is compared as WordPress would store it, so that a second run finds nothing to do. */
@@ -89,6 +90,13 @@ final class PostColumns {
 			Refusal::unless_allowed( "publish a {$this->type->name}", $this->type->cap->publish_posts );
 		}
 		return $status !== $old || isset( $this->given['post_status'] ) ? array( 'post_status' => $status ) : array();
+	}
+
+	/** A post gets its slug from its title once it is no draft. */
+	private function first_slug(): array {
+		$post   = $this->given + ( $this->post ? get_object_vars( $this->post ) : array( 'post_name' => '', 'post_title' => '' ) );
+		$is_due = '' === $post['post_name'] && ! in_array( $post['post_status'], array( 'draft', 'pending', $this->post->post_status ?? '' ), true );
+		return $is_due && Percent::is_in( $post['post_title'] ) ? array( 'post_name' => Percent::slug( $post['post_title'] ) ) : array();
 	}
 
 	/** WordPress drops the password of a private post. */

@@ -17,6 +17,10 @@ final class PostRow {
 		Baseline::categories( $post );
 		// Without this, editing a title would strip the iframes from content that the step never touched.
 		$untouched = wp_slash( array_intersect_key( get_object_vars( $post ), array_diff_key( self::HTML, $columns ) ) );
+		// WordPress would give a live post a new address, where some draft has the same slug.
+		if ( '' !== $post->post_name && ! Writes::pick( $columns, array( 'post_name', 'post_parent', 'post_status' ) ) ) {
+			$untouched['post_name'] = wp_slash( $post->post_name );
+		}
 		$keep      = static fn( array $data, array $given ): array => (int) $given['ID'] === $post->ID ? $untouched + $data : $data;
 		$fixed     = array(
 			'ID'            => $post->ID,

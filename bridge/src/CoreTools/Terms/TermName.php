@@ -5,12 +5,10 @@ namespace RespiraTui\CoreTools\Terms;
 
 use RespiraTui\CoreTools\Writes;
 use RespiraTui\Support\Html;
+use RespiraTui\Support\Percent;
 
-/** Saves a term's name whole. WordPress would take the %10 of "%100 Pamuk" for an escape in an address, and drop it. */
+/** Saves a term's name whole. */
 final class TermName {
-	/** A noncharacter, which stands for % while WordPress filters the name. */
-	private const PERCENT = "\u{fdd0}";
-
 	/** With plain, single spaces: a sheet's no-break space must not make a second term. */
 	public static function clean( string $name ): string {
 		return trim( preg_replace( '/(?:[\r\n\t ]|\xc2\xa0)++/', ' ', $name ) );
@@ -21,8 +19,7 @@ final class TermName {
 	 * @return int The new term's id.
 	 */
 	public static function insert( string $taxonomy, string $name, array $columns ): int {
-		// The same escape would make an address that leads nowhere.
-		$columns += preg_match( '/%[\da-f]{2}/i', $name ) ? array( 'slug' => sanitize_title( strtr( $name, '%', ' ' ) ) ) : array();
+		$columns += Percent::is_in( $name ) ? array( 'slug' => Percent::slug( $name ) ) : array();
 		$insert   = static fn() => wp_insert_term( wp_slash( Html::escape_name( $name ) ), $taxonomy, $columns );
 		return (int) self::kept_during( $insert )['term_id'];
 	}
@@ -33,8 +30,8 @@ final class TermName {
 	 * @return mixed
 	 */
 	public static function kept_during( callable $write ) {
-		$hide = static fn( $name ) => str_replace( '%', self::PERCENT, $name );
-		$show = static fn( $name ) => str_replace( self::PERCENT, '%', $name );
+		$hide = static fn( $name ) => Percent::hide( (string) $name );
+		$show = static fn( $name ) => Percent::show( (string) $name );
 		add_filter( 'pre_term_name', $show, PHP_INT_MAX );
 		try {
 			return Writes::with_filter( 'pre_term_name', $hide, $write );
