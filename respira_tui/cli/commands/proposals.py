@@ -29,6 +29,7 @@ from respira_tui.formats import moment, relative
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from respira_tui.cli.render.output import Cell
     from respira_tui.site.models import FieldChange
     from respira_tui.site.proposals import Proposal, ProposalDetail
 
