@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from respira_tui.background import in_background
-from respira_tui.mcp.rights import Rights
+from respira_tui.mcp.rights import Mode, Rights
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from respira_tui.site.api import Site
 
-__all__ = ["Rights", "prepare", "serve_http", "serve_stdio"]
+__all__ = ["Mode", "Rights", "prepare", "serve_http", "serve_stdio"]
 
 
 def prepare(site: Site, announce: Callable[[Site], None]) -> None:

@@ -1,12 +1,15 @@
 """The tools with which an agent writes playbooks."""
 
+from dataclasses import replace
+
 from respira_tui.errors import RespiraError
 from respira_tui.jobs.callers import callers_of, callers_warning
 from respira_tui.jobs.groups import saved_values_for
-from respira_tui.mcp import schemas
-from respira_tui.mcp.outcomes import describe_error, plain
+from respira_tui.mcp import diffs, outcomes, schemas
+from respira_tui.mcp.outcomes import plain
+from respira_tui.mcp.rights import Rights
 from respira_tui.mcp.tool import AgentTool, Call, Outcome
-from respira_tui.playbook.format.models import Catalogue, Playbook
+from respira_tui.playbook.format.models import Catalogue, Definition, Playbook
 from respira_tui.playbook.format.schema import playbook_schema
 
 _ID = {"type": "string", "description": "The playbook's id."}
@@ -19,7 +22,18 @@ _HOW_TO_WRITE = (
 )
 
 
-def tools(catalogue: Catalogue) -> list[AgentTool]:
+def tools(catalogue: Catalogue, rights: Rights, *, can_manage: bool) -> list[AgentTool]:
+    def as_offered(tool: AgentTool) -> AgentTool:
+        if not tool.writes:
+            return replace(tool, group="Playbooks")
+        # A new playbook does nothing until it is run. An edit would be run by people who have not seen it.
+        closed = rights.unless("live") if tool.overwrites else rights.unless("propose", "live")
+        return replace(tool, group="Playbooks", is_allowed=can_manage, closed=closed, controls=("dry_run",))
+
+    return [as_offered(tool) for tool in _tools(catalogue)]
+
+
+def _tools(catalogue: Catalogue) -> list[AgentTool]:
     definition = schemas.input_schema(playbook_schema())
     filters = "; ".join(entry.usage for entry in catalogue.filters)
     version = {"type": "integer", "description": "Refuse unless the site still has this version."}
@@ -30,9 +44,8 @@ def tools(catalogue: Catalogue) -> list[AgentTool]:
             _HOW_TO_WRITE
             + (f" Filters follow a bar, as in {{{{input.city | slug}}}}: {filters}." if filters else ""),
             definition,
-            lambda call: _saved(call.site.create(call.args)),
+            _create,
             writes=True,
-            for_managers=True,
             site_checks_args=True,
             changes_tools=True,
         ),
@@ -62,7 +75,6 @@ def tools(catalogue: Catalogue) -> list[AgentTool]:
             _update,
             writes=True,
             overwrites=True,
-            for_managers=True,
             site_checks_args=True,
             changes_tools=True,
         ),
@@ -74,14 +86,15 @@ def tools(catalogue: Catalogue) -> list[AgentTool]:
             _delete,
             writes=True,
             overwrites=True,
-            for_managers=True,
             changes_tools=True,
         ),
         AgentTool(
             "respira_preview_playbook",
             "Preview a playbook",
             "Shows what a run would change, old beside new, and writes nothing.",
-            schemas.record({"id": _ID, "args": {"type": "object", "description": "Its inputs."}}, "id"),
+            schemas.record(
+                {"id": _ID, "args": {"type": "object", "description": "Its inputs."}} | diffs.FULL, "id"
+            ),
             _preview,
         ),
         AgentTool(
@@ -95,8 +108,25 @@ def tools(catalogue: Catalogue) -> list[AgentTool]:
 
 
 def _saved(playbook: Playbook) -> Outcome:
-    """Without the definition, which the agent has just sent."""
-    return playbook.model_dump(mode="json", exclude={"definition"})
+    """Without the definition, which the agent has just sent, or the output schema, which its tool has."""
+    return playbook.model_dump(mode="json", exclude={"definition", "output_schema"})
+
+
+def _checked(call: Call, definition: Definition) -> Outcome:
+    """A save's dry run."""
+    call.site.require("validate")
+    if problems := call.site.validate(definition).problems:
+        data = {"pointer": problems[0].pointer, "problems": [plain(problem) for problem in problems]}
+        raise RespiraError("respira_playbook_invalid", problems[0].message, hint=problems[0].hint, data=data)
+    return {"status": "previewed", "id": definition.get("id")}
+
+
+def _create(call: Call) -> Outcome:
+    if not call.dry_run:
+        return _saved(call.site.create(call.args))
+    if call.args.get("id") in [one.id for one in call.site.playbooks()]:
+        raise RespiraError("respira_playbook_exists", f'The playbook "{call.args["id"]}" already exists.')
+    return _checked(call, call.args)
 
 
 def _update(call: Call) -> Outcome:
@@ -105,11 +135,20 @@ def _update(call: Call) -> Outcome:
     if not isinstance(playbook_id, str):
         message = '"id" must name the playbook to update.'
         raise RespiraError("respira_invalid_args", message, data={"pointer": "/id"})
+    if call.dry_run:
+        merged = call.site.playbook(playbook_id, brief=True).definition | changes
+        return _checked(call, {key: value for key, value in merged.items() if value is not None})
     return _saved(call.site.update(playbook_id, changes, expected_version=version))
 
 
 def _delete(call: Call) -> Outcome:
     callers = callers_of(call.site, call.args["id"])
+    if call.dry_run:
+        return {
+            "status": "previewed",
+            "id": call.site.playbook(call.args["id"], brief=True).id,
+            "deleted": False,
+        }
     call.site.delete(call.args["id"])
     warning = {"callers": callers, "notes": [callers_warning(callers)]} if callers else {}
     return {"id": call.args["id"], "deleted": True} | warning
@@ -118,7 +157,4 @@ def _delete(call: Call) -> Outcome:
 def _preview(call: Call) -> Outcome:
     site, playbook_id = call.site, call.args["id"]
     preview = site.preview(playbook_id, saved_values_for(site, playbook_id) | call.args.get("args", {}))
-    outcome = preview.model_dump(mode="json", include={"status", "changes", "result"})
-    if preview.notes:
-        outcome["notes"] = preview.notes
-    return outcome | ({"error": describe_error(plain(preview.error))} if preview.error else {})
+    return outcomes.of_preview(call, preview, full=call.args.get("full", False)) | {"result": preview.result}

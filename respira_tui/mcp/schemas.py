@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from respira_tui.mcp.names import is_key
 from respira_tui.playbook.format.models import Schema
 
 _ALTERNATIVES = ("anyOf", "oneOf", "allOf")
@@ -26,8 +27,8 @@ def outcome_schema(result: Schema) -> Schema:
     return {
         "type": "object",
         "properties": {
-            "status": {"type": "string", "description": "succeeded, or how it ended instead."},
-            "session_id": {"type": ["string", "null"], "description": "The session that undoes this run."},
+            "status": {"type": "string", "description": "succeeded, proposed, previewed or failed."},
+            "session_id": {"type": ["string", "null"], "description": "Its session, if it has one."},
             "result": _types_only(result),
             "error": {"type": "object", "description": "Its code, message, pointer and hint."},
         },
@@ -55,6 +56,9 @@ def _to_draft_2020(schema: Schema) -> Schema:
 def _types_only(schema: Schema) -> Schema:
     """Clients check a result after its writes, so its schema keeps the types and demands nothing else."""
     kept: Schema = {k: schema[k] for k in ("type", "description", "properties", "items") if k in schema}
+    if "properties" in kept:
+        # A result keeps its own keys. Those that a client would refuse are only left undescribed.
+        kept["properties"] = {key: rule for key, rule in dict(kept["properties"]).items() if is_key(key)}
     if kept.get("type") == "array":
         kept.setdefault("items", {})
     return _map_children(kept, _types_only)

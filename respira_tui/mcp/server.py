@@ -1,12 +1,11 @@
 """MCP's requests, answered from the toolbox."""
 
 import asyncio
-import json
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from difflib import get_close_matches
+from dataclasses import replace
 from itertools import count
 from typing import Any
 
@@ -15,14 +14,22 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import NotificationOptions, Server
 from mcp.server.models import InitializationOptions
 from mcp.server.session import ServerSession
-from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, ToolsListChanged
-from mcp.shared.exceptions import MCPError
+from mcp.server.subscriptions import (
+    InMemorySubscriptionBus,
+    ListenHandler,
+    ResourcesListChanged,
+    ToolsListChanged,
+)
 
 from respira_tui import __version__
 from respira_tui.errors import RespiraError
 from respira_tui.jobs.cancelling import CancellableRun
 from respira_tui.jobs.heartbeat import Heartbeat
-from respira_tui.mcp import outcomes
+from respira_tui.mcp import controls, outcomes, replies
+from respira_tui.mcp.cutting import as_text
+from respira_tui.mcp.finding_tools import CALL
+from respira_tui.mcp.instructions import instructions
+from respira_tui.mcp.resources import Resources, protocol_error
 from respira_tui.mcp.rights import Rights
 from respira_tui.mcp.tool import Agent, AgentTool, Call, Outcome
 from respira_tui.mcp.toolbox import Toolbox
@@ -40,7 +47,10 @@ _MOST_LISTENERS = 256
 
 class PlaybookServer(Server[None]):
     def __init__(self, site: Site, rights: Rights) -> None:
+        if rights.mode == "live" and site.info.user.under_review:
+            rights = replace(rights, mode="propose")
         self._site = site
+        self._rights = rights
         self._used_at = time.monotonic()
         self._heartbeat = Heartbeat(site.connection.kind, longest_pause=_LONGEST_PAUSE)
         self._toolbox = Toolbox(site, rights)
@@ -51,62 +61,63 @@ class PlaybookServer(Server[None]):
         super().__init__(
             "respira-tui",
             version=__version__,
-            instructions=f"These tools act on the live WordPress site {site.info.url}. Tools named "
-            "playbook_* each do a whole job in one call. Every write answers with a session_id, by which "
-            "it can be undone.",
+            instructions=instructions(site, rights),
             lifespan=lambda _: self._watching(),
             get_tool_input_schema=self._input_schema,
             on_list_tools=self._list_tools,
             on_call_tool=self._call_tool,
             on_subscriptions_listen=ListenHandler(self._bus),
         )
+        Resources(site, self._toolbox, self._refresh_or_fail).serve_on(self)
         self.add_notification_handler(
             "notifications/initialized", types.NotificationParams, self._add_listener
         )
 
     def create_initialization_options(self, *_: Any, **__: Any) -> InitializationOptions:
-        return super().create_initialization_options(NotificationOptions(tools_changed=True))
+        return super().create_initialization_options(
+            NotificationOptions(tools_changed=True, resources_changed=True)
+        )
 
     def _input_schema(self, name: str) -> dict[str, Any] | None:
-        tool = self._toolbox.tools.get(name)
-        return tool.args if tool else None
+        tool = self._toolbox.find(name)
+        return controls.offered_schema(tool) if tool else None
 
     async def _list_tools(self, context: Context, _: object) -> Any:
-        try:
-            await self._refresh()
-        except RespiraError as error:
-            message = f"{error.message} {error.hint}".strip()
-            raise MCPError(types.INTERNAL_ERROR, message, error.as_json()) from error
-        self._resume_watching()
+        await self._refresh_or_fail()
         # As plain JSON, which the SDK checks all the same. Models would be built only to be taken apart.
         empty = types.ListToolsResult(tools=[]).model_dump(by_alias=True, exclude_none=True)
-        return empty | {"tools": [_describe(tool) for tool in self._toolbox.listed()]}
+        return empty | {"tools": self._toolbox.listed}
 
     async def _call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         self._used_at = time.monotonic()
         agent, cancellable = self._agents[_client_of(context)], CancellableRun(self._site, new_id())
-        call = Call(self._site, params.arguments or {}, agent, cancellable, _reporter(context))
+        agent.name = _name_of(context)
+        call = Call(self._site, self._rights, params.arguments or {}, agent, cancellable, _reporter(context))
         try:
             outcome = await self._perform(await self._find(params.name), call)
         except RespiraError as error:
-            outcome = outcomes.of_error(error)
+            outcome = self._fitted(outcomes.of_error(error), replies.MOST_BYTES)
         else:
             self._resume_watching()
-        text = types.TextContent(text=json.dumps(outcome, ensure_ascii=False, separators=(",", ":")))
+        text = types.TextContent(text=as_text(outcome))
         return types.CallToolResult(content=[text], structured_content=outcome, is_error="error" in outcome)
 
     async def _find(self, name: str) -> AgentTool:
-        if name not in self._toolbox.tools:
+        if not self._toolbox.find(name):
             await self._refresh()
-        if tool := self._toolbox.tools.get(name):
+        if tool := self._toolbox.find(name):
             return tool
-        hint = "".join(f"Did you mean {near}?" for near in get_close_matches(name, self._toolbox.tools, 1))
-        raise RespiraError("respira_tool_not_found", f"This server has no tool {name}.", hint=hint)
+        raise self._toolbox.not_found(name)
 
     async def _perform(self, tool: AgentTool, call: Call) -> Outcome:
+        call = controls.prepared(tool, call)
+        if tool.closed and not call.dry_run:
+            raise RespiraError("respira_not_in_this_mode", f"{tool.name} is refused. {tool.closed}")
         if not tool.site_checks_args and (problems := check_value(tool.args, call.args)):
             data = {"pointer": problems[0].pointer, "problems": [outcomes.plain(one) for one in problems]}
             raise RespiraError("respira_invalid_args", problems[0].message, data=data)
+        if tool.handle is None:
+            return await self._forward(tool, call)
         try:
             outcome = await asyncio.to_thread(tool.handle, call)
         except asyncio.CancelledError:
@@ -116,7 +127,20 @@ class PlaybookServer(Server[None]):
         if tool.changes_tools:
             with suppress(RespiraError):
                 await self._refresh()
-        return outcome
+        if tool.name == replies.READ_REPLY:
+            return outcome
+        return await asyncio.to_thread(self._fitted, outcome, _most_bytes(tool, outcome))
+
+    async def _forward(self, tool: AgentTool, call: Call) -> Outcome:
+        named = await self._find(call.args["name"])
+        if named.writes and not tool.writes:
+            # Clients let a tool that is marked as only reading run without asking.
+            hint = named.closed or f"Call it with {CALL}."
+            raise RespiraError("respira_tool_writes", f"{named.name} writes.", hint=hint)
+        return await self._perform(named, replace(call, args=call.args.get("args", {})))
+
+    def _fitted(self, outcome: Outcome, most: int) -> Outcome:
+        return outcome if self._rights.full_replies else self._toolbox.replies.fitted(outcome, most)
 
     # Telling clients that the list has changed
 
@@ -126,8 +150,17 @@ class PlaybookServer(Server[None]):
     async def _refresh(self) -> None:
         if await asyncio.to_thread(self._toolbox.refresh):
             await self._bus.publish(ToolsListChanged())
+            await self._bus.publish(ResourcesListChanged())
             for listener in self._listeners:
                 await listener.send_tool_list_changed()
+                await listener.send_resource_list_changed()
+
+    async def _refresh_or_fail(self) -> None:
+        try:
+            await self._refresh()
+        except RespiraError as error:
+            raise protocol_error(error) from error
+        self._resume_watching()
 
     @asynccontextmanager
     async def _watching(self) -> AsyncIterator[None]:
@@ -153,23 +186,22 @@ class PlaybookServer(Server[None]):
             self._heartbeat.wake()
 
 
-def _describe(tool: AgentTool) -> dict[str, Any]:
-    annotations = {
-        "title": tool.title,
-        "readOnlyHint": not tool.writes,
-        "destructiveHint": tool.overwrites,
-        "idempotentHint": not tool.writes,
-        "openWorldHint": tool.is_external,
-    }
-    words = {"name": tool.name, "title": tool.title, "description": tool.description}
-    return words | {"inputSchema": tool.args, "outputSchema": tool.output, "annotations": annotations}
+def _most_bytes(tool: AgentTool, outcome: Outcome) -> int:
+    """A write's answer is short, unless it is an error, a dry run or what a playbook's author chose."""
+    is_asked_for = "error" in outcome or outcome.get("status") in ("previewed", "ready")
+    is_chosen = tool.is_result_chosen and "proposal_id" not in outcome
+    return replies.WRITE_BYTES if tool.writes and not (is_asked_for or is_chosen) else replies.MOST_BYTES
+
+
+def _name_of(context: Context) -> str:
+    client = context.session.client_params
+    return client.client_info.name if client else ""
 
 
 def _client_of(context: Context) -> str:
     """Newer clients keep no connection over HTTP, so only their name tells them apart."""
     connection = context.request and context.request.headers.get("mcp-session-id")
-    client = context.session.client_params
-    return connection or (client.client_info.name if client and context.request else "")
+    return connection or (_name_of(context) if context.request else "")
 
 
 def _reporter(context: Context) -> ProgressHandler | None:

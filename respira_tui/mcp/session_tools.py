@@ -1,10 +1,11 @@
 """The tools with which an agent groups, inspects and restores its work."""
 
-from functools import partial
+from dataclasses import replace
 
 from respira_tui.errors import RespiraError
-from respira_tui.mcp import schemas
+from respira_tui.mcp import diffs, schemas
 from respira_tui.mcp.outcomes import plain
+from respira_tui.mcp.rights import Rights
 from respira_tui.mcp.tool import AgentTool, Call, Outcome
 from respira_tui.playbook.format.models import Schema
 from respira_tui.site.api import new_id
@@ -14,25 +15,31 @@ _PAGE = 20
 _ASK_A_PERSON = "Leave that work alone with skip_conflicts, or ask a person to restore the session."
 
 
-def tools(*, may_force: bool) -> list[AgentTool]:
+def tools(rights: Rights) -> list[AgentTool]:
+    return [replace(tool, group="Sessions") for tool in _tools(rights)]
+
+
+def _tools(rights: Rights) -> list[AgentTool]:
+    closed, whose = rights.unless("live"), "a session" if rights.restore_any else "an agent's session"
     options: Schema = {
         "only": {"type": "array", "items": {"type": "string"}, "description": "Just these, such as post:12."},
         "skip_conflicts": {"type": "boolean", "description": "Leave objects that have later work alone."},
         "dry_run": {"type": "boolean", "description": "Only check."},
     }
-    if may_force:
+    if rights.force:
         options["force"] = {"type": "boolean", "description": "Overwrite later work. Ask the person first."}
     listing: Schema = {
         "limit": {"type": "integer", "minimum": 1, "maximum": 200, "default": _PAGE},
         "before": {"type": "string", "description": "The last id of the page above."},
         "playbook": {"type": "string", "description": "Only this playbook's sessions."},
+        "all": {"type": "boolean", "description": "Also calls that failed or changed nothing."},
     }
     offset: Schema = {
         "type": "integer",
         "minimum": 0,
         "description": f"Skip this many changes; a page has {_PAGE}.",
     }
-    full: Schema = {"type": "boolean", "description": "List derived rows too, such as lookup tables."}
+    full: Schema = {"type": "boolean", "description": "Long texts whole, and derived rows too."}
     return [
         AgentTool(
             "respira_begin_session",
@@ -40,6 +47,7 @@ def tools(*, may_force: bool) -> list[AgentTool]:
             "Puts every write and run from now on into one session, so that one restore undoes them all.",
             schemas.record({}),
             _begin,
+            closed=closed,
         ),
         AgentTool(
             "respira_end_session",
@@ -47,6 +55,7 @@ def tools(*, may_force: bool) -> list[AgentTool]:
             "Ends the open session. Each write is then a session of its own again.",
             schemas.record({}),
             _end,
+            closed=closed,
         ),
         AgentTool(
             "respira_list_sessions",
@@ -65,11 +74,12 @@ def tools(*, may_force: bool) -> list[AgentTool]:
         AgentTool(
             "respira_restore_session",
             "Restore a session",
-            "Takes back what a session changed. If someone has changed the same things since, nothing is "
+            f"Takes back what {whose} changed. If someone has changed the same things since, nothing is "
             "written, and the conflicts are listed.",
             # Open, so that `force` reaches the refusal that says who can allow it.
             schemas.record(_SESSION | options, "session_id") | {"additionalProperties": True},
-            partial(_restore, may_force=may_force),
+            _restore,
+            closed=closed,
             writes=True,
             overwrites=True,
         ),
@@ -95,24 +105,32 @@ def _get(call: Call) -> Outcome:
     session = call.site.session(call.args["session_id"], limit=0)
     offset, full = call.args.get("offset", 0), call.args.get("full", False)
     page = call.site.changes(session.id, offset=offset, limit=_PAGE, full=full)
-    return session.model_dump(mode="json", exclude={"runs"}) | {"changes": plain(page)["changes"]}
+    end = offset + len(page.changes)
+    changes = diffs.changes(call, page.changes, full=full)
+    more = {"next_offset": end} if end < page.total else {}
+    return session.model_dump(mode="json", exclude={"runs"}) | more | {"changes": changes}
 
 
-def _restore(call: Call, *, may_force: bool) -> Outcome:
+def _restore(call: Call) -> Outcome:
     options = dict(call.args)
     session_id = options.pop("session_id")
     if unknown := options.keys() - {"only", "skip_conflicts", "dry_run", "force"}:
         raise RespiraError("respira_invalid_args", f"There is no argument {', '.join(sorted(unknown))}.")
-    if options.get("force") and not may_force:
+    if options.get("force") and not call.rights.force:
         message = "This server was started without --allow-force, so it overwrites nobody's later work."
         raise RespiraError("respira_force_not_allowed", message, hint=_ASK_A_PERSON)
     is_open = session_id == call.agent.session_id
     if is_open and not call.agent.has_written:
         return {"status": "nothing", "session_id": None, "count": 0}
-    outcome = plain(call.site.restore(session_id, **options))
+    restore = call.site.restore(session_id, agents_only=not call.rights.restore_any, **options)
+    outcome = plain(restore)
+    for shown, conflict in zip(outcome["conflicts"], restore.conflicts, strict=True):
+        shown["later"] = conflict.later and diffs.field(call, conflict.later)
     if outcome["status"] == "conflict":
         message = "Nothing was restored, because it would overwrite later work."
-        outcome["error"] = {"code": "respira_restore_conflict", "message": message, "hint": _ASK_A_PERSON}
-    elif is_open and outcome["status"] == "restored" and not options.get("only"):
+        return {
+            "error": {"code": "respira_restore_conflict", "message": message, "hint": _ASK_A_PERSON}
+        } | outcome
+    if is_open and outcome["status"] == "restored" and not options.get("only"):
         call.agent.session_id = None
     return outcome

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import wait
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar
 
 from textual.app import App
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from respira_tui.site.connection import Prompter
     from respira_tui.site.features import Feature
     from respira_tui.site.models import Pulse, SiteInfo
+    from respira_tui.site.proposals import Proposal
 
     class UserPrompter(Prompter, Protocol):
         def take_refusal(self) -> bool:
@@ -29,7 +31,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Opener = Callable[["Prompter"], "Site"]
-News = Literal["site", "state", "playbooks", "sessions"]  # `site`: the user switched sites
+News = Literal["site", "state", "playbooks", "sessions", "proposals"]  # `site`: the user switched sites
 
 LONGEST_RETRY_SECONDS = 30.0
 
@@ -53,6 +55,7 @@ class SiteLink:
         self.state: Literal["none", "connecting", "online", "offline"] = "connecting"
         self.info: SiteInfo | None = None
         self.catalogue: Catalogue | None = None
+        self.proposals: list[Proposal] = []  # those that wait for review
         self.error: RespiraError | None = None  # why it is offline
         self.retries = True  # whether it reconnects by itself
         self.pending = 0  # calls that have not been answered
@@ -146,11 +149,13 @@ class SiteLink:
                 self._opening = None
         previous, self._site = self._site, site
         self._prompter, self._pulse, self.info = prompter, pulse, site.info
-        self.catalogue = None
+        self.catalogue, self.proposals = None, []
         self._heartbeat = Heartbeat(site.connection.kind, longest_pause=LONGEST_RETRY_SECONDS)
         self._set_state("online")
         self.news.publish("site")
         self._app.run_worker(self._poll(site, self._heartbeat), group="heartbeat", exclusive=True)
+        if pulse.proposals:
+            self._look_for_proposals()
         if previous:
             in_background(previous.close)
 
@@ -183,6 +188,21 @@ class SiteLink:
             self.news.publish("playbooks")
         if seen is None or seen.sessions != pulse.sessions:
             self.news.publish("sessions")
+        if pulse.proposals != (seen.proposals if seen else "") or (seen is None and self.proposals):
+            self._look_for_proposals()
+
+    def _look_for_proposals(self) -> None:
+        from respira_tui.site.proposals import listed
+
+        async def read() -> None:
+            # The header shows an outage, and reconnecting looks again.
+            with suppress(RespiraError):
+                site, found = await self.call(lambda site: (site, listed(site)))
+                if site is self._site:
+                    self.proposals = found
+                    self.news.publish("proposals")
+
+        self._app.run_worker(read, group="proposals", exclusive=True)  # type: ignore[arg-type]
 
     def _set_state(
         self, state: Literal["none", "online", "offline"], error: RespiraError | None = None

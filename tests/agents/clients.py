@@ -3,6 +3,7 @@
 import asyncio
 import os
 from contextlib import asynccontextmanager, contextmanager
+from copy import copy
 
 import httpx2
 from mcp import Client, StdioServerParameters, types
@@ -55,7 +56,9 @@ async def connected(server, mode="auto"):
 
 
 def in_process(site, **rights):
-    return connected(PlaybookServer(site, Rights(**rights)), "legacy")
+    agents_site = copy(site)
+    agents_site.client = "mcp"
+    return connected(PlaybookServer(agents_site, Rights(**rights)), "legacy")
 
 
 def over_stdio(wordpress, kind, mode="auto", *options):

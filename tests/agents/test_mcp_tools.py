@@ -22,12 +22,12 @@ async def test_the_list_has_sound_schemas_and_true_annotations(site):
     odd = {"type": "object", "properties": {"n": draft_4}, "anyOf": [{"required": ["n"]}]}
     site.create(ANNOUNCE)
     site.create(playbook("look", step("list_posts"), input_schema=odd))
-    site.create(playbook("x" * 48, step("update_post", id=1, title="New")))
-    async with in_process(site) as agent:
+    site.create(playbook("x" * 44, step("update_post", id=1, title="New")))
+    async with in_process(site, all_tools=True) as agent:
         tools = await agent.tools()
     assert {tool.name for tool in site.catalogue.tools} < set(tools)
     for tool in tools.values():
-        assert len(tool.name) <= 64
+        assert len(tool.name) <= 53
         Draft202012Validator.check_schema(tool.input_schema)
         Draft202012Validator.check_schema(tool.output_schema or {})
     assert tools["playbook_look"].input_schema["properties"]["n"] == {"type": "number", "exclusiveMinimum": 0}
@@ -37,7 +37,7 @@ async def test_the_list_has_sound_schemas_and_true_annotations(site):
 
     assert marks("playbook_look") == marks("respira_read_post") == (True, False)
     assert marks(TOOL) == marks("respira_create_term") == (False, False)
-    assert marks("playbook_" + "x" * 48) == marks("respira_update_option") == marks(INVOKE) == (False, True)
+    assert marks("playbook_" + "x" * 44) == marks("respira_update_option") == marks(INVOKE) == (False, True)
 
 
 async def test_a_playbook_shadows_no_tool(wordpress, site):
@@ -114,7 +114,8 @@ async def test_one_session_holds_all_between_begin_and_end(wordpress, site):
 
 
 async def test_forcing_a_restore_needs_the_operators_leave(wordpress, site):
-    session_id = site.call("respira_update_post", {"id": 1, "title": "Agent's"}).session_id
+    run = wordpress.connect(client="mcp").call("respira_update_post", {"id": 1, "title": "Agent's"})
+    session_id = run.session_id
     retitle(wordpress, "A person's")
     async with in_process(site) as agent:
         assert "force" not in (await agent.tools())["respira_restore_session"].input_schema["properties"]
@@ -155,7 +156,7 @@ async def test_roles_below_administrator(wordpress, site, role):
     site.create(ANNOUNCE)
     theirs = site.run("event-announce", {"name": "A"}).session_id
     wordpress.add_user("kim", role)
-    async with in_process(wordpress.connect(user="kim"), force=True) as agent:
+    async with in_process(wordpress.connect(user="kim"), force=True, all_tools=True) as agent:
         assert {"respira_create_playbook", "respira_get_option"}.isdisjoint(await agent.tools())
         own = (await agent.call(TOOL, name="B"))["session_id"]
         for tool, args in [

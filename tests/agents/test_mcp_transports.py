@@ -37,6 +37,7 @@ async def test_a_playbook_from_creation_to_deletion(wordpress, site, tmp_path, t
         await agent.call("respira_create_playbook", **ANNOUNCE)
         await agent.told_of_a_change()
         tool = (await agent.tools())[TOOL]
+        assert tool.input_schema["properties"].pop("dry_run")["type"] == "boolean"
         assert tool.input_schema == ANNOUNCE["input_schema"]
         assert tool.output_schema["properties"]["result"]["properties"]["post_id"]["type"] == "integer"
 

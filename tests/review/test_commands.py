@@ -38,11 +38,12 @@ def test_sheets_and_groups_say_proposed_and_never_succeeded(wordpress, site, cli
     before = wordpress.dump()
     for command in [
         "run add --arg name=A --group admin --propose",
+        "call respira_update_post --arg id=1 --arg title=A --group admin --propose",
         "run add --arg name=A --group agent",
         "run add --each rows.csv --site agent",
     ]:
         assert cli(*command.split(), "--json", expect=0).json["status"] == "proposed", command
-    assert [one.change_count for one in proposals.listed(site)] == [1, 1, 2]
+    assert [one.change_count for one in proposals.listed(site)] == [1, 1, 1, 2]
     assert wordpress.dump() == before
     run_script(release, tmp_path, env)
     assert proposals.reviewed_users(site) == []

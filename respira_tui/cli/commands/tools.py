@@ -10,7 +10,8 @@ from respira_tui.cli.arguments import argument_options, named_files, read_argume
 from respira_tui.cli.bulk_options import bulk_options, canary_options, group_option
 from respira_tui.cli.completers import note_listed, tool_names
 from respira_tui.cli.invocation import Command, Invocation
-from respira_tui.cli.outcome import finish_preview, finish_run, start_run
+from respira_tui.cli.outcome import finish_preview, finish_proposal, finish_run, start_run
+from respira_tui.cli.proposing import check_propose, propose_options
 from respira_tui.cli.render.output import Cell, accent, bold, dim, paragraph, say, table, warn
 from respira_tui.cli.render.report import say_fields
 
@@ -39,6 +40,7 @@ def tools(invocation: Invocation, name: str | None) -> None:
 @click.argument("tool", shell_complete=tool_names)
 @argument_options
 @click.option("--preview", is_flag=True, help="Show what would change, and write nothing.")
+@propose_options
 @click.option("--session", metavar="ID", help="Begin this session, or add to it, to restore calls as one.")
 @group_option
 @canary_options
@@ -49,24 +51,33 @@ def call(
     pairs: Sequence[str],
     json_args: str | None,
     preview: bool,
+    propose: bool,
+    reason: str | None,
     session: str | None,
 ) -> None:
     """Call one tool directly. A write is a session, like a run."""
     args = read_arguments(pairs, json_args)
     bulk = bulk_options()
+    check_propose(propose, reason, preview=preview, session=session, canary=bulk.canary)
     if paths := named_files(pairs):
         from respira_tui.cli import text_files
 
         site = invocation.connect_to_first(bulk.group)
         args |= text_files.for_tool(site, site.catalogue.find(tool).args, paths)
     if bulk.group:
-        from respira_tui.cli.group_jobs import call_on_group
+        from respira_tui.cli.group_jobs import call_on_group, propose_call_on_group
 
-        call_on_group(invocation, tool, args, bulk, preview=preview, session_id=session)
+        if propose:
+            propose_call_on_group(invocation, tool, args, bulk, reason or "")
+        else:
+            call_on_group(invocation, tool, args, bulk, preview=preview, session_id=session)
         return
     args = send_files(invocation, args, lambda site: site.catalogue.find(tool).args, preview=preview)
     if preview:
         finish_preview(invocation, invocation.connect().preview_call(tool, args))
+        return
+    if propose:
+        finish_proposal(invocation, reason, tool=tool, args=args)
         return
     if session is None:
         outcome = start_run(invocation, lambda site, new: site.call(tool, args, run_id=new))

@@ -1,4 +1,4 @@
-"""Notifies the user of an agent's sessions, on any screen."""
+"""Notifies the user of an agent's sessions, and of new proposals, on any screen."""
 
 from __future__ import annotations
 
@@ -20,12 +20,28 @@ class AgentNotices:
         self._app = app
         # Each session's number of runs. None until the first check.
         self._reported: dict[str, int] | None = None
+        self._proposals: set[str] = set()
 
     def site_changed(self, news: News) -> None:
         if news == "site":
-            self._reported = None
+            self._reported, self._proposals = None, set()
+        if news == "proposals":
+            self._announce_proposals()
         if news in ("site", "sessions"):
             self._app.run_worker(self._check, group="agents", exclusive=True)  # type: ignore[arg-type]
+
+    def _announce_proposals(self) -> None:
+        link = self._app.link
+        fresh = [one for one in link.proposals if one.id not in self._proposals]
+        self._proposals = {one.id for one in link.proposals}
+        if fresh and link.info and not link.info.user.under_review:
+            more = f" And {formats.count(len(fresh) - 1, 'more proposal')}." if len(fresh) > 1 else ""
+            where = f"Press {self._app.key_for('playbooks.review')} in the list to review."
+            text = f"{fresh[-1].label}: {fresh[-1].summary}.{more}"
+            is_reviewing = self._app.heading == "Review"
+            self._app.notify(
+                text if is_reviewing else f"{text}\n{where}", title=f"{fresh[-1].author} proposes"
+            )
 
     async def _check(self) -> None:
         try:

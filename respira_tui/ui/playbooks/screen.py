@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 _NEED_A_PLAYBOOK = {"run", "each", "preview", "edit", "duplicate", "delete", "export", "copy", "runs"}
 _NEED_TO_MANAGE = {"edit", "duplicate", "delete", "new", "from_page", "import", "starters", "add", "recover"}
-_NEED_A_SITE = _NEED_A_PLAYBOOK | _NEED_TO_MANAGE | {"history", "group", "reload", "abilities"}
+_NEED_A_SITE = _NEED_A_PLAYBOOK | _NEED_TO_MANAGE | {"history", "group", "reload", "review", "abilities"}
 
 
 class PlaybooksScreen(BaseScreen[None]):
@@ -282,6 +282,11 @@ class PlaybooksScreen(BaseScreen[None]):
 
     def action_runs(self) -> None:
         self.action_history(self.selected.id if self.selected else None)
+
+    def action_review(self) -> None:
+        from respira_tui.ui.review.screen import ReviewScreen
+
+        self.app.push_screen(ReviewScreen())
 
     def action_abilities(self) -> None:
         from respira_tui.ui.agents.abilities import AbilitiesScreen

@@ -14,9 +14,10 @@ from respira_tui.playbook.format.pointers import get_text
 from respira_tui.playbook.format.typed_secrets import input_schema, masked
 from respira_tui.site import api
 from respira_tui.site.models import Change, Failure, Progress, Run, SessionDetail
+from respira_tui.site.proposals import propose
 from respira_tui.site.uploads import with_files
 from respira_tui.ui.actions import bindings
-from respira_tui.ui.dialogs import choose
+from respira_tui.ui.dialogs import choose, prompt
 from respira_tui.ui.running.inputs import InputsDialog, Mode, Request
 from respira_tui.ui.sessions.screen import STOPPING, SessionScreen
 from respira_tui.ui.sessions.steps import Audit, RunRow, run_rows
@@ -83,6 +84,8 @@ class RunScreen(SessionScreen[Outcome]):
 
     def button_labels(self) -> dict[str, str]:
         go = "Run on production" if self.link.is_production else "Run it"
+        if self.link.info and self.link.info.user.under_review:
+            go = "Propose"
         return super().button_labels() | {"go": go, "inputs": "Inputs", "again": "Run again"}
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
@@ -92,7 +95,7 @@ class RunScreen(SessionScreen[Outcome]):
                 return self._is_running_on_site
             case "inputs" | "again":
                 return shown is not None and (action == "again") == (self._mode == "run")
-            case "go":
+            case "go" | "propose":
                 return bool(self._saved and self._mode == "preview" and shown and shown.status == "succeeded")
         return super().check_action(action, parameters)
 
@@ -129,6 +132,29 @@ class RunScreen(SessionScreen[Outcome]):
             severity="warning",
         )
         self._work(Request("preview", self._outcome.args))
+
+    @task
+    async def action_propose(self) -> None:
+        reason = await prompt(self, "Propose this run", "Why? Whoever reviews it can read this.")
+        if reason is None:
+            return
+        playbook_id, args = get_text(self._definition, "id"), self._outcome.args
+        run = await self.link.call(
+            lambda site: propose(site, playbook=playbook_id, args=self._with_files(site, args), reason=reason)
+        )
+        if run.error:
+            raise RespiraError(**run.error.model_dump())
+        if run.proposal_id:
+            self._show_proposed(run)
+        else:
+            self.notify("It only reads, so there is nothing to propose.")
+
+    def _show_proposed(self, run: Run) -> None:
+        self._mode = "run"
+        self.view.show_changes(run.changes, preview=True)
+        note = f"Proposal {short_id(run.id)}. Nothing is written until someone approves it."
+        self.show_status(status_words("proposed"), line(note, MUTED))
+        self.link.check_now()
 
     def wants_loading(self) -> bool:
         return not self._busy
@@ -249,6 +275,9 @@ class RunScreen(SessionScreen[Outcome]):
             self._outcome.run, self.session_id = run, run.session_id
             run = run.model_copy(update={"inputs": so_far.inputs})
         self._end(run)
+        if run.proposal_id:
+            self._show_proposed(run)
+            return
         if run.error and run.error.code == RESTORED_AFTER_END:
             self.notify(run.error.message)
         if cancellable.warning:

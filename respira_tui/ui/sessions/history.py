@@ -57,6 +57,7 @@ class HistoryScreen(SessionOperations[None]):
         self._playbook = playbook
         self._sessions: list[Session] = []
         self._complete = True
+        self._with_empty_calls = False
         self._details = Details(classes="pane")
         self._changes = Details(id="changes", classes="pane")
         self._listed: Session | None = None  # whose changes are on show
@@ -130,7 +131,7 @@ class HistoryScreen(SessionOperations[None]):
         return self.subject is not None if action == "open" else super().check_action(action, parameters)
 
     def _page(self, site: Site, before: str | None = None) -> list[Session]:
-        return site.sessions(limit=PAGE, before=before, playbook=self._playbook)
+        return site.sessions(limit=PAGE, before=before, playbook=self._playbook, all=self._with_empty_calls)
 
     @latest_task
     async def load(self) -> None:
@@ -185,6 +186,15 @@ class HistoryScreen(SessionOperations[None]):
         from respira_tui.ui.sessions.reports import export_period
 
         await export_period(self, self._playbook)
+
+    def action_empty(self) -> None:
+        self._with_empty_calls = not self._with_empty_calls
+        self._sessions, self._complete = [], True
+        self._rows.move_to(0)
+        self.notify(
+            f"Calls that changed nothing are {'shown' if self._with_empty_calls else 'hidden'}.", timeout=3
+        )
+        self.load()
 
     @task
     async def action_find(self) -> None:

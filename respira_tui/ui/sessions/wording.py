@@ -22,6 +22,7 @@ STATUSES = {
     "running": ("▸", "Running", "$secondary"),
     "succeeded": ("✓", "Succeeded", "$success"),
     "previewed": ("◇", "Previewed", "$secondary"),
+    "proposed": ("◇", "Proposed", "$secondary"),
     "skipped": ("–", "Skipped", MUTED),
     "failed": ("✗", "Failed", "$error"),
     "cancelled": ("■", "Cancelled", "$warning"),
@@ -170,6 +171,8 @@ def audit_details(session: Session) -> Iterator[Entry]:
     if session.run_count > 1:
         yield "Runs", f"{session.run_count:,}"
     yield "By", dotted(session.user, client_and_transport(session))
+    if session.proposal_id:
+        yield "Proposed by", dotted(session.proposed_by, session.agent, short_id(session.proposal_id))
     yield "Started", formats.moment(session.started_at)
     if session.pinned:
         yield "Expires", "never: it is pinned"

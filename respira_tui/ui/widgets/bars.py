@@ -23,7 +23,9 @@ class SiteBar(Widget):
         self._link = link
 
     def on_mount(self) -> None:
-        self._link.news.subscribe(self, lambda news: self.refresh() if news == "state" else None)
+        self._link.news.subscribe(
+            self, lambda news: self.refresh() if news in ("state", "proposals") else None
+        )
         self.watch(self.screen, "title", self._retitle, init=False)
 
     @property
@@ -56,7 +58,9 @@ class SiteBar(Widget):
         offline = line("⚠ offline", "bold $warning") if link.state == "offline" else None
         way = "local WP-CLI" if kind == "local" else CONNECTION_NAMES.get(kind, kind)
         who = line(info.user.login).truncate(16, ellipsis=True) + line(" via ", MUTED) + line(way)
-        rest = dotted(offline, who, mark)
+        verb = "waiting" if info.user.under_review else "to review"
+        waiting = line(f"◇ {len(link.proposals):,} {verb}", "bold $warning") if link.proposals else None
+        rest = dotted(offline, waiting, who, mark)
         room = max(width - rest.cell_length - 3, 8)
         name = line(info.name, "bold").truncate(24, ellipsis=True)
         # Staging copies share a name, so the address is the last thing to go.

@@ -12,18 +12,20 @@ MOST_PIECES = 400
 _MARKS = {"removed": ("[-", "strike $error", "-]"), "added": ("{+", "$success", "+}")}
 
 
-def diff_content(before: str, after: str) -> Content:
+def diff_content(before: str, after: str, *, whole: bool = False) -> Content:
+    """`whole` cuts no change short, however long or many they are."""
     pieces = fold(word_diff(before, after), context=100)
     parts = []
-    for kind, text in pieces[:MOST_PIECES]:
+    for kind, text in pieces if whole else pieces[:MOST_PIECES]:
         if kind == "same":
             parts.append(block(text))
         elif kind == "folded":
             parts.append(_gap(len(text)))
         else:
             opening, style, closing = _MARKS[kind]
-            parts.append(Content.assemble((opening, MUTED), shortened(text, style), (closing, MUTED)))
-    if len(pieces) > MOST_PIECES:
+            shown = block(text, style) if whole else shortened(text, style)
+            parts.append(Content.assemble((opening, MUTED), shown, (closing, MUTED)))
+    if len(pieces) > MOST_PIECES and not whole:
         parts.append(block("\n… and more. `respira-tui diff` prints it all.", MUTED))
     return Content("").join(parts)
 
