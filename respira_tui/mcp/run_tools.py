@@ -26,7 +26,7 @@ _EXTERNAL_TOOLS = (
 
 def content_tool(tool: Tool, rights: Rights) -> AgentTool:
     fields = ", ".join(tool.result.get("properties", {}))
-    args = schemas.input_schema(tool.args)
+    args = schemas.tool_schema(tool.args)
     if _is_brief_unless_asked(tool, rights):
         args["properties"]["brief"] |= {"default": True}
     return AgentTool(

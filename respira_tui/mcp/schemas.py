@@ -23,6 +23,12 @@ def input_schema(schema: Schema) -> Schema:
     return {"properties": {}} | plain | {"type": "object"}
 
 
+def tool_schema(schema: Schema) -> Schema:
+    """Without the keys that only a form suggests, such as each plugin's meta: they can double its size."""
+    plain = input_schema(schema)
+    return plain | {"properties": {name: _unsuggested(rule) for name, rule in plain["properties"].items()}}
+
+
 def outcome_schema(result: Schema) -> Schema:
     return {
         "type": "object",
@@ -51,6 +57,13 @@ def _to_draft_2020(schema: Schema) -> Schema:
     if kept.get("type") == "array":
         kept.setdefault("items", {})
     return _map_children(kept, _to_draft_2020)
+
+
+def _unsuggested(rule: Any) -> Any:
+    if not (isinstance(rule, dict) and "properties" in rule and "additionalProperties" in rule):
+        return rule
+    any_key = {} if rule["additionalProperties"] is True else rule["additionalProperties"]
+    return rule | {"properties": {key: own for key, own in rule["properties"].items() if own != any_key}}
 
 
 def _types_only(schema: Schema) -> Schema:

@@ -35,6 +35,7 @@ async def test_the_list_fits_however_many_tools_there_are(wordpress, site):
         listed = [tool.model_dump(by_alias=True, exclude_none=True) for tool in tools.values()]
         assert len(json.dumps(listed)) < 40_000
         assert {"respira_update_page", "respira_restore_session"} < tools.keys()
+        assert tools["respira_update_page"].input_schema["properties"]["meta"]["properties"] == {}
         assert "Zoo" in tools["respira_search_tools"].description
         for query, name in [("feed 250", "zoo_feed_animal_250"), ("create menus", "respira_create_menu")]:
             found = (await agent.call("respira_search_tools", query=query))["tools"][0]

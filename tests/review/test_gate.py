@@ -44,6 +44,7 @@ def test_our_own_connections(wordpress, site, gate, kind):
         ]
         assert {run.status for run in written} == {"proposed"}, role
         assert user.run("look", {}).result["found"]["total"] > 0
+        assert "<p>Hi</p>" in user.request("POST", "/markdown", text="Hi")["content"]
         managing = BOUND if role == "administrator" else BARRED
         for expected, method, path, body in [
             (BOUND, "POST", f"/proposals/{written[0].id}/approve", {}),

@@ -75,7 +75,7 @@ final class Router {
 	/** Beside each GET, all that a user under review may use: these change no content, or check the rule themselves. */
 	private const OPEN_UNDER_REVIEW = array(
 		'POST /playbooks', 'PUT /playbooks', 'POST /playbooks/*/check', 'POST /validate', 'POST /preview', 'POST /runs', 'POST /runs/*/outcome',
-		'PUT /uploads/*', 'POST /proposals', 'POST /proposals/*/reject',
+		'POST /markdown', 'PUT /uploads/*', 'POST /proposals', 'POST /proposals/*/reject',
 	);
 
 	/** What a refusal calls the others. */
