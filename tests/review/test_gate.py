@@ -22,6 +22,9 @@ def gate(wordpress, site):
     """A user of each role under review, a session that each made before, and a playbook."""
     site.create(playbook(new_post(), id="add"))
     site.create(playbook(step("list_posts", "found"), id="look"))
+    site.create(playbook(new_post(), id="gone"))
+    site.create(playbook(step("run_playbook", playbook="gone"), id="caller"))
+    site.delete("gone")
     sessions = {}
     for role in ROLES:
         wordpress.add_user(role, role)
@@ -62,12 +65,14 @@ def test_our_own_connections(wordpress, site, gate, kind):
             (BOUND, "PUT", "/abilities", {"names": ["core/get-site-info"], "enabled": True}),
             (managing, "PATCH", "/playbooks/add", {"changes": {"label": "Mine"}}),
             (managing, "PUT", "/playbooks/add", {"definition": playbook(new_post(), id="add")}),
+            (managing, "POST", "/playbooks", {"definition": playbook(new_post(), id="gone")}),
             (managing, "DELETE", "/playbooks/add", {}),
         ]:
             assert refusal(user.request, method, path, **body).code == expected, (role, path)
     inside = {"method": "POST", "path": f"/proposals/{theirs}/approve", "body": {}}
     assert user.request("GET", "/site", also=inside)["also"]["body"]["code"] == BOUND
     assert user.save_all([{"replaces": "add", "definition": playbook(new_post(), id="add")}])[0].code == BOUND
+    assert user.create(playbook(new_post(), id="unused")).version == 1
     lifted = user.call("respira_update_option", {"option": "respira_tui_review", "value": ""})
     assert lifted.error.code == "respira_option_locked"
     assert (wordpress.dump(), len(site.sessions(all=True))) == (before, len(ROLES))

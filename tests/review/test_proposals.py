@@ -90,6 +90,13 @@ def test_a_stale_proposal_shows_its_new_diff_and_runs_only_as_that(wordpress, si
     site.call("respira_update_option", {"option": "mail", "value": {"host": "a", "password": "second-one"}})
     assert refusal(approve, site, hidden).code == STALE
 
+    many = "<p>A teapot stands here, and a good many words stand after it in this paragraph.</p>" * 30
+    site.call("respira_update_post", {"id": 1, "content": many})
+    replacing = call(site, "find_replace", find="teapot", replace="kettle")
+    site.call("respira_update_post", {"id": 1, "content": many + "<p>One more teapot.</p>"})
+    fresh = proposals.new_diff(refusal(approve, site, replacing))
+    assert fresh.changes[0].fields[0].after.endswith("… and 11 more")
+
 
 def test_a_run_is_held_to_its_preview(wordpress, site):
     """A preview's reads do not see its writes, so each of these would do what nobody was shown."""

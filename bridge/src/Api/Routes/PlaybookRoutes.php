@@ -5,6 +5,7 @@ namespace RespiraTui\Api\Routes;
 
 use RespiraTui\Api\Reply;
 use RespiraTui\Api\Request;
+use RespiraTui\CoreTools\Flow\NestedPlaybook;
 use RespiraTui\Playbooks\Analysis;
 use RespiraTui\Playbooks\Callees;
 use RespiraTui\Playbooks\SavedSecrets;
@@ -32,7 +33,13 @@ final class PlaybookRoutes {
 	}
 
 	public static function create( Request $request ): stdClass {
-		$saved = Store::create( $request->required( 'definition', 'object' ), $request->flag( 'from_file' ) );
+		$definition = $request->required( 'definition', 'object' );
+		// Taking the id of a deleted playbook would edit those that still call it.
+		$caller = ReviewRule::applies() && is_string( $definition->id ?? null ) ? NestedPlaybook::first_caller( $definition->id ) : null;
+		if ( null !== $caller ) {
+			ReviewRule::refuse_if_applies( "save a playbook under an id that \"$caller\" calls" );
+		}
+		$saved = Store::create( $definition, $request->flag( 'from_file' ) );
 		return SavedSecrets::shown( $saved );
 	}
 

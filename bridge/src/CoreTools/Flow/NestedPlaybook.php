@@ -90,6 +90,18 @@ final class NestedPlaybook {
 		$validator->check( $args['args'] ?? new stdClass(), Inputs::closed( $callee->definition->input_schema ), "$pointer/args", '"args"' );
 	}
 
+	/** The id of a saved playbook that calls this one, which need not exist. */
+	public static function first_caller( string $id ): ?string {
+		foreach ( Store::all() as $playbook ) {
+			foreach ( Definition::steps_in( $playbook->definition ) as $step ) {
+				if ( self::callee( $step ) === $id ) {
+					return $playbook->id;
+				}
+			}
+		}
+		return null;
+	}
+
 	/** @param string[] $examples */
 	private static function args( stdClass $input, array $examples = array() ): stdClass {
 		$args = array( 'playbook' => Schema::text( 'Its id.', compact( 'examples' ) ), 'args' => $input );

@@ -46,7 +46,10 @@ final class Replacer {
 
 	/** @return array{string, string} The last value's changed passages, before and after. */
 	public function passages(): array {
-		return array( implode( "\n", array_column( $this->passages, 0 ) ), implode( "\n", array_column( $this->passages, 1 ) ) );
+		// Whoever approves a preview must see that there are more, and a proposal must go stale when their number moves.
+		$more  = $this->count - count( $this->passages );
+		$shown = $more > 0 ? array( ...$this->passages, array_fill( 0, 2, "… and $more more" ) ) : $this->passages;
+		return array( implode( "\n", array_column( $shown, 0 ) ), implode( "\n", array_column( $shown, 1 ) ) );
 	}
 
 	/**
