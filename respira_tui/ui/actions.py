@@ -59,6 +59,7 @@ ACTIONS: dict[str, dict[str, Action]] = {
         "each": Action("b", "Bulk run", "Run the playbook for each row of a spreadsheet"),
         "group": Action("m", "Many sites", "Push, run, restore and compare across a group of sites"),
         "from_page": Action("P", "From a page", "Make a playbook from an existing page"),
+        "review": Action("v", "Review", "Approve or reject what agents and colleagues have proposed"),
         "abilities": Action("A", "Abilities", "Choose which of other plugins' Abilities agents may invoke"),
         "runs": Action("H", "Runs of this", "List the sessions of this playbook"),
         "duplicate": Action("c", "Duplicate", "Open a copy in the editor"),
@@ -82,6 +83,16 @@ ACTIONS: dict[str, dict[str, Action]] = {
         "edit": Action("e", "Edit", "Change how the site is reached", footer=True),
         "default": Action("asterisk", "Default", "Open this site when none is named", footer=True),
         "remove": Action("d,delete", "Forget", "Forget the site and its password", footer=True),
+    },
+    "review": {
+        "approve": Action("a", "Approve", "Run this proposal as it is shown", footer=True),
+        "reject": Action("x", "Reject", "Turn this proposal down, and say why", footer=True),
+        "next": Action("n", "Next", "Go to the next proposal", footer=True),
+        "more": Action("m", "More", "Show more of its changes", footer=True),
+        "session": Action("enter", "Session", "Open the session that it ran as", footer=True),
+        "scroll": Action("space", "Scroll", "Next page of the diff", footer=True, palette=False),
+        "scroll_back": Action("b", "Scroll back", "Previous page of the diff", palette=False),
+        "all": Action("A", "All", "Show or hide those that are decided or have expired", footer=True),
     },
     "abilities": {
         "enable": Action("space", "Opt in", "Let agents and steps invoke this Ability", footer=True),
@@ -111,6 +122,7 @@ ACTIONS: dict[str, dict[str, Action]] = {
     "run": {
         "go": Action("ctrl+r,f5", "Run it", "Run with the inputs of this preview", footer=True),
         "inputs": Action("i", "Inputs", "Change the inputs of this preview", footer=True),
+        "propose": Action("v", "Propose", "Store this preview for someone to approve", footer=True),
         "again": Action("a", "Run again", "Open the form again, with the same inputs", footer=True),
     },
     "history": {
@@ -121,6 +133,7 @@ ACTIONS: dict[str, dict[str, Action]] = {
         "find": Action("slash", "Find", "Open a session by its id", footer=True),
         "all": Action("a", "All sessions", "List the sessions of every playbook and tool", footer=True),
         "report": Action("x", "Report", "Write what was done since a day, as a page for the client"),
+        "empty": Action("e", "Empty calls", "Show or hide the calls that failed or changed nothing"),
         "copy_id": Action("y,Y", "Copy id", "Copy the session's id", footer=True),
         "make": Action("M", "Make a playbook", "Turn this session's direct calls into a playbook"),
     },
