@@ -73,9 +73,9 @@ final class SerializedTest extends TestCase {
 	/** @return array{string, string} The new text, and why a match was left. */
 	private static function replace( string $text ): array {
 		$replacer = new Replacer( new Phrase( array( 'find' => 'Acme', 'replace' => 'Bölt AG' ) ) );
-		foreach ( array_reverse( ( new SerializedText( $text, $replacer ) )->edits() ) as list( $offset, $length, $new ) ) {
+		foreach ( array_reverse( ( new SerializedText( $text, $replacer ) )->edits( array() ) ) as list( $offset, $length, $new ) ) {
 			$text = substr_replace( $text, $new, $offset, $length );
 		}
-		return array( $text, $replacer->skip_reason );
+		return array( $text, implode( '', $replacer->skip_reasons ) );
 	}
 }
