@@ -10,6 +10,7 @@ from respira_tui.mcp.outcomes import plain
 from respira_tui.mcp.rights import Rights
 from respira_tui.mcp.tool import AgentTool, Call, Outcome
 from respira_tui.playbook.format.models import Catalogue, Definition, Playbook
+from respira_tui.playbook.format.pointers import get_text
 from respira_tui.playbook.format.schema import playbook_schema
 
 _ID = {"type": "string", "description": "The playbook's id."}
@@ -122,6 +123,10 @@ def _checked(call: Call, definition: Definition) -> Outcome:
 
 
 def _create(call: Call) -> Outcome:
+    # Taking the id of a deleted playbook would edit those that still call it.
+    if call.rights.mode == "propose" and (callers := callers_of(call.site, get_text(call.args, "id"))):
+        message = f"{', '.join(callers)} would call this playbook unreviewed."
+        raise RespiraError("respira_not_in_this_mode", message, hint="Give it another id.")
     if not call.dry_run:
         return _saved(call.site.create(call.args))
     if call.args.get("id") in [one.id for one in call.site.playbooks()]:

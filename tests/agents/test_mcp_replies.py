@@ -146,6 +146,9 @@ async def test_resources_and_what_clients_ask_at_the_start(site):
 async def test_each_mode_does_what_its_instructions_say(wordpress, site):
     site.create(ANNOUNCE)
     site.create(playbook("look", step("list_posts", "found")))
+    site.create(playbook("gone", new_post()))
+    site.create(playbook("caller", step("run_playbook", playbook="gone")))
+    site.delete("gone")
     persons = site.call("respira_update_post", {"id": 1, "title": "A person's"}).session_id
     before, write = wordpress.dump(), {"name": "respira_update_post", "args": {"id": 1, "title": "New"}}
     closed = [
@@ -168,6 +171,8 @@ async def test_each_mode_does_what_its_instructions_say(wordpress, site):
             if writes:
                 assert all(tool.annotations.read_only_hint for tool in tools.values())
             else:
+                planted = await agent.refusal("respira_create_playbook", **playbook("gone", new_post()))
+                assert planted["code"] == "respira_not_in_this_mode"
                 assert (await agent.call("respira_call_tool", **write))["status"] == "proposed"
                 assert (await agent.call("playbook_event-announce", name="A", reason="Why"))["proposal_id"]
     assert ([one.reason for one in proposals.listed(site)], wordpress.dump()) == (["", "Why"], before)
@@ -181,4 +186,4 @@ async def test_each_mode_does_what_its_instructions_say(wordpress, site):
     async with in_process(site, restore_any=True) as agent:
         for session_id in (persons, approved):
             await agent.call("respira_restore_session", session_id=session_id)
-    assert (titles(wordpress), len(site.playbooks())) == (["Hello world!"], 2)
+    assert (titles(wordpress), len(site.playbooks())) == (["Hello world!"], 3)

@@ -43,6 +43,13 @@ def test_sheets_and_groups_say_proposed_and_never_succeeded(wordpress, site, cli
         "run add --each rows.csv --site agent",
     ]:
         assert cli(*command.split(), "--json", expect=0).json["status"] == "proposed", command
+    for command in [
+        "run add --arg name=A --until +1day",
+        "run add --each rows.csv --until +1day",
+        "schedule add add --arg name=A --at +1day",
+    ]:
+        refused = cli(*command.split(), "--site", "agent", "--json", expect=1).json
+        assert refused["error"]["code"] == "respira_review_required", command
     assert [one.change_count for one in proposals.listed(site)] == [1, 1, 1, 2]
     assert wordpress.dump() == before
     run_script(release, tmp_path, env)

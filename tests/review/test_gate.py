@@ -6,7 +6,7 @@ import subprocess
 import httpx
 import pytest
 
-from respira_tui.site import proposals
+from respira_tui.site import proposals, schedules
 from respira_tui.site.proposals import approve, propose
 from tests.support.playbooks import new_post, playbook, step
 from tests.support.refusals import refusal
@@ -35,7 +35,9 @@ def gate(wordpress, site):
 
 def test_our_own_connections(wordpress, site, gate, kind):
     theirs = propose(site, playbook="add", args={}).id
-    before = wordpress.dump()
+    daily = schedules.add(site, playbook="add", cron="@daily").id
+    schedules.pause(site, daily)
+    before, booked = wordpress.dump(), schedules.listed(site).schedules
     for role in ROLES:
         user = wordpress.connect(kind, user=role)
         assert user.info.user.under_review
@@ -62,6 +64,11 @@ def test_our_own_connections(wordpress, site, gate, kind):
                 "/batches",
                 {"playbook": "add", "session": "a-session", "rows": [{"id": "a-row-id"}]},
             ),
+            (BOUND, "POST", "/schedules", {"playbook": "add", "at": "+1 minute"}),
+            (BOUND, "POST", "/schedules", {"playbook": "add", "cron": "@hourly", "user": "admin"}),
+            (BOUND, "POST", "/schedules", {"session": gate[role], "until": "+1 minute"}),
+            (BOUND, "POST", f"/schedules/{daily}/resume", {}),
+            (BOUND, "DELETE", f"/schedules/{daily}", {}),
             (BOUND, "PUT", "/abilities", {"names": ["core/get-site-info"], "enabled": True}),
             (managing, "PATCH", "/playbooks/add", {"changes": {"label": "Mine"}}),
             (managing, "PUT", "/playbooks/add", {"definition": playbook(new_post(), id="add")}),
@@ -76,6 +83,7 @@ def test_our_own_connections(wordpress, site, gate, kind):
     lifted = user.call("respira_update_option", {"option": "respira_tui_review", "value": ""})
     assert lifted.error.code == "respira_option_locked"
     assert (wordpress.dump(), len(site.sessions(all=True))) == (before, len(ROLES))
+    assert schedules.listed(site).schedules == booked
 
 
 def test_abilities_respiras_routes_and_wp_cli(wordpress, site, gate):
