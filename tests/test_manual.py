@@ -21,6 +21,9 @@ SCRIPTS = {
     "docs/reports.md": ["run"],
     "docs/finding-and-matching.md": ["call"],
     "docs/review.md": ["run"],
+    "docs/elements.md": ["call", "call"],
+    "docs/block-themes.md": ["call", "call", "call"],
+    "docs/upkeep.md": ["call", "call", "call", "call"],
     "docs/agents.md": ["call", "run"],
     "docs/bulk-and-many-sites.md": ["call", "restore", "run", "batch"],
 }

@@ -9,6 +9,7 @@ import pytest
 from respira_tui import starters as package
 from respira_tui.starters import starters
 from tests.support.checked import AWKWARD, PNG, Checked, png
+from tests.support.visiting import header_links, use_classic_theme, visit
 
 FOLDER = Path(package.__file__).parent
 BASELINE = {"site_name": AWKWARD, "timezone": "Europe/London", "contact_email": "hello@example.test"}
@@ -74,7 +75,8 @@ def test_case_study_with_hero(tools):
     assert (again["categories"], "wp:quote" in again["content"]) == (post["categories"], False)
 
 
-def test_location_pages(tools):
+def test_location_pages(tools, wordpress):
+    visit(wordpress.url)
     name, rows = add(tools, "location-pages"), sample_rows("location-pages")
 
     made = [tools.run(name, row) for row in rows]
@@ -89,6 +91,9 @@ def test_location_pages(tools):
     assert tools.run(name, rows[0] | {"phone": "+44 (0)113 496 0999"})["updated"]
     changed = tools("read_page", id=page["id"])
     assert (changed["status"], "tel:+441134960999" in changed["content"]) == ("publish", True)
+    index = tools("update_page", id=page["post_parent"], status="publish")["link"]
+    listed = visit(index).partition("<main")[2].partition("</main")[0]
+    assert (page["title"] in listed, "Lynn" in listed, "Sample Page" in listed) == (True, False, False)
     tools("create_custom_post", type="page", title="York", slug="york", post_parent=page["post_parent"])
     assert "did not make" in stop_message(tools, name, rows[0] | {"name": "York"})
 
@@ -108,8 +113,23 @@ def test_change_phone_number(tools):
     assert tools.run(name, args)["changed"] == []
 
 
-def test_new_site_baseline(tools, wordpress):
-    wordpress.mu_plugin("classic", "add_action( 'init', fn () => register_nav_menu( 'top', 'Top' ) );")
+@pytest.mark.parametrize("viewed", [False, True])
+def test_new_site_baseline_on_a_block_theme(wordpress, site, viewed):
+    if viewed:
+        assert header_links(wordpress) == ["Sample Page"]
+    name = site.create(starters()["new-site-baseline"]).id
+    assert site.preview(name, BASELINE).status == "succeeded"
+
+    run = site.run(name, BASELINE)
+
+    assert header_links(wordpress) == ["Home", "About", "News", "Contact"]
+    assert not site.run(name, BASELINE).restorable
+    assert site.restore(run.session_id).status == "restored"
+    assert header_links(wordpress) == ["Sample Page"]
+
+
+def test_new_site_baseline_on_a_classic_theme(tools, wordpress):
+    use_classic_theme(wordpress)
     name = add(tools, "new-site-baseline")
 
     made = tools.run(name, BASELINE)
@@ -119,6 +139,7 @@ def test_new_site_baseline(tools, wordpress):
         ["Home", "About", "News", "Contact"],
         ["top"],
     )
+    assert (header_links(wordpress), tools.notes) == (["Home", "About", "News", "Contact"], [])
     assert tools("get_option", option="page_on_front")["value"] == str(made["home_id"])
     assert tools("get_site_context")["site_name"] == AWKWARD
     assert_valid_blocks(tools, made["home_id"])

@@ -6,6 +6,7 @@ namespace RespiraTui\CoreTools;
 use RespiraTui\CoreTools\Abilities\InvokeTool;
 use RespiraTui\CoreTools\Comments\CommentTools;
 use RespiraTui\CoreTools\Copies\CopyTools;
+use RespiraTui\CoreTools\Deleting\DeleteTools;
 use RespiraTui\CoreTools\Elements\ElementTools;
 use RespiraTui\CoreTools\Flow\FlowTools;
 use RespiraTui\CoreTools\Media\MediaTools;
@@ -20,7 +21,10 @@ use RespiraTui\CoreTools\Site\Software;
 use RespiraTui\CoreTools\Site\Structure;
 use RespiraTui\CoreTools\Site\Users;
 use RespiraTui\CoreTools\Terms\TermTools;
+use RespiraTui\CoreTools\Themes\Navigation\NavigationTools;
+use RespiraTui\CoreTools\Themes\Styles\StyleTools;
 use RespiraTui\CoreTools\Themes\TemplateTools;
+use RespiraTui\CoreTools\Users\UserWriteTools;
 
 /** The classes whose tools() give the bridge's own tools, in the catalogue's order. */
 final class Providers {
@@ -32,9 +36,12 @@ final class Providers {
 		MenuTools::class,
 		MenuItemTools::class,
 		TemplateTools::class,
+		NavigationTools::class,
+		StyleTools::class,
 		CommentTools::class,
 		OptionTools::class,
 		Users::class,
+		UserWriteTools::class,
 		SiteTools::class,
 		Structure::class,
 		Software::class,
@@ -43,5 +50,6 @@ final class Providers {
 		ShareTools::class,
 		FlowTools::class,
 		InvokeTool::class,
+		DeleteTools::class,
 	);
 }

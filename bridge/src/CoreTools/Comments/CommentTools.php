@@ -20,10 +20,10 @@ final class CommentTools {
 			'post_id' => Schema::integer( 'Only those on this post.', array( 'minimum' => 1 ) + Schema::picker( 'post' ) ),
 		);
 		$content  = array( 'x-multiline' => true ) + Schema::HTML + Schema::COMMENT;
-		$words    = array( 'minimum' => 0, 'maximum' => 1, 'pattern' => '^(1|0|approved|hold|spam|trash)$', 'examples' => array( 'approved', 'hold' ) );
+		$words    = array( 'minimum' => 0, 'maximum' => 1, 'pattern' => '^(1|0|approved|hold|spam|trash)$', 'examples' => array( 'approved', 'hold', 'spam' ) );
 		$edits    = array(
 			'content' => Schema::text( 'What it says.', $content ),
-			'status'  => Schema::of( array( 'integer', 'string' ), '1 or approved approves it; 0 or hold holds it.', $words ),
+			'status'  => Schema::of( array( 'integer', 'string' ), 'approved or 1, hold or 0, or spam.', $words ),
 		);
 		$fields   = array(
 			'content' => Schema::text( 'What it says.', array( 'minLength' => 1 ) + $content ),
@@ -65,7 +65,7 @@ final class CommentTools {
 			array(
 				'name'           => 'respira_update_comment',
 				'label'          => 'Update a comment',
-				'description'    => 'Edits, approves or holds a comment.',
+				'description'    => 'Edits, approves or holds a comment, or marks it as spam.',
 				'args'           => Schema::record( $subject + $edits + Writes::overwrite_arg(), array( 'id' ) ),
 				'writes_options' => false,
 				'plan'           => array( CommentWrite::class, 'plan_update' ),

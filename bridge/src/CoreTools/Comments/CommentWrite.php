@@ -57,12 +57,15 @@ final class CommentWrite {
 		}
 		if ( isset( $args['status'] ) ) {
 			$args['status']  = self::approval( $args['status'] );
-			$given['status'] = Comments::STATUSES[ $args['status'] ];
+			$given['status'] = Comments::STATUSES[ $args['status'] ] ?? $args['status'];
 		}
 		$change  = Changes::updated( ObjectId::of( 'comment', $id ), Plan::pairs( $old, $given ), "Comment $id on post {$old['post_id']}" );
 		$names   = array( 'content' => 'comment_content', 'status' => 'comment_approved' );
 		$columns = Writes::renamed( array_intersect_key( $args, array_diff_assoc( $given, $old ) ), $names );
 		$write   = static function () use ( $id, $comment, $columns, $args, $context ): array {
+			if ( isset( $columns['comment_approved'] ) ) {
+				self::move_spam( $id, $comment->comment_approved, $columns['comment_approved'] );
+			}
 			// WordPress would otherwise filter the fields that the step did not change.
 			$texts     = Writes::pick( $comment->to_array(), array( 'comment_content', 'comment_author', 'comment_author_email', 'comment_author_url' ) );
 			$untouched = array_diff_key( $texts, $columns );
@@ -74,13 +77,25 @@ final class CommentWrite {
 		return Plan::of_one( $change, $write, $old, $given + $old );
 	}
 
-	/** @param int|string $status */
-	private static function approval( $status ): int {
-		$approval = is_numeric( $status ) ? (int) $status : array_search( $status, Comments::STATUSES, true );
-		if ( false === $approval ) {
-			throw new Refusal( 'respira_invalid_args', "A step can approve a comment or hold it, but not move it to $status." );
+	/**
+	 * @param int|string $status
+	 * @return string As WordPress stores it.
+	 */
+	private static function approval( $status ): string {
+		if ( 'trash' === $status ) {
+			throw new Refusal( 'respira_invalid_args', 'A step cannot move a comment to the trash.', 400, 'Call respira_delete_comment directly.' );
 		}
-		return $approval;
+		return (string) ( array_flip( Comments::STATUSES )[ $status ] ?? $status );
+	}
+
+	/** WordPress's own functions keep the old status for wp-admin's "Not spam", and tell spam filters. */
+	private static function move_spam( int $id, string $old, string $new ): void {
+		if ( 'spam' === $new && ! wp_spam_comment( $id ) ) {
+			throw new Refusal( 'respira_write_failed', "WordPress or a plugin would not mark comment $id as spam." );
+		}
+		if ( 'spam' === $old ) {
+			Writes::with_filter( 'notify_post_author', '__return_false', static fn() => wp_unspam_comment( $id ) );
+		}
 	}
 
 	private static function saved( int $id, array $args, StepContext $context ): array {

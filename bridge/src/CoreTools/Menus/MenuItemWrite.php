@@ -51,6 +51,7 @@ final class MenuItemWrite {
 		if ( preg_match( '/[^\w\s,-]/', implode( ' ', (array) ( $args['classes'] ?? '' ) ) ) ) {
 			$context->note( 'WordPress keeps only letters, digits, - and _ in the classes of a menu item.' );
 		}
+		MenuVisibility::note( $write->menu_id, $context );
 		$known = $write->given + array( 'menu_id' => $write->menu_id ) + $old;
 		return new Plan( static fn(): array => $write->apply( $context ), static fn(): array => $changes, static fn(): array => $known );
 	}

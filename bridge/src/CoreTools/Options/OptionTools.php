@@ -23,6 +23,7 @@ final class OptionTools {
 	public static function tools(): array {
 		$common = array( 'blogname', 'blogdescription', 'timezone_string', 'date_format', 'blog_public', 'show_on_front', 'page_on_front' );
 		$option = array( 'option' => Schema::text( 'The option\'s name.', array( 'examples' => $common ) ) );
+		$path   = array( 'path' => Schema::text( 'Only this key of an array, such as colors.accent. For the theme\'s, the option is theme_mods.' ) );
 		$pair   = array( 'option' => Schema::text( 'Its name.' ), 'value' => Schema::of( null, 'Its value.' ) );
 		$value  = Schema::of( array( 'string', 'number', 'boolean', 'array', 'object' ), 'The new value.' );
 		$allow  = array(
@@ -42,15 +43,15 @@ final class OptionTools {
 				'name'        => 'respira_get_option',
 				'label'       => 'Read an option',
 				'description' => 'Gives one option\'s value.',
-				'args'        => Schema::record( $option, array( 'option' ) ),
+				'args'        => Schema::record( $option + $path, array( 'option' ) ),
 				'result'      => Schema::record( $pair ),
 				'read'        => array( self::class, 'get' ),
 			),
 			array(
 				'name'           => 'respira_update_option',
 				'label'          => 'Set an option',
-				'description'    => 'Sets one option. Those that can lock people out or raise privileges are refused.',
-				'args'           => Schema::record( $option + compact( 'value' ) + $allow + Writes::overwrite_arg(), array( 'option', 'value' ) ),
+				'description'    => 'Sets one option, or one key of it. Those that can lock people out or raise privileges are refused.',
+				'args'           => Schema::record( $option + compact( 'value' ) + $path + $allow + Writes::overwrite_arg(), array( 'option', 'value' ) ),
 				'result'         => Schema::record( $pair + array( 'updated' => Schema::flag( 'Whether it had another value.' ) ) ),
 				'writes_options' => true,
 				'plan'           => array( Options::class, 'plan' ),
@@ -82,7 +83,12 @@ final class OptionTools {
 		if ( null === $value ) {
 			throw new Refusal( 'respira_option_not_found', "There is no option \"$name\".", 404, Suggest::hint( $name, array_keys( wp_load_alloptions() ) ) );
 		}
-		$context->secrets()->learn( $value, new stdClass(), Secrets::is_secret_name( $name ) );
+		$key   = '' === ( $args['path'] ?? '' ) ? null : new OptionKey( $name, $args['path'] );
+		$value = $key ? Json::from_php( $key->read() ) : $value;
+		if ( null === $value ) {
+			throw new Refusal( 'respira_option_not_found', "The option \"$name\" has no {$args['path']}.", 404, $key->hint() );
+		}
+		$context->secrets()->learn( $value, new stdClass(), $key ? $key->is_secret() : Secrets::is_secret_name( $name ) );
 		return array( 'option' => $name, 'value' => $value );
 	}
 

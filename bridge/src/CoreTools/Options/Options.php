@@ -16,6 +16,7 @@ use RespiraTui\Schema\Secrets;
 use RespiraTui\Storage\Db;
 use RespiraTui\Support\Html;
 use RespiraTui\Support\Json;
+use RespiraTui\Support\Limits;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Tools\Plan;
 use RespiraTui\Tools\StepContext;
@@ -42,6 +43,7 @@ final class Options {
 		if ( ! preg_match( '/^[!-~]([ -~]{0,189}[!-~])?$/D', $given ) || in_array( strtolower( $given ), array( 'alloptions', 'notoptions' ), true ) ) {
 			throw new Refusal( 'respira_invalid_args', "\"$given\" is not an option's name." );
 		}
+		$given = 'theme_mods' === $given ? 'theme_mods_' . get_option( 'stylesheet' ) : $given;
 		return Db::value( "SELECT option_name FROM {$GLOBALS['wpdb']->options} WHERE option_name = " . Db::quote( $given ) ) ?? $given;
 	}
 
@@ -65,10 +67,14 @@ final class Options {
 		if ( self::is_locked( $name ) ) {
 			throw self::locked( $name );
 		}
+		if ( '' !== ( $args['path'] ?? '' ) ) {
+			return ( new OptionKey( $name, $args['path'] ) )->plan( $args, $context );
+		}
 		Baseline::option( $name );
 		Reads::option( $name );
 		$old = self::read( $name );
-		$new = is_scalar( $args['value'] ) ? ( false === $args['value'] ? '0' : (string) $args['value'] ) : Json::to_php( $args['value'] );
+		$new = self::given( $old, $args );
+		$new = is_scalar( $new ) ? ( false === $new ? '0' : (string) $new ) : $new;
 		$context->secrets()->learn( Json::from_php( array( $old, $new ) ), new stdClass(), Secrets::is_secret_name( $name ) );
 		// What a read gave stays as it is stored, with any PHP objects in it.
 		if ( Json::encode( Json::from_php( $old ) ) === Json::encode( $args['value'] ) ) {
@@ -113,10 +119,21 @@ final class Options {
 	}
 
 	/**
+	 * The argument `value`. A command line or a sheet can give a structure only as JSON text.
+	 *
+	 * @param mixed $old
+	 * @return mixed
+	 */
+	public static function given( $old, array $args ) {
+		$decoded = is_array( $old ) && is_string( $args['value'] ) ? json_decode( $args['value'], false, Limits::ALL['nesting'] ) : null;
+		return Json::to_php( Json::is_container( $decoded ) ? $decoded : $args['value'] );
+	}
+
+	/**
 	 * @param mixed $old
 	 * @param mixed $new
 	 */
-	private static function check_shape( string $name, $old, $new, array $args ): void {
+	public static function check_shape( string $name, $old, $new, array $args ): void {
 		if ( ! is_scalar( $new ) && preg_match( self::SCALAR_ONLY, $name ) ) {
 			throw new Refusal( 'respira_option_type_change', "WordPress needs a single value in \"$name\", not a structure." );
 		}
@@ -130,7 +147,7 @@ final class Options {
 		}
 	}
 
-	private static function not_accepted( string $name, string $hint ): Refusal {
+	public static function not_accepted( string $name, string $hint ): Refusal {
 		return new Refusal( 'respira_write_failed', "WordPress did not accept that value for \"$name\".", 400, $hint );
 	}
 

@@ -28,7 +28,7 @@ final class Item {
 	}
 
 	public function url(): string {
-		return $this->is_home() ? home_url( '/' ) : (string) ( $this->attributes['url'] ?? '' );
+		return $this->is_home() ? home_url( '/' ) : str_replace( '&amp;', '&', (string) ( $this->attributes['url'] ?? '' ) );
 	}
 
 	/** 0 unless it leads to a post of any type. */

@@ -23,6 +23,8 @@ final class ItemWrite {
 	}
 
 	public static function plan_upsert( Navigation $navigation, array $args, StepContext $context ): Plan {
+		// WordPress would print a label only up to a < that begins no tag.
+		$args['label'] = preg_replace( '~<(?![a-z/][^<>]*>)~i', '&lt;', $args['label'] );
 		if ( '' === Html::to_text( trim( $args['label'] ) ) ) {
 			throw new Refusal( 'respira_invalid_args', 'An item needs a "label".' );
 		}
@@ -146,6 +148,9 @@ final class ItemWrite {
 	private static function link( array $args, StepContext $context ): array {
 		if ( empty( $args['page_id'] ) === ( '' === trim( $args['url'] ?? '' ) ) && ! self::names_one_page( $args ) ) {
 			throw new Refusal( 'respira_invalid_args', 'An item needs either a "page_id" or a "url".', 400, 'For a heading that leads nowhere, the url is #.' );
+		}
+		if ( empty( $args['page_id'] ) && preg_match( '~^[^.:/?#]+(/|$)~', trim( $args['url'] ) ) ) {
+			throw new Refusal( 'respira_invalid_args', "WordPress would take \"{$args['url']}\" for a site's name.", 400, 'Begin it with / or https://.' );
 		}
 		if ( empty( $args['page_id'] ) ) {
 			return array( 'url' => MenuLink::from( array( 'url' => $args['url'] ) )['url'], 'kind' => 'custom' );
