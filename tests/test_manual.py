@@ -11,6 +11,7 @@ import pytest
 from respira_tui.cli.root import root
 from respira_tui.demo.cache import parts_dir
 from respira_tui.starters import starters
+from tests.support.checked import playbook
 from tests.support.manual import CHECKOUT, MAKE, PAGES, blocks, example, run_script
 
 # The sessions that each page's `sh` blocks leave, newest first.
@@ -102,6 +103,12 @@ def test_connecting(cli, make_wordpress, tmp_path):
 def test_the_playbook(wordpress, site):
     saved = site.create(json.loads(example("docs/playbooks.md", "event-announce")))
     assert site.run(saved.id, {"name": "Open Day"}).result == {"links": [f"{wordpress.url}/?p=4"]}
+
+
+def test_the_markdown_step(site):
+    step = json.loads(example("docs/playbooks.md", "input.body | markdown"))
+    saved = site.create(playbook("news", inputs={"body": {"type": "string"}}) | {"steps": [step]})
+    assert site.run(saved.id, {"body": "- One"}).steps[0].result["content"].startswith("<!-- wp:list -->")
 
 
 def test_every_filter_is_described(site):

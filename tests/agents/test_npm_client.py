@@ -64,6 +64,12 @@ async def test_playbooks_sessions_and_snapshots(wordpress, site, home):
 async def test_every_content_tool_in_one_session(wordpress, site, home):
     wordpress.mu_plugin("menus", "add_action( 'init', fn () => register_nav_menu( 'top', 'Top' ) );")
     wordpress.wp("rewrite", "structure", "/%postname%/")
+    navigation = {
+        "post_type": "wp_navigation",
+        "post_status": "publish",
+        "post_content": "<!-- wp:home-link /-->",
+    }
+    wordpress.php("wp_insert_post( $navigation );", navigation=navigation)
     (home / "dot.png").write_bytes(base64.b64decode(PNG))
     before = wordpress.dump()
     used = set()
@@ -129,10 +135,38 @@ async def test_every_content_tool_in_one_session(wordpress, site, home):
         assert (await use("list_plugins"))["plugins"]
         await use("purge_cache", post_id=1)
 
+        first = {"post_id": 2, "identifier_type": "path", "identifier_value": "0"}
+        await use("duplicate_element", **first)
+        await use("update_element", **first, updates={"text": "Last"}, edit_target="live")
+        assert (await use("find_element", **first))["element"]["text"] == "Last"
+        await use("move_element", **first, target_container_path="root", position=1)
+        await use("remove_element", **first)
+        assert (await use("get_page_outline", page_id=2))["elements"][0]["text"] == "Last"
+        for kind in ("template", "pattern", "navigation"):
+            (listed,) = (await use(f"list_site_{kind}s", per_page=1))[f"{kind}s"]
+            assert (await use(f"get_site_{kind}", id=listed["id"]))["content"]
+
+        user = await use("create_user", username="ann", email="ann@example.test", password="long enough")
+        assert (await use("update_user", id=user["id"], role="author"))["role"] == "author"
+        for tool, args in {
+            "comment": {"id": comment["id"]},
+            "menu_item": {"item_id": item},
+            "menu": {"id": menu},
+            "media": {"id": image["id"]},
+            "term": {"taxonomy": "category", "id": term["id"]},
+            "custom_post": {"type": "post", "id": post["id"]},
+            "page": {"id": 2, "force": True},
+            "post": {"id": 1},
+        }.items():
+            gone = await use(f"delete_{tool}", **args)
+            assert gone["trashed"] or gone["deleted"]
+
         assert (await ask(agent, "end_session"))["session_id"] == session_id
         assert [session.id for session in site.sessions()] == [session_id]
         await ask(agent, "restore_session", session_id=session_id)
         # Sideloading would need a public address, and invoking has a test of its own.
-        shared = set(await agent.tools()) & {tool.name for tool in site.catalogue.tools}
-        assert shared - used <= {"respira_sideload_image", "respira_invoke_ability"}
+        # The client's update of a template takes operations on blocks, which the bridge does not have.
+        untried = {"respira_sideload_image", "respira_invoke_ability", "respira_update_site_template"}
+        shared = set(await agent.tools()) & {tool.name for tool in site.catalogue.callable_tools}
+        assert shared - used <= untried
     assert wordpress.dump() == before

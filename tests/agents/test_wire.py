@@ -109,7 +109,7 @@ def test_bad_requests_are_400_with_their_code(site, wire):
     ]:
         answer = wire(route, body)
         assert (answer.status_code, answer.json()["code"]) == (400, f"respira_{code}")
-    answer = wire("DELETE v1/posts/1")
+    answer = wire("DELETE v1/users/1")
     assert (answer.status_code, answer.json()["code"]) == (404, "respira_route_not_supported")
     assert "no-store" in answer.headers["Cache-Control"]
 

@@ -14,6 +14,7 @@ final class Routes {
 	private const OPERATIONS = array(
 		'GET status'                     => array( self::class, 'status' ),
 		'GET server/compatibility'       => array( self::class, 'status' ),
+		'GET context/builder-info'       => array( self::class, 'builder' ),
 		'GET playbooks'                  => array( Playbooks::class, 'list' ),
 		'POST playbooks'                 => array( Playbooks::class, 'create' ),
 		'GET playbooks/{playbook}'       => array( Playbooks::class, 'get' ),
@@ -47,6 +48,11 @@ final class Routes {
 
 	public static function status(): array {
 		return array( 'implementation' => 'respira-tui-bridge', 'version' => Plugin::VERSION );
+	}
+
+	/** The client asks before it outlines a page. The block editor is on every site, and the outline gives each page's own format. */
+	public static function builder(): array {
+		return array( 'name' => 'gutenberg' );
 	}
 
 	private static function bind( Call $call, string $route ): bool {

@@ -11,8 +11,8 @@ use RespiraTui\Tools\Tool;
 
 /** A content tool or an Ability, called over the wire. */
 final class ToolCalls {
-	/** They ask for what the bridge always gives: whole results, and live edits. */
-	private const REDUNDANT = array( 'include', 'force', 'confirm_live_edit', 'approval_token' );
+	/** They ask for what the bridge always gives: whole results, live edits, and each page in its own builder's format. */
+	private const REDUNDANT = array( 'include', 'force', 'confirm_live_edit', 'approval_token', 'builder' );
 
 	public static function run( Call $call, string $name ): array {
 		$tool = Catalogue::get_direct( $name );
@@ -46,6 +46,9 @@ final class ToolCalls {
 
 	private static function args( array $args, Tool $tool ): array {
 		$unused = array_diff( self::REDUNDANT, array_keys( (array) ( $tool->args->properties ?? array() ) ) );
-		return array_diff_key( $args, array_flip( $unused ) );
+		// The client sends many arguments twice: post_id, and postId.
+		$camel = static fn( string $name ): string => lcfirst( str_replace( '_', '', ucwords( $name, '_' ) ) );
+		$twins = array_map( $camel, preg_grep( '/._./', array_keys( $args ) ) );
+		return array_diff_key( $args, array_flip( $unused ), array_flip( $twins ) );
 	}
 }
