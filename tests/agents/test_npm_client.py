@@ -90,6 +90,7 @@ async def test_every_content_tool_in_one_session(wordpress, site, home):
         assert (await use("create_post_duplicate", post_id=1))["original_id"] == 1
         assert (await use("create_page_duplicate", original_id=2, suffix="Copy"))["original_id"] == 2
         post = await use("create_custom_post", type="post", title="New", meta={"mood": "good"})
+        assert (await use("create_share_link", post_id=post["id"]))["url"].startswith(wordpress.url)
         await use("update_custom_post", type="post", id=post["id"], content="Text")
         assert (await use("get_custom_post", type="post", id=post["id"]))["content"] == "Text"
         assert (await use("list_custom_posts", type="page", page=1))["posts"]
