@@ -6,7 +6,9 @@ namespace RespiraTui\Integrations;
 use RespiraTui\Integrations\Acf\Acf;
 use RespiraTui\Integrations\Elementor\Elementor;
 use RespiraTui\Integrations\Polylang\Polylang;
-use RespiraTui\Integrations\Redirection\Redirection;
+use RespiraTui\Integrations\Redirects\RankMathRedirects;
+use RespiraTui\Integrations\Redirects\Redirection;
+use RespiraTui\Integrations\Redirects\Redirects;
 use RespiraTui\Integrations\Seo\RankMath;
 use RespiraTui\Integrations\Seo\Seo;
 use RespiraTui\Integrations\Seo\SeoPress;
@@ -32,7 +34,9 @@ final class BuiltIn {
 			new RankMath(),
 			new SeoPress(),
 			new Polylang(),
+			new Redirects(),
 			new Redirection(),
+			new RankMathRedirects(),
 			new ActionScheduler(),
 			new AuditLogs(),
 			new CachePlugins(),

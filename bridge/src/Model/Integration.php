@@ -31,7 +31,7 @@ interface Integration {
 	 * Builds again what the plugin derives from these objects. While the plugin is active, it is called after raw writes:
 	 * those of a restore, of find and replace, and of the `meta` argument.
 	 *
-	 * @param ObjectId[] $objects Some may no longer exist.
+	 * @param ObjectId[] $objects Some may no longer exist. A restore adds row:NAME for each plugin's table that it has written.
 	 */
 	public function rebuild( array $objects ): void;
 }

@@ -22,6 +22,8 @@ final class PluginData {
 	public array $cache_keys = array();
 	/** @var string[] Patterns of the meta that those caches are built from. */
 	public array $cache_sources = array();
+	/** @var string[] Patterns. */
+	public array $cache_options = array();
 	/** @var array<string, int> */
 	public array $tables = array();
 	/** @var array<string, string[]> */
@@ -49,6 +51,8 @@ final class PluginData {
 	/** @var string[] */
 	public array $content_options = array();
 	/** @var string[] */
+	public array $term_options = array();
+	/** @var string[] */
 	public array $copied_taxonomies = array();
 	/** @var array<string, mixed> */
 	public array $query_vars = array();
@@ -74,6 +78,12 @@ final class PluginData {
 		array_push( $this->cache_keys, ...$keys );
 		array_push( $this->cache_sources, ...self::checked( array( $built_from ) ) );
 		$this->meta( MetaKinds::CACHE | MetaKinds::MACHINERY | MetaKinds::NOT_COPIED | MetaKinds::NO_USE, ...array_map( 'preg_quote', $keys ) );
+	}
+
+	/** Options that only note what is cached, which rebuild() keeps right. Like transients, they are never journaled. */
+	public function cache_options( string ...$patterns ): void {
+		array_push( $this->cache_options, ...self::checked( $patterns ) );
+		$this->options_without_uses( ...$patterns );
 	}
 
 	/**
@@ -157,6 +167,12 @@ final class PluginData {
 	/** Options that hold people's content under many keys. A write to one is never a mere side effect, and goes back key by key. */
 	public function content_options( string ...$names ): void {
 		array_push( $this->content_options, ...$names );
+	}
+
+	/** Content options that hold fields of terms, by taxonomy and id. Each entry is restored or skipped with its term. */
+	public function term_options( string ...$names ): void {
+		$this->content_options( ...$names );
+		array_push( $this->term_options, ...$names );
 	}
 
 	/** Hidden taxonomies whose terms a copy of a post needs. */

@@ -21,7 +21,8 @@ final class RowKinds {
 	/** Dropped on restore, never put back. */
 	public static function is_cache( Table $table, array $row ): bool {
 		if ( 'options' === $table->role || 'sitemeta' === $table->role ) {
-			return (bool) preg_match( '/^_(site_)?transient_/', (string) ( $row['option_name'] ?? $row['meta_key'] ?? '' ) );
+			$name = (string) ( $row['option_name'] ?? $row['meta_key'] ?? '' );
+			return preg_match( '/^_(site_)?transient_/', $name ) || PluginData::matches( Integrations::data()->cache_options, $name );
 		}
 		return 'postmeta' === $table->role && MetaKinds::is( MetaKinds::CACHE, (string) ( $row['meta_key'] ?? '' ) );
 	}

@@ -114,11 +114,21 @@ final class CacheInvalidator {
 				wp_update_user_counts();
 			}
 		}
-		$objects = array_merge( array_column( $entries, 'object' ), self::wholes( $entries ) );
+		$objects = array_merge( array_column( $entries, 'object' ), self::wholes( $entries ), self::plugin_tables( $entries ) );
 		$objects = array_map( array( ObjectId::class, 'parse' ), array_values( array_unique( $objects ) ) );
 		foreach ( Integrations::active() as $integration ) {
 			self::guarded( array( $integration, 'rebuild' ), $objects );
 		}
+	}
+
+	/**
+	 * @param Entry[] $entries
+	 * @return string[] Each as row:NAME, since its rows may have gone back as parts of posts.
+	 */
+	private static function plugin_tables( array $entries ): array {
+		$tables = array_map( array( Table::class, 'find' ), array_filter( array_unique( array_column( $entries, 'table' ) ) ) );
+		$tables = array_filter( $tables, static fn( ?Table $table ): bool => $table && ! $table->role );
+		return array_map( static fn( Table $table ): string => (string) ObjectId::of( 'row', $table->short_name ), $tables );
 	}
 
 	/**

@@ -100,9 +100,12 @@ final class RowUndo {
 
 	/** Takes a column's writes back one by one, newest first. */
 	private function original_value( string $column, array $moves ): ?string {
+		if ( 'option_value' === $column && $this->chunk->selection->is_partial() && TermOption::is( $this->current['option_name'] ) ) {
+			$moves = TermOption::covered( $this->current['option_name'], $moves, $this->chunk->selection );
+		}
 		$value    = $this->current[ $column ];
-		$original = $moves[0]['before'];
-		if ( $value === $original && ! $this->history->created() ) {
+		$original = $moves[0]['before'] ?? null;
+		if ( ! $moves || ( $value === $original && ! $this->history->created() ) ) {
 			return $value;
 		}
 		if ( 'option_value' === $column && $this->is_shared_option() ) {

@@ -118,6 +118,7 @@ final class Selection {
 	/** An option that lists other objects, or is derived from them. */
 	private static function is_common( string $object ): bool {
 		$id = ObjectId::parse( $object );
-		return 'option' === $id->kind && ( in_array( $id->name(), RowKinds::SHARED_OPTIONS, true ) || RowKinds::is_derived_option( $id->name() ) );
+		return 'option' === $id->kind
+			&& ( in_array( $id->name(), RowKinds::SHARED_OPTIONS, true ) || TermOption::is( $id->name() ) || RowKinds::is_derived_option( $id->name() ) );
 	}
 }

@@ -8,6 +8,7 @@ use RespiraTui\Journal\Log;
 use RespiraTui\Journal\LongValues;
 use RespiraTui\Model\CoreTables;
 use RespiraTui\Model\Integrations;
+use RespiraTui\Model\LabelsFields;
 use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\Table;
 use RespiraTui\Schema\Secrets;
@@ -139,7 +140,14 @@ final class Diff {
 	private static function is_folded( Table $table, RowHistory $history ): bool {
 		$default = Integrations::data()->defaults[ $history->about['meta_key'] ?? '' ] ?? null;
 		$added   = $table->role && $history->created() ? $history->after()['meta_value'] ?? null : null;
-		return ! $history->first->shown || ( null !== $default && $added === $default );
+		return ! $history->first->shown || ( null !== $default && $added === $default ) || self::is_annotation( $history );
+	}
+
+	private static function is_annotation( RowHistory $history ): bool {
+		$name  = (string) ( $history->about['meta_key'] ?? '' );
+		$value = (string) ( $history->after()['meta_value'] ?? $history->before()['meta_value'] ?? '' );
+		$folds = static fn( LabelsFields $one ): bool => $one->is_active() && $one->is_annotation( $name, $value );
+		return '' !== $name && array_filter( Integrations::offering( LabelsFields::class ), $folds );
 	}
 
 	/** @return FieldChange[]|null Null for WordPress's own bookkeeping on every post, which nobody needs to hear of. */
@@ -190,6 +198,8 @@ final class Diff {
 		$before     = $history->before();
 		$after      = $history->after();
 		$columns    = $table->role && isset( $row['meta_key'] ) ? array( 'meta_value' ) : array_keys( $before + $after );
+		$plugin     = $history->created() || $history->deleted() ? Labels::of_rows( $table->short_name ) : null;
+		$columns    = $plugin ? array_keys( $plugin->column_labels() ) : $columns;
 		$fields     = array();
 		foreach ( $columns as $column ) {
 			$old = $before[ $column ] ?? null;

@@ -5,6 +5,8 @@ namespace RespiraTui\Sessions;
 
 use RespiraTui\Journal\LongValues;
 use RespiraTui\Model\Integrations;
+use RespiraTui\Model\LabelsFields;
+use RespiraTui\Model\LabelsRows;
 use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\Table;
 use RespiraTui\Support\Html;
@@ -65,7 +67,7 @@ final class Labels {
 				$login = $known['user_login'] ?? get_userdata( $id )->user_login ?? '';
 				return self::named( "User $id", current_user_can( 'list_users' ) ? $login : '' );
 			case 'row':
-				return self::row( $object->name(), $histories );
+				return self::row( $object->name(), $histories, $known );
 			default:
 				return ucfirst( $object->kind ) . ' ' . $object->name();
 		}
@@ -80,6 +82,10 @@ final class Labels {
 	public static function field( ?Table $table, string $column, array $row ): string {
 		if ( ! $table ) {
 			return 'file ' . basename( $row['path'] );
+		}
+		$plugin = $table->role ? null : self::of_rows( $table->short_name );
+		if ( $plugin ) {
+			return trim( self::lower( $plugin->row_noun() ) . ' ' . ( $plugin->column_labels()[ $column ] ?? strtr( $column, '_', ' ' ) ) );
 		}
 		if ( ! $table->role ) {
 			return isset( $row['post_id'] ) ? trim( "$table->name $column" ) : $column;
@@ -97,7 +103,19 @@ final class Labels {
 	}
 
 	public static function meta( string $key ): string {
-		return self::META[ $key ] ?? Integrations::data()->labels[ $key ] ?? "meta $key";
+		return self::META[ $key ] ?? Integrations::data()->labels[ $key ] ?? self::defined( $key ) ?? "meta $key";
+	}
+
+	/** @param string $table Without the site's prefix. */
+	public static function of_rows( string $table ): ?LabelsRows {
+		$is_it = static fn( LabelsRows $one ): bool => $one->table() === $table && $one->is_active();
+		return current( array_filter( Integrations::offering( LabelsRows::class ), $is_it ) ) ?: null;
+	}
+
+	/** The label of a field that someone has defined on the site. */
+	private static function defined( string $key ): ?string {
+		$label = static fn( LabelsFields $one ): ?string => $one->is_active() ? $one->label_of( $key ) : null;
+		return current( array_filter( array_map( $label, Integrations::offering( LabelsFields::class ) ) ) ) ?: null;
 	}
 
 	public static function taxonomy( string $name ): string {
@@ -169,10 +187,15 @@ final class Labels {
 	}
 
 	/** @param RowHistory[] $histories */
-	private static function row( string $id, array $histories ): string {
+	private static function row( string $id, array $histories, array $known ): string {
 		$parts     = explode( ':', $id, 2 );
 		$shows_key = current_user_can( 'manage_options' ) && ! array_filter( array_column( $histories, 'secret_columns' ) );
 		$table     = $histories ? reset( $histories )->first->table : $parts[0];
+		$plugin    = self::of_rows( $parts[0] );
+		if ( $plugin && $shows_key && $histories ) {
+			$known += current( Table::find( $table )->read( array( reset( $histories )->first->key ) ) ) ?: reset( $histories )->before();
+			return self::named( $plugin->row_noun(), Html::escape( $plugin->row_name( $known ) ) );
+		}
 		return $shows_key && isset( $parts[1] ) ? "Row $parts[1] of $table" : "Row of $table";
 	}
 }

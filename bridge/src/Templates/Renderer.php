@@ -6,6 +6,7 @@ namespace RespiraTui\Templates;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Schema\SecretRule;
 use RespiraTui\Schema\Secrets;
+use RespiraTui\Schema\Variants;
 use RespiraTui\Support\Html;
 use RespiraTui\Support\Json;
 use RespiraTui\Support\Limits;
@@ -43,6 +44,7 @@ final class Renderer {
 		if ( ! Json::is_container( $source ) ) {
 			return new Value( $source, Schema::of( Json::type( $source ) ) );
 		}
+		$wanted   = $this->form_of( $source, $wanted );
 		$rendered = array();
 		foreach ( $source as $key => $entry ) {
 			$place = $this->place_of( $wanted, $key );
@@ -80,6 +82,18 @@ final class Renderer {
 			throw new Refusal( 'respira_invalid_loop', '"for_each" must be a list, not ' . Json::type( $list->data ) . '.' );
 		}
 		return array_map( static fn( $data ): Value => new Value( $data, $schema ), $list->data ?? array() );
+	}
+
+	/**
+	 * Which keys take HTML can depend on another, such as a row's layout.
+	 *
+	 * @param array|stdClass $source
+	 */
+	private function form_of( $source, stdClass $wanted ): stdClass {
+		$key = $wanted->{'x-chosen-by'} ?? null;
+		return is_string( $key ) && isset( $source->$key )
+			? Variants::of( $wanted, (object) array( $key => $this->render( $source->$key, new stdClass() )->data ) )
+			: $wanted;
 	}
 
 	/**

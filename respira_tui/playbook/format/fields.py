@@ -188,7 +188,8 @@ def _members(
         if member.get("x-advanced") and key not in given and key not in required and path not in unfolded:
             folded.append(key)
         elif member.get("x-inline") and not isinstance(given.get(key), str):
-            yield from _members(member, given.get(key), (*path, key), depth, unfolded)
+            inner = given.get(key)
+            yield from _members(_for_subject(member, inner), inner, (*path, key), depth, unfolded)
         else:
             kind, label = _kind(member, given.get(key)), get_text(member, "title") or key
             field = Field((*path, key), kind, label, member, depth, key in required, key not in declared)

@@ -4,6 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\CoreTools\Posts;
 
 use RespiraTui\CoreTools\AddedArguments;
+use RespiraTui\CoreTools\ArgumentScope;
 use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Terms\Terms;
 use RespiraTui\Schema\Schema;
@@ -36,7 +37,7 @@ final class PostArgs {
 			'taxonomy' => Schema::text( 'That term\'s taxonomy; category unless set.', array( 'examples' => Terms::taxonomies() ) + Schema::ADVANCED ),
 			'brief'    => Schema::flag( 'Leave out content, terms and meta, for a long list.', Schema::ADVANCED ),
 		);
-		return compact( 'status' ) + PostQuery::args() + $others;
+		return compact( 'status' ) + PostQuery::args() + ArgumentScope::filters( 'post' ) + $others;
 	}
 
 	/** @return array<string, stdClass> */

@@ -4,6 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\CoreTools\Terms;
 
 use RespiraTui\CoreTools\AddedArguments;
+use RespiraTui\CoreTools\ArgumentScope;
 use RespiraTui\CoreTools\Changes;
 use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\OwnedFields;
@@ -31,8 +32,9 @@ final class TermWrite {
 
 	public static function plan( ?int $id, array $args, StepContext $context ): Plan {
 		$write = new self( $id, $args );
+		$scope = ArgumentScope::of( 'term', $write->taxonomy->name, $id, $args );
 		if ( ! array_intersect( array( 'parent', 'slug' ), $context->unknown_args() ) ) {
-			$write->check_names();
+			$scope->run( static fn() => $write->check_names() );
 		}
 		$change = $write->change();
 		OwnedFields::check( 'term', $write->taxonomy->name, $id, $args, static fn(): Change => $change );
@@ -40,7 +42,7 @@ final class TermWrite {
 		$known = $write->given + $write->old + array( 'taxonomy' => $args['taxonomy'] );
 		$moves = Writes::pick( $write->given, array( 'slug', 'parent' ) );
 		$known = array_diff_key( $known, array_flip( $moves ? array( 'meta', 'link' ) : array( 'meta' ) ) );
-		$plan  = Plan::of_one( $change, static fn(): array => $write->apply( $context ), $write->old, $known );
+		$plan  = Plan::of_one( $change, static fn(): array => $scope->run( static fn(): array => $write->apply( $context ) ), $write->old, $known );
 
 		$plan->targets = $id ? array( (string) ObjectId::of( 'term', $id ) ) : array();
 
@@ -135,9 +137,12 @@ final class TermWrite {
 	}
 
 	private function apply( StepContext $context ): array {
+		if ( $this->id ) {
+			$this->added->write_scope( $this->id );
+		}
 		$id = $this->given ? $this->save() : $this->id;
 		$this->meta->write( $id, $context );
-		$this->added->write( $id );
+		$this->added->write( $id, $this->meta->keys() );
 		$result = Terms::result( Terms::get( $this->taxonomy->name, $id ) );
 		Terms::verify( $this->given, $this->old, $result, $context );
 		return $result;

@@ -9,12 +9,13 @@ use RespiraTui\Model\BaseIntegration;
 use RespiraTui\Model\CompletesMeta;
 use RespiraTui\Model\HoldsReferences;
 use RespiraTui\Model\KnowsProse;
+use RespiraTui\Model\LabelsFields;
 use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\OwnsFields;
 use RespiraTui\Support\Json;
 
 /** Advanced Custom Fields, and Secure Custom Fields, which has the same API. A field's key is kept beside its value, under the same name with an underscore. */
-final class Acf extends BaseIntegration implements Addon, AddsArguments, CompletesMeta, HoldsReferences, KnowsProse, OwnsFields {
+final class Acf extends BaseIntegration implements Addon, AddsArguments, CompletesMeta, HoldsReferences, KnowsProse, LabelsFields, OwnsFields {
 	/** Whether a type of field holds words. The others hold addresses, ids or a mixture, which their shape tells. */
 	private const IS_PROSE = array(
 		'text'         => true,
@@ -68,6 +69,14 @@ final class Acf extends BaseIntegration implements Addon, AddsArguments, Complet
 		if ( self::is_loaded() ) {
 			acf_get_store( 'values' )->reset();
 		}
+	}
+
+	public function label_of( string $meta_key ): ?string {
+		return self::is_loaded() && 0 !== strpos( $meta_key, '_' ) ? FieldLabels::of( $meta_key ) : null;
+	}
+
+	public function is_annotation( string $name, string $value ): bool {
+		return 0 === strpos( $name, '_' ) && ( 0 === strpos( $value, 'field_' ) || 'a:2:{s:8:"disabled";a:0:{}s:7:"renamed";a:0:{}}' === $value );
 	}
 
 	public function is_prose( ObjectId $object, string $name ): ?bool {

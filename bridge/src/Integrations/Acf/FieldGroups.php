@@ -49,7 +49,9 @@ final class FieldGroups {
 
 	/** @return array<string, array> By name. */
 	public static function fields( array $group ): array {
-		return RequestState::of( self::class )->fields[ $group['key'] ] ??= Field::named( acf_get_fields( $group ) );
+		// A field that a seamless clone brings in is saved under the key of its original.
+		$as_saved = static fn( array $field ): array => array( 'key' => $field['__key'] ?? $field['key'] ) + $field;
+		return RequestState::of( self::class )->fields[ $group['key'] ] ??= array_map( $as_saved, Field::named( acf_get_fields( $group ) ) );
 	}
 
 	/** @return array<string, array> By slug. */

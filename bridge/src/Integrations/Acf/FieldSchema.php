@@ -151,10 +151,10 @@ final class FieldSchema {
 
 	private static function layouts( array $field ): stdClass {
 		$names  = array_map( 'strval', array_keys( Field::layouts( $field ) ) );
-		$choice = array( Field::LAYOUT => Schema::text( 'Its layout.', array( 'enum' => $names ) ) );
+		$choice = array( Field::LAYOUT => Schema::text( 'Its layout.', array( 'title' => 'layout', 'enum' => $names ) ) );
 		$extras = array(
-			Field::DISABLED => Schema::flag( 'Hide this row from visitors.', Schema::ADVANCED ),
-			Field::RENAMED  => Schema::text( 'What wp-admin calls this row.', Schema::ADVANCED ),
+			Field::DISABLED => Schema::flag( 'Hide this row from visitors.', array( 'title' => 'hidden' ) + Schema::ADVANCED ),
+			Field::RENAMED  => Schema::text( 'What wp-admin calls this row.', array( 'title' => 'label' ) + Schema::ADVANCED ),
 		);
 		$forms  = array();
 		foreach ( $names as $name ) {

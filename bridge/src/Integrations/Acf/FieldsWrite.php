@@ -166,6 +166,7 @@ final class FieldsWrite {
 	 * @param mixed $new
 	 */
 	private function note( string $label, $old, $new ): void {
+		$label = FieldLabels::PREFIX . $label;
 		// Labels need not be unique.
 		while ( isset( $this->changes[ $label ] ) ) {
 			$label .= ' ';

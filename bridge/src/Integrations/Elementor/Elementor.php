@@ -7,16 +7,23 @@ use RespiraTui\CoreTools\Elements\Page;
 use RespiraTui\CoreTools\Elements\PageFormat;
 use RespiraTui\Model\BaseIntegration;
 use RespiraTui\Model\BuilderData;
+use RespiraTui\Model\CompletesMeta;
 use RespiraTui\Model\HoldsReferences;
 use RespiraTui\Model\MetaKinds;
+use RespiraTui\Model\ObjectId;
+use RespiraTui\Model\OwnsFields;
 use RespiraTui\Model\PageBuilder;
 use RespiraTui\Model\PluginData;
 use WP_Post;
 
 /** Elementor keeps a page as a tree of elements in `_elementor_data`, and what it renders from that in other meta. */
-final class Elementor extends BaseIntegration implements HoldsReferences, PageBuilder, PageFormat {
+final class Elementor extends BaseIntegration implements CompletesMeta, HoldsReferences, OwnsFields, PageBuilder, PageFormat {
 	public function name(): string {
 		return 'elementor';
+	}
+
+	public function label(): string {
+		return 'Elementor';
 	}
 
 	public function is_active(): bool {
@@ -25,13 +32,36 @@ final class Elementor extends BaseIntegration implements HoldsReferences, PageBu
 
 	public function describe( PluginData $data ): void {
 		$data->builder_data( new BuilderData( 'Elementor', '_elementor_data', array( 'id', '_id', 'elType', 'widgetType' ), array( 'url' ) ) );
-		$data->cache_meta( array( '_elementor_css', '_elementor_element_cache' ), '_elementor_.*' );
-		$data->meta( MetaKinds::VOLATILE | MetaKinds::NO_USE, '_elementor_page_assets' );
+		$data->cache_meta( array( '_elementor_css', '_elementor_element_cache', '_elementor_page_assets', '_elementor_markdown_cache' ), '_elementor_.*' );
+		$data->cache_options( 'elementor_atomic_cache_validity__.*', '_elementor_assets_data', 'elementor-custom-breakpoints-files' );
+		// A page view brings these up to date.
+		$data->meta( MetaKinds::VOLATILE | MetaKinds::NO_USE, '_elementor_(used_global_class|global_class_using_documents|inline_svg)\w*' );
 		$data->meta( MetaKinds::INCIDENTAL, '_elementor_(edit_mode|template_type|(pro_)?version|migrations_state_\w*|controls_usage|global_class_usage_\w+)' );
 		$data->meta( MetaKinds::MACHINERY, '_elementor_(?!data|page_s)\w+' );
 		$data->tables( PluginData::NO_USE, 'e_events' );
 		$data->options_without_uses( 'elementor_remote_.*' );
 		$data->shortcodes( 'post', 'elementor-template' );
+	}
+
+	public function instead_of( string $kind, string $subtype, ?int $id, string $field, $value ): ?string {
+		if ( 'post' !== $kind ) {
+			return null;
+		}
+		if ( 'content' === $field && $id && PageData::hides_content( $id ) ) {
+			return 'Visitors see its widgets, and not its content. Use respira_update_element, respira_insert_element or respira_find_replace.';
+		}
+		$is_damaged = 'meta.' . PageData::KEY === $field && null !== $value && '' !== $value && ! PageData::is_tree( $value );
+		return $is_damaged ? 'Give a list of elements, each with its "id" and "elType", or use respira_update_element.' : null;
+	}
+
+	public function complete_meta( string $kind, string $subtype, int $id, array $keys, array $args ): void {
+		if ( 'post' === $kind && in_array( PageData::KEY, $keys, true ) ) {
+			PageData::complete( $id, $args );
+		}
+	}
+
+	public function rebuild( array $objects ): void {
+		PageData::drop_renderings( ObjectId::numbers( 'post', $objects ) );
 	}
 
 	public function page_of( WP_Post $post ): ?Page {

@@ -37,8 +37,13 @@ final class PageData {
 		if ( ! property_exists( $args['meta'], self::MODE ) && get_post_meta( $id, self::KEY, true ) && ! get_post_meta( $id, self::MODE, true ) ) {
 			update_post_meta( $id, self::MODE, 'builder' );
 		}
-		if ( self::is_loaded() && self::hides_content( $id ) && ! isset( $args['content'] ) ) {
-			Plugin::$instance->documents->get( $id, false );
+		$document = self::is_loaded() && self::hides_content( $id ) ? Plugin::$instance->documents->get( $id, false ) : null;
+		if ( ! $document ) {
+			return;
+		}
+		// It upgrades older data on this hook. At the first visit, that would look like someone's edit.
+		apply_filters( 'elementor/document/load/data', $document->get_elements_data(), $document );
+		if ( ! isset( $args['content'] ) ) {
 			PostRow::update( get_post( $id ), array( 'post_content' => Plugin::$instance->db->get_plain_text( $id ) ) );
 		}
 	}

@@ -12,6 +12,9 @@ use WP_Post;
  * restored apart, one of the two would lead nowhere.
  */
 final class MovedObjects {
+	/** Fires with the old and the new path of what visitors can see. */
+	public const HOOK = 'respira_tui_address_changed';
+
 	/** @var array<string, ObjectId> By address. */
 	private array $owners = array();
 	/** @var array<int, string> The address of each term that is being saved. */
@@ -31,7 +34,8 @@ final class MovedObjects {
 	/** @param int|string $id */
 	public static function post_saved( $id, WP_Post $new, WP_Post $old ): void {
 		if ( array( $old->post_name, $old->post_parent, $old->post_date ) !== array( $new->post_name, $new->post_parent, $new->post_date ) ) {
-			self::moved( ObjectId::of( 'post', $id ), get_permalink( $old ), get_permalink( $new ) );
+			$is_public = is_post_publicly_viewable( $old ) && is_post_publicly_viewable( $new );
+			self::moved( ObjectId::of( 'post', $id ), get_permalink( $old ), get_permalink( $new ), $is_public );
 		}
 	}
 
@@ -44,7 +48,7 @@ final class MovedObjects {
 	public static function term_saved( $id ): void {
 		$old = RequestState::of( self::class )->terms[ $id ] ?? '';
 		if ( '' !== $old ) {
-			self::moved( ObjectId::of( 'term', $id ), $old, self::term_address( (int) $id ) );
+			self::moved( ObjectId::of( 'term', $id ), $old, self::term_address( (int) $id ), true );
 		}
 	}
 
@@ -53,9 +57,12 @@ final class MovedObjects {
 		return is_string( $link ) ? $link : '';
 	}
 
-	private static function moved( ObjectId $object, string $old, string $new ): void {
+	private static function moved( ObjectId $object, string $old, string $new, bool $is_public ): void {
 		foreach ( $old === $new ? array() : array( $old, $new ) as $link ) {
 			RequestState::of( self::class )->owners[ self::key( (string) Address::stored( $link ) ) ] = $object;
+		}
+		if ( $is_public && $old !== $new ) {
+			do_action( self::HOOK, (string) Address::stored( $old ), (string) Address::stored( $new ) );
 		}
 	}
 

@@ -4,6 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\Integrations\Redirects;
 
 use RankMath\Redirections\DB as Store;
+use RankMath\Redirections\Watcher;
 use RespiraTui\Model\BaseIntegration;
 use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\PluginData;
@@ -39,13 +40,48 @@ final class RankMathRedirects extends BaseIntegration implements RedirectPlugin 
 		return 'rank_math_redirections';
 	}
 
+	public function row_noun(): string {
+		return 'Redirect';
+	}
+
+	public function row_name( array $row ): string {
+		return implode( ', ', array_map( array( self::class, 'address' ), self::sources( $row ) ) );
+	}
+
+	public function column_labels(): array {
+		return array( 'url_to' => 'to', 'header_code' => 'code' );
+	}
+
 	public function describe( PluginData $data ): void {
 		$data->counters( $this->table(), 'hits', 'last_accessed' );
 		// It checks each row of its cache against the redirect before it uses that row.
 		$data->tables( PluginData::DERIVED | PluginData::NO_USE, 'rank_math_redirections_cache' );
 		if ( $this->is_active() ) {
 			MovedObjects::watch();
+			add_action( MovedObjects::HOOK, array( self::class, 'follow' ), 10, 2 );
 		}
+	}
+
+	/**
+	 * Set to redirect changed addresses, it switches WordPress's own redirects of old slugs off. But it watches for changes only in wp-admin
+	 * and in some REST requests.
+	 */
+	public static function follow( string $old, string $new ): void {
+		$plugin     = new self();
+		$callbacks  = array_column( array_merge( array(), ...$GLOBALS['wp_filter']['post_updated']->callbacks ), 'function' );
+		$is_watcher = static fn( $callback ): bool => is_array( $callback ) && $callback[0] instanceof Watcher;
+		$is_wanted  = $plugin->has_redirects() && \RankMath\Helper::get_settings( 'general.redirections_post_redirect' );
+		if ( ! $is_wanted || array_filter( $callbacks, $is_watcher ) || '' === self::path( $old ) || false !== strpos( $old . $new, '?' ) ) {
+			return;
+		}
+		// One from an earlier move would now make a loop.
+		foreach ( $plugin->find( rawurldecode( $new ) ) as $earlier ) {
+			$earlier->enabled = false;
+			$plugin->save( $earlier );
+		}
+		$redirect     = new Redirect( rawurldecode( $old ), $new, 301 );
+		$redirect->id = $plugin->find( $redirect->from )[0]->id ?? 0;
+		$plugin->save( $redirect );
 	}
 
 	public function owner_of( string $table, array $row ): ?ObjectId {
@@ -75,7 +111,8 @@ final class RankMathRedirects extends BaseIntegration implements RedirectPlugin 
 	public function answer( string $address ): ?Redirect {
 		$path    = self::path( explode( '?', $address )[0] );
 		$inexact = array_map( static fn( string $kind ): string => Db::contains( 'sources', "\"$kind\"" ), self::PATTERNS );
-		$rows    = '' === $path ? array() : $this->rows( "status = 'active' AND (" . implode( ' OR ', array( self::mentions( $address ), ...$inexact ) ) . ')' );
+		$where   = implode( ' OR ', array( self::mentions( $address ), ...$inexact ) );
+		$rows    = '' === $path ? array() : $this->rows( "status = 'active' AND ($where)" );
 		$cached  = $rows ? Db::value( "SELECT redirection_id FROM {$this->name_of( '_cache' )} WHERE from_url = " . Db::quote( $path ) ) : null;
 		foreach ( array_merge( array_filter( $rows, static fn( array $row ): bool => $row['id'] === $cached ), $rows ) as $row ) {
 			foreach ( self::sources( $row ) as $source ) {

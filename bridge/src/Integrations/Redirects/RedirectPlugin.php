@@ -3,10 +3,10 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Integrations\Redirects;
 
-use RespiraTui\Model\Integration;
+use RespiraTui\Model\LabelsRows;
 
 /** A plugin that the redirect tools can use. An address here is a decoded path from the host's root, with any query. */
-interface RedirectPlugin extends Integration {
+interface RedirectPlugin extends LabelsRows {
 	/** Whether it is set up to answer visitors. */
 	public function has_redirects(): bool;
 
@@ -14,9 +14,6 @@ interface RedirectPlugin extends Integration {
 	public function label(): string;
 
 	public function capability(): string;
-
-	/** Its table of redirects, without the site's prefix. */
-	public function table(): string;
 
 	/** Whether a redirect from one address would also answer the other. */
 	public function catches( string $from, string $address ): bool;

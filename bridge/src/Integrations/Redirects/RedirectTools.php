@@ -86,6 +86,7 @@ final class RedirectTools {
 		$was   = $old ? get_object_vars( $old ) : array();
 		$row   = (string) ObjectId::of( 'row', $plugin->table(), $old->id ?? 'new' );
 		$pairs = Plan::pairs( $was + array( 'enabled' => true ), Writes::pick( get_object_vars( $new ), array( 'from', 'to', 'code', 'enabled' ) ) );
+		$pairs = array_combine( preg_filter( '/^/', 'redirect ', array_keys( $pairs ) ), $pairs );
 		$write = static function () use ( $plugin, $new, $context ): array {
 			$new->id = $plugin->save( $new );
 			self::after_saving( $plugin, $new, $context );

@@ -41,6 +41,18 @@ final class Redirection extends BaseIntegration implements RedirectPlugin {
 		return 'redirection_items';
 	}
 
+	public function row_noun(): string {
+		return 'Redirect';
+	}
+
+	public function row_name( array $row ): string {
+		return (string) ( $row['url'] ?? '' );
+	}
+
+	public function column_labels(): array {
+		return array( 'url' => 'from', 'action_data' => 'to', 'action_code' => 'code' );
+	}
+
 	public function describe( PluginData $data ): void {
 		$data->counters( $this->table(), 'last_count', 'last_access' );
 		if ( $this->is_active() ) {
@@ -53,12 +65,13 @@ final class Redirection extends BaseIntegration implements RedirectPlugin {
 	}
 
 	public function rebuild( array $objects ): void {
-		if ( $this->has_redirects() && ! empty( \red_get_options()['modules'][ self::APACHE ]['location'] ) ) {
+		if ( ! in_array( "row:{$this->table()}", array_map( 'strval', $objects ), true ) || ! $this->has_redirects() ) {
+			return;
+		}
+		if ( ! empty( \red_get_options()['modules'][ self::APACHE ]['location'] ) ) {
 			\Red_Module::flush_by_module( self::APACHE );
 		}
-		if ( $this->has_redirects() ) {
-			self::drop_cache();
-		}
+		self::drop_cache();
 	}
 
 	public function catches( string $from, string $address ): bool {

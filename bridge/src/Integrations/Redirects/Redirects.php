@@ -3,11 +3,13 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Integrations\Redirects;
 
+use RespiraTui\Model\AnswersAddresses;
 use RespiraTui\Model\BaseIntegration;
 use RespiraTui\Model\Integrations;
+use RespiraTui\Model\ObjectId;
 
 /** Gives the redirect tools, which are the same for every plugin that has redirects. */
-final class Redirects extends BaseIntegration {
+final class Redirects extends BaseIntegration implements AnswersAddresses {
 	public function name(): string {
 		return 'redirects';
 	}
@@ -18,6 +20,17 @@ final class Redirects extends BaseIntegration {
 
 	public function tools(): array {
 		return RedirectTools::tools( self::plugins()[0] );
+	}
+
+	public function row_that_redirects( string $from, string $to ): ?ObjectId {
+		$path = static fn( string $address ): string => rawurldecode( (string) Address::stored( $address ) );
+		foreach ( self::plugins() as $plugin ) {
+			$redirect = $plugin->answer( $path( $from ) );
+			if ( $redirect && '' !== $redirect->to && rtrim( $path( $redirect->to ), '/' ) === rtrim( $path( $to ), '/' ) ) {
+				return ObjectId::of( 'row', $plugin->table(), $redirect->id );
+			}
+		}
+		return null;
 	}
 
 	/** @return RedirectPlugin[] In the order that they answer a visitor. */

@@ -40,6 +40,7 @@ final class RankMath extends MetaSeoPlugin implements Addon {
 		$data->tables( PluginData::DERIVED | PluginData::NO_USE, 'rank_math_internal_*', 'rank_math_analytics_*' );
 		$data->tables( PluginData::NO_USE, 'rank_math_404_logs' );
 		$data->counters( 'rank_math_internal_meta', 'incoming_link_count' );
+		$data->read_at_boot( 'options', 'rank_math_modules', 'rank-math-options-general' );
 		$data->options_without_uses( 'rank_math_(notifications|indexnow_log)' );
 	}
 

@@ -17,6 +17,10 @@ final class Seo extends BaseIntegration implements AddsArguments {
 		return true;
 	}
 
+	public function tools(): array {
+		return SeoArgument::active_plugin() ? array( SeoByAddress::tool() ) : array();
+	}
+
 	public function arguments( string $kind ): array {
 		return array( 'seo' => new SeoArgument( $kind ) );
 	}

@@ -119,7 +119,7 @@ final class SeoArgument implements ReadableArgument {
 		);
 	}
 
-	private static function active_plugin(): ?SeoPlugin {
+	public static function active_plugin(): ?SeoPlugin {
 		return current( array_filter( Integrations::offering( SeoPlugin::class ), static fn( SeoPlugin $plugin ): bool => $plugin->is_active() ) ) ?: null;
 	}
 

@@ -75,9 +75,20 @@ final class YoastIndex {
 			// Yoast would build it once more as PHP exits.
 			self::service( 'Integrations\Watchers\Indexable_Post_Meta_Watcher' )->remove_post_id( $row->object_id );
 		}
-		if ( $address !== $row->permalink ) {
-			$children = self::service( 'Repositories\Indexable_Hierarchy_Repository' )->find_children( $row );
-			array_map( array( $this->builder, 'build' ), $children ? $this->index->find_by_ids( $children ) : array() );
+		$has_moved = $address !== $row->permalink;
+		if ( $has_moved || 'term' === $row->object_type || is_post_type_hierarchical( get_post_type( $row->object_id ) ) ) {
+			$this->rebuild_children( $row, $has_moved );
+		}
+	}
+
+	/** A restore may have put the parent's own row back already, so that only its children's addresses show the move. */
+	private function rebuild_children( object $parent, bool $has_moved ): void {
+		$ids   = self::service( 'Repositories\Indexable_Hierarchy_Repository' )->find_children( $parent );
+		$link  = 'post' === $parent->object_type ? 'get_permalink' : 'get_term_link';
+		$where = 'id IN ' . Db::list( $ids ?: array( 0 ) ) . ' AND object_type = ' . Db::quote( $parent->object_type );
+		$stale = static fn( array $child ): bool => $link( (int) $child['object_id'] ) !== $child['permalink'];
+		if ( $ids && ( $has_moved || array_filter( self::rows( 'object_id, permalink', "$where AND permalink IS NOT NULL" ), $stale ) ) ) {
+			array_map( array( $this->builder, 'build' ), $this->index->find_by_ids( $ids ) );
 		}
 	}
 

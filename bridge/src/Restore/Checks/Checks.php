@@ -22,6 +22,7 @@ final class Checks {
 		UniqueKeyCheck::class,
 		DanglingReferenceCheck::class,
 		SlugCheck::class,
+		RedirectCheck::class,
 	);
 
 	/**
