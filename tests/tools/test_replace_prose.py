@@ -16,6 +16,7 @@ CENTERED = (
     '<!-- wp:paragraph {{"align":"center","style":{{"color":{{"text":"var:preset|color|center"}}}}}} -->'
     '<p class="has-text-align-center" style="color:red">The {} of {}</p><!-- /wp:paragraph -->'
 )
+HOSTS = "acme.com.au my-acme.com www.{0} {0}. ?u=%2F%2F{0}%2F"
 DELI = "Zoé's Deli, Zoé’s Deli, Zo&eacute;&#8217;s&nbsp;Deli, Zo&#xE9;&rsquo;s\n Deli"
 # The content, find, replace, the new content, a word of the reason for what is left, and any flags.
 CASES = [
@@ -25,6 +26,8 @@ CASES = [
     (IMAGE, "Acme", "Bolt", IMAGE.replace("Acme", "Bolt"), "", "include_addresses"),
     ("Acme.com, hi@Acme.co.uk, https://x.test/Acme", "Acme", "Bolt", SAME, "address"),
     ("Acme. See acme.com.", "acme.com", "bolt.com", "Acme. See bolt.com.", ""),
+    (HOSTS.format("acme.com"), "acme.com", "bolt.com", HOSTS.format("bolt.com"), ""),
+    ("//a.co.uk //a.co/b //a.com", "//a.co", "//b.co", "//a.co.uk //b.co/b //a.com", ""),
     (CENTERED.format("center", "color"), "center", "centre", CENTERED.format("centre", "color"), "class"),
     (CENTERED.format("center", "color"), "color", "colour", CENTERED.format("center", "colour"), "class"),
     ('<p class="old">old</p>', "old", "new", '<p class="new">new</p>', "", "include_code"),

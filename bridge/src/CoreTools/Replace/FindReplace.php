@@ -78,7 +78,8 @@ final class FindReplace {
 			$more  = $result['skipped_total'] > 1 ? ' So do ' . ( $result['skipped_total'] - 1 ) . ' more: see "skipped".' : '';
 			$context->note( "{$first['label']} holds the text where it is left alone: {$first['reason']}.$more" );
 		} elseif ( ! $result['total'] && $args['find'] !== $args['replace'] ) {
-			$context->note( "No match: \"{$args['find']}\" was not found, so nothing is replaced. Upper and lower case count." );
+			$as = empty( $args['whole_words'] ) ? '' : ' as whole words';
+			$context->note( "No match: \"{$args['find']}\" was not found$as, so nothing is replaced. Upper and lower case count." );
 		}
 		// A preview joins steps' changes to one field, which would hide all replacements but the last.
 		$tag = $context->is_direct() ? '' : ', ' . Labels::named( 'replacing', Html::escape( $args['find'] ) );

@@ -116,6 +116,11 @@ final class Phrase {
 		$after    = $whole && preg_match( '/[\pL\pN]$/uD', $find ) ? '(?![\pL\pN\pM])' : '';
 		$once     = ( $args['only_once'] ?? false ) && false !== strpos( $replace, $find );
 		$done     = $once ? preg_quote( $replace, '/' ) . '(*SKIP)(*FAIL)|' : '';
+		// acme.com is no part of acme.com.au or my-acme.com, which are someone else's.
+		if ( Role::ends_in_host( $find ) ) {
+			$before = preg_match( '/^\w/', $find ) ? '(?:(?<=%2F|%40)|(?<![\w-]))' : '';
+			$after  = '(?![.-]?[a-z\d])';
+		}
 
 		$this->pattern       = "/$done$before" . preg_quote( $find, '/' ) . "$after/" . ( $is_color ? 'i' : '' );
 		$this->anchors       = $is_color ? array( '#' ) : $this->anchors_of( Reading::anchor( $find ) );

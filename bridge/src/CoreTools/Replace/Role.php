@@ -31,7 +31,8 @@ final class Role {
 	private const TOKEN = '/^(?:[a-z\d#][\w#:|.,%*+=!&\-]*|[A-Z][A-Z\d:.\-]*|[\w:|.\-]*[_\/|][\w:|.\-\/]*|\d{4}-\d\d-\d\d [\d:]+'
 		. '|' . self::CSS_WORD . '(?: ' . self::CSS_WORD . ')+)$/D';
 
-	private const ENDING = '(?:[a-z]{2}|com|org|net|edu|gov|info|biz|app|dev|shop|store|blog|site|online|agency|test|local|example|invalid'
+	private const DOMAIN = '[a-z]{2}|com|org|net|edu|gov|info|biz|app|dev|shop|store|blog|site|online|agency|test|local|example|invalid';
+	private const ENDING = '(?:' . self::DOMAIN
 		. '|(?i:png|jpe?g|gif|webp|svg|avif|ico|pdf|docx?|xlsx?|pptx?|csv|txt|zip|mp[34]|webm|mov|css|json|xml|php|html?|woff2?|[ot]tf))';
 	private const REST   = '(?:[^\s"\'<>()\[\]\xc2\xe2]|\xc2(?!\xa0)|\xe2(?!\x80))';
 	private const LINK   = '(?<![\w.+@\/-])(?:(?:[a-z][a-z\d+]*+:\/\/|\/\/|www\.|(?:mailto|tel|sms|callto|data):|\.{0,2}\/[\w%.~-]++[\/?])' . self::REST . '*'
@@ -44,6 +45,11 @@ final class Role {
 	/** Whether the text as a whole is an address or a colour, which no prose word is. */
 	public static function is_address( string $text ): bool {
 		return (bool) preg_match( '/^(?:' . self::LINK . '[.?]?|\/\S+|@[\w-]+\.\S+|\S+\/\S+\/|#[a-z][\w-]+|' . self::COLOR . ')$/D', $text );
+	}
+
+	/** Whether it is a site's or a mailbox's address, with no path. */
+	public static function ends_in_host( string $text ): bool {
+		return (bool) preg_match( '~^(?:(?:[a-z]+:)?//(?:[\w-]+\.)+[a-z]+|(?:[\w.+-]*@)?(?:[\w-]+\.)+(?:' . self::DOMAIN . '))$~D', $text );
 	}
 
 	/**
