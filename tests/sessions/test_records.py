@@ -98,7 +98,7 @@ def test_secrets_appear_nowhere(wp, site, on_save, schema):
     )
     on_save("wp_set_password( 'another', 1 ); wp_mail( 'a@example.test', get_post( $id )->post_title, '' );")
     steps = (
-        new_post("Code {{input.code}}", content="{{input.code | upper}}"),
+        new_post("Code {{input.code}}", content="<p>{{input.code | upper}}</p>"),
         step("update_option", option="plain", value="{{input.code}}"),
         step("update_option", option="shop", value={"mode": "live", "api_key": stored_key + "8"}),
         step("get_option", "token", option="crm_token"),
@@ -109,13 +109,14 @@ def test_secrets_appear_nowhere(wp, site, on_save, schema):
     saved = site.create(playbook(*steps, **options))
     shown = [site.preview(saved.id, args), good := site.run(saved.id, args, on_progress=events.append)]
     shown.append(attempt(site, step("update_post", id=1, tags=["{{input.code}}"]), args=args, **options))
+    shown.append(attempt(site, new_post(content="{{input.code}}"), args=args, **options))
     shown.append(restore(site, good.session_id))
     for session in site.sessions(all=True):
         shown += [site.session(session.id), site.changes(session.id)]
 
     text = json.dumps([one.model_dump(mode="json") for one in shown + events]).lower()
     assert "live" in text
-    for leak in ("s3cr", stored_key, "$wp$", "$2y$"):
+    for leak in ("s3cr", "<value>", stored_key, "$wp$", "$2y$"):
         assert leak not in text
 
 

@@ -175,7 +175,7 @@ final class Renderer {
 		$parts = Parser::parse( $source );
 		if ( 1 === count( $parts ) ) {
 			$value  = $this->evaluate( $parts[0] );
-			$fitted = self::fit( $value, $wanted );
+			$fitted = $this->fit( $value, $wanted );
 			$this->secrets->follow( $value->data, $fitted->data );
 			return $fitted;
 		}
@@ -185,7 +185,7 @@ final class Renderer {
 			if ( is_array( $part ) ) {
 				$following = $parts[ $index + 1 ] ?? '';
 				$value     = $this->evaluate( $part );
-				$part      = $html ? $html->place( $value, $text, is_string( $following ) ? $following : '' ) : self::fit( $value, $wanted )->text();
+				$part      = $html ? $html->place( $value, $text, is_string( $following ) ? $following : '' ) : $this->fit( $value, $wanted )->text();
 				$this->secrets->follow( $value->data, $part );
 			}
 			$text .= $part;
@@ -195,12 +195,12 @@ final class Renderer {
 	}
 
 	/** A value keeps its type and bytes, except that text bound for HTML must stay text, and HTML bound for a name becomes text. At any depth. */
-	private static function fit( Value $value, stdClass $wanted ): Value {
+	private function fit( Value $value, stdClass $wanted ): Value {
 		if ( $value->raw || isset( $value->schema->{'x-comment'}, $wanted->{'x-comment'} ) ) {
 			return $value;
 		}
 		if ( is_string( $value->data ) && Schema::is_html( $wanted ) && ! $value->is_html() ) {
-			return new Value( empty( $wanted->{'x-document'} ) ? Html::escape( $value->data ) : TextDocument::accept( $value->data ), $wanted );
+			return new Value( empty( $wanted->{'x-document'} ) ? Html::escape( $value->data ) : TextDocument::accept( $value->data, $this->secrets ), $wanted );
 		}
 		if ( is_string( $value->data ) && Schema::is_plain( $wanted ) ) {
 			return new Value( $value->plain_text(), $wanted );
@@ -210,7 +210,7 @@ final class Renderer {
 		}
 		$fitted = array();
 		foreach ( $value->data as $key => $entry ) {
-			$fitted[ $key ] = self::fit( new Value( $entry, Schema::child( $value->schema, $key ) ), Schema::child( $wanted, $key ) )->data;
+			$fitted[ $key ] = $this->fit( new Value( $entry, Schema::child( $value->schema, $key ) ), Schema::child( $wanted, $key ) )->data;
 		}
 		return new Value( is_array( $value->data ) ? $fitted : (object) $fitted, $value->schema );
 	}

@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Templates;
 
+use RespiraTui\Schema\Secrets;
 use RespiraTui\Support\BlockSyntax;
 use RespiraTui\Support\Html;
 use RespiraTui\Support\Refusal;
@@ -11,7 +12,7 @@ use RespiraTui\Support\Refusal;
 final class TextDocument {
 	private const HOW_TO_ALLOW = 'If you trust it, add | raw to the template, or give the input "contentMediaType": "text/html".';
 
-	public static function accept( string $text ): string {
+	public static function accept( string $text, Secrets $secrets ): string {
 		$clean = wp_kses_post( $text );
 		if ( $clean === $text || self::tidy( $clean ) === self::tidy( $text ) ) {
 			return $text;
@@ -22,7 +23,9 @@ final class TextDocument {
 		}
 		$given = serialize_blocks( parse_blocks( $text ) );
 		if ( self::substance( $given ) !== self::substance( $clean ) ) {
-			$message = 'The content is plain text to this playbook, so it would lose ' . self::losses( $given, $clean ) . '.';
+			// No mask would find a piece of a secret.
+			$lost    = $secrets->scrub( $text ) === $text ? self::losses( $given, $clean ) : 'some of its markup';
+			$message = "The content is plain text to this playbook, so it would lose $lost.";
 			throw new Refusal( 'respira_unsafe_html', $message, 400, self::HOW_TO_ALLOW );
 		}
 		return $clean;

@@ -69,9 +69,9 @@ final class Terms {
 		return array_column( TermLookup::by_name( $taxonomy, TermName::clean( $name ), $parent ), 'term_id' );
 	}
 
-	/** How a preview names a term that an earlier step would have made. */
+	/** How a preview names a term that an earlier step would have made. By a digest, since no mask would find a secret once it is respelled. */
 	public static function reference( string $taxonomy, string $name ): string {
-		return "term:new-$taxonomy-" . rawurlencode( strtolower( html_entity_decode( TermName::clean( $name ), ENT_QUOTES | ENT_HTML5 ) ) );
+		return "term:new-$taxonomy-" . md5( strtolower( html_entity_decode( TermName::clean( $name ), ENT_QUOTES | ENT_HTML5 ) ) );
 	}
 
 	/** As in the editor, whoever may assign tags may create them. Creating a category needs the right to edit terms. */
