@@ -14,6 +14,7 @@ from typing import IO
 from respira_tui.demo.daemon import free_port
 from respira_tui.demo.parts import fetch_parts
 from respira_tui.demo.wordpress import ADMIN, LocalWordPress, write_wp_command
+from respira_tui.errors import RespiraError
 from respira_tui.paths import state_dir
 from respira_tui.private_file import write_private
 from respira_tui.site.saved.sites import SavedSite
@@ -74,7 +75,10 @@ def _push_starters(demo: Demo) -> None:
     if new := {name: definition for name, definition in starters().items() if name not in offered}:
         with open_site(demo.settings) as site:
             for name in sorted(new.keys() - {playbook.id for playbook in site.playbooks()}):
-                site.create(new[name])
+                # As from its file, so that an edited copy of that file may be pushed over it.
+                (outcome,) = site.save_all([{"definition": new[name], "replaces": None, "from_file": True}])
+                if isinstance(outcome, RespiraError):
+                    raise outcome
         write_private(record, "\n".join([*offered, *new]))
 
 

@@ -23,7 +23,7 @@ class Task(Model):
 
     @property
     def summary(self) -> str:
-        ending = {"conflict": "met later work", "succeeded": "succeeded", "failed": "failed"}
+        ending = {"conflict": "is incomplete", "succeeded": "succeeded", "failed": "failed"}
         return f"The {self.kind} {ending.get(self.status, f'was {self.status}')}. {self.message}".strip()
 
 

@@ -15,6 +15,7 @@ from respira_tui.ui.base_app import BaseApp
 from respira_tui.ui.keymap import read_keymap
 from respira_tui.ui.link import News, Opener
 from respira_tui.ui.playbooks.screen import PlaybooksScreen
+from respira_tui.ui.schedules.notices import ScheduleNotices
 from respira_tui.ui.screen import BaseScreen
 from respira_tui.ui.tasks import task
 from respira_tui.ui.themes import (
@@ -58,6 +59,7 @@ class RespiraApp(BaseApp, inherit_bindings=False):
     def on_mount(self) -> None:
         self.link.news.subscribe(self, self._report_outage)
         self.link.news.subscribe(self, AgentNotices(self).site_changed)
+        self.link.news.subscribe(self, ScheduleNotices(self).site_changed)
         for fault in self._setup_errors:
             self.notify(fault, severity="warning", timeout=15)
         if self._notice:

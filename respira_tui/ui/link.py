@@ -31,7 +31,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Opener = Callable[["Prompter"], "Site"]
-News = Literal["site", "state", "playbooks", "sessions", "proposals"]  # `site`: the user switched sites
+# `site`: the user switched sites.
+News = Literal["site", "state", "playbooks", "sessions", "proposals", "schedules"]
 
 LONGEST_RETRY_SECONDS = 30.0
 
@@ -154,6 +155,8 @@ class SiteLink:
         self._set_state("online")
         self.news.publish("site")
         self._app.run_worker(self._poll(site, self._heartbeat), group="heartbeat", exclusive=True)
+        if pulse.schedules:
+            self.news.publish("schedules")
         if pulse.proposals:
             self._look_for_proposals()
         if previous:
@@ -188,6 +191,8 @@ class SiteLink:
             self.news.publish("playbooks")
         if seen is None or seen.sessions != pulse.sessions:
             self.news.publish("sessions")
+        if pulse.schedules != (seen.schedules if seen else ""):
+            self.news.publish("schedules")
         if pulse.proposals != (seen.proposals if seen else "") or (seen is None and self.proposals):
             self._look_for_proposals()
 

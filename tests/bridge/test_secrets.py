@@ -166,7 +166,7 @@ def test_pull_and_compare_do_not_take_a_mask_for_a_change(site, guest, tmp_path)
     file = tmp_path / "vault.json"
 
     def pulled(by):
-        (outcome,) = pull_playbooks(by, {file: by.playbook("vault")}, force=False)
+        (outcome,) = pull_playbooks(by, {file: by.playbook("vault")}, force=False, split=False)
         return outcome
 
     pulled(site)

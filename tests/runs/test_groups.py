@@ -16,6 +16,7 @@ from respira_tui.site.saved.credentials import Credentials
 from respira_tui.site.saved.sites import SavedSite
 from tests.hosts.proxy import Call, Proxy
 from tests.runs.scenes import PLACES, cities, clone, save_site
+from tests.schedules.clock import later
 
 RUN = ("run", "places", "--group", "clients")
 
@@ -224,6 +225,20 @@ def test_calls_lists_and_reports_on_a_group(pair, dead_site, cli, tmp_path):
     checked = on_group("doctor", expect=4)
     assert statuses(checked) == {"acme": "succeeded", "bolt": "succeeded", "down": "unreachable"}
     assert checked.json["result"][2]["summary"].startswith("Network: ")
+
+
+def test_schedules_and_until_on_a_group(pair, cli):
+    def on_group(*words):
+        return cli(*words, "--group", "clients", "--json", expect=0)
+
+    on_group("schedule", "add", "places", "--at", "+3 days")
+    on_group("run", "places", "--until", "+1 day")
+    assert [cities(wordpress) for wordpress in pair] == [["Acme"], ["Bolt"]]
+    later(pair[0], 2 * 86400)
+    assert [cities(wordpress) for wordpress in pair] == [[], ["Bolt"]]
+    on_group("schedule", "pause", "places")
+    listed = [entry["result"][0] for entry in on_group("schedule", "list").json["result"]]
+    assert [(one["state"], one["args"]["city"]) for one in listed] == [("paused", "Acme"), ("paused", "Bolt")]
 
 
 def test_install_on_a_group(make_wordpress, cli):

@@ -128,7 +128,7 @@ def test_later_work_stays_and_someone_is_told(wordpress, site, cli):
     (mail,) = wordpress.mail()
     assert mail["to"] == ["admin@example.test"]
     assert 'Page 2 "Sale now on": Its title has been changed since.' in mail["body"]
-    assert "The restore met later work." in cli("schedule", "list", on=wordpress, expect=0).stdout
+    assert "The restore is incomplete." in cli("schedule", "list", on=wordpress, expect=0).stdout
     assert "Later work is in the way" in cli("schedule", "show", only(site).id, on=wordpress, expect=0).stdout
 
 

@@ -10,4 +10,4 @@ __all__ = ["open_ui"]
 @pytest.fixture(autouse=True)
 def _one_starter(monkeypatch):
     """So that a new starter changes no snapshot."""
-    monkeypatch.setattr(library, "starters", lambda: {CASE_STUDY["id"]: CASE_STUDY})
+    monkeypatch.setattr(library, "starters", lambda plugins=False: {CASE_STUDY["id"]: CASE_STUDY})

@@ -35,6 +35,12 @@ async def run_each(library: Library, summary: PlaybookSummary) -> None:
         await library.screen.app.push_screen_wait(BatchScreen(playbook, source))
 
 
+async def schedule(library: Library, summary: PlaybookSummary) -> None:
+    from respira_tui.ui.schedules.adding import add_schedule
+
+    await add_schedule(library.screen, summary.id)
+
+
 async def open_group(library: Library, summary: PlaybookSummary | None) -> None:
     from respira_tui.ui.groups.members import choose_group
     from respira_tui.ui.groups.screen import GroupScreen

@@ -27,9 +27,22 @@ from respira_tui.ui.widgets.rows import Rows
 if TYPE_CHECKING:
     from respira_tui.playbook.format.models import PlaybookSummary
 
-_NEED_A_PLAYBOOK = {"run", "each", "preview", "edit", "duplicate", "delete", "export", "copy", "runs"}
+_NEED_A_PLAYBOOK = {
+    "run",
+    "schedule",
+    "each",
+    "preview",
+    "edit",
+    "duplicate",
+    "delete",
+    "export",
+    "copy",
+    "runs",
+}
 _NEED_TO_MANAGE = {"edit", "duplicate", "delete", "new", "from_page", "import", "starters", "add", "recover"}
-_NEED_A_SITE = _NEED_A_PLAYBOOK | _NEED_TO_MANAGE | {"history", "group", "reload", "review", "abilities"}
+_NEED_A_SITE = (
+    _NEED_A_PLAYBOOK | _NEED_TO_MANAGE | {"history", "group", "reload", "review", "schedules", "abilities"}
+)
 
 
 class PlaybooksScreen(BaseScreen[None]):
@@ -287,6 +300,14 @@ class PlaybooksScreen(BaseScreen[None]):
         from respira_tui.ui.review.screen import ReviewScreen
 
         self.app.push_screen(ReviewScreen())
+
+    def action_schedules(self) -> None:
+        from respira_tui.ui.schedules.screen import SchedulesScreen
+
+        self.app.push_screen(SchedulesScreen())
+
+    def action_schedule(self) -> None:
+        self._manage(operations.schedule, self.selected)
 
     def action_abilities(self) -> None:
         from respira_tui.ui.agents.abilities import AbilitiesScreen

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 from respira_tui import formats
 from respira_tui.jobs.session_state import can_restore
 from respira_tui.site.models import Change, Session
-from respira_tui.ui.dialogs import confirm
+from respira_tui.ui.dialogs import confirm, prompt
 from respira_tui.ui.screen import BaseScreen
 from respira_tui.ui.sessions.restore_dialog import RestoreDialog
 from respira_tui.ui.sessions.wording import first_notes
@@ -26,9 +26,17 @@ class SessionOperations(BaseScreen[Result]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if (session := self.subject) is None:
-            return action not in ("restore", "undo_restore", "make", "pin", "copy_id", "report")
+            return action not in (
+                "restore",
+                "restore_later",
+                "undo_restore",
+                "make",
+                "pin",
+                "copy_id",
+                "report",
+            )
         match action:
-            case "restore":
+            case "restore" | "restore_later":
                 return session.kind != "restore" and can_restore(session)
             case "undo_restore" if session.kind == "restore":
                 return self.link.can_manage and can_restore(session)
@@ -42,6 +50,18 @@ class SessionOperations(BaseScreen[Result]):
     async def action_restore(self) -> None:
         if (session := self.subject) and await restore(self, session):
             self.load()
+
+    @task
+    async def action_restore_later(self) -> None:
+        from respira_tui.jobs.schedules import outlook
+        from respira_tui.site import schedules
+
+        about = "When? Such as 2030-01-31 09:00 in the site's time, or +2 days."
+        if (session := self.subject) and (
+            until := await prompt(self, f"Restore {session.label} later", about)
+        ):
+            booked = await self.link.call(lambda site: schedules.add(site, session=session.id, until=until))
+            self.notify(outlook(booked, self.link.site.info), title=session.label)
 
     @task
     async def action_undo_restore(self) -> None:

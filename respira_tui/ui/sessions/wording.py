@@ -31,6 +31,7 @@ STATUSES = {
 }
 ACTION_MARKS = {"created": ("+", "$success"), "updated": ("~", "$warning"), "deleted": ("−", "$error")}
 _TRANSPORT_NAMES = CONNECTION_NAMES | {"wp-cli": "WP-CLI", "ability": "Ability", "wire": "Respira"}
+_TRANSPORT_NAMES |= {"schedule": "Schedule"}
 _CLIENTS = {"ui": "UI", "cli": "CLI", "mcp": "MCP"}
 _MOST_VALUES = 200
 _MOST_FIELDS = 60

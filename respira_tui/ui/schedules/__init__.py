@@ -1,0 +1,1 @@
+"""Playbooks that the site runs by itself."""
