@@ -149,12 +149,14 @@ class Batch:
         self._idle.clear()
         try:
             pending_rows = self._pending_rows(preview=False)
-            limits = {
-                "first": _FIRST_ROWS,
-                "most": self._most_rows,
-                "max_bytes": max_request_bytes(self.site),
-            }
-            for runs in send_in_chunks(pending_rows, self._run_chunk, **limits):
+            for runs in send_in_chunks(
+                pending_rows,
+                self._run_chunk,
+                first=_FIRST_ROWS,
+                most=self._most_rows,
+                max_bytes=max_request_bytes(self.site),
+                seconds_of=lambda run: run.ms / 1000,
+            ):
                 ended = [self._record(row, run) for row, run in runs if run.status != "cancelled"]
                 if bookmark and ended and not bookmark.has_begun:
                     bookmark.save(self.session_id, has_begun=True)

@@ -37,8 +37,12 @@ def send_in_chunks(
     first: int,
     most: int = MOST_ROWS,
     max_bytes: int = BODY_BYTES,
+    seconds_of: Callable[[T], float] | None = None,
 ) -> Iterator[list[tuple[R, T]]]:
-    """`send` answers for as many of the first rows as the site had time for. The rest are sent again."""
+    """`send` answers for as many of the first rows as the site had time for. The rest are sent again.
+
+    `seconds_of` gives the time that the site spent on one row, where its answer says.
+    """
     queue: list[PendingRow[R]] = []
     wanted, queued_bytes, quickest = min(first, most), 0, math.inf
     while True:
@@ -56,7 +60,12 @@ def send_in_chunks(
         # The quickest request shows what even a small one costs. A site that is slow to boot needs more rows
         # in each, not fewer.
         quickest = min(quickest, took)
-        wanted = min(math.ceil(len(answers) / took * (TARGET_SECONDS + 3 * quickest)), most)
+        work, overhead = took, quickest
+        if seconds_of:
+            # The first request may have found WordPress started, where each later one has to start it.
+            work = max(sum(map(seconds_of, answers)), 0.001)
+            overhead = max(took - work, 0)
+        wanted = min(math.ceil(len(answers) / work * (TARGET_SECONDS + 3 * overhead)), most)
         queued_bytes -= sum(pending.size + _ROW_OVERHEAD for pending in queue[: len(answers)])
         del queue[: len(answers)]
         yield [(pending.row, answer) for pending, answer in zip(chunk, answers, strict=False)]

@@ -4,6 +4,7 @@ import csv
 import json
 import signal
 from contextlib import ExitStack
+from types import SimpleNamespace
 
 import pytest
 
@@ -257,3 +258,17 @@ def test_chunks_fit_a_small_body_and_send_again_what_there_was_no_time_for():
     answered = [pair for pairs in chunks.send_in_chunks(pending, send, first=40) for pair in pairs]
     assert answered == [(number, number) for number in range(len(sizes))]
     assert all(sum(chunk) <= chunks.BODY_BYTES or len(chunk) == 1 for chunk in sent)
+
+
+def test_chunks_do_not_shrink_where_each_request_but_the_first_starts_wordpress(monkeypatch):
+    clock, sent = [0.0], []
+
+    def send(chunk):
+        clock[0] += len(chunk) * 0.01 + (3 if sent else 0)
+        sent.append(len(chunk))
+        return chunk
+
+    monkeypatch.setattr(chunks, "time", SimpleNamespace(monotonic=lambda: clock[0]))
+    pending = (chunks.PendingRow(number, {}, 1) for number in range(2000))
+    list(chunks.send_in_chunks(pending, send, first=10, seconds_of=lambda answer: 0.01))
+    assert (sum(sent), len(sent)) == (2000, 4)
