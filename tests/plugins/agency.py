@@ -125,6 +125,8 @@ def build(servers, folder, slugs=SLUGS, redis=None):
         wordpress.wp("eval", f"--user={wordpress.env['RESPIRA_USER']}", settings)
     # Some plugins finish installing on a later load, or in a background job.
     wordpress.php("flush_rewrite_rules();")
+    # For 30 seconds, Polylang would send every visit to wp-admin to its wizard.
+    wordpress.php("delete_transient( 'pll_activation_redirect' );")
     run_cron(wordpress)
     if redis:
         shutil.copy(folder / "redis-cache/includes/object-cache.php", wordpress.content)

@@ -21,6 +21,8 @@ def test_wp_super_cache_serves_no_old_page(with_plugins, kind):
         ),
         (step("update_page", id=2, content="<p>New words</p>"), "/sample-page/", "New words"),
         (step("update_page", id=2, custom_css=".new-rule{}"), "/sample-page/", ".new-rule"),
+        (step("update_post", id=1, title="New title"), "/category/uncategorized/", "New title"),
+        (step("update_post", id=1, title="Newer title"), "/", "Newer title"),
         (price, "/shop/", "77.77"),
     ):
         visit(wordpress, address)

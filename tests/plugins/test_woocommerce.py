@@ -180,6 +180,23 @@ def test_a_new_sale_is_not_held_back_by_the_dates_of_an_old_one(shop):
     assert shop.buy("MUG") == 1200
 
 
+def test_a_sheet_saves_what_differs_and_refuses_two_prices_for_one_sku(shop):
+    shop.wordpress.php("update_post_meta( $id, '_stock', '0' );", id=shop.ids["PEN"])
+    saved = shop.site.create(starters(plugins=True)["supplier-sheet"])
+    rows = [
+        {"sku": "MUG", "price": 20.0, "stock": 10},
+        {"sku": "STEIN-S", "price": 29.99},
+        {"sku": "PEN", "price": 3, "stock": 0},
+        {"sku": "MUG", "price": 21, "stock": 10},
+    ]
+    mug, stein, pen, again = run_rows(shop.site, saved, "two-prices", rows)
+
+    assert mug.result == {"id": shop.ids["MUG"], "name": "Mug", "updated": False}
+    assert stein.result == {"id": shop.ids["STEIN-S"], "name": "Stein - S", "updated": False}
+    assert (pen.result["updated"], again.error.code) == (True, "respira_rows_collide")
+    assert (shop.buy("MUG"), shop.buy("PEN")) == (2000, "woocommerce_rest_product_out_of_stock")
+
+
 def test_what_woocommerce_would_drop_is_refused(shop):
     mug, stein, small = (shop.ids[sku] for sku in ("MUG", "STEIN", "STEIN-S"))
     raw = {"type": "product", "id": mug}
@@ -274,7 +291,17 @@ def test_lists_and_orders(shop):
     assert skus(sku="") == skus(status="draft") == skus(stock_status="outofstock") == []
     assert skus("list_variations", "variations", id=shop.ids["STEIN"]) == ["STEIN-L", "STEIN-S"]
 
+    def picked(kind, query, subtype):
+        return [choice.label for choice in shop.site.search(kind, query, subtype=subtype)]
+
+    assert picked("post", "stein-l", "product_variation") == ["Stein - L"]
+    assert (picked("post", "mu", "product"), picked("term", "tall", "product_cat")) == (
+        ["Mug"],
+        ["Tall mugs"],
+    )
+
     shop.call("create_coupon", code="one", amount=1)
+    assert picked("post", "", "shop_coupon") == ["one"]
     assert [one["code"] for one in shop.call("list_coupons").result["coupons"]] == ["one"]
     assert (shop.buy("PEN"), shop.buy("STEIN-L", coupon="one")) == (300, 3900)
     newest, oldest = shop.call("list_orders", customer="customer@example.test", after="2020-01-01").result[
@@ -311,8 +338,9 @@ def test_a_diff_speaks_of_the_product_and_agrees_with_the_preview(with_plugins, 
     args = {"id": shop.ids["MUG"]} | sale
     (previewed,) = site.preview_call("woocommerce_update_product", args).changes
     session = site.call("woocommerce_update_product", args).session_id
-    (change,) = site.changes(session).changes
+    change, *others = site.changes(session).changes
 
+    assert others == []
     assert fields_of(change) == fields_of(previewed)
     assert fields_of(change)["regular price"] == ("20", "25")
     assert change.derived > 0

@@ -12,7 +12,13 @@ function shop_derive( $id ) {
     $price = get_post_meta( $id, 'cost', true ) * get_option( 'rate', 1 );
     update_post_meta( $id, 'price', $price );
     $wpdb->replace( "{$wpdb->prefix}shop_lookup", array( 'item' => $id, 'price' => $price ) );
+    $sizes = get_posts( array( 'post_type' => 'size', 'post_parent' => $id ) );
+    update_post_meta( $id, 'dearest', max( array( 0, ...array_map( fn ( $size ) => (int) $size->cost, $sizes ) ) ) );
+    update_term_meta( 1, 'item_count', count( get_posts( array( 'post_type' => array( 'post', 'size' ) ) ) ) );
+    update_option( 'shop_last_save', microtime() );
 }
+add_action( 'init', fn () => register_post_type( 'size', array( 'public' => true, 'hierarchical' => true ) ) );
+add_action( 'save_post_size', fn ( $id, $size ) => add_action( 'shutdown', fn () => shop_derive( $size->post_parent ) ), 10, 2 );
 add_action( 'init', fn () => array_map( 'register_post_type', get_option( 'shop_types', array() ) ) );
 add_filter( 'respira_tui_integrations', function ( $all ) {
     $all[] = new class extends M\BaseIntegration {
@@ -20,7 +26,11 @@ add_filter( 'respira_tui_integrations', function ( $all ) {
         function is_active(): bool { return true; }
         function describe( M\PluginData $data ): void {
             $data->tables( M\PluginData::DERIVED, 'shop_lookup' );
-            $data->derived_meta( 'post', 'price', array( 'post' ) );
+            $data->derived_meta( 'post', 'price|dearest', array( 'post' ) );
+            $data->derived_meta( 'term', 'item_count' );
+            $data->part_types( 'size' );
+            $data->bookkeeping_options( 'shop_last_\w+' );
+            $data->codes( 'sku' );
             $data->label( 'cost', 'cost price' );
             $data->label( 'ends', 'sale end' );
             $data->label( 'taxed', 'taxed', 'yes' );
@@ -41,6 +51,14 @@ LITESPEED = """
 foreach ( array( 'litespeed_purge_all', 'litespeed_purge', 'litespeed_purge_post' ) as $hook ) {
     $log = WP_CONTENT_DIR . '/purged';
     add_action( $hook, fn ( $what ) => file_put_contents( $log, "$hook:$what ", FILE_APPEND ) );
+}"""
+
+SUPER_CACHE = """
+function wp_cache_clear_cache() {}
+function wpsc_delete_url_cache( $url ) { array_map( 'unlink', glob( WP_CONTENT_DIR . '/' . basename( $url ) . '.html' ) ); }
+function wp_cache_post_change( $id ) {
+    static $last;
+    $last === $id || wpsc_delete_url_cache( get_permalink( $last = $id ) );
 }"""
 
 
@@ -74,6 +92,34 @@ def test_derived_rows_are_folded_in_a_diff_and_are_no_conflict(shop, site, cli):
     restore(site, session)
     assert shop.php("return get_post_meta( 1, 'price', true );") == "40"
     assert shop.sql("SELECT price FROM wp_shop_lookup") == [{"price": "40"}]
+
+
+def test_a_parent_follows_its_parts_and_a_categorys_count_is_no_conflict(shop):
+    site = shop.connect("local")
+    told = "return array( get_post_meta( 1, 'dearest', true ), get_term_meta( 1, 'item_count', true ) );"
+    size = new_post(
+        "Large", "size", type="size", status="publish", post_parent=1, meta={"cost": 30, "sku": "MUG-L"}
+    )
+    made = run(site, size)
+    assert shop.php(told) == ["30", "2"]
+    assert [change.action for change in site.changes(made.session_id).changes] == ["created"]
+    assert [choice.label for choice in site.search("post", "mug-", subtype="size")] == ["Large"]
+
+    shop.php(
+        "wp_insert_post( array( 'post_type' => 'size', 'post_title' => 'Small', 'post_status' => 'publish', 'post_parent' => 1, 'meta_input' => array( 'cost' => 9 ) ) );"
+    )
+    assert shop.php(told) == ["30", "3"]
+    restore(site, made.session_id)
+    assert shop.php(told) == ["9", "2"]
+
+
+def test_a_cache_that_skips_the_post_it_purged_last_is_still_emptied(wordpress):
+    wordpress.mu_plugin("super-cache", SUPER_CACHE)
+    site, page = wordpress.connect("local"), wordpress.content / "hello-world.html"
+    for excerpt in ("One", "Two"):
+        page.touch()
+        run(site, step("update_post", id=1, excerpt=excerpt))
+        assert not page.exists()
 
 
 def test_a_waiting_process_is_replaced_when_a_post_type_is_added(shop):

@@ -6,6 +6,7 @@ namespace RespiraTui\CoreTools;
 use RespiraTui\CoreTools\Menus\MenuItems;
 use RespiraTui\CoreTools\Posts\Posts;
 use RespiraTui\CoreTools\Terms\Terms;
+use RespiraTui\Model\Integrations;
 use RespiraTui\Storage\Db;
 use RespiraTui\Support\Html;
 use RespiraTui\Support\Refusal;
@@ -48,9 +49,12 @@ final class Search {
 		$titled = static fn( string $text ): string => 'post_title LIKE ' . Db::quote( '%' . $wpdb->esc_like( $text ) . '%' );
 		$like   = $titled( Html::escape_name( $query ) ) . ' OR ' . $titled( $query );
 		$own    = current_user_can( 'edit_others_posts' ) ? '' : 'post_author = ' . get_current_user_id() . ' DESC, ';
+		$codes  = '' === $query ? array() : Integrations::data()->codes;
+		$coded  = "SELECT post_id FROM $wpdb->postmeta WHERE meta_value LIKE " . Db::quote( $wpdb->esc_like( $query ) . '%' ) . ' AND meta_key IN ';
 		$ids    = array_merge(
 			self::id_in( $query ) ? Db::column( "$select AND ID = " . self::id_in( $query ) ) : array(),
-			Db::column( "$select AND ($like) ORDER BY {$own}ID DESC LIMIT " . self::MAX_RESULTS )
+			Db::column( "$select AND ($like) ORDER BY {$own}ID DESC LIMIT " . self::MAX_RESULTS ),
+			$codes ? Db::column( "$select AND ID IN ($coded" . Db::list( $codes ) . ') ORDER BY ID LIMIT ' . self::MAX_RESULTS ) : array()
 		);
 		_prime_post_caches( $ids, false, false );
 		$choices = array();

@@ -42,6 +42,10 @@ final class PluginData {
 	public array $derived_meta = array();
 	/** @var string[] */
 	public array $part_types = array();
+	/** @var string[] Patterns. */
+	public array $bookkeeping_options = array();
+	/** @var string[] Meta keys. */
+	public array $codes = array();
 	/** @var array<string, string[]> Names, by kind. */
 	public array $read_at_boot = array( 'options' => array(), 'post_types' => array(), 'taxonomies' => array(), 'tables' => array() );
 	/** @var array<string, BuilderData> By meta key. */
@@ -139,6 +143,16 @@ final class PluginData {
 	 */
 	public function derived_meta( string $kind, string $pattern, array $post_types = array() ): void {
 		$this->derived_meta[ "{$kind}meta" ][ self::checked( array( $pattern ) )[0] ] = $post_types;
+	}
+
+	/** Options in which the plugin keeps notes for itself, as regular expressions for whole names. A diff leaves them out. */
+	public function bookkeeping_options( string ...$patterns ): void {
+		array_push( $this->bookkeeping_options, ...self::checked( $patterns ) );
+	}
+
+	/** Meta that holds a code by which people know a post, such as a SKU. Pickers find a post by how it begins. */
+	public function codes( string ...$meta_keys ): void {
+		array_push( $this->codes, ...$meta_keys );
 	}
 
 	/** Post types whose posts are parts of their parent. When a restore removes one, rebuild() is given the parent too. */

@@ -90,7 +90,10 @@ final class ProductRules {
 			if ( (float) wc_stock_amount( $new['stock_quantity'] ) !== (float) $new['stock_quantity'] ) {
 				throw self::refusal( "\"stock_quantity\" must be a whole number, not {$new['stock_quantity']}." );
 			}
-			$new += $old['manage_stock'] || isset( $args['manage_stock'] ) ? array() : array( 'manage_stock' => true );
+		}
+		// A product that does not track its stock may still store a quantity, even the given one.
+		if ( isset( $args['stock_quantity'] ) && ! $old['manage_stock'] && ! isset( $args['manage_stock'] ) ) {
+			$new['manage_stock'] = true;
 		}
 		$is_managed = $new['manage_stock'] ?? $old['manage_stock'];
 		foreach ( $is_managed ? array() : array_intersect( array( 'stock_quantity', 'backorders' ), array_keys( $new ) ) as $name ) {

@@ -37,14 +37,21 @@ final class ProductWrite {
 	public static function update( int $id, array $args, StepContext $context, array $types = WooCommerce::PRODUCT_TYPES ): Plan {
 		wp_cache_delete( $id, 'posts' );
 		Baseline::meta( 'post', $id );
-		$product = Products::get( $id, $types );
+		$post   = Products::post( $id, $types );
+		$result = UnchangedStock::result( $post, array_diff_key( $args, array( 'id' => true ) ), $context );
+
+		$plan          = ( $result ? Plan::nothing( $result ) : self::plan_update( $id, $args, $context ) )->with_outcome( false );
+		$plan->targets = array( (string) ObjectId::of( 'post', $id ) );
+		return $plan;
+	}
+
+	private static function plan_update( int $id, array $args, StepContext $context ): Plan {
+		$product = Products::get( $id );
 		Baseline::post( get_post( $id ) );
 		if ( ( $args['type'] ?? $product->get_type() ) !== $product->get_type() ) {
 			throw new Refusal( 'respira_invalid_args', "Product $id is of the type {$product->get_type()}, which a step cannot change." );
 		}
-		$plan          = self::plan( $product, $args, $context )->with_outcome( false );
-		$plan->targets = array( (string) ObjectId::of( 'post', $id ) );
-		return $plan;
+		return self::plan( $product, $args, $context );
 	}
 
 	public static function create( array $args, StepContext $context ): Plan {
@@ -71,15 +78,13 @@ final class ProductWrite {
 			throw new Refusal( 'respira_invalid_args', 'There is no SKU to match by.' );
 		}
 		$id = Products::id_by_sku( $sku );
-		if ( $id ) {
-			$given = empty( $args['keep_existing'] ) ? array_diff_key( $args, array( 'sku' => true ) ) : array();
-			return self::update( $id, $given, $context );
-		}
-		if ( ! isset( $args['name'] ) && ! in_array( 'name', $context->unknown_args(), true ) ) {
+		if ( ! $id && ! isset( $args['name'] ) && ! in_array( 'name', $context->unknown_args(), true ) ) {
 			$missing = array( 'missing' => self::reference( $sku ) );
 			throw new Refusal( 'respira_post_not_found', "No product has the SKU \"$sku\".", 404, 'Give a "name" to create one.', $missing );
 		}
-		return self::create( $args, $context );
+		$given = empty( $args['keep_existing'] ) ? array_diff_key( $args, array( 'sku' => true ) ) : array();
+		$plan  = $id ? self::update( $id, $given, $context ) : self::create( $args, $context );
+		return $id && ! $given ? $plan : $plan->matching( 'post', $id, array( self::reference( $sku ) ), "the product with the SKU \"$sku\"" );
 	}
 
 	/** How a preview's later steps know that an earlier one makes this SKU. */

@@ -16,6 +16,7 @@ use stdClass;
 use WC_Post_Data;
 use WC_Product;
 use WC_Product_Factory;
+use WP_Post;
 
 /** Finds products and variations, and gives them as results. */
 final class Products {
@@ -55,14 +56,29 @@ final class Products {
 
 	/** @param string[] $types */
 	private static function editable( int $id, array $types ): WC_Product {
-		$post    = $id > 0 ? get_post( $id ) : null;
-		$product = $post && in_array( $post->post_type, $types, true ) ? self::load( $id ) : null;
+		self::post( $id, $types );
+		// WooCommerce would ask for each taxonomy's terms apart.
+		update_object_term_cache( array( $id ), get_post_type( $id ) );
+		$product = self::load( $id );
 		if ( ! $product ) {
+			throw new Refusal( 'respira_post_not_found', "WooCommerce cannot load product $id.", 404 );
+		}
+		return $product;
+	}
+
+	/**
+	 * The post of a product that the user may edit.
+	 *
+	 * @param string[] $types
+	 */
+	public static function post( int $id, array $types = WooCommerce::PRODUCT_TYPES ): WP_Post {
+		$post = $id > 0 ? get_post( $id ) : null;
+		if ( ! $post || ! in_array( $post->post_type, $types, true ) ) {
 			$noun = 'product' === $types[0] ? 'product' : 'variation';
 			throw new Refusal( 'respira_post_not_found', "There is no $noun with the id $id.", 404, $post ? "$id is of the type \"$post->post_type\"." : '' );
 		}
-		Refusal::unless_allowed( "edit product $id", 'edit_post', $product->is_type( 'variation' ) ? $post->post_parent : $id );
-		return $product;
+		Refusal::unless_allowed( "edit product $id", 'edit_post', 'product' === $post->post_type ? $id : $post->post_parent );
+		return $post;
 	}
 
 	/** WooCommerce updates a variable product from its variations once, as the request ends. A step that reads it cannot wait. */
@@ -105,9 +121,13 @@ final class Products {
 		);
 	}
 
+	public static function note_read( WP_Post $post ): void {
+		Reads::post( $post, array( 'post_title', 'post_name', 'post_status', 'post_content', 'post_excerpt' ) );
+		Reads::meta( 'post', $post->ID );
+	}
+
 	public static function result( WC_Product $product, StepContext $context ): array {
-		Reads::post( get_post( $product->get_id() ), array( 'post_title', 'post_name', 'post_status', 'post_content', 'post_excerpt' ) );
-		Reads::meta( 'post', $product->get_id() );
+		self::note_read( get_post( $product->get_id() ) );
 		$fields = self::fields( $product );
 		if ( $context->reads_only( array_merge( array_keys( $fields ), array( 'created', 'updated', 'total', 'products', 'variations' ) ) ) ) {
 			return $fields;

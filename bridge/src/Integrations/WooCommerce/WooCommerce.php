@@ -61,6 +61,8 @@ final class WooCommerce extends BaseIntegration implements Addon, OwnsFields, Ra
 		$data->tables( PluginData::DERIVED, 'wc_product_meta_lookup', 'wc_product_attributes_lookup', 'wc_category_lookup' );
 		$data->derived_meta( 'post', '_price|_product_version', self::PRODUCT_TYPES );
 		$data->derived_meta( 'term', 'product_count_\w+' );
+		$data->bookkeeping_options( 'woocommerce_task_list_(tracked_completed_tasks|completed_lists)' );
+		$data->codes( '_sku' );
 		$data->part_types( 'product_variation' );
 		$data->meta( MetaKinds::MACHINERY, self::PRODUCT_META, '_(weight|length|width|height|tax_status|tax_class|low_stock_amount|virtual|downloadable)' );
 		$data->meta( MetaKinds::MACHINERY, '_(product_image_gallery|product_version|default_attributes|sold_individually|download_limit|download_expiry)' );
