@@ -8,6 +8,7 @@ import pytest
 from respira_tui.starters import starters
 from tests.plugins.shop import Shop
 from tests.support.checked import png
+from tests.support.manual import example, run_script
 from tests.support.playbooks import restore, run, run_rows, step
 from tests.support.refusals import refusal
 
@@ -195,6 +196,12 @@ def test_a_sheet_saves_what_differs_and_refuses_two_prices_for_one_sku(shop):
     assert stein.result == {"id": shop.ids["STEIN-S"], "name": "Stein - S", "updated": False}
     assert (pen.result["updated"], again.error.code) == (True, "respira_rows_collide")
     assert (shop.buy("MUG"), shop.buy("PEN")) == (2000, "woocommerce_rest_product_out_of_stock")
+
+
+def test_the_manuals_example(shop, tmp_path):
+    env = shop.wordpress.env | {"RESPIRA_SITE": shop.wordpress.url, "HOME": str(tmp_path)}
+    assert "STEIN-L" in run_script(example("docs/plugins.md", "woocommerce_upsert_product"), tmp_path, env)
+    assert shop.buy("MUG") == 1200
 
 
 def test_what_woocommerce_would_drop_is_refused(shop):
