@@ -55,7 +55,9 @@ foreach ( array( 'litespeed_purge_all', 'litespeed_purge', 'litespeed_purge_post
 
 SUPER_CACHE = """
 function wp_cache_clear_cache() {}
-function wpsc_delete_url_cache( $url ) { array_map( 'unlink', glob( WP_CONTENT_DIR . '/' . basename( $url ) . '.html' ) ); }
+function wpsc_delete_url_cache( $url ) {
+    array_map( 'unlink', glob( WP_CONTENT_DIR . '/' . basename( $url ) . '.html' ) );
+}
 function wp_cache_post_change( $id ) {
     static $last;
     $last === $id || wpsc_delete_url_cache( get_permalink( $last = $id ) );
@@ -105,9 +107,8 @@ def test_a_parent_follows_its_parts_and_a_categorys_count_is_no_conflict(shop):
     assert [change.action for change in site.changes(made.session_id).changes] == ["created"]
     assert [choice.label for choice in site.search("post", "mug-", subtype="size")] == ["Large"]
 
-    shop.php(
-        "wp_insert_post( array( 'post_type' => 'size', 'post_title' => 'Small', 'post_status' => 'publish', 'post_parent' => 1, 'meta_input' => array( 'cost' => 9 ) ) );"
-    )
+    small = {"post_type": "size", "post_status": "publish", "post_parent": 1, "meta_input": {"cost": 9}}
+    shop.php("wp_insert_post( $post );", post=small | {"post_title": "Small"})
     assert shop.php(told) == ["30", "3"]
     restore(site, made.session_id)
     assert shop.php(told) == ["9", "2"]

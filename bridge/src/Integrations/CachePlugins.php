@@ -27,7 +27,13 @@ final class CachePlugins extends BaseIntegration implements PageCache {
 	private const SUPER_CACHE = 'wp_cache_clear_cache';
 	/** It takes a tag, and * is every page. litespeed_purge_all would also empty the object cache, OPcache and generated CSS. */
 	private const LITESPEED      = 'litespeed_purge';
-	private const POST_FUNCTIONS = array( 'rocket_clean_post', 'w3tc_flush_post', 'wpfc_clear_post_cache_by_id', 'wp_cache_post_change', 'wpsc_delete_post_archives' );
+	private const POST_FUNCTIONS = array(
+		'rocket_clean_post',
+		'w3tc_flush_post',
+		'wpfc_clear_post_cache_by_id',
+		'wp_cache_post_change',
+		'wpsc_delete_post_archives',
+	);
 	private const POST_ACTIONS   = array( 'litespeed_purge_post', 'cache_enabler_clear_page_cache_by_post' );
 
 	public function name(): string {

@@ -78,7 +78,11 @@ final class RowKinds {
 	public static function is_bookkeeping( Table $table, array $row ): bool {
 		return self::is_derived( $table, $row ) || self::is_rebuilt( $table ) || self::is_volatile_meta( $table, $row )
 			|| self::is_queue( $table ) || 'revision' === ( $row['post_type'] ?? null )
-			|| ( 'options' === $table->role && PluginData::matches( array( 'cron', 'fresh_site', ...Integrations::data()->bookkeeping_options ), $row['option_name'] ) );
+			|| ( 'options' === $table->role && self::is_bookkeeping_option( $row['option_name'] ) );
+	}
+
+	private static function is_bookkeeping_option( string $name ): bool {
+		return PluginData::matches( array( 'cron', 'fresh_site', ...Integrations::data()->bookkeeping_options ), $name );
 	}
 
 	/** A column that moves along with any other edit. It goes back only if it is unchanged since, and never conflicts. */
