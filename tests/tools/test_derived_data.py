@@ -13,12 +13,15 @@ function shop_derive( $id ) {
     update_post_meta( $id, 'price', $price );
     $wpdb->replace( "{$wpdb->prefix}shop_lookup", array( 'item' => $id, 'price' => $price ) );
     $sizes = get_posts( array( 'post_type' => 'size', 'post_parent' => $id ) );
-    update_post_meta( $id, 'dearest', max( array( 0, ...array_map( fn ( $size ) => (int) $size->cost, $sizes ) ) ) );
-    update_term_meta( 1, 'item_count', count( get_posts( array( 'post_type' => array( 'post', 'size' ) ) ) ) );
+    $costs = array_map( fn ( $size ) => (int) $size->cost, $sizes );
+    update_post_meta( $id, 'dearest', max( array( 0, ...$costs ) ) );
+    update_term_meta( 1, 'item_count', 1 + count( $sizes ) );
     update_option( 'shop_last_save', microtime() );
 }
-add_action( 'init', fn () => register_post_type( 'size', array( 'public' => true, 'hierarchical' => true ) ) );
-add_action( 'save_post_size', fn ( $id, $size ) => add_action( 'shutdown', fn () => shop_derive( $size->post_parent ) ), 10, 2 );
+add_action( 'init', fn () => register_post_type( 'size', [ 'public' => true, 'hierarchical' => true ] ) );
+add_action( 'save_post_size', function ( $id, $size ) {
+    add_action( 'shutdown', fn () => shop_derive( $size->post_parent ) );
+}, 10, 2 );
 add_action( 'init', fn () => array_map( 'register_post_type', get_option( 'shop_types', array() ) ) );
 add_filter( 'respira_tui_integrations', function ( $all ) {
     $all[] = new class extends M\BaseIntegration {
