@@ -208,6 +208,10 @@ final class Diff {
 				continue;
 			}
 			$hidden   = $hides_all || isset( $history->secret_columns[ $column ] );
+			$entries  = 'option_value' === $column ? TermEntries::fields( $row['option_name'] ?? '', $old, $new, $hidden ) : array();
+			if ( $entries ) {
+				return $entries;
+			}
 			$is_part  = $is_derived && ! $table->role && 0 !== strpos( $history->first->object, 'row:' );
 			$name     = $is_part ? "$table->short_name $column" : Labels::field( $table, $column, $row );
 			$fields[] = new FieldChange( $name, self::readable( $row, $old ), false === $new ? '(not recorded)' : self::readable( $row, $new ), $hidden );

@@ -48,6 +48,9 @@ final class Yoast extends MetaSeoPlugin implements Addon {
 		$data->tables( PluginData::DERIVED | PluginData::NO_USE, 'yoast_indexable', 'yoast_indexable_hierarchy', 'yoast_seo_links', 'yoast_primary_term' );
 		$data->counters( 'yoast_indexable', 'incoming_link_count' );
 		$data->term_options( self::TERM_OPTION );
+		foreach ( self::TERM_KEYS as $field => $key ) {
+			$data->label( $key, SeoArgument::LABELS[ $field ] );
+		}
 		$data->meta( MetaKinds::NO_USE, '\w*yoast_notifications' );
 		$data->meta( MetaKinds::MACHINERY, '_yoast_wpseo_meta-robots-\w+' );
 		$data->meta( MetaKinds::INCIDENTAL | MetaKinds::MACHINERY, '_yoast_wpseo_(content_score|linkdex|estimated-reading-time-minutes|wordproof_timestamp)' );
