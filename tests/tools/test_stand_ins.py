@@ -1,12 +1,14 @@
 """Fields, SEO, redirects, languages and Elementor, on stand-ins. tests/plugins/ has the real plugins."""
 
 import html
+import json
 import re
 
 import httpx
 
 from respira_tui.starters import starters
 from tests.support.checked import AWKWARD, PNG
+from tests.support.manual import example
 from tests.support.playbooks import new_post, restore, run, step
 from tests.support.stand_ins import stand_in
 from tests.support.visiting import visit
@@ -51,7 +53,7 @@ def test_custom_fields(wordpress, tools):
 def test_seo_follows_a_replace_and_partial_restores(wordpress, site):
     stand_in(wordpress, "yoast")
     addresses = ("/hello-world/", "/category/uncategorized/")
-    first, second = "Smith <Co> & Sons", "Jones <Co> & Sons"
+    first, second = "Smith <Co> & Sons", "Jones <Ltd> <Co> & Sons"
 
     def titles():
         pages = (visit(wordpress.url + address) for address in addresses)
@@ -61,8 +63,10 @@ def test_seo_follows_a_replace_and_partial_restores(wordpress, site):
     for address in addresses:
         assert site.run(saved, {"address": address, "title": first}).result["title"] == first
     assert titles() == [first, first]
-    replaced = run(site, step("find_replace", find="Smith", replace="Jones")).session_id
+    replaced = run(site, step("find_replace", find="Smith", replace="Jones <Ltd>")).session_id
     assert titles() == [second, second]
+    names = [field.name for change in site.all_changes(replaced) for field in change.fields]
+    assert names == ["SEO title", 'Category 1 "Uncategorized": SEO title']
     wordpress.sql("UPDATE wp_yoast_indexable SET incoming_link_count = 3")
     assert site.restore(replaced, only=["post:1"]).conflicts == []
     assert titles() == [first, second]
@@ -147,3 +151,19 @@ def test_elementor_shows_what_was_written(wordpress, site):
         restore(site, session_id)
         assert shown() == "heading #111111"
     restore(site, made.session_id)
+
+
+def test_the_manuals_examples(wordpress, site):
+    for name in ("acf", "yoast", "redirection", "polylang"):
+        stand_in(wordpress, name)
+    steps = (
+        example("docs/plugins.md", "Is there parking?"),
+        example("docs/plugins.md", "respira_update_seo"),
+        example("docs/plugins.md", "respira_upsert_redirect"),
+        example("docs/plugins.md", "respira_create_translation"),
+    )
+    run(site, *map(json.loads, steps))
+    assert "<title>Tea & &lt;Cake&gt;</title>" in visit(f"{wordpress.url}/hello-world/").replace("&amp;", "&")
+    assert site.call("respira_read_post", {"id": 1}).result["fields"]["place"] == {"city": "Leeds"}
+    assert site.call("respira_list_redirects", {}).result["redirects"][0]["to"] == "/sample-page/"
+    assert site.call("respira_get_translations", {"id": 2}).result["missing"] == []

@@ -24,6 +24,8 @@ final class PluginData {
 	public array $cache_sources = array();
 	/** @var string[] Patterns. */
 	public array $cache_options = array();
+	/** @var string[] */
+	public array $html_keys = array();
 	/** @var array<string, int> */
 	public array $tables = array();
 	/** @var array<string, string[]> */
@@ -128,6 +130,11 @@ final class PluginData {
 	public function label( string $meta_key, string $label, ?string $default = null ): void {
 		$this->labels[ $meta_key ] = $label;
 		$this->defaults           += null === $default ? array() : array( $meta_key => $default );
+	}
+
+	/** Keys, of meta or inside a value, whose text the plugin reads as HTML. Find and replace escapes what it puts there. */
+	public function html_keys( string ...$keys ): void {
+		array_push( $this->html_keys, ...$keys );
 	}
 
 	/** Meta that holds a Unix time, which a diff shows as a date. */

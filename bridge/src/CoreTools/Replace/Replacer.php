@@ -74,6 +74,8 @@ final class Replacer {
 		// A field for free text may still hold a class or an address.
 		$role = Role::PROSE === $this->role ? Role::of_value( $path, $text, true ) : $role;
 		$role = $in_markup && Role::SETTING === $role ? Role::CODE : $role;
+
+		$is_html = $is_html || in_array( $name, Integrations::data()->html_keys, true );
 		if ( Role::PROSE === $role && ( $is_html || preg_match( '/<!-- wp:|<\/?[a-z][\w-]*[\s\/>]|\[[\w-]+\s[^\][]*=/i', $text ) ) ) {
 			$edits = ( new HtmlText( $text, $this ) )->edits();
 		} else {

@@ -25,6 +25,7 @@ abstract class MetaSeoPlugin extends BaseIntegration implements SeoPlugin {
 		foreach ( static::KEYS as $field => $key ) {
 			$data->label( $key, SeoArgument::LABELS[ $field ] );
 		}
+		$data->html_keys( static::KEYS['title'], static::KEYS['description'] );
 	}
 
 	public function capability( string $field ): ?string {

@@ -48,6 +48,7 @@ final class Yoast extends MetaSeoPlugin implements Addon {
 		$data->tables( PluginData::DERIVED | PluginData::NO_USE, 'yoast_indexable', 'yoast_indexable_hierarchy', 'yoast_seo_links', 'yoast_primary_term' );
 		$data->counters( 'yoast_indexable', 'incoming_link_count' );
 		$data->term_options( self::TERM_OPTION );
+		$data->html_keys( self::TERM_KEYS['title'], self::TERM_KEYS['description'] );
 		foreach ( self::TERM_KEYS as $field => $key ) {
 			$data->label( $key, SeoArgument::LABELS[ $field ] );
 		}
