@@ -37,6 +37,7 @@ _SECTIONS = {
         "approve": ("proposals", "Run a proposal as it was shown"),
         "reject": ("proposals", "Turn a proposal down"),
         "review": ("review", "Choose whose writes must be approved"),
+        "promote": ("promote", "Make a staging session's changes on another site"),
     },
     "Agents": {
         "mcp": ("mcp", "Serve the site to AI agents"),

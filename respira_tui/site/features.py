@@ -26,6 +26,7 @@ Feature = Literal[
     "abilities",
     "schedules",
     "proposals",
+    "promotion",  # export a session for another site, or apply one
     "health",  # check and repair the bridge's tables
 ]
 

@@ -6,6 +6,7 @@ namespace RespiraTui\Api;
 use RespiraTui\Api\Routes\AbilityRoutes;
 use RespiraTui\Api\Routes\HealthRoutes;
 use RespiraTui\Api\Routes\PlaybookRoutes;
+use RespiraTui\Api\Routes\PromotionRoutes;
 use RespiraTui\Api\Routes\ProposalRoutes;
 use RespiraTui\Api\Routes\RunRoutes;
 use RespiraTui\Api\Routes\ScheduleRoutes;
@@ -63,6 +64,9 @@ final class Router {
 		'POST /schedules/*/resume'  => array( self::RUN, ScheduleRoutes::class, 'resume' ),
 		'DELETE /schedules/*'       => array( self::RUN, ScheduleRoutes::class, 'remove' ),
 		'GET /events'               => array( self::RUN, ScheduleRoutes::class, 'events' ),
+		'GET /sessions/*/export'    => array( self::RUN, PromotionRoutes::class, 'export' ),
+		'GET /media/*'              => array( 'upload_files', PromotionRoutes::class, 'file' ),
+		'POST /references'          => array( self::RUN, PromotionRoutes::class, 'references' ),
 		'POST /proposals'           => array( self::RUN, ProposalRoutes::class, 'propose' ),
 		'GET /proposals'            => array( self::RUN, ProposalRoutes::class, 'list' ),
 		'GET /proposals/*'          => array( self::RUN, ProposalRoutes::class, 'get' ),
@@ -75,7 +79,7 @@ final class Router {
 	/** Beside each GET, all that a user under review may use: these change no content, or check the rule themselves. */
 	private const OPEN_UNDER_REVIEW = array(
 		'POST /playbooks', 'PUT /playbooks', 'POST /playbooks/*/check', 'POST /validate', 'POST /preview', 'POST /runs', 'POST /runs/*/outcome',
-		'POST /markdown', 'PUT /uploads/*', 'POST /proposals', 'POST /proposals/*/reject',
+		'POST /markdown', 'POST /references', 'PUT /uploads/*', 'POST /proposals', 'POST /proposals/*/reject',
 	);
 
 	/** What a refusal calls the others. */

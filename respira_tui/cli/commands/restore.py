@@ -68,7 +68,7 @@ def _say_outcome(invocation: Invocation, outcome: Restore, *, force: bool) -> No
     objects = count(outcome.count, "object")
     if outcome.status == "conflict":
         say(f"{bad('✗')} {bold('Nothing was restored')}, because it would overwrite later work:")
-        _say_conflicts(outcome.conflicts)
+        say_conflicts(outcome.conflicts)
         say_notes(outcome.notes)
         say()
         say(f"  {accent('--skip-conflicts')}  leaves these, and restores the rest")
@@ -84,7 +84,7 @@ def _say_outcome(invocation: Invocation, outcome: Restore, *, force: bool) -> No
         tense = "would be" if outcome.status == "ready" else "was"
         say()
         say(warn(f"Later work that {tense} {'overwritten' if force else 'left alone'}:"))
-        _say_conflicts(outcome.conflicts)
+        say_conflicts(outcome.conflicts)
     say_notes(outcome.notes)
     say_effects(outcome.effects)
     if outcome.status == "restored" and outcome.session_id:
@@ -92,12 +92,12 @@ def _say_outcome(invocation: Invocation, outcome: Restore, *, force: bool) -> No
         note(f"{dim('Undo the restore with')} {accent(invocation.command('restore', outcome.session_id))}")
 
 
-def _say_conflicts(conflicts: Sequence[Conflict]) -> None:
+def say_conflicts(conflicts: Sequence[Conflict]) -> None:
     shown = None
     for conflict in sorted(conflicts, key=lambda conflict: conflict.object):
         if conflict.object != shown:
             say(f"  {bold(conflict.label)}  {dim(conflict.object)}")
         shown = conflict.object
-        say(f"    {accent(conflict.field)}  {plain(conflict.message)}")
+        say("    " + (f"{accent(conflict.field)}  " if conflict.field else "") + plain(conflict.message))
         if conflict.later:
             say_field_changes([conflict.later])

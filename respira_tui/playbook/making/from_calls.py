@@ -1,38 +1,19 @@
 """A playbook that repeats direct tool calls, with a capture for each value that flowed between them."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from respira_tui.playbook.editing.edits import free_name
 from respira_tui.playbook.editing.references import RESERVED
 from respira_tui.playbook.format.fields import schema_at
 from respira_tui.playbook.format.models import Schema, Tool
-from respira_tui.playbook.format.pointers import Path, get_list, get_object, get_text
+from respira_tui.playbook.format.pointers import Path, get_list, get_text
 from respira_tui.playbook.format.typed_secrets import MASK
+from respira_tui.playbook.making.ids import is_number, kind_of, leaves, name_at, wanted_kind
 from respira_tui.playbook.making.marking import Edit
 from respira_tui.playbook.making.original import Call, Original
 
-# A post and a term can have the same number, so an id only flows to a place for its own kind.
-_KINDS = {
-    "menu_item": "post",
-    "item": "post",
-    "menu": "term",
-    "media": "post",
-    "image": "post",
-    "attachment": "post",
-    "term": "term",
-    "categor": "term",
-    "tag": "term",
-    "comment": "comment",
-    "user": "user",
-    "author": "user",
-    "page": "post",
-    "post": "post",
-}
-_ID_NAME = re.compile(
-    r"(?:^|_)(?:id|ids|parent)$|^page_(?:on_front|for_posts|for_privacy_policy)$|^(?:site_icon|site_logo)$"
-)
 _ADDRESS_NAMES = ("link", "url", "source_url", "sourceUrl")
 _ID_IN_TEXT = re.compile(r'(?:"(?:id|mediaId|ref|postId)":\s*|wp-image-|\bids?="|[?&](?:p|page_id)=)(\d+)\b')
 _ADDRESS_IN_TEXT = re.compile(r"""https?://[^\s"'<>#\\]*[^\s"'<>#\\.,;:!)]""")
@@ -82,13 +63,13 @@ class _Flow:
     def add(self, made: RecordedCall) -> Call:
         call = Call(made.tool.name, made.args, made.tool.args)
         self._taxonomies |= {get_text(made.args, "taxonomy")} - {""}
-        for path, value in _leaves(made.args):
+        for path, value in leaves(made.args):
             if link := self._link(call, path, value):
                 call.links[path] = link
-        for path, value in _leaves(made.result):
+        for path, value in leaves(made.result):
             owner = next((key for key in reversed(path[:-1]) if isinstance(key, str)), "")
             if path[-1] == "id":
-                identity = (_kind_of(owner) or _kind_of(call.tool), str(value))
+                identity = (kind_of(owner) or kind_of(call.tool), str(value))
             elif path[-1] in _ADDRESS_NAMES and value and value not in made.args.values():
                 identity = ("address", str(value))
             else:
@@ -106,14 +87,13 @@ class _Flow:
 
     def _link(self, call: Call, path: Path, value: Any) -> str | list[Edit]:
         rule = schema_at(call.schema, path)
-        name = next(key for key in reversed(path) if isinstance(key, str))
-        name = get_text(call.args, "option") if path == ("value",) else name
+        name = name_at(call, path)
         if rule.get("format") == "file":
             return self._ask_for(name, {"type": "string", "format": "file"}, "The session keeps no files")
         if isinstance(value, str) and MASK in value:
             return self._ask_for(name, {"type": "string", "writeOnly": True}, "The session keeps no secrets")
-        if type(value) is int or (isinstance(value, str) and value.isdecimal()):
-            kind = _wanted_kind(call, path, name, self._taxonomies)
+        if is_number(value):
+            kind = wanted_kind(call, path, self._taxonomies)
             if origin := self.origins.get((kind, str(value))):
                 return self.template(origin)
             self._known_before.add((kind, str(value)))
@@ -140,34 +120,8 @@ def _is_findable(made: RecordedCall, path: Path) -> bool:
     return made.tool.writes or not lists or is_only_match
 
 
-def _wanted_kind(call: Call, path: Path, name: str, taxonomies: set[str]) -> str:
-    """Empty for a number that is not an id."""
-    picker = get_object(schema_at(call.schema, path), "x-picker") or get_object(
-        schema_at(call.schema, path[:1]), "x-picker"
-    )
-    if name == "object_id":
-        return "term" if get_text(call.args, "object_type") in taxonomies else "post"
-    if picker or path[0] == "taxonomies":
-        return _kind_of(get_text(picker, "kind") or "term")
-    if _ID_NAME.search(name):
-        return _kind_of(name) or ("post" if path[0] in ("meta", "value") else _kind_of(call.tool))
-    return ""
-
-
-def _kind_of(name: str) -> str:
-    return next((kind for word, kind in _KINDS.items() if word in name), "")
-
-
 def _noun(made: RecordedCall) -> str:
     noun = made.tool.name.removeprefix("respira_").partition("_")[2].removeprefix("custom_")
     if noun == "post" and re.fullmatch("[a-z_]+", get_text(made.args, "type")):
         return get_text(made.args, "type")
     return noun or "result"
-
-
-def _leaves(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
-    if isinstance(value, Mapping | list):
-        for key, entry in value.items() if isinstance(value, Mapping) else enumerate(value):
-            yield from _leaves(entry, (*path, key))
-    elif path:
-        yield path, value

@@ -56,12 +56,6 @@ def from_page(post: dict[str, Any], create_schema: Schema) -> Original:
         original.calls[0].links["password",] = "{{input.password}}"
         original.inputs["password"] = {"type": "string", "minLength": 1, "writeOnly": True}
         remarks.append("The original has a password, so each run asks for one.")
-    if local := [
-        key for key in ("post_parent", "featured_media", "categories", "tags", "taxonomies") if key in args
-    ]:
-        original.remarks.append(
-            f"It has this site's ids in {', '.join(local)}. Change them for another site."
-        )
     return original
 
 

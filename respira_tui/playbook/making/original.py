@@ -34,6 +34,8 @@ class Call:
     capture: str = ""
     # For a whole value, or for parts of a text.
     links: dict[Path, str | list[Edit]] = field(default_factory=dict)
+    # It names an object of the site, so none of its words become an input.
+    is_literal: bool = False
 
     def texts(self) -> Iterator[tuple[Path, str, bool]]:
         """Each text that is not replaced whole, and whether it is HTML."""
@@ -44,7 +46,7 @@ class Call:
     def is_fixed(self, path: Path, text: str) -> bool:
         """JSON kept as text would break on the first quote in a value."""
         is_choice = bool(get_list(schema_at(self.schema, path), "enum")) or path[0] in _NAMING_ARGUMENTS
-        return is_choice or text.startswith(('{"', '[{"', '["'))
+        return self.is_literal or is_choice or text.startswith(('{"', '[{"', '["'))
 
     def step(self, marker: Marker) -> dict[str, Any]:
         args = self.args

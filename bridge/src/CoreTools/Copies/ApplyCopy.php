@@ -30,9 +30,6 @@ final class ApplyCopy {
 	private CopyMerge $merge;
 
 	public static function plan( array $args, StepContext $context ): Plan {
-		if ( ! $context->is_direct() ) {
-			throw new Refusal( 'respira_tool_not_allowed', 'It moves the copy to the trash, which no step may do.', 400, 'Call it directly.' );
-		}
 		$write = new self( $args['id'] );
 		if ( empty( $args['overwrite_newer'] ) ) {
 			$write->refuse_conflicts();

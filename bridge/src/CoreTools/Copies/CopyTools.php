@@ -4,6 +4,8 @@ declare( strict_types=1 );
 namespace RespiraTui\CoreTools\Copies;
 
 use RespiraTui\CoreTools\Posts\Posts;
+use RespiraTui\CoreTools\Promotion\Promotion;
+use RespiraTui\CoreTools\References\FindTool;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Tools\Tool;
 
@@ -28,9 +30,10 @@ final class CopyTools {
 			'args'           => Schema::record( $args, array( 'id' ) ),
 			'aliases'        => array_fill_keys( array( 'duplicate_id', 'post_id', 'page_id' ), 'id' ),
 			'result'         => Schema::record( (array) Posts::schema( true )->properties + $result ),
+			'destructive'    => true,
 			'writes_options' => false,
 			'plan'           => array( ApplyCopy::class, 'plan' ),
 		);
-		return array( new Tool( $spec ) );
+		return array( new Tool( $spec ), ...Promotion::tools(), ...FindTool::tools() );
 	}
 }

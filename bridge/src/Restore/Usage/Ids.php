@@ -14,7 +14,7 @@ use RespiraTui\Support\Serialized;
 final class Ids {
 	private const DEEPEST = 64;
 	/** Decoding takes many times the text's memory. Addresses and blocks are found at any size. */
-	private const MOST_DECODED_BYTES = 2 * MB_IN_BYTES;
+	public const MOST_DECODED_BYTES = 2 * MB_IN_BYTES;
 
 	private const NAMES      = array(
 		''      => '/(^|_)(last|latest|recent|recently|max|min|count|per|number|num|total|show|enable|migrated)(_|$)/',

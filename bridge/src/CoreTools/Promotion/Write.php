@@ -1,0 +1,79 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\CoreTools\Promotion;
+
+use RespiraTui\Sessions\Change;
+use RespiraTui\Sessions\FieldChange;
+use RespiraTui\Support\Refusal;
+use RespiraTui\Tools\StepContext;
+
+/** One promoted object on the target. All are located, then all are checked, and only then is the first written. */
+abstract class Write {
+	/** As the export describes it. */
+	public array $part;
+	/** @var array[] Where this site differs from what the session found. */
+	public array $conflicts = array();
+
+	protected Resolver $resolver;
+	protected MediaCopies $media;
+	protected StepContext $context;
+
+	public function __construct( array $part, Resolver $resolver, MediaCopies $media, StepContext $context ) {
+		$this->part     = $part;
+		$this->resolver = $resolver;
+		$this->media    = $media;
+		$this->context  = $context;
+	}
+
+	/** Finds it on this site, or tells the resolver that it will be made. */
+	public function locate(): void {
+	}
+
+	/** Notes conflicts, and throws where it cannot be carried. */
+	abstract public function check(): void;
+
+	/** Null where this site has it all already. */
+	abstract public function change(): ?Change;
+
+	/** Writes what differs. It is called again if an address that it wrote has changed meanwhile. */
+	abstract public function write(): void;
+
+	/** @return bool Whether it must be written. */
+	protected function check_field( Field $field ): bool {
+		if ( null === $field->foreseen() ) {
+			$this->conflict( $field->label, 'It differs here from what the session found.', $field->difference() );
+			return false;
+		}
+		foreach ( $field->new_references() as $position ) {
+			$this->require_reference( $position, $field->label );
+		}
+		$old_files = array_column( $this->resolver->addresses_in( $field->before ), 'file' );
+		foreach ( array_diff( array_column( $this->resolver->addresses_in( $field->after ), 'file' ), $old_files ) as $path ) {
+			if ( validate_file( $path ) || ! is_file( wp_get_upload_dir()['basedir'] . "/$path" ) ) {
+				throw Export::refusal( "Its $field->label links to the file $path, which this site lacks. Only files of the media library are carried." );
+			}
+		}
+		return $field->differs();
+	}
+
+	protected function require_reference( int $position, string $field ): void {
+		if ( $this->resolver->is_available( $position ) ) {
+			return;
+		}
+		if ( 'media' !== $this->resolver->references[ $position ]['identity']['kind'] ) {
+			throw Export::refusal( "{$this->resolver->missing( $position )->getMessage()} Its field \"$field\" refers to that." );
+		}
+		$this->media->expect( $position );
+	}
+
+	/** @param ?array{mixed, mixed} $difference */
+	protected function conflict( string $field, string $message, ?array $difference = null ): void {
+		$later             = $difference ? ( new FieldChange( $field, ...$difference ) )->to_wire() : null;
+		$this->conflicts[] = array( 'object' => $this->part['object'], 'label' => $this->part['label'] ) + compact( 'field', 'message', 'later' );
+	}
+
+	protected function stale(): Refusal {
+		return new Refusal( 'respira_promotion_stale', "{$this->part['label']} changed on this site while the promotion ran.", 409 );
+	}
+}

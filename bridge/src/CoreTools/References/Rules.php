@@ -1,0 +1,54 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\CoreTools\References;
+
+use RespiraTui\Model\Integrations;
+use RespiraTui\Model\PluginData;
+use RespiraTui\Support\RequestState;
+
+/** What names an object on every site, and what holds one site's ids. Integrations add to WordPress's own rules. Patterns match whole names. */
+final class Rules {
+	/** @var array<string, array<string, string>> For each post type, the meta that names a post in place of its path, with people's word for it. */
+	public array $identifying_meta = array();
+	/** @var string[] Two objects with one path differ by their term in these. */
+	public array $identifying_taxonomies = array( 'wp_theme', 'nav_menu' );
+	/** @var array<string, string> The kind (post, media or term) of every number in a meta or option value, by the pattern of its name. */
+	public array $ids = array(
+		'page_(on_front|for_posts)|wp_page_for_privacy_policy|sticky_posts|_menu_item_menu_item_parent' => 'post',
+		'default_(email_)?category' => 'term',
+	);
+	/** @var array<string, array{string, int}> The options that have ids as keys: their kind, and how many levels lie above them. */
+	public array $id_keys = array();
+	/** @var string[] Patterns of the meta and options that each site keeps for itself, such as a version stamp. */
+	public array $local = array( '_respira_tui_(original|staged|start)', '_source_url' );
+	/** @var array<string, callable(int, int): void> For each taxonomy that a plugin manages, what gives an object its one term. */
+	public array $term_writers = array();
+	/** @var array<string, RecordType> By the table, without its prefix, or the taxonomy that holds them. */
+	public array $records = array();
+
+	public function __construct() {
+		foreach ( Integrations::active() as $integration ) {
+			if ( $integration instanceof Portable ) {
+				$integration->portability( $this );
+			}
+		}
+	}
+
+	public static function get(): self {
+		return RequestState::of( self::class );
+	}
+
+	public function kind_of( string $name ): ?string {
+		foreach ( $this->ids as $pattern => $kind ) {
+			if ( PluginData::matches( array( $pattern ), $name ) ) {
+				return $kind;
+			}
+		}
+		return null;
+	}
+
+	public function is_local( string $name ): bool {
+		return PluginData::matches( $this->local, $name );
+	}
+}

@@ -1,0 +1,98 @@
+"""`promote`."""
+
+from __future__ import annotations
+
+from copy import copy
+from typing import TYPE_CHECKING
+
+import click
+
+from respira_tui.cli.commands.restore import CONFLICT, say_conflicts
+from respira_tui.cli.completers import sites
+from respira_tui.cli.invocation import Command, Invocation, is_given
+from respira_tui.cli.outcome import finish_run, start_run
+from respira_tui.cli.render.output import accent, bad, bold, say
+from respira_tui.cli.render.report import change_line, say_change, say_notes
+from respira_tui.formats import count
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from respira_tui.jobs.promotion import Check
+
+_EXIT_CODES = {"conflict": CONFLICT, "refused": 1}
+
+
+@click.command(cls=Command)
+@click.argument("session_id", metavar="SESSION")
+@click.option(
+    "--from", "source", metavar="SITE", shell_complete=sites, help="Where it was made. Default: --site."
+)
+@click.option("--to", "target", metavar="SITE", required=True, shell_complete=sites, help="Where to make it.")
+@click.option("--skip", metavar="OBJECT", multiple=True, help="Leave this object out, as `diff` names it.")
+@click.option("--preview", is_flag=True, help="Show what would change, and write nothing.")
+@click.pass_obj
+def promote(
+    invocation: Invocation,
+    session_id: str,
+    source: str | None,
+    target: str,
+    skip: Sequence[str],
+    preview: bool,
+) -> None:
+    """Make a session's changes on another site, as a session there.
+
+    Objects are matched by path, name or SKU. Images are carried over, and ids and addresses translated.
+    If the target differs from what the session found, nothing is written and the exit code is 3.
+    """
+    if invocation.url:
+        raise click.UsageError(
+            "--url would name one site for both. Save each with `site add`, and use its name."
+        )
+    is_given(target)
+    staging = copy(invocation)
+    staging.site = source if is_given(source) else invocation.site
+    invocation.site = target
+
+    from respira_tui.cli.render.questions import terminal_prompter
+
+    from_site = click.get_current_context().with_resource(staging.open_site(terminal_prompter()))
+    to_site = invocation.connect(greet=False)
+
+    from respira_tui.jobs.promotion import Promotion
+
+    promotion = Promotion(from_site, to_site, session_id, skip)
+    check = promotion.check()
+    if preview or check.status != "ready":
+        invocation.show(check, lambda: _say_check(check))
+        click.get_current_context().exit(_EXIT_CODES.get(check.status, 0))
+    arguments = promotion.arguments()
+    run = start_run(invocation, lambda _, run_id: promotion.run(arguments, run_id))
+    run.notes = list(dict.fromkeys(check.notes + run.notes))
+    if not invocation.json:
+        for change in check.changes if run.status == "succeeded" else []:
+            say(change_line(change))
+        say_notes(run.notes)
+        run.result = None
+    finish_run(invocation, run, steps_shown=True)
+
+
+def _say_check(check: Check) -> None:
+    for change in check.changes:
+        say_change(change)
+        say()
+    stopped = f"{bad('✗')} {bold('Nothing was promoted')}"
+    if check.refused:
+        say(f"{stopped}, because these cannot be carried over:")
+        say_conflicts(check.refused)
+    if check.conflicts:
+        say(f"{stopped}, because the target differs from what the session found:")
+        say_conflicts(check.conflicts)
+    say_notes(check.notes)
+    if blocked := check.refused + check.conflicts:
+        say()
+        say(f"  {accent(f'--skip {blocked[0].object}')}  leaves that object out, and promotes the rest")
+    elif check.changes:
+        say(f"{bold('Preview')}: {count(len(check.changes), 'change')} would be made. Nothing was written.")
+    else:
+        say("There is nothing to promote: the target has all that the session changed.")
