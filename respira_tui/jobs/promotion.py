@@ -27,6 +27,11 @@ class Check(Model):
     refused: list[Conflict] = []  # what cannot be carried over
     notes: list[str] = []
 
+    @property
+    def blocked(self) -> list[str]:
+        """The objects to skip, so that the rest can be promoted."""
+        return list(dict.fromkeys(one.object for one in self.conflicts + self.refused))
+
 
 class _Export(Model):
     promotion: dict[str, Any]
@@ -55,8 +60,7 @@ class Promotion:
             raise RespiraError(error.code, _cause(error.message), hint=error.hint, data=error.data)
         conflicts = parse(list[Conflict], error.data["conflicts"]) if error else []
         refused = export.refused + (parse(list[Conflict], error.data["refused"]) if error else [])
-        # The last note says where the promotion is from, for the target's own record.
-        notes = export.notes + (preview.notes if error else preview.notes[:-1])
+        notes = export.notes + self._news(preview.notes)
         if conflicts or refused:
             status: Literal["conflict", "refused"] = "conflict" if conflicts else "refused"
             return Check(status=status, conflicts=conflicts, refused=refused, notes=notes)
@@ -72,7 +76,13 @@ class Promotion:
 
     def run(self, arguments: Args, run_id: str | None = None) -> Run:
         """The target checks it all again under its lock."""
-        return self._target.call(TOOL, arguments, run_id=run_id)
+        run = self._target.call(TOOL, arguments, run_id=run_id)
+        run.notes = self._export.notes + self._news(run.notes)
+        return run
+
+    def _news(self, notes: list[str]) -> list[str]:
+        """Without the note that tells the target's own record where the promotion is from."""
+        return [note for note in notes if self._export.promotion["session"] not in note]
 
     def _carry(self, position: int) -> str:
         """Through this machine, since a staging site is seldom open to the live one."""

@@ -10,7 +10,8 @@ import click
 from respira_tui.cli.commands.restore import CONFLICT, say_conflicts
 from respira_tui.cli.completers import sites
 from respira_tui.cli.invocation import Command, Invocation, is_given
-from respira_tui.cli.outcome import finish_run, start_run
+from respira_tui.cli.outcome import finish_proposal, finish_run, start_run
+from respira_tui.cli.proposing import check_propose, propose_options
 from respira_tui.cli.render.output import accent, bad, bold, say
 from respira_tui.cli.render.report import change_line, say_change, say_notes
 from respira_tui.formats import count
@@ -31,6 +32,7 @@ _EXIT_CODES = {"conflict": CONFLICT, "refused": 1}
 @click.option("--to", "target", metavar="SITE", required=True, shell_complete=sites, help="Where to make it.")
 @click.option("--skip", metavar="OBJECT", multiple=True, help="Leave this object out, as `diff` names it.")
 @click.option("--preview", is_flag=True, help="Show what would change, and write nothing.")
+@propose_options
 @click.pass_obj
 def promote(
     invocation: Invocation,
@@ -39,6 +41,8 @@ def promote(
     target: str,
     skip: Sequence[str],
     preview: bool,
+    propose: bool,
+    reason: str | None,
 ) -> None:
     """Make a session's changes on another site, as a session there.
 
@@ -49,6 +53,7 @@ def promote(
         raise click.UsageError(
             "--url would name one site for both. Save each with `site add`, and use its name."
         )
+    check_propose(propose, reason, preview=preview)
     is_given(target)
     staging = copy(invocation)
     staging.site = source if is_given(source) else invocation.site
@@ -59,7 +64,7 @@ def promote(
     from_site = click.get_current_context().with_resource(staging.open_site(terminal_prompter()))
     to_site = invocation.connect(greet=False)
 
-    from respira_tui.jobs.promotion import Promotion
+    from respira_tui.jobs.promotion import TOOL, Promotion
 
     promotion = Promotion(from_site, to_site, session_id, skip)
     check = promotion.check()
@@ -67,10 +72,12 @@ def promote(
         invocation.show(check, lambda: _say_check(check))
         click.get_current_context().exit(_EXIT_CODES.get(check.status, 0))
     arguments = promotion.arguments()
+    if propose:
+        say_notes([] if invocation.json else check.notes)
+        finish_proposal(invocation, reason, tool=TOOL, args=arguments)
     run = start_run(invocation, lambda _, run_id: promotion.run(arguments, run_id))
-    run.notes = list(dict.fromkeys(check.notes + run.notes))
-    if not invocation.json:
-        for change in check.changes if run.status == "succeeded" else []:
+    if run.status == "succeeded" and not invocation.json:
+        for change in check.changes:
             say(change_line(change))
         say_notes(run.notes)
         run.result = None
@@ -89,9 +96,9 @@ def _say_check(check: Check) -> None:
         say(f"{stopped}, because the target differs from what the session found:")
         say_conflicts(check.conflicts)
     say_notes(check.notes)
-    if blocked := check.refused + check.conflicts:
+    if check.blocked:
         say()
-        say(f"  {accent(f'--skip {blocked[0].object}')}  leaves that object out, and promotes the rest")
+        say(f"  {accent(f'--skip {check.blocked[0]}')}  leaves that object out, and promotes the rest")
     elif check.changes:
         say(f"{bold('Preview')}: {count(len(check.changes), 'change')} would be made. Nothing was written.")
     else:

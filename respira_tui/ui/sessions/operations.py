@@ -31,6 +31,7 @@ class SessionOperations(BaseScreen[Result]):
                 "restore_later",
                 "undo_restore",
                 "make",
+                "promote",
                 "pin",
                 "copy_id",
                 "report",
@@ -42,6 +43,8 @@ class SessionOperations(BaseScreen[Result]):
                 return self.link.can_manage and can_restore(session)
             case "undo_restore":
                 return self.link.can_manage and bool(session.restored_by)
+            case "promote":
+                return can_restore(session)
             case "make":
                 return self.link.can_manage and session.kind == "call"
         return True
@@ -75,6 +78,13 @@ class SessionOperations(BaseScreen[Result]):
     async def action_make(self) -> None:
         if session := self.subject:
             await self.app.make_playbook_from_session(session.id)
+
+    @task
+    async def action_promote(self) -> None:
+        from respira_tui.ui.sessions.promote_dialog import promote
+
+        if session := self.subject:
+            await promote(self, session)
 
     @task
     async def action_pin(self) -> None:
