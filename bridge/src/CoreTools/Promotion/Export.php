@@ -27,6 +27,10 @@ final class Export {
 	/** @var array<string, true> What plugins wrote in passing, which the other site's plugins write for themselves. */
 	public array $left = array();
 
+	/** @var array<string, string[]> For the object in hand: the plugins and fields that its values need on the target. */
+	private array $needs = array();
+	/** @var string[] */
+	private array $possible_ids = array();
 	/** @var array[] */
 	private array $objects = array();
 	/** @var array[] */
@@ -50,9 +54,11 @@ final class Export {
 		$notes = array(
 			$export->rows->restored ? "Left out, since they have been restored: {$export->rows->restored} of the session's objects." : '',
 			$export->left ? 'Not carried, since each site makes its own: ' . implode( ', ', array_keys( $export->left ) ) . '.' : '',
+			...$export->possible_ids,
 		);
 		$head  = array( 'format' => self::FORMAT, 'session' => $session->id, 'label' => $session->facts->label, 'from' => get_option( 'home' ) );
 		$lists = array( 'objects' => $export->objects, 'references' => $export->marker->references, 'addresses' => $export->marker->addresses->list );
+		$head += array( 'plugins' => self::plugins() );
 		return array( 'promotion' => $head + $lists, 'refused' => $export->refused, 'notes' => array_values( array_filter( $notes ) ) );
 	}
 
@@ -78,12 +84,39 @@ final class Export {
 		}
 	}
 
+	/**
+	 * Notes what the target must have for a meta key or an option to take effect.
+	 *
+	 * @param string $sibling The value under that name with an underscore before it.
+	 * @return bool Whether it is a field whose type is known.
+	 */
+	public function note_needs( string $name, string $sibling ): bool {
+		$plugin   = Rules::get()->owner_of( $name );
+		$is_field = (bool) Rules::get()->defines_field( $sibling );
+		if ( $plugin ) {
+			$this->needs[ $plugin ] = array( 'plugin', $plugin );
+		}
+		if ( $is_field ) {
+			$this->needs[ $sibling ] = array( 'field', $sibling, $name );
+		}
+		return $is_field;
+	}
+
+	/** @return string[] The folders of the active plugins, for those who may see them. */
+	public static function plugins(): array {
+		$files = array_merge( (array) get_option( 'active_plugins' ), array_keys( (array) get_site_option( 'active_sitewide_plugins', array() ) ) );
+		$names = array_map( static fn( string $file ): string => basename( strtok( $file, '/' ), '.php' ), array_filter( $files ) );
+		return current_user_can( 'activate_plugins' ) ? array_values( preg_grep( '/^respira/', $names, PREG_GREP_INVERT ) ) : array();
+	}
+
 	/** @param RowHistory[] $rows */
 	private function add( string $object, array $rows ): void {
 		$id    = ObjectId::parse( $object );
 		$named = array( 'object' => $object, 'label' => Labels::object( $object, $rows ) );
 		$rows  = array_filter( $rows, static fn( RowHistory $row ): bool => ! $row->created() || ! $row->deleted() );
 		try {
+			$this->needs = array();
+
 			$parts = array();
 			$core  = array();
 			foreach ( $rows as $row ) {
@@ -95,7 +128,13 @@ final class Export {
 				}
 			}
 			$parts = array_filter( array_merge( array( $core ? $this->of_core( $id, $core ) : null ), $parts ) );
-			array_push( $this->objects, ...array_map( static fn( array $part ): array => $part + $named, $parts ) );
+			foreach ( $parts as $part ) {
+				$this->objects[] = array_diff_key( $part, array( 'typed' => true ) ) + $named + array( 'needs' => array_values( $this->needs ) );
+				$numbers         = implode( ', ', array_slice( PossibleIds::in( $part ), 0, 10 ) );
+				if ( $numbers ) {
+					$this->possible_ids[] = "{$named['label']} has numbers that may be ids, and are carried unchanged: $numbers.";
+				}
+			}
 		} catch ( Refusal $refusal ) {
 			$this->refused[] = $named + array( 'field' => '', 'message' => $refusal->getMessage() );
 		}

@@ -34,6 +34,8 @@ final class ObjectExport {
 	private bool $created;
 	private array $before;
 	private array $after;
+	/** @var string[] The meta keys that are fields of a known type. */
+	private array $typed = array();
 
 	public static function of( Export $export, ObjectId $id ): ?array {
 		return ( new self( $export, $id ) )->describe();
@@ -66,6 +68,7 @@ final class ObjectExport {
 		if ( null === $part['reference'] ) {
 			throw Export::refusal( 'It has been deleted since.' );
 		}
+		$part += array( 'typed' => $this->typed );
 		$part += PostTypes::is_of_theme( $this->type ) && get_stylesheet() === $this->theme() ? array( 'theme' => get_stylesheet() ) : array();
 		return $part + ( isset( PostTypes::BLANK[ $this->type ] ) ? $this->made_on_demand( $fields ) : $fields + array( 'created' => $this->created ) );
 	}
@@ -149,6 +152,9 @@ final class ObjectExport {
 					throw Export::refusal( "Its meta \"$key\" belongs to this site alone." );
 				}
 				Export::refuse_secrets( $key, array_merge( ...$sides ), (bool) array_filter( array_column( $rows, 'secret_columns' ) ) );
+				if ( $sides[1] && $this->export->note_needs( $key, $this->rows->meta( $this->kind, $this->id, "_$key", SessionRows::AFTER ) ) ) {
+					$this->typed[] = $key;
+				}
 				$fields[ $key ] = array( $this->mark_meta( $key, $sides[0], SessionRows::BEFORE ), $this->mark_meta( $key, $sides[1], SessionRows::AFTER ) );
 			}
 		}
@@ -157,6 +163,9 @@ final class ObjectExport {
 
 	/** @param RowHistory[] $rows */
 	private function is_carried( string $key, array $rows ): bool {
+		if ( '_respira_tui_original' === $key ) {
+			$this->export->left["a copy's link to its original"] = true;
+		}
 		if ( ! RawMeta::is_content( $key ) || Rules::get()->is_local( $key ) || ( $this->created && in_array( $key, self::FILE_META, true ) ) ) {
 			return false;
 		}

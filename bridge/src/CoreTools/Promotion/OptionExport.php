@@ -38,7 +38,9 @@ final class OptionExport {
 			return null;
 		}
 		Export::refuse_secrets( $name, array_merge( ...$sides ), ! $merge && $row->secret_columns );
-		$mark = static fn( array $texts ): array => array_map( static fn( string $text ): string => $export->marker->value( $text, $name ), $texts );
+		$key = is_string( get_option( "_$name" ) ) ? get_option( "_$name" ) : '';
+		$export->note_needs( $name, $key );
+		$mark = static fn( array $texts ): array => array_map( static fn( string $text ): string => $export->marker->value( $text, $name, $key ), $texts );
 		$part = array( 'kind' => 'option', 'name' => $name, 'merge' => $merge, 'values' => array_map( $mark, $sides ) );
 		return $part + ( 'theme_mods_' . get_stylesheet() === $name ? array( 'theme' => get_stylesheet() ) : array() );
 	}

@@ -5,9 +5,12 @@ namespace RespiraTui\CoreTools\Promotion;
 
 use RespiraTui\CoreTools\Media\Media;
 use RespiraTui\CoreTools\Posts\PostRow;
+use RespiraTui\CoreTools\References\Finder;
+use RespiraTui\CoreTools\References\Rules;
 use RespiraTui\CoreTools\Themes\DesignPost;
 use RespiraTui\CoreTools\Writes;
 use RespiraTui\Sessions\Change;
+use RespiraTui\Sessions\Labels;
 use RespiraTui\Support\Refusal;
 
 /** A promoted post of any type, with WordPress's own capabilities and hooks. */
@@ -43,6 +46,7 @@ final class PostWrite extends ObjectWrite {
 	public function check(): void {
 		if ( ! $this->is_gone ) {
 			parent::check();
+			$this->check_identifying_meta();
 		}
 	}
 
@@ -153,6 +157,20 @@ final class PostWrite extends ObjectWrite {
 		$allow_empty = static fn(): bool => false;
 		$insert      = fn() => wp_insert_post( wp_slash( $columns + array( 'post_type' => $this->type ) ), true, false );
 		return Writes::with_filter( 'wp_insert_post_empty_content', $allow_empty, $insert );
+	}
+
+	/** A value such as a SKU names one post among all the types that have it. */
+	private function check_identifying_meta(): void {
+		$by_type = $this->conflicts ? array() : Rules::get()->identifying_meta;
+		foreach ( array_intersect_key( $by_type[ $this->type ] ?? array(), $this->part['meta'] ?? array() ) as $key => $word ) {
+			$value = $this->part['meta'][ $key ][1][0] ?? '';
+			foreach ( array_filter( $by_type, static fn( array $keys ): bool => '' !== $value && isset( $keys[ $key ] ) ) as $type => $keys ) {
+				$other = ( new Finder() )->find( array( 'kind' => 'post', 'type' => $type, 'path' => '', 'meta' => array( $key => $value ) ) );
+				if ( $other && $other !== $this->id ) {
+					$this->conflict( $word, Labels::object( "post:$other" ) . " has the $word \"$value\" here." );
+				}
+			}
+		}
 	}
 
 	private function require_trashing(): void {

@@ -33,6 +33,7 @@ final class Promotion {
 		$sent   = array( 'reference' => Schema::integer(), 'file' => Schema::text( '', array( 'format' => 'file' ) ) );
 		$lists  = array_fill_keys( array( 'objects', 'references', 'addresses' ), Schema::list( Schema::of( 'object' ) ) );
 		$head   = array( 'format' => Schema::integer() ) + array_fill_keys( array( 'session', 'label', 'from' ), Schema::text() );
+		$head  += array( 'plugins' => Schema::list( Schema::text() ) );
 		$args   = array(
 			'promotion' => Schema::record( $head + $lists, array_keys( $head + $lists ), 'As the other site exported it.' ),
 			'files'     => Schema::list( Schema::record( $sent, array_keys( $sent ) ), 'The files that a preview asked for.' ),
@@ -73,6 +74,10 @@ final class Promotion {
 			$promotion->apply();
 			return $result;
 		};
+		$lacking = $promotion->changes && current_user_can( 'activate_plugins' ) ? array_diff( $given['plugins'], Export::plugins() ) : array();
+		if ( $lacking ) {
+			$context->note( 'Active on the source but not on the target, where their blocks and widgets will not show: ' . implode( ', ', $lacking ) . '.' );
+		}
 		$context->note( "From the session {$given['session']} of {$given['from']}." );
 		return new Plan( $apply, static fn(): array => $promotion->changes, static fn(): array => $result );
 	}
@@ -105,10 +110,7 @@ final class Promotion {
 	/** Every object is looked at, so that one answer names all that stands in the way. */
 	private function passes( Write $write, string $stage ): bool {
 		try {
-			$theme = $write->part['theme'] ?? get_stylesheet();
-			if ( get_stylesheet() !== $theme ) {
-				throw Export::refusal( "It belongs to the theme $theme, and this site's is " . get_stylesheet() . '.' );
-			}
+			$write->require_needs();
 			$write->$stage();
 			return true;
 		} catch ( Refusal $refusal ) {

@@ -46,8 +46,9 @@ final class TermsField {
 
 	/** A term that the session kept may be missing here: the source may have gained it after the session. */
 	public function conflicts(): bool {
-		$known = array_merge( $this->found( 'removed' ), $this->found( 'added' ), $this->found( 'kept' ) );
-		return $this->exists && $this->differs() && ( array_diff( $this->current, $known ) || array_diff( $this->found( 'removed' ), $this->current ) );
+		$known  = array_merge( $this->found( 'removed' ), $this->found( 'added' ), $this->found( 'kept' ) );
+		$is_set = $this->exists && ! in_array( $this->taxonomy, Rules::get()->flag_taxonomies, true );
+		return $is_set && $this->differs() && ( array_diff( $this->current, $known ) || array_diff( $this->found( 'removed' ), $this->current ) );
 	}
 
 	/** @return array{?string, ?string} The terms that go, and those that come. */

@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\CoreTools\Promotion;
 
+use RespiraTui\CoreTools\References\Rules;
 use RespiraTui\Sessions\Change;
 use RespiraTui\Sessions\FieldChange;
 use RespiraTui\Support\Refusal;
@@ -24,6 +25,22 @@ abstract class Write {
 		$this->resolver = $resolver;
 		$this->media    = $media;
 		$this->context  = $context;
+	}
+
+	/** Without its theme, its plugin or its field, a value would be stored and never shown. */
+	public function require_needs(): void {
+		$theme = $this->part['theme'] ?? get_stylesheet();
+		if ( get_stylesheet() !== $theme ) {
+			throw Export::refusal( "It belongs to the theme $theme, and this site's is " . get_stylesheet() . '.' );
+		}
+		foreach ( $this->part['needs'] ?? array() as $need ) {
+			if ( 'plugin' === $need[0] && ! in_array( $need[1], Rules::get()->owners, true ) ) {
+				throw Export::refusal( "It needs $need[1], which is not active on this site." );
+			}
+			if ( 'field' === $need[0] && ! Rules::get()->defines_field( $need[1] ) ) {
+				throw Export::refusal( "This site does not define its field \"$need[2]\" ($need[1])." );
+			}
+		}
 	}
 
 	/** Finds it on this site, or tells the resolver that it will be made. */

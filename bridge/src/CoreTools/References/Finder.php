@@ -55,6 +55,9 @@ final class Finder {
 			$value = $identity['meta'][ $key ];
 			$where = MetaIndex::condition( 'post', $key, array( $value ) ) . ' AND meta_value = ' . Db::quote( $value );
 			$sql   = "$of AND ID IN (SELECT post_id FROM $wpdb->postmeta WHERE $where)";
+		} elseif ( isset( Rules::get()->named_by_meta[ $identity['type'] ] ) ) {
+			$parent = Db::quote( current( array_slice( explode( '/', "/{$identity['path']}" ), -2 ) ) );
+			$sql    = "$of AND post_parent IN (SELECT ID FROM $wpdb->posts WHERE post_name = $parent)";
 		} elseif ( 'nav_menu_item' === $identity['type'] ) {
 			return ( $this->menu_items ??= $this->menu_items( $of ) )[ $identity['path'] ] ?? array();
 		} else {

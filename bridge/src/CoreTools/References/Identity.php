@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\CoreTools\References;
 
+use RespiraTui\CoreTools\RawMeta;
 use RespiraTui\Support\Html;
 
 /**
@@ -28,7 +29,7 @@ final class Identity {
 			return null;
 		}
 		$identity = array( 'kind' => $kind, 'type' => $type, 'path' => $this->path( $kind, $id ) );
-		if ( '' === ( $columns['post_name'] ?? null ) && 'nav_menu_item' !== $type ) {
+		if ( '' === ( $columns['post_name'] ?? null ) && 'nav_menu_item' !== $type && ! isset( Rules::get()->named_by_meta[ $type ] ) ) {
 			$identity['title'] = $columns['post_title'];
 		}
 		foreach ( 'post' === $kind ? array_keys( Rules::get()->identifying_meta[ $type ] ?? array() ) : array() as $key ) {
@@ -68,11 +69,17 @@ final class Identity {
 				$segments[] = $this->menu_segment( $id, $columns );
 				$id         = (int) $this->rows->meta( 'post', $id, '_menu_item_menu_item_parent', $this->side );
 			} else {
-				$segments[] = $columns['slug'] ?? $columns['post_name'];
+				$segments[] = isset( Rules::get()->named_by_meta[ $type ] ) ? $this->meta_segment( $id, $type ) : $columns['slug'] ?? $columns['post_name'];
 				$id         = (int) ( $columns['parent'] ?? $columns['post_parent'] );
 			}
 		}
 		return implode( '/', array_reverse( $segments ) );
+	}
+
+	private function meta_segment( int $id, string $type ): string {
+		$keys = preg_grep( '/^' . preg_quote( Rules::get()->named_by_meta[ $type ], '/' ) . '/', array_keys( RawMeta::of( 'post', $id ) ) );
+		sort( $keys );
+		return implode( ',', array_map( fn( string $key ): string => rawurlencode( $this->rows->meta( 'post', $id, $key, $this->side ) ), $keys ) );
 	}
 
 	/** A menu item's slug is often its id. So it goes by the slug of what it leads to, and a custom link by its label. */

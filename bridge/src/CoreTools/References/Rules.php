@@ -11,6 +11,14 @@ use RespiraTui\Support\RequestState;
 final class Rules {
 	/** @var array<string, array<string, string>> For each post type, the meta that names a post in place of its path, with people's word for it. */
 	public array $identifying_meta = array();
+	/** @var array<string, string> For each post type whose slugs say nothing, the start of the meta keys that tell a post from its siblings. */
+	public array $named_by_meta = array();
+	/** @var string[] Taxonomies whose terms are independent switches, so that one is set whatever the others are. */
+	public array $flag_taxonomies = array();
+	/** @var array<string, string> The plugin without which a meta key or an option does nothing, by the pattern of its name. */
+	public array $owners = array();
+	/** @var array<string, callable(string): bool> Whether this site defines a field, by the pattern of the key that is kept beside the field's value. */
+	public array $field_keys = array();
 	/** @var string[] Two objects with one path differ by their term in these. */
 	public array $identifying_taxonomies = array( 'wp_theme', 'nav_menu' );
 	/** @var array<string, string> The kind (post, media or term) of every number in a meta or option value, by the pattern of its name. */
@@ -40,15 +48,30 @@ final class Rules {
 	}
 
 	public function kind_of( string $name ): ?string {
-		foreach ( $this->ids as $pattern => $kind ) {
-			if ( PluginData::matches( array( $pattern ), $name ) ) {
-				return $kind;
-			}
-		}
-		return null;
+		return self::entry_for( $this->ids, $name );
+	}
+
+	public function owner_of( string $name ): ?string {
+		return self::entry_for( $this->owners, $name );
+	}
+
+	/** Null where the text is no field's key. */
+	public function defines_field( string $key ): ?bool {
+		$is_defined = self::entry_for( $this->field_keys, $key );
+		return $is_defined ? $is_defined( $key ) : null;
 	}
 
 	public function is_local( string $name ): bool {
 		return PluginData::matches( $this->local, $name );
+	}
+
+	/** @return mixed */
+	private static function entry_for( array $by_pattern, string $name ) {
+		foreach ( $by_pattern as $pattern => $entry ) {
+			if ( PluginData::matches( array( $pattern ), $name ) ) {
+				return $entry;
+			}
+		}
+		return null;
 	}
 }

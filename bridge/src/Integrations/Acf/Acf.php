@@ -3,6 +3,8 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Integrations\Acf;
 
+use RespiraTui\CoreTools\References\Portable;
+use RespiraTui\CoreTools\References\Rules;
 use RespiraTui\Model\Addon;
 use RespiraTui\Model\AddsArguments;
 use RespiraTui\Model\BaseIntegration;
@@ -15,7 +17,7 @@ use RespiraTui\Model\OwnsFields;
 use RespiraTui\Support\Json;
 
 /** Advanced Custom Fields, and Secure Custom Fields, which has the same API. A field's key is kept beside its value, under the same name with an underscore. */
-final class Acf extends BaseIntegration implements Addon, AddsArguments, CompletesMeta, HoldsReferences, KnowsProse, LabelsFields, OwnsFields {
+final class Acf extends BaseIntegration implements Addon, AddsArguments, CompletesMeta, HoldsReferences, KnowsProse, LabelsFields, OwnsFields, Portable {
 	/** Whether a type of field holds words. The others hold addresses, ids or a mixture, which their shape tells. */
 	private const IS_PROSE = array(
 		'text'         => true,
@@ -85,13 +87,17 @@ final class Acf extends BaseIntegration implements Addon, AddsArguments, Complet
 		return self::IS_PROSE[ $type ] ?? null;
 	}
 
+	public function portability( Rules $rules ): void {
+		$rules->field_keys['field_\w+'] = static fn( string $key ): bool => (bool) acf_get_field( $key );
+	}
+
 	public function references_in( array $members ): array {
 		$references = array();
 		foreach ( function_exists( 'acf_get_field' ) ? $members : array() as $name => $value ) {
 			$key   = $members[ "_$name" ] ?? null;
 			$field = is_string( $key ) && 0 === strpos( $key, 'field_' ) ? acf_get_field( $key ) : null;
 			$kind  = $field ? Field::kind( $field ) : null;
-			if ( $kind && 'user' !== $kind ) {
+			if ( $kind ) {
 				$references[] = array( $kind, $value );
 			}
 		}

@@ -3,6 +3,8 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Integrations\Polylang;
 
+use RespiraTui\CoreTools\References\Portable;
+use RespiraTui\CoreTools\References\Rules;
 use RespiraTui\Model\AddsArguments;
 use RespiraTui\Model\BaseIntegration;
 use RespiraTui\Model\ObjectId;
@@ -10,7 +12,7 @@ use RespiraTui\Model\OwnsFields;
 use RespiraTui\Model\PluginData;
 
 /** Polylang. Until a site has a language, it does nothing. */
-final class Polylang extends BaseIntegration implements AddsArguments, OwnsFields {
+final class Polylang extends BaseIntegration implements AddsArguments, OwnsFields, Portable {
 	private const TAXONOMIES = array( 'language', 'term_language', 'post_translations', 'term_translations' );
 
 	public function name(): string {
@@ -43,6 +45,16 @@ final class Polylang extends BaseIntegration implements AddsArguments, OwnsField
 			return 'Change languages in wp-admin, and link translations with respira_create_translation.';
 		}
 		return array( 'taxonomies.language' => 'Use "language".', 'taxonomies.post_translations' => 'Use respira_create_translation.' )[ $field ] ?? null;
+	}
+
+	public function portability( Rules $rules ): void {
+		foreach ( Languages::slugs() ? array( 'post' => 'language', 'term' => 'term_language' ) : array() as $kind => $taxonomy ) {
+			$language = static fn( int $term ): string => preg_replace( '/^pll_/', '', get_term( $term )->slug );
+
+			$rules->identifying_taxonomies[]          = $taxonomy;
+			$rules->term_writers[ $taxonomy ]         = static fn( int $id, int $term ) => PLL()->model->$kind->set_language( $id, $language( $term ) );
+			$rules->records[ "{$kind}_translations" ] = new TranslationRecord( $kind );
+		}
 	}
 
 	public function rebuild( array $objects ): void {

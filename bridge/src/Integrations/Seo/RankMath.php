@@ -3,13 +3,15 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Integrations\Seo;
 
+use RespiraTui\CoreTools\References\Portable;
+use RespiraTui\CoreTools\References\Rules;
 use RespiraTui\Model\Addon;
 use RespiraTui\Model\MetaKinds;
 use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\PluginData;
 
 /** Rank Math. Its redirects have an integration of their own. */
-final class RankMath extends MetaSeoPlugin implements Addon {
+final class RankMath extends MetaSeoPlugin implements Addon, Portable {
 	protected const KEYS = array(
 		'title'         => 'rank_math_title',
 		'description'   => 'rank_math_description',
@@ -42,6 +44,12 @@ final class RankMath extends MetaSeoPlugin implements Addon {
 		$data->counters( 'rank_math_internal_meta', 'incoming_link_count' );
 		$data->read_at_boot( 'options', 'rank_math_modules', 'rank-math-options-general' );
 		$data->options_without_uses( 'rank_math_(notifications|indexnow_log)' );
+	}
+
+	public function portability( Rules $rules ): void {
+		$rules->ids['rank_math_primary_.+'] = 'term';
+		$rules->owners['rank_math_.+']      = $this->label();
+		$rules->local[]                     = 'rank_math_(seo|contentai)_score';
 	}
 
 	public function owner_of( string $table, array $row ): ?ObjectId {

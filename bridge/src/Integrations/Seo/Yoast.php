@@ -4,13 +4,15 @@ declare( strict_types=1 );
 namespace RespiraTui\Integrations\Seo;
 
 use RespiraTui\CoreTools\Options\Options;
+use RespiraTui\CoreTools\References\Portable;
+use RespiraTui\CoreTools\References\Rules;
 use RespiraTui\Model\Addon;
 use RespiraTui\Model\MetaKinds;
 use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\PluginData;
 
 /** Yoast SEO. A post's fields are meta, and one option holds those of all terms. */
-final class Yoast extends MetaSeoPlugin implements Addon {
+final class Yoast extends MetaSeoPlugin implements Addon, Portable {
 	public const TERM_OPTION = 'wpseo_taxonomy_meta';
 
 	protected const KEYS = array(
@@ -55,6 +57,14 @@ final class Yoast extends MetaSeoPlugin implements Addon {
 		$data->meta( MetaKinds::NO_USE, '\w*yoast_notifications' );
 		$data->meta( MetaKinds::MACHINERY, '_yoast_wpseo_meta-robots-\w+' );
 		$data->meta( MetaKinds::INCIDENTAL | MetaKinds::MACHINERY, '_yoast_wpseo_(content_score|linkdex|estimated-reading-time-minutes|wordproof_timestamp)' );
+	}
+
+	public function portability( Rules $rules ): void {
+		$rules->ids['_yoast_wpseo_primary_.+'] = 'term';
+		$rules->id_keys[ self::TERM_OPTION ]   = array( 'term', 1 );
+		$rules->owners['_yoast_wpseo_.+']      = $this->label();
+		$rules->owners[ self::TERM_OPTION ]    = $this->label();
+		$rules->local[]                        = '_yoast_wpseo_(content_score|linkdex|estimated-reading-time-minutes|wordproof_timestamp)';
 	}
 
 	public function owner_of( string $table, array $row ): ?ObjectId {

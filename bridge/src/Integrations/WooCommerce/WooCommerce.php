@@ -3,6 +3,8 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Integrations\WooCommerce;
 
+use RespiraTui\CoreTools\References\Portable;
+use RespiraTui\CoreTools\References\Rules;
 use RespiraTui\Model\Addon;
 use RespiraTui\Model\BaseIntegration;
 use RespiraTui\Model\MetaKinds;
@@ -12,7 +14,7 @@ use RespiraTui\Model\PluginData;
 use RespiraTui\Model\RaisesEvents;
 
 /** WooCommerce derives what a customer pays and sees from a product's meta as it saves, so its tools write through its own objects. */
-final class WooCommerce extends BaseIntegration implements Addon, OwnsFields, RaisesEvents {
+final class WooCommerce extends BaseIntegration implements Addon, OwnsFields, Portable, RaisesEvents {
 	public const PRODUCT_TYPES = array( 'product', 'product_variation' );
 
 	/** A raw write to these leaves a price, a stock status or a variation wrong. */
@@ -108,6 +110,16 @@ final class WooCommerce extends BaseIntegration implements Addon, OwnsFields, Ra
 			return $id ? 'Use woocommerce_update_product.' : 'Use woocommerce_create_product.';
 		}
 		return null;
+	}
+
+	public function portability( Rules $rules ): void {
+		$rules->identifying_meta += array_fill_keys( self::PRODUCT_TYPES, array( '_sku' => 'SKU' ) );
+
+		$rules->named_by_meta['product_variation'] = 'attribute_';
+		$rules->ids['_children']                   = 'post';
+		$rules->ids['default_product_cat']         = 'term';
+		$rules->flag_taxonomies[]                  = 'product_visibility';
+		$rules->local[]                            = 'total_sales|_wc_(average_rating|rating_count|review_count)|usage_count|_used_by';
 	}
 
 	public function tools(): array {
