@@ -16,7 +16,7 @@ async def test_history_promotes_a_session_without_its_conflicts(site, make_wordp
         await ui.see("3 calls")
         await ui.press("p")
         await ui.see("Save one under Sites.")
-        add_site(SavedSite("live", live.url, user="admin"), Credentials(live.password("admin")))
+        add_site(SavedSite("live", live.url, user="admin"), Credentials(live.password()))
         await ui.press("p")
         await ui.see("Promote to which site?")
         await ui.press("enter")

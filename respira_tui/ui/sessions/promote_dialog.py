@@ -21,7 +21,7 @@ from respira_tui.ui.dialogs.prompter import DialogPrompter
 from respira_tui.ui.link import in_thread
 from respira_tui.ui.screen import BaseScreen
 from respira_tui.ui.sessions.objects_dialog import MOST_LISTED, ObjectsDialog
-from respira_tui.ui.sessions.wording import ACTION_MARKS, change_details, field_diff, first_notes, short_id
+from respira_tui.ui.sessions.wording import ACTION_MARKS, change_details, field_diff, first_notes
 from respira_tui.ui.tasks import task
 from respira_tui.ui.text import MUTED, block, line
 from respira_tui.ui.widgets.controls import button
@@ -40,9 +40,7 @@ async def promote(screen: BaseScreen[Any], session: Session) -> None:
         return
     others = [site for site in list_sites() if site.name != screen.link.site.name]
     if not others:
-        screen.notify(
-            "A session is promoted to another saved site. Save one under Sites.", severity="warning"
-        )
+        screen.notify("This needs another saved site. Save one under Sites.", severity="warning")
         return
     options = [Option(site, site.name, site.url or site.target) for site in others]
     if not (target := await pick(screen, "Promote to which site?", options)):
@@ -52,9 +50,7 @@ async def promote(screen: BaseScreen[Any], session: Session) -> None:
     if run.status == "proposed":
         screen.notify(f"Proposed on {target.name}. Nothing is written until someone approves it there.")
     else:
-        screen.notify(
-            f"Promoted to {target.name}. Its History has the session {short_id(run.session_id or '')}."
-        )
+        screen.notify(f"Promoted to {target.name}. Its own History can restore that.")
     if run.notes:
         screen.notify(first_notes(run.notes), severity="warning")
 

@@ -1,0 +1,155 @@
+"""Promoting between two agency sites whose ids and addresses differ."""
+
+import base64
+import json
+import re
+
+import pytest
+
+from tests.plugins.agency import visit
+from tests.plugins.shop import Shop
+from tests.plugins.test_elements import BUILD, box, widget
+from tests.support.checked import png
+from tests.support.playbooks import restore
+from tests.support.two_sites import Session, shift_ids
+
+
+@pytest.fixture
+def live(with_plugins):
+    wordpress = with_plugins(second=True)
+    shift_ids(wordpress)
+    return wordpress
+
+
+def picture(session, name):
+    return session("upload_media", file=base64.b64encode(png(640, 480)).decode(), filename=name, alt="Ours")
+
+
+def test_products_go_by_sku_and_variations_by_their_options(agency, live):
+    staging, shop = Shop(agency), Shop(live)
+    shop.call("update_product", id=shop.ids["MUG"], slug="big-mug")
+    for one in (staging, shop):
+        one.call("update_variation", id=one.ids["STEIN-L"], sku="")
+    assert shop.buy("MUG") == 2000
+    before = shop.seen()
+    session, ids = Session(staging.site), staging.ids
+    image = picture(session, "cup.png")["id"]
+    session("woocommerce_update_product", id=ids["MUG"], sale_price="15", featured=True)
+    session("woocommerce_update_variation", id=ids["STEIN-L"], regular_price="55")
+    cup = {"name": "Cup", "sku": "CUP", "status": "publish", "categories": ["Mugs"], "image_id": image}
+    cup = session("woocommerce_create_product", type="variable", attributes={"Size": ["S", "M"]}, **cup)["id"]
+    for size, price in (("S", "5"), ("M", "6")):
+        values = {"attributes": {"Size": size}, "regular_price": price, "virtual": True}
+        session("woocommerce_create_variation", product_id=cup, **values)
+    session("woocommerce_create_coupon", code="mugs", amount="5", product_ids=[ids["MUG"]])
+    assert session.check(shop.site).notes == []
+
+    run = session.promote(shop.site)
+
+    seen, listed = shop.seen(), shop.listed()
+    assert (seen["by price"], seen["on sale"]) == (["Pen", "Cup", "Mug", "Stein"], ["Mug"])
+    assert seen["counts"]["Mugs"] == before["counts"]["Mugs"] + 1
+    assert listed["Stein"]["prices"]["price_range"] == {"min_amount": "2999", "max_amount": "5500"}
+    assert listed["Cup"]["prices"]["price_range"] == {"min_amount": "500", "max_amount": "600"}
+    assert listed["Cup"]["images"][0]["src"].startswith(live.url)
+    assert list(shop.listed(featured="true")) == ["Mug"]
+    restore(shop.site, run.session_id)
+    assert shop.seen() == before
+    session.promote(shop.site)
+    assert shop.buy("MUG", coupon="mugs") == 1000
+
+    clash = Session(staging.site)
+    shop.call("update_product", id=shop.ids["STEIN"], sku="TAKEN")
+    clash("woocommerce_update_product", id=ids["MUG"], stock_quantity=50)
+    clash("woocommerce_update_product", id=ids["PEN"], sku="TAKEN")
+    stock, sku = clash.check(shop.site).conflicts
+    assert (stock.later.before, stock.later.after) == ("10", "8")
+    assert sku.message.endswith('"Stein" has the SKU "TAKEN" here.')
+
+
+def test_fields_seo_and_translations(agency, live):
+    target, session = live.connect(), Session(agency.connect())
+    image = picture(session, "hero.png")["id"]
+    other = session.page("Other")["id"]
+    fields = {"hero": image, "photos": [image], "related": [other, 2], "seats": other}
+    page = session.page("Venue", fields=fields, seo={"title": "Our venue"}, meta={"form": other})["id"]
+    session("create_translation", source_id=page, target_language="fr", title="Salle", status="publish")
+    term = session("create_term", taxonomy="category", name="Tea", seo={"description": "All tea"})["id"]
+    session("create_translation", source_id=term, type="category", target_language="fr", title="Thé")
+    session("update_post", id=1, categories=[term])
+    (note,) = session.check(target).notes
+    assert note.endswith(f"may be ids, and are carried unchanged: form {other}.")
+
+    run = session.promote(target)
+
+    found = live.php(
+        """
+        $id = get_page_by_path( 'venue' )->ID;
+        $fr = pll_get_post( $id, 'fr' );
+        $tea = get_the_category( 1 )[0];
+        return array(
+            'files' => array( get_field( 'hero', $id )['url'], get_field( 'photos', $fr )[0]['url'] ),
+            'related' => array_column( get_field( 'related', $id ), 'post_title' ),
+            'seats' => (int) get_field( 'seats', $id ),
+            'fr' => array( get_the_title( $fr ), get_term( pll_get_term( $tea->term_id, 'fr' ) )->name ),
+            'links' => array( get_permalink( $id ), get_term_link( $tea ), get_permalink( $fr ) ),
+        );"""
+    )
+    assert all(url.startswith(live.url) and url.endswith("/hero.png") for url in found["files"])
+    assert (found["related"], found["seats"], found["fr"]) == (
+        ["Other", "Sample Page"],
+        other,
+        ["Salle", "Thé"],
+    )
+    venue, tea, salle = (visit(live, link).text for link in found["links"])
+    assert ("<title>Our venue" in venue, 'content="All tea"' in tea, 'lang="fr-FR"' in salle) == (True,) * 3
+    restore(target, run.session_id)
+    assert visit(live, found["links"][0]).status_code == 404
+
+    live.php("acf_delete_field( 'field_seats' );")
+    live.wp("plugin", "deactivate", "wordpress-seo")
+    lacking = Session(session.site)
+    lacking("update_page", id=2, fields={"seats": 3})
+    lacking("update_post", id=1, seo={"title": "New"})
+    assert [one.message for one in lacking.check(target).refused] == [
+        'This site does not define its field "seats" (field_seats).',
+        "It needs Yoast SEO, which is not active on this site.",
+    ]
+
+
+def test_elementor_pages_and_a_reviewed_copy(agency, live):
+    for wordpress in (agency, live):
+        widgets = (widget("a2", "heading", title="Prices"), widget("a3", "image"), widget("a4", "button"))
+        wordpress.php(BUILD, elements=[box("a1", "container", *widgets)])
+        assert "Prices" in visit(wordpress, "/sample-page/").text
+    target, session = live.connect(), Session(agency.connect())
+    image = picture(session, "team.png")["id"]
+    new = session("create_page_duplicate", id=2)["id"]
+    new = session("update_page", id=new, title="Offer", slug="offer", status="publish")
+    copy = session("create_page_duplicate", id=2)["id"]
+    for node, updates in {
+        "a2": {"text": "Fees"},
+        "a3": {"media_id": image},
+        "a4": {"url": new["link"]},
+    }.items():
+        session("update_element", post_id=copy, identifier_type="id", identifier_value=node, updates=updates)
+    shared = session("create_share_link", post_id=copy)["url"]
+    assert ">Fees<" in visit(agency, shared).text
+    assert ">Fees<" not in visit(agency, "/sample-page/").text
+    session("apply_duplicate", id=copy)
+    assert ">Fees<" in visit(agency, "/sample-page/").text
+    assert visit(agency, shared).status_code == 404
+
+    run = session.promote(target)
+
+    page = visit(live, "/sample-page/").text
+    assert ">Fees<" in page
+    assert agency.url not in page
+    assert f'href="{live.url}/offer/"' in page
+    (media,) = Session(target)("list_media", search="team")["media"]
+    assert re.search(rf'src="{live.url}[^"]+/team\.png"[^>]*wp-image-{media["id"]}\b', page)
+    assert re.search(r"elementor-heading-title[^>]*>Prices<", visit(live, "/offer/").text)
+    restore(target, run.session_id)
+    assert ">Prices<" in visit(live, "/sample-page/").text
+    live.wp("plugin", "deactivate", "elementor")
+    assert "It needs Elementor" in json.dumps(session.check(target).model_dump()["refused"])
