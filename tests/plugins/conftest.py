@@ -14,8 +14,8 @@ def _installed(tmp_path_factory):
         pytest.exit(str(missing), pytest.ExitCode.USAGE_ERROR)
     sites = {}
 
-    def get(slugs, with_redis):
-        key = (frozenset(slugs), with_redis)
+    def get(slugs, with_redis, second):
+        key = (frozenset(slugs), with_redis, second)
         if key not in sites:
             needed = [*slugs, *(["redis-cache"] if with_redis else [])]
             if missing := [slug for slug in needed if not (folder / slug).is_dir()]:
@@ -34,12 +34,13 @@ def _installed(tmp_path_factory):
 def with_plugins(_installed):
     """`with_plugins("polylang", redis=True)` is that site as it was installed; with no slug, the agency site.
 
+    With `second`, it is another site with the same plugins.
     The bridge must give PHP nothing to complain about.
     """
     taken = []
 
-    def get(*slugs, redis=False):
-        wordpress, cache = _installed(slugs or SLUGS, redis)
+    def get(*slugs, redis=False, second=False):
+        wordpress, cache = _installed(slugs or SLUGS, redis, second)
         wordpress.reset()
         if cache:
             cache.flush()
