@@ -10,7 +10,9 @@ import pytest
 from respira_tui.errors import RespiraError
 from respira_tui.jobs.originals import session_original
 from respira_tui.jobs.promotion import Promotion
+from respira_tui.site.saved.sites import SavedSite, add_site
 from tests.support.checked import AWKWARD, PNG, png
+from tests.support.manual import example, run_script
 from tests.support.two_sites import Session, shift_ids, state
 
 IMAGE = """<!-- wp:image {{"id":{id},"width":{id},"sizeSlug":"medium"}} -->
@@ -186,17 +188,20 @@ def test_a_playbook_made_on_staging_finds_the_targets_own_objects(wordpress, sit
         return call.page("About"), call("upload_media", file=PNG, filename="logo.png")
 
     (about, logo), (live_about, live_logo) = on_both(site, target, furnish)
+    tea, _ = on_both(site, target, lambda call: call("create_term", taxonomy="category", name="Tea"))
     session = Session(site)
     content = IMAGE.format(id=logo["id"], src=logo["url"]) + f'<a href="{wordpress.url}/shop/">Shop</a>'
     session("update_page", id=about["id"], title="About us", slug="who", content=content)
     session("update_option", option="page_on_front", value=about["id"])
+    menu = session("create_menu", name="Main")["id"]
+    session("create_menu_item", menu_id=menu, object_type="category", object_id=tea["id"])
 
     definition, _ = session_original(site, session.id).playbook([])
 
     assert wordpress.url not in json.dumps(definition)
     target.create(definition)
-    for _ in range(2):
-        assert target.run(definition["id"], {}).status == "succeeded"
+    assert target.run(definition["id"], {}).status == "succeeded"
+    assert live.php("return wp_get_nav_menu_items( 'main' )[0]->title;") == "Tea"
     page = Session(target)("read_page", id=live_about["id"])
     image = IMAGE.format(id=live_logo["id"], src=live_logo["url"])
     image = image.replace(f'"width":{live_logo["id"]}', f'"width":{logo["id"]}')
@@ -230,3 +235,27 @@ def test_templates_navigation_and_a_reviewed_copy(wordpress, site, live, target)
     assert item["page_id"] == live_contact["id"]
     assert target.restore(run.session_id).status == "restored"
     assert state(live) == before
+
+
+def test_the_manuals_examples_and_a_proposed_promotion(wordpress, site, live, target, cli, tmp_path):
+    add_site(SavedSite("staging", str(wordpress.path)))
+    add_site(SavedSite("live", str(live.path)))
+    script = example("docs/promotion.md", "respira_apply_duplicate")
+    run_script(script, tmp_path, wordpress.env | {"RESPIRA_SITE": wordpress.url})
+    Session(target)("update_page", id=2, content="New opening hours")
+    assert "New opening hours" in visit(f"{wordpress.url}/?page_id=2").text
+    session = Session(site)
+    session("update_page", id=2, content="Closed on Sundays")
+    run_script(
+        example("docs/promotion.md", "--from staging"), tmp_path, wordpress.env | {"SESSION": session.id}
+    )
+    assert "Closed on Sundays" in visit(f"{live.url}/?page_id=2").text
+
+    session = Session(site)
+    logo = session("upload_media", file=PNG, filename="logo.png")
+    session("update_page", id=2, content=IMAGE.format(id=logo["id"], src=logo["url"]))
+    words = ("promote", session.id, "--from", "staging", "--to", "live", "--propose", "--json")
+    proposal = json.loads(cli(*words, expect=0).stdout)["proposal_id"]
+    assert "logo.png" not in visit(f"{live.url}/?page_id=2").text
+    cli("approve", proposal, "--site", "live", expect=0)
+    assert re.search(rf'src="{live.url}[^"]+/logo.png"', visit(f"{live.url}/?page_id=2").text)

@@ -48,16 +48,27 @@ def name_at(call: Call, path: Path) -> str:
 def wanted_kind(call: Call, path: Path, taxonomies: set[str]) -> str:
     """Empty for a number that is not an id."""
     name = name_at(call, path)
-    picker = get_object(schema_at(call.schema, path), "x-picker") or get_object(
-        schema_at(call.schema, path[:1]), "x-picker"
-    )
+    picker = _picker(call, path)
+    if subtype_at(call, path) in taxonomies:
+        return "term"
     if name == "object_id":
-        return "term" if get_text(call.args, "object_type") in taxonomies else "post"
+        return "post"
     if picker or path[0] == "taxonomies":
         return kind_of(get_text(picker, "kind") or "term")
     if _ID_NAME.search(name):
         return kind_of(name) or ("post" if path[0] in ("meta", "value") else kind_of(call.tool))
     return ""
+
+
+def subtype_at(call: Call, path: Path) -> str:
+    """The post type or taxonomy that another argument gives the id."""
+    holder = "object_type" if path == ("object_id",) else get_text(_picker(call, path), "subtype_from")
+    return get_text(call.args, holder) if path[0] in ("id", "source_id", "object_id") else ""
+
+
+def _picker(call: Call, path: Path) -> dict[str, Any]:
+    own, outer = (get_object(schema_at(call.schema, place), "x-picker") for place in (path, path[:1]))
+    return own or outer
 
 
 def kind_of(name: str) -> str:

@@ -9,7 +9,7 @@ from respira_tui.playbook.editing.edits import free_name
 from respira_tui.playbook.editing.references import RESERVED
 from respira_tui.playbook.format.models import Model
 from respira_tui.playbook.format.pointers import Path, get_text
-from respira_tui.playbook.making.ids import is_number, leaves, wanted_kind
+from respira_tui.playbook.making.ids import is_number, leaves, subtype_at, wanted_kind
 from respira_tui.playbook.making.marking import Edit
 from respira_tui.playbook.making.original import Call, Original
 
@@ -39,7 +39,10 @@ def add_lookups(original: Original, mark: Callable[[list[dict[str, Any]]], Marke
         if (kind := wanted_kind(call, path, taxonomies))
     ]
     findable = [entry for entry in ids if entry[2] != "comment"]
-    marked = mark([*map(_as_text, calls), *({"kind": kind, "id": number} for *_, kind, number in findable)])
+    asked = [
+        {"kind": kind, "id": number, "type": subtype_at(call, path)} for call, path, kind, number in findable
+    ]
+    marked = mark([*map(_as_text, calls), *asked])
     lookups = _Lookups(original, marked)
     for (call, path, *_), answer in zip(findable, marked.values[len(calls) :], strict=True):
         if found := _MARK.fullmatch(answer):

@@ -32,6 +32,7 @@ final class PromotionRoutes {
 			if ( null !== $kind && ! in_array( $kind, array( 'post', 'term', 'user' ), true ) ) {
 				throw new Refusal( 'respira_invalid_request', '"kind" must be post, term or user.' );
 			}
+			$kind     = 'post' === $kind && taxonomy_exists( $value->optional( 'type', 'string' ) ?? '' ) ? 'term' : $kind;
 			$marked[] = $kind
 				? $marker->id( $kind, $value->required( 'id', 'integer' ) )
 				: $marker->value( $value->required( 'text', 'string' ), $value->optional( 'name', 'string' ) ?? '' );

@@ -19,7 +19,8 @@ final class PossibleIds {
 	public static function in( array $part ): array {
 		$meta  = $part['meta'] ?? array();
 		$found = array();
-		foreach ( ( $part['columns'] ?? array() ) + $meta + ( 'option' === $part['kind'] ? array( $part['name'] => $part['values'] ) : array() ) as $name => $sides ) {
+		$whole = 'option' === $part['kind'] ? array( $part['name'] => $part['values'] ) : array();
+		foreach ( ( $part['columns'] ?? array() ) + $meta + $whole as $name => $sides ) {
 			// Where a plugin has told what a field is, a number in it is no id.
 			$is_unknown = isset( $meta[ $name ] ) && ! MetaKinds::is( MetaKinds::MACHINERY | MetaKinds::INCIDENTAL, (string) $name )
 				&& ! in_array( $name, $part['typed'] ?? array(), true );
@@ -38,7 +39,8 @@ final class PossibleIds {
 		foreach ( $texts as $text ) {
 			$value = Serialized::read_plain( $text );
 			$text  = is_string( $value ) ? $value : Json::readable( $value );
-			preg_match_all( self::NAMED, preg_match( '/^[\d,"\[\] ]+$/D', $text ) ? ( $is_unknown ? 'id' : $name ) . "=$text" : $text, $matches, PREG_SET_ORDER );
+			$named = preg_match( '/^[\d,"\[\] ]+$/D', $text ) ? ( $is_unknown ? 'id' : $name ) . "=$text" : $text;
+			preg_match_all( self::NAMED, $named, $matches, PREG_SET_ORDER );
 			foreach ( $matches as list( , $key, $id ) ) {
 				if ( ! in_array( get_post_type( (int) $id ), array( false, 'revision' ), true ) || get_term( (int) $id ) instanceof \WP_Term ) {
 					$found[] = ( false === strpos( $text, $key ) ? $name : $key ) . " $id";
