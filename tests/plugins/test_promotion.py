@@ -40,9 +40,9 @@ def test_products_go_by_sku_and_variations_by_their_options(agency, live):
     cup = session("woocommerce_create_product", type="variable", attributes={"Size": ["S", "M"]}, **cup)["id"]
     for size, price in (("S", "5"), ("M", "6")):
         values = {"attributes": {"Size": size}, "regular_price": price, "virtual": True}
-        session("woocommerce_create_variation", product_id=cup, **values)
+        session("woocommerce_create_variation", id=cup, **values)
     session("woocommerce_create_coupon", code="mugs", amount="5", product_ids=[ids["MUG"]])
-    assert session.check(shop.site).notes == []
+    assert not (check := session.check(shop.site)).notes, check.notes
 
     run = session.promote(shop.site)
 
@@ -77,7 +77,9 @@ def test_fields_seo_and_translations(agency, live):
     term = session("create_term", taxonomy="category", name="Tea", seo={"description": "All tea"})["id"]
     session("create_translation", source_id=term, type="category", target_language="fr", title="Thé")
     session("update_post", id=1, categories=[term])
-    (note,) = session.check(target).notes
+    check = session.check(target)
+    assert len(check.notes) == 1, check
+    (note,) = check.notes
     assert note.endswith(f"may be ids, and are carried unchanged: form {other}.")
 
     run = session.promote(target)

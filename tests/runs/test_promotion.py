@@ -68,7 +68,7 @@ def test_an_image_a_new_page_and_an_edit_reach_the_target_and_restore(wordpress,
     page = visit(f"{live.url}/who/our-team/").text
     assert wordpress.url not in page
     assert f'href="{live.url}/who/">O' in page
-    (copy,) = target.call("respira_list_media", {"search": "team-1"}).result["media"] or [None]
+    (copy,) = [one for one in Session(target)("list_media")["media"] if one["filename"] == "team-1.png"]
     assert visit(copy["url"]).content == picture
     src = re.search(rf'src="([^"]+)"[^>]*wp-image-{copy["id"]}\b', page)[1]
     assert src.endswith("/team-1-300x225.png")
