@@ -78,9 +78,8 @@ def test_fields_seo_and_translations(agency, live):
     session("create_translation", source_id=term, type="category", target_language="fr", title="Thé")
     session("update_post", id=1, categories=[term])
     check = session.check(target)
-    assert len(check.notes) == 1, check
-    (note,) = check.notes
-    assert note.endswith(f"may be ids, and are carried unchanged: form {other}.")
+    assert [note.partition("carried unchanged: ")[2] for note in check.notes] == [f"form {other}."] * 2
+    assert '‹new page \\"other\\" (en)›' in check.model_dump_json()
 
     run = session.promote(target)
 

@@ -61,7 +61,8 @@ final class Field {
 
 	/** @return array{mixed, mixed} For a diff: this site's value, and the new one. */
 	public function pair(): array {
-		return array( RawMeta::shown( $this->current ), RawMeta::shown( $this->foreseen() ?? array() ) );
+		$marked = array_map( array( $this->resolver, 'with_new_marked' ), $this->after );
+		return array( RawMeta::shown( $this->current ), RawMeta::shown( $this->merged( $marked ) ?? array() ) );
 	}
 
 	/** @return array{mixed, mixed} For a conflict: the value that the session found, and this site's. */

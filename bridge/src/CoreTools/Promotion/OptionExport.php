@@ -33,20 +33,25 @@ final class OptionExport {
 		if ( ! is_string( $after ) ) {
 			throw Export::refusal( 'It was deleted, and a promotion deletes nothing for good.' );
 		}
-		list( $merge, $sides ) = self::sides( $export->marker, $name, $before, $after );
+		list( $merge, $sides ) = self::sides( $name, $before, $after );
 		if ( $sides[0] === $sides[1] ) {
 			return null;
 		}
 		Export::refuse_secrets( $name, array_merge( ...$sides ), ! $merge && $row->secret_columns );
 		$key = is_string( get_option( "_$name" ) ) ? get_option( "_$name" ) : '';
 		$export->note_needs( $name, $key );
-		$mark = static fn( array $texts ): array => array_map( static fn( string $text ): string => $export->marker->value( $text, $name, $key ), $texts );
+		$keys = $merge ? Rules::get()->id_keys[ $name ] ?? null : null;
+		$one  = static function ( string $text ) use ( $export, $name, $key, $keys ): string {
+			$text = $export->marker->value( $text, $name, $key );
+			return $keys ? serialize( self::mark_keys( $export->marker, Serialized::read_array( $text ), ...$keys ) ) : $text;
+		};
+		$mark = static fn( array $texts ): array => array_map( $one, $texts );
 		$part = array( 'kind' => 'option', 'name' => $name, 'merge' => $merge, 'values' => array_map( $mark, $sides ) );
 		return $part + ( 'theme_mods_' . get_stylesheet() === $name ? array( 'theme' => get_stylesheet() ) : array() );
 	}
 
 	/** @return array{string, array{string[], string[]}} How the target merges it, and the old and new value, each as no text or one. */
-	private static function sides( Marker $marker, string $name, ?string $before, string $after ): array {
+	private static function sides( string $name, ?string $before, string $after ): array {
 		$old = null === $before ? array() : Serialized::read_plain( $before );
 		$new = Serialized::read_plain( $after );
 		if ( 'sticky_posts' === $name && is_array( $old ) && is_array( $new ) ) {
@@ -55,8 +60,6 @@ final class OptionExport {
 		} elseif ( Delta::has_keys( $old ) && Delta::has_keys( $new ) ) {
 			$merge = Field::BY_KEY;
 			$sides = Delta::between( array_diff_key( $old, self::LOCAL_KEYS ), array_diff_key( $new, self::LOCAL_KEYS ) );
-			$keys  = Rules::get()->id_keys[ $name ] ?? null;
-			$sides = $keys ? array_map( static fn( array $side ): array => self::mark_keys( $marker, $side, ...$keys ), $sides ) : $sides;
 		} else {
 			return array( '', array( (array) $before, array( $after ) ) );
 		}

@@ -10,7 +10,9 @@ use RespiraTui\Support\Serialized;
 /** Numbers that no rule has translated, though they may name one of this site's objects. They travel as they are, so people are told. */
 final class PossibleIds {
 	/** A key or an attribute such as form_id, formId or ids, and its number. */
-	private const NAMED = '/(?<![\w-])((?:[\w-]*[_-])?ids?|\w+Ids?|\w*IDs?)\\\\*"?[:=][\\\\"\'\[ ]*([1-9]\d{0,10})(?![\w.-])/';
+	private const NAMED  = '/(?<![\w-])((?:[\w-]*[_-])?ids?|\w+Ids?|\w*IDs?)\\\\*"?[:=][\\\\"\'\[ ]*([1-9]\d{0,10})(?![\w.-])/';
+	/** Names that tell of a quantity or a switch. */
+	private const AMOUNT = '/(^|_)(amount|price|count|limit|total|width|height|size|order|position|quantity|rating|is|has|show|hide|enabled?)(_|$)/';
 
 	/**
 	 * @param array $part As it is exported.
@@ -23,7 +25,7 @@ final class PossibleIds {
 		foreach ( ( $part['columns'] ?? array() ) + $meta + $whole as $name => $sides ) {
 			// Where a plugin has told what a field is, a number in it is no id.
 			$is_unknown = isset( $meta[ $name ] ) && ! MetaKinds::is( MetaKinds::MACHINERY | MetaKinds::INCIDENTAL, (string) $name )
-				&& ! in_array( $name, $part['typed'] ?? array(), true );
+				&& ! in_array( $name, $part['typed'] ?? array(), true ) && ! preg_match( self::AMOUNT, (string) $name );
 			$read       = static fn( array $texts ): array => self::read( (string) $name, $texts, $is_unknown );
 			array_push( $found, ...array_diff( $read( $sides[1] ), $read( $sides[0] ) ) );
 		}

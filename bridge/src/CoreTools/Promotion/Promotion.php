@@ -105,6 +105,9 @@ final class Promotion {
 		}
 		$this->writes  = array_filter( $this->writes );
 		$this->changes = array_merge( array_values( $this->media->changes ), array_filter( $this->changes ) );
+		foreach ( array_merge( array(), ...array_column( $this->changes, 'fields' ) ) as $field ) {
+			$field->after = $this->resolver->named( $field->after );
+		}
 	}
 
 	/** Every object is looked at, so that one answer names all that stands in the way. */

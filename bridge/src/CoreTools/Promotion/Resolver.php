@@ -19,6 +19,7 @@ final class Resolver {
 	public array $moving = array();
 
 	private Finder $finder;
+	private bool $keeps_marks = false;
 	private array $addresses;
 	/** @var array<int, ?int> */
 	private array $ids = array();
@@ -91,6 +92,19 @@ final class Resolver {
 		return $this->replace( $text, false, $by_path );
 	}
 
+	/** For a diff: what is yet to be made keeps its mark, for `named` to put into words once the value is a text. */
+	public function with_new_marked( string $text ): string {
+		$this->keeps_marks = true;
+		$text              = $this->foresee( $text );
+		$this->keeps_marks = false;
+		return $text;
+	}
+
+	public function named( ?string $text ): ?string {
+		$name = fn( array $found ): string => '‹new ' . Identity::describe( $this->references[ (int) $found[1] ]['identity'] ) . '›';
+		return null === $text ? null : preg_replace_callback( Marks::ID, $name, $text );
+	}
+
 	/** The value to write. */
 	public function fill( string $text ): string {
 		return $this->replace( $text, true, false );
@@ -119,7 +133,8 @@ final class Resolver {
 		$number = function ( array $found ) use ( $writes ): string {
 			$position = (int) $found[1];
 			$id       = $writes ? $this->id( $position ) : $this->found( $position );
-			return (string) ( $id ?? ( isset( $this->makers[ $position ] ) ? 0 : (int) $this->references[ $position ]['id'] ) );
+			$pending  = $this->keeps_marks ? $found[0] : 0;
+			return (string) ( $id ?? ( isset( $this->makers[ $position ] ) ? $pending : (int) $this->references[ $position ]['id'] ) );
 		};
 		return preg_replace_callback( Marks::ID, $number, $text );
 	}
