@@ -151,9 +151,14 @@ def test_ids_that_flowed_between_calls_become_captures(site):
     original = session_original(site, session_id)
     definition, _ = original.playbook([CITY])
 
-    _, second, third, fourth = (step["args"] for step in definition["steps"])
+    lookup, _, second, third, fourth = (step["args"] for step in definition["steps"])
+    assert lookup == {"kind": "post", "type": "page", "path": "sample-page"}
     assert second["categories"] == ["{{term.id}}"]
-    assert third == {"id": 2, "content": '<a href="{{post.link}}">Read</a>', "meta": {"rank": post["id"]}}
+    assert third == {
+        "id": "{{sample_page.id}}",
+        "content": '<a href="{{post.link}}">Read</a>',
+        "meta": {"rank": post["id"]},
+    }
     assert fourth == {"id": "{{post.id}}", "excerpt": "In {{input.city}}"}
     assert original.remarks == ["Left out: 1 run that failed or cannot be a step."]
     result = site.run(site.create(definition).id, {"city": "Erie"}).result
@@ -180,7 +185,7 @@ def test_a_menu_item_follows_its_menu_and_its_term(site):
 def test_a_secret_becomes_an_input_and_a_run_is_no_session_of_calls(site, places):
     call = site.call("respira_update_post", {"id": 1, "meta": {"api_token": "hunter22"}})
     definition, _ = session_original(site, call.session_id).playbook([])
-    assert definition["steps"][0]["args"]["meta"] == {"api_token": "{{input.api_token}}"}
+    assert definition["steps"][-1]["args"]["meta"] == {"api_token": "{{input.api_token}}"}
     assert definition["input_schema"]["properties"]["api_token"]["writeOnly"]
     with pytest.raises(RespiraError, match="no call that succeeded"):
         session_original(site, site.run("places", {"city": "A"}).session_id)

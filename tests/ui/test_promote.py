@@ -13,7 +13,7 @@ async def test_history_promotes_a_session_without_its_conflicts(site, make_wordp
     session.page("Our team", content="All of us")
     async with open_ui(site) as ui:
         await ui.press("h")
-        await ui.see("3 calls")
+        await ui.see("Update a page and more")
         await ui.press("p")
         await ui.see("Save one under Sites.")
         add_site(SavedSite("live", live.url, user="admin"), Credentials(live.password()))

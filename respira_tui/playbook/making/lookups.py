@@ -151,4 +151,5 @@ def _noun(identity: dict[str, Any], size: str) -> str:
     words = (
         f"{re.sub('%..', '', name).partition('.')[0][:24]} {size or identity.get('type', identity['kind'])}"
     )
-    return re.sub(r"[^a-z0-9]+", "_", words.lower()).lstrip("_0123456789").rstrip("_") or "found"
+    distinct = dict.fromkeys(re.findall("[a-z0-9]+", words.lower()))
+    return "_".join(distinct).lstrip("_0123456789") or "found"

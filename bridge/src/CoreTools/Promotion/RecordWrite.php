@@ -37,6 +37,8 @@ final class RecordWrite extends Write {
 	}
 
 	public function write(): void {
+		// A plugin that keeps records as terms may delete those whose count is still 0.
+		wp_defer_term_counting( false );
 		$fill = fn( string $text ): array => json_decode( $this->resolver->fill( $text ), true );
 		$this->type->plan( $fill( $this->part['match'] ), $fill( $this->part['values'][1][0] ), $this->context )->apply();
 	}
