@@ -64,7 +64,7 @@ def test_products_go_by_sku_and_variations_by_their_options(agency, live):
     clash("woocommerce_update_product", id=ids["PEN"], sku="TAKEN")
     stock, sku = clash.check(shop.site).conflicts
     assert (stock.later.before, stock.later.after) == ("10", "8")
-    assert sku.message.endswith('"Stein" has the SKU "TAKEN" here.')
+    assert sku.message.endswith('"Stein" has the SKU "TAKEN" on the target.')
 
 
 def test_fields_seo_and_translations(agency, live):
@@ -113,8 +113,8 @@ def test_fields_seo_and_translations(agency, live):
     lacking("update_page", id=2, fields={"seats": 3})
     lacking("update_post", id=1, seo={"title": "New"})
     assert [one.message for one in lacking.check(target).refused] == [
-        'This site does not define its field "seats" (field_seats).',
-        "It needs Yoast SEO, which is not active on this site.",
+        'The target does not define its field "seats" (field_seats).',
+        "It needs Yoast SEO, which is not active on the target.",
     ]
 
 

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import os
 import re
 
 import httpx
@@ -157,12 +158,12 @@ def test_conflicts_and_what_cannot_be_carried_are_named_and_nothing_is_written(s
     assert check.status == "conflict"
     first, second = check.conflicts
     assert (first.field, first.later.before, first.later.after) == ("content", "Old", "Edited live")
-    assert second.message == 'This site already has another page "taken".'
+    assert second.message == 'The target already has another page "taken".'
     assert sorted(one.message for one in check.refused) == [
         '"api_key" holds a secret, which is never carried to another site.',
         "Each site has its own comments.",
-        'This site has no page "only-here".',
-        'This site has no page "only-here". Its field "content" refers to that.',
+        'The target has no page "only-here".',
+        'The target has no page "only-here". Its field "content" refers to that.',
     ]
     assert state(live) == before
     skip = [one.object for one in check.conflicts + check.refused]
@@ -194,14 +195,14 @@ def test_a_playbook_made_on_staging_finds_the_targets_own_objects(wordpress, sit
     session("update_page", id=about["id"], title="About us", slug="who", content=content)
     session("update_option", option="page_on_front", value=about["id"])
     menu = session("create_menu", name="Main")["id"]
-    session("create_menu_item", menu_id=menu, object_type="category", object_id=tea["id"])
+    session("create_menu_item", menu_id=menu, title="Go", object_type="category", object_id=tea["id"])
 
     definition, _ = session_original(site, session.id).playbook([])
 
     assert wordpress.url not in json.dumps(definition)
     target.create(definition)
     assert target.run(definition["id"], {}).status == "succeeded"
-    assert live.php("return wp_get_nav_menu_items( 'main' )[0]->title;") == "Tea"
+    assert live.php("return wp_get_nav_menu_items( 'main' )[0]->url;") == f"{live.url}/category/tea/"
     page = Session(target)("read_page", id=live_about["id"])
     image = IMAGE.format(id=live_logo["id"], src=live_logo["url"])
     image = image.replace(f'"width":{live_logo["id"]}', f'"width":{logo["id"]}')
@@ -247,7 +248,9 @@ def test_the_manuals_examples_and_a_proposed_promotion(wordpress, site, live, ta
     session = Session(site)
     session("update_page", id=2, content="Closed on Sundays")
     run_script(
-        example("docs/promotion.md", "--from staging"), tmp_path, wordpress.env | {"SESSION": session.id}
+        example("docs/promotion.md", "--from staging"),
+        tmp_path,
+        os.environ | wordpress.env | {"SESSION": session.id},
     )
     assert "Closed on Sundays" in visit(f"{live.url}/?page_id=2").text
 

@@ -21,10 +21,8 @@ async def test_history_promotes_a_session_without_its_conflicts(site, make_wordp
         await ui.see("Promote to which site?")
         await ui.press("enter")
         await ui.see("1 object cannot be promoted to live.", "Sample Page → Retitled live")
-        open("/tmp/promote-a.svg", "w").write(await ui.picture((80, 24)))
         await ui.press("tab", "enter")
         await ui.see("This changes 2 objects on live.", "Hello world! → Welcome", 'New page "Our team"')
-        open("/tmp/promote-b.svg", "w").write(await ui.picture((80, 24)))
         assert theirs("read_post", id=1)["title"] == "Hello world!"
         await ui.press("tab", "enter")
         await ui.see("Promoted to live.")

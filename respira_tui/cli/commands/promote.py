@@ -98,7 +98,8 @@ def _say_check(check: Check) -> None:
     say_notes(check.notes)
     if check.blocked:
         say()
-        say(f"  {accent(f'--skip {check.blocked[0]}')}  leaves that object out, and promotes the rest")
+        options = " ".join(f"--skip {name}" for name in check.blocked)
+        say(f"To promote the rest, add {accent(options)}")
     elif check.changes:
         say(f"{bold('Preview')}: {count(len(check.changes), 'change')} would be made. Nothing was written.")
     else:

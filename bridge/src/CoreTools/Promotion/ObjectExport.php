@@ -8,7 +8,7 @@ use RespiraTui\CoreTools\RawMeta;
 use RespiraTui\CoreTools\References\Marker;
 use RespiraTui\CoreTools\References\Rules;
 use RespiraTui\CoreTools\References\SessionRows;
-use RespiraTui\CoreTools\Sharing\ShareLink;
+use RespiraTui\Model\MetaKinds;
 use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\Table;
 use RespiraTui\Sessions\RowHistory;
@@ -163,14 +163,11 @@ final class ObjectExport {
 
 	/** @param RowHistory[] $rows */
 	private function is_carried( string $key, array $rows ): bool {
-		if ( '_respira_tui_original' === $key ) {
-			$this->export->left["a copy's link to its original"] = true;
-		}
-		if ( ! RawMeta::is_content( $key ) || Rules::get()->is_local( $key ) || ( $this->created && in_array( $key, self::FILE_META, true ) ) ) {
+		if ( isset( Rules::get()->left_behind[ $key ] ) ) {
+			$this->export->left[ Rules::get()->left_behind[ $key ] ] = true;
 			return false;
 		}
-		if ( ShareLink::META === $key ) {
-			$this->export->left['share links'] = true;
+		if ( ! RawMeta::is_content( $key ) || Rules::get()->is_local( $key ) || ( $this->created && in_array( $key, self::FILE_META, true ) ) ) {
 			return false;
 		}
 		if ( ! in_array( false, array_column( $rows, 'is_side_write' ), true ) ) {
@@ -199,6 +196,8 @@ final class ObjectExport {
 				$sides[ $side ] += array_key_exists( 'meta_value', $values ) ? array( $number => $values['meta_value'] ) : array();
 			}
 		}
+		// A plugin may add its own stamp again with each save.
+		$sides = MetaKinds::is( MetaKinds::INCIDENTAL, $key ) ? array_map( 'array_unique', $sides ) : $sides;
 		return array_map( static fn( array $texts ): array => ksort( $texts ) ? array_values( array_map( 'strval', $texts ) ) : array(), $sides );
 	}
 

@@ -78,7 +78,7 @@ abstract class ObjectWrite extends Write {
 		// What the session made is here already. That is no conflict only if it is the same in every field.
 		if ( $this->id && ! empty( $this->part['created'] ) && ( $this->conflicts || $this->columns || $this->meta || $this->terms ) ) {
 			$this->conflicts = array();
-			$this->conflict( '', 'This site already has another ' . Identity::describe( $this->resolver->references[ $this->position ]['identity'] ) . '.' );
+			$this->conflict( '', 'The target already has another ' . Identity::describe( $this->resolver->references[ $this->position ]['identity'] ) . '.' );
 		}
 		if ( ! $this->conflicts ) {
 			$this->check_columns( array_map( static fn( Field $field ): string => $field->foreseen()[0], $this->columns ) );
@@ -144,7 +144,7 @@ abstract class ObjectWrite extends Write {
 
 	private function read_terms( TermsField $field ): void {
 		if ( $field->conflicts() ) {
-			$this->conflict( $field->label, 'They differ here from what the session found.', $field->difference() );
+			$this->conflict( $field->label, 'They differ on the target from what the session found.', $field->difference() );
 		} elseif ( $field->differs() ) {
 			$this->terms[ $field->taxonomy ] = $field;
 		}

@@ -25,7 +25,7 @@ final class PostWrite extends ObjectWrite {
 		$reference     = $this->resolver->references[ $position ];
 		$this->is_gone = array( 'trash' ) === ( $this->part['columns']['post_status'][1] ?? null ) && ! $this->resolver->found( $position );
 		if ( $this->is_gone ) {
-			$this->context->note( "{$this->part['label']} was trashed, and this site does not have it." );
+			$this->context->note( "{$this->part['label']} was trashed, and the target does not have it." );
 			return;
 		}
 		// A second upload of one file, with other texts, is another entry in the library.
@@ -103,7 +103,7 @@ final class PostWrite extends ObjectWrite {
 
 	protected function require_access(): void {
 		if ( ! PostTypes::is_portable( $this->type ) || ( $this->id && get_post_type( $this->id ) !== $this->type ) ) {
-			throw Export::refusal( "This site has no post type $this->type." );
+			throw Export::refusal( "The target has no post type $this->type." );
 		}
 		$this->id
 			? Refusal::unless_allowed( "edit $this->type $this->id", 'edit_post', $this->id )
@@ -124,7 +124,7 @@ final class PostWrite extends ObjectWrite {
 		if ( 'trash' === $status ) {
 			$this->require_trashing();
 		} elseif ( ! get_post_status_object( $status ) ) {
-			throw Export::refusal( "This site has no status \"$status\"." );
+			throw Export::refusal( "The target has no status \"$status\"." );
 		} elseif ( ! in_array( $status, array( 'draft', 'pending', 'inherit' ), true ) && Writes::pick( $columns, array( 'post_status', 'post_date_gmt' ) ) ) {
 			Refusal::unless_allowed( "publish a $this->type", $may->publish_posts );
 		}
@@ -143,7 +143,7 @@ final class PostWrite extends ObjectWrite {
 		$awaits_parent = '0' === ( $columns['post_parent'] ?? '' ) && '0' !== $this->columns['post_parent']->after[0];
 		$is_placed     = Writes::pick( $columns, self::PLACE ) && ! $awaits_parent && '' !== $slug && 'attachment' !== $this->type;
 		if ( $is_placed && wp_unique_post_slug( $slug, (int) $this->id, $status, $this->type, $parent ) !== $slug ) {
-			$this->conflict( 'slug', "Something else here has the slug \"$slug\"." );
+			$this->conflict( 'slug', "Something else on the target has the slug \"$slug\"." );
 		}
 	}
 
@@ -167,7 +167,7 @@ final class PostWrite extends ObjectWrite {
 			foreach ( array_filter( $by_type, static fn( array $keys ): bool => '' !== $value && isset( $keys[ $key ] ) ) as $type => $keys ) {
 				$other = ( new Finder() )->find( array( 'kind' => 'post', 'type' => $type, 'path' => '', 'meta' => array( $key => $value ) ) );
 				if ( $other && $other !== $this->id ) {
-					$this->conflict( $word, Labels::object( "post:$other" ) . " has the $word \"$value\" here." );
+					$this->conflict( $word, Labels::object( "post:$other" ) . " has the $word \"$value\" on the target." );
 				}
 			}
 		}
@@ -175,7 +175,7 @@ final class PostWrite extends ObjectWrite {
 
 	private function require_trashing(): void {
 		if ( ! EMPTY_TRASH_DAYS || ! $this->id ) {
-			throw Export::refusal( 'It was trashed, and this site has no trash: it would be deleted for good.' );
+			throw Export::refusal( 'It was trashed, and the target has no trash: it would be deleted for good.' );
 		}
 		Refusal::unless_allowed( "trash $this->type $this->id", 'delete_post', $this->id );
 	}

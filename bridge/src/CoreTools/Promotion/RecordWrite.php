@@ -17,7 +17,7 @@ final class RecordWrite extends Write {
 	public function check(): void {
 		$type = Rules::get()->records[ $this->part['source'] ] ?? null;
 		if ( ! $type ) {
-			throw Export::refusal( "The plugin that keeps {$this->part['source']} is not active on this site." );
+			throw Export::refusal( "The plugin that keeps {$this->part['source']} is not active on the target." );
 		}
 		$this->type = $type;
 		$key        = json_decode( $this->resolver->foresee( $this->part['match'] ), true );

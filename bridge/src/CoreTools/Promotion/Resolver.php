@@ -65,7 +65,7 @@ final class Resolver {
 	}
 
 	public function missing( int $position ): Refusal {
-		return new Refusal( 'respira_object_not_found', 'This site has no ' . Identity::describe( $this->references[ $position ]['identity'] ) . '.' );
+		return new Refusal( 'respira_object_not_found', 'The target has no ' . Identity::describe( $this->references[ $position ]['identity'] ) . '.' );
 	}
 
 	/**

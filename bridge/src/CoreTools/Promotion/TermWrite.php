@@ -14,7 +14,7 @@ final class TermWrite extends ObjectWrite {
 	protected function require_access(): void {
 		$taxonomy = get_taxonomy( $this->type );
 		if ( ! $taxonomy || ( $this->id && ( get_term( $this->id )->taxonomy ?? '' ) !== $this->type ) ) {
-			throw Export::refusal( "This site has no taxonomy $this->type." );
+			throw Export::refusal( "The target has no taxonomy $this->type." );
 		}
 		$this->id ? Refusal::unless_allowed( "edit term $this->id", 'edit_term', $this->id ) : Terms::require_right_to_create( $taxonomy );
 	}
@@ -29,7 +29,7 @@ final class TermWrite extends ObjectWrite {
 		$from  = "$wpdb->terms t JOIN $wpdb->term_taxonomy x ON x.term_id = t.term_id";
 		$where = 'x.taxonomy = ' . Db::quote( $this->type ) . ' AND t.slug = ' . Db::quote( $columns['slug'] ?? '' );
 		if ( isset( $columns['slug'] ) && Db::rows( "SELECT 1 FROM $from WHERE $where" ) ) {
-			$this->conflict( 'slug', "Another term here has the slug \"{$columns['slug']}\"." );
+			$this->conflict( 'slug', "Another term on the target has the slug \"{$columns['slug']}\"." );
 		}
 	}
 

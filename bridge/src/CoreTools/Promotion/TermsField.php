@@ -24,7 +24,7 @@ final class TermsField {
 
 	public function __construct( Resolver $resolver, string $kind, string $type, string $taxonomy, array $lists, ?int $id ) {
 		if ( ! is_object_in_taxonomy( 'post' === $kind ? $type : 'term', $taxonomy ) ) {
-			throw Export::refusal( "On this site, a $type has no taxonomy $taxonomy." );
+			throw Export::refusal( "On the target, a $type has no taxonomy $taxonomy." );
 		}
 		Refusal::unless_allowed( "assign $taxonomy", get_taxonomy( $taxonomy )->cap->assign_terms );
 		$this->resolver = $resolver;

@@ -31,14 +31,14 @@ abstract class Write {
 	public function require_needs(): void {
 		$theme = $this->part['theme'] ?? get_stylesheet();
 		if ( get_stylesheet() !== $theme ) {
-			throw Export::refusal( "It belongs to the theme $theme, and this site's is " . get_stylesheet() . '.' );
+			throw Export::refusal( "It belongs to the theme $theme, and the target's is " . get_stylesheet() . '.' );
 		}
 		foreach ( $this->part['needs'] ?? array() as $need ) {
 			if ( 'plugin' === $need[0] && ! in_array( $need[1], Rules::get()->owners, true ) ) {
-				throw Export::refusal( "It needs $need[1], which is not active on this site." );
+				throw Export::refusal( "It needs $need[1], which is not active on the target." );
 			}
 			if ( 'field' === $need[0] && ! Rules::get()->defines_field( $need[1] ) ) {
-				throw Export::refusal( "This site does not define its field \"$need[2]\" ($need[1])." );
+				throw Export::refusal( "The target does not define its field \"$need[2]\" ($need[1])." );
 			}
 		}
 	}
@@ -59,7 +59,7 @@ abstract class Write {
 	/** @return bool Whether it must be written. */
 	protected function check_field( Field $field ): bool {
 		if ( null === $field->foreseen() ) {
-			$this->conflict( $field->label, 'It differs here from what the session found.', $field->difference() );
+			$this->conflict( $field->label, 'It differs on the target from what the session found.', $field->difference() );
 			return false;
 		}
 		foreach ( $field->new_references() as $position ) {
@@ -68,7 +68,7 @@ abstract class Write {
 		$old_files = array_column( $this->resolver->addresses_in( $field->before ), 'file' );
 		foreach ( array_diff( array_column( $this->resolver->addresses_in( $field->after ), 'file' ), $old_files ) as $path ) {
 			if ( validate_file( $path ) || ! is_file( wp_get_upload_dir()['basedir'] . "/$path" ) ) {
-				throw Export::refusal( "Its $field->label links to the file $path, which this site lacks. Only files of the media library are carried." );
+				throw Export::refusal( "Its $field->label links to the file $path, which the target lacks. Only files of the media library are carried." );
 			}
 		}
 		return $field->differs();
@@ -91,6 +91,6 @@ abstract class Write {
 	}
 
 	protected function stale(): Refusal {
-		return new Refusal( 'respira_promotion_stale', "{$this->part['label']} changed on this site while the promotion ran.", 409 );
+		return new Refusal( 'respira_promotion_stale', "{$this->part['label']} changed on the target while the promotion ran.", 409 );
 	}
 }

@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\CoreTools\References;
 
+use RespiraTui\CoreTools\Sharing\ShareLink;
 use RespiraTui\Model\Integrations;
 use RespiraTui\Model\PluginData;
 use RespiraTui\Support\RequestState;
@@ -29,7 +30,9 @@ final class Rules {
 	/** @var array<string, array{string, int}> The options that have ids as keys: their kind, and how many levels lie above them. */
 	public array $id_keys = array();
 	/** @var string[] Patterns of the meta and options that each site keeps for itself, such as a version stamp. */
-	public array $local = array( '_respira_tui_(original|staged|start)', '_source_url' );
+	public array $local = array( '_respira_tui_(staged|start)', '_source_url' );
+	/** @var array<string, string> Meta that stays behind too, but that people might miss, with their words for it. */
+	public array $left_behind = array( '_respira_tui_original' => "a copy's link to its original", ShareLink::META => 'share links' );
 	/** @var array<string, callable(int, int): void> For each taxonomy that a plugin manages, what gives an object its one term. */
 	public array $term_writers = array();
 	/** @var array<string, RecordType> By the table, without its prefix, or the taxonomy that holds them. */

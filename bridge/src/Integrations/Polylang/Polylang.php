@@ -48,6 +48,8 @@ final class Polylang extends BaseIntegration implements AddsArguments, OwnsField
 	}
 
 	public function portability( Rules $rules ): void {
+		// It rewrites all of a language's strings whenever one setting, such as the site's title, changes.
+		$rules->left_behind['_pll_strings_translations'] = "Polylang's string translations";
 		foreach ( Languages::slugs() ? array( 'post' => 'language', 'term' => 'term_language' ) : array() as $kind => $taxonomy ) {
 			$language = static fn( int $term ): string => preg_replace( '/^pll_/', '', get_term( $term )->slug );
 

@@ -37,7 +37,7 @@ final class TranslationRecord implements RecordType {
 			Languages::named( $language );
 			Refusal::unless_allowed( "edit $this->kind $id", "edit_$this->kind", $id );
 			if ( array_diff( Languages::translations( $this->kind, $id ), $members, array( $id ) ) ) {
-				throw new Refusal( 'respira_not_portable', "On this site, $this->kind $id has other translations." );
+				throw new Refusal( 'respira_not_portable', "On the target, $this->kind $id has other translations." );
 			}
 		}
 		$link = function () use ( $members ): array {
