@@ -6,6 +6,7 @@ import re
 
 import pytest
 
+from respira_tui.jobs.originals import page_original
 from tests.plugins.agency import visit
 from tests.plugins.shop import Shop
 from tests.plugins.test_elements import BUILD, box, widget
@@ -77,6 +78,7 @@ def test_fields_seo_and_translations(agency, live):
     term = session("create_term", taxonomy="category", name="Tea", seo={"description": "All tea"})["id"]
     session("create_translation", source_id=term, type="category", target_language="fr", title="Thé")
     session("update_post", id=1, categories=[term])
+    session("upsert_redirect", to="/venue/", **{"from": "/hall/"})
     check = session.check(target)
     assert [note.partition("carried unchanged: ")[2] for note in check.notes] == [f"form {other}."] * 2
     assert '‹new page \\"other\\" (en)›' in check.model_dump_json()
@@ -104,8 +106,13 @@ def test_fields_seo_and_translations(agency, live):
     )
     venue, tea, salle = (visit(live, link).text for link in found["links"])
     assert ("<title>Our venue" in venue, 'content="All tea"' in tea, 'lang="fr-FR"' in salle) == (True,) * 3
+    assert visit(live, "/hall/").headers["location"].endswith("/venue/")
+    like = target.create(page_original(session.site, page).playbook([])[0])
+    made = target.run(like.id, {})
+    assert live.php("return get_field( 'hero', $id )['url'];", id=made.result["id"]) == found["files"][0]
+    restore(target, made.session_id)
     restore(target, run.session_id)
-    assert visit(live, found["links"][0]).status_code == 404
+    assert [visit(live, path).status_code for path in ("/venue/", "/hall/")] == [404, 404]
 
     live.php("acf_delete_field( 'field_seats' );")
     live.wp("plugin", "deactivate", "wordpress-seo")

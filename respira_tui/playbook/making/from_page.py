@@ -79,11 +79,9 @@ def _meta(post: dict[str, Any], registered: Schema, remarks: list[str]) -> dict[
 
 
 def _taxonomies(post: dict[str, Any], assignable: Schema, remarks: list[str]) -> dict[str, Any]:
-    terms = {
-        name: ids
-        for name, ids in get_object(post, "taxonomies").items()
-        if ids and name not in ("category", "post_tag", "post_format")
-    }
+    # These have arguments of their own.
+    apart = ("category", "post_tag", "post_format", "language" if post.get("language") else "")
+    terms = {name: ids for name, ids in get_object(post, "taxonomies").items() if ids and name not in apart}
     if internal := [name for name in terms if name not in assignable]:
         remarks.append(f"Its terms in {', '.join(internal)} are left out: no step can assign them.")
     return {name: ids for name, ids in terms.items() if name in assignable}

@@ -160,11 +160,11 @@ final class RankMathRedirects extends BaseIntegration implements RedirectPlugin 
 	}
 
 	public function all(): array {
-		$all = array();
-		foreach ( $this->rows( "status <> 'trashed'", 'id' ) as $row ) {
-			array_push( $all, ...array_map( static fn( array $source ): Redirect => self::of( $row, $source ), self::sources( $row ) ) );
-		}
-		return $all;
+		return array_merge( array(), ...array_map( array( $this, 'of_row' ), $this->rows( "status <> 'trashed'", 'id' ) ) );
+	}
+
+	public function of_row( array $row ): array {
+		return array_map( static fn( array $source ): Redirect => self::of( $row, $source ), self::sources( $row ) );
 	}
 
 	private static function of( array $row, array $source ): Redirect {

@@ -30,6 +30,9 @@ interface RedirectPlugin extends LabelsRows {
 	/** @return int The id of the redirect, which is a new one if its id was 0. */
 	public function save( Redirect $redirect ): int;
 
+	/** @return Redirect[] Those that one row of its table holds. */
+	public function of_row( array $row ): array;
+
 	/** @return Redirect[] Oldest first. */
 	public function all(): array;
 }

@@ -135,6 +135,10 @@ final class Redirection extends BaseIntegration implements RedirectPlugin {
 		return array_map( array( self::class, 'of' ), $this->items( '1 = 1', 'id' ) );
 	}
 
+	public function of_row( array $row ): array {
+		return array( self::of( new Red_Item( (object) $row ) ) );
+	}
+
 	private static function of( Red_Item $item ): Redirect {
 		$data     = $item->to_json();
 		$target   = 'url' === $data['action_type'] ? (string) ( $data['action_data']['url'] ?? '' ) : '';

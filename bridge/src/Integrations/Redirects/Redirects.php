@@ -3,13 +3,15 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Integrations\Redirects;
 
+use RespiraTui\CoreTools\References\Portable;
+use RespiraTui\CoreTools\References\Rules;
 use RespiraTui\Model\AnswersAddresses;
 use RespiraTui\Model\BaseIntegration;
 use RespiraTui\Model\Integrations;
 use RespiraTui\Model\ObjectId;
 
 /** Gives the redirect tools, which are the same for every plugin that has redirects. */
-final class Redirects extends BaseIntegration implements AnswersAddresses {
+final class Redirects extends BaseIntegration implements AnswersAddresses, Portable {
 	public function name(): string {
 		return 'redirects';
 	}
@@ -31,6 +33,10 @@ final class Redirects extends BaseIntegration implements AnswersAddresses {
 			}
 		}
 		return null;
+	}
+
+	public function portability( Rules $rules ): void {
+		$rules->records[ self::plugins()[0]->table() ] = new RedirectRecord( self::plugins()[0] );
 	}
 
 	/** @return RedirectPlugin[] In the order that they answer a visitor. */
