@@ -5,6 +5,8 @@ namespace RespiraTui\Integrations\Elementor;
 
 use RespiraTui\CoreTools\Elements\Page;
 use RespiraTui\CoreTools\Elements\PageFormat;
+use RespiraTui\CoreTools\References\Portable;
+use RespiraTui\CoreTools\References\Rules;
 use RespiraTui\Model\BaseIntegration;
 use RespiraTui\Model\BuilderData;
 use RespiraTui\Model\CompletesMeta;
@@ -17,7 +19,7 @@ use RespiraTui\Model\PluginData;
 use WP_Post;
 
 /** Elementor keeps a page as a tree of elements in `_elementor_data`, and what it renders from that in other meta. */
-final class Elementor extends BaseIntegration implements CompletesMeta, HoldsReferences, OwnsFields, PageBuilder, PageFormat {
+final class Elementor extends BaseIntegration implements CompletesMeta, HoldsReferences, OwnsFields, PageBuilder, PageFormat, Portable {
 	public function name(): string {
 		return 'elementor';
 	}
@@ -62,6 +64,12 @@ final class Elementor extends BaseIntegration implements CompletesMeta, HoldsRef
 
 	public function rebuild( array $objects ): void {
 		PageData::drop_renderings( ObjectId::numbers( 'post', $objects ) );
+	}
+
+	public function portability( Rules $rules ): void {
+		$rules->owners['_elementor_(data|page_settings)'] = 'Elementor';
+		$rules->ids['elementor_active_kit']               = 'post';
+		$rules->local[]                                   = '_elementor_((pro_)?version|migrations_state_\w*|controls_usage)';
 	}
 
 	public function page_of( WP_Post $post ): ?Page {
