@@ -121,6 +121,7 @@ ACTIONS: dict[str, dict[str, Action]] = {
         "report": Action("x", "Report", "Write what this session did as a page or a sheet"),
         "copy_id": Action("Y", "Copy id", "Copy the session's id"),
         "make": Action("M", "Make a playbook", "Turn this session's direct calls into a playbook"),
+        "promote": Action("p", "Promote", "Make this session's changes on another site"),
     },
     "run": {
         "go": Action("ctrl+r,f5", "Run it", "Run with the inputs of this preview", footer=True),
@@ -140,6 +141,7 @@ ACTIONS: dict[str, dict[str, Action]] = {
         "empty": Action("e", "Empty calls", "Show or hide the calls that failed or changed nothing"),
         "copy_id": Action("y,Y", "Copy id", "Copy the session's id", footer=True),
         "make": Action("M", "Make a playbook", "Turn this session's direct calls into a playbook"),
+        "promote": Action("p", "Promote", "Make this session's changes on another site"),
     },
     "schedules": {
         "new": Action("n", "New", "Let the site run a playbook at a time, or on an event", footer=True),

@@ -78,6 +78,7 @@ def test_fields_seo_and_translations(agency, live):
     term = session("create_term", taxonomy="category", name="Tea", seo={"description": "All tea"})["id"]
     session("create_translation", source_id=term, type="category", target_language="fr", title="Thé")
     session("update_post", id=1, categories=[term])
+    session("upsert_redirect", to="/venue/", **{"from": "/hall/"})
     check = session.check(target)
     assert [note.partition("carried unchanged: ")[2] for note in check.notes] == [f"form {other}."] * 2
     assert '‹new page \\"other\\" (en)›' in check.model_dump_json()
@@ -105,6 +106,7 @@ def test_fields_seo_and_translations(agency, live):
     )
     venue, tea, salle = (visit(live, link).text for link in found["links"])
     assert ("<title>Our venue" in venue, 'content="All tea"' in tea, 'lang="fr-FR"' in salle) == (True,) * 3
+    assert visit(live, "/hall/").headers["location"].endswith("/venue/")
     like = target.create(page_original(session.site, page).playbook([])[0])
     made = target.run(like.id, {})
     assert live.php("return get_field( 'hero', $id )['url'];", id=made.result["id"]) == found["files"][0]

@@ -213,7 +213,7 @@ def test_a_playbook_made_on_staging_finds_the_targets_own_objects(wordpress, sit
 
 def test_templates_navigation_and_a_reviewed_copy(wordpress, site, live, target):
     visit(wordpress.url)
-    contact, _ = on_both(site, target, lambda call: call.page("Contact", content="Old"))
+    contact, live_contact = on_both(site, target, lambda call: call.page("Contact", content="Old"))
     copy = Session(site)("create_page_duplicate", id=contact["id"])["id"]
     Session(site)("update_page", id=copy, content="Ring us")
     session = Session(site)
@@ -221,6 +221,7 @@ def test_templates_navigation_and_a_reviewed_copy(wordpress, site, live, target)
     logo = session("upload_media", file=PNG, filename="logo.png")
     footer = IMAGE.format(id=logo["id"], src=logo["url"]) + f"[form id={contact['id']}]"
     session("update_site_template", id="footer", kind="template_part", content=footer)
+    session("upsert_navigation_item", label="Talk", page_id=contact["id"], replace_page_list=True)
     before = state(live)
     assert f"may be ids, and are carried unchanged: id {contact['id']}." in session.check(target).notes[0]
 
@@ -229,7 +230,10 @@ def test_templates_navigation_and_a_reviewed_copy(wordpress, site, live, target)
     page = visit(f"{live.url}/contact/").text
     assert "Ring us" in page
     assert wordpress.url not in page
+    assert re.search(rf'href="{live.url}/contact/"[^>]*><span[^>]*>Talk<', page)
     assert re.search(rf'<footer.*src="{live.url}[^"]+/logo.png"', page, re.S)
+    (item,) = Session(target)("get_site_navigation")["items"]
+    assert item["page_id"] == live_contact["id"]
     assert target.restore(run.session_id).status == "restored"
     assert state(live) == before
 

@@ -79,8 +79,9 @@ def _meta(post: dict[str, Any], registered: Schema, remarks: list[str]) -> dict[
 
 
 def _taxonomies(post: dict[str, Any], assignable: Schema, remarks: list[str]) -> dict[str, Any]:
-    # These have arguments of their own.
-    apart = ("category", "post_tag", "post_format", "language" if post.get("language") else "")
+    # These have arguments of their own, and a new page is no translation of what the original translates.
+    apart = ["category", "post_tag", "post_format"]
+    apart += ["language", "post_translations"] if post.get("language") else []
     terms = {name: ids for name, ids in get_object(post, "taxonomies").items() if ids and name not in apart}
     if internal := [name for name in terms if name not in assignable]:
         remarks.append(f"Its terms in {', '.join(internal)} are left out: no step can assign them.")
