@@ -9,7 +9,7 @@ from respira_tui.playbook.editing.edits import free_name
 from respira_tui.playbook.editing.references import RESERVED
 from respira_tui.playbook.format.models import Model
 from respira_tui.playbook.format.pointers import Path, get_text
-from respira_tui.playbook.making.ids import is_number, leaves, subtype_at, wanted_kind
+from respira_tui.playbook.making.ids import is_number, leaves, name_at, subtype_at, wanted_kind
 from respira_tui.playbook.making.marking import Edit
 from respira_tui.playbook.making.original import Call, Original
 
@@ -25,6 +25,7 @@ class Marked(Model):
     values: list[str]
     references: list[dict[str, Any]]
     addresses: list[dict[str, Any]]
+    possible_ids: list[str]  # numbers without a mark, each after its name, as in `form_id 12`
 
 
 def add_lookups(original: Original, mark: Callable[[list[dict[str, Any]]], Marked]) -> None:
@@ -53,7 +54,21 @@ def add_lookups(original: Original, mark: Callable[[list[dict[str, Any]]], Marke
     if left := [f"{kind} {number}" for call, path, kind, number in ids if path not in call.links]:
         names = ", ".join(dict.fromkeys(left))
         original.remarks.append(f"It has this site's ids for {names}. Change them for another site.")
+    if possible := ", ".join(_unexplained(marked.possible_ids, calls)):
+        original.remarks.append(f"These may be this site's ids, and stay as they are: {possible}.")
     original.calls = lookups.steps()
+
+
+def _unexplained(possible: list[str], calls: list[Call]) -> list[str]:
+    """Without those that a lookup or an earlier step gives."""
+    whole, within = set[str](), set[str]()
+    for call in calls:
+        for path, value in leaves(call.args):
+            if isinstance(link := call.links.get(path, []), str):
+                whole.add(f"{name_at(call, path)} {value}")
+            else:
+                within |= {value[start:end] for start, end, _ in link}
+    return [one for one in dict.fromkeys(possible) if one not in whole and one.split()[-1] not in within]
 
 
 def _is_option(call: Call) -> bool:

@@ -5,6 +5,7 @@ namespace RespiraTui\Api\Routes;
 
 use RespiraTui\Api\Request;
 use RespiraTui\CoreTools\Promotion\Export;
+use RespiraTui\CoreTools\Promotion\PossibleIds;
 use RespiraTui\CoreTools\References\Marker;
 use RespiraTui\CoreTools\References\MediaFiles;
 use RespiraTui\CoreTools\References\SessionRows;
@@ -37,7 +38,8 @@ final class PromotionRoutes {
 				? $marker->id( $kind, $value->required( 'id', 'integer' ) )
 				: $marker->value( $value->required( 'text', 'string' ), $value->optional( 'name', 'string' ) ?? '' );
 		}
-		return array( 'values' => $marked, 'references' => $marker->references, 'addresses' => $marker->addresses->list );
+		$possible = array( 'possible_ids' => PossibleIds::read( '', $marked, false ) );
+		return $possible + array( 'values' => $marked, 'references' => $marker->references, 'addresses' => $marker->addresses->list );
 	}
 
 	/** One part of a media file, as it was uploaded. */

@@ -33,10 +33,11 @@ final class PossibleIds {
 	}
 
 	/**
-	 * @param string[] $texts
+	 * @param string[] $texts      With marks.
+	 * @param bool     $is_unknown Whether a text that is only numbers counts, whatever its name.
 	 * @return string[]
 	 */
-	private static function read( string $name, array $texts, bool $is_unknown ): array {
+	public static function read( string $name, array $texts, bool $is_unknown ): array {
 		$found = array();
 		foreach ( $texts as $text ) {
 			$value = Serialized::read_plain( $text );
