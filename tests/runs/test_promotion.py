@@ -11,6 +11,7 @@ import pytest
 from respira_tui.errors import RespiraError
 from respira_tui.jobs.originals import session_original
 from respira_tui.jobs.promotion import Promotion
+from respira_tui.site import proposals
 from respira_tui.site.saved.sites import SavedSite, add_site
 from tests.support.checked import AWKWARD, PNG, png
 from tests.support.manual import example, run_script
@@ -267,6 +268,11 @@ def test_the_manuals_examples_and_a_proposed_promotion(wordpress, site, live, ta
     session("update_page", id=2, content=IMAGE.format(id=logo["id"], src=logo["url"]))
     words = ("promote", session.id, "--from", "staging", "--to", "live", "--propose", "--json")
     proposal = json.loads(cli(*words, expect=0).stdout)["proposal_id"]
+    live.add_user("agent", "editor")
+    proposals.set_review(target, "agent", required=True)
+    add_site(SavedSite("gated", str(live.path), user="agent"))
+    unasked = cli("promote", session.id, "--from", "staging", "--to", "gated", "--json", expect=0)
+    assert unasked.json["status"] == "proposed"
     assert "logo.png" not in visit(f"{live.url}/?page_id=2").text
     cli("approve", proposal, "--site", "live", expect=0)
     assert re.search(rf'src="{live.url}[^"]+/logo.png"', visit(f"{live.url}/?page_id=2").text)
