@@ -21,6 +21,7 @@ SCRIPTS = {
     "docs/playbooks-as-code.md": [],
     "docs/reports.md": ["run"],
     "docs/finding-and-matching.md": ["call"],
+    "docs/sheets.md": ["batch"],
     "docs/review.md": ["run"],
     "docs/elements.md": ["call", "call"],
     "docs/block-themes.md": ["call", "call", "call"],

@@ -1,7 +1,6 @@
-"""`run --each`."""
+"""`run --each`, `call --each` and `import`."""
 
-import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any
@@ -12,6 +11,7 @@ from respira_tui.cli.bulk_options import BulkOptions
 from respira_tui.cli.interrupts import stop_on_interrupt
 from respira_tui.cli.invocation import Invocation
 from respira_tui.cli.render.output import accent, bad, bold, dim, good, note, plain, print_json, say, warn
+from respira_tui.cli.render.progress import row_progress
 from respira_tui.cli.render.report import change_line, say_change, say_effects, say_notes
 from respira_tui.cli.reports import export_session
 from respira_tui.cli.until import restored_at
@@ -19,17 +19,17 @@ from respira_tui.errors import RespiraError
 from respira_tui.formats import count
 from respira_tui.jobs.batch import Batch, Report
 from respira_tui.jobs.reports.files import PAGE_ENDINGS
-from respira_tui.playbook.format.models import Playbook
 from respira_tui.sheets import export
-from respira_tui.site.api import Args, Site
+from respira_tui.sheets.options import Source
 from respira_tui.site.models import Change
 
 _LISTED = 20
+_DIFFS = 3  # how many rows show theirs without --diff
 _IN_JSON = 1000
 
 
 def run_each(
-    invocation: Invocation, site: Site, playbook: Playbook, args: Args, bulk: BulkOptions, *, preview: bool
+    invocation: Invocation, read: Callable[[Source], Batch], bulk: BulkOptions, *, preview: bool
 ) -> None:
     assert bulk.each
     source = bulk.source(bulk.each)
@@ -39,10 +39,15 @@ def run_each(
             bulk.export, source.path, endings=export.ENDINGS + (() if preview else PAGE_ENDINGS)
         )
     invocation.if_interrupted = "Nothing was written."
-    batch = Batch(site, playbook, source, args)
+    batch = read(source)
     if skipped := batch.rows.columns.skipped:
         note(warn(f"! Not inputs, so left out: {', '.join(skipped)}"))
     batch.check()
+    if (left_out := batch.left_out()) and not invocation.json:
+        note(dim(left_out))
+    if not batch.rows.total:
+        invocation.show(_as_json(batch, bulk, preview=preview), lambda: say(f"{good('✓')} Nothing to write."))
+        return
     if not preview:
         batch.plan(resume=bulk.resume, restart=bulk.restart)
         if batch.remark:
@@ -51,7 +56,7 @@ def run_each(
         invocation.if_interrupted = _resume_hint(batch, bulk)
     try:
         with (
-            restored_at("" if preview else bulk.until, site, batch.session_id, playbook.id),
+            restored_at("" if preview else bulk.until, batch.site, batch.session_id, batch.name),
             _progress(batch, shown=not invocation.json) as report,
             stop_on_interrupt(batch.stop),
         ):
@@ -65,9 +70,9 @@ def run_each(
     if bulk.export and is_page:
         export_session(invocation, batch.session_id, bulk.export)
     if invocation.json:
-        print_json(_as_json(batch))
+        print_json(_as_json(batch, bulk, preview=preview))
     else:
-        _say_preview(batch) if preview else _say_outcome(invocation, batch, bulk)
+        _say_preview(batch, every_diff=bulk.diff) if preview else _say_outcome(invocation, batch, bulk)
         if bulk.export and not is_page:
             note(dim(f"Wrote {bulk.export}"))
     click.get_current_context().exit(int(batch.status != "succeeded"))
@@ -75,22 +80,13 @@ def run_each(
 
 @contextmanager
 def _progress(batch: Batch, *, shown: bool) -> Iterator[Report]:
-    if not (shown and sys.stderr.isatty()):
-        yield lambda rows: None
-        return
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
-
-    failures = TextColumn("{task.description}", style="red")
-    columns = (BarColumn(), MofNCompleteColumn(), "rows", TimeRemainingColumn(compact=True), failures)
-    with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as progress:
-        done = batch.rows.total - batch.rows.counts().get("waiting", 0)
-        bar, failed = progress.add_task("", total=batch.rows.total, completed=done), 0
+    total, failed = batch.rows.total, 0
+    with row_progress(total, total - batch.rows.counts().get("waiting", 0), shown=shown) as advance:
 
         def report(rows: list[Any]) -> None:
             nonlocal failed
             failed += sum(row.status == "failed" for row in rows)
-            progress.update(bar, advance=len(rows), description=f"{failed:,} failed" if failed else "")
+            advance(len(rows), f"{failed:,} failed" if failed else "")
 
         yield report
 
@@ -100,21 +96,28 @@ def _resume_hint(batch: Batch, bulk: BulkOptions) -> str:
     return f"Run {command} to go on with session {batch.session_id}. Rows that are done will not run again."
 
 
-def _as_json(batch: Batch) -> dict[str, Any]:
+def _as_json(batch: Batch, bulk: BulkOptions, *, preview: bool) -> dict[str, Any]:
     rows, counts = batch.rows, batch.rows.counts()
     failures = [{"row": row.line, **row.outcome["error"]} for row in islice(rows.each("failed"), _IN_JSON)]
     error = None
     if batch.status != "succeeded":
         code = "respira_rows_failed" if failures else "respira_cancelled"
         error = RespiraError(code, batch.tally(), data={"problems": failures}).as_json()
-    done = "succeeded" if batch.session_id else "previewed"
+    done = "previewed" if preview else "succeeded"
     result = {"rows": rows.total, **dict.fromkeys((done, "failed", "waiting"), 0), **counts}
-    ending = {
+    result |= batch.counts_left_out()
+    ending: dict[str, Any] = {
         "status": batch.status,
         "session_id": batch.session_id or None,
         "result": result,
         "error": error,
     }
+    if preview:
+        ending["summary"] = batch.summary.as_json()
+    if bulk.diff:
+        ending["rows"] = [
+            {"row": row.line, "changes": row.outcome["changes"]} for row in rows.each("previewed")
+        ]
     notes = [{"row": line, "message": text} for text, line in islice(batch.notes.items(), _IN_JSON)]
     return ending | ({"notes": notes} if notes else {})
 
@@ -135,22 +138,25 @@ def _say_failures(batch: Batch) -> None:
         say(dim(f"… and {more:,} more. --export lists them all."))
 
 
-def _say_preview(batch: Batch) -> None:
-    rows, total = batch.rows, 0
-    for position, row in enumerate(rows.each("previewed")):
+def _say_preview(batch: Batch, *, every_diff: bool) -> None:
+    rows, total, listed = batch.rows, 0, 0
+    for row in rows.each("previewed"):
         changes = row.outcome["changes"]
         total += len(changes)
-        if position < _LISTED:
-            label = rows.label(row)[:60] if changes else "no change"
-            say(f"{accent(f'○ {rows.unit} {row.line}')}  {dim(label)}")
+        listed += bool(changes)
+        if changes and (every_diff or listed <= _LISTED):
+            say(f"{accent(f'○ {rows.unit} {row.line}')}  {dim(rows.label(row)[:60])}")
             for change in map(Change.model_validate, changes):
-                say(f"  {change_line(change)}") if position else say_change(change)
-        elif position == _LISTED:
-            say(dim("… and so on."))
+                say_change(change) if every_diff or listed <= _DIFFS else say(f"  {change_line(change)}")
+    if listed > _DIFFS and not every_diff:
+        more = f"… and {count(listed - _LISTED, 'more row')}. " if listed > _LISTED else ""
+        say(dim(f"{more}--diff shows every row's diff."))
     _say_notes(batch)
     _say_failures(batch)
-    ending = f"{count(total, 'change')} would be made. Nothing was written."
     say()
+    if parts := batch.summary.parts():
+        say(f"{bold('In all')}: {plain(', '.join(parts))}")
+    ending = f"{count(total, 'change')} would be made. Nothing was written."
     say(f"{bold('Preview')} of {plain(batch.tally())} {ending}")
 
 

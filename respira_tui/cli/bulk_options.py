@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -16,11 +17,12 @@ if TYPE_CHECKING:
 F = TypeVar("F", bound=Callable[..., Any])
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
+_ROWS = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 _NEEDS = {
     **dict.fromkeys(("sheet", "encoding", "dates", "decimal", "column"), ("each", "per_site")),
     "resume": ("each", "group"),
     **dict.fromkeys(("canary", "parallel", "yes", "per_site"), ("group",)),
-    **dict.fromkeys(("restart", "allow_files"), ("each",)),
+    **dict.fromkeys(("restart", "allow_files", "diff"), ("each",)),
 }
 
 
@@ -37,6 +39,7 @@ class BulkOptions:
     until: str = ""
     resume: str = ""
     restart: bool = False
+    diff: bool = False
     group: str = ""
     per_site: Path | None = None
     canary: str = ""
@@ -52,16 +55,36 @@ class BulkOptions:
             if not (heading and equals):
                 raise click.UsageError(f"--column {pair!r} is not of the form HEADING=INPUT.")
             columns[heading] = name.strip()
-        return Source(path, self.sheet, self.encoding, self.dates, self.decimal, columns, self.allow_files)
+        is_piped = str(path) == "-"
+        options = self.sheet, self.encoding, self.dates, self.decimal, columns, self.allow_files
+        return Source(_standard_input() if is_piped else path, *options, folder=Path() if is_piped else None)
 
 
-def bulk_options() -> BulkOptions:
+@cache
+def _standard_input() -> Path:
+    import sys
+    from tempfile import TemporaryDirectory
+
+    from respira_tui.sheets.piped import save_piped
+
+    if sys.stdin.isatty():
+        raise click.UsageError("- stands for rows on standard input, and none are piped in.")
+    folder = click.get_current_context().with_resource(TemporaryDirectory(prefix="respira-tui-"))
+    return save_piped(sys.stdin.buffer, Path(folder))
+
+
+def bulk_options(**implied: Any) -> BulkOptions:
     """The bulk options that the current command was given."""
-    given = click.get_current_context().meta.get(__name__, {})
+    context = click.get_current_context()
+    given = context.meta.get(__name__, {}) | implied
+    if "diff" in given and not context.params.get("preview"):
+        raise click.UsageError("--diff goes with --preview. After a run, `diff SESSION` shows its changes.")
     for name in given:
         if name in _NEEDS and not given.keys() & set(_NEEDS[name]):
             flags = " or ".join(f"--{other}" for other in _NEEDS[name])
             raise click.UsageError(f"--{name} goes with {flags}.".replace("_", "-"))
+    if "diff" in given and "group" in given:
+        raise click.UsageError("--diff shows one site's rows, so it does not go with --group.")
     if "resume" in given and "restart" in given:
         raise click.UsageError("--resume leaves out what has run, and --restart repeats it. Choose one.")
     return BulkOptions(**given)
@@ -82,23 +105,41 @@ def _options(**table: dict[str, Any]) -> Callable[[F], F]:
     return add
 
 
-row_options = _options(
-    each={"type": _FILE, "help": "Run once for each row of a CSV, TSV, xlsx, JSON or JSON Lines file."},
+_each_options = _options(
+    each={
+        "type": _ROWS,
+        "help": "Run once for each row of a CSV, TSV, xlsx, JSON or JSON Lines file, or of -.",
+    },
+    allow_files={
+        "type": click.Path(exists=True, file_okay=False, path_type=Path),
+        "help": "Let rows name files in this folder too, not only beside the sheet.",
+    },
+)
+import_options = _options(
     column={"metavar": "HEADING=INPUT", "multiple": True, "help": "Give a column to an input, or to none."},
     sheet={"metavar": "NAME", "help": "Which sheet of a workbook."},
     encoding={"metavar": "NAME", "help": "Of a file that is not UTF-8, such as windows-1252."},
     dates={"type": click.Choice(["day-first", "month-first"]), "help": "How to read 01/02/2030."},
     decimal={"type": click.Choice(["point", "comma"]), "help": "How to read 1.234."},
-    allow_files={
-        "type": click.Path(exists=True, file_okay=False, path_type=Path),
-        "help": "Let rows name files in this folder too, not only beside the sheet.",
-    },
     export={"type": _FILE, "help": "Write a report (.html, .md, .csv), or each row's or site's outcome."},
-    until={"metavar": "TIME", "help": 'Have the site restore it then: "2030-01-31 09:00", or "+2 days".'},
     resume={"metavar": "SESSION", "help": "Run only the rows, or sites, that this session has not."},
     restart={"is_flag": True, "help": "Run every row, even if a batch of this file is unfinished."},
+    diff={"is_flag": True, "help": "With --preview: show every row's diff."},
+)
+_run_options = _options(
+    until={"metavar": "TIME", "help": 'Have the site restore it then: "2030-01-31 09:00", or "+2 days".'},
     per_site={"type": _FILE, "help": "With --group: a file with a row of values for each site."},
 )
+
+
+def each_options(command: F) -> F:
+    return _each_options(import_options(command))
+
+
+def row_options(command: F) -> F:
+    return each_options(_run_options(command))
+
+
 group_option = _options(
     group={"metavar": "NAME", "help": "On every saved site of this group.", "shell_complete": group_names},
     parallel={"type": click.IntRange(1, 100), "metavar": "N", "help": "How many sites at once. Default: 12."},

@@ -27,6 +27,10 @@ _SECTIONS = {
         "tools": ("tools", "List the tools that steps can use"),
         "call": ("tools", "Call one tool directly"),
     },
+    "Sheets": {
+        "export": ("sheets", "Write posts, products, terms or media to a spreadsheet"),
+        "import": ("sheets", "Take an exported file back, with its edits"),
+    },
     "Undoing": {
         "sessions": ("sessions", "List sessions, or show one's audit trail"),
         "diff": ("diff", "Show what a session changed"),

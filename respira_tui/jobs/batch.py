@@ -1,4 +1,4 @@
-"""One playbook run for each row of a file, as one session."""
+"""One run of a playbook, or call of a tool, for each row of a file, as one session."""
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -9,9 +9,10 @@ from respira_tui.formats import count
 from respira_tui.jobs.cancelling import ask_to_stop
 from respira_tui.jobs.collisions import PreviewedClaims, with_lines
 from respira_tui.jobs.groups import saved_values
+from respira_tui.jobs.preview_summary import PreviewSummary
 from respira_tui.jobs.resume import Bookmark, UnclearResumeError, catch_up, find_session, run_id
 from respira_tui.jobs.session_state import restore_state
-from respira_tui.playbook.format.models import Playbook
+from respira_tui.playbook.format.models import Playbook, Schema, Tool
 from respira_tui.playbook.format.pointers import get_list, get_object
 from respira_tui.playbook.format.typed_secrets import input_schema
 from respira_tui.sheets.chunks import MOST_ROWS, PendingRow, max_request_bytes, send_in_chunks
@@ -32,25 +33,37 @@ _MOST_ROWS_WITH_FILES = 5  # where rows have files, which are all sent before th
 _MOST_CRASHES = 5  # in one chunk; more than that is the site's fault, not a row's
 
 
+def schema_of(subject: Playbook | Tool) -> Schema:
+    return subject.args if isinstance(subject, Tool) else input_schema(subject)
+
+
 class Batch:
     """Make it, `check`, then `preview`, or `plan` and `run`. Another thread may call `stop`."""
 
     def __init__(
-        self, site: Site, playbook: Playbook, source: Source, common: Args, usual: Args | None = None
+        self,
+        site: Site,
+        subject: Playbook | Tool,
+        source: Source | Rows,
+        common: Args,
+        usual: Args | None = None,
     ) -> None:
         """`common` holds values for all rows. So does `usual`, but there a column may take their place."""
         self.site = site
-        self.playbook = playbook
-        self.schema = input_schema(playbook)
-        usual = saved_values(site.name, lambda: self.schema) if usual is None else usual
-        self.rows = Rows(source, self.schema, common, usual)
+        self.subject = subject
+        self.schema = schema_of(subject)
+        self._named = subject if isinstance(subject, Tool) else subject.id
+        if usual is None and isinstance(subject, Playbook):
+            usual = saved_values(site.name, lambda: self.schema)
+        self.rows = source if isinstance(source, Rows) else Rows(source, self.schema, common, usual)
+        self.summary = PreviewSummary()
         self.session_id = ""
         self.remark = ""  # what `plan` found of an earlier batch
         self.notes: dict[str, int] = {}  # the steps' notes, each with the line of the first row that had it
         self.was_stopped = False
         self.is_resumed = False
         self.latest: RowsRun | None = None  # the site's last answer to `run`
-        self._files = RowFiles(site, self.schema, source, self.rows.common)
+        self._files = RowFiles(site, self.schema, self.rows.source, self.rows.common)
         self._most_rows = _MOST_ROWS_WITH_FILES if self._files.inputs else MOST_ROWS
         self._bookmark: Bookmark | None = None
         self._stopping = threading.Event()
@@ -59,7 +72,7 @@ class Batch:
 
     def missing_inputs(self) -> list[str]:
         """The required inputs that have neither a column nor a value."""
-        given = self.rows.columns.headings.keys() | self.rows.common.keys()
+        given = {*self.rows.columns.filled, *self.rows.common}
         needed = (name for name in get_list(self.schema, "required") if name not in given)
         return [name for name in needed if "default" not in get_object(self.schema, "properties", name)]
 
@@ -70,7 +83,7 @@ class Batch:
                 f'Add it, say --column "HEADING={missing[0]}", or give all rows one with --arg {missing[0]}=…'
             )
             raise bad_file(self.rows.source, f"there is no column for {', '.join(missing)}.", hint)
-        check_rows(self.site, self.playbook.id, self.rows, self._files)
+        check_rows(self.site, self._named, self.rows, self._files)
 
     def preview(self, report: Report) -> None:
         """Each row against the site as it is now, so a row does not see what the rows above it would make."""
@@ -78,13 +91,16 @@ class Batch:
         self.notes = {}
         self._stopping.clear()
         self.session_id, self.was_stopped = "", False
-        claims = PreviewedClaims()
+        claims, self.summary = PreviewedClaims(), PreviewSummary()
 
         def send(chunk: Sequence[PendingRow[Row]]) -> list[Preview]:
-            return self.site.preview_rows(self.playbook.id, [pending.args for pending in chunk])
+            return self.site.preview_rows(self._named, [pending.args for pending in chunk])
 
         for previews in send_in_chunks(self._pending_rows(preview=True), send, first=_FIRST_PREVIEWS):
             judged = [(row, claims.judge(row.line, preview)) for row, preview in previews]
+            for _, preview in judged:
+                if not preview.error:
+                    self.summary.add(preview.changes)
             report(
                 [
                     self._mark(
@@ -103,7 +119,7 @@ class Batch:
     def plan(self, *, resume: str = "", restart: bool = False) -> None:
         """Choose the session: this file's unfinished one, the one to `resume`, or a new one."""
         info = self.site.info
-        place = [info.url, info.user.login, self.playbook.id]
+        place = [info.url, info.user.login, self.name]
         self._bookmark = bookmark = Bookmark(place, self.rows.source, self.rows.fingerprint())
         self.rows.reset()
         self.notes = {}
@@ -198,14 +214,30 @@ class Batch:
         parts = ", ".join(f"{counts[status]:,} {word}" for status, word in words.items() if status in counts)
         return f"{count(self.rows.total, 'row')}: {parts}."
 
+    def left_out(self) -> str:
+        """What the file holds beside the rows that run."""
+        return ""
+
+    def counts_left_out(self) -> dict[str, int]:
+        return {}
+
+    @property
+    def name(self) -> str:
+        return self.subject.name if isinstance(self.subject, Tool) else self.subject.id
+
     def _mark(self, row: Row, status: str, outcome: dict[str, Any], inputs: Any) -> Row:
+        if error := outcome["error"]:
+            # A call has only the one step.
+            step = f"Step 1 ({self.name}) failed: " if isinstance(self.subject, Tool) else ""
+            error["message"] = error["message"].removeprefix(step)
         for note in outcome["notes"]:
             self.notes.setdefault(note, row.line)
         return self.rows.mark(row, status, outcome, inputs=inputs)
 
     def _continue(self, session: SessionDetail, *, allow_changes: bool) -> None:
-        if (session.kind, session.playbook) != ("batch", self.playbook.id):
-            message = f"The session {session.id} is not a batch of {self.playbook.id}."
+        ran = session.playbook or (session.runs[0].tool if session.runs else self.name)
+        if (session.kind, ran) != ("batch", self.name):
+            message = f"The session {session.id} is not a batch of {self.name}."
             raise UnclearResumeError(session.id, message, can_resume=False)
         catch_up(self.site, session, self.rows, allow_changes=allow_changes)
         self.session_id, self.is_resumed = session.id, True
@@ -225,10 +257,10 @@ class Batch:
         while True:
             try:
                 self.latest = self.site.run_rows(
-                    self.playbook.id,
+                    self._named,
                     self.session_id,
                     rows,
-                    version=self.playbook.version,
+                    version=self.subject.version if isinstance(self.subject, Playbook) else None,
                     ms=None if self.latest else _FIRST_MS,
                 )
                 return self.latest.runs

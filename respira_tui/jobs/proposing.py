@@ -7,6 +7,7 @@ from respira_tui.jobs import groups
 from respira_tui.jobs.batch import Batch
 from respira_tui.jobs.fleet import Member
 from respira_tui.jobs.group_jobs import Inputs, end_with_run
+from respira_tui.playbook.format.models import Playbook
 from respira_tui.playbook.format.typed_secrets import input_schema
 from respira_tui.sheets.options import Source
 from respira_tui.site.api import Args, Site
@@ -18,11 +19,12 @@ from respira_tui.site.uploads import with_files
 def propose_rows(batch: Batch, reason: str) -> Run:
     """One proposal for all rows. They run in one request, so there is a limit."""
     batch.site.require("proposals")
+    assert isinstance(batch.subject, Playbook)
     if batch.rows.total > (most := batch.site.info.limits["proposal_rows"]):
         message = f"A proposal holds at most {most:,} rows, and this file has {batch.rows.total:,}."
         raise RespiraError("respira_limit_exceeded", message, hint="Split the file.")
     batch.check()
-    return propose(batch.site, playbook=batch.playbook.id, rows=batch.all_args(), reason=reason)
+    return propose(batch.site, playbook=batch.subject.id, rows=batch.all_args(), reason=reason)
 
 
 @dataclass

@@ -30,7 +30,7 @@ class Cells:
     """Pass every cell to `learn`, then `read` them: 13/02/2030 decides what 01/02/2030 means."""
 
     def __init__(self, source: Source, inputs: dict[str, Schema], *, from_json: bool) -> None:
-        self._source, self._inputs, self._from_json = source, inputs, from_json
+        self.source, self._inputs, self._from_json = source, inputs, from_json
         self._kinds = {name: _kind(rule) for name, rule in inputs.items()}
         self._shown: dict[str, set[str]] = {name: set() for name in inputs}
 
@@ -84,11 +84,11 @@ class Cells:
             text = alike[0] if len(alike) == 1 else text
         match kind:
             case "date":
-                moment = dates_and_numbers.read_date(text, self._source.dates or custom)
+                moment = dates_and_numbers.read_date(text, self.source.dates or custom)
                 return moment.removesuffix(" 00:00:00") if rule["format"] == "date" else moment
             case "integer" | "number":
                 return dates_and_numbers.read_number(
-                    text, self._source.decimal or custom, whole=kind == "integer"
+                    text, self.source.decimal or custom, whole=kind == "integer"
                 )
             case "boolean":
                 return _BOOLEANS.get(text.casefold(), text)

@@ -1,7 +1,7 @@
 """Which column fills which input."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 from typing import Any
 
@@ -16,7 +16,9 @@ def simplified(name: Any) -> str:
 
 
 class Columns:
-    def __init__(self, source: Source, schema: Schema) -> None:
+    def __init__(self, source: Source, schema: Schema, prefixes: Collection[str] = ()) -> None:
+        """With the prefix meta, any heading such as meta.price is a column of that name."""
+        self._prefixes = prefixes
         self.inputs = get_object(schema, "properties")
         self.headings: dict[str, str] = {}  # by input
         self.skipped: list[str] = []
@@ -28,12 +30,21 @@ class Columns:
         self._known.pop("", None)
         self._claimed: dict[str, str] = {}
         for name in filter(None, self._assigned.values()):
-            if name not in self.inputs and not self._takes_any:
+            if name not in self.inputs and not self._takes_any and not self._prefixed(name):
                 raise bad_file(source, f'there is no input "{name}" to give a column to.', self.expected)
 
     @property
     def expected(self) -> str:
         return f"The inputs are: {', '.join(self.inputs) or 'none'}."
+
+    @property
+    def filled(self) -> list[str]:
+        """The inputs that have a column, or one for a key of theirs."""
+        return list(dict.fromkeys(self.path(name)[0] for name in self.headings))
+
+    def path(self, name: str) -> list[str]:
+        """The input that a column fills, and perhaps the key within it."""
+        return name.split(".", 1) if name not in self.inputs and self._prefixed(name) else [name]
 
     def header_score(self, cells: Sequence[Any]) -> int:
         """How closely a row matches the expected headings."""
@@ -72,7 +83,11 @@ class Columns:
         word = simplified(heading)
         if word in self._assigned:
             return self._assigned[word]
-        return heading if heading in self.inputs else self._known.get(word, "")
+        return heading if heading in self.inputs else self._prefixed(heading) or self._known.get(word, "")
+
+    def _prefixed(self, heading: str) -> str:
+        prefix, _, key = heading.partition(".")
+        return f"{prefix.lower()}.{key}" if key and prefix.lower() in self._prefixes else ""
 
     def _claim(self, heading: str) -> str:
         if heading not in self._claimed:

@@ -3,20 +3,17 @@
 import csv
 import json
 import os
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TextIO
 
 from respira_tui.errors import RespiraError
+from respira_tui.sheets.cell_text import guarded
 from respira_tui.sheets.rows import Rows
 
 Entry = dict[str, Any]
 
 ENDINGS = (".csv", ".json")
-
-# A spreadsheet that expects another separator starts a cell after each of these too, quotes or not.
-_FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+@＝＋－＠-])")
 
 
 def check_target(path: Path, *inputs: Path, endings: Sequence[str] = ENDINGS) -> None:
@@ -85,4 +82,4 @@ def _cell(value: Any) -> Any:
     if value is None or type(value) in (int, float):
         return value
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    return _FORMULA.sub(r"\1'", text)
+    return guarded(text)

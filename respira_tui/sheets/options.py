@@ -23,6 +23,8 @@ class Source:
     decimal: str = ""  # point or comma
     columns: dict[str, str] = field(default_factory=dict)  # heading: input; an empty input skips the column
     allow_files: Path | None = None  # where rows may name files, beside the file's own folder
+    folder: Path | None = None  # where rows' paths start, if not in the file's own folder
+    takes_hidden: bool = False  # whether a workbook's hidden rows count like any other
 
 
 class Record(NamedTuple):

@@ -20,7 +20,7 @@ class RowFiles:
             if any(path[-1] == "format" and text == "file" for path, text in strings(rule))
         }
         self._site, self._common = site, common
-        self._folder = source.path.absolute().parent
+        self._folder = (source.folder or source.path.parent).absolute()
         self._allowed = [folder.resolve() for folder in (self._folder, source.allow_files) if folder]
 
     def attach(self, name: str, args: Args, *, preview: bool) -> None:

@@ -5,12 +5,12 @@ import json
 import pickle
 import sqlite3
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from respira_tui.playbook.format.models import Schema
 from respira_tui.playbook.format.pointers import MISSING, get, get_object, strings
-from respira_tui.playbook.format.schema import is_secret
+from respira_tui.playbook.format.schema import is_secret, types_of
 from respira_tui.playbook.format.typed_secrets import MASK, is_telling, masked
 from respira_tui.sheets import text_rows
 from respira_tui.sheets.cells import Cells, to_json
@@ -29,6 +29,8 @@ from respira_tui.sheets.options import (
 from respira_tui.sheets.workbook_rows import Formatted, read_workbook
 
 MOST_PROBLEMS = 200
+
+Reader = Callable[[Source, Columns], Iterable[Record]]
 
 _PAGE = 200
 _TABLES = """
@@ -69,16 +71,25 @@ class Rows:
     """Reads the whole file at once, so that saving it again cannot change what was checked."""
 
     def __init__(
-        self, source: Source, schema: Schema, common: dict[str, Any], usual: dict[str, Any] | None = None
+        self,
+        source: Source,
+        schema: Schema,
+        common: dict[str, Any],
+        usual: dict[str, Any] | None = None,
+        prefixes: Collection[str] = (),
     ) -> None:
         self.source = source
-        self.columns = Columns(source, schema)
+        objects = [
+            name for name, rule in get_object(schema, "properties").items() if types_of(rule) == ("object",)
+        ]
+        self.columns = Columns(source, schema, prefixes or objects)
         self.total = 0
         self.problems: list[RowProblem] = []
         self.problem_count = 0
         self._schema = schema
         self._lock = threading.Lock()
-        read, self.unit = _reader(source)
+        read, self.unit = reader_of(source)
+        self._is_json = read in (text_rows.read_json, text_rows.read_json_lines)
         self._db = sqlite3.connect("", check_same_thread=False)
         self._db.executescript(_TABLES)
         self.common = common
@@ -135,7 +146,7 @@ class Rows:
         """The values from the row's own columns, without secrets."""
         args = row.args
         args |= {name: v for name, v in row.outcome.get("masked", {}).items() if name in args}
-        given = {name: args[name] for name in self.columns.headings if name in args and not self.hides(name)}
+        given = {name: args[name] for name in self.columns.filled if name in args and not self.hides(name)}
         # An input that takes any object can have secrets inside it.
         return {name: masked({}, v) if isinstance(v, dict | list) else v for name, v in given.items()}
 
@@ -156,31 +167,40 @@ class Rows:
         with self._lock:
             return self._db.execute(query, values).fetchall()
 
-    def _load(self, read: Callable[[Source, Columns], Iterable[Record]], usual: dict[str, Any]) -> None:
-        is_json = read in (text_rows.read_json, text_rows.read_json_lines)
-        cells = Cells(self.source, self.columns.inputs, from_json=is_json)
+    def _load(self, read: Reader, usual: dict[str, Any]) -> None:
+        cells = Cells(self.source, self.columns.inputs, from_json=self._is_json)
+        for record in self._store_records(read):
+            for name, cell in record.cells.items():
+                cells.learn(name, cell)
+        self._check_columns()
+        self.common = {n: value for n, value in usual.items() if n not in self.columns.filled} | self.common
+        secrets = set(filter(self.hides, self.columns.inputs))
+        has_keys = self.columns.filled != list(self.columns.headings)
+        for line, stored in self._stored_records():
+            faults = self.problem_count
+            args = self.common | self._convert(line, stored, cells)
+            if self.problem_count == faults:
+                public = {n: v for n, v in args.items() if n not in secrets} if secrets else args
+                self._add(line, args, masked({}, public) if has_keys else public)
+
+    def _store_records(self, read: Reader) -> Iterator[Record]:
         for record in read(self.source, self.columns):
             self.total += 1
             if self.total > MAX_ROWS:
                 raise bad_file(self.source, f"it is past the limit of {MAX_ROWS:,} rows.", "Split the file.")
-            for name, cell in record.cells.items():
-                cells.learn(name, cell)
             self._db.execute("INSERT INTO records VALUES (?, ?)", (record.line, pickle.dumps(record.cells)))
-        self._check_columns()
-        self.common = {
-            name: value for name, value in usual.items() if name not in self.columns.headings
-        } | self.common
-        secrets = set(filter(self.hides, self.columns.inputs))
+            yield record
+
+    def _stored_records(self) -> Iterator[Record]:
         for line, stored in self._db.execute("SELECT line, cells FROM records ORDER BY line"):
-            faults = self.problem_count
-            args = self.common | self._convert(line, pickle.loads(stored), cells)
-            text = self._encode(line, args)
-            if self.problem_count == faults:
-                # The digest ends up in the site's record, where a weak secret could be guessed from it.
-                public = to_json({n: v for n, v in args.items() if n not in secrets}) if secrets else text
-                digest = hashlib.sha256(public.encode()).hexdigest()[:24]
-                self._db.execute(_INSERT, {"line": line, "digest": digest, "args": text})
+            yield Record(line, pickle.loads(stored))
         self._db.execute("DROP TABLE records")
+
+    def _add(self, line: int, args: dict[str, Any], public: dict[str, Any]) -> None:
+        """`public` has no secrets, since a weak one could be guessed from the digest in the site's record."""
+        if text := self._encode(line, args):
+            digest = hashlib.sha256((text if public is args else to_json(public)).encode()).hexdigest()[:24]
+            self._db.execute(_INSERT, {"line": line, "digest": digest, "args": text})
 
     def _check_columns(self) -> None:
         if not self.total:
@@ -188,25 +208,34 @@ class Rows:
         self.columns.refuse_misspellings()
         if self.columns.skipped and not self.columns.headings:
             raise bad_file(self.source, "no key names an input of the playbook.", self.columns.expected)
-        for name in self.common.keys() & self.columns.headings.keys():
-            heading = self.columns.headings[name]
+        for name, heading in self.columns.headings.items():
+            if (whole := self.columns.path(name)[0]) != name and whole in self.columns.headings:
+                raise bad_file(
+                    self.source, f'both "{heading}" and "{whole}" fill {whole}.', "Keep one of them."
+                )
+        for name in self.common.keys() & set(self.columns.filled):
+            heading = self.columns.headings.get(name, f"{name}.KEY")
             hint = f'Leave the value out, or skip the column with --column "{heading}=".'
             raise bad_file(self.source, f"{name} has both a column and a value for all rows.", hint)
 
     def _convert(self, line: int, record: dict[str, Any], cells: Cells) -> dict[str, Any]:
-        args = {}
+        args: dict[str, Any] = {}
         for name, cell in record.items():
             if isinstance(cell, Unreadable):
                 self.add_problem(line, name, *cell)
                 continue
             try:
                 if (value := cells.read(name, cell)) is not MISSING:
-                    args[name] = value
+                    *outer, key = self.columns.path(name)
+                    (args.setdefault(outer[0], {}) if outer else args)[key] = value
             except SpellingError as error:
-                text = str((cell.shown or cell.value) if isinstance(cell, Formatted) else cell).strip()[:60]
-                message = "The value cannot be read." if self.hides(name) else f'"{text}" {error}'
-                self.add_problem(line, name, message, error.hint)
+                self._add_misspelling(line, name, cell, error)
         return args
+
+    def _add_misspelling(self, line: int, name: str, cell: Any, error: SpellingError) -> None:
+        text = str((cell.shown or cell.value) if isinstance(cell, Formatted) else cell).strip()[:60]
+        message = "The value cannot be read." if self.hides(name) else f'"{text}" {error}'
+        self.add_problem(line, name, message, error.hint)
 
     def _encode(self, line: int, args: dict[str, Any]) -> str:
         try:
@@ -222,7 +251,7 @@ def _holds_secret(rule: Any) -> bool:
     return isinstance(rule, dict) and (is_secret(rule) or any(map(_holds_secret, rule.values())))
 
 
-def _reader(source: Source) -> tuple[Callable[[Source, Columns], Iterable[Record]], str]:
+def reader_of(source: Source) -> tuple[Reader, str]:
     """The reader, and what the file's rows are called."""
     if not source.path.is_file():
         raise bad_file(source, "it is not a file." if source.path.exists() else "there is no such file.")

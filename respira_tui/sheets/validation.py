@@ -1,11 +1,11 @@
-"""Checking every row of a file against a playbook's inputs, before the first is run."""
+"""Checking every row of a file against a playbook's inputs or a tool's arguments, before the first is run."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
 from respira_tui.errors import ConnectError, RespiraError
 from respira_tui.formats import count
-from respira_tui.playbook.format.models import Problem
+from respira_tui.playbook.format.models import Problem, Tool
 from respira_tui.playbook.format.pointers import get, to_path
 from respira_tui.sheets.chunks import MOST_ROWS, PendingRow, max_request_bytes, send_in_chunks
 from respira_tui.sheets.options import bad_file
@@ -14,12 +14,12 @@ from respira_tui.sheets.rows import MOST_PROBLEMS, Row, Rows
 from respira_tui.site.api import Site
 
 
-def check_rows(site: Site, playbook_id: str, rows: Rows, files: RowFiles) -> None:
+def check_rows(site: Site, subject: str | Tool, rows: Rows, files: RowFiles) -> None:
     """Raises `respira_invalid_rows`, with a problem for each cell at fault."""
 
     def send(chunk: Sequence[PendingRow[Row]]) -> list[list[Problem]]:
         found: list[list[Problem]] = [[] for _ in chunk]
-        for problem in site.check_rows(playbook_id, [pending.args for pending in chunk]):
+        for problem in site.check_rows(subject, [pending.args for pending in chunk]):
             found[problem.row or 0].append(problem)
         return found
 
@@ -28,7 +28,7 @@ def check_rows(site: Site, playbook_id: str, rows: Rows, files: RowFiles) -> Non
     ):
         for row, problems in checked:
             for problem in problems:
-                _add_problem(rows, row, problem)
+                _add_problem(rows, row, problem, "tool" if isinstance(subject, Tool) else "playbook")
         if rows.problem_count > MOST_PROBLEMS:
             break
     raise_if_problems(rows)
@@ -56,7 +56,7 @@ def _with_good_files(rows: Rows, files: RowFiles) -> Iterator[PendingRow[Row]]:
             yield PendingRow(row, args, len(row.args_json.encode()))
 
 
-def _add_problem(rows: Rows, row: Row, problem: Problem) -> None:
+def _add_problem(rows: Rows, row: Row, problem: Problem, noun: str) -> None:
     args = row.args
     path = to_path(problem.pointer, args)
     name = str(path[0]) if path else ""
@@ -67,6 +67,6 @@ def _add_problem(rows: Rows, row: Row, problem: Problem) -> None:
     is_shown = isinstance(value, str | int | float) and not rows.hides(name)
     held = f' It is "{str(value)[:60]}".' if is_shown else ""
     if name and name not in args:
-        rows.add_problem(row.line, name, "It is empty, and the playbook needs it.")
+        rows.add_problem(row.line, name, f"It is empty, and the {noun} needs it.")
     else:
         rows.add_problem(row.line, name, problem.message + held, problem.hint)

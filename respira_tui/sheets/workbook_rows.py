@@ -39,7 +39,8 @@ def read_workbook(source: Source, columns: Columns) -> Iterator[Record]:
             sheet, header = _choose_sheet(source, book, columns)
             layout = Layout(book.written[sheet])
             for record in grid.records(layout.filled_down(book.lines(sheet), header), header, columns, "row"):
-                yield Record(record.line, {"": _HIDDEN}) if record.line in layout.hidden else record
+                is_hidden = record.line in layout.hidden and not source.takes_hidden
+                yield Record(record.line, {"": _HIDDEN}) if is_hidden else record
         except (RespiraError, PermissionError):
             raise
         except Exception as error:  # openpyxl lets through whatever a damaged part raises

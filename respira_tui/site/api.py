@@ -15,6 +15,7 @@ from respira_tui.playbook.format.models import (
     Playbook,
     PlaybookSummary,
     Problem,
+    Tool,
     Version,
 )
 from respira_tui.playbook.format.pointers import get_text
@@ -182,9 +183,9 @@ class Site:
         subject = {"playbook" if isinstance(playbook, str) else "definition": playbook}
         return parse(Preview, self.request("POST", "/preview", args=args, **subject))
 
-    def preview_rows(self, playbook_id: str, rows: Sequence[Args]) -> list[Preview]:
+    def preview_rows(self, subject: str | Tool, rows: Sequence[Args]) -> list[Preview]:
         """Previews without their steps, for as many of the first rows as fit one request."""
-        return parse(list[Preview], self.request("POST", "/preview", playbook=playbook_id, rows=rows))
+        return parse(list[Preview], self.request("POST", "/preview", rows=rows, **_named(subject)))
 
     def preview_call(self, tool: str, args: Args) -> Preview:
         return parse(Preview, self.request("POST", "/preview", tool=tool, args=args))
@@ -222,11 +223,19 @@ class Site:
         """Run a playbook that only reads, with no session. The site refuses one that writes."""
         return parse(Run, self.request("POST", "/runs", playbook=playbook_id, args=args, read_only=True))
 
-    def check_rows(self, playbook_id: str, rows: Sequence[Args]) -> list[Problem]:
-        return parse(list[Problem], self.request("POST", route("playbooks", playbook_id, "check"), rows=rows))
+    def check_rows(self, subject: str | Tool, rows: Sequence[Args]) -> list[Problem]:
+        """Here and in the other methods for rows, `subject` is a playbook's id or a tool."""
+        path = route("tools", subject.name) if isinstance(subject, Tool) else route("playbooks", subject)
+        return parse(list[Problem], self.request("POST", f"{path}/check", rows=rows))
 
     def run_rows(
-        self, playbook_id: str, session_id: str, rows: dict[str, Args], *, version: int, ms: int | None = None
+        self,
+        subject: str | Tool,
+        session_id: str,
+        rows: dict[str, Args],
+        *,
+        version: int | None,
+        ms: int | None = None,
     ) -> RowsRun:
         """Run rows, given by run id, in order, and answer for as many as fit one request, or `ms`.
 
@@ -234,7 +243,7 @@ class Site:
         interrupted is undone first. Results come without secrets.
         """
         listed = [{"id": run_id, "args": args} for run_id, args in rows.items()]
-        body = {"playbook": playbook_id, "version": version, "session": session_id, "rows": listed}
+        body = {**_named(subject), "version": version, "session": session_id, "rows": listed}
         return parse(RowsRun, self.request("POST", "/batches", client=self.client, ms=ms, **body))
 
     def cancel(self, session_id: str) -> None:
@@ -361,6 +370,10 @@ class Site:
                 lost.hint = f"The run may have happened. Look for session {run_id} before you run it again."
             raise lost from error
         return reply
+
+
+def _named(subject: str | Tool) -> dict[str, str]:
+    return {"tool": subject.name} if isinstance(subject, Tool) else {"playbook": subject}
 
 
 def route(*segments: str) -> str:

@@ -16,6 +16,7 @@ Feature = Literal[
     "validate",  # check more than a definition's shape, without saving it
     "preview",
     "batches",  # run many rows as one session
+    "sheets",  # export and import
     "uploads",
     "sessions",  # list all of them, whoever began them
     "changes",  # list what a session changed

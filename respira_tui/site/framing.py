@@ -12,7 +12,7 @@ PROTOCOL = 3
 MAX_BYTES = 128 * 2**20
 
 _HEADER = re.compile(rb"\[respira ([0-9a-f]{32}) ([a-z]{1,8}) ([0-9]{1,12})\]")
-_READING_POSTS = re.compile(r"/(validate|preview|playbooks/[^/]+/check)")
+_READING_POSTS = re.compile(r"/(validate|preview|(playbooks|tools)/[^/]+/check|sheets/[^/]+/(ids|rows))")
 _WRITES_WITH_IDS = re.compile(r"/(runs|proposals|batches|runs/[^/]+/outcome|uploads/[^/]+)")
 _LONGEST_HEADER = 64
 _NOISE_KEPT = 16_384

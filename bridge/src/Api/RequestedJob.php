@@ -9,6 +9,7 @@ use RespiraTui\Runs\Job;
 use RespiraTui\Runs\Preview;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Tools\Catalogue;
+use stdClass;
 
 /** What a request asks to be run, previewed or proposed. */
 final class RequestedJob {
@@ -25,6 +26,20 @@ final class RequestedJob {
 		$playbook = Store::get( $request->required( 'playbook', 'string' ) );
 		$rows     = $request->list( 'rows', 'object' );
 		return $rows ? Job::of_rows( $playbook, $rows ) : Job::of_playbook( $playbook, $request->args() );
+	}
+
+	/** The first row of a batch, whose playbook must still have the version that was checked. */
+	public static function of_row( Request $request, stdClass $args ): Job {
+		$tool = $request->optional( 'tool', 'string' );
+		if ( null !== $tool ) {
+			return Job::of_tool( $tool, $args );
+		}
+		$playbook = Store::get( $request->required( 'playbook', 'string' ) );
+		if ( ( $request->optional( 'version', 'integer' ) ?? $playbook->version ) !== $playbook->version ) {
+			$message = "\"$playbook->id\" has changed since this batch was checked: it is now version $playbook->version.";
+			throw new Refusal( 'respira_version_conflict', $message, 409 );
+		}
+		return Job::of_playbook( $playbook, $args );
 	}
 
 	/** Takes the argument `dry_run` out of the request. Where it is true, gives a preview in the shape of a run. */

@@ -11,6 +11,7 @@ use RespiraTui\Api\Routes\ProposalRoutes;
 use RespiraTui\Api\Routes\RunRoutes;
 use RespiraTui\Api\Routes\ScheduleRoutes;
 use RespiraTui\Api\Routes\SessionRoutes;
+use RespiraTui\Api\Routes\SheetRoutes;
 use RespiraTui\Api\Routes\SiteRoutes;
 use RespiraTui\Api\Routes\UploadRoutes;
 use RespiraTui\Playbooks\SavedSecrets;
@@ -49,6 +50,11 @@ final class Router {
 		'GET /runs/*/progress'      => array( self::RUN, RunRoutes::class, 'progress' ),
 		'POST /runs/*/outcome'      => array( self::RUN, RunRoutes::class, 'outcome' ),
 		'POST /batches'             => array( self::RUN, RunRoutes::class, 'run_rows' ),
+		'POST /tools/*/check'       => array( self::RUN, RunRoutes::class, 'check_rows' ),
+		'GET /sheets'               => array( self::RUN, SheetRoutes::class, 'list' ),
+		'GET /sheets/*'             => array( self::RUN, SheetRoutes::class, 'get' ),
+		'POST /sheets/*/ids'        => array( self::RUN, SheetRoutes::class, 'ids' ),
+		'POST /sheets/*/rows'       => array( self::RUN, SheetRoutes::class, 'rows' ),
 		'POST /sessions/*/cancel'   => array( self::RUN, RunRoutes::class, 'cancel' ),
 		'GET /abilities'            => array( self::RUN, AbilityRoutes::class, 'list' ),
 		'PUT /abilities'            => array( self::RUN, AbilityRoutes::class, 'set' ),
@@ -80,6 +86,7 @@ final class Router {
 	private const OPEN_UNDER_REVIEW = array(
 		'POST /playbooks', 'PUT /playbooks', 'POST /playbooks/*/check', 'POST /validate', 'POST /preview', 'POST /runs', 'POST /runs/*/outcome',
 		'POST /markdown', 'POST /references', 'PUT /uploads/*', 'POST /proposals', 'POST /proposals/*/reject',
+		'POST /tools/*/check', 'POST /sheets/*/ids', 'POST /sheets/*/rows',
 	);
 
 	/** What a refusal calls the others. */

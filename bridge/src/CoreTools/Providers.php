@@ -16,6 +16,7 @@ use RespiraTui\CoreTools\Options\OptionTools;
 use RespiraTui\CoreTools\Posts\PostTools;
 use RespiraTui\CoreTools\Replace\FindReplace;
 use RespiraTui\CoreTools\Sharing\ShareTools;
+use RespiraTui\CoreTools\Sheets\ImportRow;
 use RespiraTui\CoreTools\Site\SiteTools;
 use RespiraTui\CoreTools\Site\Software;
 use RespiraTui\CoreTools\Site\Structure;
@@ -48,6 +49,7 @@ final class Providers {
 		FindReplace::class,
 		CopyTools::class,
 		ShareTools::class,
+		ImportRow::class,
 		FlowTools::class,
 		InvokeTool::class,
 		DeleteTools::class,

@@ -13,7 +13,7 @@ use RespiraTui\Support\Limits;
 use RespiraTui\Support\Refusal;
 use stdClass;
 
-/** One playbook run for each of many rows, as many as fit one request. The client sends the rest again. */
+/** One run of a playbook or a tool for each of many rows, as many as fit one request. The client sends the rest again. */
 final class Batch {
 	/** @var string[] The ids of the rows that this request ran. */
 	public array $ran = array();
@@ -34,8 +34,7 @@ final class Batch {
 	 * @param stdClass[] $rows
 	 * @return array[] A preview of each of the first rows.
 	 */
-	public static function preview( stdClass $playbook, array $rows ): array {
-		$first   = Job::of_playbook( $playbook, $rows[0] );
+	public static function preview( Job $first, array $rows ): array {
 		$preview = static function ( stdClass $row ) use ( $first ): array {
 			$outcome = Preview::of( $first->with( $row ), false, new RowClaims( true ) );
 			$input   = $outcome['values']->input ?? null;

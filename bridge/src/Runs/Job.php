@@ -100,8 +100,11 @@ final class Job {
 		return $job;
 	}
 
-	/** The same playbook with another row's input. */
+	/** The same playbook or tool with another row's input. */
 	public function with( stdClass $args ): self {
+		if ( $this->tool ) {
+			return self::of_tool( $this->tool->name, $args );
+		}
 		$this->fields_read();
 		$job        = clone $this;
 		$job->input = Inputs::accept( $this->definition->input_schema, $args );

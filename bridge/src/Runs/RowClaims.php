@@ -30,7 +30,8 @@ final class RowClaims {
 	private array $earlier = array();
 	/** @var array<string, string[][]> By playbook. */
 	private array $arguments = array();
-	private Definition $definition;
+	/** Null for a direct call. */
+	private ?Definition $definition = null;
 	private ?int $index = null;
 
 	public function __construct( bool $is_batch = false, ?Log $log = null ) {
@@ -38,7 +39,7 @@ final class RowClaims {
 		$this->log      = $log;
 	}
 
-	public function enter( Definition $definition, int $index ): void {
+	public function enter( ?Definition $definition, int $index ): void {
 		$this->definition = $definition;
 		$this->index      = $this->is_batch || isset( $definition->steps[ $index ]->for_each ) ? $index : null;
 	}
@@ -56,7 +57,7 @@ final class RowClaims {
 			return null;
 		}
 		$claim = array(
-			'step'     => "{$this->definition->id}/$this->index",
+			'step'     => ( $this->definition->id ?? '' ) . "/$this->index",
 			'object'   => $plan->targets[0] ?? md5( $plan->match['key'] . $unknowns ),
 			'label'    => $plan->targets ? Labels::object( $plan->targets[0] ) : $plan->match['label'],
 			'is_match' => (bool) $plan->match,
@@ -102,7 +103,9 @@ final class RowClaims {
 
 	/** @return array<string, string> */
 	private function digests( array $args, StepContext $context ): array {
-		$names   = ( $this->arguments[ $this->definition->id ] ??= RowArguments::of( $this->definition ) )[ $this->index ];
+		$names   = $this->definition
+			? ( $this->arguments[ $this->definition->id ] ??= RowArguments::of( $this->definition ) )[ $this->index ]
+			: array_keys( $args );
 		$digests = array();
 		foreach ( RowArguments::flattened( $args ) as $name => $value ) {
 			$is_own   = array_intersect( array( $name, strtok( $name, '.' ) ), $names ) && ! Unknown::within( $value );

@@ -53,11 +53,10 @@ final class Runner {
 	 * @param array<string, stdClass> $rows Each row's input, by its run's id.
 	 * @return array The outcomes of the first rows, as many as there was time for, and what the whole session has done.
 	 */
-	public static function run_rows( stdClass $playbook, array $rows, string $session_id, array $origin, float $seconds ): array {
+	public static function run_rows( Job $first, array $rows, string $session_id, array $origin, float $seconds ): array {
 		$ids = array_map( 'strval', array_keys( $rows ) );
 		self::require_ids( $session_id, ...$ids );
-		$first = Job::of_playbook( $playbook, reset( $rows ) );
-		$jobs  = array_map( array( $first, 'with' ), array_values( $rows ) );
+		$jobs = array_map( array( $first, 'with' ), array_values( $rows ) );
 		return WriteLock::run(
 			static function () use ( $ids, $first, $jobs, $session_id, $origin, $seconds ): array {
 				$session = self::open( $session_id, 'batch', $first, $origin );

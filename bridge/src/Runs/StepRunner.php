@@ -123,6 +123,7 @@ abstract class StepRunner implements StepContext {
 		}
 		$this->secrets->learn( $job->input, $job->input_schema() );
 		if ( $job->tool ) {
+			$this->claims->enter( null, 0 );
 			return $this->step( Step::from_json( (object) array( 'tool' => $job->tool->name ) ), 0, null, fn(): stdClass => $job->input )->data;
 		}
 		$this->fields_read = $this->fields_read_by( $job );

@@ -114,13 +114,18 @@ final class Tool {
 	public function accept( stdClass $args ): array {
 		Refusal::unless_allowed( "use $this->name", $this->capability );
 		$problems = new Problems();
-		$checked  = ( new SchemaValidator( $problems, SchemaValidator::ARGUMENT, 'argument' ) )->check( $this->respell( $args ), $this->args );
+		$checked  = $this->check_args( $args, $problems );
 		$missing  = $problems->with_code( 'missing_argument' );
 		if ( $missing ) {
 			$problems->refuse( 'respira_playbook_step_arg_missing', '', array( 'missing_args' => $missing ) );
 		}
 		$problems->refuse( 'respira_invalid_args' );
 		return (array) $checked;
+	}
+
+	/** @return mixed The arguments with their types and defaults. */
+	public function check_args( stdClass $args, Problems $problems ) {
+		return ( new SchemaValidator( $problems, SchemaValidator::ARGUMENT, 'argument' ) )->check( $this->respell( $args ), $this->args );
 	}
 
 	/** @return mixed */

@@ -71,10 +71,11 @@ def run(
             run_on_group(invocation, playbook_id, args, bulk, preview=preview)
         return
     if bulk.each:
+        from respira_tui.jobs.batch import Batch
+
         site = invocation.connect()
         playbook = site.playbook(playbook_id)
         if propose or (site.info.user.under_review and not (preview or bulk.until)):
-            from respira_tui.jobs.batch import Batch
             from respira_tui.jobs.proposing import propose_rows
 
             batch = Batch(site, playbook, bulk.source(bulk.each), args)
@@ -83,7 +84,7 @@ def run(
 
         from respira_tui.cli.batch import run_each
 
-        run_each(invocation, site, playbook, args, bulk, preview=preview)
+        run_each(invocation, lambda source: Batch(site, playbook, source, args), bulk, preview=preview)
         return
     if bulk.export:
         from respira_tui.jobs.reports.files import ENDINGS

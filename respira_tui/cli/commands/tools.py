@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from respira_tui.cli.arguments import argument_options, named_files, read_arguments, send_files
-from respira_tui.cli.bulk_options import bulk_options, canary_options, group_option
+from respira_tui.cli.bulk_options import bulk_options, canary_options, each_options, group_option
 from respira_tui.cli.completers import note_listed, tool_names
 from respira_tui.cli.invocation import Command, Invocation
 from respira_tui.cli.outcome import finish_preview, finish_proposal, finish_run, start_run
@@ -42,6 +42,7 @@ def tools(invocation: Invocation, name: str | None) -> None:
 @click.option("--preview", is_flag=True, help="Show what would change, and write nothing.")
 @propose_options
 @click.option("--session", metavar="ID", help="Begin this session, or add to it, to restore calls as one.")
+@each_options
 @group_option
 @canary_options
 @click.pass_obj
@@ -55,15 +56,28 @@ def call(
     reason: str | None,
     session: str | None,
 ) -> None:
-    """Call one tool directly. A write is a session, like a run."""
+    """Call one tool directly, or once for each row of a file. A write is a session, like a run."""
     args = read_arguments(pairs, json_args)
     bulk = bulk_options()
-    check_propose(propose, reason, preview=preview, session=session, canary=bulk.canary)
+    check_propose(propose, reason, preview=preview, session=session, canary=bulk.canary, each=bulk.each)
+    if bulk.each and (bulk.group or session):
+        raise click.UsageError("--each makes one session on one site, so it takes no --group or --session.")
+    if not bulk.each and (bulk.export or bulk.resume):
+        raise click.UsageError("--export and --resume go with --each.")
     if paths := named_files(pairs):
         from respira_tui.cli import text_files
 
         site = invocation.connect_to_first(bulk.group)
         args |= text_files.for_tool(site, site.catalogue.find(tool).args, paths)
+    if bulk.each:
+        from respira_tui.cli.batch import run_each
+        from respira_tui.jobs.batch import Batch
+
+        site = invocation.connect()
+        deleting = {one.name: one for one in site.catalogue.direct}
+        subject = deleting.get(tool) or site.catalogue.find(tool)
+        run_each(invocation, lambda source: Batch(site, subject, source, args), bulk, preview=preview)
+        return
     if bulk.group:
         from respira_tui.cli.group_jobs import call_on_group, propose_call_on_group
 

@@ -21,6 +21,7 @@ from respira_tui.ui.dialogs.files import FileSuggester, ask_for_target, file_fau
 from respira_tui.ui.forms.dialog import fill_in
 from respira_tui.ui.screen import BaseScreen
 
+_ABOUT_ROWS = "A CSV, TSV, xlsx, JSON or JSON Lines file, with a column for each input."
 _ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".json", ".jsonl", ".ndjson")
 _OPTIONS = {
     "dates": {"type": "string", "enum": list(DATE_ORDERS), "description": "How to read 01/02/2030."},
@@ -40,25 +41,25 @@ _OPTIONS = {
 }
 
 
-async def ask_for_rows(node: DOMNode, title: str) -> Source | None:
-    typed = await prompt(
-        node,
-        title,
-        "A CSV, TSV, xlsx, JSON or JSON Lines file, with a column for each input. → completes a name.",
-        check=file_fault,
-        suggester=FileSuggester(_ENDINGS),
-    )
+async def ask_for_rows(node: DOMNode, title: str, about: str = _ABOUT_ROWS) -> Source | None:
+    about = f"{about} → completes a name."
+    typed = await prompt(node, title, about, check=file_fault, suggester=FileSuggester(_ENDINGS))
     return Source(typed_path(typed)) if typed else None
 
 
-async def ask_for_options(node: DOMNode, source: Source) -> Source | None:
+async def ask_for_options(
+    node: DOMNode, source: Source, more: Schema | None = None, chosen: Args | None = None
+) -> Source | None:
+    """The answers to the fields in `more` go into `chosen`."""
+    more, chosen = more or {}, {} if chosen is None else chosen
     values = {name: str(v) if isinstance(v, Path) else v for name in _OPTIONS if (v := getattr(source, name))}
     about = "Needed only where the file leaves it open."
-    answer = await fill_in(
-        node, "How to read the file", about, {"type": "object", "properties": _OPTIONS}, values
-    )
+    schema = {"type": "object", "properties": more | _OPTIONS}
+    answer = await fill_in(node, "How to read the file", about, schema, chosen | values)
     if answer is None:
         return None
+    chosen.clear()
+    chosen |= {name: answer.pop(name) for name in more if name in answer}
     folder = answer.pop("allow_files", None)
     return replace(Source(source.path, **answer), allow_files=folder and typed_path(folder))
 
@@ -106,7 +107,7 @@ async def agree_to_run(screen: BaseScreen[Any], batch: Batch, resume: str = "") 
         message = batch.remark or "The rows run as one session, which you can restore."
     if "go" not in answers or batch.is_resumed:
         answers["restart"] = "Run all again"
-    answer = await choose(screen, batch.playbook.label, message, answers, danger=link.is_production)
+    answer = await choose(screen, batch.subject.label, message, answers, danger=link.is_production)
     if answer == "restart":
         await link.call(lambda _: batch.plan(restart=True))
     elif answer == "resume":

@@ -4,10 +4,9 @@ import asyncio
 from collections.abc import Callable
 
 from respira_tui.errors import RespiraError
-from respira_tui.jobs.batch import Batch, Report
+from respira_tui.jobs.batch import Batch, Report, schema_of
 from respira_tui.jobs.session_state import restore_state
-from respira_tui.playbook.format.models import Playbook
-from respira_tui.playbook.format.typed_secrets import input_schema
+from respira_tui.playbook.format.models import Playbook, Tool
 from respira_tui.sheets import export
 from respira_tui.sheets.options import Source
 from respira_tui.sheets.rows import Row
@@ -33,17 +32,17 @@ from respira_tui.ui.tasks import task
 class BatchScreen(JobScreen):
     BINDINGS = bindings("batch")
     HELP = """
-    The playbook runs once for each row, all in one session. Every row is checked before the first write.
+    It runs once for each row, all in one session. Every row is checked before the first write.
 
     A row that fails undoes only itself. Correct the file, reload it and run again: rows that are done are
     left out, as they are after a stop.
     """
 
-    def __init__(self, playbook: Playbook, source: Source) -> None:
+    def __init__(self, subject: Playbook | Tool, source: Source) -> None:
         self._table = row_table()
         super().__init__(self._table, "stop", "session", "preview", "run")
-        self.title = f"{playbook.label} › {source.path.name}"
-        self._playbook, self._source = playbook, source
+        self.title = f"{subject.label} › {source.path.name}"
+        self._subject, self._source = subject, source
         self._common: Args = {}
         self._batch: Batch | None = None  # once the file has been read
         self._error: RespiraError | None = None
@@ -65,7 +64,7 @@ class BatchScreen(JobScreen):
         return await self.stop_to_leave("Stop the batch?", message)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        is_ready = bool(self._batch and not self._error and not self._activity)
+        is_ready = bool(self._batch and self._batch.rows.total and not self._error and not self._activity)
         match action:
             case "run" | "preview" | "resume":
                 is_finished = (
@@ -96,9 +95,12 @@ class BatchScreen(JobScreen):
 
     @task
     async def action_options(self) -> None:
-        if source := await questions.ask_for_options(self, self._source):
+        if source := await self.ask_for_options():
             self._source = source
             await self._load(may_ask=True)
+
+    async def ask_for_options(self) -> Source | None:
+        return await questions.ask_for_options(self, self._source)
 
     @task
     async def action_inputs(self) -> None:
@@ -106,8 +108,8 @@ class BatchScreen(JobScreen):
             await self._load(may_ask=False)
 
     async def _ask_for_common(self) -> bool:
-        schema = input_schema(self._playbook)
-        headings = self._batch.rows.columns.headings if self._batch else {}
+        schema = schema_of(self._subject)
+        headings = self._batch.rows.columns.filled if self._batch else []
         answer = await questions.ask_for_common(self, schema, headings, self._common)
         self._common = self._common if answer is None else answer
         return answer is not None
@@ -123,9 +125,9 @@ class BatchScreen(JobScreen):
         self._table.show([])
         self._show()
         try:
-            self._batch = batch = await self.link.call(self._read)
+            self._batch = batch = await self.link.call(self.read)
             if may_ask and batch.missing_inputs() and await self._ask_for_common():
-                self._batch = batch = await self.link.call(self._read)
+                self._batch = batch = await self.link.call(self.read)
             await self.link.call(lambda _: batch.check())
             await self._list_rows(batch)
         except RespiraError as error:
@@ -135,9 +137,10 @@ class BatchScreen(JobScreen):
             self._activity = ""
         self._show()
 
-    def _read(self, site: Site) -> Batch:
-        self._playbook = site.playbook(self._playbook.id, brief=True)
-        return Batch(site, self._playbook, self._source, self._common)
+    def read(self, site: Site) -> Batch:
+        if isinstance(self._subject, Playbook):
+            self._subject = site.playbook(self._subject.id, brief=True)
+        return Batch(site, self._subject, self._source, self._common)
 
     async def _list_rows(self, batch: Batch) -> None:
         self._items = await in_thread(
@@ -213,7 +216,7 @@ class BatchScreen(JobScreen):
     async def action_session(self) -> None:
         if not self._batch:
             return
-        screen: SessionScreen[None] = SessionScreen(self._batch.session_id, self._playbook.label)
+        screen: SessionScreen[None] = SessionScreen(self._batch.session_id, self._subject.label)
         await self.app.push_screen_wait(screen)
         if screen.session and restore_state(screen.session) == "restored":
             # No row is done any more.

@@ -71,10 +71,11 @@ def status_lines(batch: Batch | None, activity: str, last_activity: str) -> Stan
         return headline, dotted(line(f"Session {short_id(batch.session_id)}{rest}", MUTED), notes)
     if last_activity:
         headline = dotted(line("◇ Preview", "bold $secondary"), batch.tally())
-        return headline, notes or "A preview writes nothing."
+        return headline, dotted(notes, ", ".join(batch.summary.parts()) or "A preview writes nothing.")
     skipped = ", ".join(rows.columns.skipped)
     used = line(f"Columns: {', '.join(rows.columns.headings.values())}", MUTED)
-    headline = line(f"✓ {count(rows.total, 'row')} checked", "bold $success")
+    checked = f"✓ {count(rows.total, 'row')} checked" if rows.total else "✓ Nothing to write"
+    headline = dotted(line(checked, "bold $success"), batch.left_out())
     return headline, dotted(skipped and line(f"⚠ left out: {skipped}", "$warning"), used)
 
 

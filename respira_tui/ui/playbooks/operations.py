@@ -41,6 +41,38 @@ async def schedule(library: Library, summary: PlaybookSummary) -> None:
     await add_schedule(library.screen, summary.id)
 
 
+async def call_each(library: Library) -> None:
+    from respira_tui.ui.batch.questions import ask_for_rows
+    from respira_tui.ui.batch.screen import BatchScreen
+    from respira_tui.ui.dialogs.picker import Option, pick
+
+    screen = library.screen
+    screen.link.site.require("batches")
+    catalogue = await screen.link.call(lambda site: site.catalogue)
+    tools = [Option(t, t.label, t.name, t.description) for t in catalogue.callable_tools if t.allowed]
+    tool = await pick(screen, "Call a tool for each row", tools)
+    if tool and (source := await ask_for_rows(screen, tool.label)):
+        await screen.app.push_screen_wait(BatchScreen(tool, source))
+
+
+async def export_sheet(library: Library) -> None:
+    from respira_tui.ui.batch import exporting
+
+    await exporting.export_sheet(library.screen)
+
+
+async def import_sheet(library: Library) -> None:
+    from respira_tui.jobs.importing import import_tool
+    from respira_tui.ui.batch.importing import ImportScreen
+    from respira_tui.ui.batch.questions import ask_for_rows
+
+    tool = await library.screen.link.call(import_tool)
+    if source := await ask_for_rows(
+        library.screen, "Import a sheet", "A file that was exported from this site."
+    ):
+        await library.screen.app.push_screen_wait(ImportScreen(tool, source))
+
+
 async def open_group(library: Library, summary: PlaybookSummary | None) -> None:
     from respira_tui.ui.groups.members import choose_group
     from respira_tui.ui.groups.screen import GroupScreen

@@ -40,8 +40,12 @@ _NEED_A_PLAYBOOK = {
     "runs",
 }
 _NEED_TO_MANAGE = {"edit", "duplicate", "delete", "new", "from_page", "import", "starters", "add", "recover"}
+_SHEETS = {"call_each", "export_sheet", "import_sheet"}
 _NEED_A_SITE = (
-    _NEED_A_PLAYBOOK | _NEED_TO_MANAGE | {"history", "group", "reload", "review", "schedules", "abilities"}
+    _NEED_A_PLAYBOOK
+    | _NEED_TO_MANAGE
+    | _SHEETS
+    | {"history", "group", "reload", "review", "schedules", "abilities"}
 )
 
 
@@ -249,6 +253,15 @@ class PlaybooksScreen(BaseScreen[None]):
 
     def action_each(self) -> None:
         self._manage(operations.run_each, self.selected)
+
+    def action_call_each(self) -> None:
+        self._manage(operations.call_each)
+
+    def action_export_sheet(self) -> None:
+        self._manage(operations.export_sheet)
+
+    def action_import_sheet(self) -> None:
+        self._manage(operations.import_sheet)
 
     def action_group(self) -> None:
         self._manage(operations.open_group, self.selected)

@@ -15,10 +15,12 @@ use RespiraTui\Runs\Preview;
 use RespiraTui\Runs\RunHistory;
 use RespiraTui\Runs\Runner;
 use RespiraTui\Schema\Inputs;
+use RespiraTui\Schema\Problems;
 use RespiraTui\Sessions\ReviewRule;
 use RespiraTui\Sessions\SessionStore;
 use RespiraTui\Support\Limits;
 use RespiraTui\Support\Refusal;
+use RespiraTui\Tools\Catalogue;
 
 /** Previewing, starting, following and cancelling runs. */
 final class RunRoutes {
@@ -26,7 +28,7 @@ final class RunRoutes {
 		$definition = $request->optional( 'definition', 'object' );
 		$rows       = $request->list( 'rows', 'object' );
 		if ( $rows ) {
-			return Batch::preview( Store::get( $request->required( 'playbook', 'string' ) ), $rows );
+			return Batch::preview( RequestedJob::of_row( $request, $rows[0] ), $rows );
 		}
 		if ( ! $definition ) {
 			RequestedJob::take_dry_run( $request );
@@ -61,11 +63,6 @@ final class RunRoutes {
 	}
 
 	public static function run_rows( Request $request ): array {
-		$playbook = Store::get( $request->required( 'playbook', 'string' ) );
-		if ( ( $request->optional( 'version', 'integer' ) ?? $playbook->version ) !== $playbook->version ) {
-			$message = "\"$playbook->id\" has changed since this batch was checked: it is now version $playbook->version.";
-			throw new Refusal( 'respira_version_conflict', $message, 409 );
-		}
 		$rows = array();
 		foreach ( $request->list( 'rows', 'object' ) as $body ) {
 			$row = new Request( '', '', $body, $request->transport );
@@ -74,7 +71,21 @@ final class RunRoutes {
 		}
 		$session = $request->required( 'session', 'string' );
 		$seconds = $request->count( 'ms', PHP_INT_MAX, Limits::BATCH_SECONDS * 1000 ) / 1000;
-		return $rows ? Runner::run_rows( $playbook, $rows, $session, $request->origin(), $seconds ) : array( 'runs' => array() );
+		$first   = $rows ? RequestedJob::of_row( $request, reset( $rows ) ) : null;
+		return $first ? Runner::run_rows( $first, $rows, $session, $request->origin(), $seconds ) : array( 'runs' => array() );
+	}
+
+	/** The problems of each row as a tool's arguments. */
+	public static function check_rows( Request $request, string $name ): array {
+		$tool  = Catalogue::get_direct( $name );
+		$found = array();
+		Refusal::unless_allowed( "use $tool->name", $tool->capability );
+		foreach ( $request->list( 'rows', 'object' ) as $row => $args ) {
+			$problems = new Problems();
+			$tool->check_args( $args, $problems );
+			array_push( $found, ...array_map( static fn( array $problem ): array => array( 'row' => $row ) + $problem, $problems->found ) );
+		}
+		return $found;
 	}
 
 	public static function progress( Request $request, string $id ): array {

@@ -20,6 +20,9 @@ use WP_Query;
 
 /** One page of the posts, or attachments, that a list tool's arguments ask for. */
 final class PostQuery {
+	/** For an export, added to arguments that have been checked: the result is then `ids`, of every match. */
+	public const ONLY_IDS = 'only ids';
+
 	private const BATCH_SIZE = 200;
 
 	/** @return array<string, stdClass> */
@@ -47,8 +50,11 @@ final class PostQuery {
 		$paging = new Paging( $args );
 		$query += array( 'post_type' => $type->name, 'posts_per_page' => $paging->size, 'offset' => $paging->offset ) + self::query( $args );
 		$where .= self::where( $args ) . self::editable( $type );
-		$found  = self::run( $query, $where );
-		$total  = (int) $found->found_posts;
+		if ( isset( $args[ self::ONLY_IDS ] ) ) {
+			return array( 'ids' => self::run( array( 'nopaging' => true, 'no_found_rows' => true ) + $query, $where )->posts );
+		}
+		$found = self::run( $query, $where );
+		$total = (int) $found->found_posts;
 		// WordPress counts nothing on a page past the last.
 		if ( ! $found->posts && $paging->offset ) {
 			$total = (int) self::run( array( 'offset' => 0, 'posts_per_page' => 1 ) + $query, $where )->found_posts;

@@ -87,7 +87,18 @@ final class TermTools {
 
 	public static function list( array $args ): array {
 		$paging = new Paging( $args );
-		$query  = array(
+		$query  = self::query( $args );
+		$total  = (int) wp_count_terms( $query );
+		$paging->check_total( $total );
+		$page  = array( 'number' => $paging->size, 'offset' => $paging->offset );
+		// Under a parent, WordPress loads every child and pages them only where it also builds the tree.
+		$terms = isset( $args['parent'] ) ? array_slice( get_terms( $query ), $paging->offset, $paging->size ) : get_terms( $query + $page );
+		return $paging->result( 'terms', array_map( array( Terms::class, 'result' ), $terms ), $total );
+	}
+
+	/** For get_terms, from the arguments of a list. */
+	public static function query( array $args ): array {
+		return array(
 			'taxonomy'     => self::readable( $args['taxonomy'] ),
 			'hide_empty'   => false,
 			'hierarchical' => false,
@@ -95,12 +106,6 @@ final class TermTools {
 			'parent'       => $args['parent'] ?? '',
 			'slug'         => isset( $args['slug'] ) ? array( $args['slug'] ) : '',
 		) + ArgumentScope::query_vars( 'term', $args['taxonomy'], $args ) + Integrations::data()->query_vars;
-		$total  = (int) wp_count_terms( $query );
-		$paging->check_total( $total );
-		$page  = array( 'number' => $paging->size, 'offset' => $paging->offset );
-		// Under a parent, WordPress loads every child and pages them only where it also builds the tree.
-		$terms = isset( $args['parent'] ) ? array_slice( get_terms( $query ), $paging->offset, $paging->size ) : get_terms( $query + $page );
-		return $paging->result( 'terms', array_map( array( Terms::class, 'result' ), $terms ), $total );
 	}
 
 	private static function readable( string $name ): string {

@@ -5,6 +5,7 @@ namespace RespiraTui\Integrations\WooCommerce;
 
 use RespiraTui\CoreTools\References\Portable;
 use RespiraTui\CoreTools\References\Rules;
+use RespiraTui\CoreTools\Sheets\OffersSheets;
 use RespiraTui\Model\Addon;
 use RespiraTui\Model\BaseIntegration;
 use RespiraTui\Model\MetaKinds;
@@ -14,7 +15,7 @@ use RespiraTui\Model\PluginData;
 use RespiraTui\Model\RaisesEvents;
 
 /** WooCommerce derives what a customer pays and sees from a product's meta as it saves, so its tools write through its own objects. */
-final class WooCommerce extends BaseIntegration implements Addon, OwnsFields, Portable, RaisesEvents {
+final class WooCommerce extends BaseIntegration implements Addon, OffersSheets, OwnsFields, Portable, RaisesEvents {
 	public const PRODUCT_TYPES = array( 'product', 'product_variation' );
 
 	/** A raw write to these leaves a price, a stock status or a variation wrong. */
@@ -124,6 +125,10 @@ final class WooCommerce extends BaseIntegration implements Addon, OwnsFields, Po
 
 	public function tools(): array {
 		return array_merge( ProductTools::tools(), CouponTools::tools(), OrderTools::tools() );
+	}
+
+	public function sheets(): array {
+		return array( new ProductSheet() );
 	}
 
 	public function rebuild( array $objects ): void {

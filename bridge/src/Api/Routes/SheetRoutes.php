@@ -1,0 +1,31 @@
+<?php
+declare( strict_types=1 );
+
+namespace RespiraTui\Api\Routes;
+
+use RespiraTui\Api\Request;
+use RespiraTui\CoreTools\Sheets\Sheet;
+use RespiraTui\CoreTools\Sheets\SheetReader;
+use RespiraTui\CoreTools\Sheets\Sheets;
+use RespiraTui\Runs\Preview;
+
+/** Exporting: first the ids of all matches, so that no row is missed or repeated while the site changes, and then their rows in pages. */
+final class SheetRoutes {
+	public static function list(): array {
+		return array_values( array_map( static fn( Sheet $sheet ): array => array( 'type' => $sheet->name, 'label' => $sheet->label ), Sheets::all() ) );
+	}
+
+	public static function get( Request $request, string $type ): array {
+		return Sheets::get( $type )->describe();
+	}
+
+	/** @return int[] */
+	public static function ids( Request $request, string $type ): array {
+		array_map( array( Sheets::get( $type ), 'column' ), $request->list( 'fields', 'string' ) );
+		return Sheets::get( $type )->ids( $request->args(), new Preview() );
+	}
+
+	public static function rows( Request $request, string $type ): array {
+		return ( new SheetReader( Sheets::get( $type ), $request->list( 'fields', 'string' ) ) )->page( $request->list( 'ids', 'integer' ) );
+	}
+}

@@ -1,0 +1,56 @@
+"""Importing an exported sheet: a batch of its edited and new rows."""
+
+from respira_tui.formats import count
+from respira_tui.jobs.batch import Batch
+from respira_tui.jobs.resume import UnclearResumeError
+from respira_tui.playbook.format.models import Tool
+from respira_tui.sheets.imported_rows import ImportedRows, exported_type
+from respira_tui.sheets.options import Source
+from respira_tui.site import sheets
+from respira_tui.site.api import Site
+
+
+def import_tool(site: Site) -> Tool:
+    site.require("sheets")
+    return site.catalogue.find("respira_import_row")
+
+
+class Import(Batch):
+    def __init__(
+        self,
+        site: Site,
+        source: Source,
+        type_name: str = "",
+        *,
+        force: bool = False,
+        create_terms: bool = False,
+    ) -> None:
+        """`type_name` is needed only for a file that no export wrote."""
+        tool = import_tool(site)
+        sheet = sheets.describe(site, type_name or exported_type(source))
+        options = {"overwrite_newer": force, "create_missing_terms": create_terms}
+        self._imported = ImportedRows(
+            source, sheet, site.info.url, {name: True for name, on in options.items() if on}
+        )
+        super().__init__(site, tool, self._imported, {})
+
+    def missing_inputs(self) -> list[str]:
+        return []
+
+    def plan(self, *, resume: str = "", restart: bool = False) -> None:
+        """A row that is imported twice changes nothing, so where going on is unclear, all rows run anew."""
+        try:
+            super().plan(resume=resume, restart=restart)
+        except UnclearResumeError:
+            if resume:
+                raise
+            super().plan(restart=True)
+
+    def left_out(self) -> str:
+        rows = self._imported
+        unedited = f"{count(rows.unedited, 'row')} not edited." if rows.unedited else ""
+        respelt = f"{count(rows.respelt, 'cell')} only respelt by a spreadsheet." if rows.respelt else ""
+        return f"{unedited} {respelt}".strip()
+
+    def counts_left_out(self) -> dict[str, int]:
+        return {"unedited": self._imported.unedited, "respelt": self._imported.respelt}

@@ -1,0 +1,193 @@
+"""An import against a site that has moved on, and files that must not be imported."""
+
+import pytest
+
+from respira_tui.errors import RespiraError
+from respira_tui.jobs.importing import Import
+from respira_tui.sheets.options import Source
+from tests.sheets import saving
+from tests.sheets.both_ways import export, failures, take_back
+
+
+def posts(wordpress, column="post_title"):
+    return wordpress.php(
+        f"return array_column( get_posts( 'post_status=any&orderby=ID&order=asc' ), '{column}' );"
+    )
+
+
+def problems(site, path, **options):
+    with pytest.raises(RespiraError) as refused:
+        take_back(site, path, **options)
+    return " ".join([refused.value.message, *(p["message"] for p in refused.value.data.get("problems", []))])
+
+
+@pytest.fixture
+def ids(wordpress):
+    return wordpress.php(
+        """$insert = fn( $title ) => wp_insert_post( [ 'post_title' => $title, 'post_excerpt' => 'Old' ] );
+        return array_map( $insert, [ 'A', 'B', 'C' ] );"""
+    )
+
+
+def test_the_sites_edits_stay_or_are_conflicts(wordpress, site, file, ids):
+    a, b, c = ids
+    export(site, file, fields="title,excerpt,slug")
+    saving.edit(
+        file, {(a, "title"): "A2", (b, "title"): "B2", (b, "excerpt"): "New", (c, "slug"): "Sea Side"}
+    )
+    wordpress.php(
+        "wp_update_post( [ 'ID' => $a, 'post_excerpt' => 'Theirs' ] );"
+        "wp_update_post( [ 'ID' => $b, 'post_title' => 'Theirs' ] );",
+        a=a,
+        b=b,
+    )
+
+    (conflict,) = failures(take_back(site, file))
+
+    assert 'title was changed on the site too, to "Theirs"' in conflict
+    assert posts(wordpress)[1:] == ["A2", "Theirs", "C"]
+    assert posts(wordpress, "post_excerpt")[1:] == ["Theirs", "Old", "Old"]
+    assert failures(take_back(site, file, force=True)) == []
+    assert posts(wordpress)[1:] == ["A2", "B2", "C"]
+    assert posts(wordpress, "post_excerpt")[1:] == ["Theirs", "New", "Old"]
+    # The slug is stored in another spelling than the cell's, which is no conflict.
+    before = wordpress.dump()
+    assert failures(take_back(site, file)) == []
+    assert wordpress.dump() == before
+
+
+def test_a_save_between_the_check_and_the_write_is_kept(wordpress, site, file):
+    saving.edit(export(site, file, fields="title"), {(1, "title"): "Mine"})
+    wordpress.mu_plugin(
+        "overtake",
+        """add_filter( 'wp_insert_post_data', function ( $data ) {
+            $db = new PDO( 'sqlite:' . FQDB );
+            $db->exec( "UPDATE wp_posts SET post_title = 'Theirs' WHERE ID = 1" );
+            return $data;
+        } );""",
+    )
+
+    assert len(failures(take_back(site, file))) == 1
+    assert posts(wordpress) == ["Theirs"]
+
+
+def test_new_rows_are_created_once(wordpress, site, file):
+    before = wordpress.dump()
+    export(site, file, fields="title,status,categories,meta.price")
+    copy = dict(zip(*saving.read_csv(file), strict=True)) | {"id": "", "title": "Copy"}
+    twin = {"title": "Twin", "categories": "News > Local", "meta.price": "5"}
+    saving.edit(file, {}, add=[copy, twin, twin])
+    assert "--create-terms" in next(take_back(site, file).rows.each("failed")).outcome["error"]["hint"]
+    first = site.sessions()[0].id
+
+    second = take_back(site, file, create_terms=True)
+    wordpress.php("wp_update_post( [ 'ID' => get_posts( 's=Copy' )[0]->ID, 'post_title' => 'Renamed' ] );")
+    assert failures(take_back(site, file.rename(file.with_name("moved.csv")))) == []
+
+    assert posts(wordpress) == ["Hello world!", "Renamed", "Twin", "Twin"]
+    assert posts(wordpress, "post_status") == ["publish", "publish", "draft", "draft"]
+    file.write_text(file.with_name("moved.csv").read_text().replace(",5,", ",6,", 1))
+    assert "An earlier import made" in failures(take_back(site, file))[0]
+    assert len(posts(wordpress)) == 4
+    site.restore(second.session_id)
+    site.restore(first, force=True)
+    assert wordpress.dump() == before
+
+
+def test_files_that_would_write_to_the_wrong_place_are_refused(wordpress, site, file, ids, tmp_path):
+    a, b, _ = ids
+    wordpress.php(
+        "update_post_meta( $a, 'long', str_repeat( 'x', 40000 ) ); update_post_meta( $a, 'city', 'Łódź' );",
+        a=a,
+    )
+    rows = saving.read_csv(export(site, file, fields="title,link,meta.long,meta.city"))
+    other, before = tmp_path / "other.csv", wordpress.dump()
+
+    def edited(cells, add=()):
+        return problems(site, saving.edit(file, cells, add, other))
+
+    assert f"exported with the id {a}, not {b}" in edited({(a, "id"): str(b)})
+    assert "has been changed" in edited({(a, "_exported"): rows[1][-1][:20] + "zz" + rows[1][-1][22:]})
+    assert "cannot be written" in edited({(a, "link"): "/new"})
+    assert "would lose its end" in edited({(a, "meta.long"): "y" + "x" * 32766})
+    assert "needs a title" in edited({}, [{"meta.city": "Oslo"}])
+    assert "too" in edited({}, [dict(zip(rows[0], rows[1], strict=True)) | {"title": "Copy"}])
+    assert "lost its id column" in problems(site, saving.write_csv(other, [row[1:] for row in rows]))
+    assert "_exported" in problems(site, saving.write_csv(other, [row[:-1] for row in rows]))
+    assert "not page" in problems(site, file, type_name="page")
+    other.write_bytes(file.read_text("utf-8-sig").replace("Łódź", "Lódz").encode("cp1252"))
+    assert "encoding cannot hold" in problems(site, other, source={"encoding": "cp1252"})
+    site.known_info = site.info.model_copy(update={"url": "https://staging.example.com"})
+    assert "another site" in problems(site, file)
+    assert wordpress.dump() == before
+
+
+def test_secrets_stay_out_of_the_file_and_on_the_site(wordpress, site, file):
+    wordpress.php(
+        "update_post_meta( 1, 'api_key', 'sk-4711' );"
+        "update_post_meta( 1, 'smtp', [ 'host' => 'a', 'password' => 'hunter2' ] );"
+    )
+    export(site, file, fields="title,meta.api_key,meta.smtp")
+    assert "sk-4711" not in file.read_text()
+    assert "hunter2" not in file.read_text()
+    settings = saving.read_csv(file)[1][3]
+    changed = saving.edit(
+        file, {(1, "meta.smtp"): settings.replace('"a"', '"b"')}, target=file.with_name("b.csv")
+    )
+    assert "mask of a secret" in problems(site, changed)
+
+    job = take_back(site, saving.edit(file, {(1, "title"): "New", (1, "meta.api_key"): "sk-0815"}))
+
+    stored = "return [ get_post_meta( 1, 'api_key', true ), get_post_meta( 1, 'smtp', true )['password'] ];"
+    assert wordpress.php(stored) == ["sk-0815", "hunter2"]
+    assert "sk-0815" not in site.session(job.session_id).model_dump_json() + str(
+        job.rows.shown(job.rows.at(2))
+    )
+
+
+def test_an_author_exports_only_what_they_may_edit(wordpress, file):
+    wordpress.add_user("ann", "author")
+    wordpress.php("wp_insert_post( [ 'post_title' => 'Hers', 'post_author' => username_exists( 'ann' ) ] );")
+    site = wordpress.connect(user="ann")
+
+    assert [row[1:3] for row in saving.read_csv(export(site, file, fields="title,author"))[1:]] == [
+        ["Hers", "ann"]
+    ]
+    assert site.request("POST", "/sheets/post/rows", fields=["title"], ids=[1])["rows"] == []
+    with pytest.raises(RespiraError, match="may not"):
+        export(site, file, fields="meta._private")
+
+
+def test_terms_media_and_added_columns(wordpress, site, file, tmp_path):
+    made = wordpress.php(
+        """$wear = wp_insert_term( 'Wear', 'category' )['term_id'];
+        $top  = wp_insert_term( 'R&D', 'category' )['term_id'];
+        $sub  = wp_insert_term( 'R&D', 'category', [ 'parent' => $wear, 'slug' => 'sub' ] )['term_id'];
+        wp_set_post_categories( 1, [ $top, $sub ] );
+        $image = wp_insert_attachment( [ 'post_title' => 'Cat', 'post_mime_type' => 'image/png' ], 'a.png' );
+        return [ $wear, $top, $sub, $image ];"""
+    )
+    wear, top, sub, image = made
+    headings, row = saving.read_csv(export(site, file, fields="categories"))
+    assert row[1] == "> R&D, Wear > R&D"
+    saving.write_csv(
+        file, [[*headings, "Excerpt", "meta.new"], [*row[:1], f"{row[1]}, Wear", row[2], "Short", "x"]]
+    )
+    assert failures(take_back(site, file)) == []
+    assert sorted(wordpress.php("return wp_get_post_categories( 1 );")) == [wear, top, sub]
+    saving.write_csv(file, [[*headings, "title"], [*row, "Unseen"]])
+    assert "title was not exported" in failures(take_back(site, file))[0]
+
+    export(site, file, "category")
+    saving.edit(file, {(sub, "parent"): "", (sub, "name"): "Lab"}, add=[{"name": "Hats", "parent": "Wear"}])
+    assert failures(take_back(site, file)) == []
+    assert wordpress.php(
+        "return array_values( get_categories( [ 'parent' => $w, 'hide_empty' => 0, 'fields' => 'names' ]));",
+        w=wear,
+    ) == ["Hats"]
+
+    book = export(site, tmp_path / "media.xlsx", "media", missing_alt=True)
+    saving.edit_workbook(book, {(image, "alt"): "007"})
+    assert Import(site, Source(book)).rows.total == 1
+    take_back(site, book)
+    assert wordpress.php("return get_post_meta( $id, '_wp_attachment_image_alt', true );", id=image) == "007"
