@@ -14,6 +14,15 @@ _COOKIES = """
     delete_transient( 'pll_activation_redirect' );
     $cookie = fn( $scheme ) => wp_generate_auth_cookie( 1, time() + 600, $scheme );
     return array( AUTH_COOKIE => $cookie( 'auth' ), LOGGED_IN_COOKIE => $cookie( 'logged_in' ) );"""
+_ORDER = """
+    if ( function_exists( 'wc_create_order' ) ) {
+        $product = new WC_Product_Simple();
+        $product->set_props( array( 'name' => 'Spoon', 'regular_price' => '2' ) );
+        $product->save();
+        $order = wc_create_order();
+        $order->add_product( $product );
+        $order->payment_complete();
+    }"""
 
 
 class Calls:
@@ -72,13 +81,14 @@ def site_named(with_plugins, name):
 
 
 def live_a_day(wordpress, *addresses, edited=()):
-    """Page views, wp-admin with the edit screens of the `edited` posts, cron and the job queue."""
+    """Page views, wp-admin with the edit screens of the `edited` posts, an order, cron and the job queue."""
     for address in addresses:
         visit(wordpress, address)
     cookies = wordpress.php(_COOKIES)
     for screen in ("", "edit.php?post_type=page", *(f"post.php?action=edit&post={id}" for id in edited)):
         page = httpx.get(f"{wordpress.url}/wp-admin/{screen}", cookies=cookies, timeout=120, trust_env=False)
         assert page.status_code < 400, screen
+    wordpress.php(_ORDER)
     run_cron(wordpress)
 
 

@@ -174,7 +174,7 @@ def test_atomic_elements_use_images_and_pages_by_id(agency, site):
 def test_an_unpaid_order_and_a_coupon_are_uses(agency, site):
     made = run(
         site,
-        new_post("Fork", "product", type="product", status="publish", meta={"_price": "5"}),
+        new_post("Fork", "product", type="product", status="publish"),
         step("create_term", "term", taxonomy="product_cat", name="Cutlery"),
     )
     ids = {name: made.result[name]["id"] for name in ("product", "term")}
