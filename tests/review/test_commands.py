@@ -43,7 +43,13 @@ def test_sheets_and_groups_say_proposed_and_never_succeeded(wordpress, site, cli
         "run add --each rows.csv --site agent",
     ]:
         assert cli(*command.split(), "--json", expect=0).json["status"] == "proposed", command
+    cli("export", "posts.csv", "--fields", "title", "--site", "agent", expect=0)
+    exported = tmp_path / "posts.csv"
+    exported.write_bytes(exported.read_bytes().replace(b"Hello world!", b"Edited"))
+    (tmp_path / "calls.csv").write_text("id,title\n1,Edited\n")
     for command in [
+        "import posts.csv",
+        "call respira_update_post --each calls.csv",
         "run add --arg name=A --until +1day",
         "run add --each rows.csv --until +1day",
         "schedule add add --arg name=A --at +1day",

@@ -30,7 +30,7 @@ final class ReviewRule {
 	public static function refuse_if_applies( string $action ): void {
 		if ( self::applies() ) {
 			$message = 'This site reviews the work of ' . wp_get_current_user()->user_login . ", who therefore may not $action.";
-			throw new Refusal( 'respira_review_required', $message, 403, 'Propose the change (--propose), or ask someone who is not under review.' );
+			throw new Refusal( 'respira_review_required', $message, 403, 'Ask someone who is not under review, or propose the change with `run` or `call`.' );
 		}
 	}
 
