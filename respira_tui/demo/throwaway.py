@@ -14,6 +14,12 @@ from respira_tui.site.api import Site
 from respira_tui.site.saved.sites import SavedSite
 from respira_tui.site.targets import open_site
 
+# What a person would do in these plugins' set-up screens.
+_SET_UP = {
+    "redirection": ("redirection", "database", "install"),
+    "woocommerce": ("option", "update", "woocommerce_coming_soon", "no"),
+}
+
 
 @contextmanager
 def throwaway_site(plugins: Sequence[Path] = (), *, served: bool = False) -> Iterator[Site]:
@@ -44,3 +50,5 @@ def _activate(wordpress: LocalWordPress, folder: Path) -> None:
     wordpress.wp("plugin", "activate", folder.name)
     # Its post types need their addresses, and many plugins finish installing on their next load.
     wordpress.wp("rewrite", "flush")
+    if folder.name in _SET_UP:
+        wordpress.wp(*_SET_UP[folder.name])

@@ -1,14 +1,19 @@
 """Schedules and the starters' test cases, with real plugins."""
 
+import os
+from pathlib import Path
+
 from respira_tui.site import schedules
 from respira_tui.starters import starters
-from tests.plugins.agency import plugins_folder
+from tests.plugins.agency import VARIABLE
 from tests.plugins.shop import Shop
 from tests.schedules.clock import later
 from tests.starters.test_cases import FOLDER
 from tests.support.playbooks import new_post, playbook
 
 DAY = 86400
+# Read now, since each test gets an environment of its own.
+PLUGINS = Path(os.environ.get(VARIABLE, ""))
 
 
 def test_a_sale_goes_up_and_comes_down_and_each_paid_order_starts_one_run(agency):
@@ -32,7 +37,5 @@ def test_a_sale_goes_up_and_comes_down_and_each_paid_order_starts_one_run(agency
 
 
 def test_the_starters_pass_their_cases(cli):
-    plugins = [
-        f"--plugin={plugins_folder() / slug}" for slug in ("woocommerce", "wordpress-seo", "redirection")
-    ]
+    plugins = [f"--plugin={PLUGINS / slug}" for slug in ("woocommerce", "wordpress-seo", "redirection")]
     cli("test", FOLDER / "plugins", *plugins, expect=0)
