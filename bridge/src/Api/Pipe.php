@@ -74,6 +74,11 @@ final class Pipe {
 		if ( null === $marker ) {
 			return false;
 		}
+		// After reading, so that the parent's buffer keeps nothing that a child has taken.
+		$goes_on = Fork::is_worthwhile() ? Fork::split() : null;
+		if ( null !== $goes_on ) {
+			return $goes_on;
+		}
 		$this->marker    = $marker;
 		$this->signalled = microtime( true );
 
@@ -90,7 +95,8 @@ final class Pipe {
 			return false;
 		}
 		if ( ShutdownWrites::pending() ) {
-			$this->exit_frame = array( 'reply', self::annotate( $reply, true, $reusable ) );
+			$this->exit_frame = array( 'reply', self::annotate( $reply, ! Fork::is_child(), $reusable ) );
+			Fork::is_child() && Fork::exit_for_another();
 			return false;
 		}
 		$last = ! $reusable || memory_get_usage() - strlen( $reply ) - $this->memory_at_boot > self::MAX_GROWTH;

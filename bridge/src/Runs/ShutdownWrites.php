@@ -39,9 +39,10 @@ final class ShutdownWrites {
 
 	/** Whether a long-lived process must now exit for real, so that those writes happen while it is known whose they are. */
 	public static function pending(): bool {
-		if ( ! self::$last_run ) {
-			return false;
-		}
+		return self::$last_run && self::has_plugin_hooks();
+	}
+
+	public static function has_plugin_hooks(): bool {
 		foreach ( $GLOBALS['wp_filter']['shutdown']->callbacks ?? array() as $callbacks ) {
 			foreach ( $callbacks as list( 'function' => $callback ) ) {
 				if ( ! in_array( $callback, self::CORE_HOOKS, true ) && array( self::class, 'begin' ) !== $callback ) {
