@@ -18,9 +18,10 @@ _FIRST = [
     for name in (
         *("get_site_context", "list_pages", "read_page", "update_page", "list_posts", "read_post"),
         *("create_custom_post", "get_proposal", "restore_session", "get_session", "list_sessions"),
+        *("begin_session", "end_session"),
         *("list_playbooks", "get_playbook", "preview_playbook", "create_playbook", "find_replace"),
         *("get_page_outline", "find_element", "update_element", "update_post", "upload_media", "list_media"),
-        *("begin_session", "end_session", "invoke_ability"),
+        "invoke_ability",
     )
 ]
 
