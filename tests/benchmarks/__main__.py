@@ -2,7 +2,7 @@ import argparse
 import os
 import time
 
-from tests.benchmarks import peers_sites, peers_terminal, wide
+from tests.benchmarks import peers_shop, peers_sites, peers_terminal, wide
 from tests.benchmarks.stage import stage
 
 SUITES = {
@@ -12,7 +12,7 @@ SUITES = {
 
 
 def main():
-    parts = SUITES["peers"] | SUITES["wide"]
+    parts = SUITES["peers"] | SUITES["wide"] | peers_shop.PARTS
     parser = argparse.ArgumentParser(prog="make bench ARGS=", description="Times the product.")
     parser.add_argument("name", nargs="?", default="peers", choices=[*SUITES, *parts])
     parser.add_argument("--repeats", type=int, help="of each measurement, in place of the usual number")

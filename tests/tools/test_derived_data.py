@@ -117,6 +117,20 @@ def test_a_parent_follows_its_parts_and_a_categorys_count_is_no_conflict(shop):
     assert shop.php(told) == ["9", "2"]
 
 
+def test_a_shoppers_cart_that_is_saved_at_shutdown_is_no_part_of_the_run(wordpress, site):
+    wordpress.sql("CREATE TABLE wp_woocommerce_sessions (cart varchar(32) NOT NULL, PRIMARY KEY (cart))")
+    save = "$GLOBALS['wpdb']->insert( 'wp_woocommerce_sessions', array( 'cart' => uniqid() ) )"
+    wordpress.mu_plugin(
+        "carts", f"add_action( 'save_post', fn () => add_action( 'shutdown', fn () => {save} ) );"
+    )
+    session = run(site, step("update_post", id=1, title="New")).session_id
+    carts = wordpress.sql("SELECT cart FROM wp_woocommerce_sessions")
+
+    assert [change.object for change in site.changes(session).changes] == ["post:1"]
+    restore(site, session)
+    assert wordpress.sql("SELECT cart FROM wp_woocommerce_sessions") == carts != []
+
+
 def test_a_cache_that_skips_the_post_it_purged_last_is_still_emptied(wordpress):
     wordpress.mu_plugin("super-cache", SUPER_CACHE)
     site, page = wordpress.connect("local"), wordpress.content / "hello-world.html"
