@@ -12,7 +12,7 @@ from respira_tui.cli.root import root
 from respira_tui.demo.cache import parts_dir
 from respira_tui.starters import starters
 from tests.support.checked import playbook
-from tests.support.manual import CHECKOUT, MAKE, PAGES, blocks, example, run_script
+from tests.support.manual import CHECKOUT, MAKE, PAGES, blocks, example, run_script, shell_script
 
 # The sessions that each page's `sh` blocks leave, newest first.
 SCRIPTS = {
@@ -36,24 +36,22 @@ def test_every_example_is_run_by_a_test():
     sources = "".join(file.read_text() for file in (CHECKOUT / "tests").rglob("*.py"))
     calls = re.findall(r"""example\(\s*"([^"]+\.md)",\s*(["'])(.+?)\2""", sources)
     run = {(page, example(page, words)) for page, _, words in calls}
+    whole = {*SCRIPTS, *re.findall(r'shell_script\("([^"]+\.md)"', sources)}
     left = [
         (page, text)
         for page in PAGES
         for language, text in blocks(page)
-        if language != "text" and (page, text) not in run and not (language == "sh" and page in SCRIPTS)
+        if language != "text" and (page, text) not in run and not (language == "sh" and page in whole)
     ]
     assert left == []
 
 
 @pytest.mark.parametrize("page", SCRIPTS)
 def test_shell_examples(wordpress, site, tmp_path, page):
-    if page == "README.md":
-        (tmp_path / "respira_tui").symlink_to(CHECKOUT / "respira_tui")
-    else:
+    if page != "README.md":
         site.create(starters()["case-study-create"])
-    script = "".join(text for language, text in blocks(page) if language == "sh")
     places = {"RESPIRA_SITE": wordpress.url, "HOME": str(tmp_path), "RESPIRA_DEMO_CACHE": str(parts_dir())}
-    run_script(script, tmp_path, wordpress.env | places)
+    run_script(shell_script(page), tmp_path, wordpress.env | places)
     assert [session.kind for session in site.sessions(all=True)] == SCRIPTS[page]
     if page == "docs/bulk-and-many-sites.md":
         assert site.run("branch", {"city": "Erie"}).steps[1].result["title"] == "Now in Erie"

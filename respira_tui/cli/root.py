@@ -13,6 +13,7 @@ _SECTIONS = {
     "Playbooks": {
         "list": ("playbooks", "List the site's playbooks"),
         "show": ("playbooks", "Show a playbook, or its earlier versions"),
+        "starters": ("starters", "List the ready playbooks, or add one"),
         "check": ("files", "Find the mistakes in playbook files"),
         "test": ("test", "Run playbooks' test cases on a throwaway WordPress"),
         "push": ("files", "Create or update playbooks from files"),

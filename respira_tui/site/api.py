@@ -22,6 +22,7 @@ from respira_tui.playbook.format.pointers import get_text
 from respira_tui.site.connection import Connection
 from respira_tui.site.features import Feature, unsupported
 from respira_tui.site.framing import only_reads, unwrap
+from respira_tui.site.last_session import LastSession
 from respira_tui.site.models import (
     Ability,
     Change,
@@ -60,6 +61,7 @@ class Site:
         self.name = name or connection.address
         self.client = client
         self.known_info: SiteInfo | None = None
+        self.last = LastSession(connection.address, is_persons=client in ("cli", "ui"))
         self._catalogue: Catalogue | None = None
         self._info_handler: Callable[[SiteInfo], None] | None = None
 
@@ -242,6 +244,7 @@ class Site:
         Sending a row again is safe: one that has ended answers with its outcome, and one that was
         interrupted is undone first. Results come without secrets.
         """
+        self.last.begin(session_id)
         listed = [{"id": run_id, "args": args} for run_id, args in rows.items()]
         body = {**_named(subject), "version": version, "session": session_id, "rows": listed}
         return parse(RowsRun, self.request("POST", "/batches", client=self.client, ms=ms, **body))
@@ -348,6 +351,7 @@ class Site:
             return self.request("GET", route("runs", body["id"], "progress"), offset=offset)
 
         self._report_info()
+        self.last.begin(body["session"] or body["id"])
         watcher = ProgressWatcher(report, poll if on_progress and not self.connection.streams else None)
         body = {**body, "client": self.client, "watch": on_progress is not None}
         try:
@@ -356,7 +360,12 @@ class Site:
         except ReplyLostError as lost:
             reply = self._outcome(body["id"], lost)
         watcher.catch_up(reply)
-        return parse(Run, reply)
+        run = parse(Run, reply)
+        if run.session_id and run.session_id != (body["session"] or body["id"]):
+            self.last.begin(run.session_id)
+        elif not (run.session_id or body["session"] or run.status == "proposed"):
+            self.last.drop(body["id"])
+        return run
 
     def _outcome(self, run_id: str, lost: ReplyLostError) -> Any:
         """Ask for a run's outcome. The bridge waits for it to end, or makes sure that it never starts."""

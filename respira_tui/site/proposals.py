@@ -81,10 +81,12 @@ def approve(site: Site, proposal_id: str, revision: int = 1) -> Run:
     """Run it, if its diff is still that of `revision`. Otherwise `new_diff` reads the error."""
     path = route("proposals", proposal_id, "approve")
     try:
-        return parse(Run, site.request("POST", path, revision=revision, client=site.client))
+        run = parse(Run, site.request("POST", path, revision=revision, client=site.client))
     except ReplyLostError as lost:
         lost.hint = f"It may have run, and runs at most once. Look at the proposal {proposal_id}."
         raise
+    site.last.begin(run.session_id or run.id)
+    return run
 
 
 def new_diff(error: RespiraError) -> ProposalDetail | None:

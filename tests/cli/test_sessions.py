@@ -127,3 +127,22 @@ def test_mail_is_listed_as_beyond_any_restore(cli, wordpress, site):
         assert (
             "mail" in cli(command, session, on=wordpress, expect=0).stdout.split("can take back")[1].lower()
         )
+
+
+def test_last_is_never_an_earlier_session_or_someone_elses(wordpress, cli):
+    def respira(*words, expect=0):
+        return cli(*words, on=wordpress, expect=expect)
+
+    assert "Nothing has been run" in respira("restore", "last", expect=1).stderr
+    respira("call", "respira_update_post", "--arg=id=1", "--arg=title=Mine")
+    respira("call", "respira_read_post", "--arg=id=1")
+    wordpress.connect(client="mcp").call("respira_update_page", {"id": 2, "title": "Theirs"})
+    assert "Mine" in respira("diff", "last").stdout
+    respira("restore", "last")
+    assert "nothing left" in respira("restore", "last").stdout
+    assert titles(wordpress) == ["Hello world!", "Theirs"]
+
+    respira("call", "respira_update_post", "--arg=id=1", "--arg=title=Kept")
+    respira("run", "missing", expect=1)
+    respira("restore", "last", expect=1)
+    assert titles(wordpress) == ["Kept", "Theirs"]

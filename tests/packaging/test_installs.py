@@ -1,6 +1,5 @@
 """Each way of installing gives a program that does the whole job from outside the checkout."""
 
-import json
 import os
 import shutil
 import subprocess
@@ -10,8 +9,7 @@ from pathlib import Path
 import pytest
 from uv import find_uv_bin
 
-from respira_tui.starters import starters
-from tests.support.manual import CHECKOUT, example
+from tests.support.manual import CHECKOUT, example, shell_script
 from tests.support.programs import require
 
 UV = find_uv_bin()
@@ -86,24 +84,14 @@ def as_uv_tool(repository, folder):
 
 
 @pytest.mark.parametrize("install", [from_wheel, with_pip, from_git, as_uv_tool])
-def test_the_installed_command_runs_and_restores(install, repository, make_wordpress, tmp_path):
+def test_the_installed_command_does_the_tutorial(install, repository, make_wordpress, tmp_path):
     programs = install(repository, tmp_path)
     wordpress = make_wordpress(plugin=False)
-    playbook = tmp_path / "playbook.json"
-    playbook.write_text(json.dumps(starters()["case-study-create"]))
-
-    def respira(*args):
-        return json.loads(sh(programs / "respira-tui", *args, "--json", cwd=wordpress.path))
-
-    respira("push", playbook)
-    before = wordpress.dump()
-    run = respira("run", "case-study-create", "--arg", "client_name=AcmeBank")
-    assert (
-        wordpress.php("return get_post( $id )->post_title;", id=run["result"]["post_id"])
-        == "AcmeBank case study"
-    )
-    assert respira("restore", run["session_id"])["status"] == "restored"
-    assert wordpress.dump() == before
+    env = {"PATH": f"{programs}:{os.environ['PATH']}", "RESPIRA_SITE": str(wordpress.path), "PYTHONPATH": ""}
+    said = sh("bash", "-euc", shell_script("docs/tutorial.md"), cwd=tmp_path, env=env)
+    assert ("AcmeBank case study" in said, "Restored 1 object" in said) == (True, True)
+    assert wordpress.sql("SELECT ID FROM wp_posts WHERE post_title LIKE 'Acme%'") == []
+    assert [session.kind for session in wordpress.connect("local").sessions()] == ["restore", "run"]
 
     python = (programs / "respira-tui").resolve().with_name("python")
     themes = sh(python, "-c", "from respira_tui.ui.themes import *; print(*theme_files())", cwd=tmp_path)

@@ -29,6 +29,10 @@ def example(page, words):
     return found
 
 
+def shell_script(page):
+    return "".join(text for language, text in blocks(page) if language == "sh")
+
+
 def run_script(script, folder, env):
     """Returns what it prints."""
     env = env | {"PATH": f"{PROGRAMS}:{env['PATH']}", "PYTHONPATH": str(CHECKOUT)}

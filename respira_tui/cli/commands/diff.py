@@ -15,7 +15,7 @@ from respira_tui.formats import count, moment
 def diff(invocation: Invocation, session_id: str, full: bool) -> None:
     """Show what a session changed, field by field. In long text, words are [-removed-] and {+added+}."""
     site = invocation.connect()
-    session = site.session(session_id, limit=1)
+    session = site.session(site.last.resolve(session_id), limit=1)
     changes = site.all_changes(session.id, full=full)
     if invocation.json:
         print_json({"session_id": session.id, "changes": list(changes), "effects": session.effects})

@@ -43,7 +43,11 @@ def make(
     from respira_tui.playbook.format.files import format_playbook
     from respira_tui.playbook.making.marking import Mark
 
-    original = page_original(site, page_id) if page_id else session_original(site, str(session_id))
+    original = (
+        page_original(site, page_id)
+        if page_id
+        else session_original(site, site.last.resolve(str(session_id)))
+    )
     definition, places = original.playbook([Mark(*pair.split("=", 1)) for pair in pairs])
     for mark, times in places.items():
         if not times:

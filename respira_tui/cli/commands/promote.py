@@ -66,7 +66,7 @@ def promote(
 
     from respira_tui.jobs.promotion import TOOL, Promotion
 
-    promotion = Promotion(from_site, to_site, session_id, skip)
+    promotion = Promotion(from_site, to_site, from_site.last.resolve(session_id), skip)
     check = promotion.check()
     if preview or check.status != "ready":
         invocation.show(check, lambda: _say_check(check))

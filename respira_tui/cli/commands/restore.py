@@ -41,7 +41,7 @@ def restore(
     force: bool,
     dry_run: bool,
 ) -> None:
-    """Take a session back. The restore is a session too, so it can be undone.
+    """Take a session back. SESSION is its id, or `last`. The restore is a session too, so it can be undone.
 
     If someone has since changed the same fields, or used what the session created, nothing is written and
     the exit code is 3.
@@ -51,6 +51,8 @@ def restore(
     if (bulk := bulk_options()).group:
         if only:
             raise click.UsageError("--only names an object of one site, so it does not go with --group.")
+        if session_id == "last":
+            raise click.UsageError("`last` may differ from site to site. Give the session's id.")
         from respira_tui.cli.group_jobs import restore_on_group
 
         restore_on_group(
@@ -58,6 +60,7 @@ def restore(
         )
         return
     site = invocation.connect()
+    session_id = site.last.resolve(session_id)
     invocation.if_interrupted = "The restore may be unfinished. Run the same command again to finish it."
     outcome = site.restore(session_id, only=only, force=force, skip_conflicts=skip_conflicts, dry_run=dry_run)
     invocation.show(outcome, lambda: _say_outcome(invocation, outcome, force=force))

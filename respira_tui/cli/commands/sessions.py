@@ -88,6 +88,7 @@ def sessions(
     if since and before and before <= since:
         raise click.UsageError("--before must be a later day than --since.")
     chosen = SessionFilter(playbook, since and since.date(), before and before.date(), empty_too)
+    session_id = session_id and invocation.connect().last.resolve(session_id)
     if report:
         from respira_tui.cli.reports import export_sessions
 
