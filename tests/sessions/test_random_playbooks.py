@@ -34,6 +34,7 @@ FURNISH = """$wpdb->query( 'CREATE TABLE wp_index (post_id bigint NOT NULL, titl
     }
     foreach ( array( 'category', 'post_tag', 'genre' ) as $taxonomy ) { wp_insert_term( 'Old', $taxonomy ); }
     wp_update_nav_menu_item( wp_create_nav_menu( 'Main' ), 0, array( 'menu-item-title' => 'Home', 'menu-item-status' => 'publish' ) );
+    wp_insert_user( array( 'user_login' => 'leaver', 'user_pass' => 'x', 'role' => 'author' ) );
     imagepng( imagecreatetruecolor( 200, 200 ), $file = wp_tempnam() );
     $picture = base64_encode( file_get_contents( $file ) );
     media_handle_sideload( array( 'name' => 'old.png', 'tmp_name' => $file ) );
@@ -49,7 +50,7 @@ class Author:
 
     def step(self, tool):
         for _ in range(300):
-            args = self.value(tool.args, "", {})
+            args = self.guided(tool.name.removeprefix("respira_")) or self.value(tool.args, "", {})
             candidate = {"tool": tool.name, "args": args}
             try:
                 if self.site.preview(wrap([candidate]), {"big": "big"}).status == "succeeded":
@@ -58,6 +59,24 @@ class Author:
                 if refusal.code not in ("respira_playbook_invalid", "respira_playbook_step_arg_missing"):
                     raise
         raise AssertionError(f"The schema of {tool.name} does not lead to arguments that work: {args}")
+
+    def guided(self, tool):
+        """For the tools whose arguments must agree with a page, or with each other, which chance never manages."""
+        text, number = self.rng.choice(HOSTILE), self.rng.randrange(10**6)
+        post = self.rng.choice(self.ids("post", None))
+        page = self.rng.choice([{"post_id": post}, {"template": "footer"}])
+        element = page | {"identifier_type": "type", "identifier_value": "paragraph", "nth": 1}
+        return {
+            "update_element": element | {"updates": {"text": text}},
+            "insert_element": page | {"content": text},
+            "remove_element": element,
+            "duplicate_element": element,
+            "move_element": element | {"position": "end"},
+            "upsert_navigation_item": {"label": text, "url": f"/{number}"},
+            "update_global_styles": {"styles": {"color": {"text": f"#{number:06}"}}},
+            "create_user": {"username": f"u{number}", "email": f"{number}@example.test", "last_name": text},
+            "import_row": {"type": "post", "values": {"title": text}},
+        }.get(tool)
 
     def value(self, schema, name, siblings):
         rng = self.rng
@@ -112,7 +131,8 @@ def test_restore_and_its_undo_are_exact(wp):
         files = {path: path.read_bytes() for path in (wp.content / "uploads").rglob("*") if path.is_file()}
         return wp.dump() | {"files": list(files.items())}
 
-    tools = [tool for tool in site.catalogue.tools if tool.writes]
+    # Applying a copy trashes it, so it is never a step.
+    tools = [tool for tool in site.catalogue.tools if tool.writes and tool.name != "respira_apply_duplicate"]
     author = Author(site, picture, seed=wp.database)
     untried = {tool.name: tool for tool in tools}
     for number in itertools.count():
