@@ -35,7 +35,7 @@ def shell_script(page):
 
 def run_script(script, folder, env):
     """Returns what it prints."""
-    env = env | {"PATH": f"{PROGRAMS}:{env['PATH']}", "PYTHONPATH": str(CHECKOUT)}
+    env = {"HOME": str(folder)} | env | {"PATH": f"{PROGRAMS}:{env['PATH']}", "PYTHONPATH": str(CHECKOUT)}
     command = ["bash", "-euo", "pipefail", "-c", script]
     done = subprocess.run(command, env=env, cwd=folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
