@@ -13,6 +13,7 @@ from respira_tui.sheets.writers import SheetWriter
 from respira_tui.site import sheets
 from respira_tui.site.api import Args, Site
 
+_FIRST_PAGE = 500  # so that writing begins soon
 _PAGE = 2000  # the site answers for fewer where they are large or slow
 
 
@@ -62,7 +63,10 @@ class Export:
     def _rows(self, report: Callable[[int], None]) -> Iterator[sheets.SiteRow]:
         def read(start: int) -> tuple[int, list[sheets.SiteRow]]:
             return sheets.read_rows(
-                self._site, self.sheet.type, self.fields, self._ids[start : start + _PAGE]
+                self._site,
+                self.sheet.type,
+                self.fields,
+                self._ids[start : start + (_PAGE if start else _FIRST_PAGE)],
             )
 
         # The site reads the next page while this one is written.

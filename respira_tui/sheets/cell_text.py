@@ -9,6 +9,7 @@ from respira_tui.playbook.format.models import Schema
 from respira_tui.playbook.format.schema import types_of
 
 EXCEL_CELL_LIMIT = 32_767  # in UTF-16 units
+ALWAYS_FITS = EXCEL_CELL_LIMIT // 2  # in characters
 
 # A spreadsheet that expects another separator starts a cell after each of these too, quotes or not.
 _START, _FORMULA = r"(^|[;\t\r\n])", r"(?=[\s\"']*[=+@＝＋－＠-])"
@@ -60,4 +61,4 @@ def unguarded(text: str) -> str:
 
 
 def is_too_long(text: str) -> bool:
-    return len(text) > EXCEL_CELL_LIMIT // 2 and len(text.encode("utf-16-le")) > 2 * EXCEL_CELL_LIMIT
+    return len(text) > ALWAYS_FITS and len(text.encode("utf-16-le")) > 2 * EXCEL_CELL_LIMIT

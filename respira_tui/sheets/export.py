@@ -5,11 +5,13 @@ import json
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 from respira_tui.errors import RespiraError
 from respira_tui.sheets.cell_text import guarded
-from respira_tui.sheets.rows import Rows
+
+if TYPE_CHECKING:
+    from respira_tui.sheets.rows import Rows
 
 Entry = dict[str, Any]
 
@@ -31,7 +33,7 @@ def check_target(path: Path, *inputs: Path, endings: Sequence[str] = ENDINGS) ->
         raise RespiraError("respira_bad_export", f"Cannot export to {path}: {fault}.")
 
 
-def row_entries(rows: Rows) -> Iterator[Entry]:
+def row_entries(rows: "Rows") -> Iterator[Entry]:
     for row in rows.each():
         outcome = row.outcome
         yield {

@@ -14,10 +14,9 @@ _MONTH_NAMES = (
 )
 _MONTHS = {name: month for month, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 _MONTH = f"(?:{'|'.join(_MONTHS)})"
-_FRAGILE = re.compile(rf"(?:[\W\detz]|[ap]m|{_MONTH}[a-z]*+)++", re.IGNORECASE)
+_FRAGILE = re.compile(rf"(?=\D*+\d)(?:[\W\detz]++|[ap]m|{_MONTH}[a-z]*+)++|true|false", re.IGNORECASE)
 _PART = re.compile(rf"(\d+)|({_MONTH})", re.IGNORECASE)
 _DAY_OR_MONTH = re.compile(rf"\d\d?[-./ ]+{_MONTH}\w?\.?|{_MONTH}\w?[-./ ]+\d\d", re.IGNORECASE)
-_DIGIT = re.compile(r"\d")
 _TRUTHS = {
     "true": {"true", "wahr", "vrai", "verdadero", "vero", "waar"},
     "false": {"false", "falsch", "faux", "falso", "onwaar"},
@@ -27,9 +26,7 @@ _GENERAL_WIDTH = 11  # the characters that Excel shows of a number, and so saves
 
 def is_fragile(text: str) -> bool:
     """Whether a spreadsheet might take it for something other than text."""
-    if len(text) > 60 or len(text.encode(errors="replace")) > 120:
-        return False
-    return bool(_FRAGILE.fullmatch(text) and _DIGIT.search(text)) or text.lower() in _TRUTHS
+    return len(text) <= 60 and _FRAGILE.fullmatch(text) is not None and len(text.encode()) <= 120
 
 
 def habits(exported: str, cell: str) -> frozenset[str]:

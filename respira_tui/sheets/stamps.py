@@ -11,7 +11,7 @@ from functools import cache
 from typing import NamedTuple
 from zlib import crc32
 
-from respira_tui.sheets.cell_text import comparable, is_too_long
+from respira_tui.sheets.cell_text import ALWAYS_FITS, comparable, is_too_long
 from respira_tui.sheets.respelling import is_fragile
 
 HEADING = "_exported"
@@ -21,6 +21,8 @@ _ORIGIN = struct.Struct(">II?B")  # site, export, whether formulas are guarded, 
 _ID, _SUM = struct.Struct(">Q"), struct.Struct(">I")
 # A cell's tag is the length of its text, or else _SUMMED with the other flags.
 _SUMMED, _JSON, _WIDE, _LONG, _CUT = 0x80, 1, 2, 4, 8
+_TAGS = [bytes([tag]) for tag in range(256)]
+_PLAIN = struct.Struct(">BI")
 _HEAD = 32_000  # what is left of a long text in any spreadsheet
 _QUESTION_MARKS = re.compile(rb"\?+")
 
@@ -82,13 +84,15 @@ def pack_cell(text: str, *, is_json: bool, is_cut: bool) -> bytes:
     """It follows the field's key and the site's version."""
     text = comparable(text)
     if not text or is_fragile(text):
-        return bytes([len(kept := text.encode())]) + kept
+        return _TAGS[len(kept := text.encode())] + kept
+    if text.isascii() and len(text) <= ALWAYS_FITS and not is_json:
+        return _PLAIN.pack(_SUMMED, crc32(text.encode()))
     tag, sums = _SUMMED | _JSON * is_json | _CUT * is_cut, _SUM.pack(_sum(text))
     if not is_narrow(text):
         tag, sums = tag | _WIDE, sums + _SUM.pack(_narrow_sum(text))
     if is_too_long(text):
         tag, sums = tag | _LONG, sums + _SUM.pack(_sum(text[:_HEAD]))
-    return bytes([tag]) + sums
+    return _TAGS[tag] + sums
 
 
 def pack(origin: bytes, object_id: int, cells: list[bytes]) -> str:

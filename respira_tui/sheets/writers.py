@@ -53,7 +53,7 @@ class SheetWriter:
                 value = values[at]
                 text = value if type(value) is str else cell_text.to_text(value, as_list=as_list)
                 is_cut = False
-                if cell_text.is_too_long(text):
+                if len(text) > cell_text.ALWAYS_FITS and cell_text.is_too_long(text):
                     self.too_long += 1
                     is_cut = self._ending == ".xlsx"
                     text = _cut(text) if is_cut else text
@@ -105,9 +105,9 @@ class SheetWriter:
 
 
 def _for_csv(text: str) -> str:
-    if not text.isprintable():
-        text = cell_text.with_plain_line_ends(text).replace("\0", "")
-    return cell_text.guarded(text)
+    if text.isprintable() and text[:1].isalnum() and ";" not in text:
+        return text
+    return cell_text.guarded(cell_text.with_plain_line_ends(text).replace("\0", ""))
 
 
 def _is_small_number(value: Any) -> bool:

@@ -14,7 +14,7 @@ from respira_tui.demo.wordpress import ADMIN
 from respira_tui.site.bundle import PLUGIN_FOLDER
 from tests.benchmarks import samples
 from tests.benchmarks.measuring import compare, in_turns, line, peers_heading, seconds, verdict
-from tests.benchmarks.stage import WAYS
+from tests.benchmarks.stage import WAYS, run
 
 CORE_BATCH = 25  # the most that /batch/v1 takes
 
@@ -171,4 +171,24 @@ def _core(far, route, body):
         return json.load(web.getresponse())
 
 
-PARTS = {"ten": ten_posts, "bulk": bulk, "page": page_view}
+def export(servers):
+    far = servers.far_site(plugin=False)
+    far.wordpress.db.query(
+        "INSERT IGNORE INTO wp_posts (post_author, post_date, post_title, post_name, post_content)"
+        " SELECT 1, '2020-01-01' + INTERVAL seq HOUR, CONCAT('Post number ', seq), CONCAT('post-', seq),"
+        " REPEAT('<p>A paragraph of words.</p>', 100) FROM seq_1_to_20000"
+    )
+    file = servers.folder() / "posts.csv"
+    ours = ("export", file, "--fields", "title,slug,date,status")
+    theirs = ["wp", f"--path={far.wordpress.path}", "post", "list", "--format=csv"]
+    contenders = {
+        "product": partial(seconds, far.cli, *ours, kind="local"),
+        "peer": partial(seconds, run, theirs, env=far.env),
+    }
+    figures = in_turns(contenders, servers.repeats or 5)
+    assert len(file.read_text().splitlines()) == 20_002
+    peers_heading("20,000 posts as CSV, on the server")
+    compare("export, beside wp post list", figures["product"], figures["peer"], 0.5)
+
+
+PARTS = {"ten": ten_posts, "bulk": bulk, "export": export, "page": page_view}
