@@ -86,11 +86,11 @@ class _Book:
                 yield number, [_value(cell, False) for cell in cells]
 
     def _open(self, *, values: bool) -> Any:
-        from openpyxl import load_workbook
+        from respira_tui.sheets.workbook_reader import open_workbook
 
         # It warns of every feature that it would not write back.
         warnings.filterwarnings("ignore", module="openpyxl")
-        return load_workbook(self._file, read_only=True, data_only=values, keep_links=False)
+        return open_workbook(self._file, values=values)
 
 
 def _rows(sheet: Any) -> Iterator[tuple[int, Any]]:

@@ -4,8 +4,11 @@ import csv
 import re
 from datetime import datetime
 from decimal import Decimal
+from io import BytesIO
+from zipfile import ZipFile
 
 from openpyxl import Workbook, load_workbook
+from openpyxl.xml.constants import SHEET_MAIN_NS
 
 csv.field_size_limit(1 << 22)
 
@@ -78,3 +81,19 @@ def edit_workbook(path, cells):
             if row[0].value == object_id:
                 row[headings.index(heading)].value = value
     book.save(path)
+
+
+def with_shared_text(path, text):
+    """A workbook whose one value is in the table of texts, where Excel and LibreOffice keep them."""
+    book, plain = Workbook(), BytesIO()
+    book.active.append(["text"])
+    book.active.append([0])
+    book.save(plain)
+    kind = "application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"
+    part = f'<Override PartName="/xl/texts.xml" ContentType="{kind}"/></Types>'
+    with ZipFile(plain) as old, ZipFile(path, "w") as new:
+        for name in old.namelist():
+            xml = re.sub("<Override[^>]*sharedStrings[^>]*>", "", old.read(name).decode())
+            new.writestr(name, xml.replace('t="n"', 't="s"').replace("</Types>", part))
+        new.writestr("xl/texts.xml", f'<sst xmlns="{SHEET_MAIN_NS}"><si><t>{text}</t></si></sst>')
+    return path

@@ -3,6 +3,8 @@
 import json
 from pathlib import Path
 
+from respira_tui.sheets.options import Source
+from respira_tui.sheets.rows import Rows
 from tests.sheets import saving
 from tests.sheets.both_ways import export, failures, take_back
 
@@ -84,6 +86,12 @@ def test_2000_posts_come_back_unchanged_and_three_edits_change_three_fields(make
     # The unedited dates show that the day comes first.
     take_back(site, saving.edit(saving.write_csv(path, german[:40]), {(2999, "date"): "03.04.2021 9:30"}))
     assert wordpress.php("return get_post( 2999 )->post_date;") == "2021-04-03 09:30:00"
+
+
+def test_a_text_that_looks_like_a_workbooks_escape_is_read_once(tmp_path):
+    path = saving.with_shared_text(tmp_path / "book.xlsx", "_x005F_x0041_ _x0042_")
+
+    assert Rows(Source(path), {"properties": {"text": {}}}, {}).at(2).args == {"text": "_x0041_ B"}
 
 
 def test_json_lines_keep_their_types(wordpress, site, tmp_path):

@@ -19,7 +19,7 @@ final class Column {
 	public ?Closure $convert = null;
 	/** Whether it holds plugins' data, which may be secret. */
 	public bool $is_custom = false;
-	/** What is loaded ahead for many objects at once: meta, a taxonomy's name or nothing. */
+	/** What is loaded ahead for many objects at once: meta, content, a taxonomy's name or nothing. */
 	public string $needs = '';
 	/** @var mixed[] What an emptied cell writes, as the one entry; none where it must have a value. */
 	private array $blank;

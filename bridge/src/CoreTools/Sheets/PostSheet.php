@@ -8,12 +8,16 @@ use RespiraTui\CoreTools\Posts\PostQuery;
 use RespiraTui\CoreTools\Posts\Posts;
 use RespiraTui\CoreTools\Posts\PostSettings;
 use RespiraTui\Schema\Schema;
+use RespiraTui\Storage\Db;
 use RespiraTui\Tools\StepContext;
 use RespiraTui\Tools\Tool;
 use WP_Post;
 
 /** The posts of one type. */
 class PostSheet extends Sheet {
+	private const SHORT_COLUMNS = 'ID, post_author, post_date, post_date_gmt, post_title, post_excerpt, post_status, comment_status, ping_status, '
+		. 'post_name, post_modified, post_parent, menu_order, post_type';
+
 	/** @var string[] The post types of its rows. */
 	protected array $post_types;
 
@@ -36,15 +40,17 @@ class PostSheet extends Sheet {
 	}
 
 	public function load( array $ids, array $needs ): array {
-		_prime_post_caches( $ids, false, in_array( 'meta', $needs, true ) );
-		foreach ( array_diff( $needs, array( 'meta' ) ) as $taxonomy ) {
+		$is_whole = array_intersect( $needs, array( 'meta', 'content' ) );
+		if ( $is_whole ) {
+			_prime_post_caches( $ids, false, in_array( 'meta', $needs, true ) );
+		}
+		foreach ( array_diff( $needs, $is_whole ) as $taxonomy ) {
 			$this->terms->load( $taxonomy, $ids );
 		}
 		$posts = array();
-		foreach ( $ids as $id ) {
-			$post = $id > 0 ? WP_Post::get_instance( $id ) : null;
+		foreach ( $is_whole ? array_map( array( WP_Post::class, 'get_instance' ), $ids ) : self::without_content( $ids ) as $post ) {
 			if ( $post && in_array( $post->post_type, $this->post_types, true ) && $this->may_edit( $post ) ) {
-				$posts[ $id ] = $post;
+				$posts[ $post->ID ] = $post;
 			}
 		}
 		return $posts;
@@ -58,6 +64,16 @@ class PostSheet extends Sheet {
 	public function calls( ?int $id, array $args ): array {
 		$tool = $id ? 'respira_update_custom_post' : 'respira_create_custom_post';
 		return array( $tool => array_filter( array( 'type' => $this->subtype, 'id' => $id ) ) + $args );
+	}
+
+	/** @return WP_Post[] The content is most of a row's bytes. These stay out of the cache, since they lack it. */
+	private static function without_content( array $ids ): array {
+		global $wpdb;
+		$posts = array();
+		foreach ( Db::rows( 'SELECT ' . self::SHORT_COLUMNS . " FROM $wpdb->posts WHERE ID IN (" . implode( ',', $ids ) . ')' ) as $row ) {
+			$posts[] = new WP_Post( sanitize_post( (object) $row, 'raw' ) );
+		}
+		return $posts;
 	}
 
 	protected function may_edit( WP_Post $post ): bool {
@@ -79,6 +95,7 @@ class PostSheet extends Sheet {
 		foreach ( array_diff_key( PostColumns::NAMES, array_flip( array( 'password', 'menu_order' ) ) ) as $name => $stored ) {
 			$columns[ $name ] = new Column( Schema::text( '', $choices[ $name ] ?? array() ), static fn( WP_Post $post ) => $post->$stored, $name );
 		}
+		$columns['content']->needing( 'content' );
 		$moment  = Schema::text( '', array( 'format' => 'date-time' ) );
 		$setting = static fn( string $name ) => static fn( WP_Post $post ) => PostSettings::of( $post )[ $name ];
 		$image   = static fn( WP_Post $post ): int => (int) get_post_meta( $post->ID, '_thumbnail_id', true );
@@ -93,7 +110,7 @@ class PostSheet extends Sheet {
 			'format'         => ( new Column( Schema::text(), $setting( 'format' ), 'format' ) )->emptied_as( 'standard' ),
 			'sticky'         => new Column( Schema::flag(), static fn( WP_Post $post ): bool => is_sticky( $post->ID ), 'sticky' ),
 			'modified'       => new Column( $moment, static fn( WP_Post $post ): string => $post->post_modified ),
-			'link'           => new Column( Schema::text(), static fn( WP_Post $post ): string => (string) get_permalink( $post ) ),
+			'link'           => ( new Column( Schema::text(), static fn( WP_Post $post ): string => (string) get_permalink( $post ) ) )->needing( 'meta' ),
 		);
 	}
 
