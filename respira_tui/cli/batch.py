@@ -41,7 +41,7 @@ def run_each(
     invocation.if_interrupted = "Nothing was written."
     batch = read(source)
     if skipped := batch.rows.columns.skipped:
-        note(warn(f"! Not inputs, so left out: {', '.join(skipped)}"))
+        note(warn(f"! Unknown columns, so left out: {', '.join(skipped)}"))
     batch.check()
     if (left_out := batch.left_out()) and not invocation.json:
         note(dim(left_out))

@@ -43,7 +43,7 @@ def no_header(source: Source, columns: Columns, best: Header) -> RespiraError:
     if not best.cells:
         return bad_file(source, "it is empty.")
     hint = f'{columns.expected} Put their names above the columns, or say --column "HEADING=INPUT".'
-    return bad_file(source, "no heading names an input of the playbook.", hint, has_no_headings=True)
+    return bad_file(source, "no heading names an input.", hint, has_no_headings=True)
 
 
 def records(lines: Iterable[Line], header: Header, columns: Columns, unit: str) -> Iterator[Record]:

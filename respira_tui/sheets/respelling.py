@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from datetime import date, timedelta
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Context, Decimal
 
 from respira_tui.sheets.dates_and_numbers import DATE_ORDERS, DECIMAL_MARKS, date_readings, number_readings
@@ -21,6 +22,7 @@ _TRUTHS = {
     "true": {"true", "wahr", "vrai", "verdadero", "vero", "waar"},
     "false": {"false", "falsch", "faux", "falso", "onwaar"},
 }
+_DAY_ZERO = date(1899, 12, 30)  # a date that loses its format shows as the days since
 _GENERAL_WIDTH = 11  # the characters that Excel shows of a number, and so saves in a CSV
 
 
@@ -67,6 +69,9 @@ def _roundings(number: Decimal, result: Decimal, *, is_scientific: bool) -> set[
 def _as_date(exported: str, cell: str) -> set[str]:
     if exported.isdecimal():
         return set()
+    days = re.fullmatch(r"(\d{5})([.,]\d+)?", cell)
+    if days and exported.startswith((_DAY_ZERO + timedelta(int(days[1]))).isoformat()):
+        return set(DATE_ORDERS)
     day = "2000-01-01 " if re.match(r"\d\d?:", exported) else ""
     shown = date_readings(day + cell)
     return {

@@ -207,7 +207,7 @@ class Rows:
             raise bad_file(self.source, "it has no rows.")
         self.columns.refuse_misspellings()
         if self.columns.skipped and not self.columns.headings:
-            raise bad_file(self.source, "no key names an input of the playbook.", self.columns.expected)
+            raise bad_file(self.source, "no key names an input.", self.columns.expected)
         for name, heading in self.columns.headings.items():
             if (whole := self.columns.path(name)[0]) != name and whole in self.columns.headings:
                 raise bad_file(

@@ -179,12 +179,16 @@ def test_terms_media_and_added_columns(wordpress, site, file, tmp_path):
     assert "title was not exported" in failures(take_back(site, file))[0]
 
     export(site, file, "category")
+    before = wordpress.dump()
     saving.edit(file, {(sub, "parent"): "", (sub, "name"): "Lab"}, add=[{"name": "Hats", "parent": "Wear"}])
-    assert failures(take_back(site, file)) == []
+    job = take_back(site, file)
+    assert failures(job) == failures(take_back(site, file)) == []
     assert wordpress.php(
         "return array_values( get_categories( [ 'parent' => $w, 'hide_empty' => 0, 'fields' => 'names' ]));",
         w=wear,
     ) == ["Hats"]
+    site.restore(job.session_id)
+    assert wordpress.dump() == before
 
     book = export(site, tmp_path / "media.xlsx", "media", missing_alt=True)
     saving.edit_workbook(book, {(image, "alt"): "007"})

@@ -34,8 +34,7 @@ final class MetaKinds {
 		'_wp_(old|trash)_\w+'                     => self::MACHINERY | self::NOT_COPIED,
 		'_wp_desired_post_slug'                   => self::NOT_COPIED,
 		'_respira_tui_(original|staged|share)'    => self::NOT_COPIED,
-		'_respira_tui_row'                        => self::NOT_COPIED | self::MACHINERY | self::NO_USE,
-		'_respira_tui_start'                      => self::NOT_COPIED | self::VOLATILE | self::NO_USE,
+		'_respira_tui_(start|row)'                => self::NOT_COPIED | self::VOLATILE | self::NO_USE,
 		// A restore follows a featured image with a check of its own.
 		'_thumbnail_id'                           => self::MACHINERY | self::NO_USE,
 		'_wp_attachment_metadata|_source_url'     => self::NO_USE,

@@ -35,7 +35,6 @@ final class Labels {
 		'_wp_old_slug'             => 'earlier slug',
 		'_wp_old_date'             => 'earlier date',
 		'_menu_item_url'           => 'address',
-		'_respira_tui_row'         => 'imported row',
 		'_respira_tui_share'       => 'share link',
 	);
 
