@@ -13,7 +13,8 @@ class _Reader(ExcelReader):
     def read_strings(self) -> None:
         """Leaves escapes as they are. openpyxl undoes one kind, after which _x0041_ looks like an escape."""
         texts: Any = []
-        if (part := self.package.find(SHARED_STRINGS)) is not None:
+        package: Any = self.package
+        if (part := package.find(SHARED_STRINGS)) is not None:
             with self.archive.open(part.PartName[1:]) as xml:
                 for _, node in iterparse(xml):
                     if node.tag == _ENTRY:
