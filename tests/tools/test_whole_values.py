@@ -64,3 +64,20 @@ def test_a_setting_means_what_was_typed(tools, wordpress):
     assert (
         "no page" in tools.refused("update_option", option="page_on_front", value=99, foreseen=False).message
     )
+
+
+def test_json_on_the_command_line_keeps_an_option_an_array(wordpress, cli):
+    wordpress.php("update_option( 'mine', array( 'a' => 0 ) );")
+
+    cli(
+        "call",
+        "respira_update_option",
+        "--arg",
+        "option=mine",
+        "--arg",
+        'value={"a":1}',
+        on=wordpress,
+        expect=0,
+    )
+
+    assert wordpress.php("return get_option( 'mine' );") == {"a": 1}
