@@ -63,7 +63,7 @@ final class PlannedWrites {
 			$this->shown[ $change->object ] ??= array();
 			foreach ( $change->fields as $field ) {
 				$this->shown[ $change->object ][ $field->name ] ??= self::old_value( $field );
-				hash_update( $this->digest, Json::encode( array( $change->object, $change->action, $field->to_wire(), $field->secret_hashes ) ) );
+				hash_update( $this->digest, Json::encode( array( $change->object, $change->action, $field->to_wire(), $field->secret_hashes() ) ) );
 			}
 		}
 	}
@@ -127,7 +127,7 @@ final class PlannedWrites {
 	}
 
 	private static function old_value( FieldChange $field ): string {
-		return hash( 'sha256', Json::encode( array( $field->before, $field->secret_hashes[0] ?? null ) ) );
+		return hash( 'sha256', Json::encode( array( $field->before, $field->secret_hashes()[0] ?? null ) ) );
 	}
 
 	private static function refusal( string $cause ): Refusal {

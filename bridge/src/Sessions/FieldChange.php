@@ -15,8 +15,8 @@ final class FieldChange {
 	public ?string $after;
 	/** Whether the values are withheld. Both are then null. */
 	public bool $hidden;
-	/** @var string[] Of the old and the new value, where the texts leave out a secret. They tell whether it has moved, and are never sent. */
-	public array $secret_hashes = array();
+	/** The old and the new value, where the texts leave out a secret. */
+	private array $unmasked = array();
 
 	/**
 	 * @param mixed $before
@@ -28,8 +28,17 @@ final class FieldChange {
 		$this->before = $this->hidden ? null : self::readable( $before );
 		$this->after  = $this->hidden ? null : self::readable( $after );
 		if ( $this->hidden || false !== strpos( (string) $this->before, Secrets::MASK ) || false !== strpos( (string) $this->after, Secrets::MASK ) ) {
-			$this->secret_hashes = array_map( static fn( $value ): string => wp_hash( serialize( Json::from_php( $value ) ) ), array( $before, $after ) );
+			$this->unmasked = array( $before, $after );
 		}
+	}
+
+	/**
+	 * They tell whether a masked value has moved, and are never sent. Only on demand, since wp_hash may have to store the site's keys.
+	 *
+	 * @return string[]
+	 */
+	public function secret_hashes(): array {
+		return array_map( static fn( $value ): string => wp_hash( serialize( Json::from_php( $value ) ) ), $this->unmasked );
 	}
 
 	public function to_wire(): array {
