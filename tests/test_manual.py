@@ -19,6 +19,7 @@ SCRIPTS = {
     "README.md": ["restore", "run"],
     "docs/commands.md": ["restore", "run", "run"],
     "docs/playbooks-as-code.md": [],
+    "docs/sessions.md": ["restore", "run"],
     "docs/reports.md": ["run"],
     "docs/finding-and-matching.md": ["call"],
     "docs/sheets.md": ["batch"],
