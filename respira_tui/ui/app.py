@@ -49,9 +49,9 @@ class RespiraApp(BaseApp, inherit_bindings=False):
         usual = super().get_driver_class()
         if usual.__name__ != "LinuxDriver":
             return usual
-        from respira_tui.ui.compact_output import CompactDriver
+        from respira_tui.ui.terminal import TerminalDriver
 
-        return CompactDriver
+        return TerminalDriver
 
     def get_default_screen(self) -> Screen[Any]:
         return PlaybooksScreen()

@@ -25,14 +25,14 @@ class BaseApp(App[None], inherit_bindings=False):
         self.link = SiteLink(self)
         self.typeahead = TypeAhead(self, super().on_event)
         self.first = FirstSite(open_site)
-        self._user_keys = user_keys
+        self.user_keys = user_keys
 
     @abstractmethod
     async def make_playbook_from_session(self, session_id: str) -> None:
         """Session screens cannot import the editor: it opens the run screen, which opens them."""
 
     def on_mount(self) -> None:
-        self.set_keymap(self._user_keys)
+        self.set_keymap(self.user_keys)
 
     async def on_event(self, event: events.Event) -> None:
         if not self.typeahead.takes(event):
@@ -70,4 +70,4 @@ class BaseApp(App[None], inherit_bindings=False):
     def key_for(self, action_id: str) -> str:
         """An action's key as the user has it, for hints in running text."""
         action = find_action(action_id)
-        return key_label((self._user_keys.get(action_id) or (action.keys if action else "")).split(",")[0])
+        return key_label((self.user_keys.get(action_id) or (action.keys if action else "")).split(",")[0])

@@ -1,4 +1,4 @@
-"""A terminal driver that draws the same screen with fewer bytes.
+"""Draws the same screen with fewer bytes.
 
 Textual resets the style after each piece of text and spells out both colours for the next, which is most of
 what crosses an SSH line. This sends only the colour that changes.
@@ -7,18 +7,11 @@ what crosses an SSH line. This sends only the colour that changes.
 import re
 from functools import lru_cache
 
-from textual.drivers.linux_driver import LinuxDriver
-
 _RESET = "\x1b[0m"
 _PIECE = re.compile(r"\x1b\[([\d;]+)m([^\x1b]*)\x1b\[0m")
 _CHAIN = re.compile(f"(?:{_PIECE.pattern}){{2,}}")
 _COLOUR = r";(?:2;\d+;\d+;\d+|5;\d+)"
 _STYLE = re.compile(rf"((?:\d;)*)(38{_COLOUR});(48{_COLOUR})")
-
-
-class CompactDriver(LinuxDriver):
-    def write(self, data: str) -> None:
-        super().write(compact(data))
 
 
 def compact(output: str) -> str:

@@ -206,7 +206,7 @@ async def test_inputs_are_edited_as_a_form(editing):
         await ui.type("\nitem name\n")
         assert value(ui, "steps", 1, "args", "title") == "{{input.item_name}} is here"
         await ui.press("escape", "i")
-        await ui.type("count\nwhole\n\n \n\nHow many\n3")
+        await ui.type("count\nwhole\n \n\nHow many\n3")
         await picture(ui, "input")
         await ui.press("escape", "K")
         assert list(value(ui, "input_schema", "properties").items()) == [
@@ -250,7 +250,7 @@ async def test_a_list_takes_picked_terms_or_one_template(editing):
         await edit_field(ui, 1, "args", "categories")
         await ui.type("uncat")
         await ui.see("Uncategorized")
-        await ui.type("\n\n\n{{welcome.tags\n")
+        await ui.type("\n\n{{welcome.tags\n")
         args = value(ui, "steps", 1, "args")
         assert (args["categories"], args["tags"]) == (["uncategorized"], "{{welcome.tags}}")
 
@@ -312,7 +312,7 @@ async def test_the_inputs_of_a_called_playbook_are_fields(site, editing):
         await edit_field(ui, 0, "args", "playbook")
         await ui.type("lau\n")
         await ui.see("product*")
-        await ui.press("tab", "tab")
+        await ui.press("tab")
         await ui.type("Tea")
         await calm(ui)
         await ui.see("✓ no problems")

@@ -4,20 +4,23 @@ from contextlib import asynccontextmanager
 
 import pytest
 from textual import events
-from textual.app import App
 
+from respira_tui.playbook.format.fields import Field, to_value
 from respira_tui.playbook.format.models import Problem
+from respira_tui.site.models import Choice
+from respira_tui.ui.base_app import BaseApp
 from respira_tui.ui.editor.values import around_template
 from respira_tui.ui.forms import SchemaForm
 from respira_tui.ui.forms.buffer import Buffer, wrap
+from respira_tui.ui.widgets.controls import TextBox
 from tests.ui.driver import Driver
 
 TEXT = {"type": "string"}
 
 
-class Host(App):
+class Host(BaseApp):
     def __init__(self, form):
-        super().__init__()
+        super().__init__(None, {})
         self.form = form
         self.submitted = 0
 
@@ -45,12 +48,109 @@ async def test_each_field_gives_its_own_type_and_enter_on_the_last_submits():
         "skipped": TEXT | {"default": "as it was"},
     }
     async with form_of(properties) as (ui, form):
-        await ui.type("007\n12\npub\n\n \n")
+        await ui.type("007\n12\npub\n \n")
         await ui.see("[✓] yes", "as it was (default)")
         assert ui.app.submitted == 0
         await ui.press("enter")
         assert ui.app.submitted == 1
         assert form.values == {"zip": "007", "count": 12, "status": "publish", "sticky": True}
+
+
+async def test_enter_after_a_choice_moves_on_also_ahead_of_a_slow_search():
+    def search(kind, query="", subtype=None):
+        return [Choice(id=n, label=name) for n, name in enumerate(("Porto", "Port Said"), 1) if query in name]
+
+    place = {"type": "integer", "x-picker": {"kind": "post"}}
+    properties = {
+        "status": {"enum": ["draft", "publish"]},
+        "city": TEXT,
+        "a": place,
+        "b": place,
+        "note": TEXT,
+    }
+    async with form_of(properties, search=search) as (ui, form):
+        await ui.burst(*"pub", "enter", *"Lisbon", "enter", *"Said", "enter", *"Port", "enter", *"hi")
+        await ui.see("Porto")
+        await ui.settle()
+        # Two places match the second search, so the keys after it went nowhere.
+        assert form.values == {"status": "publish", "city": "Lisbon", "a": 2, "b": "Port"}
+
+
+async def test_typing_on_a_heading_never_goes_into_an_entry_that_is_there():
+    properties = {
+        "tags": {"type": "array", "items": TEXT},
+        "meta": {"properties": {"footnotes": TEXT}, "additionalProperties": True},
+        "seo": {"properties": {"title": TEXT, "description": TEXT}},
+        "slug": TEXT | {"x-advanced": True},
+        "date": TEXT | {"x-advanced": True},
+    }
+    async with form_of(properties, {"tags": ["old"]}) as (ui, form):
+        await ui.type("new")
+        form.go_to(("meta",))
+        await ui.type("foot")
+        await ui.press("tab", "1", "tab", *"footnotes", "enter", "2")
+        form.go_to(("seo",))
+        await ui.type("desc\nAbout us\nda\ntoday")
+        assert form.values == {
+            "tags": ["old", "new"],
+            "meta": {"foot": 1, "footnotes": "2"},
+            "seo": {"description": "About us"},
+            "date": "today",
+        }
+        assert "go to" not in ui.text
+
+
+async def test_a_paste_fills_lists_and_objects_or_says_why_not():
+    properties = {
+        "tags": {"type": "array", "items": TEXT},
+        "ids": {"type": "array", "items": {"type": "integer"}},
+        "meta": {"type": "object"},
+        "rows": {"type": "array", "items": {"type": "object"}},
+    }
+    async with form_of(properties) as (ui, form):
+        for path, text in (
+            (("tags",), "a, b\r\n\r\n c \r\n007\r\n"),
+            (("tags", 3), '["d", 2024]'),
+            (("tags", 0), "e\nf"),
+            (("ids",), "1\t2"),
+            (("meta",), '{\n  "isbn": 12345678901234567890, "sizes": [1]\n}'),
+            (("meta",), "price: 1.50\nurl=https://example.com/?a=b\nstock level\t3"),
+            (("meta",), '{"cut": '),
+            (("rows",), '[{"a": 1}, {"a": 2}]'),
+        ):
+            form.go_to(path)
+            await ui.paste(text)
+        meta = {"isbn": "12345678901234567890", "sizes": [1], "price": "1.50"}
+        assert form.values == {
+            "tags": ["a, b", "e", "f", "c", "007", "d", "2024"],
+            "ids": [1, 2],
+            "meta": meta | {"url": "https://example.com/?a=b", "stock level": 3},
+            "rows": [{"a": 1}, {"a": 2}],
+        }
+        assert ["Nothing was pasted" in each.message for each in ui.app._notifications] == [True]
+
+
+@pytest.mark.parametrize(
+    "text", ["12345678901234567890", "-0", "1e5", "12 ", "0.12345678901234567890", "1.50"]
+)
+def test_a_number_that_would_change_is_kept_as_typed(text):
+    assert to_value(Field(("isbn",), "text", "", {}), text) == text
+
+
+async def test_the_cursor_steps_over_whole_symbols_and_the_terminals_cursor_follows():
+    symbols = ["a", "👨‍👩‍👧", "🇵🇹", "🇧🇷", "e\u0301", "👍🏽", "❤️"]
+    async with form_of({"first": TEXT, "title": TEXT}) as (ui, form):
+        await ui.type("\n" + "".join(symbols))
+        await ui.press(*["left"] * 5)
+        assert ui.app.cursor_position == (form.value_box(1)[0] + 3, 1)
+        await ui.press("right", "backspace", "delete", "right", "right", "|")
+        assert form.values["title"] == "a👨‍👩‍👧e\u0301👍🏽|❤️"
+        box = TextBox()
+        await ui.app.screen.mount(box)
+        ui.app.screen.set_focus(box)
+        await ui.type("".join(symbols))
+        await ui.press(*["left"] * 5, "right", "backspace", "delete", "right", "right", "|")
+        assert box.value == form.values["title"]
 
 
 async def test_examples_are_offered_but_enter_keeps_what_was_typed():

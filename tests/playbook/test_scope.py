@@ -1,6 +1,6 @@
 import pytest
 
-from respira_tui.playbook.editing.scope import Scopes, rank_filters, rank_paths, type_of
+from respira_tui.playbook.editing.scope import Scopes, entry_at, rank_filters, rank_paths
 from respira_tui.playbook.format.models import Analysis, Filter, StepScope, Tool
 
 POST = {"properties": {"title": {"type": "string"}, "author": {"type": "integer"}, "id": {"type": "integer"}}}
@@ -72,7 +72,7 @@ def test_a_step_that_the_site_has_not_seen_completes_from_the_catalogue():
     )
     scopes.tools = {"read": tool}
     sources = scopes.at(PLAYBOOK, ("returns",))
-    assert (sources[1].origin, type_of(sources, "post.id")) == ("step 3, Read", "integer")
+    assert (sources[1].origin, entry_at(sources, "post.id").type) == ("step 3, Read", "integer")
 
 
 def test_filters_for_the_type_before_the_bar_come_first():

@@ -64,6 +64,10 @@ class Driver:
     async def type(self, text):
         await self.press(*("enter" if character == "\n" else character for character in text))
 
+    async def paste(self, text):
+        self.app._driver.send_message(events.Paste(text))
+        await self._drain()
+
     async def click(self, text):
         """Click where this text first stands on the screen."""
         y, row = next((y, row) for y, row in enumerate(self.text.split("\n")) if text in row)

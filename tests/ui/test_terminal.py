@@ -14,10 +14,12 @@ import termios
 import time
 from contextlib import contextmanager, suppress
 
+import pytest
 from rich.console import Console
 from rich.text import Text
 
 from respira_tui.ui.compact_output import compact
+from respira_tui.ui.terminal import KeyParser
 from tests.support.waiting import PATIENCE_SECONDS
 from tests.ui.scenes import CASE_STUDY
 
@@ -128,6 +130,42 @@ def test_no_color_sends_no_colour_and_still_marks_the_cursor(wordpress, site):
     assert not codes & {*range(30, 39), *range(40, 49), *range(90, 108)}
     assert 7 in codes
     assert "▌".encode() in terminal.written
+
+
+def test_an_escape_that_another_key_follows_at_once_is_not_lost(wordpress, site):
+    site.create(CASE_STUDY)
+    with running(wordpress, os.devnull) as terminal:
+        for seen, keys in (("respira-playbooks/", "e"), ("no problems", "\r 👩‍💻é\x1b[D\x1b[Dx")):
+            terminal.expect(seen)
+            terminal.send(keys)
+        terminal.expect("unsaved")
+        terminal.expect_silence(1)
+        # The terminal's own cursor is where the next letter goes: in the name's row, after the x.
+        row, column = map(int, re.findall(rb"\x1b\[(\d+);(\d+)H", terminal.written)[-1])
+        assert (row, column) == (5, 45 + len(CASE_STUDY["label"] + " x"))
+        terminal.send("\x1bk\r\x1b")
+        time.sleep(0.02)
+        terminal.send("s")
+        terminal.expect("Saved")
+    assert site.playbook(CASE_STUDY["id"]).label == CASE_STUDY["label"] + " x👩‍💻é"
+
+
+@pytest.mark.parametrize(
+    ("packets", "keys"),
+    [
+        (
+            ["\x1bk\x1b\r\x1b\x13\x1b1\x1b\x1bG"],
+            "escape k escape enter escape ctrl+s escape 1 escape escape G",
+        ),
+        (["\x1b", "f", "\x1b", "\x7f"], "escape f escape backspace"),
+        (["\x1bf\x1bb\x1b\x7f"], "ctrl+right ctrl+left ctrl+w"),
+        (["\x1bh", "\x1b", "h"], "alt+h escape h"),
+        (["\x1b", "[A", "\x1b\x1bOB"], "up escape down"),
+    ],
+)
+def test_alt_is_read_only_where_it_has_a_use(packets, keys):
+    parser = KeyParser({"alt+h"})
+    assert [event.key for packet in packets for event in parser.feed(packet)] == keys.split()
 
 
 def test_the_compact_output_draws_the_same_cells():

@@ -27,7 +27,7 @@ final class Json {
 	/** @return mixed */
 	public static function decode( string $text ) {
 		try {
-			return json_decode( $text, false, 128, JSON_THROW_ON_ERROR );
+			return json_decode( $text, false, 128, JSON_BIGINT_AS_STRING | JSON_THROW_ON_ERROR );
 		} catch ( JsonException $error ) {
 			throw new Refusal( 'respira_invalid_json', 'That is not valid JSON: ' . $error->getMessage() . '.' );
 		}

@@ -31,6 +31,7 @@ class Entry(NamedTuple):
     leaf: str
     type: str  # a JSON type, or file; empty where it is not known
     description: str
+    choices: Sequence[Any] = ()
 
 
 class Source(NamedTuple):
@@ -64,16 +65,23 @@ class Scopes:
     def at(self, definition: Definition, place: Path) -> list[Source]:
         """The nearest first."""
         steps = get_list(definition, "steps")
-        sources = []
-        if place[0] == "steps":
-            step, steps = steps[int(place[1])], steps[: int(place[1])]
-            if "for_each" in get_object(step) and place[2:3] != ("for_each",):
-                item = self._items.get(repr(step["for_each"]), {})
-                sources.append(self._source("item", "this loop", item))
-                index = {"type": "integer", "description": "The entry's position, from 0."}
-                sources.append(self._source("index", "this loop", index))
-        sources.append(self._source("input", "input", get_object(definition, "input_schema")))
-        seen = {source.name for source in sources} | set(self._globals)
+        if place[0] != "steps":
+            return self._after(definition, steps)
+        step, sources = steps[int(place[1])], self._after(definition, steps[: int(place[1])])
+        if "for_each" not in get_object(step) or place[2:3] == ("for_each",):
+            return sources
+        if (schema := self._items.get(repr(step["for_each"]))) is not None:
+            item = self._source("item", "this loop", schema)
+        else:
+            entries = items_of(sources, get_text(step, "for_each").strip("{} "))
+            item = Source("item", "this loop", entries or list(_flatten("item", "item", {}, 0)))
+        index = {"type": "integer", "description": "The entry's position, from 0."}
+        others = (source for source in sources if source.name not in ("item", "index"))
+        return [item, self._source("index", "this loop", index), *others]
+
+    def _after(self, definition: Definition, steps: list[Any]) -> list[Source]:
+        sources = [self._source("input", "input", get_object(definition, "input_schema"))]
+        seen = {"input", *self._globals}
         for number, earlier in reversed(list(enumerate(steps, 1))):
             name, tool = get_text(earlier, "capture"), self.tools.get(get_text(earlier, "tool"))
             if name and name not in seen:
@@ -129,10 +137,31 @@ def rank_filters(filters: Sequence[Filter], query: str, given: str) -> list[Filt
     return [found[2] for found in sorted(ranked, key=lambda found: found[:2])]
 
 
-def type_of(sources: Sequence[Source], path: str) -> str:
+def entry_at(sources: Sequence[Source], path: str) -> Entry | None:
     root = path.partition(".")[0]
     return next(
-        (e.type for source in sources if source.name == root for e in source.entries if e.path == path), ""
+        (e for source in sources if source.name == root for e in source.entries if e.path == path), None
+    )
+
+
+def items_of(sources: Sequence[Source], path: str) -> list[Entry]:
+    """What `item` offers in a loop over the list at `path`."""
+    root, first = path.partition(".")[0], f"{path}.0"
+    return [
+        entry._replace(
+            source="item", path=(name := "item" + entry.path.removeprefix(first)), lower=name.lower()
+        )
+        for source in sources
+        if source.name == root
+        for entry in source.entries
+        if f"{entry.path}.".startswith(f"{first}.")
+    ]
+
+
+def lists_in(sources: Sequence[Source]) -> Iterator[Entry]:
+    """Those that are not inside another list's entry, the nearest first."""
+    return (
+        e for source in sources for e in source.entries if e.type == "array" and ".0." not in f"{e.path}."
     )
 
 
@@ -142,7 +171,9 @@ def _flatten(source: str, path: str, schema: Schema, depth: int) -> Iterator[Ent
     # There are thousands, so they share what text they can.
     lower, leaf = path if path.islower() else path.lower(), sys.intern(path.rpartition(".")[2])
     kind = "file" if schema.get("format") == "file" else types[0] if types else ""
-    yield Entry(source, path, lower, leaf, kind, about)
+    yield Entry(
+        source, path, lower, leaf, kind, about, get_list(schema, "enum") or get_list(schema, "examples") or ()
+    )
     if depth:
         for name in get_object(schema, "properties"):
             yield from _flatten(source, f"{path}.{name}", get_object(schema, "properties", name), depth - 1)

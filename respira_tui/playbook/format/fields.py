@@ -1,13 +1,13 @@
 """The rows of a form, from a schema and its values, and how each row's text stands for a value."""
 
 import json
-import math
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from respira_tui.formats import in_words
 from respira_tui.playbook.format.models import Schema
+from respira_tui.playbook.format.numbers import read_json
 from respira_tui.playbook.format.pointers import MISSING, Path, get, get_list, get_object, get_text, put
 from respira_tui.playbook.format.schema import is_secret, types_of
 
@@ -89,17 +89,18 @@ def to_value(field: Field, text: str) -> Any:
     if types == ("string",):
         return text
     try:
-        value = json.loads(text)
-        json.dumps(value, allow_nan=False)
-    except (ValueError, RecursionError):
+        value = read_json(text)
+    except ValueError:
         return text
+    if not types or "string" in types:
+        # As a number, a price such as 1.50 would lose its zero.
+        value = text if isinstance(value, int | float) and json.dumps(value) != text else value
     if not types:
-        # A price such as 1.50 would lose its zero as a number.
-        return text if isinstance(value, float) and repr(value) != text else value
+        return value
     fits = {
         bool: "boolean" in types,
         int: "integer" in types or "number" in types,
-        float: "number" in types and isinstance(value, float) and math.isfinite(value),
+        float: "number" in types,
         list: "array" in types,
         dict: "object" in types,
     }

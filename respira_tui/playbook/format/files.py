@@ -14,7 +14,8 @@ from respira_tui.errors import RespiraError
 from respira_tui.playbook.format.text_files import TextFiles, references, text_file, with_texts
 
 if TYPE_CHECKING:
-    from respira_tui.playbook.format.models import Definition
+    from respira_tui.playbook.format.numbers import exact_integer
+from respira_tui.playbook.format.models import Definition
 
 MAX_BYTES = 1024 * 1024
 MAX_DEPTH = 64
@@ -115,7 +116,7 @@ def parse_playbook(data: bytes, name: str) -> Definition:
         raise _refusal(f"{name} is empty.")
     try:
         _refuse_lossy_json(text)
-        definition = json.loads(text)
+        definition = json.loads(text, parse_int=exact_integer)
     except json.JSONDecodeError as error:
         raise _refusal_at(name, error, _advice(error)) from error
     if not isinstance(definition, dict):

@@ -4,6 +4,8 @@ import re
 import sys
 from typing import Literal, NamedTuple
 
+SlotKind = Literal["path", "filter", "text", "number"]  # a text is inside its quotes
+
 NAME = r"[A-Za-z_][A-Za-z0-9_-]*"
 SEGMENT = r"[\w-]+"
 _QUOTED = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""
@@ -14,12 +16,23 @@ _OPENING = re.compile(r"\{\{(?!\{)")
 _TEMPLATE = re.compile(rf"\{{\{{\s*{_VALUE}{_FILTERS}\s*\}}\}}", re.DOTALL)
 _BROKEN = re.compile(r"\{\{[^{}\n]*\}{0,2}")
 _TOKEN = re.compile(rf"\|\s*(?P<filter>{NAME})|(?P<value>{_VALUE})", re.DOTALL)
-_PATH_SO_FAR = re.compile(
-    rf"\{{\{{\s*(?:{_VALUE}{_FILTERS}\s*\|\s*{NAME}\s*:\s*(?:{_VALUE}\s*,\s*)*)?(?P<word>(?:[A-Za-z_][\w.-]*)?)"
+_BEFORE_OPERAND = (
+    rf"(?P<subject>{_VALUE}){_FILTERS}\s*\|\s*(?P<filter>{NAME})\s*:\s*(?P<earlier>(?:{_VALUE}\s*,\s*)*)"
 )
+_PATH_SO_FAR = re.compile(rf"\{{\{{\s*(?:{_BEFORE_OPERAND})?(?P<word>(?:[A-Za-z_][\w.-]*)?)")
+_TEXT_SO_FAR = re.compile(rf'\{{\{{\s*{_BEFORE_OPERAND}"(?P<word>(?:[^"\\]|\\.)*)')
+_NUMBER_SO_FAR = re.compile(rf"\{{\{{\s*{_BEFORE_OPERAND}(?P<word>-?[0-9][\w.:-]*)")
+_NEXT_OPERAND = re.compile(rf"\s*,\s*(?P<word>{_VALUE})")
 _FILTER_SO_FAR = re.compile(rf"\{{\{{\s*{_VALUE}{_FILTERS}\s*\|\s*(?P<word>[\w-]*)")
+_SLOTS: tuple[tuple[SlotKind, re.Pattern[str]], ...] = (
+    ("path", _PATH_SO_FAR),
+    ("filter", _FILTER_SO_FAR),
+    ("text", _TEXT_SO_FAR),
+    ("number", _NUMBER_SO_FAR),
+)
 _REACH = 1000
 _REST_OF_WORD = re.compile(r"[\w.-]*")
+_REST_OF_TEXT = re.compile(r'(?:[^"\\]|\\.)*(?=")')
 
 
 class Word(NamedTuple):
@@ -39,12 +52,16 @@ class Template(NamedTuple):
 class Slot(NamedTuple):
     """The word that completion would replace."""
 
-    kind: Literal["path", "filter"]
+    kind: SlotKind
     typed: str
     start: int
     end: int
     opening: int  # where the template starts
     closed: bool
+    # For a filter's operand: the filter, the template's first value, and whether it is the first operand.
+    filter: str = ""
+    subject: str = ""
+    is_first: bool = True
 
 
 def find_templates(text: str, position: int = 0, end: int = sys.maxsize) -> tuple[Template, ...]:
@@ -76,14 +93,23 @@ def slot_at(text: str, cursor: int) -> Slot | None:
         return None
     template = around[-1]
     closed = text.endswith("}}", template.start, template.end)
-    # In an open template, what follows the cursor is the sentence that it is being typed into.
-    rest = _REST_OF_WORD.match(text, cursor) if closed else None
-    end = rest.end() if rest else cursor
-    if match := _PATH_SO_FAR.fullmatch(text, template.start, cursor):
-        return Slot("path", match["word"], match.start("word"), end, template.start, closed)
-    if match := _FILTER_SO_FAR.fullmatch(text, template.start, cursor):
-        return Slot("filter", match["word"], match.start("word"), end, template.start, closed)
+    for kind, pattern in _SLOTS:
+        if match := pattern.fullmatch(text, template.start, cursor):
+            # In an open template, what follows the cursor is the sentence that it is being typed into.
+            rest = (_REST_OF_TEXT if kind == "text" else _REST_OF_WORD).match(text, cursor, template.end)
+            end = rest.end() if rest and closed else cursor
+            parts = match.groupdict("")
+            operand = parts.get("filter", ""), parts.get("subject", ""), not parts.get("earlier")
+            return Slot(kind, match["word"], match.start("word"), end, template.start, closed, *operand)
     return None
+
+
+def next_operand(text: str, position: int) -> tuple[int, int] | None:
+    """The operand after the one that ends at `position`, without its quotes."""
+    if not (match := _NEXT_OPERAND.match(text, position)):
+        return None
+    quote = match["word"][0] in "\"'"
+    return match.start("word") + quote, match.end("word") - quote
 
 
 def _read(whole: re.Match[str]) -> Template:

@@ -8,7 +8,6 @@ from respira_tui.playbook.editing.outline import DETAILS, Node
 from respira_tui.playbook.format.fields import Field
 from respira_tui.playbook.format.pointers import MISSING, Path, get, get_object, rename_key
 from respira_tui.ui.actions import bindings
-from respira_tui.ui.base_app import BaseApp
 from respira_tui.ui.dialogs import prompt
 from respira_tui.ui.editor.document import Document
 from respira_tui.ui.editor.node_editor import NAME_FIELDS, NodeEditor
@@ -41,7 +40,6 @@ class NodeForm(SchemaForm):
     """
     BINDINGS = bindings("form")
     DEFAULT_CSS = "NodeForm { height: 1fr; max-height: 100%; width: 1fr; }"
-    app: BaseApp
 
     def __init__(self, document: Document, host: FormHost, search: Search) -> None:
         super().__init__({}, search=search, templates=True, classes="pane")
@@ -56,7 +54,7 @@ class NodeForm(SchemaForm):
             lambda: self.app.link.site,
             lambda path: resolved_argument(document, self.node.path + path),
         )
-        self.controller.menus = TemplateMenus(self._editor, elements)
+        self.controller.menus = self._templates = TemplateMenus(self._editor, elements)
 
     @property
     def node(self) -> Node:
@@ -108,8 +106,10 @@ class NodeForm(SchemaForm):
         if field and field.kind == "file" and not buffer.text and _opens_menu(field, key):
             buffer.type("{")
             key, character = "left_curly_bracket", "{"
-        if character == "|" and menu and menu.accept and menu.current and menu.moved:
-            menu.accept(menu.current._replace(text=menu.current.label + " | ", continues=True, data=None))
+        if character == "|" and menu and menu.stays and menu.accept and menu.current and menu.moved:
+            menu.accept(menu.current._replace(text=menu.current.text.rstrip(".") + " | ", continues=True))
+            return True
+        if character and field and self._templates.type(field, character):
             return True
         was_completing = self.completing
         handled = super().press(key, character)

@@ -1,7 +1,9 @@
 """The text around a node's fields: its heading, problems with their fixes, and what templates come to."""
 
 from collections.abc import Callable
+from itertools import islice
 
+from respira_tui.playbook.editing.scope import lists_in
 from respira_tui.playbook.format.fields import Field
 from respira_tui.playbook.format.pointers import Path, get, to_pointer
 from respira_tui.ui.editor.headings import heading_for
@@ -25,7 +27,15 @@ class NodeNotes:
     def below_field(self, field: Field, width: int) -> list[Line]:
         if not field.holds_value:
             return []
+        if field is self._form.field and field.path == ("for_each",) and "for_each" not in self._form.values:
+            return self._lists_in_scope(width)
         return self._problems(field.path, width) or self._resolved_value(field, width)
+
+    def _lists_in_scope(self, width: int) -> list[Line]:
+        document = self._editor.document
+        lists = islice(lists_in(document.scopes.at(document.definition, self._editor.place)), 6)
+        names = ", ".join(each.path for each in lists)
+        return note("", f"space lists {names}", "template", width, 2) if names else []
 
     def _problems(self, path: Path, width: int) -> list[Line]:
         if not (problems := self._form.problems.get(path)):

@@ -7,6 +7,7 @@ from functools import lru_cache
 from rich.cells import cell_len, chop_cells
 
 from respira_tui.text import one_line
+from respira_tui.ui.graphemes import symbol_at
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _NEXT_WORD = re.compile(r"\W*\w*")
@@ -57,9 +58,9 @@ class Buffer:
         text, cursor = self.text, self.cursor
         match key:
             case "left":
-                return cursor - 1
+                return symbol_at(text, cursor - 1)[0]
             case "right":
-                return cursor + 1
+                return symbol_at(text, cursor)[1]
             case "home" | "ctrl+a":
                 return text.rfind("\n", 0, cursor) + 1
             case "end" | "ctrl+e":
@@ -69,9 +70,9 @@ class Buffer:
             case "ctrl+end":
                 return len(text)
             case "ctrl+left" | "alt+left" | "alt+b":
-                return cursor - _word_length(text[:cursor][::-1])
+                return symbol_at(text, cursor - _word_length(text[:cursor][::-1]))[0]
             case "ctrl+right" | "alt+right" | "alt+f":
-                return cursor + _word_length(text[cursor:])
+                return symbol_at(text, cursor + _word_length(text[cursor:]) - 1)[1]
         return None
 
 
@@ -137,4 +138,15 @@ def position_at(text: str, row: tuple[int, int], column: int) -> int:
         end -= 1  # the end of a wrapped row is the start of the next
     while end > start and cell_len(visible(text[start:end])) > column:
         end -= 1
-    return end
+    return max(start, symbol_at(text, end)[0])
+
+
+def move_by_rows(buffer: Buffer, by: int, width: int, *, select: bool = False) -> bool:
+    """False if the cursor is already in the first or the last row."""
+    text, rows = buffer.text, wrap(buffer.text, width)
+    row = row_of(rows, buffer.cursor)
+    target = max(0, min(row + by, len(rows) - 1))
+    if target != row:
+        column = cell_len(visible(text[rows[row][0] : buffer.cursor]))
+        buffer.move(position_at(text, rows[target], column), select=select)
+    return target != row

@@ -2,16 +2,16 @@
 
 from typing import Any, Protocol
 
-from rich.cells import cell_len
 from textual.app import App
 
 from respira_tui.playbook.format.fields import Field
 from respira_tui.playbook.format.pointers import MISSING, get
 from respira_tui.playbook.format.schema import types_of
-from respira_tui.ui.forms.buffer import Buffer, position_at, row_of, visible, wrap
+from respira_tui.ui.forms.buffer import Buffer, move_by_rows, position_at, wrap
 from respira_tui.ui.forms.field_menus import Menus
 from respira_tui.ui.forms.layout import Layout
 from respira_tui.ui.forms.menu import ROWS, Menu, Option
+from respira_tui.ui.forms.pasting import paste
 from respira_tui.ui.forms.state import FormState
 
 _MENU_MOVES = {"up": -1, "down": 1, "shift+tab": -1, "pageup": -ROWS, "pagedown": ROWS}
@@ -22,7 +22,7 @@ OPEN_MENU_KEYS = ("ctrl+@", "ctrl+space")
 class FormWidget(Protocol):
     @property
     def app(self) -> App[Any]:
-        """For its clipboard."""
+        """For its clipboard and its messages."""
 
     def value_box(self, index: int) -> tuple[int, int]: ...
 
@@ -31,6 +31,10 @@ class FormWidget(Protocol):
     def submitted(self) -> None: ...
 
     def leave(self) -> bool: ...
+
+    def move_past_end(self) -> None: ...
+
+    def pick_when_loaded(self) -> None: ...
 
 
 class FormController:
@@ -48,18 +52,19 @@ class FormController:
             return key == "enter"
         if state.menu and self._press_in_menu(state.menu, key):
             return True
+        if field.kind == "key" and key == "tab" and state.buffer.text:
+            key = "enter"
         if key in _FIELD_MOVES:
             moved = self._move_in_text(field, key) or state.move(_FIELD_MOVES[key])
             return moved or ("tab" in key and self._widget.leave())
         return self._press_on_structure(field, key, character) or self._press_in_text(field, key, character)
 
     def paste(self, text: str) -> None:
-        state = self._state
-        if state.field and state.field.kind not in ("more", "entry", "switch", "object", "list"):
-            text = text.replace("\r\n", "\n").replace("\r", "\n")
-            state.buffer.type(text if state.field.kind == "lines" else text.strip("\n"))
-            state.menu = None
-            state.commit()
+        try:
+            if field := self._state.field:
+                paste(self._state, field, text)
+        except ValueError as error:
+            self._widget.app.notify(str(error), severity="warning")
 
     def click(self, layout: Layout, x: int, y: int) -> None:
         state = self._state
@@ -84,12 +89,26 @@ class FormController:
         elif key in _MENU_MOVES and menu.options:
             menu.move(_MENU_MOVES[key])
         elif key in ("enter", "tab") and menu.current:
-            before = state.buffer.text
-            self._accept(menu, menu.current)
-            # Where the menu had nothing to add, the key does what it would have done without it.
-            return state.buffer.text != before or menu.query != before or not before
+            return self._pick(menu, menu.current)
+        elif key in ("enter", "tab") and menu.loading:
+            self._widget.pick_when_loaded()
         else:
-            return key == "enter" and menu.loading
+            # A name that no member has stays in its row.
+            return key in ("enter", "tab") and bool(state.field and state.field.schema.get("x-closed"))
+        return True
+
+    def _pick(self, menu: Menu, option: Option) -> bool:
+        """False where the key should also do what it does without a menu."""
+        state = self._state
+        before = state.buffer.text
+        self._accept(menu, option)
+        if menu.stays or state.menu or not state.field:
+            return True
+        if state.field.kind == "key" or state.buffer.text == before == menu.query != "":
+            return False
+        # Unlike a typed value, a pick in the last field does not submit: it has not been seen in place yet.
+        if not state.move(1):
+            self._widget.move_past_end()
         return True
 
     def _accept(self, menu: Menu, option: Option) -> None:
@@ -116,6 +135,14 @@ class FormController:
             state.enter(state.index + 1)
         elif field.kind == "key" and key == "enter" and not blank:
             state.add_key(field)
+        elif field.kind == "entry" and character:
+            self._widget.press("enter")
+            state.enter(state.index - 1)
+            self._widget.press(key, character)
+        elif field.kind == "more" and character:
+            # Left folded, the Enter after a name would be followed by a value for the wrong field.
+            state.start_entry(field)
+            self._widget.press(key, character)
         elif field.kind in ("more", "entry"):
             return bool(character)
         elif field.kind == "key":
@@ -131,9 +158,11 @@ class FormController:
         elif field.kind in ("object", "list") and blank and (character or key == "space"):
             if starts_template and not (value and value is not MISSING):
                 return False
-            state.unfold(field.path)
-            state.enter(state.index + 1)
-            if key != "space" and state.field and not state.buffer.text:
+            if key == "space":
+                state.unfold(field.path)
+                state.enter(state.index + 1)
+            else:
+                state.start_entry(field)
                 self._widget.press(key, character)
         else:
             return False
@@ -186,12 +215,5 @@ class FormController:
         if "tab" in key or field.kind != "lines":
             return False
         state = self._state
-        text, cursor = state.buffer.text, state.buffer.cursor
-        rows = wrap(text, self._widget.value_box(state.index)[1])
-        row = row_of(rows, cursor)
-        target = max(0, min(row + _FIELD_MOVES[key], len(rows) - 1))
-        if target == row:
-            return False
-        state.buffer.move(position_at(text, rows[target], cell_len(visible(text[rows[row][0] : cursor]))))
         state.menu = None
-        return True
+        return move_by_rows(state.buffer, _FIELD_MOVES[key], self._widget.value_box(state.index)[1])

@@ -2,8 +2,8 @@
 
 from typing import Protocol
 
-from respira_tui.playbook.format.fields import Field
-from respira_tui.ui.forms.menu import Menu, Option, choice_menu, file_menu, search_menu
+from respira_tui.playbook.format.fields import Field, schema_at
+from respira_tui.ui.forms.menu import Menu, Option, choice_menu, file_menu, name_menu, search_menu
 from respira_tui.ui.forms.searches import Searches, subject_of
 from respira_tui.ui.forms.state import FormState
 
@@ -23,6 +23,10 @@ class FieldMenus:
     def offer(self, field: Field, *, asked: bool) -> Menu | None:
         text = self._state.buffer.text
         query = "" if asked else text
+        if field.kind == "key":
+            schema = schema_at(self._state.schema, field.path)
+            takes_any = not field.schema.get("x-closed")
+            return name_menu(schema, text, takes_any=takes_any) if text or asked else None
         if field.kind == "file":
             return file_menu(text) if text or asked else None
         if field.kind == "picker" and self._searches and (query or asked) and not query.isdecimal():

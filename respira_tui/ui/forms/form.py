@@ -1,5 +1,6 @@
 """A form for any JSON Schema. The widget joins its parts: state, controller, menus, notes and layout."""
 
+import asyncio
 from collections.abc import Iterable
 from typing import Any
 
@@ -10,6 +11,7 @@ from textual.message import Message
 from respira_tui.playbook.format.fields import Field
 from respira_tui.playbook.format.models import Problem, Schema
 from respira_tui.playbook.format.pointers import Path, get, to_path
+from respira_tui.ui.base_app import BaseApp
 from respira_tui.ui.forms.controller import FormController
 from respira_tui.ui.forms.field_menus import FieldMenus
 from respira_tui.ui.forms.layout import HELP_ROWS, Layout, help_lines, lay_out, value_box
@@ -18,6 +20,8 @@ from respira_tui.ui.forms.lines import Line
 from respira_tui.ui.forms.notes import Notes, ProblemNotes
 from respira_tui.ui.forms.searches import Search, Searches, subject_of
 from respira_tui.ui.forms.state import FormState
+from respira_tui.ui.graphemes import is_text
+from respira_tui.ui.tasks import task
 
 
 class SchemaForm(LineView):
@@ -27,6 +31,7 @@ class SchemaForm(LineView):
     """
 
     DEFAULT_CSS = "SchemaForm { height: auto; max-height: 70vh; }"
+    app: BaseApp
 
     class Changed(Message):
         pass
@@ -126,14 +131,34 @@ class SchemaForm(LineView):
         """Tab has gone past the first or the last field. False leaves the key to the screen."""
         return False
 
+    def move_past_end(self) -> None:
+        if not self.leave():
+            self.screen.focus_next()
+
+    @task
+    async def pick_when_loaded(self) -> None:
+        """Enter came before the search's answer. Later keys wait, and go on only if that answer is clear."""
+        with self.app.typeahead.holding():
+            while (menu := self.state.menu) and menu.loading:
+                await asyncio.sleep(0.02)
+            options = menu.options if menu else ()
+            named = [
+                at for at, each in enumerate(options) if menu and each.label.lower() == menu.query.lower()
+            ]
+            if menu and (len(options) == 1 or len(named) == 1):
+                menu.index = named[0] if named else 0
+                self.press("enter")
+                self.repaint()
+            else:
+                self.app.typeahead.discard()
+
     # Events
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
-        typed = character is not None and character.isprintable()
-        return (typed and bool(self.fields)) or (self.state.menu is not None and key == "escape")
+        return (is_text(character) and bool(self.fields)) or (self.state.menu is not None and key == "escape")
 
     def on_key(self, event: events.Key) -> None:
-        if self.press(event.key, event.character if event.is_printable else None):
+        if self.press(event.key, event.character if is_text(event.character) else None):
             event.stop()
             event.prevent_default()
             self.repaint()
@@ -171,6 +196,7 @@ class SchemaForm(LineView):
             self._drawn_height = len(body) + len(foot)
             self.refresh(layout=True)
         self.scroll_within(len(body), height, self._drawn.keep if follow else None)
+        self.place_cursor(self._drawn.cursor[0], self._drawn.cursor[1] - self.top)
         return self.with_scrollbar(body[self.top : self.top + height], len(body), width, height) + foot
 
     def _lay_out(self, width: int, height: int) -> Layout:

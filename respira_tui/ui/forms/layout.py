@@ -25,6 +25,7 @@ class Layout(NamedTuple):
     # For the mouse: each line's field (or -1) and wrapped row, and the line of the menu's first option.
     owners: list[tuple[int, int | None]]
     menu_line: int
+    cursor: tuple[int, int] = (0, 0)  # its column and line
 
 
 def value_box(state: FormState, index: int, width: int, *, focused: bool) -> tuple[int, int]:
@@ -52,7 +53,7 @@ def lay_out(
     labels = label_width(state.fields, width)
     lines = notes.above_fields(width - 1)
     owners: list[tuple[int, int | None]] = [(-1, None)] * len(lines)
-    keep, anchor, menu_line = (0, 0), (0, 0), 0
+    keep, anchor, cursor, menu_line = (0, 0), (0, 0), (0, 0), 0
     for index, field in enumerate(state.fields):
         row = _row(state, index, name_of, focused=focused)
         if section := get_text(field.schema, "x-section"):
@@ -73,6 +74,8 @@ def lay_out(
             start = rows[cursor_row][0]
             before = row.text[start : max(state.menu.start, start)] if state.menu else ""
             anchor = (left + cell_len(visible(before)) - 2, len(lines) + cursor_row - first + 1)
+            typed = row.text[start : row.buffer.cursor]
+            cursor = (left + (len(typed) if field.secret else cell_len(visible(typed))), anchor[1] - 1)
         box, below = row.box(room, first, most), notes.below_field(field, room)
         if row.current:
             keep = (top if index else 0, len(lines) + len(box) + len(below))
@@ -84,7 +87,7 @@ def lay_out(
     if state.menu and focused:
         keep = _overlay_menu(lines, state.menu, anchor, labels, width, height)
         menu_line = anchor[1] + 1
-    return Layout(lines, keep, owners, menu_line)
+    return Layout(lines, keep, owners, menu_line, cursor)
 
 
 def _overlay_menu(

@@ -9,7 +9,7 @@ from itertools import zip_longest
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
-from textual.geometry import Region, Size
+from textual.geometry import Offset, Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -72,6 +72,11 @@ class LineView(Widget, can_focus=True):
         for y, (old, new) in enumerate(zip_longest(before, self._painted, fillvalue=())):
             if old != new:
                 self.refresh(Region(0, y, _changed_width(old, new, width), 1))
+
+    def place_cursor(self, x: int, y: int) -> None:
+        """Put the terminal's own cursor there, where an input method shows what is being composed."""
+        if self.has_focus:
+            self.app.cursor_position = self.content_region.offset + Offset(x, y)
 
     def scroll_within(self, total: int, height: int, keep: tuple[int, int] | None) -> None:
         """Scroll to the range of lines in `keep`, or to its start if it does not fit."""

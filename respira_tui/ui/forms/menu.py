@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 from rich.cells import cell_len
 from rich.filesize import decimal
 
-from respira_tui.playbook.editing.matching import matched_letters, matcher
+from respira_tui.playbook.editing.matching import matched_letters, matcher, rank
 from respira_tui.playbook.format.fields import Field, to_text
+from respira_tui.playbook.format.models import Schema
+from respira_tui.playbook.format.pointers import get_object, get_text
 from respira_tui.playbook.format.schema import types_of
 from respira_tui.site.models import Choice
 from respira_tui.ui.forms.lines import Line, brief, fit, marked, spread, styled, width_of
@@ -41,6 +43,7 @@ class Menu:
     keys: str = "enter picks"
     # Takes over from plain replacement of the text between `start` and `end`.
     accept: Callable[[Option], None] | None = None
+    stays: bool = False  # a pick is only part of the value, so the cursor stays in the field
     loading: bool = False  # the site has not answered the search yet
     index: int = 0
     moved: bool = False
@@ -103,11 +106,24 @@ class Menu:
 def choice_menu(field: Field, text: str, query: str) -> Menu:
     grade = matcher(query)
     names = [to_text(field, choice) for choice in field.choices]
-    graded = [(rank, name) for name in names if (rank := grade(name.lower())) is not None]
+    graded = [(cost, name) for name in names if (cost := grade(name.lower())) is not None]
     names = [name for _, name in sorted(graded, key=lambda pair: pair[0])]
     return Menu(
         [Option(n, n) for n in names], 0, len(text), query, index=names.index(text) if text in names else 0
     )
+
+
+def name_menu(schema: Schema, text: str, *, takes_any: bool) -> Menu | None:
+    """An object's known members. Where any name will do, Enter keeps the one that was typed."""
+    members = {name: get_object(each) for name, each in get_object(schema, "properties").items()}
+    shown = [name for name, member in members.items() if not member.get("x-hidden")]
+    names = rank(text, shown, lambda name: (name, get_text(members[name], "title")))
+    options = [Option(name, name, detail=get_text(members[name], "title")) for name in names]
+    if takes_any and text and text not in members:
+        if not options:
+            return None
+        options.insert(0, Option(text, text, "+ new"))
+    return Menu(options, 0, len(text), text, empty="No field has that name") if shown else None
 
 
 def search_menu(field: Field, text: str, query: str, found: list[Choice] | str | None) -> Menu:
@@ -135,10 +151,10 @@ def file_menu(text: str) -> Menu:
     try:
         with os.scandir(Path(text[:start]).expanduser()) as folder:
             graded = [
-                (rank, not entry.is_dir(), entry.name.lower(), entry)
+                (cost, not entry.is_dir(), entry.name.lower(), entry)
                 for entry in folder
                 if (typed.startswith(".") or not entry.name.startswith("."))
-                and (rank := grade(entry.name.lower())) is not None
+                and (cost := grade(entry.name.lower())) is not None
             ]
     except (OSError, RuntimeError, ValueError):
         return Menu([], start, len(text), empty="This folder cannot be read")

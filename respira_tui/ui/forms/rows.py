@@ -12,6 +12,7 @@ from respira_tui.playbook.format.schema import TYPE_WORDS, types_of
 from respira_tui.playbook.format.templates import templates_near
 from respira_tui.ui.forms.buffer import Buffer, row_of, visible, wrap
 from respira_tui.ui.forms.lines import Line, Piece, brief, fit, marked, spread, styled, width_of
+from respira_tui.ui.graphemes import symbol_at
 
 RESTING_ROWS = 3
 _FORMATS = {"date": "2030-12-31", "date-time": "2030-12-31T09:00:00", "uri": "https://…", "email": "name@…"}
@@ -86,7 +87,7 @@ class Row:
             row = "•" * (end - start) if masked else visible(text[start:end])
             if buffer and row_of(rows, buffer.cursor) == index:
                 row += " " if buffer.cursor == end else ""
-                here.append((buffer.cursor - start, buffer.cursor - start + 1, "cursor"))
+                here.append((buffer.cursor - start, symbol_at(text, buffer.cursor)[1] - start, "cursor"))
             lines.append(marked(row, here))
         if hidden := len(rows) - len(shown):
             place = f"line {row_of(rows, buffer.cursor) + 1} of {len(rows)}" if buffer else f"+{hidden} more"

@@ -5,7 +5,7 @@ import pathlib
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from respira_tui.playbook.format.fields import Field, build_fields, to_text, to_value, with_value
+from respira_tui.playbook.format.fields import Field, build_fields, schema_at, to_text, to_value, with_value
 from respira_tui.playbook.format.models import Problem, Schema
 from respira_tui.playbook.format.pointers import MISSING, Path, get, get_list, get_object, to_pointer
 from respira_tui.playbook.format.schema import check_value, types_of
@@ -42,7 +42,7 @@ class FormState:
 
     @property
     def field(self) -> Field | None:
-        return self.fields[self.index] if self.fields else None
+        return self.fields[self.index] if self.index < len(self.fields) else None
 
     def takes_templates(self, field: Field) -> bool:
         return self.templates and not (self.schema.get("x-literal") or field.schema.get("x-literal"))
@@ -87,11 +87,31 @@ class FormState:
 
     def add_key(self, field: Field) -> None:
         """Add the typed name to the object that `field` belongs to."""
-        path = (*field.path, self.buffer.text.strip())
-        if path[-1] and get(self.values, path) is MISSING:
+        name = self.buffer.text.strip()
+        path, known = (*field.path, name), get_object(schema_at(self.schema, field.path), "properties")
+        if name and name not in known and get(self.values, path) is MISSING:
             self.set_value(path, "")
         self.buffer = Buffer()
         self.go_to(path)
+
+    def go_to_new_row(self, path: Path) -> bool:
+        """To the row that adds to the list or the object at `path`. False if it has none."""
+        end = (*path, len(get_list(self.values, *path)))
+        for index, field in enumerate(self.fields):
+            if field.path == end or field.id == (path, "key"):
+                self.enter(index)
+                return True
+        return False
+
+    def start_entry(self, heading: Field) -> None:
+        """Typing on a heading starts a new entry, or names a member. It never goes into one that is there."""
+        self.unfold(heading.path)
+        if not self.go_to_new_row(heading.path):
+            # An object with fixed members has a row for the name only until one is picked.
+            depth = heading.depth + heading.holds_value
+            finder = Field(heading.path, "key", "go to", {"x-closed": True}, depth)
+            self.fields.insert(self.index + 1, finder)
+            self.enter(self.index + 1)
 
     def unfold(self, path: Path) -> None:
         self._unfolded.add(path)
@@ -104,6 +124,8 @@ class FormState:
         elif here and here.schema.get("x-advanced"):
             self._unfolded.add(here.path[:-1])
         self.fields = build_fields(self.schema, self.values, self._unfolded)
+        if here and here.schema.get("x-closed"):
+            self.fields.insert(self.index, here)
         same = [index for index, field in enumerate(self.fields) if here and field.id == here.id]
         if same:
             self.index = same[0]
@@ -113,6 +135,9 @@ class FormState:
     # The cursor
 
     def enter(self, index: int) -> None:
+        if (left := self.field) and left.schema.get("x-closed") and index != self.index:
+            del self.fields[self.index]
+            index -= index > self.index
         self.index = max(0, min(index, len(self.fields) - 1))
         self.menu, self.first_row = None, 0
         field = self.field
@@ -136,6 +161,7 @@ class FormState:
 
     def go_to(self, path: Path) -> bool:
         """Put the cursor on the field at `path`, or the nearest one that holds it. False if there is none."""
+        self._reveal(path)
         for depth in range(len(path), 0, -1):
             for index, field in enumerate(self.fields):
                 if field.path == path[:depth] and field.holds_value:
@@ -143,13 +169,21 @@ class FormState:
                     return True
         return False
 
+    def _reveal(self, path: Path) -> None:
+        if not path or any(field.path == path for field in self.fields):
+            return
+        unfolded = self._unfolded | {path[:depth] for depth in range(len(path))}
+        if any(field.path == path for field in build_fields(self.schema, self.values, unfolded)):
+            self._unfolded = unfolded
+            self._rebuild()
+
     def finish_field(self) -> None:
         """Before the cursor leaves: remove a list entry that was emptied, or add a name that was typed."""
         field = self.field
         if field and field.in_list and get(self.values, field.path) == "" and self._value_on_entry != "":
             self.set_value(field.path, MISSING)
             self.enter(self.index)
-        elif field and field.kind == "key" and self.buffer.text:
+        elif field and field.kind == "key" and self.buffer.text and not field.schema.get("x-closed"):
             self.add_key(field)
 
     # Problems

@@ -2,12 +2,15 @@
 
 from typing import Any
 
+from textual import events
 from textual.binding import Binding
 from textual.containers import HorizontalGroup
 from textual.content import Content
 from textual.widgets import Button, Input
 from textual.widgets.button import ButtonVariant
+from textual.widgets.input import Selection
 
+from respira_tui.ui.graphemes import is_text, symbol_at
 from respira_tui.ui.text import line
 
 
@@ -15,6 +18,24 @@ class TextBox(Input):
     def __init__(self, value: str = "", **options: Any) -> None:
         super().__init__(value, compact=True, **options)
         self.cursor_blink = False
+
+    def on_key(self, event: events.Key) -> None:
+        if event.character and not event.is_printable and is_text(event.character):
+            self.replace(event.character, *self.selection)
+
+    def validate_selection(self, selection: Selection) -> Selection:
+        """A cursor that would land inside a symbol goes on to its far side."""
+        selection = super().validate_selection(selection)
+        start, end = symbol_at(self.value, selection.end)
+        if start == selection.end:
+            return selection
+        cursor = end if selection.end > self.selection.end else start
+        return Selection(cursor if selection.is_empty else selection.start, cursor)
+
+    def delete(self, start: int, end: int) -> None:
+        start, end = sorted((start, end))
+        if start < end:
+            super().delete(symbol_at(self.value, start)[0], symbol_at(self.value, end - 1)[1])
 
 
 def button(label: str, id: str, variant: ButtonVariant = "default") -> Button:
