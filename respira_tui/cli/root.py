@@ -103,4 +103,6 @@ def root(ctx: click.Context) -> None:
         require_terminal("Name a command, such as `respira-tui list`. Over SSH, use `ssh -t`.")
         from respira_tui.ui import launch
 
-        launch(lambda prompter: invocation.open_site(prompter, client="ui"))
+        given = {"user": invocation.user, "url": invocation.url, "ssh_config": invocation.ssh_config}
+        options = {name: str(value) for name, value in given.items() if value}
+        launch(lambda prompter: invocation.open_site(prompter, client="ui"), options=options)

@@ -21,6 +21,11 @@ class FirstSite:
     def __init__(self, opener: Opener) -> None:
         self._opener = opener
         self.settings: SavedSite | None = None  # without a name unless it is saved
+        self.options: dict[str, str] = {}  # from the command line; the connect form's defaults
+
+    def with_ssh_config(self, site: SavedSite) -> SavedSite:
+        """`--ssh-config` holds for every site, where `--user` and `--url` mean the first."""
+        return replace(site, ssh_config=self.options.get("ssh_config", site.ssh_config))
 
     def open(self, prompter: Prompter) -> Site:
         from respira_tui.site.saved.sites import find_site

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple, TypeVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.messages import Prune
 from textual.screen import Screen
@@ -51,6 +52,8 @@ class BaseScreen(SiteScreen[Result]):
     """
 
     BINDINGS = bindings("screen")
+    # Only administrators may use these. For others, `check_action` gives None and the key says why.
+    ADMIN_ACTIONS: Collection[str] = ()
 
     def compose(self) -> ComposeResult:
         yield SiteBar(self.link)
@@ -59,6 +62,20 @@ class BaseScreen(SiteScreen[Result]):
 
     def on_mount(self) -> None:
         self.link.news.subscribe(self, self.site_changed)
+
+    def why_refused(self, action: str) -> str:
+        """Why the acting user's role may not use the action, or ""."""
+        if action not in self.ADMIN_ACTIONS or not (info := self.link.info) or info.user.can_manage:
+            return ""
+        return f"This needs an administrator of the site, and you are signed in as {info.user.login}."
+
+    def on_key(self, event: events.Key) -> None:
+        active = (
+            self.active_bindings.get(event.key) if self.ADMIN_ACTIONS and not self.link.can_manage else None
+        )
+        if active and (why := self.why_refused(active.binding.action)):
+            self.app.clear_notifications()
+            self.notify(why, title=active.binding.description, severity="warning")
 
     def site_changed(self, news: News) -> None:
         """The connection's state, the playbooks or the sessions changed, whoever changed them."""

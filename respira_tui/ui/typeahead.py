@@ -23,12 +23,18 @@ _QUIET_TURNS = 6
 # A key that leaves, if sooner than this, is part of the burst. A later one means that the user gave up.
 PATIENCE_SECONDS = 1.0
 _LONGEST_SETTLING_SECONDS = 5.0
+# Letters that follow each other sooner than this are one run of typing.
+TYPING_PAUSE_SECONDS = 1.0
 
 
 class TypeAhead:
     def __init__(self, app: App[Any], deliver: Callable[[events.Event], Awaitable[None]]) -> None:
         # Whether the current key was pressed before this screen showed. It may type and move, not confirm.
         self.is_early = False
+        # Whether it goes on with words for a field, or repeats the key before. Then it answers no dialog.
+        self.is_stray = False
+        self._last_letter = ""
+        self._was_typing = False
         self._app = app
         self._deliver = deliver
         self._waiting: deque[events.Event] = deque()
@@ -91,6 +97,7 @@ class TypeAhead:
             self._early_count -= self.is_early
             if self.is_early and self._confirms(event):
                 continue
+            self._note_typing(event)
             self._untouched, self._last_delivery = False, time.monotonic()
             self._app.call_later(self._deliver, event)
             await self._settle(_QUIET_TURNS)
@@ -101,6 +108,13 @@ class TypeAhead:
                 )
                 self._untouched = stack[-1] not in before
         self.is_early = False
+
+    def _note_typing(self, event: events.Event) -> None:
+        letter = event.character or "" if isinstance(event, events.Key) and event.is_printable else ""
+        follows = bool(letter) and time.monotonic() - self._last_delivery < TYPING_PAUSE_SECONDS
+        self.is_stray = self.is_early or (follows and (self._was_typing or letter == self._last_letter))
+        in_field = bool(letter and self._app.focused and self._app.focused.check_consume_key(letter, letter))
+        self._last_letter, self._was_typing = letter, in_field or (follows and self._was_typing)
 
     def _confirms(self, event: events.Event) -> bool:
         """A click, an Enter on a button, or the Enter that is pressed again because nothing showed yet."""

@@ -35,6 +35,16 @@ async def test_a_draft_is_recovered_after_the_program_dies(wordpress, site, cli,
         terminal.type("\r day")
         terminal.wait_for("unsaved")
         wait_until(lambda: [draft.label for draft in drafts.all()] == ["Launch day"])
+        async with open_ui(lambda _: wordpress.connect()) as second:
+            await second.see("Launch day  Open in another window")
+            await second.click("Launch day")
+            for key in ("d", "enter"):
+                second.app.clear_notifications()
+                await second.press(key)
+                await second.until(lambda: second.app._notifications)
+                await second.see("That draft is open in another window")
+            await second.press("tab", "e")
+            await second.see("This playbook is open in another window", "no problems")
         terminal.process.send_signal(ending)
         terminal.exit_code()
     assert site.playbook("launch").label == "Launch"
@@ -57,12 +67,12 @@ async def test_leaving_asks_and_a_kept_draft_is_offered_and_holds_no_secret(edit
         await ui.press("escape", "escape")
         await ui.see("Leave without saving?")
         await picture(ui, "leave")
-        await ui.press("enter")
+        await ui.press("n")
         await ui.gone("Leave without")
         assert ui.app.screen is ui.editor
         await ui.press("escape")
         await ui.see("Leave without saving?")
-        await ui.press("right", "right", "enter")
+        await ui.press("enter")
         await ui.see("Playbooks")
         assert ["hunter2" in path.read_text() for path in drafts.folder.iterdir()] == [False]
 
@@ -71,12 +81,12 @@ async def test_leaving_asks_and_a_kept_draft_is_offered_and_holds_no_secret(edit
         ui.app.call_later(ui.app.push_screen, ui.editor)
         await ui.see("There is a draft of this playbook", "2 hours ago")
         await picture(ui, "draft")
-        await ui.press("right", "enter")
+        await ui.press("enter")
         await ui.see("Recovered your draft")
         assert value(ui) == put(definition, TITLE, "{{input.product}} is here!")
         await ui.press("escape")
         await ui.see("Leave without saving?")
-        await ui.press("left", "enter")
+        await ui.press("D")
         await ui.see("Playbooks")
         await ui.until(lambda: not ui.editor.is_attached, "the editor and its timers to end")
         assert drafts.all() == []
@@ -110,7 +120,7 @@ async def test_a_save_that_meets_another_change_shows_both_and_can_keep_both(edi
         await ui.press("ctrl+s")
         await ui.see("Their changes", "a product", "Your changes", "Step 2 › title", "last+}")
         await picture(ui, "conflict")
-        await ui.press("right", "enter")
+        await ui.press("b")
         await ui.see("version 3")
     expected = put(LAUNCH, TITLE, "{{input.product}} is here at last") | {
         "description": "Launch a product, in one go."
@@ -223,7 +233,7 @@ def test_the_users_own_editor_gets_its_broken_text_back(wordpress, site, cli, tm
         for seen, keys in (
             ("Launch", "e"),
             ("no problems", "e"),
-            ("launch.json, line 3", "\t\r"),
+            ("launch.json, line 3", "\r"),
             ("unsaved", "s"),
         ):
             terminal.wait_for(seen)
@@ -258,7 +268,7 @@ async def test_a_run_asks_to_save_first_and_a_preview_does_not(editing, site):
         await ui.see("Save before running?")
         await picture(ui, "save-first")
         assert site.playbook("launch").version == 1
-        await ui.press("right", "enter")
+        await ui.press("enter")
         await ui.see("^r run")
         assert site.playbook("launch").version == 2
 
@@ -272,7 +282,7 @@ async def test_duplicate_and_delete(editing, site):
         await command(ui, "delete playbook")
         await ui.see("Delete launch-copy?")
         await picture(ui, "delete")
-        await ui.press("right", "enter")
+        await ui.press("y")
         await ui.until(lambda: ui.app.screen is ui.editor, "the first editor")
         await calm(ui)
     assert [playbook.id for playbook in site.playbooks()] == ["launch"]

@@ -34,7 +34,7 @@ async def test_a_filters_operand_is_a_value_and_never_a_new_input(editing):
 
 
 async def test_meta_takes_a_typed_name_and_a_long_number_and_lists_take_a_paste(wordpress, site, editing):
-    async with editing(playbook("tag", "Tag", update(title="A"), inputs=["status"])) as ui:
+    async with editing(playbook("tag", "Tag", update(create_missing_terms=True), inputs=["status"])) as ui:
         ui.editor.edit_at((*STATUS, "enum"))
         await ui.paste("a\nb\nc\n")
         assert value(ui, *STATUS, "enum") == ["a", "b", "c"]

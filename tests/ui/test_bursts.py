@@ -6,7 +6,8 @@ import pytest
 
 from respira_tui.site.api import Site
 from respira_tui.ui import typeahead
-from tests.ui.scenes import CASE_STUDY, REBRAND
+from respira_tui.ui.dialogs import confirm
+from tests.ui.scenes import CASE_STUDY, REBRAND, playbook, update
 
 
 @pytest.fixture
@@ -55,10 +56,40 @@ async def test_keys_ahead_of_a_form_fill_it_in_and_do_not_submit_it(site, open_u
 async def test_a_question_that_has_not_shown_is_not_confirmed(site, open_ui):
     site.create(REBRAND)
     async with open_ui(site) as ui:
-        await ui.burst("d", "tab", "enter")
+        await ui.burst("d", "tab", "enter", "y")
         await ui.see("Delete rebrand?")
         await ui.settle()
         assert len(site.playbooks()) == 1
+
+
+async def test_typing_that_runs_into_a_question_does_not_answer_it(site, open_ui, monkeypatch):
+    monkeypatch.setattr(typeahead, "TYPING_PAUSE_SECONDS", 60)
+    site.create(REBRAND)
+    async with open_ui(site) as ui:
+        await ui.type("/reb")
+        asking = ui.app.run_worker(confirm(ui.app, "Trust it?", "", "Trust"))
+        await ui.see("y trust · n cancel")
+        await ui.type("rany")
+        await ui.settle()
+        assert not asking.is_finished
+        await ui.press("left", "y")
+        assert await asking.wait()
+
+
+async def test_a_preview_that_asks_nothing_starts_at_once(site, open_ui):
+    site.create(playbook("retitle", "Retitle", update(title="New")))
+    async with open_ui(site) as ui:
+        await ui.press("p")
+        await ui.see("a run would change 1 object")
+
+
+async def test_a_key_that_the_role_may_not_use_says_why(wordpress, site, open_ui):
+    site.create(REBRAND)
+    wordpress.add_user("eve", "editor")
+    async with open_ui(wordpress.connect(user="eve")) as ui:
+        await ui.press("e")
+        await ui.see("Edit", "needs an administrator", "eve")
+        assert len(ui.app.screen_stack) == 1
 
 
 async def test_escape_gives_up_on_a_site_that_does_not_answer(site, open_ui, slow_link, monkeypatch):

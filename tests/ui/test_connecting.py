@@ -43,6 +43,17 @@ async def test_a_first_start_connects_and_saves_the_site(wordpress, site, open_u
         assert again.info.user.login == "admin"
 
 
+def test_the_connect_form_uses_the_command_lines_ssh_config(wordpress, make_sshd, cli):
+    sshd = make_sshd(bin_dir=wordpress.wp_command.parent)
+    with cli.on_terminal(
+        "--ssh-config", str(sshd.config), env=wordpress.env | {"RESPIRA_SITE": ""}
+    ) as terminal:
+        terminal.wait_for("Connect a WordPress site")
+        terminal.type(f"{sshd.address(wordpress.path)}\x12")
+        terminal.wait_for("Connected, and saved")
+    assert [site.ssh_config for site in saved.list_sites()] == [str(sshd.config)]
+
+
 async def test_wp_cli_aliases_are_offered(wordpress, open_ui, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "wp-cli.yml").write_text(f"@all:\n  - @stage\n@stage:\n  path: {wordpress.path}\n")

@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from respira_tui.errors import RespiraError
+from respira_tui.playbook.format.numbers import exact_integer
 from respira_tui.playbook.format.text_files import TextFiles, references, text_file, with_texts
 
 if TYPE_CHECKING:
-    from respira_tui.playbook.format.numbers import exact_integer
-from respira_tui.playbook.format.models import Definition
+    from respira_tui.playbook.format.models import Definition
 
 MAX_BYTES = 1024 * 1024
 MAX_DEPTH = 64

@@ -31,6 +31,7 @@ _EFFECTS = {
 class AbilitiesScreen(BaseScreen[None]):
     TITLE = "Abilities"
     BINDINGS = bindings("abilities")
+    ADMIN_ACTIONS = ("enable", "disable")
     HELP = """
     Plugins offer Abilities for agents to call. Through respira-tui, one runs only while it is opted in (●),
     with its caller's rights, as a session that you can restore.
@@ -74,7 +75,8 @@ class AbilitiesScreen(BaseScreen[None]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         ability = self._rows.current
         if action in ("enable", "disable"):
-            return self.link.can_manage and ability is not None and ability.enabled == (action == "disable")
+            applies = ability is not None and ability.enabled == (action == "disable")
+            return None if applies and self.why_refused(action) else applies
         return ability is not None if action == "copy" else True
 
     def on_rows_moved(self) -> None:

@@ -2,9 +2,11 @@
 
 from typing import TypeVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.screen import ModalScreen
+from textual.widgets import Button
 
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.screen import SiteScreen
@@ -46,12 +48,31 @@ class Dialog(ModalScreen[Result | None], SiteScreen[Result | None]):
         self.frame = Vertical(id="dialog")
         self.frame.border_title = line(title)
         self.frame.border_subtitle = line(hint)
+        self._hint = hint
+        self._lettered: dict[str, Button] = {}
 
     def compose(self) -> ComposeResult:
         # The header stays undimmed, so the user sees which site the answer applies to.
         yield SiteBar(self.link, self.app.heading)
         with self.frame:
             yield from self.compose_body()
+
+    def offer_letters(self, letters: dict[str, str]) -> None:
+        """Let a letter press each of these buttons, by id, that is on show. The frame names them."""
+        shown = [each for each in self.query(Button) if each.display and each.id in letters]
+        self._lettered = {
+            letters[each.id or ""]: each for each in sorted(shown, key=lambda b: b.id == "cancel")
+        }
+        hints = []
+        for letter, each in self._lettered.items():
+            words = str(each.label).lower().replace(",", "").split()
+            hints.append(f"{letter} {next((word for word in words if word[0] == letter.lower()), words[0])}")
+        self.frame.border_subtitle = line(" · ".join(filter(None, [*hints, self._hint])))
+
+    def on_key(self, event: events.Key) -> None:
+        if (lettered := self._lettered.get(event.key)) and not self.app.typeahead.is_stray:
+            event.stop()
+            lettered.press()
 
     def answer(self, result: Result | None) -> None:
         """Close with a result. A second answer, from a key that was pressed twice, is dropped."""

@@ -14,6 +14,9 @@ from respira_tui.ui.dialogs.base import Dialog
 from respira_tui.ui.text import block
 from respira_tui.ui.widgets.controls import Buttons, TextBox, button
 
+# Answers that lose or repeat work take a capital, which no slip of a finger gives.
+_WITH_SHIFT = ("discard", "force", "restart")
+
 
 async def choose(
     node: DOMNode,
@@ -23,9 +26,15 @@ async def choose(
     *,
     danger: bool = False,
     no: str = "Cancel",
+    likely: str = "cancel",
 ) -> str | None:
-    """The chosen answer's key, or None for `no`, which has the focus so that a reflex Enter is harmless."""
-    return await node.app.push_screen_wait(ChoiceDialog(title, message, answers, danger=danger, no=no))
+    """The chosen answer's key, or None for `no`.
+
+    `likely` has the focus, so name only an answer that a reflex Enter may give without harm.
+    """
+    dialog = ChoiceDialog(title, message, answers, danger=danger, no=no)
+    dialog.AUTO_FOCUS = f"#{likely}"  # type: ignore[misc]
+    return await node.app.push_screen_wait(dialog)
 
 
 async def confirm(
@@ -50,13 +59,12 @@ async def prompt(
 
 
 class ChoiceDialog(Dialog[str]):
-    AUTO_FOCUS = "#cancel"
     DEFAULT_CSS = "ChoiceDialog VerticalScroll { height: auto; max-height: 60vh; }"
 
     def __init__(
         self, title: str, message: str | Content, answers: dict[str, str], *, danger: bool, no: str
     ) -> None:
-        super().__init__(title, hint="tab choose · enter confirm · esc cancel", danger=danger)
+        super().__init__(title, hint="tab, enter", danger=danger)
         self._message = block(message) if isinstance(message, str) else message
         self._answers = answers
         self._no = no
@@ -70,6 +78,20 @@ class ChoiceDialog(Dialog[str]):
             for position, (key, label) in enumerate(self._answers.items()):
                 main: ButtonVariant = "error" if self.has_class("-danger") else "primary"
                 yield button(label, key, "default" if position else main)
+
+    def on_mount(self) -> None:
+        letters = {"cancel": "n"}
+        for position, (key, label) in enumerate(self._answers.items()):
+            is_yes = not position and (len(self._answers) == 1 or self.has_class("-danger"))
+            first, *others = label.lower().split()
+            initials = [word[0] for word in (first, *(word for word in others if len(word) > 3))]
+            free = [
+                each
+                for each in (*initials, *label.lower())
+                if each.isalpha() and each not in letters.values()
+            ]
+            letters[key] = "y" if is_yes else free[0].upper() if key in _WITH_SHIFT else free[0]
+        self.offer_letters(letters)
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         self.answer(event.button.id if event.button.id in self._answers else None)

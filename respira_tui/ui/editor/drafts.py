@@ -33,6 +33,7 @@ class DraftKeeper:
         self._write_pending = False
         self._warned = False
         self._discarded = False
+        self._closed = False
 
     @cached_property
     def _drafts(self) -> Drafts:
@@ -49,7 +50,7 @@ class DraftKeeper:
     def flush(self) -> None:
         self._write_pending = False
         document, saved = self._document, self._document.saved
-        if self._discarded:
+        if self._discarded or self._closed:
             return
         definition, withheld = without_secrets(document.definition, document.tool_of, document.secrets)
         draft = Draft(
@@ -61,37 +62,52 @@ class DraftKeeper:
         )
         if self.recovering:
             # The site's playbook has not arrived yet, and only the draft knows its base version.
-            draft = self.recovering.model_copy(update={"definition": definition})
+            draft = self.recovering.model_copy(update={"definition": definition, "id": self._id})
         try:
-            if document.unsaved:
+            if not (document.unsaved or self._drafts.is_open(draft)):
+                self._drafts.discard(draft)
+            elif self._drafts.hold(self._id):
                 self._drafts.save(draft)
             else:
-                self._drafts.discard(draft)
+                # Two windows recovered it at the same moment, so this one goes on in a draft of its own.
+                self._id = Draft(definition={}).id
+                self.flush()
         except OSError as error:
             if not self._warned:
                 self._warned = True
                 message = f"No draft can be kept in {self._drafts.folder}: {error.strerror}. Save often."
                 self._host.app.notify(message, severity="warning", timeout=15)
 
+    def close(self) -> None:
+        self.flush()
+        self._closed = True
+        self._drafts.release(self._id)
+
     def discard(self) -> None:
         self._discarded = True
-        with suppress(OSError):
+        with suppress(OSError, RespiraError):
             self._drafts.discard(Draft(id=self._id, definition={}))
 
     async def offer_recovery(self) -> None:
         saved, found = self._document.saved, self._drafts.all()
         draft = self.recovering
         if not draft and saved and not self._document.unsaved:
-            draft = next((each for each in found if each.playbook_id == saved.id), None)
-            if draft and not await self._ask_to_recover(draft):
-                return
+            own = [each for each in found if each.playbook_id == saved.id]
+            if elsewhere := [each for each in own if self._drafts.is_open(each)]:
+                message = "This playbook is open in another window, with unsaved changes."
+                self._host.app.notify(message, severity="warning", timeout=10)
+            draft = next((each for each in own if each not in elsewhere), None)
+            draft = self._drafts.reread(draft) if draft and await self._ask_to_recover(draft) else None
         if draft:
+            with suppress(OSError):
+                self._drafts.hold(draft.id)
             self._recover(draft, saved or await self._playbook_of(draft))
 
     async def _ask_to_recover(self, draft: Draft) -> bool:
         message = f"Changes made {relative(draft.saved_at)} were never saved. Cancel keeps them for later."
         answers = {"recover": "Recover", "discard": "Discard"}
-        answer = await choose(self._host.app, "There is a draft of this playbook", message, answers)
+        title = "There is a draft of this playbook"
+        answer = await choose(self._host.app, title, message, answers, likely="recover")
         if answer == "discard":
             self._drafts.discard(draft)
         return answer == "recover"
@@ -116,7 +132,7 @@ class DraftKeeper:
                 definition = put(definition, path, held)
             else:
                 lost.append(pointer)
-        self._id, self.recovering = draft.id, None
+        self._id, self.recovering = self._id if self.recovering else draft.id, None
         document.resume(saved, draft.base_version, definition)
         again = f" Secrets are not kept in drafts, so type these again: {', '.join(lost)}" if lost else ""
         self._host.app.notify(f"Recovered your draft.{again}", timeout=20 if lost else 3)

@@ -82,4 +82,4 @@ async def _ask_to_retry(app: BaseApp, error: RespiraError, folder: str) -> bool:
     message = f"{error.message.replace(folder + os.sep, '')} {error.hint}".strip()
     answers = {"again": "Edit it again", "discard": "Discard those changes"}
     # Only an explicit Discard drops what was typed there.
-    return await choose(app, "That is not valid JSON", message, answers) != "discard"
+    return await choose(app, "That is not valid JSON", message, answers, likely="again") != "discard"

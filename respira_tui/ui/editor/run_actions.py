@@ -4,7 +4,7 @@ from typing import Any
 
 from respira_tui.playbook.editing.inputs import INPUTS
 from respira_tui.playbook.format.pointers import get_object
-from respira_tui.ui.dialogs import confirm
+from respira_tui.ui.dialogs import choose
 from respira_tui.ui.editor.document import Document
 from respira_tui.ui.editor.fixes import Fixer
 from respira_tui.ui.editor.host import EditorHost
@@ -32,7 +32,9 @@ class RunActions:
             return False
         if document.unsaved and not preview:
             message = "A run uses the playbook as the site has it."
-            if not await confirm(app, "Save before running?", message, "Save and go on"):
+            if not await choose(
+                app, "Save before running?", message, {"yes": "Save and go on"}, likely="yes"
+            ):
                 return False
             if not await self._saver.save():
                 return False

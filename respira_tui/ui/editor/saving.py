@@ -65,7 +65,7 @@ class Saver:
             "The site does not have your changes yet. A draft stays on this machine, and the list offers it."
         )
         answers = {"save": "Save", "draft": "Keep a draft", "discard": "Discard"}
-        answer = await choose(self._host.app, "Leave without saving?", message, answers)
+        answer = await choose(self._host.app, "Leave without saving?", message, answers, likely="draft")
         if answer == "discard":
             self._drafts.discard()
         else:

@@ -78,7 +78,7 @@ class EditorScreen(BaseScreen[Playbook | None]):
         self._start()
 
     def on_unmount(self) -> None:
-        self.drafts.flush()
+        self.drafts.close()
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         if event.widget is self.outline:
@@ -103,6 +103,7 @@ class EditorScreen(BaseScreen[Playbook | None]):
         return await self._saver.may_leave()
 
     def leave(self) -> None:
+        self.drafts.close()  # before the list reads them
         self.dismiss(self.document.saved)
 
     # What the jobs and the panes ask for: EditorHost, OutlineHost and FormHost

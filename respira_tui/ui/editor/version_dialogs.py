@@ -39,7 +39,7 @@ class ConflictDialog(Dialog[str]):
         self, base: Definition | None, mine: Definition, theirs: Playbook, *, can_merge: bool, is_new: bool
     ) -> None:
         title = f"The site already has {theirs.id}" if is_new else "Someone else changed this playbook"
-        super().__init__(title, hint="tab choose · enter confirm · esc cancel", danger=True)
+        super().__init__(title, hint="tab, enter", danger=True)
         self._base, self._mine, self._theirs = base, mine, theirs
         self._can_merge, self._is_new = can_merge, is_new
 
@@ -63,6 +63,9 @@ class ConflictDialog(Dialog[str]):
                 yield button("Save both", "merge", "primary")
             yield button("Take theirs", "theirs")
             yield button("Save mine over it", "mine", "error")
+
+    def on_mount(self) -> None:
+        self.offer_letters({"merge": "b", "theirs": "t", "mine": "M", "cancel": "n"})
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         self.answer(None if event.button.id == "cancel" else event.button.id)

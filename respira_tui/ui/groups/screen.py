@@ -206,7 +206,10 @@ class GroupScreen(JobScreen):
         prompter = DialogPrompter(self.app)
         canary = self._canary if job.writes else None
         self._fleet = fleet = Fleet(
-            groups.members(self._group), canary=canary, prompter=prompter, client="ui"
+            [self.app.first.with_ssh_config(site) for site in groups.members(self._group)],
+            canary=canary,
+            prompter=prompter,
+            client="ui",
         )
 
         def go_on(canary: Member) -> bool:

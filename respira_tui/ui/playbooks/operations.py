@@ -121,7 +121,7 @@ async def import_file(library: Library) -> str | None:
         f"The site already has a playbook with the id {definition['id']}. Nothing changes until you save."
     )
     answers = {"version": "Open as its next version", "copy": "Open as a copy"}
-    match await choose(library.screen, "Import", message, answers):
+    match await choose(library.screen, "Import", message, answers, likely="version"):
         case "version":
             return await write(library, await library.fetch(definition["id"]), definition)
         case "copy":
@@ -179,13 +179,17 @@ async def add_starter(library: Library, starter: Definition) -> str:
 async def recover(library: Library, draft: Draft) -> str | None:
     from respira_tui.ui.editor import EditorScreen
 
-    saved = await library.screen.app.push_screen_wait(EditorScreen(draft=draft))
+    # The list may be older than what another window has done to it.
+    if not (latest := library.drafts().reread(draft)):
+        raise RespiraError("respira_draft_gone", "That draft was saved or discarded in another window.")
+    saved = await library.screen.app.push_screen_wait(EditorScreen(draft=latest))
     return saved.id if saved else None
 
 
 async def discard(library: Library, draft: Draft) -> None:
     from respira_tui.ui.dialogs import confirm
 
+    library.drafts().refuse_if_open(draft)
     message = f"The unsaved work on “{draft.label}” will be lost. The site does not change."
     if await confirm(library.screen, "Discard this draft?", message, "Discard", danger=True):
         library.drafts().discard(draft)

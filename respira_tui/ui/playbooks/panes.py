@@ -16,7 +16,7 @@ from respira_tui.ui.widgets.controls import TextBox
 from respira_tui.ui.widgets.rows import Column, Rows
 
 if TYPE_CHECKING:
-    from respira_tui.playbook.editing.drafts import Draft  # noqa: F401
+    from respira_tui.playbook.editing.drafts import Draft
     from respira_tui.playbook.format.models import PlaybookSummary
 
 
@@ -86,7 +86,7 @@ class DraftRows(Rows["Draft"]):
 
     def __init__(self) -> None:
         super().__init__(
-            Column("", lambda draft: line("✎ ", "$warning") + line(draft.label)),
+            Column("", self._label),
             Column("", lambda draft: line("edited" if draft.playbook_id else "new", MUTED), width=6),
             Column("", lambda draft: line(formats.clock(draft.saved_at), MUTED), width=12),
             key=lambda draft: draft.id,
@@ -94,3 +94,8 @@ class DraftRows(Rows["Draft"]):
             classes="pane",
         )
         self.border_title = "Unsaved drafts"
+        self.open_elsewhere: set[str] = set()
+
+    def _label(self, draft: Draft) -> Content:
+        remark = "  Open in another window" if draft.id in self.open_elsewhere else ""
+        return line("✎ ", "$warning") + line(draft.label) + line(remark, MUTED)

@@ -51,6 +51,7 @@ _NEED_A_SITE = (
 
 class PlaybooksScreen(BaseScreen[None]):
     BINDINGS = bindings("playbooks")
+    ADMIN_ACTIONS = _NEED_TO_MANAGE
     AUTO_FOCUS = "#playbooks"
     DEFAULT_CSS = """
     PlaybooksScreen {
@@ -90,8 +91,8 @@ class PlaybooksScreen(BaseScreen[None]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action in _NEED_A_SITE and self.link.info is None:
             return False
-        if action in _NEED_TO_MANAGE and not self.link.can_manage:
-            return False
+        if self.why_refused(action):
+            return None
         if action in _NEED_A_PLAYBOOK:
             return self.selected is not None
         if action == "back":
@@ -134,7 +135,7 @@ class PlaybooksScreen(BaseScreen[None]):
         self._show(select=select)
         if first:
             self._show_drafts()
-            if self._drafts.items:
+            if len(self._drafts.items) > len(self._drafts.open_elsewhere):
                 self._drafts.focus()
         # Fetching a playbook brings the tools' names along, but drafts and starters are not fetched.
         if self._drafts.items or not self.selected:
@@ -165,6 +166,7 @@ class PlaybooksScreen(BaseScreen[None]):
     def _show_drafts(self) -> None:
         drafts = self.library.drafts().all() if self.link.can_manage else []
         self._drafts.display = bool(drafts)
+        self._drafts.open_elsewhere = {draft.id for draft in drafts if self.library.drafts().is_open(draft)}
         self._drafts.show(drafts)
         if not drafts and self._active is self._drafts:
             self._active = self._main_list()

@@ -61,7 +61,8 @@ class RunScreen(SessionScreen[Outcome]):
             saved_values(self.link.site.name, lambda: self._input_schema) | self._outcome.args
         )
         self._show_plan()
-        self._work(None)
+        asks_nothing = self._mode == "preview" and not self._input_schema.get("properties")
+        self._work(Request("preview", {}) if asks_nothing else None)
 
     def leave(self) -> None:
         self.dismiss(self._outcome)

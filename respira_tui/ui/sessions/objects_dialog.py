@@ -18,6 +18,7 @@ from respira_tui.ui.widgets.rows import Column, Rows
 
 MOST_LISTED = 200
 _MOST_NOTES = 2
+_LETTERS = {"cancel": "n", "skip": "s", "force": "O"}
 
 Result = TypeVar("Result")
 
@@ -55,7 +56,7 @@ class ObjectsDialog(Dialog[Result]):
     """
 
     def __init__(self, title: str, waiting: str, *answers: Button, mark_width: int = 12) -> None:
-        super().__init__(title, hint="↑↓ objects · tab choose · enter confirm · esc cancel")
+        super().__init__(title, hint="↑↓ objects · tab, enter")
         self._writing = False
         self._headline = Static(line(waiting, MUTED), id="headline")
         self._footnotes = Static(id="footnotes")
@@ -72,12 +73,16 @@ class ObjectsDialog(Dialog[Result]):
         """A button other than Cancel was pressed. `answer` is its id."""
         raise NotImplementedError
 
+    def offer(self, **labels: str | None) -> None:
+        self.buttons.offer(**labels)
+        self.offer_letters({name: _LETTERS.get(name, "y") for name in labels})
+
     def compose_body(self) -> ComposeResult:
         yield from (self._headline, self._rows, self._details, self._footnotes, self.buttons)
 
     def on_mount(self) -> None:
         self._footnotes.display = False
-        self.buttons.offer(cancel="Cancel")
+        self.offer(cancel="Cancel")
 
     def on_rows_moved(self) -> None:
         self._details.scroll_home(animate=False)
@@ -101,7 +106,7 @@ class ObjectsDialog(Dialog[Result]):
 
     def wait(self, words: str) -> None:
         self._headline.update(line(words, MUTED))
-        self.buttons.offer(cancel="Cancel")
+        self.offer(cancel="Cancel")
         self.set_focus(self.query_one("#cancel"))
 
     def show(
@@ -134,7 +139,7 @@ class ObjectsDialog(Dialog[Result]):
     def writing(self, words: str) -> Iterator[None]:
         """Meanwhile the dialog cannot be closed."""
         self._writing = True
-        self.buttons.offer()
+        self.offer()
         self._headline.update(line(words, "bold"))
         try:
             yield
@@ -143,6 +148,6 @@ class ObjectsDialog(Dialog[Result]):
 
     def fail(self, error: RespiraError) -> None:
         self._headline.update(block(f"✗ {error.message}", "$error") + block(f"\n{error.hint}".rstrip()))
-        self.buttons.offer(cancel="Close")
+        self.offer(cancel="Close")
         self.frame.styles.height = max(self.frame.outer_size.height, 14)
         self.set_focus(self.query_one("#cancel"))

@@ -15,6 +15,8 @@ Result = TypeVar("Result")
 
 
 class SessionOperations(BaseScreen[Result]):
+    ADMIN_ACTIONS = ("undo_restore", "make")
+
     @property
     def subject(self) -> Session | None:
         """The session that the actions are for."""
@@ -37,16 +39,18 @@ class SessionOperations(BaseScreen[Result]):
                 "report",
             )
         match action:
+            case _ if self.why_refused(action):
+                return None
             case "restore" | "restore_later":
                 return session.kind != "restore" and can_restore(session)
             case "undo_restore" if session.kind == "restore":
-                return self.link.can_manage and can_restore(session)
+                return can_restore(session)
             case "undo_restore":
-                return self.link.can_manage and bool(session.restored_by)
+                return bool(session.restored_by)
             case "promote":
                 return can_restore(session)
             case "make":
-                return self.link.can_manage and session.kind == "call"
+                return session.kind == "call"
         return True
 
     @task

@@ -150,14 +150,14 @@ class PromoteDialog(ObjectsDialog[Run]):
         name = self._saved.name
         if self._blocked:
             them = "it" if len(self._blocked) == 1 else f"these {len(self._blocked):,}"
-            self.buttons.offer(cancel="Cancel", skip=f"Leave {them} out, and look again")
+            self.offer(cancel="Cancel", skip=f"Leave {them} out, and look again")
             return line(
                 f"{count(len(self._blocked), 'object')} cannot be promoted to {name}.", "bold $warning"
             )
         if not check.changes:
-            self.buttons.offer(cancel="Close")
+            self.offer(cancel="Close")
             return line(f"There is nothing to promote to {name}.", "bold")
-        self.buttons.offer(cancel="Cancel", promote=f"Promote to {name}")
+        self.offer(cancel="Cancel", promote=f"Promote to {name}")
         return line(f"This changes {count(len(check.changes), 'object')} on {name}.", "bold")
 
     @task

@@ -131,20 +131,18 @@ class RestoreDialog(ObjectsDialog[Restore]):
             total = max(total, self._session.restorable_count)
         if plan.status == "nothing":
             headline, targets = line("There is nothing left to restore."), {}
-            self.buttons.offer(cancel="Close")
+            self.offer(cancel="Close")
         elif blocked:
             headline = self._conflict_words(blocked, total)
             skip = f"Skip {blocked:,}, restore the rest" if total > blocked else None
-            self.buttons.offer(
-                cancel="Cancel", skip=skip, force="Overwrite" if self.link.can_manage else None
-            )
+            self.offer(cancel="Cancel", skip=skip, force="Overwrite" if self.link.can_manage else None)
         else:
             headline = line(f"This takes back the changes to {count(total, 'object')}", "bold")
             headline += line(" on the production site." if self.link.is_production else ".", "bold")
             headline += block(
                 "\nLater edits stay, and you can undo it." if self.link.can_manage else "", MUTED
             )
-            self.buttons.offer(cancel="Cancel", restore=self._verb)
+            self.offer(cancel="Cancel", restore=self._verb)
         listed = sorted(targets.values(), key=lambda target: not target.conflicts)
         headline = block(news, "$warning") + headline
         self.show(headline, listed, total=total, notes=plan.notes, footnotes=self._effects(plan))
@@ -178,7 +176,7 @@ class RestoreDialog(ObjectsDialog[Restore]):
             self.fail(error)
             return
         if outcome is None or outcome.status == "conflict":
-            self.buttons.offer(cancel="Cancel")
+            self.offer(cancel="Cancel")
             self._check("The site changed while this was open.\n")
         else:
             self.answer(outcome)

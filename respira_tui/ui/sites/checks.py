@@ -32,6 +32,7 @@ class ChecksPane(Details):
 
     @latest_task
     async def run_checks(self, site: SavedSite, credentials: Credentials | None = None) -> None:
+        site = self.app.first.with_ssh_config(site)
         checks = diagnose(site, prompter=DialogPrompter(self.app), credentials=credentials)
         found: list[Check] = []
         while True:

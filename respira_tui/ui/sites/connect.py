@@ -14,7 +14,14 @@ from respira_tui.ui.actions import bindings
 from respira_tui.ui.forms import SchemaForm
 from respira_tui.ui.link import in_thread
 from respira_tui.ui.sites.connecting import ConnectingScreen
-from respira_tui.ui.sites.form import credentials_from, name_for, schema_for, site_from, values_of
+from respira_tui.ui.sites.form import (
+    credentials_from,
+    name_for,
+    schema_for,
+    site_from,
+    values_of,
+    with_defaults,
+)
 from respira_tui.ui.tasks import task
 from respira_tui.ui.text import MUTED, block, line
 from respira_tui.ui.widgets.controls import Buttons, button
@@ -62,6 +69,10 @@ class ConnectScreen(ConnectingScreen):
         values = values_of(site) if site else {}
         self._form = SiteForm(schema_for(values), values)
 
+    @property
+    def _defaults(self) -> dict[str, str]:
+        return {} if self._edited else self.app.first.options
+
     def compose_body(self) -> ComposeResult:
         with VerticalGroup(id="form", classes="pane") as pane:
             pane.border_title = line(
@@ -72,13 +83,14 @@ class ConnectScreen(ConnectingScreen):
         yield self.checks
 
     def on_mount(self) -> None:
+        self.on_schema_form_changed()
         self._form.focus_first()
         ways = [(line(address, "$secondary"), words) for address, words in _WAYS]
         trial = block("Only looking? `respira-tui demo` sets up a local site to try things on.", MUTED)
         self.checks.say("Three ways in", *ways, BLANK, trial)
 
     def on_schema_form_changed(self) -> None:
-        if (schema := schema_for(self._form.values)) != self._form.schema:
+        if (schema := with_defaults(schema_for(self._form.values), self._defaults)) != self._form.schema:
             self._form.update(schema, self._form.values)
 
     def on_schema_form_submitted(self) -> None:
@@ -119,7 +131,7 @@ class ConnectScreen(ConnectingScreen):
         if not self._form.check():
             return None
         try:
-            return normalise(site_from(self._form.values, self._edited))
+            return normalise(site_from(self._defaults | self._form.values, self._edited))
         except RespiraError as error:
             self._show_error("target", f"{error.message} {error.hint}")
             return None

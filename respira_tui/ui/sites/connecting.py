@@ -20,7 +20,7 @@ class ConnectingScreen(BaseScreen[None]):
         return action != "back" or self.link.info is not None or self not in self.app.screen_stack[:2]
 
     async def connect(self, site: SavedSite, credentials: Credentials | None = None) -> bool:
-        prompter = DialogPrompter(self.app)
+        prompter, site = DialogPrompter(self.app), self.app.first.with_ssh_config(site)
         self.checks.say("Connecting", line(f"Connecting to {site.target}…", MUTED))
         try:
             await self.link.open(

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from respira_tui.playbook.format.models import Schema
+from respira_tui.playbook.format.pointers import put
 from respira_tui.site.saved.credentials import Credentials
 from respira_tui.site.saved.sites import SavedSite
 
@@ -67,6 +68,12 @@ def schema_for(values: dict[str, Any]) -> Schema:
         return {"type": "object", "properties": _ADDRESS | _VENDOR, "required": ["target"]}
     required = ["target", "user"] if kind == "rest" else ["target"]
     return {"type": "object", "properties": _ADDRESS | _FIELDS[kind], "required": required}
+
+
+def with_defaults(schema: Schema, defaults: dict[str, str]) -> Schema:
+    for key in defaults.keys() & schema["properties"].keys():
+        schema = put(schema, ("properties", key, "default"), defaults[key])
+    return schema
 
 
 def values_of(site: SavedSite) -> dict[str, Any]:
