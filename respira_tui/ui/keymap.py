@@ -36,7 +36,8 @@ def offers(screen: Screen[Any]) -> list[Offer]:
 
 
 def key_label(key: str) -> str:
-    *modifiers, name = key.split("+")
+    # Most terminals send Ctrl+/ as Ctrl+_.
+    *modifiers, name = key.replace("ctrl+underscore", "ctrl+slash").split("+")
     name = _SHORT_NAMES.get(name) or (name.upper() if name[1:].isdigit() else format_key(name))
     return "".join("^" if modifier == "ctrl" else f"{modifier}+" for modifier in modifiers) + name
 

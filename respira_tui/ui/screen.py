@@ -30,6 +30,9 @@ class Command(NamedTuple):
 class SiteScreen(Screen[Result]):
     """What full screens and dialogs share."""
 
+    # A form shows a long text on the whole screen, and handles Esc itself.
+    ALLOW_IN_MAXIMIZED_VIEW = "SiteBar, KeyBar"
+    ESCAPE_TO_MINIMIZE = False
     app: BaseApp
 
     @property

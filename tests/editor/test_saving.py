@@ -209,7 +209,7 @@ async def test_json_is_shown_copied_exported_and_imported(editing, tmp_path, mon
 
 
 async def test_broken_json_from_the_users_own_editor_can_be_discarded(editing, monkeypatch):
-    monkeypatch.setattr(import_export, "_run_editor", lambda app, path: path.write_text('{"id": launch}'))
+    monkeypatch.setattr(import_export, "run_editor", lambda app, path: path.write_text('{"id": launch}'))
     async with editing(LAUNCH) as ui:
         await ui.press("e")
         await ui.see("That is not valid JSON", "launch.json, line 1")

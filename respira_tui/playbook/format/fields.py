@@ -1,7 +1,7 @@
 """The rows of a form, from a schema and its values, and how each row's text stands for a value."""
 
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -55,7 +55,7 @@ class Field:
         return allowed or ([] if self.secret else get_list(self.schema, "examples"))
 
 
-def build_fields(schema: Schema, values: Any, unfolded: Collection[Path] = ()) -> list[Field]:
+def build_fields(schema: Schema, values: Any, unfolded: Container[Path] = ()) -> list[Field]:
     """`unfolded` holds the objects whose advanced fields show, and the empty containers that were opened."""
     return list(_members(_for_subject(schema, values), values, (), 0, unfolded))
 
@@ -176,7 +176,7 @@ def _kind(schema: Schema, value: Any) -> Kind:
 
 
 def _members(
-    schema: Schema, value: Any, path: Path, depth: int, unfolded: Collection[Path]
+    schema: Schema, value: Any, path: Path, depth: int, unfolded: Container[Path]
 ) -> Iterator[Field]:
     schema = _variant(schema, value)
     declared, given = get_object(schema, "properties"), get_object(value)
@@ -202,7 +202,7 @@ def _members(
         yield Field(path, "key", "+", {"description": get_text(schema, "description")}, depth)
 
 
-def _with_entries(field: Field, value: Any, unfolded: Collection[Path]) -> Iterator[Field]:
+def _with_entries(field: Field, value: Any, unfolded: Container[Path]) -> Iterator[Field]:
     yield field
     if isinstance(value, str) or not (value is not MISSING or field.required or field.path in unfolded):
         return

@@ -67,7 +67,9 @@ class PickDialog(Dialog[T]):
         self._current = current
         self._on_move = on_move
         self._detail = Static(id="detail")
-        note_width = min(max((line(option.note).cell_length for option in options), default=0), 34)
+        note_width = min(
+            max((line(note).cell_length for note in {each.note for each in options}), default=0), 34
+        )
         self._rows: Rows[Option[T]] = Rows(
             Column("", _label),
             Column("", lambda option: line(option.note, MUTED), width=note_width or 1, right=True),

@@ -37,8 +37,10 @@ class NodeForm(SchemaForm):
 
     Tab, Enter and the arrows move between fields. Space lists choices, searches the site, flips a switch
     or opens a list. Ctrl+Space opens the list again. Del on an empty value removes it.
+
+    Ctrl+X opens a long text on the whole screen, with find and line numbers.
     """
-    BINDINGS = bindings("form")
+    BINDINGS = [*bindings("text"), *bindings("form")]
     DEFAULT_CSS = "NodeForm { height: 1fr; max-height: 100%; width: 1fr; }"
 
     def __init__(self, document: Document, host: FormHost, search: Search) -> None:
@@ -88,12 +90,23 @@ class NodeForm(SchemaForm):
                 self.go_to(field.path)
                 return
 
+    def offer_values(self) -> None:
+        """Open the menu of a loop or a condition that is still empty."""
+        if self.field and "x-wants" in self.field.schema and not self.state.buffer.text:
+            self.state.menu = self.controller.menus.offer(self.field, asked=True)
+            self.repaint()
+
+    def replace_text(self, text: str) -> None:
+        self._document.history.end_run()
+        super().replace_text(text)
+        self._document.history.end_run()
+
     @contextmanager
     def cursor_at_change(self) -> Iterator[None]:
         """If the block changes the text under the cursor, the cursor goes to the end of that change."""
         place, old = self.place, self.state.buffer.text
         yield
-        if self.place == place and self.field and self.field.kind == "lines":
+        if self.place == place and self.state.is_on_long_text:
             new = self.state.buffer.text
             start = _common_prefix_length(old, new)
             self.state.buffer.move(len(new) - _common_prefix_length(old[start:][::-1], new[start:][::-1]))
@@ -136,7 +149,9 @@ class NodeForm(SchemaForm):
         self._document.history.end_run()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return True if action != "rename" or (self.field and self.field.named_by_user) else None
+        if action == "rename":
+            return True if self.field and self.field.named_by_user else None
+        return not self.is_maximized if action == "outline" else super().check_action(action, parameters)
 
     @task
     async def action_rename(self) -> None:

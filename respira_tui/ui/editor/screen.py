@@ -12,6 +12,7 @@ from respira_tui.errors import RespiraError
 from respira_tui.playbook.editing.drafts import Draft
 from respira_tui.playbook.editing.edits import copy_of
 from respira_tui.playbook.editing.outline import Node, owner_of
+from respira_tui.playbook.editing.places import Place
 from respira_tui.playbook.format.models import Definition, Playbook
 from respira_tui.playbook.format.pointers import Path, get_text
 from respira_tui.ui.actions import bindings
@@ -22,6 +23,7 @@ from respira_tui.ui.editor.compatibility import check_compatibility
 from respira_tui.ui.editor.document import Document
 from respira_tui.ui.editor.drafts import DraftKeeper
 from respira_tui.ui.editor.fixes import Fixer
+from respira_tui.ui.editor.jumping import jump_dialog
 from respira_tui.ui.editor.node_form import NodeForm
 from respira_tui.ui.editor.outline_pane import OutlinePane
 from respira_tui.ui.editor.pane_labels import PaneLabels
@@ -227,6 +229,35 @@ class EditorScreen(BaseScreen[Playbook | None]):
     @task
     async def action_fix(self) -> None:
         await self._fixer.accept_fix()
+
+    async def action_jump(self) -> None:
+        def go(place: Place | None) -> None:
+            if place and place.field:
+                self.edit_at(place.node.path + place.field)
+                self.form.offer_values()
+            elif place:
+                self.form.action_collapse()
+                self.outline.rebuild(place.node)
+                self.show_selection()
+                self.focus_outline()
+
+        await self.app.push_screen(jump_dialog(self.document, self.form.node), go)
+
+    def action_loop(self) -> None:
+        self._edit_setting("for_each")
+
+    def action_condition(self) -> None:
+        self._edit_setting("when")
+
+    def action_capture(self) -> None:
+        self._edit_setting("capture")
+
+    def _edit_setting(self, name: str) -> None:
+        if self.form.node.step is None:
+            self.say("Select a step first.")
+        else:
+            self.edit_at((*self.form.node.path, name))
+            self.form.offer_values()
 
     def action_undo(self) -> None:
         with self.form.cursor_at_change():

@@ -27,6 +27,11 @@ class Buffer:
     def selected_text(self) -> str:
         return self.text[slice(*self.selection)]
 
+    @property
+    def place(self) -> str:
+        before, total = self.text.count("\n", 0, self.cursor), self.text.count("\n")
+        return f"line {before + 1} of {total + 1}"
+
     def move(self, position: int, *, select: bool = False) -> None:
         self.cursor = max(0, min(position, len(self.text)))
         if not select:

@@ -8,12 +8,17 @@ from textual import events
 from textual.geometry import Size
 from textual.message import Message
 
+from respira_tui.playbook.editing.edits import suggest_id
 from respira_tui.playbook.format.fields import Field
 from respira_tui.playbook.format.models import Problem, Schema
 from respira_tui.playbook.format.pointers import Path, get, to_path
+from respira_tui.ui.actions import bindings
 from respira_tui.ui.base_app import BaseApp
+from respira_tui.ui.external_editor import edit_text
 from respira_tui.ui.forms.controller import FormController
 from respira_tui.ui.forms.field_menus import FieldMenus
+from respira_tui.ui.forms.full_text import FullText
+from respira_tui.ui.forms.highlighting import is_html
 from respira_tui.ui.forms.layout import HELP_ROWS, Layout, help_lines, lay_out, value_box
 from respira_tui.ui.forms.line_view import LineView
 from respira_tui.ui.forms.lines import Line
@@ -31,6 +36,7 @@ class SchemaForm(LineView):
     """
 
     DEFAULT_CSS = "SchemaForm { height: auto; max-height: 70vh; }"
+    BINDINGS = bindings("text")
     app: BaseApp
 
     class Changed(Message):
@@ -62,6 +68,7 @@ class SchemaForm(LineView):
         self.notes: Notes = ProblemNotes(self.state)
         self._drawn = Layout([], (0, 0), [], 0)
         self._drawn_height = 0
+        self._full: FullText | None = None
         self.load(schema, values or {})
 
     @property
@@ -152,25 +159,88 @@ class SchemaForm(LineView):
             else:
                 self.app.typeahead.discard()
 
+    # Long text
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action in ("collapse", "find", "line"):
+            return self._full is not None
+        if action == "external":
+            return self._full is not None or self.state.is_on_long_text
+        return action != "expand" or (self._full is None and self.state.is_on_long_text)
+
+    def action_expand(self) -> None:
+        if self.field:
+            names = {"find": "find", "line": "line", "external": "$EDITOR", "collapse": "back"}
+            keys = " · ".join(f"{self.app.key_for(f'text.{name}')} {word}" for name, word in names.items())
+            self._show_full(FullText(self, self.state, self.field, keys))
+
+    def action_collapse(self) -> None:
+        self._show_full(None)
+
+    def action_find(self, *, by_line: bool = False) -> None:
+        if self._full:
+            self._full.find(by_line=by_line)
+            self.repaint()
+
+    def action_line(self) -> None:
+        self.action_find(by_line=True)
+
+    @task
+    async def action_external(self) -> None:
+        if not (field := self.field):
+            return
+        if self._full:
+            self._full.close_finder()
+        buffer = self.state.buffer
+        name = (suggest_id(str(field.path[-1])) or "text") + (
+            ".html" if is_html(field, buffer.text) else ".md"
+        )
+        text = await edit_text(self.app, name, buffer.text)
+        if text is not None and text != buffer.text:
+            self.replace_text(text)
+
+    def replace_text(self, text: str) -> None:
+        buffer, cursor = self.state.buffer, self.state.buffer.cursor
+        buffer.replace(0, len(buffer.text), text)
+        buffer.move(cursor)
+        self.state.menu = None
+        self.state.commit()
+        self.repaint()
+
+    def _show_full(self, full: FullText | None) -> None:
+        self._full, self.top = full, 0
+        self.screen.maximized = self if full else None
+        self.refresh_bindings()
+        self.repaint()
+
+    def _collapse_if_left(self) -> None:
+        if self._full and not self._full.is_current:
+            self.action_collapse()
+
     # Events
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
         return (is_text(character) and bool(self.fields)) or (self.state.menu is not None and key == "escape")
 
     def on_key(self, event: events.Key) -> None:
-        if self.press(event.key, event.character if is_text(event.character) else None):
+        character = event.character if is_text(event.character) else None
+        if (self._full and self._full.press(event.key, character)) or self.press(event.key, character):
             event.stop()
             event.prevent_default()
             self.repaint()
 
     def on_paste(self, event: events.Paste) -> None:
         event.stop()
-        self.controller.paste(event.text)
+        if not (self._full and self._full.paste(event.text)):
+            self.controller.paste(event.text)
         self.repaint()
 
     def on_click(self, event: events.Click) -> None:
         x, y = event.get_content_offset_capture(self)
-        self.controller.click(self._drawn, x, y + self.top)
+        if self._full:
+            self._full.click(x, y + self.top)
+        else:
+            self.controller.click(self._drawn, x, y + self.top)
         self.repaint()
 
     def on_blur(self) -> None:
@@ -187,6 +257,12 @@ class SchemaForm(LineView):
         return len(self._lay_out(width, viewport.height).lines) + len(foot)
 
     def draw(self, width: int, height: int, follow: bool) -> list[Line]:
+        if self._full and self._full.is_current and self.field:
+            notes = self.notes.below_field(self.field, width - 2)
+            return self._full.draw(width, height, notes[0] if notes else (), follow=follow)
+        if self._full:
+            # Later, since undo leaves the field for a moment and comes back.
+            self.call_later(self._collapse_if_left)
         foot = help_lines(self.state, width, focused=self.has_focus) if height > HELP_ROWS + 1 else []
         height -= len(foot)
         grows = self.styles.height is not None and self.styles.height.is_auto
@@ -200,7 +276,15 @@ class SchemaForm(LineView):
         return self.with_scrollbar(body[self.top : self.top + height], len(body), width, height) + foot
 
     def _lay_out(self, width: int, height: int) -> Layout:
-        return lay_out(self.state, self.notes, self._picked_name, width, height, focused=self.has_focus)
+        return lay_out(
+            self.state,
+            self.notes,
+            self._picked_name,
+            width,
+            height,
+            focused=self.has_focus,
+            expand_key=self.app.key_for("text.expand"),
+        )
 
     # Searches
 

@@ -47,7 +47,14 @@ def help_lines(state: FormState, width: int, *, focused: bool) -> list[Line]:
 
 
 def lay_out(
-    state: FormState, notes: Notes, name_of: Callable[[Field], str], width: int, height: int, *, focused: bool
+    state: FormState,
+    notes: Notes,
+    name_of: Callable[[Field], str],
+    width: int,
+    height: int,
+    *,
+    focused: bool,
+    expand_key: str,
 ) -> Layout:
     """Every line of the form, in view or not. `name_of` names the object whose id a picker holds."""
     labels = label_width(state.fields, width)
@@ -56,6 +63,7 @@ def lay_out(
     keep, anchor, cursor, menu_line = (0, 0), (0, 0), (0, 0), 0
     for index, field in enumerate(state.fields):
         row = _row(state, index, name_of, focused=focused)
+        row.expand_key = expand_key
         if section := get_text(field.schema, "x-section"):
             lines += [(), ((f" {section} ", "faint"), ("─" * (width - len(section) - 4), "rule"))]
             owners += [(-1, None)] * 2

@@ -29,6 +29,7 @@ class Row:
     current: bool = False
     opened: bool = False  # a container with rows beneath it
     name: str = ""  # what a picked id stands for
+    expand_key: str = ""
     error_spans: Sequence[tuple[int, int]] = ()
 
     @property
@@ -90,7 +91,7 @@ class Row:
                 here.append((buffer.cursor - start, symbol_at(text, buffer.cursor)[1] - start, "cursor"))
             lines.append(marked(row, here))
         if hidden := len(rows) - len(shown):
-            place = f"line {row_of(rows, buffer.cursor) + 1} of {len(rows)}" if buffer else f"+{hidden} more"
+            place = f"{buffer.place} · {self.expand_key} full screen" if buffer else f"+{hidden} more"
             lines.append(spread([], [(place + " ", "faint")], width))
         elif self.name:
             lines[-1] = fit([*lines[-1], (" " * (1 if buffer else 2) + brief(self.name), "muted")], width)
@@ -152,7 +153,7 @@ class Row:
         if field.named_by_user:
             return "a value" + template + "; del removes"
         if field.kind == "lines":
-            return f"text{template}; tab moves on"
+            return f"text{template}; tab moves on; {self.expand_key} full screen"
         hint = get_text(field.schema, "x-placeholder") or _FORMATS.get(get_text(field.schema, "format"))
         return (
             hint or (" or ".join(TYPE_WORDS[kind] for kind in types_of(field.schema)) or "a value") + template

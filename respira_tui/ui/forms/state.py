@@ -12,6 +12,9 @@ from respira_tui.playbook.format.schema import check_value, types_of
 from respira_tui.ui.forms.buffer import Buffer
 from respira_tui.ui.forms.menu import Menu
 
+# More characters than this seldom fit on a field's one row.
+LONG_TEXT = 60
+
 
 class FormState:
     """Calls `on_change` when the user changes a value, and `on_enter` when the cursor enters a field."""
@@ -39,10 +42,18 @@ class FormState:
         self._on_enter = on_enter
         self._unfolded: set[Path] = set()
         self._value_on_entry: Any = MISSING
+        # By the text's hash, which stays right when its step moves or is renamed.
+        self._cursors: dict[int, int] = {}
 
     @property
     def field(self) -> Field | None:
         return self.fields[self.index] if self.index < len(self.fields) else None
+
+    @property
+    def is_on_long_text(self) -> bool:
+        if not (field := self.field) or field.secret:
+            return False
+        return field.kind == "lines" or (field.kind == "text" and len(self.buffer.text) > LONG_TEXT // 2)
 
     def takes_templates(self, field: Field) -> bool:
         return self.templates and not (self.schema.get("x-literal") or field.schema.get("x-literal"))
@@ -145,7 +156,10 @@ class FormState:
         text = to_text(field, self._value_on_entry) if field and field.holds_value else ""
         # Typing replaces a choice, but adds to a sentence.
         whole = field and (self.has_options(field) or field.schema.get("x-select")) and "{{" not in text
+        self._cursors[hash(self.buffer.text)] = self.buffer.cursor
         self.buffer = Buffer(text, selected=bool(whole))
+        if "\n" in text or len(text) > LONG_TEXT:
+            self.buffer.move(self._cursors.get(hash(text), len(text)))
         self._on_enter()
 
     def move(self, by: int) -> bool:
