@@ -76,6 +76,16 @@ async def test_enter_after_a_choice_moves_on_also_ahead_of_a_slow_search():
         assert form.values == {"status": "publish", "city": "Lisbon", "a": 2, "b": "Port"}
 
 
+async def test_a_new_terms_name_is_not_replaced_by_a_loose_match():
+    def search(kind, query="", subtype=None):
+        return [Choice(id=3, label="Steam", slug="steam")] if query.lower() in "steam" else []
+
+    tags = {"type": "array", "items": {"type": ["integer", "string"]}, "x-picker": {"kind": "term"}}
+    async with form_of({"tags": tags}, search=search) as (ui, form):
+        await ui.burst(*"Tea", "enter", *"Cake", "enter", *"ste", "enter")
+        await ui.until(lambda: form.values == {"tags": ["Tea", "Cake", "steam"]})
+
+
 async def test_typing_on_a_heading_never_goes_into_an_entry_that_is_there():
     properties = {
         "tags": {"type": "array", "items": TEXT},

@@ -38,7 +38,8 @@ def test_the_parser_agrees_with_the_bridge(vector):
         ("{{a | truncate: 5 |‸", ("filter", "", "", False)),
         ("{{a}}‸", None),
         ("{‸{a}}", None),
-        ('{{a | default: "x ‸"}}', None),
+        ('{{a | default: "x ‸y"}}', ("text", "x ", "x y", True)),
+        ('{{a | default: "x"‸}}', None),
         ("plain‸", None),
     ],
 )

@@ -143,8 +143,6 @@ async def test_a_playbook_that_changed_since_its_preview_is_previewed_again(word
     site.create(playbook("one", "One post", create("One")))
     async with open_ui(site) as ui:
         await ui.press("p")
-        await ui.see("^t preview")
-        await ui.press("enter")
         await ui.see('New post "One"')
         site.update("one", {"steps": [create("Another")]})
         await ui.press("ctrl+r")

@@ -126,7 +126,7 @@ async def test_import_names_a_files_fault_and_opens_a_good_one(site, open_ui, tm
         await ui.type("rebrand.json\n")
         await ui.see("Open as its next version")
         await ui.snapshot("import-clash")
-        await ui.press("tab", "enter")
+        await ui.press("enter")
         await save_and_leave_the_editor(ui, site, ["rebrand"])
         assert site.playbook("rebrand").label == "Rebrand 2"
 

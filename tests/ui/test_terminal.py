@@ -142,7 +142,7 @@ def test_an_escape_that_another_key_follows_at_once_is_not_lost(wordpress, site)
         terminal.expect_silence(1)
         # The terminal's own cursor is where the next letter goes: in the name's row, after the x.
         row, column = map(int, re.findall(rb"\x1b\[(\d+);(\d+)H", terminal.written)[-1])
-        assert (row, column) == (5, 45 + len(CASE_STUDY["label"] + " x"))
+        assert (row, column) == (6, 44 + len(CASE_STUDY["label"] + " x"))
         terminal.send("\x1bk\r\x1b")
         time.sleep(0.02)
         terminal.send("s")

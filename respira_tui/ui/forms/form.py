@@ -148,12 +148,7 @@ class SchemaForm(LineView):
         with self.app.typeahead.holding():
             while (menu := self.state.menu) and menu.loading:
                 await asyncio.sleep(0.02)
-            options = menu.options if menu else ()
-            named = [
-                at for at, each in enumerate(options) if menu and each.label.lower() == menu.query.lower()
-            ]
-            if menu and (len(options) == 1 or len(named) == 1):
-                menu.index = named[0] if named else 0
+            if menu and menu.go_to_clear_match():
                 self.press("enter")
                 self.repaint()
             else:
@@ -220,7 +215,8 @@ class SchemaForm(LineView):
     # Events
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
-        return (is_text(character) and bool(self.fields)) or (self.state.menu is not None and key == "escape")
+        typed = is_text(character) or key == "slash"  # Textual finds no character for this name
+        return (typed and bool(self.fields)) or (self.state.menu is not None and key == "escape")
 
     def on_key(self, event: events.Key) -> None:
         character = event.character if is_text(event.character) else None

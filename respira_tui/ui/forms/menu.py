@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from rich.cells import cell_len
 from rich.filesize import decimal
 
-from respira_tui.playbook.editing.matching import matched_letters, matcher, rank
+from respira_tui.playbook.editing.matching import EXACT, INSIDE, matched_letters, matcher, rank
 from respira_tui.playbook.format.fields import Field, to_text
 from respira_tui.playbook.format.models import Schema
 from respira_tui.playbook.format.pointers import get_object, get_text
@@ -20,6 +20,7 @@ from respira_tui.ui.forms.lines import Line, brief, fit, marked, spread, styled,
 ROWS = 7
 WIDEST = 72
 MOST_OPTIONS = 500
+_AS_TYPED = "as typed"
 
 
 class Option(NamedTuple):
@@ -60,6 +61,13 @@ class Menu:
                 (self.index + by) % (last + 1) if abs(by) == 1 else max(0, min(self.index + by, last))
             )
             self.moved = True
+
+    def go_to_clear_match(self) -> bool:
+        """False if only a person who sees the options can tell which one is meant."""
+        found = [at for at, option in enumerate(self.options) if option.kind != _AS_TYPED]
+        named = [at for at in found if self.options[at].label.lower() == self.query.lower()]
+        self.index = named[0] if len(named) == 1 else 0
+        return len(named) == 1 or len(found) <= 1 or 0 not in found
 
     def draw(self, room: int, height: int) -> list[Line]:
         """A box of at most `room` by `height` cells."""
@@ -142,6 +150,11 @@ def search_menu(field: Field, text: str, query: str, found: list[Choice] | str |
         )
         for choice in found
     ]
+    if options and query and by_slug and field.picker.get("kind") == "term":
+        # A new tag "Tea" must not become "Steam" because the search found that.
+        best = min(cost if (cost := matcher(query)(o.label.lower())) is not None else INSIDE for o in options)
+        if best != EXACT:
+            options.insert(0 if best >= INSIDE else len(options), Option(query, query, _AS_TYPED))
     return Menu(options, 0, len(text), query, empty="Nothing on the site matches")
 
 
