@@ -46,7 +46,7 @@ async def test_for_each_draft_in_a_category_set_a_custom_field_in_40_keys(wordpr
         await do("ctrl+r", then="Save before running?")
         await do("enter", then="^r run")
         await do("enter", then="r Restore")
-    assert len(pressed) <= 40
+    assert len(pressed) <= 40, pressed
     marks = [wordpress.php(f"return get_post_meta( {each}, 'reviewed', true );") for each in ids]
     assert marks == ["yes", "yes", "", ""]
     assert site.playbook("mark-drafts").definition["steps"][1]["for_each"] == "{{found.posts}}"

@@ -21,6 +21,8 @@ async def test_a_filters_operand_is_a_value_and_never_a_new_input(editing):
             ("input.stat\n|ne\npu\n", 'input.status|ne: "publish"'),
             ('{{input.status|eq\n"other"}}', 'input.status|eq: "other"'),
             ("{{site.name | eq: publish\n", 'site.name | eq: "publish"'),
+            ('site.name\n|eq: "a"}}', 'site.name|eq: "a"'),
+            ('site.name\n|eq: "a\n', 'site.name|eq: "a"'),
             ("{{site.name | eq: true\n", "site.name | eq: true"),
             ("{{site.name|eq\n{{input.st\n", "site.name|eq: input.status"),
             ("{{site.name|replace\na b\n\n", 'site.name|replace: "a b", "new"'),

@@ -57,11 +57,10 @@ class TemplateMenus:
         slot = slot_at(text, cursor)
         is_untouched = slot is not None and buffer.selection == (slot.start, slot.end)
         if slot and slot.filter and character == "{" and is_untouched:
-            quotes = slot.kind == "text"
-            buffer.replace(slot.start - quotes, slot.end + (quotes and slot.closed), "")
+            buffer.replace(*_with_quotes(slot, text), "")
             form.commit()
         elif slot and slot.kind == "text":
-            if character != '"' or not slot.closed or cursor != slot.end:
+            if character != '"' or _with_quotes(slot, text)[1] != cursor + 1 or cursor != slot.end:
                 return False
             if not is_untouched:
                 buffer.move(cursor + 1)
@@ -104,8 +103,8 @@ class TemplateMenus:
 
     def _insert(self, slot: Slot, option: Option) -> bool:
         """True if the cursor stays inside the template, at what is to be typed next."""
-        buffer, quotes = self._form.buffer, slot.kind == "text"
-        start, end = slot.start - quotes, slot.end + (quotes and slot.closed)
+        buffer = self._form.buffer
+        start, end = _with_quotes(slot, buffer.text)
         name, _, operands = option.text.partition(": ") if slot.kind == "filter" else (option.text, "", "")
         if operands and buffer.text[end:].lstrip().startswith(":") and slot.closed:
             option, operands = option._replace(text=name), ""  # it keeps the operands that it has
@@ -125,6 +124,13 @@ class TemplateMenus:
         elif slot.closed and buffer.text[inside:].lstrip().startswith("}}"):
             buffer.move(buffer.text.index("}}", inside) + 2)
         return following is not None
+
+
+def _with_quotes(slot: Slot, text: str) -> tuple[int, int]:
+    """The slot's range, with those of a text's quotes that are there yet."""
+    if slot.kind != "text":
+        return slot.start, slot.end
+    return slot.start - 1, slot.end + (slot.closed and text.startswith('"', slot.end))
 
 
 def _is_only_a_template(field: Field) -> bool:

@@ -10,6 +10,7 @@ from respira_tui.ui.forms.highlighting import Mark, markup_marks
 from respira_tui.ui.forms.line_view import LineView
 from respira_tui.ui.forms.lines import Line, brief, fit, marked, spread, width_of
 from respira_tui.ui.forms.menu import Menu
+from respira_tui.ui.forms.notes import indented
 from respira_tui.ui.forms.state import FormState
 from respira_tui.ui.graphemes import symbol_at
 
@@ -76,7 +77,7 @@ class FullText:
     def draw(self, width: int, height: int, note: Line, *, follow: bool) -> list[Line]:
         if self._finder and self._finder.text is not self._state.buffer:
             self.close_finder()  # undo has replaced the text
-        view, buffer, height = self._view, self._state.buffer, max(height - _FOOT_ROWS, 1)
+        view, buffer, height = self._view, self._state.buffer, max(height - _FOOT_ROWS - bool(note), 1)
         rows = wrap(buffer.text, self._room(width))
         at = row_of(rows, buffer.cursor)
         if follow and not view.top - 1 <= at <= view.top + height:
@@ -89,10 +90,13 @@ class FullText:
             _overlay(lines, self._state.menu, x, y, width - 1)
         if self._finder:
             query = self._finder.query
-            x, y = cell_len(f" {self._finder.label}: {visible(query.text[: query.cursor])}"), height + 1
+            x, y = (
+                cell_len(f" {self._finder.label}: {visible(query.text[: query.cursor])}"),
+                height + 1 + bool(note),
+            )
         view.place_cursor(x, y)
-        rule = fit([(" ", ""), *note], width) if note else (("╌" * width, "rule"),)
-        return [*view.with_scrollbar(lines, len(rows), width, height), rule, self._status(width)]
+        foot = [(("╌" * width, "rule"),), *indented([note] if note else []), self._status(width)]
+        return view.with_scrollbar(lines, len(rows), width, height) + foot
 
     @property
     def _gutter(self) -> int:

@@ -78,7 +78,7 @@ class Menu:
         wide = about or any(option.detail or option.origin for option in shown)
         labels = max((cell_len(brief(option.label)) for option in shown), default=cell_len(self.empty))
         kinds = max((len(option.kind) for option in shown), default=0)
-        inner = min(room - 2, WIDEST if wide else max(labels + kinds + 5, 28))
+        inner = min(room - 2, WIDEST if wide else max(labels + kinds + 5, len(self.keys) + 4, 28))
         # One long name pushes its own row to the right, and leaves the others room for their values.
         labels = min(labels, inner // 2 if wide else inner)
         body = [
