@@ -89,7 +89,7 @@ def _visit_editor(command, env):
             screen.listen(PAUSE)
             opens.append(screen.press("{", "part198"))
             screen.listen(PAUSE)
-            narrows.append(screen.press("t", "part195.title"))
+            narrows.append(screen.press("t", "part197.title"))
             screen.listen(PAUSE)
         timings = {"opens": median(opens), "narrows": median(narrows)}
         return figures | timings | {"listing": listing, "memory": screen.memory}
