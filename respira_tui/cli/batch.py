@@ -10,6 +10,7 @@ import click
 from respira_tui.cli.bulk_options import BulkOptions
 from respira_tui.cli.interrupts import stop_on_interrupt
 from respira_tui.cli.invocation import Invocation
+from respira_tui.cli.outcome import finish_run
 from respira_tui.cli.render.output import accent, bad, bold, dim, good, note, plain, print_json, say, warn
 from respira_tui.cli.render.progress import row_progress
 from respira_tui.cli.render.report import change_line, say_change, say_effects, say_notes
@@ -18,6 +19,7 @@ from respira_tui.cli.until import restored_at
 from respira_tui.errors import RespiraError
 from respira_tui.formats import count
 from respira_tui.jobs.batch import Batch, Report
+from respira_tui.jobs.proposing import must_propose, propose_rows
 from respira_tui.jobs.reports.files import PAGE_ENDINGS
 from respira_tui.sheets import export
 from respira_tui.sheets.options import Source
@@ -29,7 +31,13 @@ _IN_JSON = 1000
 
 
 def run_each(
-    invocation: Invocation, read: Callable[[Source], Batch], bulk: BulkOptions, *, preview: bool
+    invocation: Invocation,
+    read: Callable[[Source], Batch],
+    bulk: BulkOptions,
+    *,
+    preview: bool,
+    propose: bool,
+    reason: str | None,
 ) -> None:
     assert bulk.each
     source = bulk.source(bulk.each)
@@ -48,6 +56,8 @@ def run_each(
     if not batch.rows.total:
         invocation.show(_as_json(batch, bulk, preview=preview), lambda: say(f"{good('✓')} Nothing to write."))
         return
+    if propose or (must_propose(batch) and not (preview or bulk.until)):
+        finish_run(invocation, propose_rows(batch, reason or ""), steps_shown=True)
     if not preview:
         batch.plan(resume=bulk.resume, restart=bulk.restart)
         if batch.remark:

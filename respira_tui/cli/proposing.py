@@ -13,6 +13,7 @@ from respira_tui.formats import count, relative
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from respira_tui.cli.bulk_options import BulkOptions
     from respira_tui.cli.invocation import Invocation
     from respira_tui.site.models import Run
 
@@ -25,8 +26,11 @@ def propose_options(command: F) -> F:
     return click.option("--propose", is_flag=True, help=help_text)(command)
 
 
-def check_propose(propose: bool, reason: str | None, **others: object) -> None:
-    """`others` are the options that a proposal cannot have, by name."""
+def check_propose(
+    propose: bool, reason: str | None, bulk: BulkOptions | None = None, **others: object
+) -> None:
+    """`others` are further options that a proposal cannot have, by name."""
+    others |= {name: getattr(bulk, name, None) for name in ("resume", "restart", "export", "canary", "until")}
     if reason is not None and not propose:
         raise click.UsageError("--reason goes with --propose.")
     if propose and (given := next((name for name, value in others.items() if value), None)):

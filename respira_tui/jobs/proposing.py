@@ -1,6 +1,7 @@
 """Proposing a sheet's rows, and proposing on each site of a group."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 from respira_tui.errors import RespiraError
 from respira_tui.jobs import groups
@@ -17,14 +18,25 @@ from respira_tui.site.uploads import with_files
 
 
 def propose_rows(batch: Batch, reason: str) -> Run:
-    """One proposal for all rows. They run in one request, so there is a limit."""
+    """One proposal for all rows, which have been checked. They run in one request, so there is a limit."""
     batch.site.require("proposals")
-    assert isinstance(batch.subject, Playbook)
     if batch.rows.total > (most := batch.site.info.limits["proposal_rows"]):
         message = f"A proposal holds at most {most:,} rows, and this file has {batch.rows.total:,}."
         raise RespiraError("respira_limit_exceeded", message, hint="Split the file.")
-    batch.check()
-    return propose(batch.site, playbook=batch.subject.id, rows=batch.all_args(), reason=reason)
+    subject, rows = batch.subject, batch.rows
+    rows.reset()
+    named = {"playbook": subject.id} if isinstance(subject, Playbook) else {"tool": subject.name}
+    run = propose(batch.site, rows=batch.all_args(), reason=reason, **named)
+    if run.error and isinstance(item := run.error.data.get("item"), int):
+        line = next(islice(rows.each(), item, None)).line
+        cause = run.error.message.partition(" failed: ")[2]
+        run.error.message = f"Nothing was proposed, since {rows.unit} {line} would fail. {cause}"
+    return run
+
+
+def must_propose(batch: Batch) -> bool:
+    """Whether the site's rule makes a proposal of these rows."""
+    return batch.site.info.user.under_review and (isinstance(batch.subject, Playbook) or batch.subject.writes)
 
 
 @dataclass
@@ -42,6 +54,7 @@ class ProposeJob:
         if self.source:
             usual = groups.own_values(member.saved, input_schema(playbook))
             batch = Batch(site, playbook, self.source, self.inputs.given(member, playbook), usual)
+            batch.check()
             run = propose_rows(batch, self.reason)
         else:
             args = with_files(site, input_schema(playbook), self.inputs.of(member, playbook))

@@ -156,6 +156,7 @@ ACTIONS: dict[str, dict[str, Action]] = {
     "batch": {
         "run": Action("ctrl+r,f5,r", "Run", "Run the rows that have not run", footer=True),
         "preview": Action("ctrl+t,f6,p", "Preview", "See what each row would change", footer=True),
+        "propose": Action("v", "Propose", "Store all rows for someone to approve"),
         "stop": Action("c", "Stop", "Undo the row in hand, and keep those that are done", footer=True),
         "session": Action("s", "Session", "Open the session, to inspect or restore it", footer=True),
         "export": Action("x", "Export", "Write each row's outcome to a CSV or JSON file", footer=True),

@@ -47,16 +47,16 @@ def test_sheets_and_groups_say_proposed_and_never_succeeded(wordpress, site, cli
     exported = tmp_path / "posts.csv"
     exported.write_bytes(exported.read_bytes().replace(b"Hello world!", b"Edited"))
     (tmp_path / "calls.csv").write_text("id,title\n1,Edited\n")
+    for command in ["import posts.csv", "call respira_update_post --each calls.csv"]:
+        assert cli(*command.split(), "--site", "agent", "--json", expect=0).json["status"] == "proposed"
     for command in [
-        "import posts.csv",
-        "call respira_update_post --each calls.csv",
         "run add --arg name=A --until +1day",
         "run add --each rows.csv --until +1day",
         "schedule add add --arg name=A --at +1day",
     ]:
         refused = cli(*command.split(), "--site", "agent", "--json", expect=1).json
         assert refused["error"]["code"] == "respira_review_required", command
-    assert [one.change_count for one in proposals.listed(site)] == [1, 1, 1, 2]
+    assert [one.change_count for one in proposals.listed(site)] == [1, 1, 1, 2, 1, 1]
     assert wordpress.dump() == before
     run_script(release, tmp_path, env)
     assert proposals.reviewed_users(site) == []

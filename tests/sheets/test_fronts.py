@@ -2,6 +2,7 @@
 
 import json
 
+from respira_tui.site.proposals import approve, listed
 from tests.sheets import saving
 
 TITLES = (
@@ -73,6 +74,33 @@ def test_a_tool_is_called_for_each_row(wordpress, site, cli, file):
     assert wordpress.php("return count( get_posts() );") == 3
 
 
+def test_an_import_and_calls_are_proposed(wordpress, site, cli, file):
+    cli("export", file, "--fields", "title,tags,meta.api_key", on=wordpress, expect=0)
+    edits = {(1, "title"): "Mine", (1, "tags"): "Red", (1, "meta.api_key"): "hunter2-hunter2"}
+    saving.edit(file, edits, add=[{"title": "{{now}}", "tags": "Red"}])
+    wordpress.php("wp_salt();")  # stores the site's keys, as its first login would
+    before = wordpress.dump()
+    refused = cli("import", file, "--propose", on=wordpress, expect=1)
+    assert "since line 2 would fail" in refused.stdout + refused.stderr
+    made = cli("import", file, "--propose", "--create-terms", "--json", on=wordpress, expect=0).json
+    shown = cli("proposals", made["proposal_id"], "--json", on=wordpress, expect=0)
+    assert (shown.json["label"], len(made["changes"])) == ("Import a sheet (2 rows)", 3)
+    assert "hunter2" not in shown.stdout
+    assert wordpress.dump() == before
+    run = approve(site, made["proposal_id"])
+    assert wordpress.php(TITLES) == ["Mine", "{{now}}"]
+    assert wordpress.php("return count( get_posts( 'tag=red&post_status=any' ) );") == 2
+    site.restore(run.session_id)
+    assert wordpress.dump() == before
+
+    call = ("call", "respira_upsert_post", "--arg", "type=post", "--propose", "--json", "--each", "-")
+    twice = cli(*call, stdin="title,meta.zip\nOne,1\nOne,2\n", on=wordpress, expect=1).json
+    assert "line 3 would fail" in twice["error"]["message"]
+    made = cli(*call, stdin="title\nOne\nTwo\n", on=wordpress, expect=0).json
+    assert approve(site, made["proposal_id"]).error is None
+    assert wordpress.php(TITLES) == ["Hello world!", "One", "Two"]
+
+
 async def test_by_keyboard(wordpress, site, open_ui, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     async with open_ui(site) as ui:
@@ -111,6 +139,13 @@ async def test_by_keyboard(wordpress, site, open_ui, tmp_path, monkeypatch):
         await ui.type("Create a term\n")
         await ui.see("A CSV, TSV")
         await ui.type("tags.csv\n")
+        await ui.see("2 rows checked")
+        await ui.press("v")
+        await ui.see("Propose 2 rows")
+        await ui.type("Colours\n")
+        await ui.see("Nothing is written until someone approves it")
+        assert [(one.reason, one.change_count) for one in listed(site)] == [("Colours", 2)]
+        await ui.press("R")
         await ui.see("2 rows checked")
         await ui.press("r")
         await ui.see("Run 2 rows")

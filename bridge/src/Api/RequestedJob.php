@@ -15,6 +15,10 @@ use stdClass;
 final class RequestedJob {
 	public static function of( Request $request ): Job {
 		$tool = $request->optional( 'tool', 'string' );
+		$rows = $request->list( 'rows', 'object' );
+		if ( null !== $tool && $rows ) {
+			return Job::of_calls( $tool, $rows );
+		}
 		if ( InvokeTool::NAME === $tool ) {
 			$call  = new Request( '', '', $request->args(), $request->transport );
 			$input = $call->args();
@@ -24,7 +28,6 @@ final class RequestedJob {
 			return Job::of_tool( $tool, $request->args() );
 		}
 		$playbook = Store::get( $request->required( 'playbook', 'string' ) );
-		$rows     = $request->list( 'rows', 'object' );
 		return $rows ? Job::of_rows( $playbook, $rows ) : Job::of_playbook( $playbook, $request->args() );
 	}
 

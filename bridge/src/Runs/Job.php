@@ -21,6 +21,8 @@ final class Job {
 	public ?Tool $tool = null;
 	public ?int $version = null;
 	public stdClass $input;
+	/** Whether the tool is called once for each of the input's `rows`. */
+	public bool $repeats_tool = false;
 	/** Whether it is known to write nothing, whatever its tool can do. */
 	public bool $only_reads = false;
 
@@ -54,8 +56,7 @@ final class Job {
 	 * @param stdClass[] $rows
 	 */
 	public static function of_rows( stdClass $playbook, array $rows ): self {
-		Limits::enforce( 'proposal_rows', count( $rows ), 'The number of rows in one proposal' );
-		Limits::enforce_on( 'input_bytes', $rows, 'The input' );
+		self::limit_rows( $rows );
 		$job  = self::of_playbook( $playbook, $rows[0] );
 		$each = $job->definition;
 		$args = (object) array( 'playbook' => $each->id, 'args' => '{{item}}' );
@@ -64,12 +65,25 @@ final class Job {
 		$job->input        = (object) array( 'rows' => array_map( static fn( stdClass $row ) => Inputs::accept( $each->input_schema, $row ), $rows ) );
 		$job->definition   = clone $each;
 		$all               = $job->definition;
-		$all->label       .= ' (' . count( $rows ) . ( 1 === count( $rows ) ? ' row)' : ' rows)' );
+		$all->label       .= self::counted( $rows );
 		$all->input_schema = Schema::record( array( 'rows' => Schema::list( $each->input_schema ) ) );
 		$all->returns      = null;
 		$all->steps        = array(
 			Step::from_json( (object) array( 'tool' => 'respira_run_playbook', 'for_each' => '{{input.rows}}', 'capture' => 'rows', 'args' => $args ) ),
 		);
+		return $job;
+	}
+
+	/**
+	 * The same for a tool. They are direct calls, not a playbook's steps, so they may delete.
+	 *
+	 * @param stdClass[] $rows
+	 */
+	public static function of_calls( string $name, array $rows ): self {
+		self::limit_rows( $rows );
+		$job               = self::of_tool( $name, $rows[0] );
+		$job->input        = (object) compact( 'rows' );
+		$job->repeats_tool = true;
 		return $job;
 	}
 
@@ -112,7 +126,8 @@ final class Job {
 	}
 
 	public function input_schema(): stdClass {
-		return $this->tool->args ?? $this->definition->input_schema;
+		$schema = $this->tool->args ?? $this->definition->input_schema;
+		return $this->repeats_tool ? Schema::record( array( 'rows' => Schema::list( $schema ) ) ) : $schema;
 	}
 
 	public function writes(): bool {
@@ -121,7 +136,7 @@ final class Job {
 	}
 
 	public function label(): string {
-		return $this->tool->label ?? $this->definition->label;
+		return ( $this->tool->label ?? $this->definition->label ) . ( $this->repeats_tool ? self::counted( $this->input->rows ) : '' );
 	}
 
 	/** @return array{playbook: ?string, version: ?int, tool: ?string} */
@@ -135,5 +150,14 @@ final class Job {
 			$this->fields_read = FieldsRead::by( $this->definition );
 		}
 		return $this->fields_read;
+	}
+
+	private static function limit_rows( array $rows ): void {
+		Limits::enforce( 'proposal_rows', count( $rows ), 'The number of rows in one proposal' );
+		Limits::enforce_on( 'input_bytes', $rows, 'The input' );
+	}
+
+	private static function counted( array $rows ): string {
+		return ' (' . count( $rows ) . ( 1 === count( $rows ) ? ' row)' : ' rows)' );
 	}
 }

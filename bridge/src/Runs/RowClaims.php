@@ -39,9 +39,9 @@ final class RowClaims {
 		$this->log      = $log;
 	}
 
-	public function enter( ?Definition $definition, int $index ): void {
+	public function enter( ?Definition $definition, int $index, bool $repeats = false ): void {
 		$this->definition = $definition;
-		$this->index      = $this->is_batch || isset( $definition->steps[ $index ]->for_each ) ? $index : null;
+		$this->index      = $this->is_batch || $repeats || isset( $definition->steps[ $index ]->for_each ) ? $index : null;
 	}
 
 	/**

@@ -123,8 +123,12 @@ abstract class StepRunner implements StepContext {
 		}
 		$this->secrets->learn( $job->input, $job->input_schema() );
 		if ( $job->tool ) {
-			$this->claims->enter( null, 0 );
-			return $this->step( Step::from_json( (object) array( 'tool' => $job->tool->name ) ), 0, null, fn(): stdClass => $job->input )->data;
+			$this->claims->enter( null, 0, $job->repeats_tool );
+			$step = Step::from_json( (object) array( 'tool' => $job->tool->name ) );
+			$call = fn( stdClass $args, ?int $item ) => $this->step( $step, 0, $item, static fn(): stdClass => $args )->data;
+			return $job->repeats_tool
+				? (object) array( 'rows' => array_map( $call, $job->input->rows, array_keys( $job->input->rows ) ) )
+				: $call( $job->input, null );
 		}
 		$this->fields_read = $this->fields_read_by( $job );
 		return $this->run_steps( $job->definition, $job->input );

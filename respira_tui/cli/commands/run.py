@@ -48,16 +48,7 @@ def run(
     """
     args = read_arguments(pairs, json_args)
     bulk = bulk_options()
-    check_propose(
-        propose,
-        reason,
-        preview=preview,
-        resume=bulk.resume,
-        restart=bulk.restart,
-        export=bulk.export,
-        canary=bulk.canary,
-        until=bulk.until,
-    )
+    check_propose(propose, reason, bulk, preview=preview)
     if paths := named_files(pairs):
         from respira_tui.cli import text_files
 
@@ -71,20 +62,19 @@ def run(
             run_on_group(invocation, playbook_id, args, bulk, preview=preview)
         return
     if bulk.each:
+        from respira_tui.cli.batch import run_each
         from respira_tui.jobs.batch import Batch
 
         site = invocation.connect()
         playbook = site.playbook(playbook_id)
-        if propose or (site.info.user.under_review and not (preview or bulk.until)):
-            from respira_tui.jobs.proposing import propose_rows
-
-            batch = Batch(site, playbook, bulk.source(bulk.each), args)
-            finish_run(invocation, propose_rows(batch, reason or ""), steps_shown=True)
-            return
-
-        from respira_tui.cli.batch import run_each
-
-        run_each(invocation, lambda source: Batch(site, playbook, source, args), bulk, preview=preview)
+        run_each(
+            invocation,
+            lambda source: Batch(site, playbook, source, args),
+            bulk,
+            preview=preview,
+            propose=propose,
+            reason=reason,
+        )
         return
     if bulk.export:
         from respira_tui.jobs.reports.files import ENDINGS

@@ -11,6 +11,7 @@ import click
 from respira_tui.cli.arguments import read_arguments
 from respira_tui.cli.bulk_options import bulk_options, import_options
 from respira_tui.cli.invocation import Command, Invocation
+from respira_tui.cli.proposing import check_propose, propose_options
 from respira_tui.cli.render.output import accent, dim, good, note, plain, say, warn
 from respira_tui.formats import count
 
@@ -87,6 +88,7 @@ def export(
 @click.command("import", cls=Command)
 @click.argument("file", type=_FILE)
 @click.option("--preview", is_flag=True, help="Show what would change, and write nothing.")
+@propose_options
 @click.option("--force", is_flag=True, help="Write an edited cell even if the site has changed it too.")
 @click.option("--create-terms", is_flag=True, help="Create the categories and tags that do not exist.")
 @click.option(
@@ -95,7 +97,14 @@ def export(
 @import_options
 @click.pass_obj
 def import_(
-    invocation: Invocation, file: Path, preview: bool, force: bool, create_terms: bool, type_name: str
+    invocation: Invocation,
+    file: Path,
+    preview: bool,
+    propose: bool,
+    reason: str | None,
+    force: bool,
+    create_terms: bool,
+    type_name: str,
 ) -> None:
     """Take an exported file back: write the cells that were edited, as one session.
 
@@ -104,10 +113,14 @@ def import_(
     from respira_tui.cli.batch import run_each
     from respira_tui.jobs.importing import Import
 
-    site, bulk = invocation.connect(), bulk_options(each=file)
+    bulk = bulk_options(each=file)
+    check_propose(propose, reason, bulk, preview=preview)
+    site = invocation.connect()
     run_each(
         invocation,
         lambda source: Import(site, source, type_name, force=force, create_terms=create_terms),
         bulk,
         preview=preview,
+        propose=propose,
+        reason=reason,
     )

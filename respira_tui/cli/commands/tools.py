@@ -59,7 +59,7 @@ def call(
     """Call one tool directly, or once for each row of a file. A write is a session, like a run."""
     args = read_arguments(pairs, json_args)
     bulk = bulk_options()
-    check_propose(propose, reason, preview=preview, session=session, canary=bulk.canary, each=bulk.each)
+    check_propose(propose, reason, bulk, preview=preview, session=session)
     if bulk.each and (bulk.group or session):
         raise click.UsageError("--each makes one session on one site, so it takes no --group or --session.")
     if not bulk.each and (bulk.export or bulk.resume):
@@ -76,7 +76,14 @@ def call(
         site = invocation.connect()
         deleting = {one.name: one for one in site.catalogue.direct}
         subject = deleting.get(tool) or site.catalogue.find(tool)
-        run_each(invocation, lambda source: Batch(site, subject, source, args), bulk, preview=preview)
+        run_each(
+            invocation,
+            lambda source: Batch(site, subject, source, args),
+            bulk,
+            preview=preview,
+            propose=propose,
+            reason=reason,
+        )
         return
     if bulk.group:
         from respira_tui.cli.group_jobs import call_on_group, propose_call_on_group

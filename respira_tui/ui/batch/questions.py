@@ -93,6 +93,11 @@ async def ask_to_resume(node: DOMNode) -> str:
     return (await prompt(node, "Go on with a session", about) or "").strip()
 
 
+async def ask_for_reason(node: DOMNode, batch: Batch) -> str | None:
+    about = "They take effect together or not at all. Why? Whoever reviews them can read this."
+    return await prompt(node, f"Propose {count(batch.rows.total, 'row')}", about)
+
+
 async def agree_to_run(screen: BaseScreen[Any], batch: Batch, resume: str = "") -> bool:
     """Settle which session the rows go into, and ask before writing."""
     link = screen.link

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from respira_tui.errors import RespiraError
 from respira_tui.jobs.batch import Batch, Report, schema_of
+from respira_tui.jobs.proposing import must_propose, propose_rows
 from respira_tui.jobs.session_state import restore_state
 from respira_tui.playbook.format.models import Playbook, Tool
 from respira_tui.sheets import export
@@ -19,6 +20,7 @@ from respira_tui.ui.batch.view import (
     error_details,
     error_status_lines,
     problem_items,
+    proposed_lines,
     row_details,
     row_table,
     status_lines,
@@ -47,7 +49,8 @@ class BatchScreen(JobScreen):
         self._batch: Batch | None = None  # once the file has been read
         self._error: RespiraError | None = None
         self._activity = ""  # checking, preview or run
-        self._last_activity = ""
+        self._last_activity = ""  # preview, run or propose
+        self._proposal_id = ""
         self._items: dict[int, Item] = {}
 
     def on_mount(self) -> None:
@@ -70,11 +73,13 @@ class BatchScreen(JobScreen):
                 is_finished = (
                     self._last_activity == "run" and self._batch and self._batch.status == "succeeded"
                 )
-                return is_ready and not is_finished
+                return is_ready and not is_finished and self._last_activity != "propose"
+            case "propose":
+                return is_ready and self._last_activity in ("", "preview")
             case "stop":
                 return self._activity in ("run", "preview")
             case "export":
-                return is_ready and bool(self._last_activity)
+                return is_ready and self._last_activity in ("preview", "run")
             case "session":
                 return (
                     is_ready
@@ -158,8 +163,35 @@ class BatchScreen(JobScreen):
 
     @task
     async def action_run(self) -> None:
-        if (batch := self._batch) and await self._agree(batch):
+        if (batch := self._batch) and must_propose(batch):
+            await self._propose(batch)
+        elif batch and await self._agree(batch):
             await self._run_job("run", batch, batch.run)
+
+    @task
+    async def action_propose(self) -> None:
+        if batch := self._batch:
+            await self._propose(batch)
+
+    async def _propose(self, batch: Batch) -> None:
+        reason = await questions.ask_for_reason(self, batch)
+        if reason is None:
+            return
+        self._activity, self._last_activity = "checking", ""
+        self._show()
+        try:
+            run = await self.link.call(lambda _: propose_rows(batch, reason))
+            if run.error:
+                raise RespiraError(**run.error.model_dump())
+            if run.proposal_id:
+                self._last_activity, self._proposal_id = "propose", run.proposal_id
+            else:
+                self.notify("It only reads, so there is nothing to propose.")
+        finally:
+            self._activity = ""
+            await self._list_rows(batch)
+            self._show()
+            self.link.check_now()
 
     @task
     async def action_resume(self) -> None:
@@ -256,6 +288,8 @@ class BatchScreen(JobScreen):
         }
         if self._error:
             headline, detail = error_status_lines(len(self._table.items), self.app.key_for("batch.reload"))
+        elif self._last_activity == "propose":
+            headline, detail = proposed_lines(self._proposal_id)
         else:
             headline, detail = status_lines(self._batch, self._activity, self._last_activity)
         self.status.show(headline, detail, **labels)

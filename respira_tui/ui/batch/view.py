@@ -79,6 +79,11 @@ def status_lines(batch: Batch | None, activity: str, last_activity: str) -> Stan
     return headline, dotted(skipped and line(f"⚠ left out: {skipped}", "$warning"), used)
 
 
+def proposed_lines(proposal_id: str) -> Standing:
+    about = f"Proposal {short_id(proposal_id)}. Nothing is written until someone approves it."
+    return status_words("proposed"), line(about, MUTED)
+
+
 def error_status_lines(problems: int, reload_key: str) -> Standing:
     words = count(problems, "problem") if problems else "The file cannot be run"
     advice = f"Nothing was written. Correct the file, then press {reload_key}."

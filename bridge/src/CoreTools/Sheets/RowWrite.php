@@ -82,6 +82,9 @@ final class RowWrite {
 
 			$changes[ $change->object ] = $first->with_fields( array_values( array_column( array_merge( $change->fields, $first->fields ), null, 'name' ) ) );
 		}
-		return new Plan( $apply, static fn(): array => array_values( $changes ), static fn(): array => $known );
+		$joined = new Plan( $apply, static fn(): array => array_values( $changes ), static fn(): array => $known );
+
+		$joined->provides = array_merge( array(), ...array_column( $plans, 'provides' ) );
+		return $joined;
 	}
 }
