@@ -26,6 +26,7 @@ final class PlannedWrites {
 	public Secrets $secrets;
 
 	private HashContext $digest;
+	private bool $has_masked = false;
 	/** @var array<string, PlannedWrite[]> Those whose arguments are all known, by their hash. Each may run once. */
 	private array $known = array();
 	/** @var array<string, PlannedWrite[]> The others, by tool. A loop over an unknown list repeats them. */
@@ -63,6 +64,7 @@ final class PlannedWrites {
 			$this->shown[ $change->object ] ??= array();
 			foreach ( $change->fields as $field ) {
 				$this->shown[ $change->object ][ $field->name ] ??= self::old_value( $field );
+				$this->has_masked                                 = $this->has_masked || $field->secret_hashes();
 				hash_update( $this->digest, Json::encode( array( $change->object, $change->action, $field->to_wire(), $field->secret_hashes() ) ) );
 			}
 		}
@@ -70,7 +72,9 @@ final class PlannedWrites {
 
 	/** The same for two previews that would make the same changes from the same old values. */
 	public function digest(): string {
-		return hash_final( hash_copy( $this->digest ) );
+		$digest = hash_final( hash_copy( $this->digest ) );
+		// Keyed, or a weak secret could be guessed from it. Not earlier: a site may store its keys at their first use, and a preview cannot.
+		return $this->has_masked ? hash_hmac( 'sha256', $digest, wp_salt() ) : $digest;
 	}
 
 	/** @return string[] Those that exist already. */

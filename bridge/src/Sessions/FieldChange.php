@@ -33,12 +33,12 @@ final class FieldChange {
 	}
 
 	/**
-	 * They tell whether a masked value has moved, and are never sent. Only on demand, since wp_hash may have to store the site's keys.
+	 * They tell whether a masked value has moved, and are never sent or stored.
 	 *
 	 * @return string[]
 	 */
 	public function secret_hashes(): array {
-		return array_map( static fn( $value ): string => wp_hash( serialize( Json::from_php( $value ) ) ), $this->unmasked );
+		return array_map( static fn( $value ): string => hash( 'sha256', serialize( Json::from_php( $value ) ) ), $this->unmasked );
 	}
 
 	public function to_wire(): array {
