@@ -56,7 +56,7 @@ docs: $(VENV)/.dev
 bench: $(VENV)/.dev
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
-# Needs rsvg-convert and the Fira Code font (Debian: librsvg2-bin fonts-firacode).
+# Needs Chromium and the Fira Code font (Debian: chromium fonts-firacode).
 screenshots: $(VENV)/.dev
 	$(BIN)/pytest -q tests/ui/screenshots.py
 

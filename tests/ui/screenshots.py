@@ -2,9 +2,14 @@
 
 import re
 import subprocess
+import tempfile
 from pathlib import Path
 
-from tests.support.programs import require
+from respira_tui.site import proposals
+from respira_tui.ui.editor import EditorScreen
+from tests.editor.scenes import calm, edit_field
+from tests.elements.pages import PRICES, add_page
+from tests.support.chromium import chromium
 from tests.ui import steady
 from tests.ui.scenes import CASE_STUDY, REBRAND, create, playbook, retitle, tagline, update
 
@@ -22,11 +27,19 @@ OTHERS = (
 
 async def take(ui, name):
     svg = await ui.picture(SIZE)
-    # librsvg would drop leading spaces, and draws Fira Code a little wider than the picture assumes.
-    svg = svg.replace("<svg ", '<svg xml:space="preserve" ', 1).replace(
-        "font-size: 20px", "font-size: 19.825px"
-    )
-    subprocess.run([require("rsvg-convert"), "-o", FOLDER / f"{name}.png"], input=svg.encode(), check=True)
+    width, height = (round(float(side)) for side in re.search(r'viewBox="0 0 (\S+) (\S+)"', svg).groups())
+    # Fira Code would draw <!-- as an arrow.
+    style = "body { margin: 0; font-variant-ligatures: none } svg { display: block }"
+    with tempfile.TemporaryDirectory() as folder:
+        page = Path(folder, "page.html")
+        page.write_text(f'<meta charset="utf-8"><style>{style}</style>{svg}', encoding="utf-8")
+        options = (
+            f"--window-size={width},{height}",
+            "--hide-scrollbars",
+            "--default-background-color=00000000",
+        )
+        command = chromium(folder, *options, f"--screenshot={FOLDER / name}.png", page.as_uri())
+        subprocess.run(command, check=True, capture_output=True)
 
 
 async def test_take_the_screenshots(wordpress, open_ui, monkeypatch):
@@ -83,3 +96,29 @@ async def test_take_the_screenshots(wordpress, open_ui, monkeypatch):
         await ui.see("Outcome")
         await ui.press("down")
         await take(ui, "history")
+
+        hours = "<p>We open at nine, and on Sundays at ten.</p>"
+        site.call("respira_update_page", {"id": 2, "title": "Opening hours", "content": hours})
+        for reason, tool, args in (
+            ("Winter hours", "respira_update_page", {"id": 2, "content": hours.replace("at ten", "at noon")}),
+            ("Out of date", "respira_update_post", {"id": 1, "status": "draft"}),
+        ):
+            proposals.propose(agent, reason=reason, tool=tool, args=args)
+        await ui.press("escape", "v")
+        await ui.see("2 to review", "Winter hours")
+        await take(ui, "review")
+
+        args = {"post_id": add_page(wordpress, PRICES), "identifier_value": "", "updates": {"text": "Order"}}
+        step = {"tool": "respira_update_element", "args": args}
+        await ui.press("escape")
+        ui.app.call_later(
+            lambda: ui.app.push_screen(EditorScreen(definition=playbook("order", "Reword a button", step)))
+        )
+        await ui.until(lambda: isinstance(ui.app.screen, EditorScreen))
+        ui.editor = ui.app.screen
+        await calm(ui)
+        await ui.press("escape")
+        await edit_field(ui, 0, "args", "identifier_value")
+        await ui.press("space")
+        await ui.see("Our prices")
+        await take(ui, "elements")
