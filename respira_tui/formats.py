@@ -25,6 +25,12 @@ def relative(when: datetime) -> str:
     return "just now"
 
 
+def due(when: datetime) -> str:
+    """Of something that is still to happen: `in 5 min`, `in a moment`, `overdue`."""
+    seconds = (when - now()).total_seconds()
+    return relative(when) if seconds >= 60 else "in a moment" if seconds > -60 else "overdue"
+
+
 def clock(when: datetime) -> str:
     """`today 09:30`, `2 Mar 09:30`, `2 Mar 2025`. Unlike `relative`, it stays true on a screen left alone."""
     local, today = when.astimezone(), now().astimezone()

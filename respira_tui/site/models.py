@@ -151,6 +151,7 @@ class FieldChange(Model):
     before: str | None = None
     after: str | None = None
     hidden: bool = False  # a secret, or a value that this user may not see
+    names: tuple[str, str] | None = Field(default=None, exclude=True)  # what ids stand for
 
 
 class Change(Model):
@@ -159,6 +160,7 @@ class Change(Model):
     action: Literal["created", "updated", "deleted"]
     fields: list[FieldChange] = []
     derived: int = 0  # more rows that changed, and only follow from the fields
+    internal: bool = Field(default=False, exclude=True)  # a record that a plugin keeps for itself
     restored: bool = False
 
 

@@ -63,6 +63,24 @@ def test_a_run_and_its_preview(wordpress, site, cli, tmp_path):
     assert "Post: Title Fish & chips Is done Yes Key ••••••" in done
 
 
+def test_a_client_reads_names_and_no_bookkeeping(wordpress, site, cli, tmp_path):
+    wordpress.mu_plugin(
+        "links",
+        """add_action( 'init', fn () => register_taxonomy( 'links', 'post', [ 'public' => false ] ) );
+        add_action( 'post_updated', fn () => wp_insert_term( 'link_8f3a', 'links' ) );""",
+    )
+    kim = wordpress.add_user("kim", "editor")
+    edit = step("update_post", id=1, author="kim", slug="moved", title="{{input.total}} sold")
+    saved = site.create(playbook(edit, inputs={"total": {"type": "number"}}))
+    for name, options in (("plan.html", ["--preview"]), ("done.html", [])):
+        cli("run", saved.id, "--arg", "total=44.00", "--export", name, *options, on=wordpress, expect=0)
+        text = visible_text((tmp_path / name).read_text())
+        assert f'author User 1 "admin" User {kim} "kim"' in text
+        assert "Hello world! 44 sold" in text
+        assert (text.count("Post 1"), "link_8f3a" in text, "earlier slug" in text) == (1, False, False)
+    assert "link_8f3a" in cli("diff", "last", on=wordpress, expect=0).stdout
+
+
 def test_days_are_the_sites(wordpress, site):
     run(site, new_post())
     for hours in (14, -12):

@@ -39,7 +39,7 @@ final class Notice {
 			$result && (array) $result ? "Result\n" . mb_strcut( self::outline( $result ), 0, self::RESULT_BYTES ) : '',
 			$session && 'succeeded' === $task->status ? self::changes( $session ) : '',
 			$session ? "To see it: respira-tui diff $session->id" : '',
-			"To stop it: respira-tui schedule remove $schedule->id",
+			$schedule->next_at || $schedule->event ? "To stop it: respira-tui schedule remove $schedule->id" : '',
 		);
 		try {
 			$body    = implode( "\n\n", array_filter( $parts ) ) . "\n";
@@ -62,8 +62,10 @@ final class Notice {
 	}
 
 	private static function changes( Session $session ): string {
-		$lines = array_map( static fn( Change $change ): string => "- $change->label: $change->action", Diff::page( $session, 0, self::CHANGES_LISTED ) );
-		$more  = $session->facts->change_count - count( $lines );
+		$page  = Diff::page( $session, 0, self::CHANGES_LISTED );
+		$shown = array_filter( $page, static fn( Change $change ): bool => ! $change->is_internal ) ?: $page;
+		$lines = array_map( static fn( Change $change ): string => "- $change->label: $change->action", $shown );
+		$more  = $session->facts->change_count - count( $page );
 		return $lines ? "Changes\n" . implode( "\n", $lines ) . ( $more > 0 ? "\n- and $more more" : '' ) : 'It changed nothing.';
 	}
 

@@ -7,6 +7,9 @@ use RespiraTui\Schema\Secrets;
 
 /** What a session did to one object, or what a plan would do to it. */
 final class Change {
+	/** The kind of object whose id a field holds. */
+	private const REFERENCES = array( 'post author' => 'user', 'post parent' => 'post', 'post featured image' => 'post', 'term parent' => 'term' );
+
 	/** Such as post:12, or post:new in a plan. */
 	public string $object;
 	public string $label;
@@ -18,6 +21,8 @@ final class Change {
 	public ?bool $restored;
 	/** How many more of its rows changed that only follow from the fields, such as a lookup table's. */
 	public int $derived = 0;
+	/** Whether it is a record that a plugin keeps for itself, which means nothing to the site's owner. */
+	public bool $is_internal = false;
 
 	/** @param FieldChange[] $fields */
 	public function __construct( string $object, string $label, string $action, array $fields, ?bool $restored = null ) {
@@ -37,11 +42,23 @@ final class Change {
 	public function to_wire( ?Secrets $secrets = null ): array {
 		$fields = array();
 		foreach ( $this->fields as $field ) {
-			$fields[] = $secrets ? $secrets->scrub_parts( $field->to_wire(), 'before', 'after' ) : $field->to_wire();
+			$wire     = $field->to_wire() + $this->names_in( $field );
+			$fields[] = $secrets ? $secrets->scrub_parts( $wire, 'before', 'after', 'names' ) : $wire;
 		}
 		$label = $secrets ? $secrets->scrub( $this->label ) : $this->label;
 		$wire  = array( 'object' => $this->object, 'label' => $label, 'action' => $this->action, 'fields' => $fields );
 		$wire += $this->derived ? array( 'derived' => $this->derived ) : array();
+		$wire += $this->is_internal ? array( 'internal' => true ) : array();
 		return null === $this->restored ? $wire : $wire + array( 'restored' => $this->restored );
+	}
+
+	/** Where a field's values are ids, the labels of the two objects. */
+	private function names_in( FieldChange $field ): array {
+		$kind = self::REFERENCES[ strstr( $this->object, ':', true ) . " $field->name" ] ?? null;
+		if ( ! $kind || 'updated' !== $this->action || ! ctype_digit( "$field->before$field->after" ) ) {
+			return array();
+		}
+		$label = static fn( ?string $id ): string => $id ? Labels::object( "$kind:$id" ) : '';
+		return array( 'names' => array( $label( $field->before ), $label( $field->after ) ) );
 	}
 }

@@ -132,7 +132,8 @@ final class Diff {
 		$derived  = array_filter( $derived, 'is_array' );
 		$change   = new Change( $object, Labels::object( $object, $histories ), $action, array_merge( $fields, ...$derived ), $restored );
 
-		$change->derived = $full ? 0 : count( $derived );
+		$change->derived     = $full ? 0 : count( $derived );
+		$change->is_internal = Labels::is_internal( $object, $histories );
 		return $change;
 	}
 

@@ -73,6 +73,20 @@ final class Labels {
 		}
 	}
 
+	/**
+	 * Whether it is a term of a taxonomy that neither visitors nor editors see.
+	 *
+	 * @param RowHistory[] $histories
+	 */
+	public static function is_internal( string $object, array $histories ): bool {
+		$id = ObjectId::parse( $object );
+		if ( 'term' !== $id->kind ) {
+			return false;
+		}
+		$taxonomy = get_taxonomy( self::known_values( $histories )['taxonomy'] ?? get_term( $id->number() )->taxonomy ?? '' );
+		return $taxonomy && ! $taxonomy->public && ! $taxonomy->show_ui && 'nav_menu' !== $taxonomy->name;
+	}
+
 	public static function named( string $noun, string $html ): string {
 		$name = Html::to_text( LongValues::value( $html ) );
 		return '' === $name ? $noun : $noun . ' "' . ( mb_strlen( $name ) > 80 ? mb_substr( $name, 0, 79 ) . '…' : $name ) . '"';

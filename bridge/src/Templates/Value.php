@@ -53,6 +53,9 @@ final class Value {
 		if ( $this->is_unknown() ) {
 			return Unknown::TEXT;
 		}
+		if ( is_float( $this->data ) ) {
+			return preg_replace( '/\.0$/D', '', Json::readable( $this->data ) );
+		}
 		return is_string( $this->data ) || null === $this->data ? (string) $this->data : Json::readable( $this->data );
 	}
 

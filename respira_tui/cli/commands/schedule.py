@@ -29,7 +29,7 @@ from respira_tui.cli.render.output import (
 from respira_tui.cli.render.report import say_values
 from respira_tui.cli.until import warn_of_cron
 from respira_tui.errors import RespiraError
-from respira_tui.formats import relative
+from respira_tui.formats import due, relative
 from respira_tui.jobs.group_queries import ListJob
 from respira_tui.jobs.groups import saved_values
 from respira_tui.jobs.schedules import (
@@ -190,7 +190,7 @@ def _row(one: Schedule) -> list[Cell]:
         one.label,
         trigger_of(one),
         (one.state + (" (copy)" if one.is_copy else ""), _STATE_STYLES[one.state]),
-        f"{'' if coming == one.next_at else 'restore '}{relative(coming)}" if coming else "",
+        f"{'' if coming == one.next_at else 'restore '}{due(coming)}" if coming else "",
         (f"{last.status} {relative(last.ended_at)}", bad if last.needs_attention else dim) if last else "",
         one.user,
     ]

@@ -17,6 +17,7 @@ from respira_tui.word_diff import fold, word_diff
 
 _LONGEST_VALUE = 300
 _MARKUP = re.compile(r"<!--|</\w+>|<\w+[^<>]*/>|<(img|br|hr)\b")
+_FOR_REDIRECTS = ("earlier slug", "earlier date")
 _VERBS = {"created": "Added", "updated": "Changed", "deleted": "Removed"}
 
 
@@ -104,11 +105,13 @@ def _job(site: Site, session: Session) -> Job:
 
 
 def _add_changes(job: Job, changes: Iterable[Change]) -> None:
-    for change in changes:
+    for change in (one for one in changes if not one.internal):
         job.change_count += 1
         verb, subject = _VERBS[change.action], change.label
         fields = change.fields if change.action == "updated" else []
-        lines = [Line(verb, subject, one.name, *_values(one)) for one in fields]
+        lines = [
+            Line(verb, subject, one.name, *_values(one)) for one in fields if one.name not in _FOR_REDIRECTS
+        ]
         job.lines += lines or [Line(verb, subject)]
 
 
@@ -116,11 +119,13 @@ def _values(changed: FieldChange) -> tuple[str, str]:
     """As a visitor reads them. Of a long text, only the parts that differ."""
     if changed.hidden:
         return "", "(not shown)"
+    if changed.names:
+        return changed.names
     before, after = (
         visible_text(text) if _MARKUP.search(text) else unescape(text)
         for text in (changed.before or "", changed.after or "")
     )
-    if before == after:
+    if before == after and changed.before != changed.after:
         return "", "(layout, links or pictures)"
     if max(len(before), len(after)) > _LONGEST_VALUE // 2:
         pieces = [

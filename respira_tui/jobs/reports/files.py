@@ -7,7 +7,7 @@ from html import escape
 from pathlib import Path
 
 from respira_tui.formats import count
-from respira_tui.jobs.reports.content import Job, Report, day
+from respira_tui.jobs.reports.content import Job, Line, Report, day
 from respira_tui.sheets import export
 from respira_tui.text import printable
 
@@ -69,11 +69,19 @@ def _job_blocks(job: Job, *, has_title: bool) -> Iterator[Block]:
     yield f"{day(job.when)}, {job.when:%H:%M}, by {job.who}. {job.remark}".strip()
     if job.lines:
         width = len(_HEADINGS) if any(line.field for line in job.lines) else 2
-        yield [row[:width] for row in (_HEADINGS, *map(astuple, job.lines[:LINES_ON_A_PAGE]))]
+        yield [row[:width] for row in (_HEADINGS, *_grouped(job.lines[:LINES_ON_A_PAGE]))]
     if (more := len(job.lines) - LINES_ON_A_PAGE) > 0:
         yield f"And {count(more, 'more line')}."
     if job.results:
         yield [("Result", ""), *job.results]
+
+
+def _grouped(lines: list[Line]) -> Iterator[Sequence[str]]:
+    """An object is named once, beside its first field."""
+    above = None
+    for row in map(astuple, lines):
+        yield ("", "", *row[2:]) if row[:2] == above and row[2] else row
+        above = row[:2]
 
 
 def _html(report: Report) -> str:
