@@ -1,5 +1,8 @@
 """Products, SEO settings and custom fields through a sheet, judged by the plugins that own them."""
 
+import pytest
+
+from respira_tui.errors import RespiraError
 from tests.sheets import saving
 from tests.sheets.both_ways import export, failures, take_back
 
@@ -58,3 +61,49 @@ def test_every_field_of_every_type_comes_back_unedited(agency, tmp_path):
         rows = saving.read_csv(export(site, file, name, fields))
         if rows[1:]:
             assert take_back(site, saving.write_csv(file, saving.through_excel(rows))).rows.total == 0, name
+
+
+def test_an_emptied_cell_is_emptied_or_refused(agency, tmp_path):
+    cap = agency.php(
+        """$product = new WC_Product_Simple();
+        $product->set_props( [
+            'name' => 'Full cap', 'sku' => 'FULL', 'regular_price' => '20', 'sale_price' => '15', 'weight' => '2',
+            'date_on_sale_from' => '2020-01-01', 'date_on_sale_to' => '2090-01-01', 'manage_stock' => true,
+            'stock_quantity' => 5, 'description' => 'Long', 'short_description' => 'Short', 'featured' => true,
+            'tax_class' => 'reduced-rate', 'image_id' => $image = (int) get_option( 'woocommerce_placeholder_image' ),
+            'gallery_image_ids' => [ $image ], 'tag_ids' => [ wp_insert_term( 'Full', 'product_tag' )['term_id'] ],
+        ] );
+        return $product->save();"""
+    )
+    site, file = agency.connect(), tmp_path / "cap.csv"
+    fields = site.request("GET", "/sheets/product")["fields"]
+
+    def cells():
+        return dict(
+            zip(
+                *saving.read_csv(export(site, file, "product", ",".join(fields), search="Full cap")),
+                strict=True,
+            )
+        )
+
+    kept = {}
+    for name, text in cells().items():
+        # An empty slug or category goes back to its default, and the name finds the row.
+        if (
+            name in ("_exported", "slug", "categories", "name")
+            or fields[name].get("readOnly")
+            or text in ("", "false")
+        ):
+            continue
+        cells()
+        saving.edit(file, {(cap, name): ""})
+        job = take_back(site, file)
+        if not failures(job):
+            kept |= {name: text} if cells()[name] == text else {}
+            site.restore(job.session_id)
+    assert kept == {}
+
+
+def test_orders_have_no_sheet(agency, tmp_path):
+    with pytest.raises(RespiraError, match="has no sheet"):
+        export(agency.connect(), tmp_path / "orders.csv", "shop_order")

@@ -1,8 +1,12 @@
 """An import against a site that has moved on, and files that must not be imported."""
 
+from unittest.mock import ANY
+
+import httpx
 import pytest
 
 from respira_tui.errors import RespiraError
+from respira_tui.html_text import visible_text
 from respira_tui.jobs.importing import Import
 from respira_tui.sheets.options import Source
 from tests.sheets import saving
@@ -195,3 +199,30 @@ def test_terms_media_and_added_columns(wordpress, site, file, tmp_path):
     assert Import(site, Source(book)).rows.total == 1
     take_back(site, book)
     assert wordpress.php("return get_post_meta( $id, '_wp_attachment_image_alt', true );", id=image) == "007"
+
+
+def test_typed_titles_show_and_a_status_takes_effect(wordpress, site, file):
+    later = wordpress.php(
+        "return wp_insert_post( [ 'post_title' => 'Later', 'post_status' => 'future',"
+        " 'post_date' => '2090-01-01' ] );"
+    )
+    export(site, file)
+    saving.edit(
+        file,
+        {(1, "title"): "Size <M> if a<b or c>d, <em>new</em><!-- x --> <3", (later, "status"): "publish"},
+    )
+    assert failures(take_back(site, file)) == [ANY]
+    page = httpx.get(f"{wordpress.url}/?p=1", trust_env=False, follow_redirects=True, timeout=60).text
+    assert ("Size <M> if a<b or c>d, new <3" in visible_text(page), "<em>new</em>" in page) == (True, True)
+    saving.edit(file, {(later, "date"): "2020-01-01 09:00:00"})
+    assert failures(take_back(site, file)) == []
+    assert posts(wordpress, "post_status") == ["publish", "publish"]
+
+
+def test_a_plugin_can_withhold_one_post(wordpress, ids, file):
+    rule = f"'edit_post' === $cap && {ids[1]} === get_post( $args[0] )->ID ? [ 'do_not_allow' ] : $caps"
+    wordpress.mu_plugin(
+        "withhold", f"add_filter( 'map_meta_cap', fn ( $caps, $cap, $user, $args ) => {rule}, 10, 4 );"
+    )
+    rows = saving.read_csv(export(wordpress.connect(), file, fields="title", status="draft"))
+    assert sorted(row[1] for row in rows[1:]) == ["A", "C"]

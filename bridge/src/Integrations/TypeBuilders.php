@@ -25,6 +25,7 @@ final class TypeBuilders extends DataOnly {
 			foreach ( $sources as $kind => $names ) {
 				$data->read_at_boot( $kind, ...$names );
 			}
+			$data->without_sheets( 'It holds a plugin\'s settings. Edit those in wp-admin.', ...( $sources['post_types'] ?? array() ) );
 		}
 	}
 }

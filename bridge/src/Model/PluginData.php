@@ -44,6 +44,8 @@ final class PluginData {
 	public array $derived_meta = array();
 	/** @var string[] */
 	public array $part_types = array();
+	/** @var array<string, string> What to do instead, by post type. */
+	public array $without_sheets = array();
 	/** @var string[] Patterns. */
 	public array $bookkeeping_options = array();
 	/** @var string[] Meta keys. */
@@ -160,6 +162,11 @@ final class PluginData {
 	/** Meta that holds a code by which people know a post, such as a SKU. Pickers find a post by how it begins. */
 	public function codes( string ...$meta_keys ): void {
 		array_push( $this->codes, ...$meta_keys );
+	}
+
+	/** Post types that are not exported or imported, since their posts do not hold what people know them by. */
+	public function without_sheets( string $instead, string ...$names ): void {
+		$this->without_sheets += array_fill_keys( $names, $instead );
 	}
 
 	/** Post types whose posts are parts of their parent. When a restore removes one, rebuild() is given the parent too. */

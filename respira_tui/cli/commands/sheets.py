@@ -52,6 +52,7 @@ def export(
 
     With - as the file, JSON Lines go to standard output.
     """
+    invocation.connect(greet=False)  # WordPress boots while the rest is imported
     from respira_tui.cli.render.progress import row_progress
     from respira_tui.jobs.exporting import Export
     from respira_tui.sheets.writers import ENDINGS

@@ -66,6 +66,7 @@ final class ImportRow {
 			throw new Refusal( "respira_{$sheet->kind}_not_found", $message, 404, 'Delete the row, or empty its id to create it anew.' );
 		}
 		if ( ! empty( $args['overwrite_newer'] ) ) {
+			$sheet->check_edits( $id, $values );
 			return $write->update( $id, $values );
 		}
 		$is_kept = static fn( $name ): bool => in_array( "{$now[0][ $name ]} $name", $args['versions'] ?? array(), true )
@@ -75,6 +76,7 @@ final class ImportRow {
 		$differs = static fn( $value, $name ): bool => (bool) $write->update( $id, array( $name => $value ) )->changes();
 		self::refuse_any( $sheet, $args, array_filter( array_diff_key( $values, $kept ), $differs, ARRAY_FILTER_USE_BOTH ), $now[1] );
 
+		$sheet->check_edits( $id, $kept );
 		$plan = $write->update( $id, $kept );
 		// From the plan's own reading on, the write guard puts the old values into each statement. This covers the time until then.
 		$later = $reader->fresh( $id ) ?? $now;

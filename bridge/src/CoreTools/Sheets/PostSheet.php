@@ -9,6 +9,7 @@ use RespiraTui\CoreTools\Posts\Posts;
 use RespiraTui\CoreTools\Posts\PostSettings;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Storage\Db;
+use RespiraTui\Support\Refusal;
 use RespiraTui\Tools\StepContext;
 use RespiraTui\Tools\Tool;
 use WP_Post;
@@ -47,9 +48,17 @@ class PostSheet extends Sheet {
 		foreach ( array_diff( $needs, $is_whole ) as $taxonomy ) {
 			$this->terms->load( $taxonomy, $ids );
 		}
-		$posts = array();
+		$posts   = array();
+		$answers = array();
+		$is_core = self::has_core_rights();
+		$policy  = (int) get_option( 'wp_page_for_privacy_policy' );
 		foreach ( $is_whole ? array_map( array( WP_Post::class, 'get_instance' ), $ids ) : self::without_content( $ids ) as $post ) {
-			if ( $post && in_array( $post->post_type, $this->post_types, true ) && $this->may_edit( $post ) ) {
+			if ( ! $post || ! in_array( $post->post_type, $this->post_types, true ) ) {
+				continue;
+			}
+			// WordPress's own rules give one answer for all posts of an author and a status.
+			$is_usual = $is_core && $this->subtype === $post->post_type && 'trash' !== $post->post_status && $post->ID !== $policy;
+			if ( $answers[ $is_usual ? "$post->post_author $post->post_status" : $post->ID ] ??= $this->may_edit( $post ) ) {
 				$posts[ $post->ID ] = $post;
 			}
 		}
@@ -66,14 +75,29 @@ class PostSheet extends Sheet {
 		return array( $tool => array_filter( array( 'type' => $this->subtype, 'id' => $id ) ) + $args );
 	}
 
+	public function check_edits( int $id, array $values ): void {
+		if ( 'publish' === ( $values['status'] ?? '' ) && ! isset( $values['date'] ) && 'future' === get_post_status( $id ) ) {
+			$message = 'It is scheduled for ' . get_post( $id )->post_date . ', and stays so until then.';
+			throw new Refusal( 'respira_invalid_args', $message, 400, 'To publish it now, also give it a date that has come.' );
+		}
+	}
+
 	/** @return WP_Post[] The content is most of a row's bytes. These stay out of the cache, since they lack it. */
 	private static function without_content( array $ids ): array {
 		global $wpdb;
 		$posts = array();
 		foreach ( Db::rows( 'SELECT ' . self::SHORT_COLUMNS . " FROM $wpdb->posts WHERE ID IN (" . implode( ',', $ids ) . ')' ) as $row ) {
-			$posts[] = new WP_Post( sanitize_post( (object) $row, 'raw' ) );
+			// All that sanitize_post does to raw columns, in a tenth of its time.
+			$numbers = array( 'ID' => (int) $row['ID'], 'post_parent' => (int) $row['post_parent'], 'menu_order' => (int) $row['menu_order'] );
+			$posts[] = new WP_Post( (object) ( array( 'filter' => 'raw' ) + $numbers + $row ) );
 		}
 		return $posts;
+	}
+
+	/** Whether no plugin has a say in who may edit what. */
+	private static function has_core_rights(): bool {
+		$filters = array_merge( array(), ...array_values( $GLOBALS['wp_filter']['user_has_cap']->callbacks ?? array() ) );
+		return ! has_filter( 'map_meta_cap' ) && ! preg_grep( '/^wp_maybe_grant_/', array_keys( $filters ), PREG_GREP_INVERT );
 	}
 
 	protected function may_edit( WP_Post $post ): bool {
@@ -96,6 +120,8 @@ class PostSheet extends Sheet {
 			$columns[ $name ] = new Column( Schema::text( '', $choices[ $name ] ?? array() ), static fn( WP_Post $post ) => $post->$stored, $name );
 		}
 		$columns['content']->needing( 'content' );
+		$columns['title']->typed_as_text();
+		$columns['excerpt']->typed_as_text();
 		$moment  = Schema::text( '', array( 'format' => 'date-time' ) );
 		$setting = static fn( string $name ) => static fn( WP_Post $post ) => PostSettings::of( $post )[ $name ];
 		$image   = static fn( WP_Post $post ): int => (int) get_post_meta( $post->ID, '_thumbnail_id', true );

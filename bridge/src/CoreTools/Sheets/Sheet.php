@@ -61,6 +61,10 @@ abstract class Sheet {
 	/** @return int[] */
 	abstract protected function listed( Tool $tool, array $args, StepContext $context ): array;
 
+	/** Refuses edits of a row that its tools would accept, and then not make. */
+	public function check_edits( int $id, array $values ): void {
+	}
+
 	/** @return int[] */
 	public function ids( stdClass $filters, StepContext $context ): array {
 		list( $name, $fixed ) = $this->list_call();

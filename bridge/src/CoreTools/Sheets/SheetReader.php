@@ -76,7 +76,7 @@ final class SheetReader {
 		foreach ( $this->columns as $name => $column ) {
 			$value  = ( $column->read )( $object );
 			$value  = is_scalar( $value ) ? $value : Json::from_php( $value );
-			$text   = is_string( $value ) ? $value : ( null === $value ? '' : Json::encode( $value ) );
+			$text   = is_string( $value ) ? $value : ( null === $value || is_int( $value ) ? (string) $value : Json::encode( $value ) );
 			$bytes += strlen( $text ) + 12;
 
 			$values[ $name ] = isset( $this->is_secret[ $name ] ) && '' !== $text ? self::masked( $value, $column, $this->is_secret[ $name ] ) : $value;

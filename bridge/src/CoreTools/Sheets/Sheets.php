@@ -15,7 +15,7 @@ final class Sheets {
 	private array $all = array();
 
 	public function __construct() {
-		foreach ( Posts::types() as $type ) {
+		foreach ( array_diff( Posts::types(), array_keys( Integrations::data()->without_sheets ) ) as $type ) {
 			$this->all[ $type ] = new PostSheet( $type );
 		}
 		$this->all['media'] ??= new MediaSheet();
@@ -35,6 +35,9 @@ final class Sheets {
 
 	public static function get( string $name ): Sheet {
 		$sheet = self::all()[ $name ] ?? self::all()[ array( 'attachment' => 'media', 'tag' => 'post_tag' )[ $name ] ?? '' ] ?? null;
+		if ( ! $sheet && isset( Integrations::data()->without_sheets[ $name ] ) ) {
+			throw new Refusal( 'respira_invalid_args', "The type \"$name\" has no sheet.", 400, Integrations::data()->without_sheets[ $name ] );
+		}
 		if ( ! $sheet ) {
 			$hint = Suggest::hint( $name, array_keys( self::all() ) );
 			throw new Refusal( 'respira_post_type_not_found', "There is no post type or taxonomy \"$name\".", 404, $hint );

@@ -66,7 +66,7 @@ final class TermSheet extends Sheet {
 		$names  = new TermNames();
 		$parent = ( new Column( Schema::text(), static fn( WP_Term $term ): string => $names->of( (int) $term->parent ), 'parent' ) )->emptied_as( 0 );
 
-		$parent->convert = fn( $name ): int => Terms::named( $this->subtype, (string) $name )->term_id;
+		$parent->convert = fn( $name ): int => Terms::named( $this->subtype, (string) $name, 'A new parent\'s row goes above this one.' )->term_id;
 		return array(
 			'name'        => ( new Column( Schema::text(), static fn( WP_Term $term ): string => Html::to_text( $term->name ), 'name' ) )->emptied_as(),
 			'slug'        => new Column( Schema::text(), static fn( WP_Term $term ): string => $term->slug, 'slug' ),

@@ -46,6 +46,8 @@ final class ProductSheet extends PostSheet {
 	public function calls( ?int $id, array $args ): array {
 		$own   = array_intersect_key( $args, ProductArgs::fields() + ProductArgs::type() );
 		$other = array_diff_key( $args, $own );
+		// The tool reads null as "leave it". A product with no quantity is one that does not track its stock.
+		$own += array_key_exists( 'stock_quantity', $own ) && null === $own['stock_quantity'] ? array( 'manage_stock' => false ) : array();
 		if ( ! $id ) {
 			if ( 'variation' === ( $own['type'] ?? '' ) ) {
 				throw new Refusal( 'respira_invalid_args', 'A sheet cannot create a variation.', 400, 'Use woocommerce_create_variation.' );
@@ -68,6 +70,7 @@ final class ProductSheet extends PostSheet {
 		foreach ( array_diff_key( (array) Products::schema()->properties, array_flip( self::NOT_PLAIN ) ) as $name => $schema ) {
 			$columns[ $name ] = $this->plain_column( $name, $arguments[ $name ] ?? $schema, isset( $arguments[ $name ] ) );
 		}
+		$columns['name']->typed_as_text();
 		$attributes = static fn( WP_Post $post ): ?stdClass => (object) Attributes::of( Products::get( (int) $post->ID ) );
 		return $columns + array(
 			'categories' => $this->term_column( 'product_cat', 'categories' ),

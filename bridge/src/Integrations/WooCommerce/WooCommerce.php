@@ -67,6 +67,8 @@ final class WooCommerce extends BaseIntegration implements Addon, OffersSheets, 
 		$data->bookkeeping_options( 'woocommerce_task_list_(tracked_completed_tasks|completed_lists)' );
 		$data->codes( '_sku' );
 		$data->part_types( 'product_variation' );
+		$data->without_sheets( 'Say --type product --arg expand_variations=true.', 'product_variation' );
+		$data->without_sheets( 'The tool woocommerce_list_orders reads orders.', 'shop_order', 'shop_order_refund', 'shop_order_placehold' );
 		$data->meta( MetaKinds::MACHINERY, self::PRODUCT_META, '_(weight|length|width|height|tax_status|tax_class|low_stock_amount|virtual|downloadable)' );
 		$data->meta( MetaKinds::MACHINERY, '_(product_image_gallery|product_version|default_attributes|sold_individually|download_limit|download_expiry)' );
 		$data->meta( MetaKinds::MACHINERY | MetaKinds::NOT_COPIED, 'total_sales|_wc_(average_rating|rating_count|review_count)' );
