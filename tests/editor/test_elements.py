@@ -80,6 +80,7 @@ async def test_an_element_is_chosen_from_the_live_page(wordpress, editing):
         await edit_field(ui, 0, "args", "identifier_value")
         await ui.press("space")
         await ui.see(re.compile("heading +Our prices"), re.compile("· · heading +Basic"))
+        await ui.see(re.compile("image +old.png"))
         await picture(ui, "outline")
         await ui.type("buy")
         await ui.press("down")

@@ -171,6 +171,8 @@ def test_what_elementor_would_ignore_is_refused(agency, site):
         ("update", by("c000002", updates={"attributes": {"tag": "h9"}}), "does not accept"),
         ("update", by("a000005", updates={"alt": "x"}), "media library"),
         ("update", by("a000001", updates={"text": "x"}), "no single text"),
+        ("update", by("a day", "content", updates={"text": "x"}), 'would replace "Fast"'),
+        ("duplicate", by("a day", "content", updates={"text": "x"}), 'would replace "Fast"'),
         ("insert", by("prices", content="x", position="end"), "cannot go directly inside"),
         ("insert", by("b000001", content="x", position="end"), "cannot go directly inside"),
         ("insert", {"post_id": 2, "content": "<!-- wp:latest-posts /-->"}, "has no element for"),
@@ -183,3 +185,13 @@ def test_what_elementor_would_ignore_is_refused(agency, site):
     custom = by("prices", updates={"attributes": size | {"typography_typography": "custom"}})
     assert site.call("respira_update_element", custom).error is None
     assert "font-size:30px" in shown(agency)[1]
+
+
+def test_deleting_a_background_picture_names_its_page(agency, site):
+    agency.php(BUILD, elements=ELEMENTS)
+    picture = add_picture(site)
+    assert site.call("respira_update_element", by("a000001", updates={"media_id": picture})).error is None
+
+    run = site.call("respira_delete_media", {"id": picture})
+
+    assert 'in use, in Page 2 "Sample Page"' in run.model_dump_json().replace('\\"', '"')

@@ -48,6 +48,26 @@ def test_the_header_keeps_the_shops_blocks_once(agency, kind):
     )
 
 
+def test_each_language_keeps_its_own_pages_in_the_header(agency, site):
+    agency.php(
+        """$id = wp_insert_post( array( 'post_type' => 'page', 'post_status' => 'publish', 'post_title' => 'Accueil' ) );
+        pll_set_post_language( $id, 'fr' );"""
+    )
+    english = header_links(agency)
+    assert "Accueil" not in english
+
+    for tool, args in (
+        ("respira_delete_navigation_item", {"label": "Cart"}),
+        ("respira_upsert_navigation_item", {"label": "About", "page_id": 2}),
+    ):
+        assert "all languages (en, fr)" in site.call(tool, args).error.message
+    jobs = {"label": "Jobs", "url": "/jobs"}
+    assert site.call("respira_upsert_navigation_item", jobs).error is None
+    assert header_links(agency) == [*english, "Jobs"]
+    assert site.call("respira_upsert_navigation_item", jobs | {"replace_page_list": True}).error is None
+    assert header_links(agency) == ["Jobs"]
+
+
 def test_a_product_is_trashed_and_comes_back(agency, site):
     code = "$p = new WC_Product_Simple(); $p->set_props( array( 'name' => 'Mug', 'sku' => 'MUG', 'regular_price' => '9' ) ); return $p->save();"
     product = agency.php(code)

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from functools import partial
+from posixpath import basename
 from typing import Any
+from urllib.parse import unquote
 
 from respira_tui.errors import RespiraError
 from respira_tui.playbook.format.fields import Field, with_value
@@ -120,7 +122,8 @@ def _options(site: Site, page: Page | None) -> list[Option] | str:
 
 def _option(element: dict[str, Any]) -> Option:
     selector = element["selector"]
-    shown = element["admin_label"] or element["text"] or element["alt"] or element["url"]
+    file = unquote(basename(element.get("src", "").partition("?")[0]))
+    shown = element["admin_label"] or element["text"] or element["alt"] or file or element["url"]
     about = [f"{selector['identifier_type'].replace('_', ' ')} “{selector['identifier_value']}”"]
     about += [f"under “{selector['under_heading']}”"] if "under_heading" in selector else []
     about += [f"containing “{selector['containing']}”"] if "containing" in selector else []

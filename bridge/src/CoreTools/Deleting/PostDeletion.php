@@ -7,6 +7,7 @@ use RespiraTui\CoreTools\Media\Media;
 use RespiraTui\CoreTools\Posts\PostRow;
 use RespiraTui\CoreTools\Posts\Posts;
 use RespiraTui\CoreTools\Writes;
+use RespiraTui\Model\Integrations;
 use RespiraTui\Model\ObjectId;
 use RespiraTui\Runs\Guard\Baseline;
 use RespiraTui\Sessions\Labels;
@@ -67,9 +68,16 @@ final class PostDeletion {
 	private static function note_uses( WP_Post $file, StepContext $context ): void {
 		global $wpdb;
 		$path     = preg_replace( '/(-scaled|-rotated)?\.\w+$/D', '', (string) get_post_meta( $file->ID, '_wp_attached_file', true ) );
-		$holds    = static fn( string $end ): string => 'post_content LIKE ' . Db::quote( '%/' . $wpdb->esc_like( $path ) . "$end%" );
-		$featured = "SELECT post_id FROM $wpdb->postmeta WHERE meta_key = '_thumbnail_id' AND meta_value = '$file->ID'";
-		$where    = "post_status NOT IN ('inherit', 'trash', 'auto-draft') AND (ID IN ($featured) OR {$holds( '.' )} OR {$holds( '-%x' )})";
+		$shows    = static fn( string $column, string $start ): string => "$column LIKE " . Db::quote( '%/' . $wpdb->esc_like( $start ) . '.%' )
+			. " OR $column LIKE " . Db::quote( '%/' . $wpdb->esc_like( $start ) . '-%x%' );
+		$in_meta  = "meta_key = '_thumbnail_id' AND meta_value = '$file->ID'";
+		// A builder's JSON escapes slashes and accents, and its backgrounds are not in the post's content.
+		$escaped = trim( wp_json_encode( $path ), '"' );
+		foreach ( array_keys( Integrations::data()->builders ) as $key ) {
+			$in_meta .= ' OR meta_key = ' . Db::quote( $key ) . " AND ({$shows( 'meta_value', $path )} OR {$shows( 'meta_value', $escaped )})";
+		}
+		$by_meta  = "SELECT post_id FROM $wpdb->postmeta WHERE $in_meta";
+		$where    = "post_status NOT IN ('inherit', 'trash', 'auto-draft') AND (ID IN ($by_meta) OR {$shows( 'post_content', $path )})";
 		$users    = '' === $path ? array() : Db::column( "SELECT ID FROM $wpdb->posts WHERE $where LIMIT 6" );
 		if ( $users ) {
 			$labels = array_map( static fn( $id ): string => Labels::object( "post:$id" ), array_slice( $users, 0, 5 ) );

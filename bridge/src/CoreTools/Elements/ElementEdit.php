@@ -55,9 +55,23 @@ final class ElementEdit {
 		if ( ! (array) $this->args['updates'] ) {
 			throw new Refusal( 'respira_invalid_args', '"updates" is empty.', 400, 'Give it text, url, media_id, alt or attributes.' );
 		}
-		$edited = $this->page->update( $this->selected, new Updates( $this->args['updates'] ), $this->context );
+		$edited = $this->page->update( $this->selected, $this->updates(), $this->context );
 		$pair   = fn( Element $old, Element $new ): array => array( $new, $this->page->source( $old, false ), $edited->source( $new, false ) );
 		return $this->plan( $edited, fn(): array => array_map( $pair, $this->selected, $edited->touched() ) );
+	}
+
+	/** Whoever selects by a description and gives a text most likely means the description, and would lose the title. */
+	private function updates(): Updates {
+		$updates  = new Updates( $this->args['updates'] );
+		$selector = new Selector( $this->args );
+		foreach ( null === $updates->text ? array() : $this->selected as $element ) {
+			if ( $selector->found_by_other_text( $element ) ) {
+				$cause = "it would replace \"{$element->short_text()}\", and \"{$this->args['identifier_value']}\" is in another of its settings";
+				$hint  = 'Set that one with attributes; respira_find_element shows them. Or select the element by the text to replace.';
+				throw Updates::unsupported( $element, 'text', $cause, $hint );
+			}
+		}
+		return $updates;
 	}
 
 	private function remove(): Plan {
@@ -81,7 +95,7 @@ final class ElementEdit {
 	private function duplicate(): Plan {
 		$edited = $this->page->duplicate( Element::outermost( $this->selected ) );
 		if ( (array) ( $this->args['updates'] ?? array() ) ) {
-			$edited = $edited->update( $edited->touched(), new Updates( $this->args['updates'] ), $this->context );
+			$edited = $edited->update( $edited->touched(), $this->updates(), $this->context );
 		}
 		return $this->plan_additions( $edited );
 	}

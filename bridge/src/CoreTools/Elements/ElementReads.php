@@ -15,7 +15,7 @@ final class ElementReads {
 		$listed    = array();
 		foreach ( $elements as $element ) {
 			if ( count( $element->ancestors() ) <= ( $args['depth'] ?? PHP_INT_MAX ) ) {
-				$listed[] = $outline->summary( $element ) + array( 'selector' => $selectors->of( $element ) );
+				$listed[] = $outline->summary( $element ) + array( 'src' => $element->facts()['src'], 'selector' => $selectors->of( $element ) );
 			}
 		}
 		return $open->result() + array( 'count' => count( $listed ), 'elements' => $listed );

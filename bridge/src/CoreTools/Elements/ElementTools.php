@@ -19,12 +19,13 @@ final class ElementTools {
 			'content_version' => Schema::text( 'Changes with each edit; for expected_version.' ),
 			'count'           => Schema::integer( 'How many elements.' ),
 		);
-		$listed = Schema::list( Outline::schema( array( 'selector' => StableSelectors::schema() ) ), 'In the page\'s order.' );
+		$src    = Schema::text( 'The address of its picture or file.' );
+		$listed = Schema::list( Outline::schema( array( 'src' => $src, 'selector' => StableSelectors::schema() ) ), 'In the page\'s order.' );
 		$found  = Outline::schema(
 			array(
 				'text'       => Schema::text( 'Its own text.' ),
 				'html'       => Schema::text( 'That text with its formatting and links.', Schema::HTML ),
-				'src'        => Schema::text( 'The address of its picture or file.' ),
+				'src'        => $src,
 				'class'      => Schema::text( 'Its CSS classes.' ),
 				'attributes' => Schema::of( 'object', 'A block\'s attributes, or a widget\'s settings.' ),
 			)

@@ -77,6 +77,12 @@ final class Selector {
 		throw self::refusal( 'respira_ambiguous_match', $message, $this->args['hint'] ?? 'Add under_heading or nth, or set all.', $outline, $found );
 	}
 
+	/** Whether `content` found it by another of its texts alone, such as an icon box's description. */
+	public function found_by_other_text( Element $element ): bool {
+		$has = fn( string $text ): bool => false !== strpos( self::key( $text ), self::key( $this->value ) );
+		return 'content' === $this->type && '' !== $element->text() && ! $has( $element->text() ) && $has( $element->facts()['more'] );
+	}
+
 	/**
 	 * @param Element[] $elements
 	 * @return Element[]

@@ -63,7 +63,8 @@ final class OptionKey {
 		Options::check_shape( "$this->name.$this->path", $old, $new, $args );
 		Options::check_shape( $this->name, null, array(), $args );
 		if ( null === $old ) {
-			$context->note( trim( "The option \"$this->name\" had no $this->path, so it is added. {$this->hint()}" ) );
+			$others = str_replace( 'Choose from:', 'The other keys are', $this->hint() );
+			$context->note( trim( "The option \"$this->name\" had no $this->path, so it is added. $others" ) );
 		}
 		$object = (string) ObjectId::of( 'option', $this->name );
 		$action = null === get_option( $this->name, null ) ? 'created' : 'updated';

@@ -7,12 +7,13 @@ use RespiraTui\CoreTools\References\Portable;
 use RespiraTui\CoreTools\References\Rules;
 use RespiraTui\Model\AddsArguments;
 use RespiraTui\Model\BaseIntegration;
+use RespiraTui\Model\KnowsLanguages;
 use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\OwnsFields;
 use RespiraTui\Model\PluginData;
 
 /** Polylang. Until a site has a language, it does nothing. */
-final class Polylang extends BaseIntegration implements AddsArguments, OwnsFields, Portable {
+final class Polylang extends BaseIntegration implements AddsArguments, KnowsLanguages, OwnsFields, Portable {
 	private const TAXONOMIES = array( 'language', 'term_language', 'post_translations', 'term_translations' );
 
 	public function name(): string {
@@ -38,6 +39,10 @@ final class Polylang extends BaseIntegration implements AddsArguments, OwnsField
 
 	public function arguments( string $kind ): array {
 		return Languages::slugs() ? array( 'language' => new LanguageArgument( $kind ) ) : array();
+	}
+
+	public function language_of( int $post_id ): string {
+		return Languages::slugs() ? Languages::of( 'post', $post_id ) : '';
 	}
 
 	public function instead_of( string $kind, string $subtype, ?int $id, string $field, $value ): ?string {

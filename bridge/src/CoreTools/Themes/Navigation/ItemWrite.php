@@ -4,6 +4,8 @@ declare( strict_types=1 );
 namespace RespiraTui\CoreTools\Themes\Navigation;
 
 use RespiraTui\CoreTools\Menus\MenuLink;
+use RespiraTui\Model\Integrations;
+use RespiraTui\Model\KnowsLanguages;
 use RespiraTui\Support\Html;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Tools\Plan;
@@ -50,7 +52,7 @@ final class ItemWrite {
 		if ( ! has_blocks( $items->without( $item ) ) ) {
 			throw new Refusal( 'respira_invalid_args', 'That is the last item, and WordPress can show every page in place of an empty navigation.' );
 		}
-		self::note_page_list( $stored, $items, $context );
+		self::check_page_list( $stored, $items, $args, $context );
 		return $navigation->plan( $items->without( $item ), array( "item {$item->label()}" => array( $item->describe(), null ) ), $item->result() );
 	}
 
@@ -63,7 +65,7 @@ final class ItemWrite {
 		// A page list stays wherever it gives the same header.
 		$kept = $stored->has_page_list() && $edited->tree->text !== $shown->tree->text ? $this->beside_page_list( $stored, $edited ) : null;
 		$kept = $stored->spelled_out()->tree->text === $edited->tree->text ? $stored : $kept ?? $edited;
-		self::note_page_list( $stored, $kept, $context );
+		self::check_page_list( $stored, $kept, $this->args, $context );
 
 		$fields = array( "item {$new->label()}" => array( $old ? $old->describe() : null, $new->describe() ) );
 		$marks  = array( 'created' => ! $old, 'updated' => $old && $kept !== $stored );
@@ -178,9 +180,30 @@ final class ItemWrite {
 		return $items;
 	}
 
-	private static function note_page_list( Items $before, Items $after, StepContext $context ): void {
-		if ( $before->has_page_list() && ! $after->has_page_list() ) {
-			$context->note( 'The navigation listed every published page by itself. It now has fixed links, so new pages must be added to it.' );
+	private static function check_page_list( Items $before, Items $after, array $args, StepContext $context ): void {
+		if ( ! $before->has_page_list() || $after->has_page_list() ) {
+			return;
 		}
+		$languages = empty( $args['replace_page_list'] ) ? self::listed_languages( $before ) : array();
+		if ( count( $languages ) > 1 ) {
+			$message = 'The navigation lists the pages of each visitor\'s language by itself. This change needs fixed links, '
+				. 'which would show the pages of all languages (' . implode( ', ', $languages ) . ') to everyone.';
+			$hint    = 'Change the page\'s own title, parent, order or status. For one set of links in all languages, add them with replace_page_list.';
+			throw new Refusal( 'respira_invalid_args', $message, 400, $hint );
+		}
+		$context->note( 'The navigation listed every published page by itself. It now has fixed links, so new pages must be added to it.' );
+	}
+
+	/** @return string[] Those of the pages that its page lists show. */
+	private static function listed_languages( Items $items ): array {
+		$listed    = new Items( implode( '', array_map( array( $items->tree, 'source' ), $items->page_lists ) ) );
+		$languages = array();
+		foreach ( Integrations::offering( KnowsLanguages::class ) as $plugin ) {
+			foreach ( $listed->spelled_out()->all as $item ) {
+				$languages[] = $plugin->language_of( $item->post_id() );
+			}
+		}
+		sort( $languages );
+		return array_unique( array_filter( $languages ) );
 	}
 }

@@ -14,9 +14,8 @@ final class Items {
 	/** @var Item[] In the order of the page. */
 	public array $all = array();
 	public BlockTree $tree;
-
 	/** @var Block[] The blocks that list the published pages by themselves. */
-	private array $page_lists = array();
+	public array $page_lists = array();
 
 	public function __construct( string $markup ) {
 		$this->tree = new BlockTree( $markup );
