@@ -78,7 +78,7 @@ def finish_proposal(invocation: Invocation, reason: str | None, **job: Any) -> N
     finish_run(invocation, propose(invocation.connect(), reason=reason or "", **job), steps_shown=False)
 
 
-def finish_run(invocation: Invocation, run: Run, *, steps_shown: bool) -> None:
+def finish_run(invocation: Invocation, run: Run, *, steps_shown: bool, failure_code: int = 1) -> None:
     if invocation.json:
         is_kept = run.status in ("succeeded", "interrupted") and run.session_id is not None
         print_json(run.model_dump(mode="json") | {"changed": is_kept and run.restorable})
@@ -92,7 +92,9 @@ def finish_run(invocation: Invocation, run: Run, *, steps_shown: bool) -> None:
         if run.steps and not run.tool:
             say()
         _say_ending(invocation, run)
-    click.get_current_context().exit(0 if run.status in ("succeeded", "proposed", "previewed") else 1)
+    click.get_current_context().exit(
+        0 if run.status in ("succeeded", "proposed", "previewed") else failure_code
+    )
 
 
 def _say_ending(invocation: Invocation, run: Run) -> None:

@@ -92,7 +92,7 @@ class _Root(Group):
     invoke_without_command=True,
     subcommand_metavar="[COMMAND]",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    epilog="Exit codes: 0 done, 1 refused or failed, 2 usage, 3 restore conflict, 4 cannot connect.",
+    epilog="Exit codes: 0 done, 1 refused or failed, 2 usage, 3 conflict, 4 cannot connect.",
 )
 @click.version_option(__version__, message="%(prog)s %(version)s")
 @click.pass_context

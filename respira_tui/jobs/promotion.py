@@ -15,6 +15,8 @@ from respira_tui.site.uploads import file_value
 
 TOOL = "respira_apply_promotion"
 CONFLICT = "respira_promotion_conflict"
+# The last two are for an edit that arrives while the promotion writes.
+CONFLICTS = (CONFLICT, "respira_promotion_stale", "respira_stale_write")
 NOT_PORTABLE = "respira_not_portable"
 
 

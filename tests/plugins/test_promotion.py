@@ -9,6 +9,7 @@ import pytest
 from respira_tui.jobs.originals import page_original
 from tests.plugins.agency import visit
 from tests.plugins.shop import Shop
+from tests.plugins.test_acf import GROUPS, field
 from tests.plugins.test_elements import BUILD, box, widget
 from tests.support.checked import png
 from tests.support.playbooks import restore
@@ -47,6 +48,7 @@ def test_products_go_by_sku_and_variations_by_their_options(agency, live):
 
     run = session.promote(shop.site)
 
+    assert not run.notes
     seen, listed = shop.seen(), shop.listed()
     assert (seen["by price"], seen["on sale"]) == (["Pen", "Cup", "Mug", "Stein"], ["Mug"])
     assert seen["counts"]["Mugs"] == before["counts"]["Mugs"] + 1
@@ -161,3 +163,97 @@ def test_elementor_pages_and_a_reviewed_copy(agency, live):
     assert ">Prices<" in visit(live, "/sample-page/").text
     live.wp("plugin", "deactivate", "elementor")
     assert "It needs Elementor" in json.dumps(session.check(target).model_dump()["refused"])
+
+
+def test_fields_inside_rows_travel_and_stay_with_their_row(agency, live):
+    def rows(wordpress, *questions):
+        code = "update_field( 'faq', array_map( fn( $question ) => compact( 'question' ), $questions ), 1 );"
+        wordpress.php(code, questions=questions)
+
+    def faq(wordpress):
+        return [(row["question"], row["source"]["author"] or "") for row in field(wordpress, "faq")]
+
+    for wordpress in (agency, live):
+        wordpress.mu_plugin("groups", GROUPS)
+        rows(wordpress, "A", "B", "C")
+    target, session = live.connect(), Session(agency.connect())
+    image = picture(session, "row.png")["id"]
+    fields = {
+        "faq": [{"question": "B", "notes": [{"note": "O'Neil \\o/"}]}],
+        "place": {"city": "Leeds"},
+        "sections": [{"acf_fc_layout": "banner", "words": "Hi", "photo": image}],
+    }
+    session("update_post", id=1, fields=fields)
+    session("acf_update_fields", options_page="site", fields={"hours": [{"day": "Monday"}]})
+    assert not (check := session.check(target)).notes, check.notes
+
+    run = session.promote(target)
+
+    assert field(live, "faq") == field(agency, "faq")
+    assert (field(live, "place")["city"], field(live, "hours", "option")) == ("Leeds", [{"day": "Monday"}])
+    (media,) = Session(target)("list_media", search="row")["media"]
+    assert field(live, "sections") == [{"acf_fc_layout": "banner", "words": "Hi", "photo": media["id"]}]
+    restore(target, run.session_id)
+    restore(session.site, session.id)
+    assert faq(live) == faq(agency) == [("A", ""), ("B", ""), ("C", "")]
+
+    signed = {"faq": [{"question": "A"}, {"question": "B", "source": {"author": "Bo"}}, {"question": "C"}]}
+    session = Session(session.site)
+    copy = Session(session.site)("create_post_duplicate", id=1)["id"]
+    session("update_post", id=1, fields=signed)
+    for moved in ("BAC", "AC", "A"):
+        rows(live, *moved)
+        (conflict,) = session.check(target).conflicts
+        assert conflict.message == "Its row 2 has been moved or removed on the target."
+    rows(live, "A", "B, reworded", "C")
+    session.promote(target)
+    assert faq(live) == [("A", ""), ("B, reworded", "Bo"), ("C", "")]
+
+    restore(session.site, session.id)
+    session("update_post", id=copy, fields=signed)
+    rows(agency, "B", "A")
+    assert session.site.call("respira_apply_duplicate", {"id": copy}).error.data["fields"] == [
+        "field Faq (rows)"
+    ]
+    session("apply_duplicate", id=copy, overwrite_newer=True)
+    assert faq(agency) == [("A", ""), ("B", "Bo"), ("C", "")]
+
+
+def test_a_shops_ids_in_content_and_its_webhooks(agency, live):
+    staging, shop = Shop(agency), Shop(live)
+    content = """
+        <a href="/cart/?add-to-cart=%(STEIN)d&amp;variation_id=%(STEIN-L)d&amp;quantity=2">Buy</a>
+        <a href="?add-to-cart=%(MUG)d">Buy</a>
+        <!-- wp:query {"query":{"perPage":2,"exclude":[%(MUG)d],"parents":[%(PEN)d]}} /-->
+        <!-- wp:woocommerce/product-collection {"query":{"woocommerceHandPickedProducts":["%(MUG)d"]}} /-->
+        <!-- wp:woocommerce/handpicked-products {"products":[%(PEN)d]} /-->"""
+    foreign = f'<a href="https://other.example/?add-to-cart={staging.ids["MUG"]}">Theirs</a>'
+    live.php(
+        """
+        foreach ( array( 'product.created', 'product.updated', 'coupon.created' ) as $topic ) {
+            $hook = new WC_Webhook();
+            $hook->set_props( array( 'topic' => $topic, 'status' => 'active', 'user_id' => 1, 'delivery_url' => home_url() ) );
+            $hook->save();
+        }"""
+    )
+    queued = """
+        $name = fn( $job ) => wc_get_webhook( $job->get_args()['webhook_id'] )->get_topic() . ' ' . get_the_title( $job->get_args()['arg'] );
+        return array_values( array_map( $name, as_get_scheduled_actions( array( 'hook' => 'woocommerce_deliver_webhook_async', 'per_page' => -1 ) ) ) );"""
+    session = Session(staging.site)
+    session.page("Offers", content=content % staging.ids + foreign)
+    session("woocommerce_update_product", id=staging.ids["MUG"], regular_price="21")
+    session("woocommerce_create_product", name="Cup", status="publish", regular_price="3")
+    session("woocommerce_create_coupon", code="five", amount="5")
+    assert session.check(shop.site).status == "ready"
+    assert live.php(queued) == []
+
+    session.promote(shop.site)
+
+    assert staging.ids["MUG"] != shop.ids["MUG"]
+    assert live.php("return get_page_by_path( 'offers' )->post_content;") == content % shop.ids + foreign
+    assert sorted(live.php(queued)) == ["coupon.created five", "product.created Cup", "product.updated Mug"]
+    editor = Session(shop.site)
+    copy = editor("create_post_duplicate", id=shop.ids["PEN"])["id"]
+    editor("woocommerce_update_product", id=copy, regular_price="4")
+    editor("apply_duplicate", id=copy)
+    assert "product.updated Pen" in live.php(queued)

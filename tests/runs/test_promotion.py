@@ -7,7 +7,10 @@ import re
 
 import httpx
 import pytest
+from click.testing import CliRunner
 
+from respira_tui.cli.invocation import Invocation
+from respira_tui.cli.root import root
 from respira_tui.errors import RespiraError
 from respira_tui.jobs.originals import session_original
 from respira_tui.jobs.promotion import Promotion
@@ -247,7 +250,9 @@ def test_templates_navigation_and_a_reviewed_copy(wordpress, site, live, target)
     assert state(live) == before
 
 
-def test_the_manuals_examples_and_a_proposed_promotion(wordpress, site, live, target, cli, tmp_path):
+def test_the_manuals_examples_and_a_proposed_promotion(
+    wordpress, site, live, target, cli, tmp_path, monkeypatch
+):
     add_site(SavedSite("staging", str(wordpress.path)))
     add_site(SavedSite("live", str(live.path)))
     script = example("docs/promotion.md", "respira_apply_duplicate")
@@ -276,3 +281,20 @@ def test_the_manuals_examples_and_a_proposed_promotion(wordpress, site, live, ta
     assert "logo.png" not in visit(f"{live.url}/?page_id=2").text
     cli("approve", proposal, "--site", "live", expect=0)
     assert re.search(rf'src="{live.url}[^"]+/logo.png"', visit(f"{live.url}/?page_id=2").text)
+
+    session = Session(site)
+    session("update_page", id=2, excerpt="Ours")
+    carry = Promotion.arguments
+
+    def carry_slowly(promotion):
+        Session(target)("update_page", id=2, excerpt="Theirs")
+        return carry(promotion)
+
+    monkeypatch.setattr(Promotion, "arguments", carry_slowly)
+    monkeypatch.setenv("PATH", live.env["PATH"])
+    for options in ((), ("--propose",)):
+        Session(target)("update_page", id=2, excerpt="")
+        words = ("promote", session.id, "--from", "staging", "--to", "live", "--json", *options)
+        late = CliRunner().invoke(root, words, obj=Invocation(json=True))
+        assert late.exit_code == 3, (late.output, late.exception)
+        assert live.php("return get_post( 2 )->post_excerpt;") == "Theirs"

@@ -9,7 +9,9 @@ use RespiraTui\Journal\Sql\Unfollowable;
 use RespiraTui\Journal\Writes\IndirectWrites;
 use RespiraTui\Journal\Writes\NewPost;
 use RespiraTui\Journal\Writes\Write;
+use RespiraTui\Model\Integrations;
 use RespiraTui\Model\RowKinds;
+use RespiraTui\Model\SavesInHooks;
 use RespiraTui\Model\Table;
 use RespiraTui\Schema\Secrets;
 use RespiraTui\Storage\Db;
@@ -83,7 +85,11 @@ final class Journal {
 
 	/** For a filter's callback: whether another hook led to it, not the tool itself. */
 	public function is_in_hook(): bool {
-		return count( $GLOBALS['wp_current_filter'] ) > $this->hook_depth + 1;
+		$hooks = array_slice( $GLOBALS['wp_current_filter'], $this->hook_depth, -1 );
+		foreach ( $hooks ? Integrations::offering( SavesInHooks::class ) : array() as $plugin ) {
+			$hooks = array_filter( $hooks, static fn( string $hook ): bool => ! $plugin->is_saving_hook( $hook ) );
+		}
+		return (bool) $hooks;
 	}
 
 	public function log(): Log {

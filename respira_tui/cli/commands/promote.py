@@ -10,7 +10,7 @@ import click
 from respira_tui.cli.commands.restore import CONFLICT, say_conflicts
 from respira_tui.cli.completers import sites
 from respira_tui.cli.invocation import Command, Invocation, is_given
-from respira_tui.cli.outcome import finish_proposal, finish_run, start_run
+from respira_tui.cli.outcome import finish_run, start_run
 from respira_tui.cli.proposing import check_propose, propose_options
 from respira_tui.cli.render.output import accent, bad, bold, say
 from respira_tui.cli.render.report import change_line, say_change, say_notes
@@ -64,7 +64,8 @@ def promote(
     from_site = click.get_current_context().with_resource(staging.open_site(terminal_prompter()))
     to_site = invocation.connect(greet=False)
 
-    from respira_tui.jobs.promotion import TOOL, Promotion
+    from respira_tui.jobs.promotion import CONFLICTS, TOOL, Promotion
+    from respira_tui.site import proposals
 
     promotion = Promotion(from_site, to_site, from_site.last.resolve(session_id), skip)
     check = promotion.check()
@@ -74,14 +75,16 @@ def promote(
     arguments = promotion.arguments()
     if propose:
         say_notes([] if invocation.json else check.notes)
-        finish_proposal(invocation, reason, tool=TOOL, args=arguments)
-    run = start_run(invocation, lambda _, run_id: promotion.run(arguments, run_id))
+        run = proposals.propose(to_site, reason=reason or "", tool=TOOL, args=arguments)
+    else:
+        run = start_run(invocation, lambda _, run_id: promotion.run(arguments, run_id))
     if run.status == "succeeded" and not invocation.json:
         for change in check.changes:
             say(change_line(change))
         say_notes(run.notes)
         run.result = None
-    finish_run(invocation, run, steps_shown=True)
+    is_conflict = run.status == "failed" and run.error and run.error.code in CONFLICTS
+    finish_run(invocation, run, steps_shown=not propose, failure_code=CONFLICT if is_conflict else 1)
 
 
 def _say_check(check: Check) -> None:

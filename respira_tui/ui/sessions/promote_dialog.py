@@ -12,7 +12,7 @@ from textual.content import Content
 from respira_tui.background import in_background
 from respira_tui.errors import ReplyLostError, RespiraError
 from respira_tui.formats import count
-from respira_tui.jobs.promotion import CONFLICT, NOT_PORTABLE, Check, Promotion
+from respira_tui.jobs.promotion import CONFLICTS, NOT_PORTABLE, Check, Promotion
 from respira_tui.site.models import Change, Conflict, Run, Session
 from respira_tui.site.saved.sites import SavedSite, list_sites
 from respira_tui.site.targets import open_site
@@ -172,7 +172,7 @@ class PromoteDialog(ObjectsDialog[Run]):
                 error.hint = f"It may have been made. Look in the History of {self._saved.name}."
             self.fail(error)
             return
-        if run.error and run.error.code in (CONFLICT, NOT_PORTABLE):
+        if run.error and run.error.code in (*CONFLICTS, NOT_PORTABLE):
             self._check("The target changed while this was open.\n")
         elif run.error:
             self.fail(RespiraError(run.error.code, run.error.message, hint=run.error.hint))

@@ -11,6 +11,7 @@ use RespiraTui\CoreTools\Posts\PostRow;
 use RespiraTui\CoreTools\Posts\Posts;
 use RespiraTui\CoreTools\Posts\TermAssignment;
 use RespiraTui\CoreTools\RawMeta;
+use RespiraTui\CoreTools\References\Rules;
 use RespiraTui\CoreTools\Themes\DesignPost;
 use RespiraTui\CoreTools\Writes;
 use RespiraTui\Model\Integrations;
@@ -148,6 +149,7 @@ final class ApplyCopy {
 		}
 		Integrations::rebuild( array( ObjectId::of( 'post', $id ) ) );
 		wp_after_insert_post( $id, true, $this->original );
+		Rules::get()->announce_save( $id, false, array_keys( CopyFields::of_kind( 'meta', $this->merge->edits ) ) );
 		return $saved;
 	}
 

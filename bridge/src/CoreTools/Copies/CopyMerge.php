@@ -4,6 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\CoreTools\Copies;
 
 use RespiraTui\CoreTools\Posts\Duplicates;
+use RespiraTui\CoreTools\References\FieldRows;
 use WP_Post;
 
 /** Tells which fields a copy has changed, and which of those its original has changed too. */
@@ -41,6 +42,34 @@ final class CopyMerge {
 			$this->edits[ $field ] = $values;
 			if ( $start ? ( $on_live[ $field ] ?? '' ) !== ( $start['original'][ $field ] ?? '' ) : ! $is_untouched ) {
 				$this->conflicts[] = $field;
+			}
+		}
+		if ( $start ) {
+			$this->keep_rows_whole( $fields, array_diff_assoc( $on_live, $start['original'] ) + array_diff_key( $start['original'], $on_live ) );
+		}
+	}
+
+	/**
+	 * A repeating field is one field. Cell by cell, an edit would land in whichever row has taken its row's place.
+	 *
+	 * @param array $fields       The copy's.
+	 * @param array $changed_live By the fields that the original has changed.
+	 */
+	private function keep_rows_whole( array $fields, array $changed_live ): void {
+		$meta  = CopyFields::of_kind( 'meta', $fields + $this->live + $changed_live );
+		$lists = array();
+		foreach ( array_keys( $meta ) as $key ) {
+			$list = key( FieldRows::around( (string) $key, $meta ) );
+			if ( null !== $list ) {
+				$lists[ $list ][ "meta:$key" ] = array();
+			}
+		}
+		foreach ( $lists as $list => $cells ) {
+			$cells += array( "meta:$list" => array(), "meta:_$list" => array() );
+			if ( array_intersect_key( $this->edits, $cells ) && array_intersect_key( $changed_live, $cells ) ) {
+				$differs         = fn( array $values, string $field ): bool => ( $this->live[ $field ] ?? array() ) !== $values;
+				$this->edits    += array_filter( array_intersect_key( $fields, $cells ) + $cells, $differs, ARRAY_FILTER_USE_BOTH );
+				$this->conflicts = array_merge( array_diff( $this->conflicts, array_keys( $cells ) ), array( "meta:$list" ) );
 			}
 		}
 	}

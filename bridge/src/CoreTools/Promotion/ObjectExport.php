@@ -5,6 +5,7 @@ namespace RespiraTui\CoreTools\Promotion;
 
 use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\RawMeta;
+use RespiraTui\CoreTools\References\FieldRows;
 use RespiraTui\CoreTools\References\Marker;
 use RespiraTui\CoreTools\References\Rules;
 use RespiraTui\CoreTools\References\SessionRows;
@@ -68,7 +69,7 @@ final class ObjectExport {
 		if ( null === $part['reference'] ) {
 			throw Export::refusal( 'It has been deleted since.' );
 		}
-		$part += array( 'typed' => $this->typed );
+		$part += array( 'typed' => $this->typed ) + array_filter( array( 'rows' => $this->field_rows( array_keys( $fields['meta'] ?? array() ) ) ) );
 		$part += PostTypes::is_of_theme( $this->type ) && get_stylesheet() === $this->theme() ? array( 'theme' => get_stylesheet() ) : array();
 		return $part + ( isset( PostTypes::BLANK[ $this->type ] ) ? $this->made_on_demand( $fields ) : $fields + array( 'created' => $this->created ) );
 	}
@@ -159,6 +160,29 @@ final class ObjectExport {
 			}
 		}
 		return $fields;
+	}
+
+	/** The repeating fields that some of the keys are in, as the session found them. */
+	private function field_rows( array $keys ): array {
+		if ( $this->created || ! preg_grep( '/_\d+_/', $keys ) ) {
+			return array();
+		}
+		$meta = RawMeta::of( $this->kind, $this->id );
+		foreach ( $keys as $key ) {
+			$meta[ $key ] = array();
+		}
+		foreach ( $this->rows->in( $this->object, "{$this->kind}meta" ) as $row ) {
+			if ( isset( $row->before()['meta_value'] ) ) {
+				$meta[ $row->about['meta_key'] ] = array( $row->before()['meta_value'] );
+			}
+		}
+		$lists = array();
+		foreach ( $keys as $key ) {
+			foreach ( array_keys( FieldRows::around( (string) $key, $meta ) ) as $list ) {
+				$lists[ $list ] ??= FieldRows::digests( (string) $list, $meta );
+			}
+		}
+		return array_filter( $lists );
 	}
 
 	/** @param RowHistory[] $rows */

@@ -8,6 +8,7 @@ use RespiraTui\CoreTools\Media\Media;
 use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Posts\CustomCss;
 use RespiraTui\CoreTools\RawMeta;
+use RespiraTui\CoreTools\References\FieldRows;
 use RespiraTui\CoreTools\References\Identity;
 use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\Table;
@@ -33,7 +34,7 @@ abstract class ObjectWrite extends Write {
 	/** @var array<string, Field> Those that must be written. */
 	protected array $columns = array();
 	/** @var array<string, Field> */
-	private array $meta = array();
+	protected array $meta = array();
 	/** @var array<string, TermsField> */
 	private array $terms = array();
 
@@ -138,6 +139,23 @@ abstract class ObjectWrite extends Write {
 			array_map( array( Serialized::class, 'read_plain' ), $field->after );
 			if ( $this->check_field( $field ) ) {
 				$this->meta[ $key ] = $field;
+			}
+		}
+		$this->check_rows( $stored );
+	}
+
+	/** A cell would otherwise land in whichever row has taken its row's place. */
+	private function check_rows( array $stored ): void {
+		// ACF stores the empty cells of every row as it saves one.
+		$edited = array_filter( $this->meta, static fn( Field $field ): bool => '' !== implode( '', array_merge( $field->current, $field->after ) ) );
+		foreach ( $this->part['rows'] ?? array() as $list => $found ) {
+			$here = FieldRows::digests( (string) $list, $stored );
+			foreach ( array_keys( $edited ) as $key ) {
+				$is_cell = preg_match( '/^' . preg_quote( (string) $list, '/' ) . '_(\d+)_/', (string) $key, $row );
+				if ( $is_cell && FieldRows::has_moved( (int) $row[1], $found, $here ) ) {
+					$this->conflict( Labels::meta( (string) $list ), 'Its row ' . ( $row[1] + 1 ) . ' has been moved or removed on the target.' );
+					break;
+				}
 			}
 		}
 	}

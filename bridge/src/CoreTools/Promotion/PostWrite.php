@@ -19,6 +19,8 @@ final class PostWrite extends ObjectWrite {
 
 	/** It was trashed, and this site does not have it. */
 	private bool $is_gone = false;
+	/** @var array<string, string> The columns as they were given to WordPress. */
+	private array $written = array();
 
 	public function locate(): void {
 		$position      = $this->part['reference'];
@@ -93,11 +95,20 @@ final class PostWrite extends ObjectWrite {
 			$message = "WordPress gave {$this->part['label']} another {$this->columns[ $column ]->label}: {$saved[ $column ]}.";
 			throw new Refusal( 'respira_write_failed', $message );
 		}
-		$names = array( 'post_status' => 'status' ) + ( PostTypes::STYLES === $this->type ? array() : PostRow::HTML );
-		Writes::note_differences( $this->context, Writes::renamed( array_intersect_key( $columns, $names ), $names ), Writes::renamed( $saved, $names ) );
+		$this->written = $columns;
 		wp_after_insert_post( $this->id, (bool) $old, $old );
 		if ( $trashes && 'trash' !== $saved['post_status'] && ! wp_trash_post( $this->id ) ) {
 			throw new Refusal( 'respira_write_failed', "WordPress did not move {$this->part['label']} to the trash." );
+		}
+	}
+
+	/** Once all is written and rebuilt, so that whoever listens reads the finished post. */
+	public function announce(): void {
+		$names = array( 'post_status' => 'status' ) + ( PostTypes::STYLES === $this->type ? array() : PostRow::HTML );
+		$saved = Writes::renamed( get_object_vars( get_post( $this->id ) ), $names );
+		Writes::note_differences( $this->context, Writes::renamed( array_intersect_key( $this->written, $names ), $names ), $saved );
+		if ( 'trash' !== get_post_status( $this->id ) ) {
+			Rules::get()->announce_save( $this->id, $this->is_new, array_keys( $this->meta ) );
 		}
 	}
 

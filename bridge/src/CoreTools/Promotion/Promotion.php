@@ -148,6 +148,11 @@ final class Promotion {
 			}
 		}
 		Integrations::rebuild( $this->written_objects() );
+		foreach ( $this->writes as $write ) {
+			if ( $write instanceof PostWrite ) {
+				$write->announce();
+			}
+		}
 	}
 
 	/** @return ObjectId[] With the terms that options name, whose SEO fields some plugins keep there. */

@@ -9,7 +9,6 @@ namespace RespiraTui\CoreTools\References;
  */
 final class AddressMarker {
 	private const SLASH = '\\\\{0,7}/';
-	private const QUERY = array( 'p' => 'post', 'page_id' => 'post', 'attachment_id' => 'post', 'cat' => 'term', 'tag_id' => 'term' );
 
 	/** @var array[] */
 	public array $list = array();
@@ -91,12 +90,18 @@ final class AddressMarker {
 	/** @param string $url Without its scheme. */
 	private function page( string $url, string $rest ): array {
 		$is_link = static fn( $link ): bool => is_string( $link ) && untrailingslashit( preg_replace( '~^https?:~', '', $link ) ) === untrailingslashit( $url );
-		if ( preg_match( '~^((?:/[\w.-]*)*\?(?:.*?[&;])??(' . implode( '|', array_keys( self::QUERY ) ) . ')=)(\d+)(.*)$~D', $rest, $parts ) ) {
-			$kind   = self::QUERY[ $parts[2] ];
-			$id     = (int) $parts[3];
-			$object = array( 'rest' => $parts[1] . $this->marker->id( $kind, $id ) . $parts[4] );
-			$link   = 'post' === $kind ? get_permalink( $id ) : get_term_link( $id );
-			return $object + ( $is_link( $link ) ? array( 'reference' => $this->marker->position( $kind, $id ) ) : array() );
+		$kinds   = Rules::get()->query_ids;
+		$object  = array();
+		$mark    = function ( array $found ) use ( $kinds, $is_link, &$object ): string {
+			$kind    = $kinds[ $found[1] ];
+			$id      = (int) $found[2];
+			$link    = 'post' === $kind ? get_permalink( $id ) : get_term_link( $id );
+			$object += $is_link( $link ) ? array( 'reference' => $this->marker->position( $kind, $id ) ) : array();
+			return "$found[1]=" . $this->marker->id( $kind, $id );
+		};
+		$marked  = preg_replace_callback( '~(?<=[?&;])(' . implode( '|', array_keys( $kinds ) ) . ')=(\d+)~', $mark, $rest, -1, $count );
+		if ( $count ) {
+			return array( 'rest' => $marked ) + $object;
 		}
 		$id = '' === trim( $rest, '/' ) ? 0 : url_to_postid( set_url_scheme( $url, wp_parse_url( get_option( 'home' ), PHP_URL_SCHEME ) ) );
 		return $id && $is_link( get_permalink( $id ) ) ? array( 'reference' => $this->marker->position( 'post', $id ) ) : array();

@@ -55,6 +55,10 @@ final class IdFinder {
 		foreach ( self::IN_HTML as $pattern => $kind ) {
 			$kinds += preg_match_all( $pattern, str_replace( '\"', '"', $probe ), $found ) ? array_fill_keys( $found[1], $kind ) : array();
 		}
+		// A link that is only a query, which leads to the page that it is on.
+		foreach ( false === strpos( $probe, '"?' ) ? array() : Rules::get()->query_ids as $argument => $kind ) {
+			$kinds += preg_match_all( "/\"\\?(?:[^\"\\s]*?[&;])?$argument=(\\d+)/", $probe, $found ) ? array_fill_keys( $found[1], $kind ) : array();
+		}
 		return $kinds;
 	}
 

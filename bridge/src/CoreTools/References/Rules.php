@@ -27,6 +27,10 @@ final class Rules {
 		'page_(on_front|for_posts)|wp_page_for_privacy_policy|sticky_posts|_menu_item_menu_item_parent' => 'post',
 		'default_(email_)?category' => 'term',
 	);
+	/** @var array<string, string> The kind of the id in each argument of an address's query. */
+	public array $query_ids = array( 'p' => 'post', 'page_id' => 'post', 'attachment_id' => 'post', 'cat' => 'term', 'tag_id' => 'term' );
+	/** @var array<callable(int, bool, string[]): void> What fires a plugin's own hooks for a post that was written as rows. */
+	public array $save_hooks = array();
 	/** @var array<string, array{string, int}> The options that have ids as keys: their kind, and how many levels lie above them. */
 	public array $id_keys = array();
 	/** @var string[] Patterns of the meta and options that each site keeps for itself, such as a version stamp. */
@@ -62,6 +66,13 @@ final class Rules {
 	public function defines_field( string $key ): ?bool {
 		$is_defined = self::entry_for( $this->field_keys, $key );
 		return $is_defined ? $is_defined( $key ) : null;
+	}
+
+	/** @param string[] $keys The meta that was written. */
+	public function announce_save( int $id, bool $is_new, array $keys ): void {
+		foreach ( $this->save_hooks as $fire ) {
+			$fire( $id, $is_new, $keys );
+		}
 	}
 
 	public function is_local( string $name ): bool {

@@ -14,10 +14,20 @@ use RespiraTui\Model\KnowsProse;
 use RespiraTui\Model\LabelsFields;
 use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\OwnsFields;
+use RespiraTui\Model\SavesInHooks;
 use RespiraTui\Support\Json;
 
 /** Advanced Custom Fields, and Secure Custom Fields, which has the same API. A field's key is kept beside its value, under the same name with an underscore. */
-final class Acf extends BaseIntegration implements Addon, AddsArguments, CompletesMeta, HoldsReferences, KnowsProse, LabelsFields, OwnsFields, Portable {
+final class Acf extends BaseIntegration implements
+	Addon,
+	AddsArguments,
+	CompletesMeta,
+	HoldsReferences,
+	KnowsProse,
+	LabelsFields,
+	OwnsFields,
+	Portable,
+	SavesInHooks {
 	/** Whether a type of field holds words. The others hold addresses, ids or a mixture, which their shape tells. */
 	private const IS_PROSE = array(
 		'text'         => true,
@@ -85,6 +95,11 @@ final class Acf extends BaseIntegration implements Addon, AddsArguments, Complet
 		$key  = 'option' === $object->kind ? get_option( "_$name" ) : get_metadata( $object->kind, $object->number(), "_$name", true );
 		$type = is_string( $key ) && 0 === strpos( $key, 'field_' ) ? acf_get_field( $key )['type'] ?? '' : '';
 		return self::IS_PROSE[ $type ] ?? null;
+	}
+
+	/** The fields inside a group, a repeater or flexible content are saved by their parent's filter. */
+	public function is_saving_hook( string $hook ): bool {
+		return (bool) preg_match( '~^acf/(update|delete)_value(/type=(group|clone|repeater|flexible_content))?$~D', $hook );
 	}
 
 	public function portability( Rules $rules ): void {

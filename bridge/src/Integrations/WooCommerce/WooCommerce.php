@@ -8,6 +8,7 @@ use RespiraTui\CoreTools\References\Rules;
 use RespiraTui\CoreTools\Sheets\OffersSheets;
 use RespiraTui\Model\Addon;
 use RespiraTui\Model\BaseIntegration;
+use RespiraTui\Model\HoldsReferences;
 use RespiraTui\Model\MetaKinds;
 use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\OwnsFields;
@@ -15,7 +16,7 @@ use RespiraTui\Model\PluginData;
 use RespiraTui\Model\RaisesEvents;
 
 /** WooCommerce derives what a customer pays and sees from a product's meta as it saves, so its tools write through its own objects. */
-final class WooCommerce extends BaseIntegration implements Addon, OffersSheets, OwnsFields, Portable, RaisesEvents {
+final class WooCommerce extends BaseIntegration implements Addon, HoldsReferences, OffersSheets, OwnsFields, Portable, RaisesEvents {
 	public const PRODUCT_TYPES = array( 'product', 'product_variation' );
 
 	/** A raw write to these leaves a price, a stock status or a variation wrong. */
@@ -50,6 +51,7 @@ final class WooCommerce extends BaseIntegration implements Addon, OffersSheets, 
 		$data->tables( PluginData::NO_USE, 'wc_orders_meta', 'wc_admin_note*', 'wc_product_download_directories' );
 		$data->meta( MetaKinds::NO_USE, '_wc_order_attribution_.*', '_woocommerce_persistent_cart_.*' );
 		$data->shortcodes( 'post', 'product', 'products', 'product_page', 'add_to_cart', 'add_to_cart_url' );
+		$data->shortcodes( 'term', 'product_categories' );
 		$data->locked_options( 'woocommerce_enable_myaccount_registration' );
 		$data->copied_taxonomies( 'product_type' );
 		// Shoppers' carts. WooCommerce saves one at the end of requests that have nothing to do with the shop.
@@ -123,6 +125,14 @@ final class WooCommerce extends BaseIntegration implements Addon, OffersSheets, 
 		$rules->ids['default_product_cat']         = 'term';
 		$rules->flag_taxonomies[]                  = 'product_visibility';
 		$rules->local[]                            = 'total_sales|_wc_(average_rating|rating_count|review_count)|usage_count|_used_by';
+		$rules->query_ids                         += array( 'add-to-cart' => 'post', 'variation_id' => 'post' );
+		$rules->save_hooks[]                       = array( SaveHooks::class, 'fire' );
+	}
+
+	/** The products that were picked by hand in a block. */
+	public function references_in( array $members ): array {
+		$picked = $members['woocommerceHandPickedProducts'] ?? $members['products'] ?? null;
+		return is_array( $picked ) && $this->is_active() ? array( array( 'post', $picked ) ) : array();
 	}
 
 	public function tools(): array {

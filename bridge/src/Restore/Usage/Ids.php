@@ -142,6 +142,9 @@ final class Ids {
 			$kind    = $is_term ? 'term' : 'post';
 		}
 		$this->add( $kind, self::listed( $attributes['id'] ?? $attributes['ids'] ?? $attributes['ref'] ?? null ) );
+		foreach ( array( 'include', 'exclude', 'parents' ) as $filter ) {
+			$this->add( 'post', self::listed( $attributes['query'][ $filter ] ?? null ) );
+		}
 		$this->read_members( $attributes, basename( $block ), $depth + 1 );
 	}
 
