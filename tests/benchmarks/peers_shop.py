@@ -1,7 +1,6 @@
 """A supplier's sheet on the agency site, beside WooCommerce's CSV importer. It needs the real plugins."""
 
 import itertools
-import os
 import shlex
 from functools import partial
 
@@ -11,8 +10,7 @@ from respira_tui.demo.wordpress import ADMIN
 from respira_tui.starters import starters
 from tests.benchmarks import samples
 from tests.benchmarks.measuring import compare, in_turns, peers_heading, seconds
-from tests.benchmarks.stage import WAYS, FarSite
-from tests.plugins.agency import VARIABLE, build, plugins_folder
+from tests.benchmarks.stage import WAYS
 
 PRODUCTS = 1000
 STOCK = """
@@ -44,8 +42,7 @@ TOTAL = "SELECT SUM(min_price + stock_quantity) FROM wp_wc_product_meta_lookup"
 
 
 def supplier_sheet(servers):
-    os.environ[VARIABLE] = servers.outer_env.get(VARIABLE, "")
-    far = FarSite(servers, build(servers, plugins_folder()))
+    far = servers.agency
     for start in range(0, PRODUCTS, 100):
         far.wordpress.php(STOCK, **{"from": start})
     with far.wordpress.connect() as site:

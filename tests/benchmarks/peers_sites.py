@@ -2,7 +2,6 @@
 
 import base64
 import http.client
-import json
 import shlex
 import time
 from contextlib import closing
@@ -11,10 +10,11 @@ from unittest import mock
 
 from respira_tui.demo.daemon import LOOPBACK
 from respira_tui.demo.wordpress import ADMIN
+from respira_tui.site import proposals, schedules
 from respira_tui.site.bundle import PLUGIN_FOLDER
 from tests.benchmarks import samples
 from tests.benchmarks.measuring import compare, in_turns, line, peers_heading, seconds, verdict
-from tests.benchmarks.stage import WAYS, run
+from tests.benchmarks.stage import WAYS
 
 CORE_BATCH = 25  # the most that /batch/v1 takes
 
@@ -32,7 +32,7 @@ def ten_posts(servers):
 
     def core_calls():
         for n in range(10):
-            _core(bare, "/wp/v2/posts", {"title": f"Post {n}", "content": samples.BODY})
+            bare.core("/wp/v2/posts", {"title": f"Post {n}", "content": samples.BODY})
 
     def run_alone(kind):
         took = _adding(10, sites[kind], run, kind)()
@@ -70,7 +70,7 @@ def bulk(servers):
     def core_batches(path):
         for start in range(0, len(rows), CORE_BATCH):
             requests = [{"path": path, "body": row} for row in rows[start : start + CORE_BATCH]]
-            _core(bare, "/batch/v1", {"requests": requests})
+            bare.core("/batch/v1", {"requests": requests})
 
     def run(kind):
         latest[kind] = sites[kind].cli("run", "one-post", "--each", file, kind=kind).split()[-1]
@@ -107,6 +107,10 @@ def page_view(servers):
     with wordpress.connect("local") as site:
         for number in range(1000):
             site.create(samples.ordinary_playbook(number))
+        inputs = {"name": "Spring", "city": "Lyon"}
+        for number in range(100):
+            schedules.add(site, playbook=f"job-{number:04}", args=inputs, cron="@yearly")
+            proposals.propose(site, playbook=f"job-{number:04}", args=inputs)
     query, plugin = wordpress.db.query, f"{PLUGIN_FOLDER}/{PLUGIN_FOLDER}.php"
     settings = {"active": f'a:1:{{i:0;s:{len(plugin)}:"{plugin}";}}', "inactive": "a:0:{}"}
     queries = {}
@@ -131,7 +135,7 @@ def page_view(servers):
 
     took = in_turns({state: partial(view, state) for state in settings}, 100 * (servers.repeats or 5))
     usual = {state: max(set(counts), key=counts.count) for state, counts in queries.items()}
-    peers_heading("A visitor's page view, with 1,000 playbooks")
+    peers_heading("A page view: 1,000 playbooks, 100 schedules, 100 proposals")
     compare("Plugin active : inactive", took["active"], took["inactive"], 1.01)
     compare("Queries", usual["active"], usual["inactive"], 1, show=str)
 
@@ -163,14 +167,6 @@ def _adding(count, far, work, *args, **options):
     return measure
 
 
-def _core(far, route, body):
-    login = base64.b64encode(f"{ADMIN}:{far.wordpress.password()}".encode()).decode()
-    headers = {"Authorization": f"Basic {login}", "Content-Type": "application/json"}
-    with closing(http.client.HTTPConnection(LOOPBACK, far.port)) as web:
-        web.request("POST", f"/?rest_route={route}", json.dumps(body).encode(), headers)
-        return json.load(web.getresponse())
-
-
 def export(servers):
     far = servers.far_site(plugin=False)
     far.wordpress.db.query(
@@ -180,10 +176,9 @@ def export(servers):
     )
     file = servers.folder() / "posts.csv"
     ours = ("export", file, "--fields", "title,slug,date,status")
-    theirs = ["wp", f"--path={far.wordpress.path}", "post", "list", "--format=csv"]
     contenders = {
         "product": partial(seconds, far.cli, *ours, kind="local"),
-        "peer": partial(seconds, run, theirs, env=far.env),
+        "peer": partial(seconds, far.wp, "post", "list", "--format=csv"),
     }
     figures = in_turns(contenders, servers.repeats or 5)
     assert len(file.read_text().splitlines()) == 20_002

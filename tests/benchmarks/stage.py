@@ -1,17 +1,22 @@
 """The servers of a benchmark: a durable MariaDB, and sites that are 40 ms away."""
 
+import base64
+import http.client
+import json
 import os
 import subprocess
 import sys
 import tempfile
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import cached_property
 from pathlib import Path
 
 from respira_tui.demo.cache import parts_dir
 from respira_tui.demo.daemon import LOOPBACK, Daemon, free_port
+from respira_tui.demo.wordpress import ADMIN
 from respira_tui.site.targets import open_site
 from tests.benchmarks import relay
+from tests.plugins.agency import VARIABLE, build, plugins_folder
 from tests.support.databases import MariaDbServer
 from tests.support.servers import Servers, isolate
 
@@ -49,6 +54,12 @@ class Stage(Servers):
         sshd.known_hosts.write_text(known + known.replace(f":{sshd.port} ", f":{port} "))
         config.write_text(sshd.config.read_text().replace(f"Port {sshd.port}", f"Port {port}"))
         return config
+
+    @cached_property
+    def agency(self):
+        """The site with real plugins."""
+        os.environ[VARIABLE] = self.outer_env.get(VARIABLE, "")
+        return FarSite(self, build(self, plugins_folder()))
 
     def folder(self):
         return self._new_folder("files")
@@ -89,6 +100,25 @@ class FarSite:
     def ssh(self, script):
         host = self.wordpress.sshd.alias
         return run(["ssh", "-F", self._servers.ssh_config, host, f"cd {self.wordpress.path} && {script}"])
+
+    def wp(self, *args):
+        """On the server, with no round trip."""
+        return run(["wp", f"--path={self.wordpress.path}", *args], env=self.env)
+
+    def core(self, route, body=None, *, near=False):
+        """A call of WordPress's own REST API. `near` leaves out the round trip."""
+        login = base64.b64encode(f"{ADMIN}:{self.wordpress.password()}".encode()).decode()
+        headers = {"Authorization": f"Basic {login}", "Content-Type": "application/json"}
+        with closing(http.client.HTTPConnection(LOOPBACK, self.wordpress.port if near else self.port)) as web:
+            web.request(
+                "POST" if body else "GET",
+                f"/?rest_route={route}",
+                body and json.dumps(body).encode(),
+                headers,
+            )
+            response = web.getresponse()
+            assert response.status < 300, response.read()[:2000]
+            return json.load(response)
 
     def count_posts(self):
         return self.wordpress.db.query("SELECT COUNT(*) FROM wp_posts").fetchone()[0]
