@@ -5,21 +5,24 @@ namespace RespiraTui\Api;
 
 use RespiraTui\Restore\OtherRequests;
 use RespiraTui\Runs\ShutdownWrites;
+use RespiraTui\Storage\ObjectCache;
 
 /**
  * Where plugins put off writes until PHP exits, each run must end in a real exit. Starting WordPress again takes a second
  * or more, so the process that has started it waits, and forks a child to take the place of each one that has exited.
  */
 final class Fork {
-	/** A child's exit status, which asks for another. */
-	private const AGAIN = 75;
+	private const NAMESPACE = 'RespiraTui\\';
+	private const SIGKILL   = 9;
 
 	private static bool $is_child = false;
+	/** @var resource On this, a child that asks for another tells its parent which classes it has loaded. */
+	private static $report;
 
 	/** A child can open its own connection only to WordPress's own database class. It must share none with its parent. */
 	public static function is_worthwhile(): bool {
 		return ! self::$is_child && ShutdownWrites::has_plugin_hooks()
-			&& function_exists( 'pcntl_fork' ) && function_exists( 'pcntl_waitpid' ) && function_exists( 'pcntl_wexitstatus' )
+			&& function_exists( 'pcntl_fork' ) && function_exists( 'pcntl_waitpid' ) && function_exists( 'stream_socket_pair' )
 			&& 'wpdb' === get_class( $GLOBALS['wpdb'] ) && ! wp_using_ext_object_cache();
 	}
 
@@ -30,15 +33,22 @@ final class Fork {
 	/** Null in the child, or where there can be none. In the parent, once the child has exited: whether it asked for another. */
 	public static function split(): ?bool {
 		global $wpdb;
+		$sockets = @stream_socket_pair( STREAM_PF_UNIX, STREAM_SOCK_STREAM, 0 );
+		if ( ! $sockets ) {
+			return null;
+		}
+		array_map( 'stream_set_blocking', $sockets, array( false, false ) );
+		// A child copies each page of memory that it changes, so what every one would free is freed here.
+		ObjectCache::forget_runtime();
+		gc_collect_cycles();
 		$wpdb->close();
 		$child = @pcntl_fork();
 		if ( $child > 0 ) {
-			$goes_on = pcntl_waitpid( $child, $status ) === $child && self::AGAIN === pcntl_wexitstatus( $status );
-			// Its own shutdown hooks need the database.
-			$goes_on || $wpdb->db_connect( false );
-			return $goes_on;
+			pcntl_waitpid( $child, $status );
+			return self::take_report( (string) stream_get_contents( $sockets[0] ) );
 		}
 		self::$is_child = 0 === $child;
+		self::$report   = $sockets[1];
 		// Each child would otherwise draw the same numbers.
 		mt_srand();
 		$wpdb->db_connect();
@@ -47,6 +57,32 @@ final class Fork {
 	}
 
 	public static function exit_for_another(): void {
-		exit( self::AGAIN );
+		ShutdownWrites::last( static fn() => self::report() );
+		exit;
+	}
+
+	private static function report(): void {
+		$is_ours = static fn( string $name ): bool => 0 === strpos( $name, self::NAMESPACE );
+		@fwrite( self::$report, implode( ' ', array_filter( get_declared_classes(), $is_ours ) ) );
+		// PHP flushes output after all shutdown functions and destructors. Then it only frees memory, which takes as long as a small run.
+		if ( function_exists( 'posix_kill' ) && function_exists( 'getmypid' ) && ! ob_get_level() ) {
+			ob_start( static fn() => self::vanish() );
+		}
+	}
+
+	private static function vanish(): void {
+		$GLOBALS['wpdb']->close();
+		posix_kill( getmypid(), self::SIGKILL );
+	}
+
+	/** Whether the child asked for another. What it had to compile, the next one inherits. */
+	private static function take_report( string $classes ): bool {
+		if ( '' === $classes ) {
+			// This process's own shutdown hooks need the database.
+			$GLOBALS['wpdb']->db_connect( false );
+			return false;
+		}
+		array_map( 'class_exists', explode( ' ', $classes ) );
+		return true;
 	}
 }
