@@ -42,7 +42,7 @@ def small_writes(servers):
 
     peers_heading(f"{WRITES} changes of a title, one after another")
     for kind, way in (("local", "on the server"), ("ssh", "over SSH")):
-        program, *args = map(str, far.command("mcp", kind=kind))
+        program, *args = map(str, far.command("mcp", "--tools=all", kind=kind))
         server = connected(
             StdioServerParameters(command=program, args=args, env=os.environ | far.env), "legacy"
         )

@@ -14,7 +14,12 @@ PLUGIN = """
     }, 10, 2 );
     add_action( 'shutdown', function () {
         foreach ( $GLOBALS['saved'] as $id ) { add_option( "indexed_$id", mt_rand() ); }
-    } );"""
+    } );
+    $GLOBALS['logger'] = new class {
+        function __destruct() {
+            $GLOBALS['saved'] && file_put_contents( WP_CONTENT_DIR . '/logged', '.', FILE_APPEND );
+        }
+    };"""
 
 
 @pytest.mark.parametrize("kind", ["local", "ssh"])
@@ -31,6 +36,7 @@ def test_wordpress_starts_once_and_each_session_has_its_own_late_writes(make_wor
     assert len(indexed()) == 4
     restore(site, runs[1].session_id)
     assert (len(indexed()), starts.read_text()) == (3, ".")
+    assert (wordpress.content / "logged").read_text() == "...."
 
     assert attempt(site, new_post("Dies")).status == "interrupted"
     run(site, new_post("Lives"))

@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Model;
 
+use RespiraTui\Storage\Db;
 use RespiraTui\Support\RequestState;
 
 /** Which meta is machinery, and of what kind: WordPress's own here, and plugins' from their integrations. */
@@ -64,9 +65,11 @@ final class MetaKinds {
 		return Integrations::data()->cache_keys;
 	}
 
-	public static function drop_caches( int $post_id ): void {
-		foreach ( self::cache_keys() as $key ) {
-			delete_metadata( 'post', $post_id, $key );
+	public static function drop_caches( int ...$post_ids ): void {
+		$where = 'post_id IN ' . Db::list( $post_ids ) . ' AND meta_key IN ' . Db::list( self::cache_keys() );
+		// Most posts have none, and delete_metadata would look for each key by itself.
+		foreach ( $post_ids ? Db::rows( "SELECT DISTINCT post_id, meta_key FROM {$GLOBALS['wpdb']->postmeta} WHERE $where" ) : array() as $row ) {
+			delete_metadata( 'post', (int) $row['post_id'], $row['meta_key'] );
 		}
 	}
 

@@ -160,7 +160,8 @@ class Worker:
 def _boot_input(marker: str, task: str) -> bytes:
     """The line that the bootstrap evaluates, carry.php, and what that reads."""
     carrier = bundle.carrier()
-    payload = framing.encode({"protocol": framing.PROTOCOL, "task": task, "files": bundle.bridge_files()})
+    files = bundle.bridge_files() if task == "install" else bundle.bare_files()
+    payload = framing.encode({"protocol": framing.PROTOCOL, "task": task, "files": files})
     return b"eval(stream_get_contents(STDIN,%d));\n%s%s %d\n%s" % (
         len(carrier),
         carrier,

@@ -1,0 +1,19 @@
+"""The copy of the bridge that each WP-CLI process is sent."""
+
+from respira_tui.site import bundle, framing
+
+SSHD_WINDOW = 2 * 2**20
+# Strings of several lines lose their indents too. They are SQL.
+DIFFERING = r"""
+    $code = fn ( $text ) => array_values( array_filter(
+        token_get_all( preg_replace( '/\n\t+/', PHP_EOL, $text ) ),
+        fn ( $token ) => ! in_array( $token[0], array( T_WHITESPACE, T_COMMENT, T_DOC_COMMENT ), true )
+    ) );
+    return array_keys( array_filter( $pairs, fn ( $pair ) => $code( $pair[0] ) !== $code( $pair[1] ) ) );"""
+
+
+def test_it_is_the_same_code_on_the_same_lines_and_fits_one_round_trip(wordpress):
+    bare = bundle.bare_files()
+    pairs = {name: (text, bare[name]) for name, text in bundle.bridge_files().items()}
+    assert wordpress.php(DIFFERING, pairs=pairs) == []
+    assert len(framing.encode(bare)) < SSHD_WINDOW
