@@ -7,7 +7,7 @@ from tests.benchmarks.stage import stage
 
 SUITES = {
     "peers": {**peers_sites.PARTS, **peers_edits.PARTS, **peers_terminal.PARTS},
-    "agency": {**peers_agency.PARTS, **peers_shop.PARTS},
+    "agency": {**peers_shop.PARTS, **peers_agency.PARTS},
     "wide": wide.PARTS,
 }
 

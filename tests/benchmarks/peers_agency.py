@@ -20,7 +20,8 @@ LOOP = """
     fgetcsv( $file );
     while ( list( $title, $content ) = fgetcsv( $file ) ) { %s }"""
 NEW_PAGE = """
-    wp_insert_post( wp_slash( array( 'post_type' => 'page', 'post_title' => $title, 'post_content' => $content ) ) );"""
+    $page = array( 'post_type' => 'page', 'post_title' => $title, 'post_content' => $content );
+    wp_insert_post( wp_slash( $page ) );"""
 NEW_PRODUCT = """
     $product = new WC_Product_Simple();
     $product->set_props( array( 'name' => $title, 'description' => $content, 'regular_price' => '10' ) );

@@ -1,4 +1,4 @@
-"""A supplier's sheet on the agency site, beside WooCommerce's CSV importer. It needs the real plugins."""
+"""A supplier's sheet on the agency site, beside WooCommerce's own ways. It needs the real plugins."""
 
 import itertools
 import shlex
@@ -62,12 +62,28 @@ def supplier_sheet(servers):
     works = {kind: partial(far.cli, "run", "supplier-sheet", "--each", file, kind=kind) for kind in WAYS}
     works["in wp-admin"] = partial(_import_in_admin, far, file, *far.wordpress.php(SIGN_IN))
     works["in `wp eval`"] = partial(far.ssh, shlex.join(["wp", f"--user={ADMIN}", "eval", IMPORT % file]))
+    ids = dict(far.wordpress.db.query("SELECT sku, product_id FROM wp_wc_product_meta_lookup"))
+    works["batch"] = partial(_send_batches, far, rows, ids)
     peers_heading(f"Price and stock of {PRODUCTS:,} products, the whole process")
     for share, every, most in (("5%", 20, 1 / 4), ("All", 1, 1)):
         contenders = {name: partial(measure, work, every) for name, work in works.items()}
         took = in_turns(contenders, servers.repeats or 3)
         for (kind, way), where in itertools.product(WAYS.items(), ("in wp-admin", "in `wp eval`")):
             compare(f"{share} changed, over {way} : the importer {where}", took[kind], took[where], most)
+        for kind, way in WAYS.items():
+            compare(
+                f"{share} changed, over {way} : its REST batch", took[kind], took["batch"], min(most, 1 / 1.5)
+            )
+
+
+def _send_batches(far, rows, ids):
+    """It is given the products' ids, which a script would first have to look up."""
+    updates = [
+        {"id": ids[row["sku"].encode()], "regular_price": str(row["price"]), "stock_quantity": row["stock"]}
+        for row in rows
+    ]
+    for start in range(0, len(updates), 100):
+        far.core("/wc/v3/products/batch", {"update": updates[start : start + 100]})
 
 
 def _import_in_admin(far, file, cookies, nonce):

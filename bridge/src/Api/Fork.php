@@ -12,8 +12,7 @@ use RespiraTui\Storage\ObjectCache;
  * or more, so the process that has started it waits, and forks a child to take the place of each one that has exited.
  */
 final class Fork {
-	private const NAMESPACE = 'RespiraTui\\';
-	private const SIGKILL   = 9;
+	private const SIGKILL = 9;
 
 	private static bool $is_child = false;
 	/** @var resource On this, a child that asks for another tells its parent which classes it has loaded. */
@@ -62,7 +61,7 @@ final class Fork {
 	}
 
 	private static function report(): void {
-		$is_ours = static fn( string $name ): bool => 0 === strpos( $name, self::NAMESPACE );
+		$is_ours = static fn( string $name ): bool => 0 === strpos( $name, strstr( self::class, 'Api', true ) );
 		@fwrite( self::$report, implode( ' ', array_filter( get_declared_classes(), $is_ours ) ) );
 		// PHP flushes output after all shutdown functions and destructors. Then it only frees memory, which takes as long as a small run.
 		if ( function_exists( 'posix_kill' ) && function_exists( 'getmypid' ) && ! ob_get_level() ) {
