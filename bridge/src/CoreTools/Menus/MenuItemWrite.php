@@ -25,6 +25,7 @@ final class MenuItemWrite {
 	private array $positions;
 
 	public static function plan_upsert( array $args, StepContext $context ): Plan {
+		$args    = Writes::with_typed_title( $args, 'title', null );
 		$link    = MenuLink::from( $args );
 		$title   = Html::to_text( trim( $args['title'] ) );
 		$is_same = 'title' === ( $args['match'] ?? 'link' )
@@ -43,7 +44,7 @@ final class MenuItemWrite {
 		// A read gives the address of a page's item too. Taken as new, it would turn the item into a custom link.
 		$names   = array( 'title', 'parent', 'target', 'classes', 'attr_title', 'description' );
 		$args    = Writes::without_unchanged( $args, $old, isset( $args['object_type'] ) ? $names : array_merge( $names, array( 'url' ) ) );
-		$write   = new self( $old, $args );
+		$write   = new self( $old, Writes::with_typed_title( $args, 'title', null ) );
 		$changes = $write->changes();
 		if ( $old && ! $changes[0]->fields ) {
 			return Plan::nothing( $old );

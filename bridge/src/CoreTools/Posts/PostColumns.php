@@ -32,6 +32,7 @@ final class PostColumns {
 	private ?WP_Post $post;
 
 	public function __construct( WP_Post_Type $type, ?WP_Post $post, array $args ) {
+		$args        = Writes::with_typed_title( $args, 'title', $post->post_title ?? null );
 		$this->type  = $type;
 		$this->post  = $post;
 		$this->given = Writes::renamed( array_intersect_key( $args, self::NAMES ), self::NAMES );

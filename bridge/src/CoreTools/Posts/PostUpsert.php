@@ -8,6 +8,7 @@ use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Writes;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Storage\Db;
+use RespiraTui\Support\Html;
 use RespiraTui\Support\Reading;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Tools\Plan;
@@ -52,7 +53,7 @@ final class PostUpsert {
 			$value = $this->args['meta']->{$this->args['match_meta_key']} ?? null;
 			return array( $this->type, $by, is_scalar( $value ) ? (string) $value : null );
 		}
-		return array( $this->type, $by, 'slug' === $by ? sanitize_title( $this->args['slug'] ) : Reading::of_html( $this->args['title'] ), $this->siblings() );
+		return array( $this->type, $by, 'slug' === $by ? sanitize_title( $this->args['slug'] ) : self::reading( $this->args['title'] ), $this->siblings() );
 	}
 
 	private function by_meta(): ?int {
@@ -75,7 +76,7 @@ final class PostUpsert {
 
 	/** Titles such as "Learn C" and "Learn C++" give one slug, so the slug only narrows the search: no index holds titles. */
 	private function by_title(): ?int {
-		$whole = self::slug( str_replace( '%', ' ', $this->args['title'] ) );
+		$whole = self::slug( str_replace( '%', ' ', Html::escape_stray_tags( $this->args['title'] ) ) );
 		$stem  = _truncate_post_slug( $whole, self::SLUG_BYTES );
 		$exact = Db::list( array( $stem, $whole, sanitize_title( $this->args['title'] ) ) );
 		$range = Db::quote( "$stem-0" ) . ' AND ' . Db::quote( "$stem-9999999" );
@@ -101,19 +102,23 @@ final class PostUpsert {
 
 	/** @return array[] Drafts that may have the title. One gets its slug only when it is published. */
 	private function without_slugs(): array {
-		$where = "post_name = '' AND " . Db::contains( 'post_title', Reading::anchor( Reading::of_html( $this->args['title'] ) ) );
+		$where = "post_name = '' AND " . Db::contains( 'post_title', Reading::anchor( self::reading( $this->args['title'] ) ) );
 		$rows  = Db::rows( "SELECT ID, post_title FROM {$this->siblings()} AND $where" );
 		return array_filter( $rows, fn( array $row ): bool => $this->has_title( $row ) && ! Duplicates::original_of( (int) $row['ID'] ) );
 	}
 
+	private static function reading( string $title ): string {
+		return Reading::of_html( Html::escape_stray_tags( $title ) );
+	}
+
 	private function has_title( array $row ): bool {
-		return Reading::of_html( $row['post_title'] ) === Reading::of_html( $this->args['title'] );
+		return self::reading( $row['post_title'] ) === self::reading( $this->args['title'] );
 	}
 
 	/** @param array[] $rows */
 	private function titled( array $rows ): ?int {
 		$ids = array_column( array_filter( $rows, array( $this, 'has_title' ) ), 'ID' );
-		return $this->single_match( $ids, "$this->type has the title \"" . Reading::of_html( $this->args['title'] ) . '"' );
+		return $this->single_match( $ids, "$this->type has the title \"" . self::reading( $this->args['title'] ) . '"' );
 	}
 
 	private function siblings(): string {

@@ -94,7 +94,7 @@ final class ProductWrite {
 
 	private static function plan( WC_Product $product, array $args, StepContext $context ): Plan {
 		$before = $product->get_id() ? Products::result( $product, $context ) : array();
-		$write  = new self( $product, $args, $context );
+		$write  = new self( $product, Writes::with_typed_title( $args, 'name', $product->get_name( 'edit' ) ), $context );
 		$change = $write->change();
 		if ( $before && ! $change->fields ) {
 			return Plan::nothing( $before );

@@ -26,7 +26,7 @@ final class ItemWrite {
 
 	public static function plan_upsert( Navigation $navigation, array $args, StepContext $context ): Plan {
 		// WordPress would print a label only up to a < that begins no tag.
-		$args['label'] = preg_replace( '~<(?![a-z/][^<>]*>)~i', '&lt;', $args['label'] );
+		$args['label'] = preg_replace( '~<(?![a-z/][^<>]*>)~i', '&lt;', Html::escape_stray_tags( $args['label'] ) );
 		if ( '' === Html::to_text( trim( $args['label'] ) ) ) {
 			throw new Refusal( 'respira_invalid_args', 'An item needs a "label".' );
 		}
