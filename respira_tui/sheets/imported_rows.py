@@ -47,6 +47,7 @@ class ImportedRows(Rows):
         self._sheet, self._site_url, self._options = sheet, site_url, options
         self._export = ""
         self._lines: dict[int, tuple[int, bool]] = {}  # by id: its first row, and whether that is edited
+        self._titles: dict[int, str] = {}  # of the edited rows, by line
         self._seen: Counter[str] = Counter()
         self._names: dict[str, str] = {}  # the field of each column whose heading has changed case
         fields: dict[str, Any] = sheet.fields | {HEADING: {}}
@@ -61,7 +62,8 @@ class ImportedRows(Rows):
         shown = self.shown(row)
         if (object_id := shown.pop("id")) == "new":
             return f"new · {str(shown.get(self._sheet.title))[:60]}"
-        return f"{object_id} · {', '.join(shown)}"[:200]
+        known_as = f"{object_id} {self._titles.get(row.line, '')}".strip()
+        return f"{known_as} · {', '.join(shown)}"[:200]
 
     def hides(self, name: str) -> bool:
         return is_telling(name) or super().hides(name)
@@ -88,6 +90,8 @@ class ImportedRows(Rows):
             args = self._arguments(line, cells, edits)
             if args and self.problem_count == faults:
                 self.total += 1
+                if isinstance(title := cells.get(self._sheet.title), str):
+                    self._titles[line] = " ".join(title[:30].split())
                 self._add(line, args, args | {"values": masked({}, args["values"])})
         self.respelt = edits.respelt
 

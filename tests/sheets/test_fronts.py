@@ -119,7 +119,7 @@ async def test_by_keyboard(wordpress, site, open_ui, tmp_path, monkeypatch):
         await ui.type("post.xlsx\n")
         await ui.see("1 row checked")
         await ui.press("p")
-        await ui.see("title was changed on the site too")
+        await ui.see("1 Mine · title", "title was changed on the site too", "Press o")
         await ui.press("o")
         await ui.see("How to read the file")
         await ui.press("space", "ctrl+s")

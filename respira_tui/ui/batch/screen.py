@@ -273,7 +273,7 @@ class BatchScreen(JobScreen):
             message, hint = (item.note, item.hint) if item else (self._error.message, self._error.hint)
             self.details.show(error_details(message, hint, key), "Problem")
         elif item and self._batch:
-            self.details.show(row_details(self._batch.rows, item.line), f"Row {item.line}")
+            self.details.show(row_details(self._batch.rows, item.line, key), f"Row {item.line}")
         else:
             self.details.show([], "")
 

@@ -103,11 +103,13 @@ def columns(*, of_problems: bool) -> tuple[table.Column[Item], ...]:
     )
 
 
-def row_details(rows: Rows, line_number: int) -> Iterator[Entry]:
+def row_details(rows: Rows, line_number: int, options_key: str) -> Iterator[Entry]:
     row = rows.at(line_number)
     outcome = row.outcome
     if outcome.get("error"):
-        yield from failure_details(Failure(**outcome["error"]))
+        failure = Failure(**outcome["error"])
+        failure.hint = f"{failure.hint} {_where_options_are(failure.hint, options_key)}".strip()
+        yield from failure_details(failure)
     for note in outcome.get("notes", ()):
         yield from (block(note, "$warning"), BLANK)
     # The outcome goes first, since a short screen shows only a few lines.
@@ -123,8 +125,12 @@ def row_details(rows: Rows, line_number: int) -> Iterator[Entry]:
 def error_details(message: str, hint: str, options_key: str) -> Iterator[Entry]:
     yield block(f"✗ {message}", "$error")
     yield block(hint)
-    if "--" in hint:
-        yield block(f"Press {options_key} to set such options here.", MUTED)
+    if advice := _where_options_are(hint, options_key):
+        yield block(advice, MUTED)
+
+
+def _where_options_are(hint: str, key: str) -> str:
+    return f"Press {key} to set such options here." if "--" in hint else ""
 
 
 def _outcome(item: Item) -> Content:

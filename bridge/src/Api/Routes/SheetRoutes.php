@@ -11,8 +11,12 @@ use RespiraTui\Runs\Preview;
 
 /** Exporting: first the ids of all matches, so that no row is missed or repeated while the site changes, and then their rows in pages. */
 final class SheetRoutes {
+	/** What visitors browse comes before plugins' templates and queues. */
 	public static function list(): array {
-		return array_values( array_map( static fn( Sheet $sheet ): array => array( 'type' => $sheet->name, 'label' => $sheet->label ), Sheets::all() ) );
+		$browsed = array_flip( array( ...array_keys( get_post_types( array( 'show_in_nav_menus' => true ) ) ), 'attachment' ) );
+		$first   = array_filter( Sheets::all(), static fn( Sheet $sheet ): bool => 'term' === $sheet->kind || isset( $browsed[ $sheet->subtype ] ) );
+		$entry   = static fn( Sheet $sheet ): array => array( 'type' => $sheet->name, 'label' => $sheet->label );
+		return array_values( array_map( $entry, $first + Sheets::all() ) );
 	}
 
 	public static function get( Request $request, string $type ): array {
