@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from respira_tui import formats
 from respira_tui.errors import RespiraError
 from respira_tui.site import proposals, schedules
 from tests.schedules.clock import call_cron, later, let_pass, page
@@ -251,3 +252,8 @@ def test_the_manuals_examples(wordpress, site, tmp_path):
     run_script(script, tmp_path, wordpress.env | {"RESPIRA_SITE": wordpress.url})
     assert len(schedules.listed(site).schedules) == 4
     assert "Closed for stocktaking" in page(wordpress, "/sample-page/")
+
+
+def test_what_is_to_come_never_reads_as_past():
+    words = [formats.due(formats.now() + timedelta(seconds=seconds)) for seconds in (600, 30, -30, -600)]
+    assert words == ["in 10 min", "in a moment", "in a moment", "overdue"]
