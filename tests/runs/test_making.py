@@ -67,6 +67,12 @@ def made_by(site, definition, **args):
         ("gallery", '[gallery title="gallery"] gallery [gallery]', '[gallery title="@"] @ [gallery]'),
         ("Joe's Bar", "Joe&#8217;s&nbsp;Bar", "@"),
         ("555-0100", '<a href="tel:555-0100">555-0100</a>', '<a href="tel:@">@</a>'),
+        (
+            "020 7946 0999",
+            '<a href="tel:+442079460999">(020) 7946-0999</a> 1020 7946 0999',
+            '<a href="tel:{{input.x | phone}}">@</a> 1020 7946 0999',
+        ),
+        ("(212) 555-0100", '<a href="tel:2125550100">212.555.0100', '<a href="tel:{{input.x | phone}}">@'),
         ("acme", '<a href="https://acme.example/acme">', '<a href="https://acme.example/@">'),
         ("東京", "<p>東京の店</p><script>東京</script>", "<p>@の店</p><script>東京</script>"),
     ],

@@ -40,6 +40,9 @@ _SHOWN = re.compile(
 _BARE_ADDRESS = re.compile(r"(https?://[^\s<]+)")
 _ADDRESS = re.compile(r"(?i:.*(?:href|url|link)|action)")
 _OWN_FILE = re.compile(r"/wp-content/|\.(?:jpe?g|png|gif|webp|avif|svg|pdf|mp[34])(?:$|\?)", re.IGNORECASE)
+_PHONE = re.compile(r"(?:\+\d{1,3}[ .-](?:\(0\))?|\(?0|(?=\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4}$)|\+)([\d ().-]+)")
+_GAP = r"(?:[\s().\u2010-\u2013-]|%20){0,3}"
+_DIALS = re.compile(r"(?i:tel|sms|callto):(?://)?")
 _LOOKALIKES = {" ": r"\s+", "'": "['’]", "’": "['’]"}
 
 
@@ -71,7 +74,7 @@ class Marker:
             if slug := suggest_id(words):
                 self._forms["address"] += [(slug, mark, " | slug")]
         self._patterns = {
-            kind: re.compile("|".join(f"({_whole(text)})" for text, _, _ in forms) or "(?!)")
+            kind: re.compile("|".join(f"({_spellings(text)})" for text, _, _ in forms) or "(?!)")
             for kind, forms in self._forms.items()
         }
 
@@ -127,7 +130,9 @@ class Marker:
     def _find(self, text: str, kind: Kind) -> Iterator[Edit]:
         for found in self._patterns[kind].finditer(text):
             _, mark, filters = self._forms[kind][(found.lastindex or 1) - 1]
-            if kind == "address" and not filters and re.search(r"[?&]\w+=$", text[: found.start()]):
+            if _phone_digits(mark.words) and _DIALS.fullmatch(text, 0, found.start()):
+                filters = " | phone"
+            elif kind == "address" and not filters and re.search(r"[?&]\w+=$", text[: found.start()]):
                 filters = " | url"
             elif kind == "address" and _is_host(text, found) and "." not in mark.words:
                 continue
@@ -152,7 +157,22 @@ def visible_text(markup: str) -> str:
 
 def words_pattern(words: str) -> re.Pattern[str]:
     """Finds the words in plain text, as a mark does."""
-    return re.compile(f"{_whole(words)}|{_whole(words.upper())}")
+    return re.compile(f"{_spellings(words)}|{_whole(words.upper())}")
+
+
+def _phone_digits(words: str) -> str:
+    """A phone number without its country's code or first 0. Empty for any other words, such as a date."""
+    found = _PHONE.fullmatch(words.strip())
+    digits = re.sub(r"\D", "", found[1]) if found else ""
+    return digits[-10:] if len(digits) >= 9 else ""
+
+
+def _spellings(words: str) -> str:
+    """A link spells a phone number its own way, and would go on dialling the original's."""
+    if not (digits := _phone_digits(words)):
+        return _whole(words)
+    start = rf"(?:(?:\+|%2[bB]|00)\d{{1,3}}{_GAP}(?:0{_GAP})?|\(?0?)"
+    return rf"{_whole(words)}|(?<![\w/+]){start}{_GAP.join(digits)}(?!\d)"
 
 
 def _whole(words: str) -> str:
