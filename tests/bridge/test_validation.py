@@ -108,6 +108,7 @@ FAULTS = [
     (playbook(new_post() | {"for_each": "{{now}}"}), "/steps/0/for_each", "must be a list"),
     (playbook(new_post() | {"when": "{{now}} == 1"}), "/steps/0/when", "exactly one template"),
     (playbook(new_post() | {"foreach": []}), "/steps/0/foreach", 'Did you mean "for_each"?'),
+    (playbook(new_post("Hi {input.n}"), inputs={"n": {"type": "string"}}), "/steps/0/args/title", "{{input.n}}"),
     (playbook(new_post() | {"whne": True}), "/steps/0/whne", 'Did you mean "when"?'),
     (playbook(new_post() | {"condition": True}), "/steps/0/condition", 'Did you mean "when"?'),
     (playbook(new_post() | {"unless": True}), "/steps/0/unless", "| not"),

@@ -37,6 +37,9 @@ final class References {
 	 * @return mixed
 	 */
 	public function check( $source, Scope $scope, string $pointer, ?int $step ) {
+		if ( is_string( $source ) ) {
+			$this->check_braces( $source, $scope, $pointer );
+		}
 		if ( is_string( $source ) && false !== strpos( $source, '{{' ) ) {
 			return new Unknown( $this->check_text( $source, $scope, $pointer, $step ) );
 		}
@@ -71,6 +74,16 @@ final class References {
 		}
 		$alike = 1 === count( array_unique( array_map( array( Json::class, 'encode' ), $schemas ) ) );
 		return Schema::list( $alike ? $schemas[0] : new stdClass() );
+	}
+
+	/** {input.name} would be published as it stands. After a dollar sign it is a script's own. */
+	private function check_braces( string $text, Scope $scope, string $pointer ): void {
+		preg_match_all( '/(?<![{$])\{ *(input\.([\w-]+)) *\}/', $text, $found, PREG_SET_ORDER );
+		foreach ( $found as list( $typed, $path, $name ) ) {
+			if ( isset( $scope->bound['input']->schema->properties->$name ) ) {
+				$this->problems->add( 'invalid_value', $pointer, "$typed is not a template, and would be written as it stands.", 'Write {{' . $path . '}}.' );
+			}
+		}
 	}
 
 	private function check_text( string $text, Scope $scope, string $pointer, ?int $step ): stdClass {
