@@ -87,3 +87,59 @@ def test_writing_back_any_read_changes_nothing(wordpress, site):
         before = after
 
     assert not faults, "\n".join(map(str, faults))
+
+
+def changed_rows(before, after):
+    return [
+        (table, row)
+        for one, other in ((before, after), (after, before))
+        for table, rows in one.items()
+        for row in rows
+        if row not in other[table]
+    ]
+
+
+_THEME = """
+    $make = function ( $type, $slug, $content ) use ( $wpdb ) {
+        $post = array( 'post_type' => $type, 'post_name' => $slug, 'post_title' => $slug );
+        $id = wp_insert_post( $post + array( 'post_status' => 'publish' ) );
+        $wpdb->update( $wpdb->posts, array( 'post_content' => $content ), array( 'ID' => $id ) );
+        return $id;
+    };
+    foreach ( $texts as $n => $text ) {
+        wp_set_object_terms( $make( 'wp_template', "own-$n", $text ), get_stylesheet(), 'wp_theme' );
+    }
+    $block = fn ( $attrs ) => get_comment_delimited_block_content( 'core/navigation-link', $attrs, '' );
+    $inner = implode( "\\n", array_map( $block, $links ) );
+    $under = array( 'label' => 'More', 'url' => '/more' );
+    $menu = get_comment_delimited_block_content( 'core/navigation-submenu', $under, $inner );
+    return $make( 'wp_navigation', 'own', $menu );"""
+
+
+def test_writing_back_a_template_or_a_navigation_changes_nothing(wordpress, site):
+    chance = random.Random(SEED)
+    # An item without words is refused, as is an empty template.
+    labels = chance.sample([text for text in TEXTS if text and not text.startswith(("<if", "<!"))], 12)
+    places = ["/a b", "#", "https://a.test/?a=1&b=2", "/caf%c3%a9/", "tel:+44 113", "a.test", "/?a=1&amp;b="]
+    links = [{"label": label, "url": f"{chance.choice(places)}{n}"} for n, label in enumerate(labels)]
+    links += [{"label": "Page", "id": 2, "kind": "post-type", "type": "page", "url": "/moved-since/"}]
+    navigation = wordpress.php(_THEME, texts=chance.sample([*filter(None, TEXTS)], 8), links=links)
+    templates = site.call("respira_list_site_templates", {"all": True}).result["templates"]
+    named = {"id": "{{item.id}}", "kind": "{{item.kind}}"}
+    listed = [{"id": one["id"], "kind": one["kind"]} for one in templates]
+    items = site.call("respira_get_site_navigation", {"id": navigation}).result["items"]
+    assert len(items) == len(links) + 1
+    before = wordpress.dump()
+
+    run(
+        site,
+        step("get_site_template", "all", **named) | {"for_each": listed},
+        step("update_site_template", content="{{item.content}}", **named) | {"for_each": "{{all}}"},
+    )
+    assert not changed_rows(before, wordpress.dump())
+    for item in items:
+        fields = {name: item[name] for name in ("label", "url", "page_id", "parent", "position")}
+        written = site.call("respira_upsert_navigation_item", fields | {"navigation_id": navigation})
+        assert written.status == "succeeded", (item, written.error)
+        assert not written.result["updated"], item
+    assert not changed_rows(before, wordpress.dump())

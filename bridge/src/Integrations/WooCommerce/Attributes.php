@@ -103,7 +103,10 @@ final class Attributes {
 				$labels = implode( ', ', array_map( array( self::class, 'label' ), $offered ) ) ?: 'nothing yet';
 				throw new Refusal( 'respira_invalid_args', "\"$name\" must be an attribute of the product, with one option.", 400, "It varies by $labels." );
 			}
-			$chosen[ $key ] = self::chosen_option( $offered[ $key ], trim( (string) $option ) );
+			// An importer may have stored an option that the product does not offer.
+			if ( ( $chosen[ $key ] ?? null ) !== $option ) {
+				$chosen[ $key ] = self::chosen_option( $offered[ $key ], trim( (string) $option ) );
+			}
 		}
 		foreach ( array_diff_key( $offered, $chosen ) as $missing ) {
 			throw new Refusal( 'respira_invalid_args', '"attributes" lacks "' . self::label( $missing ) . '".', 400, 'Give an empty text for any option.' );

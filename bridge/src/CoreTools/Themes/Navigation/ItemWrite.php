@@ -25,12 +25,15 @@ final class ItemWrite {
 	}
 
 	public static function plan_upsert( Navigation $navigation, array $args, StepContext $context ): Plan {
+		$same = $context->unknown_args() ? null : self::as_read( $navigation, $args );
 		// WordPress would print a label only up to a < that begins no tag.
 		$args['label'] = preg_replace( '~<(?![a-z/][^<>]*>)~i', '&lt;', Html::escape_stray_tags( $args['label'] ) );
 		if ( '' === Html::to_text( trim( $args['label'] ) ) ) {
 			throw new Refusal( 'respira_invalid_args', 'An item needs a "label".' );
 		}
-		if ( $context->unknown_args() ) {
+		if ( $same ) {
+			$plan = $navigation->plan( $navigation->items()->tree->text, array(), $same->result() + array( 'created' => false, 'updated' => false ) );
+		} elseif ( $context->unknown_args() ) {
 			$change = Plan::change( 'step:new', 'Navigation item', 'updated', array( 'label' => array( null, $args['label'] ) ) );
 			$plan   = new Plan( static fn(): array => array(), static fn(): array => array( $change ) );
 		} else {
@@ -54,6 +57,16 @@ final class ItemWrite {
 		}
 		self::check_page_list( $stored, $items, $args, $context );
 		return $navigation->plan( $items->without( $item ), array( "item {$item->label()}" => array( $item->describe(), null ) ), $item->result() );
+	}
+
+	/** The item whose every field the arguments repeat. It stays as it is, even with a label or an address that a new one could not have. */
+	private static function as_read( Navigation $navigation, array $args ): ?Item {
+		foreach ( empty( $args['replace_page_list'] ) && isset( $args['url'], $args['page_id'] ) ? $navigation->items()->all : array() as $item ) {
+			if ( ! array_diff_assoc( array_intersect_key( $args, $item->result() ), $item->result() ) ) {
+				return $item;
+			}
+		}
+		return null;
 	}
 
 	private function plan( Navigation $navigation, StepContext $context ): Plan {
