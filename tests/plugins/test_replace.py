@@ -93,3 +93,40 @@ def test_plugins_prose_changes_and_their_switches_stay(agency, site):
         ["USD", "en", "simple | fancy"],
         {"flex_justify_content": "center"},
     ]
+
+
+_SHOP_AND_FORM = """
+    $maker = new WC_Product_Attribute();
+    $maker->set_name( 'Maker' );
+    $maker->set_options( array( 'Acme', 'Other' ) );
+    $maker->set_variation( true );
+    $product = new WC_Product_Variable();
+    $product->set_props( array( 'name' => 'Acme beans', 'attributes' => array( $maker ) ) );
+    $variation = new WC_Product_Variation();
+    $variation->set_props( array( 'parent_id' => $product->save(), 'regular_price' => '3', 'description' => 'By Acme' ) );
+    $variation->set_attributes( array( 'maker' => 'Acme' ) );
+    $form = WPCF7_ContactForm::get_template( array( 'title' => 'Ask' ) );
+    $mail = array( 'recipient' => 'hi@acme.test', 'sender' => 'Acme <wp@acme.test>' ) + $form->prop( 'mail' );
+    $form->set_properties( array( 'mail' => $mail, 'form' => '<p>Your email [email email]</p>[submit "Ask Acme"]' ) );
+    return array( $product->get_id(), $variation->save(), $form->save() );"""
+
+
+def test_a_rebrand_reaches_forms_and_variations_and_breaks_neither(agency, site):
+    product, variation, form = agency.php(_SHOP_AND_FORM)
+    jobs = [("Acme", 'The "Bolt"'), ("acme.test", "bolt.test"), ("email", "address")]
+
+    runs = [site.call("respira_find_replace", {"find": find, "replace": new}) for find, new in jobs]
+    site.call("respira_find_replace", {"find": "Acme", "replace": "X", "post_types": ["product_variation"]})
+
+    left = {one["object"] for one in runs[0].result["skipped"] if "attribute" in one["reason"]}
+    assert left == {f"post:{product}", f"post:{variation}"}
+    code = """
+        $found = WC_Data_Store::load( 'product' )
+            ->find_matching_product_variation( wc_get_product( $product ), array( 'attribute_maker' => 'Acme' ) );
+        $form = wpcf7_contact_form( $form );
+        return array( wc_get_product( $found )->get_description(), $form->prop( 'mail' ), $form->form_html() );"""
+    description, mail, shown = agency.php(code, product=product, form=form)
+    assert description == 'By The "Bolt"'
+    assert (mail["recipient"], mail["sender"]) == ("hi@bolt.test", 'The "Bolt" <wp@bolt.test>')
+    for part in ("Your address", 'type="email" name="email"', 'value="Ask The &quot;Bolt&quot;"'):
+        assert part in shown

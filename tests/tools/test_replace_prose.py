@@ -18,6 +18,8 @@ CENTERED = (
 )
 HOSTS = "acme.com.au my-acme.com www.{0} {0}. ?u=%2F%2F{0}%2F"
 DELI = "Zoé's Deli, Zoé’s Deli, Zo&eacute;&#8217;s&nbsp;Deli, Zo&#xE9;&rsquo;s\n Deli"
+SHARED = '<a href="//x.test/?u={}%2Fa">'
+INK = '<b style="color:{};background:rgba({}, .5);border:1px solid {}80;fill:url(a,{})">#333</b>'
 # The content, find, replace, the new content, a word of the reason for what is left, and any flags.
 CASES = [
     (IMAGE.format("Acme", 2027), "Acme", "Bolt", IMAGE.format("Bolt", 2027), "address"),
@@ -39,6 +41,46 @@ CASES = [
     ('"Go" -- 3x4...', "“Go” — 3×4…", "X", "X", ""),
     ("Donau&shy;dampf&shy;schiff", "Donaudampfschiff", "Boot", "Boot", ""),
     ("caf&eacute; caf", "caf", "bar", "caf&eacute; bar", ""),
+    ("Zoe\u0301, Zoé, Zoe", "Zoé", "X", "X, X, Zoe", ""),
+    ("Zoe\u0301, Zoé, Zoe", "Zoe\u0301", "X", "X, X, Zoe", ""),
+    ("Zoe\u0301s Zoe", "Zoe", "X", "Zoe\u0301s X", ""),
+    ("Vie\u0323\u0302t и\u0306 か\u3099", "Việt й が", "X", "X", ""),
+    ("AcmeBank.com WWW.ACMEBANK.COM", "acmebank.com", "bolt.com", "bolt.com WWW.bolt.com", ""),
+    ("//Acme.com/a //acme.com/A", "//acme.com/a", "//b.com/c", "//b.com/c //acme.com/A", ""),
+    ("/caf%c3%a9/ /caf%C3%A9/ /café/", "/café/", "/thé/", "/th%C3%A9/ /th%C3%A9/ /thé/", ""),
+    ("/caf%c3%a9/ /café/", "/caf%C3%A9/", "/tea/", "/tea/ /tea/", ""),
+    (
+        SHARED.format("http%3A%2F%2Fa.com"),
+        "http://a.com",
+        "https://b.com/c",
+        SHARED.format("https%3A%2F%2Fb.com%2Fc"),
+        "",
+    ),
+    (
+        SHARED.format("http%3A%5C%2F%5C%2Fa.com"),
+        "http://a.com",
+        "http://b.com",
+        SHARED.format("http%3A%2F%2Fb.com"),
+        "",
+    ),
+    ("?to=hi%40a.com hi@a.com", "hi@a.com", "yo@b.com", "?to=yo%40b.com yo@b.com", ""),
+    ("/a%2Fb/ /a/b/", "/a%2Fb/", "/c%2Fd/", "/c%2Fd/ /a/b/", ""),
+    (SHARED.format("Zo%C3%A9%20Deli"), "Zoé Deli", "A & B", SAME, "address"),
+    (
+        SHARED.format("Zo%C3%A9%20Deli"),
+        "Zoé Deli",
+        "A & B",
+        SHARED.format("A%20%26%20B"),
+        "",
+        "include_addresses",
+    ),
+    (
+        INK.format("#333", "51, 51, 51", "#333333", "%23333333"),
+        "#333333",
+        "#05a",
+        INK.format("#05a", "0, 85, 170", "#0055aa", "%230055aa"),
+        "number",
+    ),
     ("a - b -- c – d", "--", "—", "a - b — c – d", ""),
     ("<b>Big</b> sale. Big sale", "Big sale", "Offer", "<b>Big</b> sale. Offer", "splits"),
     ("<b>A</b>cme", "Acme", "Bolt", SAME, "splits"),

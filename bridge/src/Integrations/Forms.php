@@ -13,6 +13,8 @@ final class Forms extends DataOnly {
 
 	public function describe( PluginData $data ): void {
 		$data->shortcodes( 'post', 'contact-form-7', 'wpforms' );
+		$data->form_types( 'wpcf7_contact_form' );
+		$data->unreplaced_meta( '_additional_settings', 'it is in a form\'s additional settings' );
 		$data->post_types_without_uses( 'feedback', 'flamingo_\w+' );
 		$data->tables( PluginData::NO_USE, 'db7_*' );
 	}

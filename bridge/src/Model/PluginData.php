@@ -46,6 +46,10 @@ final class PluginData {
 	public array $part_types = array();
 	/** @var array<string, string> What to do instead, by post type. */
 	public array $without_sheets = array();
+	/** @var string[] */
+	public array $form_types = array();
+	/** @var array<string, string> The reason, by pattern. */
+	public array $unreplaced_meta = array();
 	/** @var string[] Patterns. */
 	public array $bookkeeping_options = array();
 	/** @var string[] Meta keys. */
@@ -167,6 +171,16 @@ final class PluginData {
 	/** Post types that are not exported or imported, since their posts do not hold what people know them by. */
 	public function without_sheets( string $instead, string ...$names ): void {
 		$this->without_sheets += array_fill_keys( $names, $instead );
+	}
+
+	/** Post types that hold forms, with tags in square brackets. Visitors see them, so find and replace changes them. */
+	public function form_types( string ...$names ): void {
+		array_push( $this->form_types, ...$names );
+	}
+
+	/** Meta that find and replace searches but never changes. It lists a match with this reason. */
+	public function unreplaced_meta( string $pattern, string $reason ): void {
+		$this->unreplaced_meta[ self::checked( array( $pattern ) )[0] ] = $reason;
 	}
 
 	/** Post types whose posts are parts of their parent. When a restore removes one, rebuild() is given the parent too. */

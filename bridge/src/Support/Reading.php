@@ -21,7 +21,7 @@ final class Reading {
 		foreach ( self::ALIKE as $plain => $others ) {
 			$text = str_replace( $others, $plain, $text );
 		}
-		return preg_replace( '/ +/', ' ', $text );
+		return preg_replace( '/ +/', ' ', Accents::joined( $text ) );
 	}
 
 	/** Its longest run of plain letters and digits, which every spelling of it contains. It may be empty. */

@@ -24,6 +24,8 @@ final class Cell {
 	/** Its meta key or option name. */
 	public string $name = '';
 	public bool $is_html = false;
+	/** Whether square brackets in it are a form's tags. */
+	public bool $has_tags = false;
 	/** The role of all of it; null where each text's key and shape must tell. */
 	public ?string $role = null;
 	/** Why no user may change it; empty if some may. */

@@ -28,24 +28,24 @@ final class Cells {
 	/** Caches, WordPress's own state, and the bridge's. */
 	private const MACHINERY_OPTIONS = '/^_(site_)?transient_|^(rewrite_rules|cron|recently_edited)$|respira/';
 
-	/**
-	 * @param string[] $anchors Every spelling of the text contains one of these.
-	 * @return Generator<Cell, string>
-	 */
-	public static function holding( array $anchors, array $args ): Generator {
+	/** @return Generator<Cell, string> */
+	public static function holding( Phrase $phrase, array $args ): Generator {
 		$is_narrowed = isset( $args['post_ids'] ) || isset( $args['post_types'] );
 		$scopes      = $args['scope'] ?? ( $is_narrowed ? array( 'content', 'meta' ) : self::SCOPES );
 		foreach ( array_intersect( self::SCOPES, $scopes ) as $scope ) {
-			yield from self::$scope( $anchors, $args );
+			yield from self::$scope( $phrase, $args );
 		}
 	}
 
-	private static function content( array $anchors, array $args ): Generator {
+	private static function content( Phrase $phrase, array $args ): Generator {
 		$posts = $GLOBALS['wpdb']->posts;
-		foreach ( self::rows( "$posts p", 'ID', array_keys( PostRow::HTML ), 'post_type', self::post_condition( $args ), $anchors ) as $row ) {
-			foreach ( PostRow::HTML as $column => $name ) {
+		foreach ( self::rows( "$posts p", 'ID', array_keys( PostRow::HTML ), 'post_type', self::post_condition( $args ), $phrase ) as $row ) {
+			// A part's title and summary follow from its parent's data.
+			$is_part = in_array( $row['post_type'], Integrations::data()->part_types, true );
+			foreach ( $is_part ? array() : PostRow::HTML as $column => $name ) {
 				$cell                = new Cell( 'posts', $row, 'ID', $column, $name );
 				$cell->is_html       = true;
+				$cell->has_tags      = self::is_form( $row );
 				$cell->role          = in_array( $row['post_type'], self::STYLES, true ) ? ( 'post_content' === $column ? Role::CODE : Role::SETTING ) : null;
 				$cell->locked_reason = self::type_lock( $row['post_type'], $args );
 				yield $cell => $row[ $column ];
@@ -53,20 +53,20 @@ final class Cells {
 		}
 	}
 
-	private static function meta( array $anchors, array $args ): Generator {
+	private static function meta( Phrase $phrase, array $args ): Generator {
 		global $wpdb;
 		$from = "$wpdb->postmeta m JOIN $wpdb->posts p ON p.ID = m.post_id";
-		foreach ( self::rows( $from, 'meta_id', array( 'meta_value' ), 'post_id, meta_key, post_type', self::post_condition( $args ), $anchors ) as $row ) {
+		foreach ( self::rows( $from, 'meta_id', array( 'meta_value' ), 'post_id, meta_key, post_type', self::post_condition( $args ), $phrase ) as $row ) {
 			yield from self::of_meta( 'postmeta', $row, self::type_lock( $row['post_type'], $args ) );
 		}
 	}
 
-	private static function terms( array $anchors ): Generator {
+	private static function terms( Phrase $phrase ): Generator {
 		global $wpdb;
 		$where = 'taxonomy IN ' . Db::list( array_merge( Terms::taxonomies(), array( 'nav_menu' ) ) );
 		$from  = "$wpdb->terms t JOIN $wpdb->term_taxonomy x ON x.term_id = t.term_id";
 		$cells = array( 'name' => array( 'terms', 'term_id' ), 'description' => array( 'term_taxonomy', 'term_taxonomy_id' ) );
-		foreach ( self::rows( $from, 'term_taxonomy_id', array( 'name', 'description' ), 't.term_id AS term_id, taxonomy', $where, $anchors ) as $row ) {
+		foreach ( self::rows( $from, 'term_taxonomy_id', array( 'name', 'description' ), 't.term_id AS term_id, taxonomy', $where, $phrase ) as $row ) {
 			foreach ( $cells as $column => list( $role, $key ) ) {
 				$cell          = new Cell( $role, $row, $key, $column, $column );
 				$cell->is_html = true;
@@ -75,15 +75,15 @@ final class Cells {
 			}
 		}
 		$where = "term_id IN (SELECT term_id FROM $wpdb->term_taxonomy WHERE $where)";
-		foreach ( self::rows( $wpdb->termmeta, 'meta_id', array( 'meta_value' ), 'term_id, meta_key', $where, $anchors ) as $row ) {
+		foreach ( self::rows( $wpdb->termmeta, 'meta_id', array( 'meta_value' ), 'term_id, meta_key', $where, $phrase ) as $row ) {
 			yield from self::of_meta( 'termmeta', $row, '' );
 		}
 	}
 
-	private static function options( array $anchors ): Generator {
+	private static function options( Phrase $phrase ): Generator {
 		$options = $GLOBALS['wpdb']->options;
 		$logs    = Integrations::data()->without_uses['options'];
-		foreach ( self::rows( $options, 'option_id', array( 'option_value' ), 'option_name', "option_name NOT LIKE '%\\_transient\\_%'", $anchors ) as $row ) {
+		foreach ( self::rows( $options, 'option_id', array( 'option_value' ), 'option_name', "option_name NOT LIKE '%\\_transient\\_%'", $phrase ) as $row ) {
 			$name = $row['option_name'];
 			if ( ! preg_match( self::MACHINERY_OPTIONS, $name ) ) {
 				$cell                = new Cell( 'options', $row, 'option_name', 'option_value', 'value' );
@@ -97,14 +97,21 @@ final class Cells {
 	}
 
 	private static function of_meta( string $role, array $row, string $locked_reason ): Generator {
-		$key = (string) $row['meta_key'];
-		if ( ! MetaKinds::is( MetaKinds::MACHINERY, $key ) && ! Meta::is_refused( $key ) ) {
+		$key  = (string) $row['meta_key'];
+		$fits = static fn( string $pattern ): bool => PluginData::matches( array( $pattern ), $key );
+		$kept = array_filter( Integrations::data()->unreplaced_meta, $fits, ARRAY_FILTER_USE_KEY );
+		if ( ( $kept || ! MetaKinds::is( MetaKinds::MACHINERY, $key ) ) && ! Meta::is_refused( $key ) ) {
 			$cell                = new Cell( $role, $row, 'meta_id', 'meta_value', Labels::meta( $key ) );
 			$cell->name          = $key;
 			$cell->role          = self::declared_role( $cell );
-			$cell->locked_reason = $locked_reason;
+			$cell->has_tags      = self::is_form( $row );
+			$cell->locked_reason = reset( $kept ) ?: $locked_reason;
 			yield $cell => (string) $row['meta_value'];
 		}
+	}
+
+	private static function is_form( array $row ): bool {
+		return in_array( $row['post_type'] ?? '', Integrations::data()->form_types, true );
 	}
 
 	private static function declared_role( Cell $cell ): ?string {
@@ -137,16 +144,18 @@ final class Cells {
 
 	/** Orders, form entries and logs are historical records, so a type that visitors never see is changed only if the step names it. */
 	private static function type_lock( string $type, array $args ): string {
+		$parts    = array( ...self::SITE_PARTS, ...self::STYLES, ...Integrations::data()->part_types, ...Integrations::data()->form_types );
 		$is_named = isset( $args['post_types'] ) || isset( $args['post_ids'] );
-		$is_shown = in_array( $type, array( ...self::SITE_PARTS, ...self::STYLES ), true ) || is_post_type_viewable( $type );
+		$is_shown = in_array( $type, $parts, true ) || is_post_type_viewable( $type );
 		return $is_named || $is_shown ? '' : "its type is not public; name $type in post_types";
 	}
 
 	/** @param string[] $searched */
-	private static function rows( string $from, string $key, array $searched, string $others, string $where, array $anchors ): Generator {
+	private static function rows( string $from, string $key, array $searched, string $others, string $where, Phrase $phrase ): Generator {
 		$tests = array();
 		foreach ( $searched as $column ) {
-			array_push( $tests, ...array_map( static fn( string $text ): string => Db::contains( $column, $text ), $anchors ) );
+			$column = $phrase->ignores_case ? "LOWER($column)" : $column;
+			array_push( $tests, ...array_map( static fn( string $text ): string => Db::contains( $column, $text ), $phrase->anchors ) );
 		}
 		$like    = implode( ' OR ', $tests );
 		$columns = implode( ', ', array_merge( array( $key, $others ), $searched ) );

@@ -93,7 +93,7 @@ final class FindReplace {
 			return;
 		}
 		$cap = $args['max_objects'] ?? self::DEFAULT_CAP;
-		foreach ( Cells::holding( $this->replacer->phrase->anchors, $args ) as $cell => $text ) {
+		foreach ( Cells::holding( $this->replacer->phrase, $args ) as $cell => $text ) {
 			$this->consider( $cell, $text );
 			if ( count( $this->cells ) > $cap ) {
 				$message = "That would change more objects than the cap of $cap.";

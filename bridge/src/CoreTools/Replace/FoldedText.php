@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\CoreTools\Replace;
 
+use RespiraTui\Support\Accents;
 use RespiraTui\Support\Reading;
 
 /** A text with one spelling for whatever reads the same, and the way back from a place in it to the stored bytes. */
@@ -15,9 +16,12 @@ final class FoldedText {
 	private array $parts = array();
 	private int $next    = 0;
 
-	/** @param bool $loose Whether quotes, dashes and spaces of all kinds are alike. Otherwise only escapes are read. */
-	public function __construct( string $stored, bool $loose ) {
-		preg_match_all( self::pattern( $loose ), $stored, $found, PREG_OFFSET_CAPTURE );
+	/**
+	 * @param bool $loose   Whether quotes, dashes and spaces of all kinds are alike. Otherwise only escapes and accents are read.
+	 * @param bool $decodes Whether percent-encoding is read too.
+	 */
+	public function __construct( string $stored, bool $loose, bool $decodes ) {
+		preg_match_all( self::pattern( $loose, $decodes ), $stored, $found, PREG_OFFSET_CAPTURE );
 		$at = 0;
 		foreach ( $found[0] as list( $part, $offset ) ) {
 			$this->text   .= substr( $stored, $at, $offset - $at );
@@ -38,16 +42,17 @@ final class FoldedText {
 		return ( $this->parts[ $this->next ][0] ?? $offset ) < $offset ? null : $stored_end + $offset - $end;
 	}
 
-	private static function pattern( bool $loose ): string {
+	private static function pattern( bool $loose, bool $decodes ): string {
 		static $alike;
 		$alike ??= implode( '|', array_map( 'preg_quote', array_merge( ...array_values( Reading::ALIKE ) ) ) );
-		return '/' . ( $loose ? self::SPACE . '{2,}+|' . $alike : '\\\\\/' ) . '|' . self::ENTITY . '/';
+		$encoded = $decodes ? PercentEncoding::CHARACTER . '|' : '';
+		return "/$encoded" . Accents::APART . '|' . ( $loose ? self::SPACE . '{2,}+|' . $alike : '\\\\\/' ) . '|' . self::ENTITY . '/';
 	}
 
 	private static function fold( string $part, bool $loose ): string {
-		$text = html_entity_decode( $part, ENT_QUOTES | ENT_HTML5, 'UTF-8' );
+		$text = '%' === $part[0] ? rawurldecode( $part ) : html_entity_decode( $part, ENT_QUOTES | ENT_HTML5, 'UTF-8' );
 		if ( ! $loose ) {
-			return '\/' === $text ? '/' : $text;
+			return '\/' === $text ? '/' : Accents::joined( $text );
 		}
 		// An empty line ends a paragraph.
 		return substr_count( $text, "\n" ) > 1 ? "\n" : Reading::plain( $text );

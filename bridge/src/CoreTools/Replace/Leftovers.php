@@ -7,6 +7,7 @@ namespace RespiraTui\CoreTools\Replace;
 final class Leftovers {
 	public const LISTED = 200;
 	public const SPLIT  = 'a tag splits it, so it needs an edit by hand';
+	public const SHORT  = 'it is among words, where a short colour may be a number';
 	public const ROLES  = array(
 		Role::ADDRESS => 'it is in an address, which include_addresses would change',
 		Role::CODE    => 'it is in a class, a style or other code, which include_code would change',

@@ -24,14 +24,19 @@ final class Phrase {
 	public string $replace;
 	/** @var string[] Whatever holds the text contains one of these, however it is escaped. One may be empty. */
 	public array $anchors;
+	/** Whether the anchors, which are then in lowercase, fit in any case. */
+	public bool $ignores_case = false;
 
 	private bool $raw;
 	/** Whether it is markup, an address or a colour. Such a text means the same wherever it stands. */
 	private bool $is_technical;
 	private bool $is_loose;
+	/** Whether it is also found percent-encoded. */
+	private bool $decodes = false;
 	/** @var string[] */
 	private array $roles = array( Role::PROSE );
 	private ?PhoneNumber $new_number = null;
+	private ?Color $new_color        = null;
 	private string $pattern;
 	private string $quick_pattern;
 
@@ -46,7 +51,16 @@ final class Phrase {
 		foreach ( array( 'include_addresses' => Role::ADDRESS, 'include_code' => Role::CODE ) as $name => $role ) {
 			array_push( $this->roles, ...( empty( $args[ $name ] ) ? array() : array( $role ) ) );
 		}
-		empty( $args['phone_number'] ) ? $this->seek_text( $args ) : $this->seek_number();
+		if ( ! empty( $args['phone_number'] ) ) {
+			$this->seek_number();
+			return;
+		}
+		// Whoever types %2F means only that spelling.
+		$is_bare_address = Role::is_address( $this->find ) && ! PercentEncoding::is_nested( $this->find );
+		$this->decodes   = $this->is_loose ? rawurldecode( $this->find ) === $this->find : $is_bare_address;
+		$old_color       = Color::parse( $this->find );
+		$this->new_color = $old_color ? Color::parse( $this->replace ) : null;
+		$this->new_color ? $this->seek_color( $old_color ) : $this->seek_text( $args );
 	}
 
 	public function may_be_in( string $text ): bool {
@@ -55,7 +69,7 @@ final class Phrase {
 
 	/** @return array<array{string, int}> Each match as it is stored, with its offset. Plain values often hold entities too. */
 	public function matches( string $text ): array {
-		$folded = $this->is_markup ? null : new FoldedText( $text, $this->is_loose );
+		$folded = $this->is_markup ? null : new FoldedText( $text, $this->is_loose, $this->decodes );
 		$source = $folded->text ?? $text;
 		// phpcs:ignore Generic.PHP.NoSilencedErrors -- PCRE reports a pattern that is too large only as a warning.
 		if ( false === @preg_match_all( $this->pattern . ( preg_match( '//u', $source ) ? 'u' : '' ), $source, $found, PREG_OFFSET_CAPTURE ) ) {
@@ -77,6 +91,10 @@ final class Phrase {
 
 	/** Whether a match changes in a place with this role. */
 	public function changes( string $role, string $text, int $offset, string $matched ): bool {
+		// Among words, #333 is more likely a number than the colour #333333.
+		if ( $this->new_color && Role::PROSE === $role && 4 === strlen( $matched ) && 4 !== strlen( $this->find ) ) {
+			return false;
+		}
 		if ( $this->is_technical || in_array( $role, $this->roles, true ) ) {
 			return true;
 		}
@@ -95,6 +113,13 @@ final class Phrase {
 		if ( $this->new_number ) {
 			$before = self::before( $text, $offset );
 			$new    = $this->new_number->in_place_of( $this->fold( $matched, true ), $before, Role::ADDRESS === $role || PhoneNumber::is_dialled( $before ) );
+		}
+		if ( $this->new_color ) {
+			$new = $this->new_color->in_place_of( $this->fold( $matched, false ), $new );
+		}
+		if ( $this->decodes && ( $this->is_technical || Role::PROSE !== $role || rawurldecode( $matched ) !== $matched ) ) {
+			$after = (string) substr( $text, $offset + strlen( $matched ), 3 );
+			$new   = PercentEncoding::like( $new, self::before( $text, $offset ), $matched, $after, $this->is_technical );
 		}
 		// A plain value that holds the text with entities is treated as HTML.
 		if ( 'plain' === $place && substr_count( $matched, ';' ) > substr_count( $this->find, ';' ) ) {
@@ -122,9 +147,24 @@ final class Phrase {
 			$after  = '(?![.-]?[a-z\d])';
 		}
 
-		$this->pattern       = "/$done$before" . preg_quote( $find, '/' ) . "$after/" . ( $is_color ? 'i' : '' );
-		$this->anchors       = $is_color ? array( '#' ) : $this->anchors_of( Reading::anchor( $find ) );
-		$this->quick_pattern = $is_color ? "/$find/i" : '/' . implode( '|', array_map( 'preg_quote', $this->anchors ) ) . '/';
+		// Case does not count in a colour or a domain, but it does in a path.
+		$caseless = $is_color ? $find : Role::host_of( $find );
+		$rest     = (string) substr( $find, strlen( $caseless ) );
+
+		$this->pattern = "/$done$before(?i:" . preg_quote( $caseless, '/' ) . ')' . preg_quote( $rest, '/' ) . "$after/";
+		$this->anchor( $this->anchors_of( Reading::anchor( $find ) ), '' !== $caseless );
+	}
+
+	private function seek_color( Color $old ): void {
+		$this->pattern = '/' . $old->pattern() . '/i';
+		$this->anchor( $old->anchors(), true );
+	}
+
+	/** @param string[] $anchors */
+	private function anchor( array $anchors, bool $ignores_case ): void {
+		$this->ignores_case  = $ignores_case;
+		$this->anchors       = $ignores_case ? array_map( 'strtolower', $anchors ) : $anchors;
+		$this->quick_pattern = '/' . implode( '|', array_map( 'preg_quote', $this->anchors ) ) . '/' . ( $ignores_case ? 'i' : '' );
 	}
 
 	private function seek_number(): void {
@@ -149,7 +189,7 @@ final class Phrase {
 	}
 
 	private function fold( string $text, bool $loose ): string {
-		return $this->is_markup ? $text : ( new FoldedText( $text, $loose ) )->text;
+		return $this->is_markup ? $text : ( new FoldedText( $text, $loose, $this->decodes ) )->text;
 	}
 
 	private static function before( string $text, int $offset ): string {

@@ -26,6 +26,7 @@ final class Replacer {
 	private ?string $role = null;
 	/** @var string[] The keys whose values are skipped, in a page builder's data. */
 	private array $structural_keys = array();
+	private bool $has_tags         = false;
 	private bool $may_write_html;
 	/** @var array<array{string, string}> */
 	private array $passages = array();
@@ -39,6 +40,7 @@ final class Replacer {
 		$this->count           = 0;
 		$this->skip_reasons    = array();
 		$this->role            = $cell->role;
+		$this->has_tags        = $cell->has_tags;
 		$this->passages        = array();
 		$this->structural_keys = Integrations::data()->builders[ $cell->name ]->structural_keys ?? array();
 		return self::apply( $text, $this->edits( $text, array( $cell->name ), $cell->is_html ) );
@@ -91,7 +93,7 @@ final class Replacer {
 	public function in_text( string $whole, int $start, int $length, string $place, string $role ): array {
 		$text    = substr( $whole, $start, $length );
 		$matches = $this->phrase->may_be_in( $text ) ? $this->phrase->matches( $text ) : array();
-		$pieces  = $matches ? Role::inside( $text ) : array();
+		$pieces  = $matches ? Role::inside( $text, $this->has_tags ) : array();
 		$next    = 0;
 		$edits   = array();
 		foreach ( $matches as list( $matched, $offset ) ) {
@@ -101,10 +103,11 @@ final class Replacer {
 			$own = self::cut_role( $pieces, $next, $offset, $offset + strlen( $matched ) ) ?? $role;
 			$own = Role::CODE === $own && Role::SETTING === $role ? $role : $own;
 			if ( ! $this->phrase->changes( $own, $text, $offset, $matched ) ) {
-				$this->skip( Leftovers::ROLES[ $own ] );
+				$this->skip( Leftovers::ROLES[ $own ] ?? Leftovers::SHORT );
 				continue;
 			}
-			$new = $this->phrase->replacement( $text, $offset, $matched, $place, $own );
+			$in_tag = $this->has_tags && preg_match( '/\[[^\]]*+$/D', substr( $whole, 0, $start + $offset ) );
+			$new    = $this->phrase->replacement( $text, $offset, $matched, $in_tag ? 'quoted' : $place, $own );
 			if ( $new !== $matched ) {
 				$edits[] = $this->edit( $whole, $start + $offset, $matched, $new );
 			}

@@ -52,6 +52,12 @@ final class Role {
 		return (bool) preg_match( '~^(?:(?:[a-z]+:)?//(?:[\w-]+\.)+[a-z]+|(?:[\w.+-]*@)?(?:[\w-]+\.)+(?:' . self::DOMAIN . '))$~D', $text );
 	}
 
+	/** The start of an address, up to its path; empty where it names no host. A script's name only looks like one. */
+	public static function host_of( string $text ): string {
+		$start = preg_replace( '~(?<=[a-z])[/?#].*~s', '', $text );
+		return self::ends_in_host( $start ) && '.js' !== substr( $start, -3 ) ? $start : '';
+	}
+
 	/**
 	 * @param string[] $path    The keys that lead to it, outermost first.
 	 * @param bool     $is_text Whether a person types it freely.
@@ -87,14 +93,17 @@ final class Role {
 		return $is_shown ? self::PROSE : self::CODE;
 	}
 
-	/** @return array<array{int, int, string}> The start, end and role of each piece of machinery that stands among words. */
-	public static function inside( string $text ): array {
+	/**
+	 * @param bool $has_tags Whether every square bracket opens a tag, as in a form.
+	 * @return array<array{int, int, string}> The start, end and role of each piece of machinery that stands among words.
+	 */
+	public static function inside( string $text, bool $has_tags ): array {
 		preg_match_all( '/(' . self::MARK . ')|' . self::LINK . '/s', $text, $found, PREG_OFFSET_CAPTURE | PREG_SET_ORDER );
 		$pieces = array();
 		foreach ( $found as $piece ) {
 			list( $bytes, $start ) = $piece[0];
 			// Words in brackets, as in [read more].
-			if ( ! preg_match( '/^\[([a-z]+) [^_*:-]*$/D', $bytes, $name ) || shortcode_exists( $name[1] ) ) {
+			if ( $has_tags || ! preg_match( '/^\[([a-z]+) [^_*:-]*$/D', $bytes, $name ) || shortcode_exists( $name[1] ) ) {
 				$pieces[] = array( $start, $start + strlen( $bytes ), isset( $piece[1] ) ? self::CODE : self::ADDRESS );
 			}
 		}

@@ -71,6 +71,7 @@ final class WooCommerce extends BaseIntegration implements Addon, HoldsReference
 		$data->part_types( 'product_variation' );
 		$data->without_sheets( 'Say --type product --arg expand_variations=true.', 'product_variation' );
 		$data->without_sheets( 'The tool woocommerce_list_orders reads orders.', 'shop_order', 'shop_order_refund', 'shop_order_placehold' );
+		$data->unreplaced_meta( '_product_attributes|attribute_.*', 'it is in an attribute, which variations must match; use woocommerce_update_product' );
 		$data->meta( MetaKinds::MACHINERY, self::PRODUCT_META, '_(weight|length|width|height|tax_status|tax_class|low_stock_amount|virtual|downloadable)' );
 		$data->meta( MetaKinds::MACHINERY, '_(product_image_gallery|product_version|default_attributes|sold_individually|download_limit|download_expiry)' );
 		$data->meta( MetaKinds::MACHINERY | MetaKinds::NOT_COPIED, 'total_sales|_wc_(average_rating|rating_count|review_count)' );
