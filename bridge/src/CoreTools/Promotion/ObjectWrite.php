@@ -146,7 +146,7 @@ abstract class ObjectWrite extends Write {
 
 	/** A cell would otherwise land in whichever row has taken its row's place. */
 	private function check_rows( array $stored ): void {
-		// ACF stores the empty cells of every row as it saves one.
+		// Plugins for custom fields store the empty cells of every row that they save.
 		$edited = array_filter( $this->meta, static fn( Field $field ): bool => '' !== implode( '', array_merge( $field->current, $field->after ) ) );
 		foreach ( $this->part['rows'] ?? array() as $list => $found ) {
 			$here = FieldRows::digests( (string) $list, $stored );
