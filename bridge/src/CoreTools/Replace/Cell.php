@@ -7,7 +7,6 @@ use RespiraTui\CoreTools\Meta;
 use RespiraTui\CoreTools\Writes;
 use RespiraTui\Journal\StatementGuard;
 use RespiraTui\Model\CoreTables;
-use RespiraTui\Model\MetaKinds;
 use RespiraTui\Model\ObjectId;
 use RespiraTui\Runs\Guard\Condition;
 use RespiraTui\Sessions\Labels;
@@ -59,7 +58,6 @@ final class Cell {
 		// WordPress maps no user to edit_post for Additional CSS.
 		$cap = 'post' === $kind && 'custom_css' === get_post_type( $id ) ? 'edit_css' : "edit_$kind";
 		$may = current_user_can( $cap, $id ) && ( '' === $this->name || Meta::may_write( $kind, $id, $this->name ) );
-		wp_cache_delete( $id, "{$kind}s" );
 		return $may ? '' : 'this user may not edit it';
 	}
 
@@ -96,13 +94,12 @@ final class Cell {
 		return $changed > 0;
 	}
 
-	/** Cleans the caches of its whole object. */
+	/** Cleans WordPress's caches of its whole object. */
 	public function clean_caches(): void {
 		$kind = $this->object->kind;
 		$id   = $this->object->number();
 		if ( 'post' === $kind ) {
 			clean_post_cache( $id );
-			MetaKinds::drop_caches( $id );
 		} elseif ( 'term' === $kind ) {
 			wp_cache_delete( $id, 'terms' );
 			wp_cache_delete( $id, 'term_meta' );

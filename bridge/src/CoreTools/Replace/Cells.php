@@ -160,7 +160,12 @@ final class Cells {
 		$like    = implode( ' OR ', $tests );
 		$columns = implode( ', ', array_merge( array( $key, $others ), $searched ) );
 		foreach ( array_chunk( Db::column( "SELECT $key FROM $from WHERE $where AND ($like) ORDER BY $key" ), self::BATCH_SIZE ) as $ids ) {
-			yield from Db::rows( "SELECT $columns FROM $from WHERE $key IN " . Db::list( array_map( 'intval', $ids ) ) . " ORDER BY $key" );
+			$rows  = Db::rows( "SELECT $columns FROM $from WHERE $key IN " . Db::list( array_map( 'intval', $ids ) ) . " ORDER BY $key" );
+			$posts = array_map( 'intval', array_merge( array_column( $rows, 'ID' ), array_column( $rows, 'post_id' ) ) );
+			// Rights and labels need each post. It must not stay in memory afterwards, with its content.
+			_prime_post_caches( $posts, false, false );
+			yield from $rows;
+			wp_cache_delete_multiple( $posts, 'posts' );
 		}
 	}
 }

@@ -5,6 +5,7 @@ namespace RespiraTui\CoreTools\Replace;
 
 use RespiraTui\CoreTools\Posts\Posts;
 use RespiraTui\Model\Integrations;
+use RespiraTui\Model\MetaKinds;
 use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\PageCaches;
 use RespiraTui\Schema\Schema;
@@ -19,10 +20,13 @@ use RespiraTui\Tools\Tool;
 /** `respira_find_replace`: finds every place first, and writes only if they are within the cap. */
 final class FindReplace {
 	private const DEFAULT_CAP = 100;
+	private const BATCH_SIZE  = 20;
 
 	private Replacer $replacer;
 	/** @var array<string, Cell[]> The values that would change, by object. */
 	private array $cells = array();
+	/** @var array<string, string> Those objects' labels. */
+	private array $labels = array();
 	private Leftovers $left;
 
 	/** @return Tool[] */
@@ -110,17 +114,18 @@ final class FindReplace {
 		$this->left->add( $object, array_filter( array( $reason, ...array_values( $this->replacer->skip_reasons ) ) ) );
 		if ( $cell->count && ! $reason ) {
 			$this->cells[ $object ][] = $cell;
+			$this->labels[ $object ] ??= Labels::object( $object );
 		}
 	}
 
 	private function result(): array {
 		$changed = array();
 		foreach ( $this->cells as $object => $cells ) {
-			$changed[] = self::named( $object ) + array( 'replacements' => array_sum( array_column( $cells, 'count' ) ) );
+			$changed[] = $this->named( $object ) + array( 'replacements' => array_sum( array_column( $cells, 'count' ) ) );
 		}
 		$skipped = array();
 		foreach ( $this->left->listed() as $object => $reason ) {
-			$skipped[] = self::named( $object ) + compact( 'reason' );
+			$skipped[] = $this->named( $object ) + compact( 'reason' );
 		}
 		return array(
 			'replacements'  => array_sum( array_column( $changed, 'replacements' ) ),
@@ -140,18 +145,25 @@ final class FindReplace {
 				$this->replacer->rewrite( $cell->read(), $cell );
 				$fields[ $cell->field . $tag ] = $this->replacer->passages();
 			}
-			$changes[] = Plan::change( $object, self::named( $object )['label'], 'updated', $fields );
+			$changes[] = Plan::change( $object, $this->labels[ $object ], 'updated', $fields );
 		}
 		return $changes;
 	}
 
 	/** Each value is read again, so that an edit made since the search is kept. */
 	private function apply( array $result ): array {
-		foreach ( $this->cells as $cells ) {
-			foreach ( $cells as $cell ) {
-				$cell->rewrite( fn( string $text ): string => $this->replacer->rewrite( $text, $cell ) );
+		foreach ( array_chunk( $this->cells, self::BATCH_SIZE ) as $batch ) {
+			$is_post = static fn( Cell $cell ): bool => 'post' === $cell->object->kind;
+			$posts   = array_map( static fn( Cell $cell ): int => $cell->object->number(), array_filter( array_column( $batch, 0 ), $is_post ) );
+			// Cleaning a post's cache begins by reading the post.
+			_prime_post_caches( $posts, false, false );
+			foreach ( $batch as $cells ) {
+				foreach ( $cells as $cell ) {
+					$cell->rewrite( fn( string $text ): string => $this->replacer->rewrite( $text, $cell ) );
+				}
+				$cells[0]->clean_caches();
 			}
-			$cells[0]->clean_caches();
+			MetaKinds::drop_caches( ...$posts );
 		}
 		if ( $this->cells ) {
 			Integrations::rebuild( array_map( array( ObjectId::class, 'parse' ), array_keys( $this->cells ) ) );
@@ -160,8 +172,8 @@ final class FindReplace {
 		return $result;
 	}
 
-	private static function named( string $object ): array {
-		$label = Labels::object( $object );
+	private function named( string $object ): array {
+		$label = $this->labels[ $object ] ?? Labels::object( $object );
 		// Otherwise every labelled post would stay in memory with its content.
 		wp_cache_delete( ObjectId::parse( $object )->number(), 'posts' );
 		return compact( 'object', 'label' );
