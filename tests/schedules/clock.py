@@ -1,7 +1,6 @@
 """Letting time pass for a site's schedules, and calling its wp-cron.php as a crontab does."""
 
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 
 import httpx
 
@@ -35,9 +34,7 @@ def let_pass(wordpress, seconds):
 
 def call_cron(wordpress, at_once=1):
     def call(_):
-        # A worker that is killed sends no answer.
-        with suppress(httpx.TransportError):
-            httpx.get(f"{wordpress.url}/wp-cron.php", timeout=120, trust_env=False)
+        httpx.get(f"{wordpress.url}/wp-cron.php", timeout=120, trust_env=False)
 
     with ThreadPoolExecutor(at_once) as pool:
         list(pool.map(call, range(at_once)))

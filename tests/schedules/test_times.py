@@ -107,7 +107,9 @@ def test_a_killed_run_is_not_repeated_and_is_still_taken_down(wordpress, site):
     armed = stop_at(
         wordpress, "save_post", "'Second' === get_the_title( $value )", "posix_kill( getmypid(), 9 );", 10
     )
-    later(wordpress, HOUR)
+    let_pass(wordpress, HOUR)
+    # Not through the web server, whose first process would take the others with it.
+    wordpress.run_wp("cron", "event", "run", "respira_tui_due")
     assert not armed.exists()
     later(wordpress, 61)
     assert (count(wordpress), history(site)) == (1, ["run interrupted"])
