@@ -12,6 +12,13 @@ MAX_NESTING = 64
 MAX_ROW_BYTES = 4 * 1024 * 1024
 
 
+class Correction(NamedTuple):
+    """It holds only while the file's row is still `original`, so it never lands on another row."""
+
+    original: dict[str, Any]
+    cells: dict[str, Any] | None  # None skips the row
+
+
 @dataclass(frozen=True)
 class Source:
     """A file of rows, with the options for reading it where the file is ambiguous."""
@@ -25,6 +32,7 @@ class Source:
     allow_files: Path | None = None  # where rows may name files, beside the file's own folder
     folder: Path | None = None  # where rows' paths start, if not in the file's own folder
     takes_hidden: bool = False  # whether a workbook's hidden rows count like any other
+    corrections: dict[int, Correction] = field(default_factory=dict)  # by line
 
 
 class Record(NamedTuple):

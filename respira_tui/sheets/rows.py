@@ -20,6 +20,7 @@ from respira_tui.sheets.options import (
     MAX_FILE_BYTES,
     MAX_ROW_BYTES,
     MAX_ROWS,
+    Correction,
     Record,
     RowProblem,
     Source,
@@ -86,6 +87,7 @@ class Rows:
         self.total = 0
         self.problems: list[RowProblem] = []
         self.problem_count = 0
+        self.corrections: dict[int, Correction] = {}  # those of the source that still apply
         self._schema = schema
         self._lock = threading.Lock()
         read, self.unit = reader_of(source)
@@ -108,6 +110,11 @@ class Rows:
 
     def at(self, line: int) -> Row:
         return Row._make(self._sql(f"{_SELECT} WHERE line = ?", line)[0])
+
+    def cells_at(self, line: int) -> dict[str, Any]:
+        """A row as it was read, even one that has a problem."""
+        found = self._sql("SELECT cells FROM records WHERE line = ?", line)
+        return dict(pickle.loads(found[0][0])) if found else {}
 
     def find(self, digest: str, duplicate: int) -> Row | None:
         found = self._sql(f"{_SELECT} WHERE digest = ? AND duplicate = ?", digest, duplicate)
@@ -185,6 +192,13 @@ class Rows:
 
     def _store_records(self, read: Reader) -> Iterator[Record]:
         for record in read(self.source, self.columns):
+            if (
+                correction := self.source.corrections.get(record.line)
+            ) and correction.original == record.cells:
+                self.corrections[record.line] = correction
+                if correction.cells is None:
+                    continue
+                record = Record(record.line, correction.cells)
             self.total += 1
             if self.total > MAX_ROWS:
                 raise bad_file(self.source, f"it is past the limit of {MAX_ROWS:,} rows.", "Split the file.")
@@ -194,7 +208,6 @@ class Rows:
     def _stored_records(self) -> Iterator[Record]:
         for line, stored in self._db.execute("SELECT line, cells FROM records ORDER BY line"):
             yield Record(line, pickle.loads(stored))
-        self._db.execute("DROP TABLE records")
 
     def _add(self, line: int, args: dict[str, Any], public: dict[str, Any]) -> None:
         """`public` has no secrets, since a weak one could be guessed from the digest in the site's record."""
@@ -204,7 +217,7 @@ class Rows:
 
     def _check_columns(self) -> None:
         if not self.total:
-            raise bad_file(self.source, "it has no rows.")
+            raise bad_file(self.source, "every row is skipped." if self.corrections else "it has no rows.")
         self.columns.refuse_misspellings()
         if self.columns.skipped and not self.columns.headings:
             raise bad_file(self.source, "no key names an input.", self.columns.expected)

@@ -43,7 +43,8 @@ class RespiraApp(BaseApp, inherit_bindings=False):
         super().__init__(open_site, user_keys)
         self._notice = notice
         self.animation_level = "none"  # over SSH, every frame is bytes
-        self._use_theme(COLOURLESS_THEME if self.no_color else chosen_theme())
+        self._few_colours = self.console.color_system in ("standard", "windows")
+        self._use_theme(COLOURLESS_THEME if self.no_color else chosen_theme(self._few_colours))
 
     def get_driver_class(self) -> type[Driver]:
         usual = super().get_driver_class()
@@ -130,7 +131,7 @@ class RespiraApp(BaseApp, inherit_bindings=False):
         chosen = await pick(self, "Theme", options, current=before, on_move=self._use_theme)
         self._use_theme(chosen or before)
         if chosen:
-            remember_theme(chosen)
+            remember_theme(chosen, self._few_colours)
 
     def _use_theme(self, name: str) -> None:
         files = theme_files()

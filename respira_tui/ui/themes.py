@@ -46,16 +46,21 @@ def read_theme(path: Path) -> tuple[Theme, str]:
     return theme, str(own.get("description", ""))
 
 
-def chosen_theme() -> str:
+def chosen_theme(few_colours: bool) -> str:
     with suppress(OSError, ValueError):
-        return (state_dir() / "theme").read_text(encoding="utf-8").strip()
-    return DEFAULT_THEME
+        return _choice_file(few_colours).read_text(encoding="utf-8").strip()
+    return COLOURLESS_THEME if few_colours else DEFAULT_THEME
 
 
-def remember_theme(name: str) -> None:
+def remember_theme(name: str, few_colours: bool) -> None:
     # With a read-only home the choice lasts for this start only.
     with suppress(OSError):
-        write_private(state_dir() / "theme", name)
+        write_private(_choice_file(few_colours), name)
+
+
+def _choice_file(few_colours: bool) -> Path:
+    """A theme that was chosen in a better terminal would be grey on grey in 16 colours."""
+    return state_dir() / ("theme-16" if few_colours else "theme")
 
 
 def _read(path: Path) -> dict[str, Any]:

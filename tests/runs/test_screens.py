@@ -79,6 +79,33 @@ async def test_a_sheet_from_its_problems_to_its_export(wordpress, site, places, 
         await ui.see("3 rows checked", "^r Run")
 
 
+async def test_bad_rows_show_values_and_are_corrected_or_skipped(wordpress, site, places, open_ui, sheet):
+    text = "city,staff,parent,token\nAustin,many,,hunter2\nBoston,-1,,\nDenver,3,999,\nEly,4,,\n"
+    path = sheet(text)
+    async with open_ui(site) as ui:
+        await walk(ui, (["b"], "Run for each row"), ([*"rows.csv", "enter"], "✗ 2 problems"))
+        await ui.see("Austin")
+        assert "hunter2" not in ui.text
+        await walk(ui, (["e"], "Correct row 2"), (["tab", "end", "ctrl+u", "7"], "Austin"))
+        assert "hunter2" not in ui.text
+        await walk(
+            ui,
+            (["ctrl+s"], "✗ 1 problem"),
+            (["d"], "1 row corrected, 1 row skipped"),
+            (["r"], "Run 3 rows"),
+            (["tab", "enter"], "2 done, 1 failed"),
+            (["e"], "Correct row 4"),
+            (["tab", "tab", "end", "ctrl+u", "ctrl+s"], "2 rows corrected"),
+            (["r"], "Run 1 row"),
+            (["tab", "enter"], "3 rows: 3 done"),
+        )
+        assert sorted(cities(wordpress)) == ["Austin", "Denver", "Ely"]
+        assert path.read_text() == text
+        # Another row now stands on the skipped one's line.
+        sheet(text.replace("Boston,-1", "Cork,2"))
+        await walk(ui, (["R"], "4 rows checked"), (["u"], "✗ 1 problem"))
+
+
 async def test_a_batch_from_another_machine_goes_on_by_its_id(wordpress, site, places, open_ui, sheet):
     batch = Batch(site, site.playbook("places"), Source(sheet("city\nAustin\n", "first.csv")), {})
     batch.check()

@@ -158,6 +158,7 @@ def _found(texts, screen):
 def open_ui(snapshot, monkeypatch):
     """`open_ui(site)`, or `open_ui(opener)` with a function as `launch` takes it, which is not waited for."""
     monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.setenv("COLORTERM", "truecolor")
     monkeypatch.setenv("TZ", "UTC")
     time.tzset()
     monkeypatch.setattr(formats, "now", lambda: NOW)

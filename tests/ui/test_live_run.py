@@ -1,5 +1,8 @@
+from contextlib import suppress
+
 import pytest
 
+from respira_tui.errors import RespiraError
 from tests.ui.scenes import CASE_STUDY, REBRAND, add_gate, create, playbook, titles, update
 
 THREE = playbook("three", "Three posts", create("One", "first"), create("Two", "second"), create("Three"))
@@ -131,12 +134,30 @@ async def test_a_lost_reply_shows_the_session_and_not_the_form(wordpress, held, 
             await start(ui)
             await ui.see("▸ 2")
             wordpress.restart_server()
-        await ui.see("! Interrupted", "r Restore")
+        await ui.see("! Interrupted", "r Restore", "! 2 Create", "○ 3", "This step was under way")
         await ui.press("r")
         await ui.see("This takes back")
         await ui.press("tab", "enter")
         await ui.see("Undo restore")
     assert titles(wordpress) == ["Hello world!"]
+
+
+async def test_history_shows_the_item_at_which_a_loop_was_killed(wordpress, site, open_ui):
+    wordpress.mu_plugin(
+        "killer", "add_action( 'save_post', fn( $id, $post ) => 'Two' === $post->post_title && exit, 10, 2 );"
+    )
+    loop = create("{{item}}") | {"for_each": "{{input.titles}}"}
+    definition = playbook("loop", "Loop", create("First"), loop, create("Last"))
+    site.create(
+        definition | {"input_schema": {"type": "object", "properties": {"titles": {"type": "array"}}}}
+    )
+    with suppress(RespiraError):
+        site.run("loop", {"titles": ["One", "Two", "Three"]})
+    async with open_ui(site) as ui:
+        await ui.press("h")
+        await ui.see("Interrupted")
+        await ui.press("enter")
+        await ui.see("✓ 2.1", "! 2.2 Create")
 
 
 async def test_a_playbook_that_changed_since_its_preview_is_previewed_again(wordpress, site, open_ui):

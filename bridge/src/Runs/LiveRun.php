@@ -182,7 +182,8 @@ final class LiveRun extends StepRunner {
 		$this->mask_input_again();
 		$objects       = array_keys( $this->touched );
 		$this->touched = array();
-		$this->session->log()->add( 'step', compact( 'step', 'objects' ) );
+		// If the process is killed, its last record tells which step was under way.
+		$this->session->log()->add( 'step', compact( 'step', 'objects' ) + array_filter( array( 'next' => $this->next ) ) );
 		if ( $this->watcher && ! ( $this->watcher )( RunHistory::progress_event( $this->session, $step, $objects ) ) ) {
 			$this->session->log()->flush();
 		}

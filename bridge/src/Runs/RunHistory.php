@@ -59,14 +59,17 @@ final class RunHistory {
 	private static function assemble( Session $session, string $id, array $records ): RunReport {
 		$subject = array_replace( $records['run'][0] ?? array(), ...( $records['inputs'] ?? array() ) );
 		$end     = $records['end'][0] ?? null;
-		$outcome = $end ? RunOutcome::from_stored( $end ) : self::unended( $session, $records['death'][0]['cause'] ?? null );
+		$steps   = $records['step'] ?? array();
+		$next    = $steps ? (array) ( end( $steps )['next'] ?? array() ) : array( 'step' => 0, 'item' => null, 'tool' => $subject['tool'] ?? '' );
+		$outcome = $end ? RunOutcome::from_stored( $end ) : self::unended( $session, $records['death'][0]['cause'] ?? null, $next );
 
-		$run          = new RunReport( $id, $session->id, $subject, array_column( $records['step'] ?? array(), 'step' ), $outcome );
+		$run          = new RunReport( $id, $session->id, $subject, array_column( $steps, 'step' ), $outcome );
 		$run->effects = Log::tally( $records['effect'] ?? array() );
 		return $run;
 	}
 
-	private static function unended( Session $session, ?string $cause ): RunOutcome {
+	/** @param array $under_way The step after the last that was recorded, as a failure names it. */
+	private static function unended( Session $session, ?string $cause, array $under_way ): RunOutcome {
 		if ( 'running' === $session->status && ! SiteLock::held() ) {
 			return RunOutcome::unfinished( 'running' );
 		}
@@ -75,7 +78,7 @@ final class RunHistory {
 			return RunOutcome::unfinished( 'failed', $error );
 		}
 		$message = 'The run was interrupted' . ( null === $cause ? '.' : ": $cause." );
-		$error   = new Refusal( 'respira_run_interrupted', $message, 500, "Restore the session $session->id to undo what it had done." );
+		$error   = new Refusal( 'respira_run_interrupted', $message, 500, "Restore the session $session->id to undo what it had done.", $under_way );
 		return RunOutcome::unfinished( 'interrupted', $error );
 	}
 }

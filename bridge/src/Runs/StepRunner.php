@@ -42,6 +42,9 @@ abstract class StepRunner implements StepContext {
 	/** Whether a later step may use the current one's result. */
 	protected bool $result_is_used = false;
 
+	/** The step, or the item of a loop, that follows the current one; null after the last. */
+	protected ?array $next = null;
+
 	private int $depth = 0;
 	private ?int $now = null;
 	private array $notes = array();
@@ -162,6 +165,7 @@ abstract class StepRunner implements StepContext {
 		foreach ( $definition->steps as $index => $step ) {
 			$this->result_is_used = isset( $step->capture ) && ( $this->depth || isset( $definition->steps[ $index + 1 ] ) );
 			$this->claims->enter( $definition, $index );
+			$this->expect( $definition->steps[ $index + 1 ] ?? null, $index + 1, null );
 			try {
 				$value = isset( $step->for_each ) ? $this->loop( $step, $index ) : $this->step_in( $this->scope, $step, $index, null );
 			} catch ( Throwable $error ) {
@@ -218,7 +222,12 @@ abstract class StepRunner implements StepContext {
 		}
 		$results = array();
 		$schema  = new stdClass();
+		$after   = $this->next;
 		foreach ( $items as $position => $item ) {
+			$this->next = $after;
+			if ( isset( $items[ $position + 1 ] ) ) {
+				$this->expect( $step, $index, $position + 1 );
+			}
 			$value = $this->step_in( $this->scope->with_item( $item, $position ), $step, $index, $position );
 			if ( ! $value->absent ) {
 				$results[] = $value->data;
@@ -227,6 +236,12 @@ abstract class StepRunner implements StepContext {
 		}
 		$length_is_known = ! $items || ! $items[0]->stands_for_many;
 		return new Value( $length_is_known ? $results : new Unknown(), Schema::list( $schema ) );
+	}
+
+	private function expect( ?Step $step, int $index, ?int $item ): void {
+		if ( ! $this->depth ) {
+			$this->next = $step ? array( 'step' => $index, 'item' => $item, 'tool' => $step->tool ) : null;
+		}
 	}
 
 	private function step_in( Scope $scope, Step $step, int $index, ?int $item ): Value {

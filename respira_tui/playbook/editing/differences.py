@@ -23,6 +23,14 @@ def differences(before: Definition, after: Definition) -> list[Difference]:
     return list(_compare(before, after, ()))
 
 
+def in_brief(found: list[Difference]) -> str:
+    """One line, for a list of versions."""
+    return ", ".join(
+        f"{where} {'added' if before is MISSING else 'removed' if after is MISSING else 'changed'}"
+        for where, before, after in found[:20]
+    )
+
+
 def _compare(before: Any, after: Any, path: tuple[str, ...]) -> Iterator[Difference]:
     if same(before, after):
         return

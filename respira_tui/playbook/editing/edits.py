@@ -6,7 +6,8 @@ from collections.abc import Collection
 from itertools import count
 from typing import Any
 
-from respira_tui.playbook.editing.references import RESERVED, captures, references, rename_capture
+from respira_tui.playbook.editing.naming import capture_for
+from respira_tui.playbook.editing.references import RESERVED, captures, references, rename_capture, uses
 from respira_tui.playbook.format.models import Definition, Fix
 from respira_tui.playbook.format.pointers import (
     MISSING,
@@ -60,15 +61,29 @@ def capture_fault(definition: Definition, index: int, name: str) -> str | None:
 
 def add_step(definition: Definition, index: int, tool: str) -> Definition:
     """The step gets a capture at once, so that the next one can use its result."""
-    words = re.findall("[a-z]+", tool.removeprefix("respira_").lower()) or ["result"]
-    name = "found" if words[0] == "list" else "_".join(words[-2:]) if words[-1] in RESERVED else words[-1]
+    name = capture_for({"tool": tool}, ())
     return insert_step(definition, index, {"tool": tool, "capture": name, "args": {}})
 
 
 def insert_step(definition: Definition, index: int, step: Any) -> Definition:
     if name := get_text(step, "capture"):
+        if name in captures(definition) and name == capture_for(step, ()):
+            name = capture_for(step, captures(definition))
         step = put(step, ("capture",), free_name(name, (*captures(definition), *RESERVED)))
     changed: Definition = insert(definition, ("steps", index), dict(step) if isinstance(step, dict) else step)
+    return changed
+
+
+def follow_capture(before: Definition, after: Definition, index: int) -> Definition:
+    """A suggested capture follows its step's arguments, until it is typed over or something uses it."""
+    others = [name for at, name in enumerate(captures(after)) if at != index]
+    old, new = (
+        free_name(capture_for(get(each, ("steps", index)), others), (*others, *RESERVED))
+        for each in (before, after)
+    )
+    if old == new or get_text(after, "steps", index, "capture") != old or uses(after, old):
+        return after
+    changed: Definition = put(after, ("steps", index, "capture"), new)
     return changed
 
 

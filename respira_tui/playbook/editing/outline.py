@@ -8,7 +8,7 @@ from respira_tui.playbook.format.models import Definition, Schema, Tool
 from respira_tui.playbook.format.pointers import Path, get_list, get_object, get_text
 from respira_tui.playbook.format.schema import playbook_schema
 
-Kind = Literal["details", "inputs", "input", "steps", "step", "argument", "returns", "returned"]
+Kind = Literal["details", "inputs", "input", "steps", "step", "output", "argument", "returns", "returned"]
 
 _STEP_SETTINGS = ("for_each", "when")
 
@@ -20,13 +20,13 @@ class Node(NamedTuple):
     @property
     def owner(self) -> "Node":
         """The node whose form shows this one."""
-        if self.kind == "argument":
+        if self.kind in ("output", "argument"):
             return Node("step", self.path[:2])
         return RETURNS if self.kind == "returned" else self
 
     @property
     def step(self) -> int | None:
-        return int(self.path[1]) if self.kind in ("step", "argument") else None
+        return int(self.path[1]) if self.kind in ("step", "output", "argument") else None
 
 
 DETAILS = Node("details", ())
@@ -35,13 +35,19 @@ STEPS = Node("steps", ("steps",))
 RETURNS = Node("returns", ("returns",))
 
 
-def outline(definition: Definition, is_open: Callable[[int], bool]) -> Iterator[Node]:
+def outline(
+    definition: Definition,
+    is_open: Callable[[int], bool],
+    has_run: Callable[[Any], object] = lambda step: False,
+) -> Iterator[Node]:
     yield DETAILS
     yield ALL_INPUTS
     yield from (Node("input", (*INPUTS, name)) for name in get_object(definition, *INPUTS))
     yield STEPS
     for index, step in enumerate(get_list(definition, "steps")):
         yield Node("step", ("steps", index))
+        if has_run(step):
+            yield Node("output", ("steps", index, "capture"))
         if is_open(index):
             yield from (
                 Node("argument", ("steps", index, k)) for k in _STEP_SETTINGS if k in get_object(step)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import replace
 
 from respira_tui.errors import RespiraError
 from respira_tui.jobs.batch import Batch, Report, schema_of
@@ -13,7 +14,7 @@ from respira_tui.sheets.options import Source
 from respira_tui.sheets.rows import Row
 from respira_tui.site.api import Args, Site
 from respira_tui.ui.actions import bindings
-from respira_tui.ui.batch import questions
+from respira_tui.ui.batch import correcting, questions
 from respira_tui.ui.batch.view import (
     Item,
     columns,
@@ -36,8 +37,8 @@ class BatchScreen(JobScreen):
     HELP = """
     It runs once for each row, all in one session. Every row is checked before the first write.
 
-    A row that fails undoes only itself. Correct the file, reload it and run again: rows that are done are
-    left out, as they are after a stop.
+    A row that fails undoes only itself. Correct it or skip it here, or correct the file and reload it. Then
+    run again: rows that are done are left out, as they are after a stop.
     """
 
     def __init__(self, subject: Playbook | Tool, source: Source) -> None:
@@ -88,6 +89,11 @@ class BatchScreen(JobScreen):
                 )
             case "next_failure":
                 return any(item.status == "failed" for item in self._items.values())
+            case "correct" | "skip":
+                item = self._table.current
+                return bool(self._batch and item and item.status == "failed" and not self._activity)
+            case "uncorrect":
+                return bool(self._source.corrections) and not self._activity
             case "reload" | "options" | "inputs":
                 return not self._activity
         return True
@@ -101,7 +107,7 @@ class BatchScreen(JobScreen):
     @task
     async def action_options(self) -> None:
         if source := await self.ask_for_options():
-            self._source = source
+            self._source = replace(source, corrections=self._source.corrections)
             await self._load(may_ask=True)
 
     async def ask_for_options(self) -> Source | None:
@@ -111,6 +117,26 @@ class BatchScreen(JobScreen):
     async def action_inputs(self) -> None:
         if await self._ask_for_common():
             await self._load(may_ask=False)
+
+    @task
+    async def action_correct(self) -> None:
+        if (batch := self._batch) and (item := self._table.current):
+            why = f"{item.label}: {item.note}" if self._error else item.note
+            if source := await correcting.corrected(self, self._source, batch.rows, item.line, why):
+                await self._read_again(source)
+
+    @task
+    async def action_skip(self) -> None:
+        if (batch := self._batch) and (item := self._table.current):
+            await self._read_again(correcting.skipped(self._source, batch.rows, item.line))
+
+    @task
+    async def action_uncorrect(self) -> None:
+        await self._read_again(replace(self._source, corrections={}))
+
+    async def _read_again(self, source: Source) -> None:
+        self._source = source
+        await self._load(may_ask=False)
 
     async def _ask_for_common(self) -> bool:
         schema = schema_of(self._subject)
@@ -269,9 +295,12 @@ class BatchScreen(JobScreen):
 
     def on_rows_moved(self) -> None:
         item, key = self._table.current, self.app.key_for("batch.options")
+        self.refresh_bindings()
         if self._error:
             message, hint = (item.note, item.hint) if item else (self._error.message, self._error.hint)
-            self.details.show(error_details(message, hint, key), "Problem")
+            cells = correcting.cell_details(self._batch.rows, item.line) if item and self._batch else ()
+            title = f"Row {item.line}" if item else "Problem"
+            self.details.show([*error_details(message, hint, key), *cells], title)
         elif item and self._batch:
             self.details.show(row_details(self._batch.rows, item.line, key), f"Row {item.line}")
         else:
@@ -287,7 +316,7 @@ class BatchScreen(JobScreen):
             "run": "Run",
         }
         if self._error:
-            headline, detail = error_status_lines(len(self._table.items), self.app.key_for("batch.reload"))
+            headline, detail = error_status_lines(len(self._table.items), self.app.key_for)
         elif self._last_activity == "propose":
             headline, detail = proposed_lines(self._proposal_id)
         else:

@@ -1,6 +1,6 @@
 """A batch's status, the table of its rows, and the details of one."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from textual.content import Content
@@ -10,6 +10,8 @@ from respira_tui.formats import count
 from respira_tui.jobs.batch import Batch
 from respira_tui.sheets.rows import Row, Rows
 from respira_tui.site.models import Change, Failure
+from respira_tui.ui.batch.correcting import corrections_line
+from respira_tui.ui.sessions.results import result_details
 from respira_tui.ui.sessions.wording import (
     brief,
     change_details,
@@ -64,7 +66,7 @@ def status_lines(batch: Batch | None, activity: str, last_activity: str) -> Stan
         headline = status_words("running") if activity == "run" else line("◇ Previewing", "bold $secondary")
         failed = line(f"{counts['failed']:,} failed", "$error") if "failed" in counts else None
         return dotted(headline, failed), progress_bar(rows.total - counts.get("waiting", 0), rows.total)
-    notes = notes_line(batch.notes)
+    notes = dotted(corrections_line(rows), notes_line(batch.notes))
     if last_activity == "run":
         rest = "" if batch.status == "succeeded" else " · Running again leaves out the rows that are done."
         headline = dotted(status_words(batch.status), batch.tally())
@@ -76,7 +78,9 @@ def status_lines(batch: Batch | None, activity: str, last_activity: str) -> Stan
     used = line(f"Columns: {', '.join(rows.columns.headings.values())}", MUTED)
     checked = f"✓ {count(rows.total, 'row')} checked" if rows.total else "✓ Nothing to write"
     headline = dotted(line(checked, "bold $success"), batch.left_out())
-    return headline, dotted(skipped and line(f"⚠ left out: {skipped}", "$warning"), used)
+    return headline, dotted(
+        corrections_line(rows), skipped and line(f"⚠ left out: {skipped}", "$warning"), used
+    )
 
 
 def proposed_lines(proposal_id: str) -> Standing:
@@ -84,9 +88,14 @@ def proposed_lines(proposal_id: str) -> Standing:
     return status_words("proposed"), line(about, MUTED)
 
 
-def error_status_lines(problems: int, reload_key: str) -> Standing:
+def error_status_lines(problems: int, key_for: Callable[[str], str]) -> Standing:
     words = count(problems, "problem") if problems else "The file cannot be run"
-    advice = f"Nothing was written. Correct the file, then press {reload_key}."
+    reload, correct, skip = (key_for(f"batch.{name}") for name in ("reload", "correct", "skip"))
+    advice = f"Nothing was written. Correct the file, then press {reload}."
+    if problems:
+        advice = (
+            f"Nothing was written. {correct} corrects a row, {skip} skips it, {reload} reads the file again."
+        )
     return line(f"✗ {words}", "bold $error"), advice
 
 
@@ -114,7 +123,7 @@ def row_details(rows: Rows, line_number: int, options_key: str) -> Iterator[Entr
         yield from (block(note, "$warning"), BLANK)
     # The outcome goes first, since a short screen shows only a few lines.
     if outcome.get("result") is not None and row.status == "succeeded":
-        yield from (heading("Result"), *value_details(outcome["result"]), BLANK)
+        yield from (heading("Result"), *result_details(outcome["result"]), BLANK)
     for change in map(Change.model_validate, outcome.get("changes", [])[:20]):
         yield from (change_row(change), *change_details(change), BLANK)
     if row.status in ("succeeded", "previewed"):

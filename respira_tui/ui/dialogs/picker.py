@@ -1,7 +1,9 @@
 """Choosing one of many by typing."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Generic, TypeVar
 
 from textual.app import ComposeResult
@@ -26,6 +28,7 @@ class Option(Generic[T]):
     note: str = ""  # at the right of the row
     detail: str = ""  # under the list, for the row at the cursor
     refusal: str = ""  # why it cannot be chosen
+    group: str = ""  # at the left of its first row; Tab goes to the next
 
 
 async def pick(
@@ -43,6 +46,8 @@ class PickDialog(Dialog[T]):
     BINDINGS = [
         Binding("up", "rows('up')", show=False),
         Binding("down", "rows('down')", show=False),
+        Binding("tab", "group(1)", show=False),
+        Binding("shift+tab", "group(-1)", show=False),
         Binding("pageup", "rows('page_up')", show=False),
         Binding("pagedown", "rows('page_down')", show=False),
     ]
@@ -50,6 +55,9 @@ class PickDialog(Dialog[T]):
     PickDialog {
         #dialog { width: 72; padding: 0 1; }
         Rows { margin-top: 1; max-height: 50vh; }
+        #groups { padding: 0 1; max-height: 3; }
+        &.-grouped #dialog { width: 78; }
+        &.-grouped Rows { max-height: 42vh; }
         #detail { height: 3; padding: 0 1; border-top: solid $border-blurred; }
     }
     """
@@ -62,15 +70,23 @@ class PickDialog(Dialog[T]):
         current: T | None = None,
         on_move: Callable[[T], None] | None = None,
     ) -> None:
-        super().__init__(title, hint="↑↓ move · enter choose · esc cancel")
-        self._options = options
+        groups = list(dict.fromkeys(option.group for option in options))
+        self._groups = groups if groups[1:] else []
+        moves = "↑↓ move · tab next group" if self._groups else "↑↓ move"
+        super().__init__(title, hint=f"{moves} · enter choose · esc cancel")
+        self.set_class(bool(self._groups), "-grouped")
+        self._options = sorted(options, key=lambda option: groups.index(option.group))
+        self._group_starts: set[int] = set()
+        self._overview = Static(id="groups")
         self._current = current
         self._on_move = on_move
         self._detail = Static(id="detail")
         note_width = min(
-            max((line(note).cell_length for note in {each.note for each in options}), default=0), 34
+            max((line(note).cell_length for note in {each.note for each in options}), default=0),
+            26 if self._groups else 34,
         )
         self._rows: Rows[Option[T]] = Rows(
+            *([Column("", self._group_cell, width=min(max(map(len, groups)), 12))] if self._groups else []),
             Column("", _label),
             Column("", lambda option: line(option.note, MUTED), width=note_width or 1, right=True),
             empty="Nothing matches.",
@@ -80,6 +96,8 @@ class PickDialog(Dialog[T]):
 
     def compose_body(self) -> ComposeResult:
         yield TextBox(placeholder="Type to search")
+        if self._groups:
+            yield self._overview
         yield self._rows
         if any(option.detail or option.refusal for option in self._options):
             yield self._detail
@@ -87,16 +105,33 @@ class PickDialog(Dialog[T]):
     def on_mount(self) -> None:
         self._rows.styles.height = min(max(len(self._options), 1), 16)
         chosen = next((option for option in self._options if option.value == self._current), None)
-        self._rows.show(self._options, select=id(chosen))
+        self._show(self._options, id(chosen))
 
     def on_input_changed(self, event: Input.Changed) -> None:
-        found = rank(
-            event.value, self._options, lambda option: (option.label, f"{option.note} {option.detail}")
-        )
-        self._rows.show(found, top=True)
+        found = rank(event.value, self._options, lambda o: (o.label, f"{o.note} {o.group} {o.detail}"))
+        self._show(found)
+
+    def _show(self, options: Sequence[Option[T]], select: int | None = None) -> None:
+        self._group_starts = {id(next(run)) for _, run in groupby(options, lambda option: option.group)}
+        self._rows.show(options, select=select, top=select is None)
+
+    def _group_cell(self, option: Option[T]) -> Content:
+        return line(option.group if id(option) in self._group_starts else "", "bold $primary")
+
+    def action_group(self, by: int) -> None:
+        rows = self._rows
+        if self._groups and rows.items:
+            starts = [at for at, option in enumerate(rows.items) if id(option) in self._group_starts]
+            target = starts[(bisect_right(starts, rows.index) - 1 + by) % len(starts)]
+            rows.move_to(target)
+            rows.scroll_to(y=target, animate=False, immediate=True)
 
     def on_rows_moved(self) -> None:
         option = self._rows.current
+        if self._groups:
+            here = option.group if option else ""
+            names = (line(g, "bold underline $primary" if g == here else MUTED) for g in self._groups)
+            self._overview.update(Content("  ").join(names), layout=not self._overview.content)
         if option and option.refusal:
             self._detail.update(block(f"✗ {option.refusal}", "$warning"), layout=False)
         else:

@@ -20,6 +20,7 @@ from respira_tui.playbook.format.models import (
 from respira_tui.playbook.format.pointers import Path, to_path
 from respira_tui.playbook.format.typed_secrets import known_secrets
 from respira_tui.site.models import Preview
+from respira_tui.ui.editor.outcomes import Outcomes
 
 # Where the cursor belongs after a change; None for typing, which the form has shown already.
 Listener = Callable[[Path | None], None]
@@ -42,6 +43,7 @@ class Document:
         self.samples: dict[str, Any] = {}  # inputs for the values under the fields; never stored
         self.last_inputs: dict[str, Any] = {}  # long ones are cut, so they are never run again
         self.last_results: dict[str, Any] = {}  # by capture, from the latest real run
+        self.outcomes = Outcomes()
         self.secrets = known_secrets(saved.definition, saved) if saved else set()
         self._on_change = on_change
 

@@ -4,15 +4,19 @@ from collections.abc import Callable, Iterator
 
 from respira_tui.formats import count, relative
 from respira_tui.playbook.editing.inputs import INPUTS, kind_of
+from respira_tui.playbook.editing.naming import summary
 from respira_tui.playbook.editing.outline import Node, step_title
 from respira_tui.playbook.editing.references import uses
 from respira_tui.playbook.format.models import Tool
 from respira_tui.playbook.format.pointers import get_list, get_object, get_text
 from respira_tui.ui.editor.document import Document
+from respira_tui.ui.editor.outcomes import StepOutcome
 from respira_tui.ui.forms.lines import Line, Piece, brief, fit, spread, width_of
 from respira_tui.ui.forms.rows import note
+from respira_tui.ui.sessions.wording import STATUSES
 
 MOST_LISTED = 9
+_OUTCOME_STYLES = {"succeeded": "success", "previewed": "accent", "failed": "error", "interrupted": "warning"}
 _STEP_KEYS = (
     ("move_up", "copy", "duplicate"),
     ("move_down", "paste", "delete"),
@@ -61,6 +65,12 @@ def heading_for(document: Document, node: Node, width: int, key_for: Callable[[s
     return say("What a run hands back, such as the link to a new post. Give each value a name.")
 
 
+def outcome_mark(outcome: StepOutcome) -> Piece:
+    if outcome.status == "undone":
+        return "↺", "muted"
+    return STATUSES[outcome.status][0], _OUTCOME_STYLES.get(outcome.status, "muted")
+
+
 def _access(tool: Tool) -> Piece:
     return (" writes", "warning") if tool.writes else (" reads", "success")
 
@@ -86,7 +96,7 @@ def _steps(document: Document, width: int) -> list[Line]:
         access = [_access(tool)] if tool else []
         title = [
             (f" {number:>2} ", "muted"),
-            (brief(get_text(step, "label") or step_title(step, document.tools)), ""),
+            (brief(summary(step, tool).within(width)), ""),
         ]
         rows.append(spread(title, access, width - 1))
     return rows + _overflow(len(steps))

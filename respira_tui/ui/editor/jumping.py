@@ -2,7 +2,8 @@
 
 from functools import cache
 
-from respira_tui.playbook.editing.outline import Node, step_title
+from respira_tui.playbook.editing.naming import summary
+from respira_tui.playbook.editing.outline import Node
 from respira_tui.playbook.editing.places import Place, places
 from respira_tui.playbook.format.pointers import get, get_text
 from respira_tui.ui.dialogs import Option
@@ -20,7 +21,7 @@ def jump_dialog(document: Document, here: Node) -> PickDialog[Place]:
         if node.step is None:
             return f"input.{node.path[-1]}" if node.kind == "input" else node.kind.capitalize()
         step = get(definition, node.path)
-        return f"{node.step + 1} {get_text(step, 'label') or step_title(step, document.tools)}"
+        return f"{node.step + 1} {summary(step, document.tools.get(get_text(step, 'tool'))).within(34)}"
 
     def option(place: Place) -> Option[Place]:
         if not place.field and place.node.step is not None:

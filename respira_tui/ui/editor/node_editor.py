@@ -3,9 +3,9 @@
 from typing import Any
 
 from respira_tui.playbook.editing import inputs
-from respira_tui.playbook.editing.edits import capture_fault, suggest_id
+from respira_tui.playbook.editing.edits import capture_fault, follow_capture, suggest_id
 from respira_tui.playbook.editing.outline import DETAILS, Node, form_for, owner_of
-from respira_tui.playbook.editing.references import rename_capture
+from respira_tui.playbook.editing.references import captures, rename_capture
 from respira_tui.playbook.format.models import Definition, Problem, Schema
 from respira_tui.playbook.format.pointers import Path, get, get_object, get_text, put
 from respira_tui.ui.editor.document import Document
@@ -88,9 +88,16 @@ class NodeEditor:
             error = capture_fault(before, node.step, name)
             return before if error else rename_capture(before, node.step, name), error
         definition = put(definition, node.path, values)
+        if node.step is not None and path[0] == "args" and not self._is_saved(get_text(values, "capture")):
+            definition = follow_capture(self.document.definition, definition, node.step)
         if node == DETAILS and path == ("label",) and not self.document.saved:
             definition = self._with_id_from_label(definition)
         return definition, None
+
+    def _is_saved(self, capture: str) -> bool:
+        """Callers may read a saved capture in the playbook's result, so it keeps its name."""
+        saved = self.document.saved
+        return saved is not None and capture in captures(saved.definition)
 
     def _with_input_renamed(self, before: Definition, name: str) -> tuple[Definition, str | None]:
         if before is self.document.definition:

@@ -6,7 +6,7 @@ from itertools import islice
 from respira_tui.playbook.editing.scope import lists_in
 from respira_tui.playbook.format.fields import Field
 from respira_tui.playbook.format.pointers import Path, get, to_pointer
-from respira_tui.ui.editor.headings import heading_for
+from respira_tui.ui.editor.headings import heading_for, outcome_mark
 from respira_tui.ui.editor.node_editor import NodeEditor
 from respira_tui.ui.editor.values import around_template, resolved
 from respira_tui.ui.forms.lines import Line, brief, fit
@@ -22,14 +22,28 @@ class NodeNotes:
 
     def above_fields(self, width: int) -> list[Line]:
         heading = heading_for(self._editor.document, self._editor.node, width, self._key_for)
-        return heading + indented(self._problems((), width - 1))
+        return heading + indented(self._problems((), width - 1) + self._outcome(None, width - 1))
 
     def below_field(self, field: Field, width: int) -> list[Line]:
+        if failure := self._outcome(field.path, width):
+            return failure
         if not field.holds_value:
             return []
         if field is self._form.field and field.path == ("for_each",) and "for_each" not in self._form.values:
             return self._lists_in_scope(width)
         return self._problems(field.path, width) or self._resolved_value(field, width)
+
+    def _outcome(self, path: Path | None, width: int) -> list[Line]:
+        """The latest run's: under the field at fault if that is in view, or else above the fields."""
+        document, node = self._editor.document, self._editor.node
+        if not (outcome := document.outcomes.of(get(document.definition, node.path))):
+            return []
+        in_view = any(field.path == outcome.field for field in self._form.fields)
+        if path != (outcome.field if in_view else None):
+            return []
+        mark, style = outcome_mark(outcome)
+        words = f"{outcome.words} {outcome.error.hint if outcome.error else ''}".strip()
+        return [*note(f"{mark} ", words, style, width, 4 if outcome.error else 2), *([] if in_view else [()])]
 
     def _lists_in_scope(self, width: int) -> list[Line]:
         document = self._editor.document

@@ -15,16 +15,17 @@ from respira_tui.ui.actions import bindings
 from respira_tui.ui.dialogs import Option, confirm
 from respira_tui.ui.dialogs.picker import PickDialog
 from respira_tui.ui.editor.outline_view import OutlineView
+from respira_tui.ui.sessions.links import follow_link
 from respira_tui.ui.tasks import task
 
-_STEP_ACTIONS = ("duplicate", "copy", "cut", "change_tool", "fold")
+_STEP_ACTIONS = ("duplicate", "copy", "cut", "change_tool", "fold", "open_link", "copy_link")
 
 
 class OutlinePane(OutlineView):
     HELP = """
     The playbook from top to bottom: its details, the inputs that a run asks for, the steps, and what it
     returns. The name at the right of a step is its capture, by which later steps use its result. ↻ marks
-    a loop, ? a condition and ✗ a problem.
+    a loop, ? a condition and ✗ a problem. After a run or a preview, the row under a step shows what it gave.
 
     Nothing reaches the site until you save. Until then your work is kept as a draft on this machine.
     """
@@ -104,6 +105,17 @@ class OutlinePane(OutlineView):
             self.app.copy_to_clipboard(format_playbook(edits.copy_step(self.document.definition, step)))
             self._apply(edits.delete_step(self.document.definition, step), "cutting a step", ("steps", step))
 
+    def action_open_link(self) -> None:
+        self._follow_link(copy=False)
+
+    def action_copy_link(self) -> None:
+        self._follow_link(copy=True)
+
+    @task
+    async def _follow_link(self, *, copy: bool) -> None:
+        outcome = self.document.outcomes.of(get_object(self.document.definition, *self.node.owner.path))
+        await follow_link(self.app, outcome and outcome.results, copy=copy)
+
     def action_paste(self) -> None:
         self._paste(self.app.clipboard)
 
@@ -179,11 +191,16 @@ class OutlinePane(OutlineView):
                 tool.label,
                 note=_short(tool.name),
                 detail=f"Writes. {tool.description}" if tool.writes else tool.description,
+                group=tool.group,
             )
             for tool in catalogue.tools
         ] + [
             Option(
-                t.name, _short(t.name).replace("_", " ").capitalize(), note=_short(t.name), refusal=t.reason
+                t.name,
+                _short(t.name).replace("_", " ").capitalize(),
+                note=_short(t.name),
+                refusal=t.reason,
+                group="Never steps",
             )
             for t in catalogue.refused
         ]

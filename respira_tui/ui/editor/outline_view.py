@@ -7,20 +7,21 @@ from typing import Protocol
 from textual import events
 
 from respira_tui.playbook.editing.inputs import kind_of
-from respira_tui.playbook.editing.outline import DETAILS, Node, outline, owner_of, step_title
+from respira_tui.playbook.editing.naming import summary
+from respira_tui.playbook.editing.outline import DETAILS, Node, outline, owner_of
 from respira_tui.playbook.format.pointers import Path, get, get_list, get_object, get_text
 from respira_tui.playbook.format.templates import find_templates
 from respira_tui.playbook.format.typed_secrets import masked
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.base_app import BaseApp
 from respira_tui.ui.editor.document import Document
+from respira_tui.ui.editor.headings import outcome_mark
 from respira_tui.ui.forms.line_view import LineView
 from respira_tui.ui.forms.lines import Line, Piece, brief, fit, marked, spread, styled, width_of
 from respira_tui.ui.text import value_text
 
 # In a longer playbook, arguments would push the steps out of sight.
 MOST_STEPS_OPEN = 8
-_TITLE_CELLS = 19
 
 
 class OutlineHost(Protocol):
@@ -62,7 +63,7 @@ class OutlineView(LineView):
         edited = self.host.edited_node
         wanted = select or (edited if edited.kind == "input" else self.node)
         definition = self._laid_out = self.document.definition
-        self.nodes = list(outline(definition, self.is_open))
+        self.nodes = list(outline(definition, self.is_open, self.document.outcomes.of))
         found = next((node for node in (wanted, wanted.owner) if node in self.nodes), None)
         self.index = self.nodes.index(found) if found else min(self.index, len(self.nodes) - 1)
         self._problem_counts = Counter()
@@ -145,6 +146,9 @@ class OutlineView(LineView):
                 return label, [(" " + kind_of(get_object(value)), "muted")]
             case "step":
                 return self._describe_step(int(node.path[1]), width)
+            case "output" if outcome := self.document.outcomes.of(get(definition, node.path[:2])):
+                mark, style = outcome_mark(outcome)
+                return [(f"   {mark} ", style), (brief(outcome.words, width * 2), style)], []
             case "argument" | "returned":
                 indent = "    " if node.kind == "argument" else "  "
                 step = get(definition, node.path[:2])
@@ -159,12 +163,13 @@ class OutlineView(LineView):
     def _describe_step(self, index: int, width: int) -> tuple[list[Piece], list[Piece]]:
         step = get_object(self.document.definition, "steps", index)
         arrow = " " if not get_object(step, "args") else "▾" if self.is_open(index) else "▸"
-        title = get_text(step, "label") or step_title(step, self.document.tools)
         flags = (" ↻" if "for_each" in step else "") + (" ?" if "when" in step else "")
+        tool = self.document.tools.get(get_text(step, "tool"))
+        title = summary(step, tool).within(width - len(f"▌▾{index + 1} {flags} "))
         left = [(arrow, "faint"), (f"{index + 1} ", "accent"), (brief(title), "")]
         right = [(flags, "warning"), (f" {brief(get_text(step, 'capture'))}".rstrip(), "template")]
-        # Drop the capture sooner than cut the title too short. The form shows it anyway.
-        crowded = min(width_of(left), _TITLE_CELLS) + width_of(right) > width - 2
+        # Drop the capture sooner than cut the title. The form shows it anyway.
+        crowded = width_of(left) + width_of(right) > width - 2
         return left, right[:1] if crowded else right
 
     def _fold_key(self, step: int) -> str | int:

@@ -3,11 +3,13 @@
 from typing import Any
 
 from respira_tui.playbook.editing.inputs import INPUTS
-from respira_tui.playbook.format.pointers import get_object
+from respira_tui.playbook.editing.merge import same
+from respira_tui.playbook.format.pointers import get_list, get_object
 from respira_tui.ui.dialogs import choose
 from respira_tui.ui.editor.document import Document
 from respira_tui.ui.editor.fixes import Fixer
 from respira_tui.ui.editor.host import EditorHost
+from respira_tui.ui.editor.outcomes import Outcomes
 from respira_tui.ui.editor.saving import Saver
 from respira_tui.ui.editor.values import remember_run
 from respira_tui.ui.forms.dialog import fill_in
@@ -22,8 +24,9 @@ class RunActions:
         self._host = host
         self._fixer = fixer
         self._saver = saver
+        self.last_was_preview: bool | None = None  # None until something has run
 
-    async def run(self, *, preview: bool) -> bool:
+    async def run(self, *, preview: bool, again: bool = False) -> bool:
         document, app = self._document, self._host.app
         if not (document.saved or document.unsaved):
             self._host.say("Add a step first.")
@@ -32,7 +35,7 @@ class RunActions:
             return False
         if document.unsaved and not preview:
             message = "A run uses the playbook as the site has it."
-            if not await choose(
+            if not (again and not app.link.is_production) and not await choose(
                 app, "Save before running?", message, {"yes": "Save and go on"}, likely="yes"
             ):
                 return False
@@ -40,10 +43,18 @@ class RunActions:
                 return False
         subject = document.saved if document.saved and not document.unsaved else document.definition
         app.clear_notifications()
-        outcome = await open_run(app, subject, preview=preview, args=self._samples())
+        outcome = await open_run(app, subject, preview=preview, args=self._samples(), at_once=again)
         if outcome.run:
             remember_run(document, outcome.run)
         document.samples = outcome.args
+        if outcome.last:
+            self.last_was_preview = outcome.was_preview
+            # A colleague may have saved another version, and that one may have run.
+            is_ours = same(get_list(outcome.definition, "steps"), get_list(document.definition, "steps"))
+            reading = [name for name, tool in document.tools.items() if not tool.writes]
+            document.outcomes = Outcomes(document.definition, outcome.last if is_ours else None, reading)
+            if document.outcomes.failure:
+                self._host.edit_at(document.outcomes.failure)
         return True
 
     async def ask_samples(self) -> bool:

@@ -283,9 +283,18 @@ class EditorScreen(BaseScreen[Playbook | None]):
     def action_run(self) -> None:
         self._open_run(preview=False)
 
+    def action_repeat(self) -> None:
+        self._open_run(preview=bool(self._runs.last_was_preview), again=True)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "repeat" and self._runs.last_was_preview is None:
+            return None
+        return super().check_action(action, parameters)
+
     @task
-    async def _open_run(self, *, preview: bool) -> None:
-        if await self._runs.run(preview=preview):
+    async def _open_run(self, *, preview: bool, again: bool = False) -> None:
+        if await self._runs.run(preview=preview, again=again):
+            self.refresh_bindings()
             self.check_soon()
 
     @task

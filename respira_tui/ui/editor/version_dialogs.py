@@ -1,12 +1,14 @@
 """Dialogs that compare two versions of a playbook."""
 
+from functools import cache
+
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import Button, Static
 
 from respira_tui.formats import relative
-from respira_tui.playbook.editing.differences import differences
+from respira_tui.playbook.editing.differences import differences, in_brief
 from respira_tui.playbook.format.models import Definition, Playbook, Version
 from respira_tui.ui.dialogs import Dialog
 from respira_tui.ui.text import MUTED, block, line
@@ -75,18 +77,20 @@ class VersionsDialog(Dialog[Version]):
     BINDINGS = [Binding("enter", "choose", show=False)]
     DEFAULT_CSS = """
     VersionsDialog {
-        #dialog { width: 110; height: 92%; padding: 0 1; layout: horizontal; }
-        Rows { width: 30; margin-top: 1; }
-        #dialog .pane { padding: 0 1; background: $surface; }
+        #dialog { width: 110; height: 92%; padding: 0 1; }
+        Rows { max-height: 35%; margin-top: 1; }
+        #dialog .pane { height: 1fr; padding: 0 1; background: $surface; }
     }
     """
 
     def __init__(self, versions: list[Version], current: Definition) -> None:
         super().__init__("Versions", hint="↑↓ move · tab scroll · enter bring it back · esc close")
         self._versions, self._current = versions, current
+        self._news = cache(self._what_changed)
         self._rows: Rows[Version] = Rows(
             Column("", lambda version: str(version.version), width=3, right=True),
-            Column("", lambda version: version.saved_by),
+            Column("", lambda version: self._news(version.version), share=4),
+            Column("", lambda version: line(version.saved_by, MUTED)),
             Column("", lambda version: line(relative(version.saved_at), MUTED), width=12),
         )
         self._changes = Static()
@@ -96,7 +100,14 @@ class VersionsDialog(Dialog[Version]):
         yield _pane("Bringing it back would change", self._changes)
 
     def on_mount(self) -> None:
+        self._rows.styles.height = len(self._versions)
         self._rows.show(self._versions)
+
+    def _what_changed(self, number: int) -> str:
+        kept = {version.version: version.definition for version in self._versions}
+        if number - 1 not in kept:
+            return "Created" if number == 1 else "The oldest that is kept"
+        return in_brief(differences(kept[number - 1], kept[number])) or "Saved with no change"
 
     def on_rows_moved(self) -> None:
         if version := self._rows.current:

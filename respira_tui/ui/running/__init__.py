@@ -16,9 +16,11 @@ async def open_run(
     *,
     preview: bool = False,
     args: dict[str, Any] | None = None,
+    at_once: bool = False,
 ) -> Outcome:
     """Ask for the inputs, show the run or the preview, and return when the user comes back. For a `@task`.
 
-    `args` fills the form. An unsaved definition can only be previewed.
+    `args` fills the form, which `at_once` skips. An unsaved definition can only be previewed.
     """
-    return await node.app.push_screen_wait(RunScreen(subject, preview=preview, args=args or {}))
+    screen = RunScreen(subject, preview=preview, args=args or {}, at_once=at_once)
+    return await node.app.push_screen_wait(screen)

@@ -34,12 +34,18 @@ class Outcome:
 
     args: dict[str, Any]
     run: Run | None = None
+    last: Run | None = None  # a run or a preview, whichever ended last
+    was_preview: bool = False
+    definition: Definition | None = None  # what `last` ran
 
 
 class RunScreen(SessionScreen[Outcome]):
     BINDINGS = bindings("run")
 
-    def __init__(self, subject: Playbook | Definition, *, preview: bool, args: dict[str, Any]) -> None:
+    def __init__(
+        self, subject: Playbook | Definition, *, preview: bool, args: dict[str, Any], at_once: bool = False
+    ) -> None:
+        self._at_once = at_once
         self._saved = subject if isinstance(subject, Playbook) else None
         self._definition = subject.definition if isinstance(subject, Playbook) else subject
         super().__init__(None, get_text(self._definition, "label") or "Preview")
@@ -62,7 +68,15 @@ class RunScreen(SessionScreen[Outcome]):
         )
         self._show_plan()
         asks_nothing = self._mode == "preview" and not self._input_schema.get("properties")
-        self._work(Request("preview", {}) if asks_nothing else None)
+        if asks_nothing:
+            self._work(Request("preview", {}))
+        else:
+            self._start(at_once=self._at_once)
+
+    def _start(self, *, at_once: bool) -> None:
+        # One stray key must not write to a live site, so there a run always shows its form.
+        is_safe = self._mode == "preview" or not self.link.is_production
+        self._work(Request(self._mode, self._outcome.args) if at_once and is_safe else None)
 
     def leave(self) -> None:
         self.dismiss(self._outcome)
@@ -96,6 +110,8 @@ class RunScreen(SessionScreen[Outcome]):
                 return self._is_running_on_site
             case "inputs" | "again":
                 return shown is not None and (action == "again") == (self._mode == "run")
+            case "repeat":
+                return shown is not None and not self._lost
             case "go" | "propose":
                 return bool(self._saved and self._mode == "preview" and shown and shown.status == "succeeded")
         return super().check_action(action, parameters)
@@ -119,6 +135,9 @@ class RunScreen(SessionScreen[Outcome]):
 
     def action_again(self) -> None:
         self._work(None)
+
+    def action_repeat(self) -> None:
+        self._start(at_once=True)
 
     @task
     async def action_go(self) -> None:
@@ -163,6 +182,7 @@ class RunScreen(SessionScreen[Outcome]):
     def session_rows(self, session: SessionDetail) -> list[RunRow]:
         # The site's record has long values cut, so the run's own reply is shown when there was one.
         run = session.runs[0] if self._lost and session.runs else self._shown
+        self._outcome.last = run
         return [*run_rows(run, self.link, plan=self._definition), Audit(session)] if run else []
 
     @task
@@ -222,8 +242,10 @@ class RunScreen(SessionScreen[Outcome]):
 
     def _end(self, run: Run) -> None:
         self._busy, self._shown = False, run
+        outcome = self._outcome
+        outcome.last, outcome.was_preview, outcome.definition = run, self._mode == "preview", self._definition
         rows = run_rows(run, self.link, plan=self._definition)
-        failed = [row for row in rows if getattr(row, "status", "") == "failed"]
+        failed = [row for row in rows if getattr(row, "status", "") in ("failed", "interrupted")]
         self.view.steps.show(rows, select=(failed or rows)[-1].key)
 
     async def _preview(self, args: dict[str, Any]) -> None:

@@ -19,6 +19,7 @@ from respira_tui.site.models import Change, SessionDetail
 from respira_tui.ui.actions import bindings
 from respira_tui.ui.link import News
 from respira_tui.ui.sessions import reading
+from respira_tui.ui.sessions.links import follow_link, links_in
 from respira_tui.ui.sessions.operations import SessionOperations, restore
 from respira_tui.ui.sessions.steps import Audit, RunRow, run_rows
 from respira_tui.ui.sessions.view import SessionView
@@ -103,6 +104,8 @@ class SessionScreen(SessionOperations[Result]):
         if action == "restore_one":
             change = self.view.selected_change
             return bool(change and not change.restored and self.check_action("restore", ()))
+        if action in ("open_link", "copy_link"):
+            return True if not self.view.at_changes and links_in(self.view.selected_result()) else None
         if action == "cancel":
             return self.session is not None and self.session.status == "running"
         return super().check_action(action, parameters)
@@ -213,6 +216,18 @@ class SessionScreen(SessionOperations[Result]):
         if session_id := self.session_id:
             self.notify(STOPPING, timeout=3)
             await self.link.call(lambda site: site.cancel(session_id))
+
+    @on(Rows.Moved, "#steps")
+    def _offer_links(self) -> None:
+        self.refresh_bindings()
+
+    @task
+    async def action_open_link(self) -> None:
+        await follow_link(self.app, self.view.selected_result(), copy=False)
+
+    @task
+    async def action_copy_link(self) -> None:
+        await follow_link(self.app, self.view.selected_result(), copy=True)
 
     def action_copy(self) -> None:
         if (data := self.view.selected_data()) is not None:

@@ -11,6 +11,7 @@ from respira_tui.playbook.format.models import Definition
 from respira_tui.playbook.format.pointers import get_list, get_object, get_text
 from respira_tui.site.models import Failure, Run, Session, Step
 from respira_tui.ui.link import SiteLink
+from respira_tui.ui.sessions.results import result_details
 from respira_tui.ui.sessions.wording import audit_details, brief, failure_details, status_mark, value_details
 from respira_tui.ui.text import MUTED, block, line
 from respira_tui.ui.widgets.details import BLANK, Entry, heading
@@ -37,7 +38,7 @@ class Values:
         if self.error:
             yield from failure_details(self.error)
         if self.value not in (None, {}, []):
-            yield from value_details(self.value)
+            yield from (result_details if self.title == "Result" else value_details)(self.value)
         elif not self.error:
             yield line("None.", MUTED)
 
@@ -49,7 +50,7 @@ class Values:
 class StepRow:
     key: str
     step: Step
-    status: str  # the step's own, or waiting or running
+    status: str  # the step's own, or waiting, running or interrupted
     name: str
 
     @property
@@ -58,7 +59,7 @@ class StepRow:
 
     @property
     def title(self) -> str:
-        return f"Step {self.number} · {self.step.tool}"
+        return f"Step {self.number} · {self.step.tool}".removesuffix(" · ")
 
     def row(self) -> Content:
         step = self.step
@@ -83,7 +84,7 @@ class StepRow:
             yield from (block(note, "$warning"), BLANK)
         if step.result is not None:
             yield heading(f"Captured as {step.capture}" if step.capture else "Result")
-            yield from value_details(step.result, step.capture or "")
+            yield from result_details(step.result, step.capture or "")
             yield BLANK
         if step.args:
             yield heading("Arguments")
@@ -117,6 +118,7 @@ RunRow = Values | StepRow | Audit
 _STATES = {
     "waiting": "This step has not run.",
     "running": "This step is running.",
+    "interrupted": "This step was under way when the run stopped, so some of its work may be done.",
     "skipped": "Skipped: its condition did not hold, or its list was empty.",
 }
 
@@ -129,8 +131,9 @@ def run_rows(run: Run, link: SiteLink, *, name: str = "", plan: Definition | Non
         *((step, step.status) for step in run.steps),
         *_planned(run, get_list(plan, "steps")),
     ):
-        title = link.step_title(
-            get_object(plan, "steps", step.index) or {"tool": step.tool, "label": step.label}
+        title = (
+            link.step_title(get_object(plan, "steps", step.index) or {"tool": step.tool, "label": step.label})
+            or "Under way"
         )
         rows.append(StepRow(f"{run.id} {step.index} {step.item or 0}", step, status, title))
     if run.error:
@@ -140,8 +143,30 @@ def run_rows(run: Run, link: SiteLink, *, name: str = "", plan: Definition | Non
     return rows
 
 
+def step_under_way(run: Run, steps: Sequence[Any]) -> Step | None:
+    """Where a run was killed. If the site has not said, it is after the last step that was reported."""
+    if run.status != "interrupted":
+        return None
+    said = run.error.data if run.error else {}
+    index = said.get("step", run.steps[-1].index + 1 if run.steps else 0)
+    if "step" not in said and index >= len(steps):
+        return None
+    planned = get_object(list(steps), index)
+    return Step(
+        index=index,
+        item=said.get("item"),
+        tool=said.get("tool") or get_text(planned, "tool"),
+        capture=get_text(planned, "capture") or None,
+        status="skipped",
+        args=planned.get("args"),
+    )
+
+
 def _planned(run: Run, steps: Sequence[Any]) -> Iterator[tuple[Step, str]]:
     reached = run.steps[-1].index + 1 if run.steps else 0
+    if stopped := step_under_way(run, steps):
+        yield stopped, "interrupted"
+        reached = stopped.index + 1
     for index, planned in enumerate(steps[reached:], reached):
         step = Step(
             index=index,

@@ -9,7 +9,7 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 
 from respira_tui.site.models import Change, Effect
-from respira_tui.ui.sessions.steps import RunRow
+from respira_tui.ui.sessions.steps import RunRow, StepRow, Values
 from respira_tui.ui.sessions.wording import change_details, change_row, effect_row
 from respira_tui.ui.text import MUTED, block, line
 from respira_tui.ui.widgets.details import BLANK, Details
@@ -22,8 +22,8 @@ class StepsPane(Rows[RunRow]):
     HELP = """
     The run from top to bottom: its inputs, each step with its time and what it captured, then its result.
 
-    ✓ done, ▸ running, ○ not reached, – skipped, ◇ previewed, ✗ failed. When a step fails, the steps before
-    it are undone.
+    ✓ done, ▸ running, ○ not reached, – skipped, ◇ previewed, ✗ failed, ! under way when the run was killed.
+    When a step fails, the steps before it are undone.
     """
 
 
@@ -89,6 +89,10 @@ class SessionView(Vertical):
         if self.at_changes:
             return self.changes.current and self.changes.current.model_dump()
         return self.steps.current and self.steps.current.data()
+
+    def selected_result(self) -> Any:
+        row = self.steps.current
+        return row.step.result if isinstance(row, StepRow) else row.value if isinstance(row, Values) else None
 
     def show_changes(
         self,

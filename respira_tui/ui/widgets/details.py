@@ -19,7 +19,33 @@ class Clipped:
     text: Content
 
 
-Entry = Content | Clipped | tuple[Content | str, Content | str | Clipped]
+@dataclass(frozen=True)
+class Table:
+    """Its columns are shown from the left, as far as they fit."""
+
+    headings: list[str]
+    rows: list[list[str]]
+
+    def lines(self, width: int) -> list[Content]:
+        cells = [
+            [line(text, MUTED) for text in self.headings],
+            *([line(t) for t in row] for row in self.rows),
+        ]
+        sizes: list[int] = []
+        for column in zip(*cells, strict=True):
+            size = min(max(cell.cell_length for cell in column), max(width // 2, 12), width)
+            if sum(sizes) + 2 * len(sizes) + size > width:
+                break
+            sizes.append(size)
+        return [
+            Content("  ").join(
+                cell.truncate(size, ellipsis=True, pad=True) for cell, size in zip(row, sizes, strict=False)
+            )
+            for row in cells
+        ]
+
+
+Entry = Content | Clipped | Table | tuple[Content | str, Content | str | Clipped]
 BLANK = Content()
 
 
@@ -92,7 +118,9 @@ def wrapped(entries: Iterable[Entry], width: int) -> list[Content]:
                 lines.append(label.pad_right(column - label.cell_length) + row)
                 label = BLANK
         pairs = []
-        if entry is not None:
+        if isinstance(entry, Table):
+            lines += entry.lines(width)
+        elif entry is not None:
             lines += _wrap(entry, width)
     return lines
 

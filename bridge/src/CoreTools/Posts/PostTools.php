@@ -21,6 +21,9 @@ final class PostTools {
 		'aliases'    => array( 'post_id' => 'id', 'page_id' => 'id', 'parent' => 'post_parent' ),
 	);
 
+	private const READS   = array( 'post' => 'respira_read_post', 'page' => 'respira_read_page', '*' => 'respira_get_custom_post' );
+	private const UPDATES = array( 'post' => 'respira_update_post', 'page' => 'respira_update_page', '*' => 'respira_update_custom_post' );
+
 	/** @return Tool[] */
 	public static function tools(): array {
 		$post  = Posts::schema();
@@ -33,6 +36,7 @@ final class PostTools {
 				'description'    => 'Creates a post of any type. It is a draft unless a status is given.',
 				'args'           => Schema::record( $new, array( 'type', 'title' ) ),
 				'result'         => $post,
+				'result_for'     => static fn( array $args ): stdClass => KnownType::mark( $post, $args['type'] ?? null ),
 				'overwrites'     => false,
 				'writes_options' => false,
 				'defers_counts'  => true,
@@ -44,6 +48,7 @@ final class PostTools {
 				'description'    => 'Updates the post with this meta value, slug or else title, or creates it. A second run changes nothing.',
 				'args'           => Schema::record( $new + $match, array( 'type', 'title' ) ),
 				'result'         => Writes::outcome_schema( $post ),
+				'result_for'     => static fn( array $args ): stdClass => KnownType::mark( Writes::outcome_schema( $post ), $args['type'] ?? null ),
 				'plain'          => false,
 				'writes_options' => false,
 				'defers_counts'  => true,
@@ -73,6 +78,8 @@ final class PostTools {
 		$listing  = static fn( stdClass $item ): stdClass => Paging::schema( $key, $item, array( 'type' => Schema::text( 'Their post type.' ) ) );
 		$edits    = $subject + PostArgs::fields( $type ) + PostArgs::append_terms() + PostUpdate::args() + Writes::overwrite_arg();
 		$about    = $type ? array( 'x-subject' => (object) compact( 'type' ) ) : array();
+		$listed   = static fn( array $args ): stdClass => true === ( $args['brief'] ?? null ) ? Posts::schema( true ) : $post;
+		$typed    = static fn( stdClass $schema, array $args ): stdClass => KnownType::mark( $schema, $type ?? $args['type'] ?? null );
 		$specs    = array(
 			array(
 				'name'        => "respira_$names[0]",
@@ -80,7 +87,7 @@ final class PostTools {
 				'description' => "Finds {$noun}s that the user may edit, newest first.",
 				'args'        => Schema::record( PostArgs::type( $type ) + PostArgs::filters() + PostArgs::include(), $required ),
 				'result'      => $listing( $post ),
-				'result_for'  => static fn( array $args ): stdClass => $listing( true === ( $args['brief'] ?? null ) ? Posts::schema( true ) : $post ),
+				'result_for'  => static fn( array $args ): stdClass => $listing( $typed( $listed( $args ), $args ) ),
 				'read'        => static fn( array $args, StepContext $context ): array => Posts::list( $type ?? $args['type'], $key, $args, $context ),
 			),
 			array(
@@ -89,6 +96,8 @@ final class PostTools {
 				'description' => "Gives one $noun with its content, terms and meta.",
 				'args'        => Schema::record( $subject + PostArgs::include(), array_merge( $required, array( 'id' ) ) ),
 				'result'      => $post,
+				'result_for'  => static fn( array $args ): stdClass => $typed( $post, $args ),
+				'check'       => KnownType::check( 'id', $type, self::READS ),
 				'read'        => static function ( array $args, StepContext $context ) use ( $type ): array {
 					return Posts::result( Posts::get( $args['id'], $type ?? $args['type'] ), $context );
 				},
@@ -99,6 +108,8 @@ final class PostTools {
 				'description'    => "Changes the given fields of a $noun, and no others.",
 				'args'           => (object) ( (array) Schema::record( $edits, array_merge( $required, array( 'id' ) ) ) + $about ),
 				'result'         => PostUpdate::schema( $post ),
+				'result_for'     => static fn( array $args ): stdClass => $typed( PostUpdate::schema( $post ), $args ),
+				'check'          => KnownType::check( 'id', $type, self::UPDATES ),
 				'writes_options' => false,
 				'defers_counts'  => true,
 				'plan'           => static fn( array $args, StepContext $context ): Plan => PostUpdate::plan( $type ?? $args['type'], $args, $context ),
@@ -112,6 +123,8 @@ final class PostTools {
 			'original_id' => Schema::integer( "Which $type to copy.", PostArgs::picker( $type ) ),
 			'suffix'      => Schema::text( 'Added to its title; "(copy)" unless set.' ),
 		);
+		$only = 'page' === $type ? $type : null;
+		$copy = Schema::record( (array) $post->properties + Duplicates::result_fields() );
 		return new Tool(
 			array(
 				'name'           => "respira_create_{$type}_duplicate",
@@ -121,7 +134,9 @@ final class PostTools {
 				'description'    => 'Makes a draft copy of a ' . ( 'page' === $type ? 'page' : 'post of any type' ) . ', with its terms and meta.',
 				'args'           => Schema::record( $args, array( 'original_id' ) ),
 				'aliases'        => array_fill_keys( array( 'id', 'post_id', 'page_id' ), 'original_id' ),
-				'result'         => Schema::record( (array) $post->properties + Duplicates::result_fields() ),
+				'result'         => $copy,
+				'result_for'     => static fn( array $args ): stdClass => KnownType::mark( $copy, $only ?? KnownType::of( $args['original_id'] ?? null ) ),
+				'check'          => $only ? KnownType::check( 'original_id', $only, array( '*' => 'respira_create_post_duplicate' ) ) : null,
 				'overwrites'     => false,
 				'writes_options' => false,
 				'defers_counts'  => true,
