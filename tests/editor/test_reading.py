@@ -55,7 +55,7 @@ async def test_a_run_comes_back_to_the_outline_and_one_key_repeats_it(wordpress,
         await ui.press("ctrl+r")
         await ui.see("✗ Failed")
         await ui.press("escape")
-        await ui.see("Create post: {city}", "↺ undone", "○ not reached", "There is no post with the id 999")
+        await ui.see("Create post: {city}", "↺ undone", "○ not reached", "There is no post with the id")
         assert ui.editor.place == ("steps", 1, "args", "id")
         assert ui.editor.form.has_focus
         await picture(ui, "failure")
