@@ -86,7 +86,7 @@ async def test_bad_rows_show_values_and_are_corrected_or_skipped(wordpress, site
         await walk(ui, (["b"], "Run for each row"), ([*"rows.csv", "enter"], "✗ 2 problems"))
         await ui.see("Austin")
         assert "hunter2" not in ui.text
-        await walk(ui, (["e"], "Correct row 2"), (["tab", "end", "ctrl+u", "7"], "Austin"))
+        await walk(ui, (["e"], "Correct row 2"), (["end", "ctrl+u", "7"], "Austin"))
         assert "hunter2" not in ui.text
         await walk(
             ui,

@@ -24,7 +24,10 @@ def cell_details(rows: Rows, line_number: int) -> Iterator[Entry]:
         yield from value_details(MASK if text is None else text, rows.columns.headings[name])
 
 
-async def corrected(node: DOMNode, source: Source, rows: Rows, line_number: int, why: str) -> Source | None:
+async def corrected(
+    node: DOMNode, source: Source, rows: Rows, line_number: int, why: str, column: str
+) -> Source | None:
+    """`column` is the heading of the cell at fault, which comes first."""
     cells = rows.cells_at(line_number)
     if isinstance(whole := cells.get(""), Unreadable):
         node.app.notify(f"{whole.reason} Skip this row, or correct it in the file.", severity="warning")
@@ -34,7 +37,7 @@ async def corrected(node: DOMNode, source: Source, rows: Rows, line_number: int,
         name: {"type": "string", "title": rows.columns.headings[name]}
         | ({"writeOnly": True, "description": "Leave it empty to keep it."} if text is None else {})
         | ({"x-multiline": True} if text and "\n" in text else {})
-        for name, text in texts.items()
+        for name, text in sorted(texts.items(), key=lambda each: rows.columns.headings[each[0]] != column)
     }
     given = {name: text for name, text in texts.items() if text}
     answer = await fill_in(node, f"Correct row {line_number}", why, {"properties": fields}, given)

@@ -121,8 +121,10 @@ class BatchScreen(JobScreen):
     @task
     async def action_correct(self) -> None:
         if (batch := self._batch) and (item := self._table.current):
-            why = f"{item.label}: {item.note}" if self._error else item.note
-            if source := await correcting.corrected(self, self._source, batch.rows, item.line, why):
+            column = item.label if self._error else ""
+            if source := await correcting.corrected(
+                self, self._source, batch.rows, item.line, item.note, column
+            ):
                 await self._read_again(source)
 
     @task
