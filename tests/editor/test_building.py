@@ -34,8 +34,8 @@ async def test_three_steps_from_nothing_then_save_preview_run_and_restore(wordpr
 
         await add_step(ui, "update_post")
         await ui.type("{{")
-        await ui.see(re.compile(r"›post_2\.id +number"))
-        await ui.type("\n\n{{post_2.tit\n soon")
+        await ui.see(re.compile(r"›event_post\.id +number"))
+        await ui.type("\n\n{{event_post.tit\n soon")
         await calm(ui)
         await ui.see("✓ no problems")
 
@@ -50,7 +50,7 @@ async def test_three_steps_from_nothing_then_save_preview_run_and_restore(wordpr
         assert [step["args"] for step in saved["steps"]] == [
             {"id": 1},
             {"type": "post", "title": "{{input.event}} is coming", "content": "See {{post.title}}."},
-            {"id": "{{post_2.id}}", "title": "{{post_2.title}} soon"},
+            {"id": "{{event_post.id}}", "title": "{{event_post.title}} soon"},
         ]
 
         await ui.press("ctrl+t")
@@ -75,8 +75,8 @@ async def test_three_steps_from_nothing_then_save_preview_run_and_restore(wordpr
         assert wordpress.dump() == before
 
         await ui.press("escape", "ctrl+u")
-        await ui.type("{{post_2.tit")
-        await ui.see(re.compile(r"post_2\.title +text +WordCamp is"))
+        await ui.type("{{event_post.tit")
+        await ui.see(re.compile(r"event_post\.title +text +WordCamp is"))
 
 
 async def test_completion_in_mid_text_shows_types_steps_and_real_values(editing):

@@ -46,7 +46,7 @@ async def test_steps_are_duplicated_and_copied_to_another_playbook(editing):
     async with editing(LAUNCH) as ui:
         await select(ui, "steps", 1)
         await ui.press("c")
-        assert captures(value(ui)) == ["welcome", "post", "post_2", ""]
+        assert captures(value(ui)) == ["welcome", "post", "product_post", ""]
         await ui.press("x")
         assert value(ui) == LAUNCH
         await ui.press("escape")

@@ -110,7 +110,7 @@ def test_new_steps_get_captures_that_are_free(playbook):
         "respira_get_menu_item",
     ):
         playbook = edits.add_step(playbook, len(playbook["steps"]), tool)
-    assert captures(playbook)[3:] == ["post_2", "post_3", "found", "menu_item"]
+    assert captures(playbook)[3:] == ["new_post", "updated_post", "found", "menu_item"]
 
 
 def test_a_step_pasted_into_another_playbook_brings_its_inputs(playbook):

@@ -49,6 +49,13 @@ def free_name(name: str, taken: Collection[str]) -> str:
     return name
 
 
+def free_capture(step: Any, name: str, taken: Collection[str]) -> str:
+    """A suggested name that is taken gives way to one from the step's content. A chosen one gets a number."""
+    if name in taken and name == capture_for(step, ()):
+        name = capture_for(step, taken)
+    return free_name(name, (*taken, *RESERVED))
+
+
 def capture_fault(definition: Definition, index: int, name: str) -> str | None:
     """Why references cannot be renamed to `name`."""
     others = [other if at != index else "" for at, other in enumerate(captures(definition))]
@@ -67,9 +74,7 @@ def add_step(definition: Definition, index: int, tool: str) -> Definition:
 
 def insert_step(definition: Definition, index: int, step: Any) -> Definition:
     if name := get_text(step, "capture"):
-        if name in captures(definition) and name == capture_for(step, ()):
-            name = capture_for(step, captures(definition))
-        step = put(step, ("capture",), free_name(name, (*captures(definition), *RESERVED)))
+        step = put(step, ("capture",), free_capture(step, name, captures(definition)))
     changed: Definition = insert(definition, ("steps", index), dict(step) if isinstance(step, dict) else step)
     return changed
 
@@ -119,9 +124,8 @@ def paste_steps(definition: Definition, index: int, fragment: Definition) -> Def
     incoming = {"steps": steps_in(fragment)}
     for at, name in enumerate(captures(incoming)):
         if name in captures(definition) and name:
-            incoming = rename_capture(
-                incoming, at, free_name(name, captures(definition) + captures(incoming))
-            )
+            taken = captures(definition) + captures(incoming)
+            incoming = rename_capture(incoming, at, free_capture(incoming["steps"][at], name, taken))
     for offset, step in enumerate(incoming["steps"]):
         definition = insert_step(definition, index + offset, step)
     return definition

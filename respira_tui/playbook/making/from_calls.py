@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from respira_tui.playbook.editing.edits import free_name
+from respira_tui.playbook.editing.edits import free_capture, free_name
 from respira_tui.playbook.editing.references import RESERVED
 from respira_tui.playbook.format.fields import schema_at
 from respira_tui.playbook.format.models import Schema, Tool
@@ -81,7 +81,8 @@ class _Flow:
 
     def template(self, origin: _Origin) -> str:
         if not origin.call.capture:
-            origin.call.capture = free_name(origin.noun, self._captures)
+            step = {"tool": origin.call.tool, "args": origin.call.args}
+            origin.call.capture = free_capture(step, origin.noun, self._captures)
             self._captures.add(origin.call.capture)
         return "{{" + ".".join(map(str, (origin.call.capture, *origin.path))) + "}}"
 
