@@ -133,7 +133,7 @@ async def test_the_tool_picker_is_grouped_and_toasts_keep_clear_of_help(editing)
 
         ui.app.notify("A toast with many words in it. " * 3)
         await ui.see("many words")
-        assert all(not toast.region.overlaps(ui.editor.form.region) for toast in ui.editor.query("Toast"))
+        assert ui.text.index("many words") < ui.text.index("╌╌") < ui.text.index("The post type, such as")
         await ui.press("f1")
         await ui.gone("many words")
 
