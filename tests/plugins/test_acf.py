@@ -137,6 +137,22 @@ def test_terms_and_options_pages_over_a_long_lived_process(wordpress):
     assert not field(wordpress, "hours", "option")
 
 
+def test_a_field_of_an_options_page_is_restored_or_skipped_whole(wordpress):
+    calls = Calls(wordpress)
+    rows = [{"day": "Monday"}, {"day": "Tuesday"}]
+    fields = {"phone": "0113", "hours": rows}
+    calls("acf_update_fields", options_page="site", fields=fields)
+    calls.site.restore(calls.sessions[-1], only=["option:options_hours_0_day"])
+    left = wordpress.sql("SELECT option_name FROM wp_options WHERE option_name LIKE '%options_hours%'")
+    assert (left, field(wordpress, "phone", "option")) == ([], "0113")
+
+    calls("acf_update_fields", options_page="site", fields=fields | {"phone": "0114"})
+    wordpress.php("add_row( 'hours', array( 'day' => 'Theirs' ), 'option' );")
+    calls.site.restore(calls.sessions[-1], skip_conflicts=True)
+    assert field(wordpress, "hours", "option") == [*rows, {"day": "Theirs"}]
+    assert field(wordpress, "phone", "option") == "0113"
+
+
 def test_what_wp_admin_would_not_take_is_refused(wordpress):
     calls = Calls(wordpress)
     calls("update_post", id=1, fields={"faq": [{"question": "Kept?"}]})

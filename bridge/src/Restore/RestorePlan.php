@@ -74,7 +74,7 @@ final class RestorePlan {
 		$this->fresh_chunk = null;
 		$this->take_conflicts( $chunk );
 		if ( $this->skip_conflicts() ) {
-			$chunk->overtaken = array_values( array_unique( array_column( $chunk->conflicts, 'object' ) ) );
+			$chunk->overtaken = $this->selection->with_other_parts( array_column( $chunk->conflicts, 'object' ) );
 		}
 		return $chunk;
 	}
@@ -127,7 +127,7 @@ final class RestorePlan {
 		if ( self::SKIP !== $this->on_conflict ) {
 			return false;
 		}
-		$objects     = array_column( $this->conflicts, 'object' );
+		$objects     = $this->selection->with_other_parts( array_column( $this->conflicts, 'object' ) );
 		$this->shown = array_diff_key( $this->shown, array_flip( $objects ) );
 		return $this->selection->skip( $objects );
 	}

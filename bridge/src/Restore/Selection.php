@@ -39,8 +39,16 @@ final class Selection {
 
 		$this->usage = new UsageIndex();
 		$this->log   = $log;
-		$this->only  = array_flip( $only );
 		$this->run   = $run;
+		$this->only  = array_flip( $this->with_other_parts( $only ) );
+	}
+
+	/**
+	 * @param string[] $objects
+	 * @return string[] These, and those that must go or stay with them.
+	 */
+	public function with_other_parts( array $objects ): array {
+		return OptionSets::complete( $objects, fn(): array => array_keys( $this->pending_sizes() ) );
 	}
 
 	/**
@@ -75,7 +83,7 @@ final class Selection {
 		$chunks = array();
 		$chunk  = array();
 		$bytes  = 0;
-		$sizes  = $this->log->pending_objects( $this->run ) + array_fill_keys( array_column( $this->unsaved, 'object' ), 0 );
+		$sizes  = $this->pending_sizes();
 		foreach ( array_reverse( $this->remaining( array_keys( $sizes ) ) ) as $object ) {
 			if ( $chunk && ( count( $chunk ) >= self::CHUNK_OBJECTS || $bytes + $sizes[ $object ] > self::CHUNK_BYTES ) ) {
 				$chunks[] = $chunk;
@@ -113,6 +121,11 @@ final class Selection {
 	/** Whether the object is done with once its chunk is written. What several objects have in common is not, until all of them are. */
 	public function finishes( string $object ): bool {
 		return $this->covers( $object ) && ! ( $this->is_partial() && self::is_common( $object ) );
+	}
+
+	/** @return array<string, int> The bytes of each object's entries. */
+	private function pending_sizes(): array {
+		return $this->log->pending_objects( $this->run ) + array_fill_keys( array_column( $this->unsaved, 'object' ), 0 );
 	}
 
 	/** An option that lists other objects, or is derived from them. */

@@ -15,6 +15,7 @@ use RespiraTui\Model\LabelsFields;
 use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\OwnsFields;
 use RespiraTui\Model\SavesInHooks;
+use RespiraTui\Model\SpreadsOverOptions;
 use RespiraTui\Support\Json;
 
 /** Advanced Custom Fields, and Secure Custom Fields, which has the same API. A field's key is kept beside its value, under the same name with an underscore. */
@@ -27,7 +28,8 @@ final class Acf extends BaseIntegration implements
 	LabelsFields,
 	OwnsFields,
 	Portable,
-	SavesInHooks {
+	SavesInHooks,
+	SpreadsOverOptions {
 	/** Whether a type of field holds words. The others hold addresses, ids or a mixture, which their shape tells. */
 	private const IS_PROSE = array(
 		'text'         => true,
@@ -100,6 +102,10 @@ final class Acf extends BaseIntegration implements
 	/** The fields inside a group, a repeater or flexible content are saved by their parent's filter. */
 	public function is_saving_hook( string $hook ): bool {
 		return (bool) preg_match( '~^acf/(update|delete)_value(/type=(group|clone|repeater|flexible_content))?$~D', $hook );
+	}
+
+	public function value_behind( string $option ): ?string {
+		return self::is_loaded() ? OptionFields::behind( $option ) : null;
 	}
 
 	public function portability( Rules $rules ): void {

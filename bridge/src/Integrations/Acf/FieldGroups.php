@@ -47,6 +47,12 @@ final class FieldGroups {
 		return $all->possible[ "$kind $subtype" ] ??= array_filter( $all->groups, $can_show );
 	}
 
+	/** @return array[] The groups with a rule about options pages, whoever may see them. */
+	public static function for_options_pages(): array {
+		$has_rule = static fn( array $group ): bool => in_array( 'options_page', array_column( array_merge( array(), ...array_filter( $group['location'] ?: array() ) ), 'param' ), true );
+		return array_filter( RequestState::of( self::class )->groups, $has_rule );
+	}
+
 	/** @return array<string, array> By name. */
 	public static function fields( array $group ): array {
 		// A field that a seamless clone brings in is saved under the key of its original.

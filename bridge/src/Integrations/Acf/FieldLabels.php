@@ -30,7 +30,8 @@ final class FieldLabels {
 		return '' === $label ? null : self::PREFIX . $label;
 	}
 
-	private static function find( array $fields, string $name ): string {
+	/** Empty where the name is no part of these fields. */
+	public static function find( array $fields, string $name ): string {
 		foreach ( $fields as $field ) {
 			if ( $field['name'] === $name ) {
 				return Field::label( $field ) . ( array( 'repeater' => ' (rows)', 'flexible_content' => ' (layouts)' )[ $field['type'] ] ?? '' );
