@@ -9,9 +9,9 @@ import pytest
 
 from tests.plugins.agency import visit
 from tests.plugins.shop import Shop
-from tests.sessions.test_random_playbooks import HOSTILE, Author, wrap
+from tests.sessions.test_random_playbooks import HOSTILE, Author, run_and_take_back, wrap
 from tests.support.checked import png
-from tests.support.playbooks import restore, run, step
+from tests.support.playbooks import run, step
 
 PLAYBOOKS = int(os.environ.get("PLAYBOOKS", 4))
 PICTURE = base64.b64encode(png(40, 40)).decode()
@@ -103,20 +103,5 @@ def test_restore_and_its_undo_bring_back_the_rows_and_what_visitors_see(with_plu
         chosen = author.rng.sample(untried, min(3, len(untried)))
         chosen += author.rng.choices(tools, k=5 - len(chosen))
         definition = wrap([author.step(tool) for tool in chosen])
-        site.create(definition)
-        before = state()
-        outcome = site.run(definition["id"], {"big": "Long text. " * 1000})
-        site.delete(definition["id"])
-        if outcome.status == "failed":
-            assert outcome.error.code != "respira_php_error", outcome.error
-            assert state() == before, definition
-            continue
-        after = state()
-        assert not site.session(outcome.session_id).partly_restorable
-        undo = site.restore(outcome.session_id)
-        assert state() == before, (undo, definition)
-        if undo.session_id:
-            restore(site, undo.session_id)
-            assert state() == after, definition
-            restore(site, outcome.session_id)
-        untried = [tool for tool in untried if tool not in chosen]
+        if run_and_take_back(site, definition, state, "Long text. " * 1000):
+            untried = [tool for tool in untried if tool not in chosen]

@@ -118,6 +118,29 @@ def wrap(steps):
     return playbook(*steps, inputs={"big": {"type": "string"}}, returns={})
 
 
+def run_and_take_back(site, definition, state, big, *, keep=False):
+    """Checks `state()` after a failure, a restore and its undo. Returns whether the run succeeded."""
+    site.create(definition)
+    before = state()
+    outcome = site.run(definition["id"], {"big": big})
+    site.delete(definition["id"])
+    if outcome.status == "failed":
+        assert outcome.error.code != "respira_php_error", outcome.error
+        assert state() == before, definition
+        return False
+    after = state()
+    assert not site.session(outcome.session_id).partly_restorable
+    undo = site.restore(outcome.session_id)
+    assert state() == before, (undo, definition)
+    if undo.session_id:
+        restore(site, undo.session_id)
+        assert state() == after, definition
+        if not keep:
+            restore(site, outcome.session_id)
+            assert state() == before, definition
+    return True
+
+
 @pytest.mark.every_database
 def test_restore_and_its_undo_are_exact(wp):
     wp.mu_plugin("furnished", Path(__file__).with_name("furnished.php").read_text())
@@ -142,24 +165,8 @@ def test_restore_and_its_undo_are_exact(wp):
         chosen = author.rng.sample(list(untried.values()), min(3, len(untried)))
         chosen += author.rng.choices(tools, k=STEPS - len(chosen))
         definition = wrap([author.step(tool) for tool in chosen])
-        site.create(definition)
-        before = state()
-        outcome = site.run(definition["id"], {"big": BIG})
-        site.delete(definition["id"])
-        if outcome.status == "failed":
-            assert outcome.error.code != "respira_php_error", outcome.error
-            assert state() == before, definition
-            continue
-        after = state()
-        assert not site.session(outcome.session_id).partly_restorable
-        undo = site.restore(outcome.session_id)
-        assert state() == before, (undo, definition)
-        if undo.session_id:
-            restore(site, undo.session_id)
-            assert state() == after, definition
         # Every other run stays, so that later ones meet what it made.
-        if undo.session_id and number % 2:
-            restore(site, outcome.session_id)
-            assert state() == before, definition
+        if not run_and_take_back(site, definition, state, BIG, keep=not number % 2):
+            continue
         author.ids.cache_clear()
         untried = {name: tool for name, tool in untried.items() if tool not in chosen}
