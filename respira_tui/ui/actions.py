@@ -118,6 +118,7 @@ ACTIONS: dict[str, dict[str, Action]] = {
         "restore_one": Action("o", "Restore one", "Take back only the selected object", footer=True),
         "undo_restore": Action("u", "Undo restore", "Bring back what the restore took away", footer=True),
         "cancel": Action("c", "Cancel run", "Stop before the next step, and undo the run", footer=True),
+        "unfold": Action("d", "Derived rows", "Show or fold the rows that plugins derive", footer=True),
         "open_link": Action("O", "Open link", "Open the link in this result in your browser", footer=True),
         "copy_link": Action("L", "Copy link", "Copy the link in this result"),
         "pin": Action("P", "Pin", "Keep the session from expiring, or let it expire again"),

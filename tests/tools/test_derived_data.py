@@ -3,6 +3,9 @@
 import pytest
 
 from tests.support.playbooks import new_post, restore, run, step
+from tests.ui.driver import open_ui
+
+__all__ = ["open_ui"]
 
 SHOP = r"""
 use RespiraTui\Model as M;
@@ -75,6 +78,21 @@ def shop(wordpress):
     wordpress.mu_plugin("shop", SHOP)
     wordpress.php("update_post_meta( 1, 'cost', 20 ); shop_derive( 1 );")
     return wordpress
+
+
+async def test_the_ui_unfolds_derived_rows(shop, site, open_ui):
+    run(site, step("update_post", id=1, meta={"cost": 30}))
+    async with open_ui(site, size=(140, 40)) as ui:
+        await ui.press("h")
+        await ui.see("▌✓")
+        await ui.press("enter")
+        await ui.see("derived rows")
+        ui.app.screen.view.changes.focus()
+        await ui.see("d Derived rows")
+        await ui.press("d")
+        await ui.see("shop_lookup price", "cost price")
+        await ui.press("d")
+        await ui.gone("shop_lookup price")
 
 
 def test_derived_rows_are_folded_in_a_diff_and_are_no_conflict(shop, site, cli):

@@ -10,7 +10,7 @@ _SUMMARY = set(Session.model_fields)
 
 
 def reread(
-    site: Site, session_id: str, known: SessionDetail | None, changes: int
+    site: Site, session_id: str, known: SessionDetail | None, changes: int, full: bool = False
 ) -> tuple[SessionDetail, Changes] | None:
     """At least as many runs as `known` has, and `changes` changes. None if the session is as it was."""
     if known and known.status != "running":
@@ -25,9 +25,15 @@ def reread(
         session.runs = [*session.runs, *runs]
     if not site.can("changes"):
         return session, Changes(changes=[], total=0)
-    page = site.changes(session.id, limit=CHANGES_PER_PAGE)
+    return session, first_changes(site, session.id, changes, full=full)
+
+
+def first_changes(site: Site, session_id: str, changes: int, *, full: bool) -> Changes:
+    """At least that many, if there are. `full` lists their derived rows."""
+    page = site.changes(session_id, limit=CHANGES_PER_PAGE, full=full)
     while (offset := len(page.changes)) < changes:
-        if not (more := site.changes(session.id, offset=offset, limit=CHANGES_PER_PAGE * 5).changes):
+        more = site.changes(session_id, offset=offset, limit=CHANGES_PER_PAGE * 5, full=full).changes
+        if not more:
             break
         page.changes += more
-    return session, page
+    return page

@@ -59,6 +59,7 @@ class SessionScreen(SessionOperations[Result]):
         self.view = SessionView()
         self._changes: list[Change] = []
         self._change_total = 0
+        self._unfolded = False
         self._status = Static(line("Loading…", MUTED), id="status")
         self._audit = Static(id="audit")
         names = ("cancel", "inputs", "again", "go", "undo_restore", "restore")
@@ -104,6 +105,9 @@ class SessionScreen(SessionOperations[Result]):
         if action == "restore_one":
             change = self.view.selected_change
             return bool(change and not change.restored and self.check_action("restore", ()))
+        if action == "unfold":
+            change = self.view.selected_change
+            return bool(self.session and (self._unfolded or (change and change.derived)))
         if action in ("open_link", "copy_link"):
             return True if not self.view.at_changes and links_in(self.view.selected_result()) else None
         if action == "cancel":
@@ -122,7 +126,13 @@ class SessionScreen(SessionOperations[Result]):
             known = self.session
             try:
                 found = await self.link.call(
-                    partial(reading.reread, session_id=session_id, known=known, changes=len(self._changes))
+                    partial(
+                        reading.reread,
+                        session_id=session_id,
+                        known=known,
+                        changes=len(self._changes),
+                        full=self._unfolded,
+                    )
                 )
             except RespiraError as error:
                 self.show_unreadable(error)
@@ -192,10 +202,11 @@ class SessionScreen(SessionOperations[Result]):
     @task
     async def _more_changes(self) -> None:
         if (session := self.session) and (offset := len(self._changes)) < self._change_total:
+            shown, full = self._changes, self._unfolded
             page = await self.link.call(
-                lambda s: s.changes(session.id, offset=offset, limit=reading.CHANGES_PER_PAGE)
+                lambda s: s.changes(session.id, offset=offset, limit=reading.CHANGES_PER_PAGE, full=full)
             )
-            if page.changes and session is self.session:
+            if page.changes and shown is self._changes:
                 self._changes += page.changes
                 self.show_session(session)
 
@@ -209,6 +220,15 @@ class SessionScreen(SessionOperations[Result]):
         change = self.view.selected_change
         if self.session and change and await restore(self, self.session, only=change):
             self.load()
+
+    @task
+    async def action_unfold(self) -> None:
+        if session := self.session:
+            full, count = not self._unfolded, len(self._changes)
+            page = await self.link.call(lambda s: reading.first_changes(s, session.id, count, full=full))
+            if session is self.session:
+                self._unfolded, self._changes, self._change_total = full, page.changes, page.total
+                self.show_session(session)
 
     @task
     async def action_cancel(self) -> None:
