@@ -49,7 +49,8 @@ final class FieldGroups {
 
 	/** @return array[] The groups with a rule about options pages, whoever may see them. */
 	public static function for_options_pages(): array {
-		$has_rule = static fn( array $group ): bool => in_array( 'options_page', array_column( array_merge( array(), ...array_filter( $group['location'] ?: array() ) ), 'param' ), true );
+		$rules    = static fn( array $group ): array => array_merge( array(), ...array_filter( $group['location'] ?: array() ) );
+		$has_rule = static fn( array $group ): bool => in_array( 'options_page', array_column( $rules( $group ), 'param' ), true );
 		return array_filter( RequestState::of( self::class )->groups, $has_rule );
 	}
 
