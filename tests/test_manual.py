@@ -28,7 +28,9 @@ SCRIPTS = {
     "docs/block-themes.md": ["call", "call", "call"],
     "docs/upkeep.md": ["call", "call", "call", "call"],
     "docs/agents.md": ["call", "run"],
-    "docs/bulk-and-many-sites.md": ["call", "restore", "run", "batch"],
+    "docs/bulk.md": ["batch"],
+    "docs/many-sites.md": ["restore", "run"],
+    "docs/making-playbooks.md": ["call"],
 }
 
 
@@ -54,7 +56,7 @@ def test_shell_examples(wordpress, site, tmp_path, page):
     places = {"RESPIRA_SITE": wordpress.url, "HOME": str(tmp_path), "RESPIRA_DEMO_CACHE": str(parts_dir())}
     run_script(shell_script(page), tmp_path, wordpress.env | places)
     assert [session.kind for session in site.sessions(all=True)] == SCRIPTS[page]
-    if page == "docs/bulk-and-many-sites.md":
+    if page == "docs/making-playbooks.md":
         assert site.run("branch", {"city": "Erie"}).steps[1].result["title"] == "Now in Erie"
 
 

@@ -37,7 +37,7 @@ def _fetch(folder):
 
 def npm_client(wordpress, home, user="admin"):
     folder = cached("respira-client-8.3.34", "Respira's npm client", _fetch)
-    entry = json.loads(example("docs/agents.md", "WORDPRESS_API_KEY"))["mcpServers"]["acme"]
+    entry = json.loads(example("docs/respira.md", "WORDPRESS_API_KEY"))["mcpServers"]["acme"]
     # These settings keep it from calling home, and only --stdio keeps its crash reporter from starting.
     assert entry["args"] == ["-y", PACKAGE, "--stdio"]
     assert [entry["env"][f"RESPIRA_{name}"] for name in OFF] == ["1"] * len(OFF)

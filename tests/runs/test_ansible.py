@@ -10,7 +10,7 @@ from tests.support.manual import example, run_script
 
 def test_check_mode_previews_and_changed_is_true_only_for_a_change(wordpress, site, tmp_path):
     site.create(starters()["location-pages"])
-    (tmp_path / "site.yml").write_text(example("docs/bulk-and-many-sites.md", "ansible.builtin.command"))
+    (tmp_path / "site.yml").write_text(example("docs/many-sites.md", "ansible.builtin.command"))
     host = {
         "ansible_connection": "local",
         "ansible_python_interpreter": sys.executable,

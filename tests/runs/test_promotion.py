@@ -255,7 +255,7 @@ def test_the_manuals_examples_and_a_proposed_promotion(
 ):
     add_site(SavedSite("staging", str(wordpress.path)))
     add_site(SavedSite("live", str(live.path)))
-    script = example("docs/promotion.md", "respira_apply_duplicate")
+    script = example("docs/copies.md", "respira_apply_duplicate")
     run_script(script, tmp_path, wordpress.env | {"RESPIRA_SITE": wordpress.url})
     Session(target)("update_page", id=2, content="New opening hours")
     assert "New opening hours" in visit(f"{wordpress.url}/?page_id=2").text
