@@ -165,6 +165,14 @@ def test_what_customers_and_staff_have_done_since_is_a_conflict(shop):
     assert {conflict.object for conflict in conflicts} == {f"post:{id}" for id in ids.values()}
 
 
+def test_stock_that_is_sold_down_to_its_old_number_is_a_conflict(shop):
+    mug = shop.ids["MUG"]
+    session = shop.call("update_product", id=mug, stock_quantity=11).session_id
+    assert shop.buy("MUG") == 2000
+    assert {conflict.object for conflict in shop.site.restore(session).conflicts} == {f"post:{mug}"}
+    assert shop.site.restore(session, force=True).status == "restored"
+
+
 def test_a_sale_that_has_begun_by_itself_is_no_conflict(shop):
     mug = shop.ids["MUG"]
     planned = shop.call("update_product", id=mug, sale_price=12, date_on_sale_from="2040-01-01")
@@ -302,6 +310,7 @@ def test_lists_and_orders(shop):
         return [choice.label for choice in shop.site.search(kind, query, subtype=subtype)]
 
     assert picked("post", "stein-l", "product_variation") == ["Stein - L"]
+    assert (picked("post", "stein-l", "product"), picked("post", "stein-l", "page")) == (["Stein - L"], [])
     assert (picked("post", "mu", "product"), picked("term", "tall", "product_cat")) == (
         ["Mug"],
         ["Tall mugs"],

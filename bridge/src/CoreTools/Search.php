@@ -51,10 +51,11 @@ final class Search {
 		$own    = current_user_can( 'edit_others_posts' ) ? '' : 'post_author = ' . get_current_user_id() . ' DESC, ';
 		$codes  = '' === $query ? array() : Integrations::data()->codes;
 		$coded  = "SELECT post_id FROM $wpdb->postmeta WHERE meta_value LIKE " . Db::quote( $wpdb->esc_like( $query ) . '%' ) . ' AND meta_key IN ';
+		$exact  = self::select_with_parts( $types ) ?? $select;
 		$ids    = array_merge(
-			self::id_in( $query ) ? Db::column( "$select AND ID = " . self::id_in( $query ) ) : array(),
+			self::id_in( $query ) ? Db::column( "$exact AND ID = " . self::id_in( $query ) ) : array(),
 			Db::column( "$select AND ($like) ORDER BY {$own}ID DESC LIMIT " . self::MAX_RESULTS ),
-			$codes ? Db::column( "$select AND ID IN ($coded" . Db::list( $codes ) . ') ORDER BY ID LIMIT ' . self::MAX_RESULTS ) : array()
+			$codes ? Db::column( "$exact AND ID IN ($coded" . Db::list( $codes ) . ') ORDER BY ID LIMIT ' . self::MAX_RESULTS ) : array()
 		);
 		_prime_post_caches( $ids, false, false );
 		$choices = array();
@@ -65,6 +66,18 @@ final class Search {
 			}
 		}
 		return array_values( $choices );
+	}
+
+	/**
+	 * An id or a code may name a part of a post, such as a product's variation. Null where no plugin has parts.
+	 *
+	 * @param string[] $types
+	 */
+	private static function select_with_parts( array $types ): ?string {
+		$parts = Integrations::data()->part_types;
+		$posts = "SELECT ID FROM {$GLOBALS['wpdb']->posts} WHERE post_status NOT IN ('trash', 'auto-draft') AND";
+		$whole = 'post_type IN ' . Db::list( $types );
+		return $parts ? "$posts ($whole OR (post_type IN " . Db::list( $parts ) . " AND post_parent IN ($posts $whole)))" : null;
 	}
 
 	/** @param string[] $taxonomies */

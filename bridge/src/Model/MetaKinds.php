@@ -22,6 +22,8 @@ final class MetaKinds {
 	public const NO_USE = 32;
 	/** No step may write it through `meta`, or find and replace. */
 	public const READ_ONLY = 64;
+	/** A running total, such as stock. Back at its old value, it has been counted down or up to there, which is a conflict. */
+	public const TALLY = 128;
 
 	private const CORE = array(
 		'_edit_(lock|last)'                       => self::VOLATILE | self::NOT_COPIED,

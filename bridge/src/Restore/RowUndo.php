@@ -4,6 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\Restore;
 
 use RespiraTui\Journal\Files\Upload;
+use RespiraTui\Model\MetaKinds;
 use RespiraTui\Model\RowKinds;
 use RespiraTui\Model\Table;
 use RespiraTui\Sessions\RowHistory;
@@ -106,6 +107,9 @@ final class RowUndo {
 		$value    = $this->current[ $column ];
 		$original = $moves[0]['before'] ?? null;
 		if ( ! $moves || ( $value === $original && ! $this->history->created() ) ) {
+			if ( $moves && $this->tally_has_moved( $value, end( $moves )['after'] ) ) {
+				$this->conflicts[ $column ] = 'has been changed';
+			}
 			return $value;
 		}
 		if ( 'option_value' === $column && $this->is_shared_option() ) {
@@ -130,6 +134,12 @@ final class RowUndo {
 			}
 		}
 		return $value;
+	}
+
+	/** @param string|false|null $left What the session left there; false where that is in doubt. */
+	private function tally_has_moved( ?string $value, $left ): bool {
+		return 'postmeta' === $this->table->role && ! $this->chunk->resumed && is_string( $left ) && $value !== $left
+			&& MetaKinds::is( MetaKinds::TALLY, (string) ( $this->current + $this->history->identity() )['meta_key'] );
 	}
 
 	/** Some rows change without anyone's work being in them. */

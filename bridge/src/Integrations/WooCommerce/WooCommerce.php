@@ -68,6 +68,7 @@ final class WooCommerce extends BaseIntegration implements Addon, HoldsReference
 		$data->derived_meta( 'term', 'product_count_\w+' );
 		$data->bookkeeping_options( 'woocommerce_task_list_(tracked_completed_tasks|completed_lists)' );
 		$data->codes( '_sku' );
+		$data->meta( MetaKinds::TALLY, '_stock' );
 		$data->part_types( 'product_variation' );
 		$data->without_sheets( 'Say --type product --arg expand_variations=true.', 'product_variation' );
 		$data->without_sheets( 'The tool woocommerce_list_orders reads orders.', 'shop_order', 'shop_order_refund', 'shop_order_placehold' );
