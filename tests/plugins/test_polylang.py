@@ -125,3 +125,23 @@ def test_a_later_translation_of_a_new_page_is_a_conflict(wordpress):
     assert [(conflict.object, conflict.field) for conflict in conflicts] == [
         (f"post:{page}", "post translations")
     ]
+
+
+def test_strings_stay_translated_after_a_replace(wordpress):
+    wordpress.php("""
+        update_option( 'blogname', 'Acme' );
+        $strings = array( 'Acme' => 'Acme France', 'Call Acme' => 'Appelez Acme', 'Acme news' => 'Actus' );
+        $mo      = new PLL_MO();
+        foreach ( $strings as $source => $translation ) {
+            $mo->add_entry( $mo->make_entry( $source, $translation ) );
+        }
+        $mo->export_to_db( PLL()->model->get_language( 'fr' ) );""")
+    # A setting that is stored as HTML, a string in a theme's file, and a widget's new title.
+    french = """return array_map( fn ( $source ) => pll_translate_string( $source, 'fr' ),
+        array( get_option( 'blogname' ), 'Call Acme', "B & O'Neil news" ) );"""
+    calls, job = Calls(wordpress, "rest"), {"find": "Acme", "replace": "B & O'Neil"}
+
+    calls("find_replace", **job)
+
+    assert wordpress.php(french) == ["B &amp; O'Neil France", "Appelez B & O'Neil", "Actus"]
+    assert calls("find_replace", **job)["total"] == 0

@@ -26,6 +26,8 @@ final class PluginData {
 	public array $cache_options = array();
 	/** @var string[] */
 	public array $html_keys = array();
+	/** @var string[] */
+	public array $string_translations = array();
 	/** @var array<string, int> */
 	public array $tables = array();
 	/** @var array<string, string[]> */
@@ -141,6 +143,11 @@ final class PluginData {
 	/** Keys, of meta or inside a value, whose text the plugin reads as HTML. Find and replace escapes what it puts there. */
 	public function html_keys( string ...$keys ): void {
 		array_push( $this->html_keys, ...$keys );
+	}
+
+	/** Meta that holds a list of [source, translation]. Find and replace keeps each source translated. */
+	public function string_translations( string ...$meta_keys ): void {
+		array_push( $this->string_translations, ...$meta_keys );
 	}
 
 	/** Meta that holds a Unix time, which a diff shows as a date. */

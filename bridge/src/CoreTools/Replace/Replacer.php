@@ -43,7 +43,14 @@ final class Replacer {
 		$this->has_tags        = $cell->has_tags;
 		$this->passages        = array();
 		$this->structural_keys = Integrations::data()->builders[ $cell->name ]->structural_keys ?? array();
-		return self::apply( $text, $this->edits( $text, array( $cell->name ), $cell->is_html ) );
+
+		$pairs = in_array( $cell->name, Integrations::data()->string_translations, true ) ? StringTranslations::rewrite( $text, $this ) : null;
+		return $pairs ?? self::apply( $text, $this->edits( $text, array( $cell->name ), $cell->is_html ) );
+	}
+
+	/** One text inside the value, which is known to be for visitors. */
+	public function rewrite_words( string $text, bool $is_html ): string {
+		return self::apply( $text, $this->edits( $text, array( 'text' ), $is_html ) );
 	}
 
 	/** @return array{string, string} The last value's changed passages, before and after. */

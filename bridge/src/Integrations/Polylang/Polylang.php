@@ -31,6 +31,7 @@ final class Polylang extends BaseIntegration implements AddsArguments, KnowsLang
 	public function describe( PluginData $data ): void {
 		// It limits every query to one language, unless the query says otherwise.
 		$data->query_vars( array( 'lang' => '' ) );
+		$data->string_translations( '_pll_strings_translations' );
 	}
 
 	public function tools(): array {
