@@ -241,3 +241,14 @@ def test_one_block_of_a_large_page_gives_a_small_reply(wordpress, site):
     assert all(len(reply.model_dump_json()) < 4000 for reply in replies)
     before, name, after = content.partition("Plan 450")
     assert content_of(wordpress, post_id) == before + name + after.replace("Buy", "Order", 1)
+
+
+def test_a_pullquote_is_found_by_its_citation_and_keeps_its_quote(wordpress, tools):
+    quote = "<blockquote><p>Superb</p><cite>Ann <b>O&#8217;Neil</b></cite></blockquote>"
+    before = block("pullquote", f'<figure class="wp-block-pullquote">{quote}</figure>')
+    cited = by("content", "Ann O'Neil", post_id=add_page(wordpress, before))
+
+    assert tools.site.call("respira_update_element", cited | {"updates": {"text": "Bo"}}).status == "failed"
+    tools("update_element", **cited, updates={"attributes": {"citation": "Bo"}})
+
+    assert "<p>Superb</p><cite>Bo</cite>" in content_of(wordpress, cited["post_id"])

@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\CoreTools\Elements\Blocks;
 
+use RespiraTui\CoreTools\Elements\Element;
 use RespiraTui\CoreTools\Elements\InlineHtml;
 use RespiraTui\Support\Blocks\Block;
 use RespiraTui\Support\Blocks\BlockTree;
@@ -73,6 +74,7 @@ final class OpenBlock {
 		$label  = $this->attributes->metadata->name ?? '';
 		return array(
 			'html'       => $text ?? str_replace( BlockHtml::CHILD, '', trim( $this->html->html ) ),
+			'more'       => 'pullquote' === $this->type ? Element::words( (string) $this->html->inner( 'cite' ) ) : '',
 			'url'        => in_array( $this->type, self::LINK_IN_COMMENT, true ) ? $this->string( 'url' ) : $url,
 			'media_id'   => $media ? (int) $this->string( $media[0] ) : 0,
 			'src'        => $media ? $this->html->get( $media[1], 'src' ) ?? $this->string( 'url' ) : '',
