@@ -226,3 +226,15 @@ def test_a_preview_matches_nothing_under_a_parent_that_is_yet_to_be_made(tools):
     tools.run(playbook("p", *steps))
 
     assert [change.action for change in (*tools.preview.changes, *tools.changes)] == ["created"] * 8
+
+
+def test_zero_is_text_and_no_empty_post(tools, wordpress):
+    httpx.get(wordpress.url)  # A first visit saves the theme's navigation.
+    made = tools("create_custom_post", type="post", title="0", content="0", status="publish")
+    tools("update_post", id=made["id"], excerpt="0")
+    copy = tools("create_post_duplicate", id=made["id"], suffix="")
+
+    shown = httpx.get(wordpress.url, params={"rest_route": f"/wp/v2/posts/{made['id']}"}).json()
+    assert (shown["title"]["rendered"], shown["content"]["rendered"].strip()) == ("0", "<p>0</p>")
+    assert f"postid-{made['id']}" in httpx.get(shown["link"], follow_redirects=True).text
+    assert copy["content"] == "0"

@@ -121,7 +121,7 @@ final class Duplicates {
 
 	private static function copy( WP_Post $original, string $title, StepContext $context ): WP_Post {
 		$columns = array( 'post_title' => $title, 'post_status' => 'draft' ) + Writes::pick( get_object_vars( $original ), self::COLUMNS );
-		$id      = Writes::saved( wp_insert_post( wp_slash( $columns ), true, false ) );
+		$id      = PostRow::insert( $columns );
 		foreach ( CopyFields::taxonomies( $original ) as $taxonomy ) {
 			$terms = wp_get_object_terms( $original->ID, $taxonomy, array( 'fields' => 'ids' ) );
 			Refusal::unless_error( wp_set_object_terms( $id, $terms, $taxonomy ) );

@@ -29,9 +29,26 @@ final class PostRow {
 			'page_template' => '',
 			'tags_input'    => null,
 		);
-		Writes::with_filter( 'wp_insert_post_data', $keep, static fn() => wp_update_post( wp_slash( $columns ) + $fixed, true, false ) );
+		Writes::with_filter( 'wp_insert_post_data', $keep, static fn() => self::save( 'wp_update_post', wp_slash( $columns ) + $fixed ) );
 		if ( isset( $columns['post_content'] ) ) {
 			MetaKinds::drop_caches( $post->ID );
+		}
+	}
+
+	/** The caller fires wp_after_insert_post here too. */
+	public static function insert( array $columns ): int {
+		return self::save( 'wp_insert_post', wp_slash( $columns ) );
+	}
+
+	/** WordPress takes the text "0" for no text, and would refuse the post as empty. It never serves the slug "0" either. */
+	private static function save( callable $write, array $slashed ): int {
+		$is_empty = static fn( $empty, array $given ): bool => $empty && '' === implode( '', array_intersect_key( $given, self::HTML ) );
+		$served   = static fn( $slug, ...$post ) => '0' === $slug ? wp_unique_post_slug( '0-2', ...$post ) : $slug;
+		add_filter( 'wp_unique_post_slug', $served, 10, 5 );
+		try {
+			return Writes::with_filter( 'wp_insert_post_empty_content', $is_empty, static fn() => $write( $slashed, true, false ) );
+		} finally {
+			remove_filter( 'wp_unique_post_slug', $served );
 		}
 	}
 }

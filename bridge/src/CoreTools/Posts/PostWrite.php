@@ -133,7 +133,7 @@ final class PostWrite {
 
 	private function insert(): int {
 		$columns = $this->columns->given + array( 'post_type' => $this->type->name, 'post_category' => $this->terms->known_categories() );
-		return Writes::saved( wp_insert_post( wp_slash( $columns ), true, false ) );
+		return PostRow::insert( $columns );
 	}
 
 	private function changes(): array {
