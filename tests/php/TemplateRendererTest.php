@@ -38,6 +38,11 @@ final class TemplateRendererTest extends TestCase {
 			array( '{{input.name | truncate: 7}}', 'Émile…' ),
 			array( '{{input.name | url}}', '%C3%89mile%20Zola' ),
 			array( '{{"+44 (0)20 7946 0000 ext. 12" | phone}}', '+442079460000' ),
+			array( '{{"Tel: (+44) 20 7946 0000 (24 hours)" | phone}}', '+442079460000' ),
+			array( '{{"030/123 4567 office" | phone}}', '0301234567' ),
+			array( '{{"020 7946 0000" | phone: 44}}', '442079460000' ),
+			array( '{{"+33 1 23 45 67 89" | phone: 44}}', '33123456789' ),
+			array( '{{"1 (212) 555-0100" | phone: 1}}', '12125550100' ),
 			array( '{{" a, ,b " | split: ","}}', array( 'a', 'b' ) ),
 			array( '{{input.posts | pluck: "id" | join: "+"}}', '4+9' ),
 			array( '{{input.posts | pluck: "id" | contains: "9"}}', true ),
@@ -114,6 +119,9 @@ final class TemplateRendererTest extends TestCase {
 
 	public static function refusals(): array {
 		return array(
+			array( '{{"496 0123 / 496 0124" | phone}}', 'invalid_filter', 'Give one number, in digits.' ),
+			array( '{{"0113 496 0123 or 0124" | phone}}', 'invalid_filter', 'Give one number, in digits.' ),
+			array( '{{"1 800 FLOWERS" | phone}}', 'invalid_filter', 'Give one number, in digits.' ),
 			array( '{{input.nmae}}', 'unknown_reference', 'Did you mean {{input.name}}?' ),
 			array( '{{input.posts.id}}', 'unknown_reference', 'Write input.posts.0.id, or use | pluck or | length.' ),
 			array( '{{input.name | uper}}', 'unknown_filter', 'Did you mean "upper"?' ),

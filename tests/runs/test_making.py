@@ -73,6 +73,18 @@ def made_by(site, definition, **args):
             '<a href="tel:{{input.x | phone}}">@</a> 1020 7946 0999',
         ),
         ("(212) 555-0100", '<a href="tel:2125550100">212.555.0100', '<a href="tel:{{input.x | phone}}">@'),
+        (
+            "020 7946 0999",
+            '<a href="https://wa.me/442079460999?text=Hi"> https://wa.me/442079460998',
+            '<a href="https://wa.me/{{input.x | phone: 44}}?text=Hi"> https://wa.me/442079460998',
+        ),
+        (
+            "+33123456789",
+            '<a href="https://api.whatsapp.com/send?a=1&amp;phone=33123456789">',
+            '<a href="https://api.whatsapp.com/send?a=1&amp;phone={{input.x | phone: 33}}">',
+        ),
+        ("(212) 555-0100", "wa.me/+12125550100", "wa.me/{{input.x | phone: 1}}"),
+        ("020 7946 0999", '<a href="/f?phone=02079460999">', '<a href="/f?phone={{input.x | url}}">'),
         ("acme", '<a href="https://acme.example/acme">', '<a href="https://acme.example/@">'),
         ("東京", "<p>東京の店</p><script>東京</script>", "<p>@の店</p><script>東京</script>"),
     ],

@@ -9,6 +9,7 @@ use RespiraTui\Support\Dates;
 use RespiraTui\Support\Html;
 use RespiraTui\Support\Json;
 use RespiraTui\Support\Percent;
+use RespiraTui\Support\PhoneNumber;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Support\Suggest;
 use RespiraTui\Support\Unknown;
@@ -31,7 +32,7 @@ final class Filters {
 		'text'     => array( 'text', 'HTML as plain text.', self::TEXT, 'string', 0, 0 ),
 		'markdown' => array( 'markdown', 'Markdown as blocks, for a post\'s content.', self::TEXT, 'string', 0, 0 ),
 		'url'      => array( 'url', 'Encoded for one part of an address.', self::TEXT, 'string', 0, 0 ),
-		'phone'    => array( 'phone', 'A phone number as a tel: link has it.', self::TEXT, 'string', 0, 0 ),
+		'phone'    => array( 'phone', 'A phone number as a tel: link has it; given a country\'s code, as wa.me has it.', self::TEXT, 'string', 0, 1 ),
 		'json'     => array( 'json', 'As JSON text.', array(), 'string', 0, 0 ),
 		'raw'      => array( 'raw', 'Placed in HTML without escaping.', array(), null, 0, 0 ),
 		'split'    => array( 'split: ","', 'A list of the parts between a separator.', self::TEXT, 'array', 1, 1 ),
@@ -120,6 +121,22 @@ final class Filters {
 		}
 	}
 
+	/** @param ?Value $country The code for a number that has none. */
+	private static function phone( string $text, ?Value $country ): string {
+		// A 0 that is not dialled from abroad, a label, a remark in brackets, an extension, and words such as "office".
+		$asides = array( '/\+\d+\s*\K\(0\)/', '/^[^\d+]+/', '/\([^()]*\pL[^()]*\)/u', '/(?:\b(?:ext\.?|extension)|x|#)\s*\d+\s*$/iD', '/\s\pL\p{Ll}\D*$/uD' );
+		$number = (string) preg_replace( $asides, '', $text );
+		$digits = preg_replace( '/[^\d+]/', '', $number );
+		// Bare digits would dial someone else.
+		if ( preg_match( '~\pL|(?:\d\D*){7}[/,;|\n](?:\D*\d){7}~u', $number ) || ! preg_match( '/^\+?\d{0,17}$/D', $digits ) ) {
+			throw new Refusal( 'invalid_filter', "\"$text\" is not one phone number that a link can dial.", 400, 'Give one number, in digits.' );
+		}
+		if ( $country && ! preg_match( '/^[1-9]\d{0,2}$/D', $country->text() ) ) {
+			throw self::invalid_use( 'phone', 'takes a country\'s code, such as 44' );
+		}
+		return $country && '' !== $digits ? ( new PhoneNumber( $digits ) )->in_place_of( $country->text(), 'wa.me/', true ) : $digits;
+	}
+
 	private static function with_default( Value $value, Value $fallback ): Value {
 		if ( $value->is_unknown() ) {
 			return Value::unknown( Schema::types( $value->schema ) === Schema::types( $fallback->schema ) ? $value->schema : new stdClass() );
@@ -164,7 +181,7 @@ final class Filters {
 			case 'url':
 				return rawurlencode( $value->plain_text() );
 			case 'phone':
-				return preg_replace( array( '/^(\s*\+\d+\s*)\(0\)/', '/\s*(ext\.?|x)\s*\d+\s*$/iD', '/[^\d+]/' ), array( '$1', '', '' ), $value->plain_text() );
+				return self::phone( $value->plain_text(), $operand );
 			case 'json':
 				return Json::readable( $data );
 			case 'split':

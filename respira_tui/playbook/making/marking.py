@@ -43,6 +43,11 @@ _OWN_FILE = re.compile(r"/wp-content/|\.(?:jpe?g|png|gif|webp|avif|svg|pdf|mp[34
 _PHONE = re.compile(r"(?:\+\d{1,3}[ .-](?:\(0\))?|\(?0|(?=\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4}$)|\+)([\d ().-]+)")
 _GAP = r"(?:[\s().\u2010-\u2013-]|%20){0,3}"
 _DIALS = re.compile(r"(?i:tel|sms|callto):(?://)?")
+# WhatsApp's links, which take a country's code without its plus. The first digits of a code tell its length.
+_CHATS = r"(?:(?<=wa\.me/)|(?<=[?&]phone=))"
+_COUNTRY = re.compile(
+    rf"{_CHATS}(?:\+|%2[bB])?([17]|2[07]|3[0-469]|4[013-9]|5[1-8]|6[0-6]|8[1246]|9[0-58]|[1-9]\d\d)"
+)
 _LOOKALIKES = {" ": r"\s+", "'": "['’]", "’": "['’]"}
 
 
@@ -130,8 +135,12 @@ class Marker:
     def _find(self, text: str, kind: Kind) -> Iterator[Edit]:
         for found in self._patterns[kind].finditer(text):
             _, mark, filters = self._forms[kind][(found.lastindex or 1) - 1]
-            if _phone_digits(mark.words) and _DIALS.fullmatch(text, 0, found.start()):
+            digits = _phone_digits(mark.words)
+            has_code = digits and len(re.sub(r"\D", "", found[0])) > len(digits)
+            if digits and _DIALS.fullmatch(text, 0, found.start()):
                 filters = " | phone"
+            elif has_code and (country := _COUNTRY.match(text, found.start())):
+                filters = f" | phone: {country[1]}"
             elif kind == "address" and not filters and re.search(r"[?&]\w+=$", text[: found.start()]):
                 filters = " | url"
             elif kind == "address" and _is_host(text, found) and "." not in mark.words:
@@ -172,7 +181,8 @@ def _spellings(words: str) -> str:
     if not (digits := _phone_digits(words)):
         return _whole(words)
     start = rf"(?:(?:\+|%2[bB]|00)\d{{1,3}}{_GAP}(?:0{_GAP})?|\(?0?)"
-    return rf"{_whole(words)}|(?<![\w/+]){start}{_GAP.join(digits)}(?!\d)"
+    start = rf"(?:(?<![\w/+]){start}|{_CHATS}(?:\+|%2[bB])?\d{{1,4}})"
+    return rf"{_whole(words)}|{start}{_GAP.join(digits)}(?!\d)"
 
 
 def _whole(words: str) -> str:

@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\CoreTools\Replace;
 
+use RespiraTui\Support\PhoneNumber;
 use RespiraTui\Support\Reading;
 use RespiraTui\Support\Refusal;
 

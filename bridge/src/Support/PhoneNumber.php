@@ -1,9 +1,7 @@
 <?php
 declare( strict_types=1 );
 
-namespace RespiraTui\CoreTools\Replace;
-
-use RespiraTui\Support\Refusal;
+namespace RespiraTui\Support;
 
 /** A phone number in its usual spellings: with any spaces, dots, dashes and brackets, and with or without its country's code. */
 final class PhoneNumber {
