@@ -22,7 +22,7 @@ final class Fork {
 	public static function is_worthwhile(): bool {
 		return ! self::$is_child && ShutdownWrites::has_plugin_hooks()
 			&& function_exists( 'pcntl_fork' ) && function_exists( 'pcntl_waitpid' ) && function_exists( 'stream_socket_pair' )
-			&& 'wpdb' === get_class( $GLOBALS['wpdb'] ) && ! wp_using_ext_object_cache();
+			&& 'wpdb' === get_class( $GLOBALS['wpdb'] ) && ! wp_using_ext_object_cache() && self::has_one_thread();
 	}
 
 	public static function is_child(): bool {
@@ -58,6 +58,11 @@ final class Fork {
 	public static function exit_for_another(): void {
 		ShutdownWrites::last( static fn() => self::report() );
 		exit;
+	}
+
+	/** A child would wait for ever for a lock that another thread, such as a profiler's, held. Only Linux tells. */
+	private static function has_one_thread(): bool {
+		return 1 === count( @glob( '/proc/self/task/*' ) ?: array() );
 	}
 
 	private static function report(): void {
