@@ -97,7 +97,7 @@ class Batch:
             return self.site.preview_rows(self._named, [pending.args for pending in chunk])
 
         for previews in send_in_chunks(self._pending_rows(preview=True), send, first=_FIRST_PREVIEWS):
-            judged = [(row, claims.judge(row.line, preview)) for row, preview in previews]
+            judged = [(row, claims.judge(row.line, self._in_file(row, preview))) for row, preview in previews]
             for _, preview in judged:
                 if not preview.error:
                     self.summary.add(preview.changes)
@@ -225,6 +225,10 @@ class Batch:
     def name(self) -> str:
         return self.subject.name if isinstance(self.subject, Tool) else self.subject.id
 
+    def _in_file(self, row: Row, preview: Preview) -> Preview:
+        """A row's preview, given what is known of the rows that run before it."""
+        return preview
+
     def _mark(self, row: Row, status: str, outcome: dict[str, Any], inputs: Any) -> Row:
         if error := outcome["error"]:
             # A call has only the one step.
@@ -245,7 +249,7 @@ class Batch:
         self.remark = f"Going on with session {session.id}, which has run {done:,} of these rows."
 
     def _pending_rows(self, *, preview: bool) -> Iterator[PendingRow[Row]]:
-        for row in self.rows.each("waiting"):
+        for row in self.rows.waiting():
             args = row.args
             for name in self._files.inputs:
                 self._files.attach(name, args, preview=preview)

@@ -6,8 +6,10 @@ from respira_tui.jobs.resume import UnclearResumeError
 from respira_tui.playbook.format.models import Tool
 from respira_tui.sheets.imported_rows import ImportedRows, exported_type
 from respira_tui.sheets.options import Source
+from respira_tui.sheets.rows import Row
 from respira_tui.site import sheets
 from respira_tui.site.api import Site
+from respira_tui.site.models import Preview
 
 
 def import_tool(site: Site) -> Tool:
@@ -32,6 +34,7 @@ class Import(Batch):
         self._imported = ImportedRows(
             source, sheet, site.info.url, {name: True for name, on in options.items() if on}
         )
+        self._previewed: set[int] = set()  # the lines of the rows that would run
         super().__init__(site, tool, self._imported, {})
 
     def missing_inputs(self) -> list[str]:
@@ -54,3 +57,20 @@ class Import(Batch):
 
     def counts_left_out(self) -> dict[str, int]:
         return {"unedited": self._imported.unedited, "respelt": self._imported.respelt}
+
+    def _in_file(self, row: Row, preview: Preview) -> Preview:
+        """The site previews each row alone, so it misses a parent that another row would make."""
+        parents = self._previewed.intersection(self._imported.parents.get(row.line, ()))
+        if parents and preview.error and preview.error.code == "respira_term_not_found":
+            shown = self.rows.shown(row)
+            is_new = (term := shown.pop("id")) == "new"
+            change = {
+                "object": f"term:{term}",
+                "label": f'New term "{shown["name"]}"' if is_new else f"Term {term}",
+                "action": "created" if is_new else "updated",
+                "fields": [{"name": name, "after": str(value or "")} for name, value in shown.items()],
+            }
+            note = "A row whose parent comes from another row is checked only in the run."
+            preview = Preview.model_validate({"status": "succeeded", "changes": [change], "notes": [note]})
+        (self._previewed.discard if preview.error else self._previewed.add)(row.line)
+        return preview

@@ -61,8 +61,7 @@ def settings_of(schedule: Schedule, info: SiteInfo) -> dict[str, str]:
 
 def removal_warning(schedule: Schedule) -> str:
     """Empty unless a run that has happened is still to be restored."""
-    is_up = schedule.restore_at and not (schedule.next_at and schedule.next_at < schedule.restore_at)
-    return "What it has changed stays, and will not be restored." if is_up else ""
+    return "What it has changed stays, and will not be restored." if schedule.is_up else ""
 
 
 def add_for_playbook(site: Site, playbook_id: str, args: Args, *, dry_run: bool, **settings: Any) -> Schedule:

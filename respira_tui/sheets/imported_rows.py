@@ -15,6 +15,7 @@ from respira_tui.sheets.columns import Columns
 from respira_tui.sheets.dates_and_numbers import SpellingError
 from respira_tui.sheets.edits import Edits
 from respira_tui.sheets.options import Source, Unreadable, bad_file
+from respira_tui.sheets.parents import parent_lines, parents_first
 from respira_tui.sheets.rows import Reader, Row, Rows, reader_of
 from respira_tui.sheets.stamps import HEADING, Exported, Stamp
 from respira_tui.site.sheets import SheetType
@@ -53,6 +54,14 @@ class ImportedRows(Rows):
         fields: dict[str, Any] = sheet.fields | {HEADING: {}}
         prefixes = ["meta"] if sheet.has_meta else []
         super().__init__(replace(source, takes_hidden=True), {"properties": fields}, {}, prefixes=prefixes)
+        rows = self.each() if "parent" in sheet.fields else ()
+        self.parents = parent_lines((row.line, row.args["values"]) for row in rows)
+
+    def waiting(self) -> Iterator[Row]:
+        if not any(self.parents.values()):
+            return super().waiting()
+        lines = parents_first((row.line for row in self.each()), self.parents)
+        return (row for row in map(self.at, lines) if row.status == "waiting")
 
     def shown(self, row: Row) -> dict[str, Any]:
         args = row.args | row.outcome.get("masked", {})

@@ -108,6 +108,10 @@ class Rows:
             yield from map(Row._make, page)
             after = page[-1][0]
 
+    def waiting(self) -> Iterator[Row]:
+        """In the order in which they are to run."""
+        return self.each("waiting")
+
     def at(self, line: int) -> Row:
         return Row._make(self._sql(f"{_SELECT} WHERE line = ?", line)[0])
 

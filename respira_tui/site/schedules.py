@@ -44,6 +44,7 @@ class Schedule(Model):
     is_copy: bool = False  # it was made on another site, of which this one is a copy
     next_at: datetime | None = None
     restore_at: datetime | None = None
+    is_up: bool = False  # whether a run that has happened is still to be restored
     queued: int = 0
     history: list[Task] = []  # newest first
     created_by: str = ""

@@ -257,3 +257,36 @@ def test_a_shops_ids_in_content_and_its_webhooks(agency, live):
     editor("woocommerce_update_product", id=copy, regular_price="4")
     editor("apply_duplicate", id=copy)
     assert "product.updated Pen" in live.php(queued)
+
+
+def test_an_options_pages_rows_and_what_a_preview_shows(agency, live):
+    def rows(wordpress, *days):
+        hours = [{"day": day, "opens": "9"} for day in days]
+        wordpress.php("update_field( 'hours', $hours, 'option' );", hours=hours)
+
+    for wordpress in (agency, live):
+        wordpress.mu_plugin(
+            "groups", GROUPS.replace("$f( 'day', 'text' )", "$f( 'day', 'text' ), $f( 'opens', 'text' )")
+        )
+        rows(wordpress, "Mon", "Tue")
+    target, session = live.connect(), Session(agency.connect())
+    hours = [{"day": "Mon", "opens": "8"}, {"day": "Tue", "opens": "10"}, {"day": "Wed", "opens": "9"}]
+    session("acf_update_fields", options_page="site", fields={"hours": hours})
+    session("create_term", taxonomy="category", name="Tea", parent=1, fields={"price": "3"})
+    rows(live, "Tue", "Mon")
+    assert [one.message for one in session.check(target).conflicts] == [
+        f"Its row {row} has been moved or removed on the target." for row in (1, 2)
+    ]
+    rows(live, "Monday", "Tue")
+
+    term, *options = session.check(target).changes
+
+    shown = {one.name: one.after for one in term.fields}
+    assert (shown["parent"], shown["field Price"]) == ('Category 1 "Uncategorized"', "3")
+    assert "meta _price" not in shown
+    assert [one.object for one in options if ":_" in one.object] == []
+    run = session.promote(target)
+    assert field(live, "hours", "option") == [{"day": "Monday", "opens": "8"}, *hours[1:]]
+    assert live.php("return get_option( '_options_hours_2_day' );").startswith("field_")
+    restore(target, run.session_id)
+    assert [row["opens"] for row in field(live, "hours", "option")] == ["9", "9"]

@@ -107,3 +107,22 @@ def test_an_emptied_cell_is_emptied_or_refused(agency, tmp_path):
 def test_orders_have_no_sheet(agency, tmp_path):
     with pytest.raises(RespiraError, match="has no sheet"):
         export(agency.connect(), tmp_path / "orders.csv", "shop_order")
+
+
+def test_a_parent_is_found_in_the_terms_language(agency, tmp_path):
+    site, file = agency.connect(), tmp_path / "terms.csv"
+    tea = site.call("respira_create_term", {"taxonomy": "category", "name": "Thé", "language": "fr"}).result[
+        "id"
+    ]
+    export(site, file, "category", "name,parent,language")
+    new = [
+        {"name": name, "parent": parent, "language": language}
+        for name, parent in (("Rugby", "Sport"), ("Sport", ""))
+        for language in ("en", "fr")
+    ]
+    saving.edit(file, {(tea, "parent"): "Sport > Rugby"}, add=new)
+
+    assert failures(take_back(site, file)) == []
+
+    above = "return array_map( fn( $id ) => [ get_term( $id )->name, pll_get_term_language( $id ) ], get_ancestors( $tea, 'category' ) );"
+    assert agency.php(above, tea=tea) == [["Rugby", "fr"], ["Sport", "fr"]]

@@ -7,6 +7,7 @@ import pytest
 
 from respira_tui import formats
 from respira_tui.errors import RespiraError
+from respira_tui.jobs.schedules import removal_warning
 from respira_tui.site import proposals, schedules
 from tests.schedules.clock import call_cron, later, let_pass, page
 from tests.sessions.people import stop_at
@@ -259,3 +260,28 @@ def test_the_manuals_examples(wordpress, site, tmp_path):
 def test_what_is_to_come_never_reads_as_past():
     words = [formats.due(formats.now() + timedelta(seconds=seconds)) for seconds in (600, 30, -30, -600)]
     assert words == ["in 10 min", "in a moment", "in a moment", "overdue"]
+
+
+def test_runs_that_overlap_all_come_down(wordpress, site):
+    def title():
+        return wordpress.php("return get_post( 2 )->post_title;")
+
+    site.create(
+        playbook(step("update_page", id=2, title="{{input.title}}"), inputs={"title": {"type": "string"}})
+        | {"id": "latest"}
+    )
+    schedules.add(site, playbook="latest", on="post.published", until="+2 days")
+    for news in ("One", "Two", "Three"):
+        wordpress.php("wp_insert_post( [ 'post_title' => $news, 'post_status' => 'publish' ] );", news=news)
+        later(wordpress, 11)
+        let_pass(wordpress, HOUR)
+    later(wordpress, 2 * DAY - HOUR - 600)
+    assert (title(), history(site).count("restore conflict")) == ("Three", 2)
+    later(wordpress, HOUR)
+    assert (title(), history(site).count("restore succeeded")) == ("Sample Page", 3)
+
+
+def test_removing_warns_of_a_restore_that_comes_after_the_next_run(wordpress, site):
+    assert not removal_warning(schedules.add(site, playbook="banner", cron="@daily", until="+3 days"))
+    later(wordpress, DAY)
+    assert "will not be restored" in removal_warning(only(site))

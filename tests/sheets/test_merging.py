@@ -226,3 +226,22 @@ def test_a_plugin_can_withhold_one_post(wordpress, ids, file):
     )
     rows = saving.read_csv(export(wordpress.connect(), file, fields="title", status="draft"))
     assert sorted(row[1] for row in rows[1:]) == ["A", "C"]
+
+
+def test_a_new_parent_may_stand_anywhere_in_the_file(wordpress, site, file):
+    export(site, file, "category")
+    before = wordpress.dump()
+    new = {"Wool": "wear > Socks & Co", "Socks & Co": "Wear", "Wear": "", "Hen": "Egg", "Egg": "Hen"}
+    added = [{"name": name, "parent": parent} for name, parent in new.items()]
+    saving.edit(file, {(1, "parent"): "Wool"}, add=added)
+    job = Import(site, Source(file))
+    job.preview(lambda _: None)
+    assert job.tally() == "6 rows: 4 would run, 2 would fail."
+
+    job = take_back(site, file)
+
+    assert [job.rows.label(row) for row in job.rows.each("failed")] == ["new · Hen", "new · Egg"]
+    path = wordpress.php("return get_category_parents( 1, false, '/' );")
+    assert path == "Wear/Socks &amp; Co/Wool/Uncategorized/"
+    site.restore(job.session_id)
+    assert wordpress.dump() == before

@@ -105,6 +105,7 @@ final class Schedule {
 			'is_copy'       => $this->is_copy() || ! empty( $facts->was_copied ),
 			'next_at'       => Json::time( $times ? min( $times ) : null ),
 			'restore_at'    => Json::time( min( $ends ) ),
+			'is_up'         => (bool) $due( Task::RESTORE ),
 			'queued'        => count( $due( Task::RUN ) ),
 			'history'       => array_map( static fn( Task $task ): array => $task->describe(), $ended ),
 			'created_by'    => $facts->created_by,

@@ -56,6 +56,11 @@ final class TaskQueue {
 		return $tasks;
 	}
 
+	/** @return Task[] The restores that met later work, newest first. */
+	public static function blocked_restores( Schedule $schedule ): array {
+		return self::select( "schedule = '$schedule->id' AND kind = 'restore' AND status = 'conflict' ORDER BY due_at DESC, number DESC" );
+	}
+
 	public static function has_open( Schedule $schedule ): bool {
 		return (bool) self::select( "schedule = '$schedule->id' AND " . self::OPEN . ' LIMIT 1' );
 	}

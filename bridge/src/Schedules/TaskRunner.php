@@ -103,10 +103,11 @@ final class TaskRunner {
 
 	/** What has later work stays, and the rest comes down. */
 	private function restore(): void {
-		$id = $this->task->subject;
-		Access::require_owner( SessionStore::get( $id ) );
-		$options = array( 'only' => array(), 'force' => false, 'skip_conflicts' => true, 'dry_run' => false );
-		$outcome = WriteLock::run( static fn(): array => Restorer::restore( $id, $options, self::ORIGIN ) );
+		$id      = $this->task->subject;
+		$outcome = self::take_down( $id );
+		if ( 'restored' === $outcome['status'] ) {
+			$this->restore_overlapped( SessionStore::get( $id )->facts->started_at );
+		}
 		if ( 'unfinished' === $outcome['status'] ) {
 			$this->task->save( 'waiting', array( 'tries' => 0 ) );
 		} elseif ( $outcome['conflicts'] ) {
@@ -115,6 +116,34 @@ final class TaskRunner {
 		} else {
 			$this->end( 'succeeded', 'nothing' === $outcome['status'] ? 'Nothing was left to restore.' : '', $outcome['session_id'] );
 		}
+	}
+
+	/**
+	 * Where runs overlap, the later work in an earlier one's way is the next run. Taking that down has just brought the earlier one back.
+	 *
+	 * @param int $since When the run that was taken down began.
+	 */
+	private function restore_overlapped( int $since ): void {
+		foreach ( TaskQueue::blocked_restores( $this->schedule ) as $task ) {
+			$session = SessionStore::find( $task->subject );
+			if ( $session && $task->facts->ended_at >= $since ) {
+				$since   = min( $since, $session->facts->started_at );
+				$outcome = self::take_down( $session->id );
+				if ( 'unfinished' === $outcome['status'] ) {
+					$task->save( 'waiting', array( 'tries' => 0 ) );
+					return;
+				}
+				if ( ! $outcome['conflicts'] ) {
+					$task->save( 'succeeded', array( 'message' => '', 'session_id' => $outcome['session_id'] ) );
+				}
+			}
+		}
+	}
+
+	private static function take_down( string $id ): array {
+		Access::require_owner( SessionStore::get( $id ) );
+		$options = array( 'only' => array(), 'force' => false, 'skip_conflicts' => true, 'dry_run' => false );
+		return WriteLock::run( static fn(): array => Restorer::restore( $id, $options, self::ORIGIN ) );
 	}
 
 	private function session_id(): ?string {

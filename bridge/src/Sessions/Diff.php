@@ -8,7 +8,6 @@ use RespiraTui\Journal\Log;
 use RespiraTui\Journal\LongValues;
 use RespiraTui\Model\CoreTables;
 use RespiraTui\Model\Integrations;
-use RespiraTui\Model\LabelsFields;
 use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\Table;
 use RespiraTui\Schema\Secrets;
@@ -147,8 +146,7 @@ final class Diff {
 	private static function is_annotation( RowHistory $history ): bool {
 		$name  = (string) ( $history->about['meta_key'] ?? '' );
 		$value = (string) ( $history->after()['meta_value'] ?? $history->before()['meta_value'] ?? '' );
-		$folds = static fn( LabelsFields $one ): bool => $one->is_active() && $one->is_annotation( $name, $value );
-		return '' !== $name && array_filter( Integrations::offering( LabelsFields::class ), $folds );
+		return Labels::is_annotation( $name, $value );
 	}
 
 	/** @return FieldChange[]|null Null for WordPress's own bookkeeping on every post, which nobody needs to hear of. */

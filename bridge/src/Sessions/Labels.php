@@ -126,6 +126,12 @@ final class Labels {
 		return current( array_filter( Integrations::offering( LabelsRows::class ), $is_it ) ) ?: null;
 	}
 
+	/** Whether a meta key or an option only tells a plugin which field another one is. */
+	public static function is_annotation( string $name, string $value ): bool {
+		$says_so = static fn( LabelsFields $one ): bool => $one->is_active() && $one->is_annotation( $name, $value );
+		return '' !== $name && array_filter( Integrations::offering( LabelsFields::class ), $says_so );
+	}
+
 	/** The label of a field that someone has defined on the site. */
 	private static function defined( string $key ): ?string {
 		$label = static fn( LabelsFields $one ): ?string => $one->is_active() ? $one->label_of( $key ) : null;

@@ -27,6 +27,9 @@ final class Export {
 	/** @var array<string, true> What plugins wrote in passing, which the other site's plugins write for themselves. */
 	public array $left = array();
 
+	/** @var array<string, true> The lists in options whose rows have been described. */
+	public array $lists = array();
+
 	/** @var array<string, string[]> For the object in hand: the plugins and fields that its values need on the target. */
 	private array $needs = array();
 	/** @var string[] */

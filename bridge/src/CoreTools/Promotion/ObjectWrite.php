@@ -87,9 +87,17 @@ abstract class ObjectWrite extends Write {
 	}
 
 	public function change(): ?Change {
-		$fields = array();
-		foreach ( array_merge( array_values( $this->columns ), array_values( $this->meta ), array_values( $this->terms ) ) as $field ) {
+		$fields   = array();
+		$is_shown = static fn( Field $field, $key ): bool => ! Labels::is_annotation( (string) $key, $field->after[0] ?? $field->current[0] ?? '' );
+		$meta     = array_filter( $this->meta, $is_shown, ARRAY_FILTER_USE_BOTH );
+		$shown    = array_merge( array_values( $this->columns ), array_values( $meta ), array_values( $this->terms ) );
+		foreach ( $shown ?: $this->meta as $field ) {
 			$fields[ $field->label ] = $field->pair();
+		}
+		// The reader knows the other site's ids, if any.
+		$name = fn( $id ) => is_numeric( $id ) ? ( $id ? Labels::object( "$this->kind:$id" ) : '' ) : $id;
+		foreach ( array_intersect_key( $this->columns, array_flip( array( 'parent', 'post_parent' ) ) ) as $field ) {
+			$fields[ $field->label ] = array_map( $name, $field->pair() );
 		}
 		if ( $this->is_new ) {
 			return Changes::created( $this->kind, 'New ' . lcfirst( preg_replace( '/ \d+(?= "|$)/', '', $this->part['label'], 1 ) ), $fields );
@@ -141,23 +149,7 @@ abstract class ObjectWrite extends Write {
 				$this->meta[ $key ] = $field;
 			}
 		}
-		$this->check_rows( $stored );
-	}
-
-	/** A cell would otherwise land in whichever row has taken its row's place. */
-	private function check_rows( array $stored ): void {
-		// Plugins for custom fields store the empty cells of every row that they save.
-		$edited = array_filter( $this->meta, static fn( Field $field ): bool => '' !== implode( '', array_merge( $field->current, $field->after ) ) );
-		foreach ( $this->part['rows'] ?? array() as $list => $found ) {
-			$here = FieldRows::digests( (string) $list, $stored );
-			foreach ( array_keys( $edited ) as $key ) {
-				$is_cell = preg_match( '/^' . preg_quote( (string) $list, '/' ) . '_(\d+)_/', (string) $key, $row );
-				if ( $is_cell && FieldRows::has_moved( (int) $row[1], $found, $here ) ) {
-					$this->conflict( Labels::meta( (string) $list ), 'Its row ' . ( $row[1] + 1 ) . ' has been moved or removed on the target.' );
-					break;
-				}
-			}
-		}
+		$this->check_rows( $this->meta, static fn( string $list ): array => FieldRows::digests( $list, $stored ) );
 	}
 
 	private function read_terms( TermsField $field ): void {

@@ -47,6 +47,11 @@ final class OptionExport {
 		};
 		$mark = static fn( array $texts ): array => array_map( $one, $texts );
 		$part = array( 'kind' => 'option', 'name' => $name, 'merge' => $merge, 'values' => array_map( $mark, $sides ) );
+		// Only the first cell of a list brings its rows.
+		foreach ( array_diff( OptionRows::around( $name ), array_keys( $export->lists ) ) as $list ) {
+			$export->lists[ $list ] = true;
+			$part['rows'][ $list ]  = OptionRows::digests( $list, $export->rows );
+		}
 		return $part + ( 'theme_mods_' . get_stylesheet() === $name ? array( 'theme' => get_stylesheet() ) : array() );
 	}
 

@@ -7,6 +7,7 @@ use RespiraTui\CoreTools\Options\Options;
 use RespiraTui\Journal\Journal;
 use RespiraTui\Runs\Guard\Baseline;
 use RespiraTui\Sessions\Change;
+use RespiraTui\Sessions\Labels;
 use RespiraTui\Support\Json;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Support\Serialized;
@@ -23,9 +24,12 @@ final class OptionWrite extends Write {
 		Refusal::unless_allowed( 'promote an option', 'manage_options' );
 		$field = $this->field();
 		if ( $this->check_field( $field ) ) {
+			$this->check_rows( array( $this->part['name'] => $field ), static fn( string $list ): array => OptionRows::digests( $list ) );
 			$this->plan( $field->foreseen()[0] );
 			$action       = $field->current ? 'updated' : 'created';
 			$this->change = Plan::change( $this->part['object'], $this->part['label'], $action, array( 'value' => $field->pair() ) );
+
+			$this->change->is_internal = Labels::is_annotation( $this->part['name'], $field->after[0] );
 		}
 	}
 

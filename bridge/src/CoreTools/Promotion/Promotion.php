@@ -86,10 +86,15 @@ final class Promotion {
 		$this->resolver = new Resolver( $given['references'], $given['addresses'] );
 		$this->media    = new MediaCopies( $this->resolver, $files, $context );
 		$writes         = array();
+		$lists          = array();
 		foreach ( $given['objects'] as $part ) {
 			$class = self::WRITES[ $part['kind'] ?? '' ] ?? null;
 			if ( ! $class || ! isset( $part['object'], $part['label'] ) ) {
 				throw new Refusal( 'respira_invalid_args', 'The promotion is not as a site exports it.' );
+			}
+			if ( OptionWrite::class === $class ) {
+				$lists       += $part['rows'] ?? array();
+				$part['rows'] = $lists;
 			}
 			$writes[] = new $class( $part, $this->resolver, $this->media, $context );
 		}
@@ -104,10 +109,20 @@ final class Promotion {
 			}
 		}
 		$this->writes  = array_filter( $this->writes );
-		$this->changes = array_merge( array_values( $this->media->changes ), array_filter( $this->changes ) );
+		$this->changes = array_merge( array_values( $this->media->changes ), self::without_annotations( array_filter( $this->changes ) ) );
 		foreach ( array_merge( array(), ...array_column( $this->changes, 'fields' ) ) as $field ) {
 			$field->after = $this->resolver->named( $field->after );
 		}
+	}
+
+	/**
+	 * Where they are all that differs, they are shown, since the promotion has something to do.
+	 *
+	 * @param Change[] $changes
+	 * @return Change[]
+	 */
+	private static function without_annotations( array $changes ): array {
+		return array_filter( $changes, static fn( Change $change ): bool => ! $change->is_internal ) ?: $changes;
 	}
 
 	/** Every object is looked at, so that one answer names all that stands in the way. */

@@ -3,9 +3,12 @@ declare( strict_types=1 );
 
 namespace RespiraTui\CoreTools\Promotion;
 
+use Closure;
+use RespiraTui\CoreTools\References\FieldRows;
 use RespiraTui\CoreTools\References\Rules;
 use RespiraTui\Sessions\Change;
 use RespiraTui\Sessions\FieldChange;
+use RespiraTui\Sessions\Labels;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Tools\StepContext;
 
@@ -72,6 +75,28 @@ abstract class Write {
 			}
 		}
 		return $field->differs();
+	}
+
+	/**
+	 * A cell would otherwise land in whichever row has taken its row's place.
+	 *
+	 * @param array<string, Field>   $fields  Those that must be written, by the names that they are stored under.
+	 * @param Closure(string): array $digests A list's rows on this site.
+	 */
+	protected function check_rows( array $fields, Closure $digests ): void {
+		// Plugins for custom fields store the empty cells of every row that they save.
+		$edited = array_filter( $fields, static fn( Field $field ): bool => '' !== implode( '', array_merge( $field->current, $field->after ) ) );
+		foreach ( $this->part['rows'] ?? array() as $list => $found ) {
+			$here = null;
+			foreach ( array_keys( $edited ) as $key ) {
+				$is_cell = preg_match( '/^' . preg_quote( (string) $list, '/' ) . '_(\d+)_/', (string) $key, $row );
+				if ( $is_cell && FieldRows::has_moved( (int) $row[1], $found, $here ??= $digests( (string) $list ) ) ) {
+					$label = 'option' === $this->part['kind'] ? 'value' : Labels::meta( (string) $list );
+					$this->conflict( $label, 'Its row ' . ( $row[1] + 1 ) . ' has been moved or removed on the target.' );
+					break;
+				}
+			}
+		}
 	}
 
 	protected function require_reference( int $position, string $field ): void {

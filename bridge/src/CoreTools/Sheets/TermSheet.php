@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\CoreTools\Sheets;
 
+use RespiraTui\CoreTools\ArgumentScope;
 use RespiraTui\CoreTools\Terms\Terms;
 use RespiraTui\CoreTools\Terms\TermTools;
 use RespiraTui\Schema\Schema;
@@ -51,6 +52,12 @@ final class TermSheet extends Sheet {
 	}
 
 	public function calls( ?int $id, array $args ): array {
+		if ( is_string( $args['parent'] ?? null ) ) {
+			// Another language may have a term of the same name.
+			$others         = array_diff_key( $args, array( 'parent' => true ) );
+			$scope          = $id ? ArgumentScope::of( 'term', $this->subtype, $id, $others ) : ArgumentScope::named( 'term', $this->subtype, $others );
+			$args['parent'] = $scope->run( fn(): int => Terms::named( $this->subtype, $args['parent'], 'A new parent needs a row of its own.' )->term_id );
+		}
 		return array( $id ? 'respira_update_term' : 'respira_create_term' => array_filter( array( 'taxonomy' => $this->subtype, 'id' => $id ) ) + $args );
 	}
 
@@ -66,7 +73,7 @@ final class TermSheet extends Sheet {
 		$names  = new TermNames();
 		$parent = ( new Column( Schema::text(), static fn( WP_Term $term ): string => $names->of( (int) $term->parent ), 'parent' ) )->emptied_as( 0 );
 
-		$parent->convert = fn( $name ): int => Terms::named( $this->subtype, (string) $name, 'A new parent\'s row goes above this one.' )->term_id;
+		$parent->convert = static fn( $name ): string => (string) $name;
 		return array(
 			'name'        => ( new Column( Schema::text(), static fn( WP_Term $term ): string => Html::to_text( $term->name ), 'name' ) )->emptied_as(),
 			'slug'        => new Column( Schema::text(), static fn( WP_Term $term ): string => $term->slug, 'slug' ),
