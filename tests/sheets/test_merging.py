@@ -245,3 +245,25 @@ def test_a_new_parent_may_stand_anywhere_in_the_file(wordpress, site, file):
     assert path == "Wear/Socks &amp; Co/Wool/Uncategorized/"
     site.restore(job.session_id)
     assert wordpress.dump() == before
+
+
+def test_a_term_may_leave_a_parent_that_the_file_renames(wordpress, site, file):
+    tea, wine = wordpress.php(
+        """$add = fn( $name ) => wp_insert_term( $name, 'category', [ 'parent' => 1 ] )['term_id'];
+        return [ $add( 'Tea' ), $add( 'Wine' ) ];"""
+    )
+    export(site, file, "category")
+    wordpress.php("wp_update_term( $wine, 'category', [ 'parent' => $tea ] );", wine=wine, tea=tea)
+    saving.edit(
+        file,
+        {(1, "name"): "Other", (tea, "parent"): "Drinks", (wine, "parent"): ""},
+        add=[{"name": "Drinks", "parent": "Other"}],
+    )
+
+    (failure,) = failures(take_back(site, file))
+
+    assert "parent was changed on the site too" in failure
+    assert (
+        wordpress.php("return get_category_parents( $wine, false, '/' );", wine=wine)
+        == "Other/Drinks/Tea/Wine/"
+    )

@@ -18,6 +18,8 @@ final class Column {
 	public array $argument;
 	/** @var ?Closure(mixed): mixed From a cell's value to the argument's. */
 	public ?Closure $convert = null;
+	/** @var ?Closure(object): string What its version is made of, where its value can change while the field does not. */
+	public ?Closure $stored = null;
 	/** Whether it holds plugins' data, which may be secret. */
 	public bool $is_custom = false;
 	/** What is loaded ahead for many objects at once: meta, content, a taxonomy's name or nothing. */

@@ -9,7 +9,7 @@ use RespiraTui\Storage\ObjectCache;
 use RespiraTui\Support\Json;
 use RespiraTui\Support\Limits;
 
-/** Reads some columns of many objects. Each value comes with a version, which changes whenever the value does. */
+/** Reads some columns of many objects. Each value comes with a version, which changes whenever the field does. */
 final class SheetReader {
 	private const CHUNK       = 500;
 	private const REPLY_BYTES = 2 * MB_IN_BYTES;
@@ -80,6 +80,7 @@ final class SheetReader {
 			$bytes += strlen( $text ) + 12;
 
 			$values[ $name ] = isset( $this->is_secret[ $name ] ) && '' !== $text ? self::masked( $value, $column, $this->is_secret[ $name ] ) : $value;
+			$text            = $column->stored ? ( $column->stored )( $object ) : $text;
 			// A weak secret could be guessed from a plain checksum.
 			$is_masked         = $values[ $name ] !== $value && ! Json::same( $values[ $name ], $value );
 			$versions[ $name ] = hash( 'crc32b', $is_masked ? wp_hash( $text ) : $text );

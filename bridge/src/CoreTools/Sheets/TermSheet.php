@@ -74,6 +74,8 @@ final class TermSheet extends Sheet {
 		$parent = ( new Column( Schema::text(), static fn( WP_Term $term ): string => $names->of( (int) $term->parent ), 'parent' ) )->emptied_as( 0 );
 
 		$parent->convert = static fn( $name ): string => (string) $name;
+		// A term has not moved when a row above renames or moves its parent.
+		$parent->stored = static fn( WP_Term $term ): string => (string) $term->parent;
 		return array(
 			'name'        => ( new Column( Schema::text(), static fn( WP_Term $term ): string => Html::to_text( $term->name ), 'name' ) )->emptied_as(),
 			'slug'        => new Column( Schema::text(), static fn( WP_Term $term ): string => $term->slug, 'slug' ),
