@@ -6,6 +6,7 @@ from respira_tui.starters import starters
 from tests.support.checked import playbook
 
 TEXT = {"type": "string"}
+LATER = "What this step changes depends on an earlier one, so it is checked only in the run."
 
 
 def posts(wordpress, kind="post"):
@@ -58,7 +59,8 @@ def test_two_portlands_are_named_even_in_different_requests(wordpress, site, she
     # The second time, the first row has nothing to change.
     for _ in range(2):
         for said in outcomes(site, "location-pages", file):
-            assert [bool(message) for message in said] == [False, False, True, False]
+            # The step that fills a new Locations page has no id in a preview.
+            assert [message not in ("", LATER) for message in said] == [False, False, True, False]
             assert ("This and line 2 both write to" in said[2], "differ in content" in said[2]) == (
                 True,
                 True,
