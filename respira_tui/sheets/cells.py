@@ -21,6 +21,7 @@ _BOOLEANS = dict.fromkeys(
 _BOOLEANS |= dict.fromkeys(("n", "f", "falsch", "faux", "falso", "onwaar", "nein", "nee", "non"), False)
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"|\'(0\d+)')
 _ROUNDED = re.compile(r"\d([.,]\d{1,5})?E\+\d\d")
+_PLAIN_NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
 _LIST_MARK = re.compile(r"(?<!\\)[,;|]|\n")
 _ENTITY = re.compile(r"&#?\w+;")
 _ERRORS = {"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!"}
@@ -36,7 +37,7 @@ class Cells:
 
     def learn(self, name: str, cell: Any) -> None:
         kind = self._kinds.get(name)
-        if not isinstance(cell, str) or kind not in ("date", "integer", "number"):
+        if not isinstance(cell, str) or kind not in ("date", "integer", "number", "amount"):
             return
         if kind == "date" and dates_and_numbers.may_be_year_first(cell.strip()):
             return
@@ -65,7 +66,7 @@ class Cells:
             if kind not in ("string", "date") or isinstance(cell, dict | list):
                 return cell
             cell = json.dumps(cell) if isinstance(cell, bool) else str(cell)
-        if self._from_json and kind in ("string", "") and "enum" not in rule:
+        if self._from_json and kind in ("string", "amount", "") and "enum" not in rule:
             return cell
         text = cell.strip()
         if text in _ERRORS:
@@ -90,6 +91,10 @@ class Cells:
                 return dates_and_numbers.read_number(
                     text, self.source.decimal or custom, whole=kind == "integer"
                 )
+            case "amount":
+                number = dates_and_numbers.read_number(text, self.source.decimal or custom, whole=False)
+                # As text, 19.90 keeps its last digit.
+                return text if _PLAIN_NUMBER.fullmatch(text) and float(text) == number else number
             case "boolean":
                 return _BOOLEANS.get(text.casefold(), text)
             case "array" if not text.startswith("["):
@@ -100,7 +105,7 @@ class Cells:
 
 
 def _unformatted(cell: Formatted, kind: str) -> Any:
-    if kind == "date" if isinstance(cell.value, str) else kind in ("integer", "number"):
+    if kind == "date" if isinstance(cell.value, str) else kind in ("integer", "number", "amount"):
         return cell.value
     if cell.shown is None:
         hint = "Give it a plain format, or type it as text."
@@ -134,6 +139,8 @@ def _hide_entity(found: re.Match[str]) -> str:
 
 def _kind(rule: Schema) -> str:
     types = types_of(rule)
+    if rule.get("x-amount") and "number" in types:
+        return "amount"
     if "string" in types:
         return "date" if rule.get("format") in ("date", "date-time") else "string" if len(types) == 1 else ""
     return "number" if set(types) == {"integer", "number"} else types[0] if len(types) == 1 else ""

@@ -126,3 +126,10 @@ def test_a_parent_is_found_in_the_terms_language(agency, tmp_path):
 
     above = "return array_map( fn( $id ) => [ get_term( $id )->name, pll_get_term_language( $id ) ], get_ancestors( $tea, 'category' ) );"
     assert agency.php(above, tea=tea) == [["Rugby", "fr"], ["Sport", "fr"]]
+
+
+def test_a_batch_reads_prices_as_numbers(agency, cli, tmp_path):
+    (tmp_path / "rows.csv").write_text("sku;name;regular_price\nA;Hat;21,50 €\nB;Coat;1.234\nC;Cap;5\n")
+    cli("call", "woocommerce_create_product", "--each", "rows.csv", on=agency, expect=0)
+    price = "return wc_get_product( wc_get_product_id_by_sku( $sku ) )->get_regular_price();"
+    assert [agency.php(price, sku=sku) for sku in "ABC"] == ["21.50", "1234", "5"]

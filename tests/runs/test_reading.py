@@ -153,6 +153,21 @@ def test_options_settle_doubtful_cells(column):
     assert read(column("price", "1.234"), decimal="comma")[0]["price"] == 1234
 
 
+def test_an_amount_that_may_be_text_is_read_as_a_number(column, workbook):
+    price = {"type": ["string", "number"], "x-amount": True}
+    schema = {"type": "object", "properties": {"city": {"type": "string"}, "price": price}}
+
+    def prices(file):
+        rows = Rows(Source(file), schema, {})
+        return [problem.message for problem in rows.problems] or [row.args["price"] for row in rows.each()]
+
+    assert prices(column("price", "21,50 €", "1.234", "5")) == [21.5, 1234, "5"]
+    assert prices(column("price", "19.90", "1.234")) == ["19.90", "1.234"]
+    assert prices(column("price", "0.125")) == ["0.125"]
+    assert prices(column("price", "1.234")) == ['"1.234" could be 1.234 or 1234.']
+    assert prices(workbook(["city", "price"], ["A", 1234.5], formats={"B2": '#,##0.00 "€"'})) == [1234.5]
+
+
 def test_rows_that_would_be_misread_are_problems(sheet):
     rows = load(sheet('city,staff\n"Two\nlines",1\nParis, TX,2\nTotal,3\n'))
     assert [(problem.row, problem.message[:9]) for problem in rows.problems] == [

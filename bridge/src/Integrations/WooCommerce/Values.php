@@ -15,7 +15,7 @@ final class Values {
 	private const MOMENT = 'Y-m-d\TH:i:s';
 
 	public static function amount_schema( string $description, array $more = array() ): stdClass {
-		return Schema::of( array( 'string', 'number' ), $description, $more );
+		return Schema::of( array( 'string', 'number' ), $description, array( 'x-amount' => true ) + $more );
 	}
 
 	/**
