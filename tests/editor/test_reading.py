@@ -4,12 +4,12 @@ import re
 
 import pytest
 
-from respira_tui.playbook.editing.edits import add_step, apply_fix, follow_capture, insert_step
+from respira_tui.playbook.editing.edits import add_step, apply_fix, follow_capture, insert_step, list_all
 from respira_tui.playbook.format.pointers import put
 from respira_tui.ui.app import RespiraApp
 from respira_tui.ui.sessions import links
 from respira_tui.ui.themes import remember_theme
-from tests.editor.scenes import LAUNCH, calm, picture, select, value
+from tests.editor.scenes import LAUNCH, calm, edit_field, picture, select, value
 from tests.ui.scenes import create, playbook, titles, update
 
 ABOUT = create("About", "page", type="page")
@@ -90,6 +90,65 @@ async def test_a_preview_comes_back_and_a_failed_template_leads_to_its_field(edi
         assert ui.editor.place == ("steps", 2, "args", "title")
         await ui.press("f10")
         await ui.see("A run would fail")
+
+
+async def test_a_filter_that_fails_leads_to_its_field(editing):
+    first = {"tool": "respira_read_post", "capture": "post", "args": {"id": 1}}
+    step = update(title="{{post.id | times: 2}}", excerpt="{{post.excerpt | times: 2}}")
+    async with editing(playbook("twice", "Twice", first, step)) as ui:
+        await ui.press("ctrl+t")
+        await ui.see("A run would fail", "Where the value may be empty")
+        await ui.press("escape")
+        await ui.until(lambda: ui.editor.place == ("steps", 1, "args", "excerpt"))
+
+
+async def test_on_production_repeating_a_run_asks_before_it_saves_or_writes(make_wordpress, open_ui):
+    wordpress = make_wordpress(constants={"WP_ENVIRONMENT_TYPE": "production"})
+    site = wordpress.connect("local")
+    site.create(playbook("one", "One post", create("One")))
+    async with open_ui(site) as ui:
+        await ui.see("One post")
+        await ui.press("e")
+        await ui.see("no problems")
+        ui.editor = ui.app.screen
+        await ui.press("r")
+        await ui.see("Run on production")
+        await ui.press("ctrl+r")
+        await ui.see("✓ Succeeded", "Audit trail")
+        await ui.press("R")
+        await ui.see("Run on production")
+        await ui.press("escape")
+        await ui.gone("Run on production")
+        await ui.press("escape")
+        await ui.see("saved, version 1")
+
+        await edit_field(ui, 0, "args", "title")
+        await ui.press("end", "s", "f10")
+        await ui.see("Save before running?")
+        assert site.playbook("one").version == 1
+        await ui.press("enter")
+        await ui.see("Run on production")
+        assert len(site.sessions()) == 1
+        await ui.press("ctrl+r")
+        await ui.see("✓ Succeeded", "Audit trail")
+    assert titles(wordpress) == ["Hello world!", "One", "Ones"]
+
+
+def test_a_loop_takes_every_match_or_says_that_it_has_not(wordpress, site):
+    wordpress.php("foreach ( range( 1, 21 ) as $n ) { wp_insert_post( array( 'post_title' => $n ) ); }")
+    tools = {tool.name: tool for tool in site.catalogue.tools}
+    loop = read("read_post", "{{item.id}}") | {"for_each": "{{found.posts}}"}
+
+    def listing(**args):
+        return playbook("each", "Each", LISTING | {"args": args}, loop)
+
+    site.create(listing())
+    note = 'Step 1 listed only the first 20 of 22 matches. Set its "all" for every one.'
+    assert site.preview("each", {}).notes == site.run("each", {}).notes == [note]
+    for args, done in (({}, 22), ({"per_page": 3}, 3), ({"page": 2}, 2)):
+        site.update("each", {"steps": list_all(listing(**args), 1, tools)["steps"]})
+        run = site.run("each", {})
+        assert (len(run.result["again"]), run.notes) == (done, [])
 
 
 def test_captures_are_named_for_their_content():

@@ -65,8 +65,9 @@ async def test_a_field_of_a_lists_entries_is_offered_as_a_loop_first(editing):
         await ui.burst("enter", "enter", *"{{item.tit", "enter")
         args = {"id": "{{item.id}}", "title": "{{item.title}}"}
         assert value(ui, "steps", 1) == step | {"args": args, "for_each": "{{found.posts}}"}
+        assert value(ui, "steps", 0, "args") == {"all": True}
         await ui.press("ctrl+z", "ctrl+z")
-        assert value(ui, "steps", 1) == step
+        assert value(ui, "steps") == [LISTING, step]
         for keys, loops in (("{{found.posts.0.id\n", False), ("{{item.id\n", True)):
             await ui.press("ctrl+u")
             await ui.type(keys)

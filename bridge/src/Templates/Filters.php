@@ -284,7 +284,7 @@ final class Filters {
 	private static function number( string $name, Value $value ) {
 		$text = trim( $value->text() );
 		if ( ! is_numeric( $text ) ) {
-			throw self::invalid_use( $name, "cannot read \"$text\" as a number like 12 or 19.99" );
+			throw self::unreadable( $name, $text, 'a number like 12 or 19.99' );
 		}
 		return $text + 0;
 	}
@@ -306,7 +306,7 @@ final class Filters {
 	private static function date( string $name, Value $value ): DateTimeImmutable {
 		$date = Dates::parse( $value->text() );
 		if ( ! $date ) {
-			throw self::invalid_use( $name, "cannot read \"{$value->text()}\" as a date like 2030-12-31 or 2030-12-31 14:30" );
+			throw self::unreadable( $name, $value->text(), 'a date like 2030-12-31 or 2030-12-31 14:30' );
 		}
 		return $date;
 	}
@@ -321,6 +321,14 @@ final class Filters {
 
 	private static function sort_value( string $name, Value $value ): float {
 		return is_numeric( $value->data ) ? (float) $value->data : self::date( $name, $value )->getTimestamp();
+	}
+
+	private static function unreadable( string $name, string $text, string $kind ): Refusal {
+		$refusal = self::invalid_use( $name, "cannot read \"$text\" as $kind" );
+		if ( '' === $text ) {
+			$refusal->hint = 'Where the value may be empty, skip the step with "when", or give it a | default.';
+		}
+		return $refusal;
 	}
 
 	public static function invalid_use( string $name, string $reason ): Refusal {

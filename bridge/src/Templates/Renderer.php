@@ -118,7 +118,13 @@ final class Renderer {
 				$operands[] = $this->operand( $operand, 'default' === $filter['name'] );
 			}
 			$source = $value;
-			$value  = Filters::apply( $filter['name'], $source, $operands );
+			try {
+				$value = Filters::apply( $filter['name'], $source, $operands );
+			} catch ( Refusal $refusal ) {
+				// By these the editor finds the field at fault.
+				$refusal->data += array( 'filter' => $filter['name'], 'subject' => $template['operand']['path'] ?? '' );
+				throw $refusal;
+			}
 			$this->secrets->follow( $source->data, $value->data );
 			if ( 'pluck' === $filter['name'] ) {
 				$this->learn_by_name( $operands[0]->text(), (array) $value->data );

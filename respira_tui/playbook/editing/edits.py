@@ -2,13 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from itertools import count
 from typing import Any
 
 from respira_tui.playbook.editing.naming import capture_for
 from respira_tui.playbook.editing.references import RESERVED, captures, references, rename_capture, uses
-from respira_tui.playbook.format.models import Definition, Fix
+from respira_tui.playbook.format.models import Definition, Fix, Tool
 from respira_tui.playbook.format.pointers import (
     MISSING,
     get,
@@ -22,6 +22,7 @@ from respira_tui.playbook.format.pointers import (
 from respira_tui.playbook.format.templates import NAME
 
 LONGEST_ID = 48
+_PAGING = {"all", "page", "per_page"}
 
 
 def new_playbook() -> Definition:
@@ -90,6 +91,20 @@ def follow_capture(before: Definition, after: Definition, index: int) -> Definit
         return after
     changed: Definition = put(after, ("steps", index, "capture"), new)
     return changed
+
+
+def list_all(definition: Definition, index: int, tools: Mapping[str, Tool]) -> Definition:
+    """Have the step that feeds this one's loop list every match, unless it says how many it wants."""
+    loop = re.fullmatch(
+        rf"\{{\{{\s*({NAME})\.{NAME}\s*\}}\}}", get_text(definition, "steps", index, "for_each")
+    )
+    for at, step in enumerate(get_list(definition, "steps")[:index]):
+        tool = tools.get(get_text(step, "tool"))
+        if loop and tool and get_text(step, "capture") == loop[1]:
+            given = {tool.aliases.get(name, name) for name in get_object(step, "args")}
+            if get_object(tool.args, "properties").keys() >= _PAGING and not given & _PAGING:
+                definition = put(definition, ("steps", at, "args", "all"), True)
+    return definition
 
 
 def delete_step(definition: Definition, index: int) -> Definition:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from respira_tui.playbook.editing import inputs
-from respira_tui.playbook.editing.edits import capture_fault, follow_capture, suggest_id
+from respira_tui.playbook.editing.edits import capture_fault, follow_capture, list_all, suggest_id
 from respira_tui.playbook.editing.outline import DETAILS, Node, form_for, owner_of
 from respira_tui.playbook.editing.references import captures, rename_capture
 from respira_tui.playbook.format.models import Definition, Problem, Schema
@@ -90,6 +90,8 @@ class NodeEditor:
         definition = put(definition, node.path, values)
         if node.step is not None and path[0] == "args" and not self._is_saved(get_text(values, "capture")):
             definition = follow_capture(self.document.definition, definition, node.step)
+        if node.step is not None and get(values, ("for_each",)) != get(before, (*node.path, "for_each")):
+            definition = list_all(definition, node.step, self.document.tools)
         if node == DETAILS and path == ("label",) and not self.document.saved:
             definition = self._with_id_from_label(definition)
         return definition, None

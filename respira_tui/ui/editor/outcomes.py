@@ -9,6 +9,7 @@ from typing import Any
 from respira_tui.formats import count
 from respira_tui.playbook.format.models import Definition
 from respira_tui.playbook.format.pointers import Path, get_list, get_object, get_text, strings, to_path
+from respira_tui.playbook.format.templates import find_templates
 from respira_tui.site.models import Failure, Run, Step
 from respira_tui.ui.sessions.steps import step_under_way
 from respira_tui.ui.sessions.wording import brief
@@ -81,6 +82,13 @@ def _field_at_fault(step: Any, failed: Step) -> Path:
     if name := get_text(data, "path"):
         for path, text in strings(step):
             if "{{" in text and name in text:
+                return path
+    if name := get_text(data, "filter"):
+        words = {name, get_text(data, "subject") or name}
+        for path, text in strings(step):
+            if any(
+                words <= {word.text for word in each.paths + each.filters} for each in find_templates(text)
+            ):
                 return path
     if failed.args is None and "for_each" in step and failed.item is None:
         return ("for_each",)
