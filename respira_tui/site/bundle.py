@@ -1,9 +1,11 @@
 """The bridge's files, ready to send to a site."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 
 from respira_tui.paths import shipped
+from respira_tui.site import framing
 
 PLUGIN_FOLDER = "respira-tui-bridge"
 
@@ -11,25 +13,27 @@ _INDENT_AND_COMMENT = re.compile(r"\n\t+(?://.*)?")
 _DOC_COMMENT = re.compile(r"\n/\*\*.*?\*/", re.DOTALL)
 
 
-@cache
-def bridge_files() -> dict[str, str]:
-    """The plugin's text files by relative path. carry.php, which loads them, is left out."""
+def bridge_files() -> Iterator[tuple[str, str]]:
+    """The plugin's text files, each with its relative path. carry.php, which loads them, is left out."""
     root = shipped("bridge")
-    paths = (path for path in sorted(root.rglob("*.*")) if path.suffix in (".php", ".json", ".txt"))
-    return {
-        path.relative_to(root).as_posix(): path.read_text(encoding="utf-8")
-        for path in paths
-        if path.name != "carry.php"
-    }
+    for path in sorted(root.rglob("*.*")):
+        if path.suffix in (".php", ".json", ".txt") and path.name != "carry.php":
+            yield path.relative_to(root).as_posix(), path.read_text(encoding="utf-8")
 
 
 @cache
-def bare_files() -> dict[str, str]:
-    """The same to run, not to keep: without comments and indents, but with each line in its place.
+def cargo(task: str) -> bytes:
+    """The JSON that carry.php reads.
 
-    sshd takes 2 MB while WordPress starts. Whatever is beyond that waits for a round trip.
+    Unless they are to be installed, the files go without comments and indents, but with each line in its
+    place: sshd takes 2 MB while WordPress starts, and whatever is beyond that waits for a round trip.
     """
-    return {name: _bare(text) if name.endswith(".php") else text for name, text in bridge_files().items()}
+    # One file at a time. As one text, a single wide character would double or quadruple its memory.
+    files = b",".join(
+        framing.encode({name: text if task == "install" or not name.endswith(".php") else _bare(text)})[1:-1]
+        for name, text in bridge_files()
+    )
+    return b'{"protocol":%d,"task":"%s","files":{%s}}' % (framing.PROTOCOL, task.encode(), files)
 
 
 def _bare(php: str) -> str:

@@ -1,6 +1,8 @@
 """The copy of the bridge that each WP-CLI process is sent."""
 
-from respira_tui.site import bundle, framing
+import json
+
+from respira_tui.site import bundle
 
 SSHD_WINDOW = 2 * 2**20
 # Strings of several lines lose their indents too. They are SQL.
@@ -13,7 +15,7 @@ DIFFERING = r"""
 
 
 def test_it_is_the_same_code_on_the_same_lines_and_fits_one_round_trip(wordpress):
-    bare = bundle.bare_files()
-    pairs = {name: (text, bare[name]) for name, text in bundle.bridge_files().items()}
+    bare = json.loads(bundle.cargo("serve"))["files"]
+    pairs = {name: (text, bare[name]) for name, text in bundle.bridge_files()}
     assert wordpress.php(DIFFERING, pairs=pairs) == []
-    assert len(framing.encode(bare)) < SSHD_WINDOW
+    assert len(bundle.cargo("serve")) < SSHD_WINDOW

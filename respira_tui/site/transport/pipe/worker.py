@@ -125,7 +125,10 @@ class Worker:
 
     def _feed(self, task: str) -> None:
         with suppress(OSError):
-            self._process.write(_boot_input(self._boot_marker, task))
+            cargo = bundle.cargo(task)
+            self._process.write(_boot_header(self._boot_marker, cargo))
+            for start in range(0, len(cargo), PIECE):
+                self._process.write(cargo[start : start + PIECE])
             while (data := self._outbox.get()) is not None:
                 for start in range(0, len(data), PIECE):
                     self._process.write(data[start : start + PIECE])
@@ -157,18 +160,11 @@ class Worker:
             self._errors = framing.keep_end(self._errors, piece)
 
 
-def _boot_input(marker: str, task: str) -> bytes:
-    """The line that the bootstrap evaluates, carry.php, and what that reads."""
+def _boot_header(marker: str, cargo: bytes) -> bytes:
+    """The line that the bootstrap evaluates, carry.php, and the first line that this reads."""
     carrier = bundle.carrier()
-    files = bundle.bridge_files() if task == "install" else bundle.bare_files()
-    payload = framing.encode({"protocol": framing.PROTOCOL, "task": task, "files": files})
-    return b"eval(stream_get_contents(STDIN,%d));\n%s%s %d\n%s" % (
-        len(carrier),
-        carrier,
-        marker.encode(),
-        len(payload),
-        payload,
-    )
+    bootstrap = b"eval(stream_get_contents(STDIN,%d));\n" % len(carrier)
+    return b"%s%s%s %d\n" % (bootstrap, carrier, marker.encode(), len(cargo))
 
 
 def _thread(target: Callable[..., None], *arguments: str) -> threading.Thread:
