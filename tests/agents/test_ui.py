@@ -86,7 +86,7 @@ async def test_a_vendors_site(vendor, open_ui):
         await ui.see("lists no sessions", "Announce an event")
         ui.app.clear_notifications()
         await ui.press("escape", "e")
-        await ui.see("Create custom p", "no problems")
+        await ui.see("Create post:", "no problems")
         await ui.press("enter", "end", "!", "ctrl+s")
         await ui.see("saved, version 2")
     assert vendor.playbooks["event-announce"] == ANNOUNCE | {"label": "Announce an event!"}
