@@ -33,7 +33,7 @@ def defer_garbage_collection() -> None:
 def limit_malloc_heaps() -> None:
     """By default glibc keeps a heap for each thread, as large as the largest reply that it handled.
 
-    The UI misses its memory target of 76 MB without this: a session of 5,000 runs takes 83 MB, not 74.
+    This saves the UI about 9 MB in a session of 5,000 runs.
     """
     with suppress(ImportError, AttributeError):  # Python without ctypes, or another C library
         import ctypes

@@ -1,5 +1,6 @@
 import argparse
 import os
+import sys
 import time
 
 from tests.benchmarks import peers_agency, peers_edits, peers_shop, peers_sites, peers_terminal, wide
@@ -31,6 +32,8 @@ def main():
             print(f"(load average {os.getloadavg()[0]:.1f})")
     took = time.monotonic() - started
     print(f"\n{took:.0f} s on {os.cpu_count()} cores.")
+    if wide.UNTIMED:
+        sys.exit(f"Not timed: {', '.join(wide.UNTIMED)}")
 
 
 main()
