@@ -35,6 +35,8 @@ FURNISH = """$wpdb->query( 'CREATE TABLE wp_index (post_id bigint NOT NULL, titl
     foreach ( array( 'category', 'post_tag', 'genre' ) as $taxonomy ) { wp_insert_term( 'Old', $taxonomy ); }
     wp_update_nav_menu_item( wp_create_nav_menu( 'Main' ), 0, array( 'menu-item-title' => 'Home', 'menu-item-status' => 'publish' ) );
     wp_insert_user( array( 'user_login' => 'leaver', 'user_pass' => 'x', 'role' => 'author' ) );
+    // Several, since runs that stay mark some as spam.
+    foreach ( range( 1, 8 ) as $n ) { wp_insert_comment( array( 'comment_post_ID' => 1, 'comment_content' => "No. $n" ) ); }
     imagepng( imagecreatetruecolor( 200, 200 ), $file = wp_tempnam() );
     $picture = base64_encode( file_get_contents( $file ) );
     media_handle_sideload( array( 'name' => 'old.png', 'tmp_name' => $file ) );
@@ -53,12 +55,13 @@ class Author:
             args = self.guided(tool.name.removeprefix("respira_")) or self.value(tool.args, "", {})
             candidate = {"tool": tool.name, "args": args}
             try:
-                if self.site.preview(wrap([candidate]), {"big": "big"}).status == "succeeded":
+                if not (error := self.site.preview(wrap([candidate]), {"big": "big"}).error):
                     return candidate
             except RespiraError as refusal:
+                error = refusal
                 if refusal.code not in ("respira_playbook_invalid", "respira_playbook_step_arg_missing"):
                     raise
-        raise AssertionError(f"The schema of {tool.name} does not lead to arguments that work: {args}")
+        raise AssertionError(f"No arguments of {tool.name} work. The last were {args}: {error.message}")
 
     def guided(self, tool):
         """For the tools whose arguments must agree with a page, or with each other, which chance never manages."""
@@ -73,6 +76,11 @@ class Author:
             "duplicate_element": element,
             "move_element": element | {"position": "end"},
             "upsert_navigation_item": {"label": text, "url": f"/{number}"},
+            # Not the header or the home page, which must keep a navigation for later steps.
+            "update_site_template": {
+                "id": self.rng.choice(["archive", "single", "sidebar"]),
+                "content": text,
+            },
             "update_global_styles": {"styles": {"color": {"text": f"#{number:06}"}}},
             "create_user": {"username": f"u{number}", "email": f"{number}@example.test", "last_name": text},
             "import_row": {"type": "post", "values": {"title": text}},
