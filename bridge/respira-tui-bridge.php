@@ -2,7 +2,7 @@
 /**
  * Plugin Name:       Respira TUI Bridge
  * Description:       Stores playbooks, runs them, and undoes each run as one snapshot session.
- * Version:           0.3.0
+ * Version:           0.4.0
  * Requires at least: 6.1
  * Requires PHP:      7.4
  * License:           MIT

@@ -1,3 +1,3 @@
 """Write, run and undo WordPress playbooks from the terminal."""
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"

@@ -20,7 +20,7 @@ use WP_Post;
 
 /** Hooks the bridge into WordPress. A visitor's page view loads this file and no other. */
 final class Plugin {
-	public const VERSION = '0.3.0';
+	public const VERSION = '0.4.0';
 
 	/** A client names the lowest that it can work with, so requests that name an earlier one are served too. */
 	public const PROTOCOL = 3;
