@@ -134,7 +134,7 @@ async def test_on_production_repeating_a_run_asks_before_it_saves_or_writes(make
     assert titles(wordpress) == ["Hello world!", "One", "Ones"]
 
 
-def test_a_loop_takes_every_match_or_says_that_it_has_not(wordpress, site):
+def test_a_loop_takes_every_match_or_is_refused(wordpress, site):
     wordpress.php("foreach ( range( 1, 21 ) as $n ) { wp_insert_post( array( 'post_title' => $n ) ); }")
     tools = {tool.name: tool for tool in site.catalogue.tools}
     loop = read("read_post", "{{item.id}}") | {"for_each": "{{found.posts}}"}
@@ -143,8 +143,13 @@ def test_a_loop_takes_every_match_or_says_that_it_has_not(wordpress, site):
         return playbook("each", "Each", LISTING | {"args": args}, loop)
 
     site.create(listing())
-    note = 'Step 1 listed only the first 20 of 22 matches. Set its "all" for every one.'
-    assert site.preview("each", {}).notes == site.run("each", {}).notes == [note]
+    for error in (site.preview("each", {}).error, site.run("each", {}).error):
+        assert error.code == "respira_list_incomplete"
+        assert "Step 1 listed only the first 20 of 22 matches." in error.message
+    for count, status in ((3, "succeeded"), (21, "failed")):
+        newest = loop | {"for_each": f"{{{{found.posts | first: {count}}}}}"}
+        site.update("each", {"steps": [LISTING, newest]})
+        assert site.run("each", {}).status == status
     for args, done in (({}, 22), ({"per_page": 3}, 3), ({"page": 2}, 2)):
         site.update("each", {"steps": list_all(listing(**args), 1, tools)["steps"]})
         run = site.run("each", {})

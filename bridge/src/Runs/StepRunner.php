@@ -14,7 +14,6 @@ use RespiraTui\Support\Json;
 use RespiraTui\Support\Limits;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Support\Unknown;
-use RespiraTui\Templates\Parser;
 use RespiraTui\Templates\Renderer;
 use RespiraTui\Templates\Scope;
 use RespiraTui\Templates\Value;
@@ -214,11 +213,11 @@ abstract class StepRunner implements StepContext {
 		try {
 			$items = $this->renderer( $this->scope )->render_items( $step->for_each );
 			Limits::enforce( 'loop_items', count( $items ), 'The number of loop items' );
+			FirstPageCheck::enforce( $definition, $step, $this->scope->bound );
 		} catch ( Refusal $refusal ) {
 			// Through step(), so that it is recorded and worded as this step's failure.
 			return $this->step( $step, $index, null, static fn() => self::raise( $refusal ) );
 		}
-		$this->note_first_page( $definition, $step );
 		if ( ! $items ) {
 			$this->step( $step, $index, null, static fn(): ?stdClass => null );
 		}
@@ -238,21 +237,6 @@ abstract class StepRunner implements StepContext {
 		}
 		$length_is_known = ! $items || ! $items[0]->stands_for_many;
 		return new Value( $length_is_known ? $results : new Unknown(), Schema::list( $schema ) );
-	}
-
-	/** A list step gives one page unless told otherwise, and a loop over that would seem to have done them all. */
-	private function note_first_page( Definition $definition, Step $step ): void {
-		$template = is_string( $step->for_each ) ? Parser::parse( $step->for_each )[0] ?? null : null;
-		$name     = explode( '.', $template['operand']['path'] ?? '' )[0];
-		$list     = $this->scope->bound[ $name ]->data ?? null;
-		if ( ! isset( $list->total, $list->per_page, $list->total_pages ) || ! is_int( $list->total_pages ) || $list->total_pages < 2 ) {
-			return;
-		}
-		foreach ( $definition->steps as $index => $source ) {
-			if ( $name === $source->capture && ! array_intersect_key( (array) $source->args, array_flip( array( 'page', 'per_page', 'perPage' ) ) ) ) {
-				$this->note( 'Step ' . ( $index + 1 ) . " listed only the first $list->per_page of $list->total matches. Set its \"all\" for every one." );
-			}
-		}
 	}
 
 	private function expect( ?Step $step, int $index, ?int $item ): void {
