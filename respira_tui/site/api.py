@@ -351,7 +351,8 @@ class Site:
             return self.request("GET", route("runs", body["id"], "progress"), offset=offset)
 
         self._report_info()
-        self.last.begin(body["session"] or body["id"])
+        expected = body["session"] or body["id"]
+        self.last.begin(expected)
         watcher = ProgressWatcher(report, poll if on_progress and not self.connection.streams else None)
         body = {**body, "client": self.client, "watch": on_progress is not None}
         try:
@@ -361,10 +362,10 @@ class Site:
             reply = self._outcome(body["id"], lost)
         watcher.catch_up(reply)
         run = parse(Run, reply)
-        if run.session_id and run.session_id != (body["session"] or body["id"]):
+        if run.session_id and run.session_id != expected:
             self.last.begin(run.session_id)
         elif not (run.session_id or body["session"] or run.status == "proposed"):
-            self.last.drop(body["id"])
+            self.last.drop(expected)
         return run
 
     def _outcome(self, run_id: str, lost: ReplyLostError) -> Any:

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 from respira_tui.errors import ConnectError, ReplyLostError, RespiraError
@@ -127,9 +128,7 @@ class Worker:
         with suppress(OSError):
             cargo = bundle.cargo(task)
             self._process.write(_boot_header(self._boot_marker, cargo))
-            for start in range(0, len(cargo), PIECE):
-                self._process.write(cargo[start : start + PIECE])
-            while (data := self._outbox.get()) is not None:
+            for data in chain([cargo], iter(self._outbox.get, None)):
                 for start in range(0, len(data), PIECE):
                     self._process.write(data[start : start + PIECE])
                     # Upload progress resets the timeout.
