@@ -1,4 +1,9 @@
+from pathlib import Path
+
 import pytest
+
+from respira_tui.demo.daemon import Daemon
+from tests.support.programs import require
 
 
 @pytest.fixture
@@ -24,6 +29,21 @@ def on_save(wp):
         )
 
     return install
+
+
+@pytest.fixture
+def use_redis(tmp_path_factory):
+    """Gives a site a persistent object cache."""
+    socket = tmp_path_factory.mktemp("redis") / "s"
+    command = [require("redis-server"), "--port", "0", "--unixsocket", socket, "--save", ""]
+    redis = Daemon(command, socket, socket.with_name("log"))
+
+    def install(wp):
+        (wp.content / "redis-socket").write_text(str(socket))
+        wp.mu_plugin("0-cache", Path(__file__).with_name("redis-cache.php").read_text())
+
+    yield install
+    redis.stop()
 
 
 def pytest_assertrepr_compare(op, left, right):

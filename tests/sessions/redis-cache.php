@@ -31,6 +31,12 @@ final class Redis_Test_Cache extends WP_Object_Cache {
 		return parent::set( $key, $data, $group );
 	}
 
+	public function flush() {
+		// WordPress's own wp_cache_flush_runtime() comes here too, and a drop-in's would leave Redis alone.
+		in_array( 'wp_cache_flush_runtime', array_column( debug_backtrace( DEBUG_BACKTRACE_IGNORE_ARGS, 3 ), 'function' ), true ) || $this->redis->flushDb();
+		return parent::flush();
+	}
+
 	public function delete( $key, $group = 'default', $deprecated = false ) {
 		parent::delete( $key, $group );
 		return (bool) $this->redis->del( ( $group ?: 'default' ) . ":$key" );

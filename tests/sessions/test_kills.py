@@ -7,11 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from respira_tui.demo.daemon import Daemon
 from respira_tui.errors import ConnectError, RespiraError
 from respira_tui.site.api import new_id
 from tests.support.playbooks import new_post, playbook, restore, step
-from tests.support.programs import require
 
 KILLS = int(os.environ.get("KILLS", 4))
 HERE = Path(__file__).parent
@@ -44,7 +42,7 @@ SEEN = """return array(
 
 
 @pytest.fixture(params=["sqlite", "innodb", "myisam", "mysql", "redis"])
-def wp(request, make_wordpress, tmp_path_factory):
+def wp(request, make_wordpress):
     wp = make_wordpress(request.param if request.param in ("sqlite", "mysql") else "mariadb")
     wp.sql(
         "CREATE TABLE wp_ledger (id int NOT NULL AUTO_INCREMENT, note text, amount decimal(5,2), PRIMARY KEY (id))"
@@ -55,16 +53,11 @@ def wp(request, make_wordpress, tmp_path_factory):
     if request.param == "myisam":
         for table in wp.db.tables():
             wp.sql(f"ALTER TABLE {table} ENGINE = MyISAM")
-    if request.param != "redis":
-        yield wp
-        return
-    socket = tmp_path_factory.mktemp("redis") / "s"
-    command = [require("redis-server"), "--port", "0", "--unixsocket", socket, "--save", ""]
-    redis = Daemon(command, socket, socket.with_name("log"))
-    (wp.content / "redis-socket").write_text(str(socket))
-    wp.mu_plugin("0-cache", (HERE / "redis-cache.php").read_text())
-    yield wp
-    redis.stop()
+    if request.param == "redis":
+        request.getfixturevalue("use_redis")(wp)
+        # A flush would hide a cached row that the restore had missed.
+        wp.mu_plugin("no-flush", "add_filter( 'respira_tui_flush_object_cache', '__return_false' );")
+    return wp
 
 
 def state(wp):

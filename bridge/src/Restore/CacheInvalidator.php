@@ -4,9 +4,11 @@ declare( strict_types=1 );
 namespace RespiraTui\Restore;
 
 use RespiraTui\Journal\Entry;
+use RespiraTui\Journal\LongValues;
 use RespiraTui\Model\Integrations;
 use RespiraTui\Model\MetaKinds;
 use RespiraTui\Model\ObjectId;
+use RespiraTui\Model\PluginCaches;
 use RespiraTui\Model\Table;
 use RespiraTui\Storage\Db;
 use RespiraTui\Support\Refusal;
@@ -14,12 +16,15 @@ use RespiraTui\Support\RequestState;
 use Throwable;
 use WP_Post;
 
-/** The caches that raw writes leave stale. They go object by object, since a full flush can hit other sites. */
+/** The caches that raw writes leave stale. WordPress's own go object by object, as each chunk is written. */
 final class CacheInvalidator {
 	/** WordPress builds this option when it is missing, but not when it is wrong. */
 	private const HAS_POSTS = 'wp_calendar_block_has_published_posts';
 	/** What cache plugins need to work out a post's addresses. */
 	private const SHORT_COLUMNS = 'ID, post_type, post_status, post_name, post_title, post_parent, post_author, post_date, post_date_gmt, post_mime_type, guid';
+
+	/** The columns of WordPress's tables that hold what visitors read. */
+	private const TEXT = '/^(post_(title|content|excerpt|name)|(meta|option)_value|name|slug|description|comment_(content|author)|display_name)$/D';
 
 	/** @var array<string, true> */
 	private array $failures = array();
@@ -93,6 +98,20 @@ final class CacheInvalidator {
 		}
 		if ( $terms_changed ) {
 			wp_cache_set( 'last_changed', microtime(), 'terms' );
+		}
+	}
+
+	/** @param Entry[] $entries A restore's own, so that `before` is the text that goes away. */
+	public static function note_outdated( array $entries ): void {
+		foreach ( array_filter( $entries, static fn( Entry $entry ): bool => $entry->shown && Entry::FILES !== $entry->table ) as $entry ) {
+			$object  = ObjectId::parse( $entry->object );
+			$columns = array_keys( $entry->before ?? array() );
+			// A list shows a post by its title, whichever of its fields puts it there.
+			PluginCaches::outdate( $object, (string) ( $entry->about['post_title'] ?? '' ), '' );
+			foreach ( Table::find( $entry->table )->role ? preg_grep( self::TEXT, $columns ) : $columns as $column ) {
+				$values = array_map( array( LongValues::class, 'value' ), array( $entry->before[ $column ], $entry->after[ $column ] ?? '' ) );
+				PluginCaches::outdate( $object, (string) $values[0], (string) $values[1] );
+			}
 		}
 	}
 

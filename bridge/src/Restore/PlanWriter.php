@@ -7,6 +7,7 @@ use RespiraTui\Journal\Entry;
 use RespiraTui\Journal\Files\Files;
 use RespiraTui\Journal\Log;
 use RespiraTui\Model\PageCaches;
+use RespiraTui\Model\PluginCaches;
 use RespiraTui\Sessions\RowHistory;
 use RespiraTui\Sessions\Visibility;
 
@@ -84,6 +85,10 @@ final class PlanWriter {
 			CacheInvalidator::guarded( 'delete_transient', $name );
 		}
 		if ( $this->visibility->is_public() ) {
+			// A failed run leaves this to the end of its request, which may undo many.
+			if ( $this->log ) {
+				CacheInvalidator::guarded( array( PluginCaches::class, 'drop_outdated' ) );
+			}
 			CacheInvalidator::guarded( array( PageCaches::class, 'purge_site' ) );
 		}
 	}
@@ -155,6 +160,9 @@ final class PlanWriter {
 	private function note( array $entries ): void {
 		$this->has_written = $this->has_written || $entries;
 		$this->visibility->note( $entries );
+		if ( $this->visibility->is_public() ) {
+			CacheInvalidator::note_outdated( $entries );
+		}
 		if ( $this->listener ) {
 			( $this->listener )( $entries );
 		}

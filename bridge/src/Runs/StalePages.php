@@ -6,6 +6,7 @@ namespace RespiraTui\Runs;
 use RespiraTui\Journal\Entry;
 use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\PageCaches;
+use RespiraTui\Model\PluginCaches;
 use RespiraTui\Sessions\Visibility;
 use RespiraTui\Support\RequestState;
 
@@ -48,6 +49,8 @@ final class StalePages {
 	}
 
 	public static function purge(): void {
+		// First, or the next visit would fill the page cache from them.
+		PluginCaches::drop_outdated();
 		$stale = RequestState::of( self::class );
 		RequestState::drop( self::class );
 		if ( ! $stale->visibility->is_public() ) {
