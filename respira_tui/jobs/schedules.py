@@ -51,6 +51,7 @@ def settings_of(schedule: Schedule, info: SiteInfo) -> dict[str, str]:
         "Session": schedule.session_id,
         "When": schedule.playbook and trigger_of(schedule),
         "Lasts": schedule.lasts,
+        "Waiting for": schedule.is_postponed and "a post to be closed in the editor",
         "Queued": schedule.queued and f"{schedule.queued:,}",
         "Runs as": schedule.user,
         "Mail": schedule.notify and schedule.notify + (", for failures" if schedule.failures_only else ""),

@@ -142,9 +142,10 @@ def _pipe_checks(connection: PipeConnection, info: SiteInfo) -> Iterator[Check]:
         yield Check(
             "Object cache",
             "warning",
-            f"The site's object cache may use {cache}, which the command line does not share with the "
-            "web server.",
-            "Connect over REST, or flush the cache in wp-admin after a run or a restore.",
+            f"The site's object cache is {cache}, so the web server would not see a change made through "
+            "WP-CLI. This connection can read and preview, but not write.",
+            "Connect over REST. If WP-CLI does share the cache, define RESPIRA_TUI_SHARED_CACHE as true in "
+            "wp-config.php.",
         )
     yield from _noise(connection.noise)
 

@@ -46,6 +46,7 @@ class Schedule(Model):
     restore_at: datetime | None = None
     is_up: bool = False  # whether a run that has happened is still to be restored
     queued: int = 0
+    is_postponed: bool = False  # whether a run or restore waits for an open editor
     history: list[Task] = []  # newest first
     created_by: str = ""
     created_at: datetime

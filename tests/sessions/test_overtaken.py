@@ -121,15 +121,3 @@ def test_undoing_a_forced_restore_brings_back_the_last_save(wp, site, meanwhile)
     assert ("Hello world!" in posts(wp), forced.conflicts[0].later.after) == (True, "Mine")
     restore(site, forced.session_id)
     assert "Mine" in posts(wp)
-
-
-def test_an_open_editor_is_named(wordpress):
-    wp, site = wordpress, wordpress.connect()
-    editor = wp.add_user("colleague", "editor")
-    session_id = run(site, step("update_post", id=1, title="Run")).session_id
-    wp.php("update_post_meta( 1, '_edit_lock', time() . \":$editor\" );", editor=editor)
-    reply = site.request("POST", f"/sessions/{session_id}/restore")
-    assert (reply["status"], reply["notes"][0][:40]) == (
-        "restored",
-        'colleague has Post 1 "Run" open in the e',
-    )

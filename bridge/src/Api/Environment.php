@@ -5,6 +5,7 @@ namespace RespiraTui\Api;
 
 use RespiraTui\Model\Integrations;
 use RespiraTui\Model\Table;
+use RespiraTui\Runs\UnsharedCache;
 use RespiraTui\Schedules\ScheduleStore;
 use RespiraTui\Schedules\WakeUp;
 use RespiraTui\Storage\Db;
@@ -34,7 +35,7 @@ final class Environment {
 			'wp_cli'         => WP_CLI_VERSION,
 			'php_binary'     => PHP_BINARY,
 			'foreign_root'   => $is_root && 0 !== fileowner( WP_CONTENT_DIR ),
-			'unshared_cache' => self::unshared_cache(),
+			'unshared_cache' => UnsharedCache::name(),
 		);
 	}
 
@@ -77,17 +78,5 @@ final class Environment {
 			$rows[] = $table ? $table->where( '1 = 1' ) : array();
 		}
 		return $rows;
-	}
-
-	/** APCu's memory belongs to one server process and its children, so the command line never sees the web's. */
-	private static function unshared_cache(): string {
-		$drop_in = WP_CONTENT_DIR . '/object-cache.php';
-		$code    = is_readable( $drop_in ) ? (string) file_get_contents( $drop_in ) : '';
-		foreach ( '' === $code ? array() : Integrations::data()->unshared_caches as $marker => $plugin ) {
-			if ( false !== strpos( $code, (string) $marker ) ) {
-				return $plugin;
-			}
-		}
-		return preg_match( '/\bapcu?_(store|add|fetch)\b/', $code ) ? 'APCu' : '';
 	}
 }

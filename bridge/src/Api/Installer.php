@@ -4,6 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\Api;
 
 use RespiraTui\Plugin;
+use RespiraTui\Runs\UnsharedCache;
 use RespiraTui\Storage\Tables;
 use RespiraTui\Support\Refusal;
 
@@ -27,6 +28,9 @@ final class Installer {
 		}
 		Refusal::unless_allowed( 'install plugins', 'install_plugins' );
 		Refusal::unless_allowed( 'activate plugins', 'activate_plugins' );
+		if ( ! is_plugin_active( self::MAIN ) ) {
+			UnsharedCache::refuse_writes();
+		}
 
 		$main     = WP_PLUGIN_DIR . '/' . self::MAIN;
 		$previous = is_file( $main ) ? get_file_data( $main, array( 'version' => 'Version' ) )['version'] : null;

@@ -28,7 +28,8 @@ final class Writes {
 
 	/** The runner applies this argument, so a tool only has to list it. */
 	public static function overwrite_arg(): array {
-		return array( 'overwrite_newer' => Schema::flag( 'Write even a field that someone else has changed since the run read it.', Schema::ADVANCED ) );
+		$text = 'Write even a field that someone else has changed since the run read it, or a post that is open in the editor.';
+		return array( 'overwrite_newer' => Schema::flag( $text, Schema::ADVANCED ) );
 	}
 
 	/** @param string[] $names */

@@ -35,6 +35,7 @@ final class CachePlugins extends BaseIntegration implements PageCache {
 		'wpsc_delete_post_archives',
 	);
 	private const POST_ACTIONS   = array( 'litespeed_purge_post', 'cache_enabler_clear_page_cache_by_post' );
+	private const SQLITE_APCU    = 'WP_SQLITE_OBJECT_CACHE_APCU';
 
 	public function name(): string {
 		return 'page-caches';
@@ -48,6 +49,8 @@ final class CachePlugins extends BaseIntegration implements PageCache {
 	public function describe( PluginData $data ): void {
 		$data->tables( PluginData::NO_USE, 'litespeed_*', 'wpr_*' );
 		$data->unshared_cache( 'W3TC', 'W3 Total Cache' );
+		// SQLite Object Cache has code for APCu, and uses it only if told to.
+		$data->unshared_cache( self::SQLITE_APCU, defined( self::SQLITE_APCU ) && constant( self::SQLITE_APCU ) ? 'APCu' : '' );
 	}
 
 	public function purge_site(): array {

@@ -234,7 +234,7 @@ final class PluginData {
 		$this->query_vars += $vars;
 	}
 
-	/** An object cache that WP-CLI may not share with the web server. $marker is a text in its object-cache.php. */
+	/** An object cache that WP-CLI may not share with the web server. $marker is a text in its object-cache.php. An empty name says that it is shared. */
 	public function unshared_cache( string $marker, string $plugin ): void {
 		$this->unshared_caches[ $marker ] = $plugin;
 	}

@@ -83,6 +83,10 @@ final class Decision {
 		if ( $revision !== $proposal->facts->revision ) {
 			throw $this->stale( "Its diff is now at revision {$proposal->facts->revision}, not $revision." );
 		}
+		$open = $preview->job->planned->open_editor;
+		if ( $open ) {
+			throw new Refusal( $open->name, "Nothing was written. {$open->getMessage()}", 409, 'Approve it once the editor is closed.', $open->data );
+		}
 		$preview->job->on_behalf = $on_behalf;
 
 		$id = SessionStore::new_id();

@@ -3,7 +3,6 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Restore;
 
-use RespiraTui\Model\ObjectId;
 use RespiraTui\Restore\Checks\Checks;
 use RespiraTui\Sessions\Labels;
 
@@ -96,12 +95,6 @@ final class RestorePlan {
 	/** @return int[] The posts that are still to be deleted. */
 	public function ids_to_delete(): array {
 		return array_filter( array_keys( $this->posts_to_delete ), fn( int $id ): bool => ! $this->selection->is_skipped( "post:$id" ) );
-	}
-
-	/** @return int[] The posts that would be written or deleted. */
-	public function post_ids(): array {
-		$objects = array_merge( array_keys( $this->shown ), array_column( $this->conflicts, 'object' ) );
-		return ObjectId::numbers( 'post', $objects );
 	}
 
 	/** Skipping an object can put others in conflict, such as a new term that it still uses, so it looks until none is new. */

@@ -4,6 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\Restore;
 
 use RespiraTui\Journal\Log;
+use RespiraTui\Model\ObjectId;
 use RespiraTui\Sessions\Access;
 use RespiraTui\Sessions\OpenEditors;
 use RespiraTui\Sessions\Session;
@@ -93,7 +94,8 @@ final class Restorer {
 		$selection   = new Selection( $this->session->log(), $this->options['only'] );
 		$on_conflict = $this->options['force'] ? RestorePlan::FORCE : ( $this->options['skip_conflicts'] ? RestorePlan::SKIP : RestorePlan::STOP );
 		$this->plan  = new RestorePlan( $selection, $on_conflict, $attempt || 'interrupted' === $this->session->status, true );
-		$this->notes = OpenEditors::notes( $this->plan->post_ids() );
+		$open        = OpenEditors::among( $this->options['force'] ? ObjectId::numbers( 'post', array_column( $this->plan->conflicts, 'object' ) ) : array() );
+		$this->notes = $open->notes();
 		if ( $this->plan->is_blocked() ) {
 			return $this->outcome( 'conflict' );
 		}
@@ -104,6 +106,7 @@ final class Restorer {
 		if ( $this->options['dry_run'] ) {
 			return $this->outcome( 'ready' );
 		}
+		$open->take_over();
 		if ( $attempt ) {
 			$attempt->reopen();
 		}

@@ -65,6 +65,10 @@ final class Selection {
 		return isset( $this->skipped[ $object ] );
 	}
 
+	public function is_of_failed_run(): bool {
+		return null !== $this->run;
+	}
+
 	public function is_partial(): bool {
 		return $this->only || $this->skipped;
 	}

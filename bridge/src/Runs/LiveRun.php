@@ -8,9 +8,9 @@ use RespiraTui\Journal\Entry;
 use RespiraTui\Journal\Journal;
 use RespiraTui\Journal\Log;
 use RespiraTui\Journal\LogCompactor;
-use RespiraTui\Model\ObjectId;
 use RespiraTui\Restore\Restorer;
 use RespiraTui\Runs\Guard\Baseline;
+use RespiraTui\Runs\Guard\EditorGuard;
 use RespiraTui\Runs\Guard\GuardState;
 use RespiraTui\Runs\Guard\WriteGuard;
 use RespiraTui\Sessions\Session;
@@ -46,8 +46,8 @@ final class LiveRun extends StepRunner {
 	private int $secrets_recorded = 0;
 	/** @var array<string, true> The objects that the current step has changed. */
 	private array $touched = array();
-	/** @var array<int, bool> The posts among them, and whether each was there before. */
-	private array $posts = array();
+	/** Of the write under way. */
+	private ?EditorGuard $editors = null;
 
 	/** @param ?Closure(array): bool $watcher Called as each step ends. It returns false where its client has to poll the log. */
 	public function __construct( string $id, BetweenStepsCheck $checks, ?Closure $watcher ) {
@@ -121,9 +121,8 @@ final class LiveRun extends StepRunner {
 		}
 		$this->journal->means_options = $tool->writes() && $tool->writes_options;
 		DeferredTermCounts::before( $tool );
-		// A step that runs a playbook passes overwrite_newer on to its steps.
 		$outer_overwrites        = $this->guard->overwrites;
-		$this->guard->overwrites = $outer_overwrites || ! empty( $args['overwrite_newer'] );
+		$this->guard->overwrites = $this->overwrites;
 
 		$state           = GuardState::get();
 		$state->reads    = $this->result_is_used ? $this->guard->reads : null;
@@ -144,6 +143,8 @@ final class LiveRun extends StepRunner {
 		if ( $this->planned ) {
 			$this->planned->check( $tool, $args, $plan );
 		}
+		$this->editors = new EditorGuard( $tool, $this->overwrites, $this );
+		$this->editors->check_plan( $plan );
 		$this->mask_input_again();
 		try {
 			$result = $plan->apply();
@@ -171,10 +172,10 @@ final class LiveRun extends StepRunner {
 
 	protected function end_step( bool $succeeded ): void {
 		$this->journal->finish_step( $succeeded );
-		$posts       = array_keys( array_filter( $this->posts ) );
-		$this->posts = array();
-		if ( $succeeded ) {
-			$this->note_open_editors( $posts );
+		$editors       = $this->editors;
+		$this->editors = null;
+		if ( $succeeded && $editors ) {
+			$editors->check_written();
 		}
 	}
 
@@ -223,6 +224,9 @@ final class LiveRun extends StepRunner {
 		StalePages::note( $entries );
 		( $this->listener )( $entries );
 		$this->guard->follow( $entries );
+		if ( $this->editors ) {
+			$this->editors->follow( $entries );
+		}
 		foreach ( $entries as $entry ) {
 			if ( ! $entry->shown ) {
 				continue;
@@ -230,11 +234,6 @@ final class LiveRun extends StepRunner {
 			$this->touched[ $entry->object ] = true;
 			if ( $this->planned ) {
 				$this->planned->note_written( $entry->object );
-			}
-
-			$object = ObjectId::parse( $entry->object );
-			if ( 'post' === $object->kind ) {
-				$this->posts[ $object->number() ] ??= $entry->before || ! isset( $entry->key['ID'] );
 			}
 		}
 	}

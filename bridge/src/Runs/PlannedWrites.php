@@ -24,6 +24,8 @@ final class PlannedWrites {
 	public array $capabilities = array();
 	/** Those that the preview came across. */
 	public Secrets $secrets;
+	/** Why they cannot be made just now, if someone has one of their posts open. */
+	public ?Refusal $open_editor = null;
 
 	private HashContext $digest;
 	private bool $has_masked = false;

@@ -4,7 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\Runs;
 
 use RespiraTui\Journal\Sql\Statement;
-use RespiraTui\Model\ObjectId;
+use RespiraTui\Runs\Guard\EditorGuard;
 use RespiraTui\Sessions\Change;
 use RespiraTui\Sessions\FieldChange;
 use RespiraTui\Support\Json;
@@ -93,8 +93,7 @@ final class Preview extends StepRunner {
 		// Nothing but its arguments tells what an Ability would do.
 		$this->add_changes( $changes, 'ability:new' === ( $changes[0]->object ?? '' ) ? array_intersect_key( $args, array( 'args' => true ) ) : $unknown );
 		if ( ! $this->lenient ) {
-			$objects = array_merge( array_column( $changes, 'object' ), $unknown ? $plan->targets : array() );
-			$this->note_open_editors( array_filter( ObjectId::numbers( 'post', $objects ) ) );
+			$this->check_editors( $tool, $plan, array_merge( array_column( $changes, 'object' ), $unknown ? $plan->targets : array() ) );
 		}
 		array_push( $this->provided, ...$plan->provides );
 		return $plan->expected( $tool->result_for( $args ), array_keys( $unknown ) );
@@ -102,6 +101,19 @@ final class Preview extends StepRunner {
 
 	protected function status_after( Tool $tool ): string {
 		return $tool->writes() ? 'previewed' : 'succeeded';
+	}
+
+	/** @param string[] $objects */
+	private function check_editors( Tool $tool, Plan $plan, array $objects ): void {
+		try {
+			( new EditorGuard( $tool, $this->overwrites, $this ) )->check_preview( $plan, $objects );
+		} catch ( Refusal $refusal ) {
+			// A proposal runs later, when the editor may be closed.
+			if ( ! $this->planned ) {
+				throw $refusal;
+			}
+			$this->planned->open_editor ??= $refusal;
+		}
 	}
 
 	/** @return Change[] A step whose only news is not known yet still changes what it is aimed at. */

@@ -45,7 +45,8 @@ final class Runner {
 				self::close( $session, $job, array( $run ), array( $id ) );
 				$run->effects = $session->log()->effects( $id );
 				return $run->to_wire() + array( 'restorable' => $session->facts->restorable_count > 0 );
-			}
+			},
+			$job->writes()
 		);
 	}
 
@@ -68,7 +69,8 @@ final class Runner {
 				self::close( $session, $first, $runs, $batch->ran );
 				$replies = array_map( static fn( RunReport $run ): array => $run->to_wire_as_row(), $runs );
 				return array( 'runs' => $replies, 'change_count' => $session->facts->change_count, 'effects' => $session->log()->effects() );
-			}
+			},
+			$first->writes()
 		);
 	}
 

@@ -9,7 +9,6 @@ use RespiraTui\Playbooks\Step;
 use RespiraTui\Playbooks\Store;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Schema\Secrets;
-use RespiraTui\Sessions\OpenEditors;
 use RespiraTui\Support\Json;
 use RespiraTui\Support\Limits;
 use RespiraTui\Support\Refusal;
@@ -41,6 +40,9 @@ abstract class StepRunner implements StepContext {
 
 	/** Whether a later step may use the current one's result. */
 	protected bool $result_is_used = false;
+
+	/** Whether the current step has overwrite_newer. One that runs a playbook passes it on to those steps. */
+	protected bool $overwrites = false;
 
 	/** The step, or the item of a loop, that follows the current one; null after the last. */
 	protected ?array $next = null;
@@ -96,17 +98,6 @@ abstract class StepRunner implements StepContext {
 	/** @return string[] Those of all finished steps. */
 	protected function all_notes(): array {
 		return array_values( array_unique( array_merge( array(), ...array_column( $this->steps, 'notes' ) ) ) );
-	}
-
-	/** @param int[] $post_ids The posts that the current step writes to. */
-	protected function note_open_editors( array $post_ids ): void {
-		// A write has usually loaded its post's meta, which saves a query.
-		$cached = array_filter( $post_ids ? wp_cache_get_multiple( $post_ids, 'post_meta' ) : array(), 'is_array' );
-		$notes  = OpenEditors::notes( array_diff( $post_ids, array_keys( $cached ) ) );
-		foreach ( $cached as $id => $meta ) {
-			$notes[] = OpenEditors::note( (int) $id, (string) ( $meta['_edit_lock'][0] ?? '' ) );
-		}
-		array_map( array( $this, 'note' ), array_filter( $notes ) );
 	}
 
 	public function reads_only( array $fields ): bool {
@@ -284,8 +275,14 @@ abstract class StepRunner implements StepContext {
 
 	private function call( Tool $tool, stdClass $given ): Value {
 		$this->secrets->learn( $given, $tool->args );
-		$args = $tool->accept( $given );
-		return new Value( Json::from_php( $this->perform( $tool, $args ) ), $tool->result_for( $args ) );
+		$args             = $tool->accept( $given );
+		$outer_overwrites = $this->overwrites;
+		$this->overwrites = $outer_overwrites || true === ( $args['overwrite_newer'] ?? false );
+		try {
+			return new Value( Json::from_php( $this->perform( $tool, $args ) ), $tool->result_for( $args ) );
+		} finally {
+			$this->overwrites = $outer_overwrites;
+		}
 	}
 
 	private function finish( StepOutcome $outcome, float $started ): void {

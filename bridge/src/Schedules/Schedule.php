@@ -107,6 +107,7 @@ final class Schedule {
 			'restore_at'    => Json::time( min( $ends ) ),
 			'is_up'         => (bool) $due( Task::RESTORE ),
 			'queued'        => count( $due( Task::RUN ) ),
+			'is_postponed'  => (bool) array_filter( $open, static fn( Task $task ): bool => isset( $task->facts->postponed ) ),
 			'history'       => array_map( static fn( Task $task ): array => $task->describe(), $ended ),
 			'created_by'    => $facts->created_by,
 			'created_at'    => Json::time( $facts->created_at ),

@@ -22,7 +22,7 @@ final class Task {
 	public int $due_at;
 	/** waiting or running; then succeeded, failed, interrupted, skipped or conflict. */
 	public string $status;
-	/** tries, ended_at, session_id and message. */
+	/** tries, ended_at, session_id and message; and postponed, the seconds that due_at has been moved by. */
 	public stdClass $facts;
 
 	public function __construct( array $row ) {
@@ -48,6 +48,18 @@ final class Task {
 		$this->facts  = (object) ( $facts + ( $this->is_open() ? array() : array( 'ended_at' => time() ) ) + (array) $this->facts );
 		Db::update( Tables::name( 'tasks' ), array( 'status' => $status, 'facts' => Json::encode( $this->facts ) ), "id = '$this->id'" );
 		Db::update( Tables::name( 'schedules' ), array( 'stamp' => ScheduleStore::new_stamp() ), "id = '$this->schedule'" );
+	}
+
+	/** When it was due before any postponement. */
+	public function first_due_at(): int {
+		return $this->due_at - ( $this->facts->postponed ?? 0 );
+	}
+
+	public function postpone( int $until ): void {
+		$postponed    = $until - $this->first_due_at();
+		$this->due_at = $until;
+		Db::update( Tables::name( 'tasks' ), array( 'due_at' => $until ), "id = '$this->id'" );
+		$this->save( 'waiting', compact( 'postponed' ) + array( 'tries' => 0 ) );
 	}
 
 	public function describe(): array {

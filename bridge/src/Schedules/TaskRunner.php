@@ -3,12 +3,15 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Schedules;
 
+use RespiraTui\Model\ObjectId;
 use RespiraTui\Playbooks\Store;
 use RespiraTui\Restore\Restorer;
 use RespiraTui\Runs\Job;
+use RespiraTui\Runs\Preview;
 use RespiraTui\Runs\Runner;
 use RespiraTui\Runs\WriteLock;
 use RespiraTui\Sessions\Access;
+use RespiraTui\Sessions\OpenEditors;
 use RespiraTui\Sessions\SessionStore;
 use RespiraTui\Support\Refusal;
 use Throwable;
@@ -19,6 +22,9 @@ final class TaskRunner {
 	/** A plugin's background job can raise an event again, where no journal sees whose doing it is. */
 	private const RUNS_FOR_ONE_OBJECT = 20;
 	private const RESTORE_TRIES       = 3;
+	/** How often a task looks whether an editor has been closed, and for how long. */
+	private const EDITOR_RETRY_SECONDS = 60;
+	private const EDITOR_WAIT_SECONDS  = DAY_IN_SECONDS;
 
 	private Task $task;
 	private ?Schedule $schedule;
@@ -54,7 +60,7 @@ final class TaskRunner {
 
 	private function run_playbook(): void {
 		$task = $this->task;
-		$end  = $this->schedule->end_of( $task->due_at );
+		$end  = $this->schedule->end_of( $task->first_due_at() );
 		if ( $end && $end <= time() ) {
 			$this->end( 'skipped', 'WP-Cron came only after the time at which it was to be restored, so it did not run.' );
 			return;
@@ -68,6 +74,12 @@ final class TaskRunner {
 		$job = $this->job();
 		if ( ! $job ) {
 			$this->end( 'skipped', "The event no longer holds for object $task->subject.", null, true );
+			return;
+		}
+		// By a preview, since the steps before a refused one would fire their hooks at each try.
+		$error = $this->may_wait() && OpenEditors::anywhere()->post_ids() ? Preview::of( $job )['error'] : null;
+		if ( OpenEditors::REFUSED === ( $error['code'] ?? null ) ) {
+			$this->wait_for_editor();
 			return;
 		}
 		// Ahead of the run, so that one which is killed is taken down too.
@@ -110,6 +122,8 @@ final class TaskRunner {
 		}
 		if ( 'unfinished' === $outcome['status'] ) {
 			$this->task->save( 'waiting', array( 'tries' => 0 ) );
+		} elseif ( $this->may_wait() && OpenEditors::among( ObjectId::numbers( 'post', array_column( $outcome['conflicts'], 'object' ) ) )->post_ids() ) {
+			$this->wait_for_editor();
 		} elseif ( $outcome['conflicts'] ) {
 			$lines = array_map( static fn( array $one ): string => "{$one['label']}: {$one['message']}", array_slice( $outcome['conflicts'], 0, 20 ) );
 			$this->end( 'conflict', "Later work is in the way, so these were left as they are:\n" . implode( "\n", $lines ), $id );
@@ -138,6 +152,15 @@ final class TaskRunner {
 				}
 			}
 		}
+	}
+
+	private function may_wait(): bool {
+		return ( $this->task->facts->postponed ?? 0 ) < self::EDITOR_WAIT_SECONDS;
+	}
+
+	/** Nobody is there to try again, and a post that has just been published is nearly always still open. */
+	private function wait_for_editor(): void {
+		$this->task->postpone( time() + self::EDITOR_RETRY_SECONDS );
 	}
 
 	private static function take_down( string $id ): array {

@@ -16,6 +16,8 @@ final class Plan {
 	public array $provides = array();
 	/** @var string[] The objects that it is aimed at, such as post:12, for a preview that cannot tell yet what changes. */
 	public array $targets = array();
+	/** @var string[]|null The objects whose open editors could overwrite it, where `targets` and its changes do not tell that. */
+	public ?array $edited = null;
 	/** @var array{kind: string, key: string, label: string}|null What a create-or-update looked for. */
 	public ?array $match = null;
 
@@ -99,6 +101,12 @@ final class Plan {
 	public function matching( string $kind, ?int $id, array $key, string $label ): self {
 		$this->targets = $id ? array( "$kind:$id" ) : array();
 		$this->match   = array( 'kind' => $kind, 'key' => Json::encode( array( $kind, $key ) ), 'label' => $label );
+		return $this;
+	}
+
+	/** @param string[] $objects As for `edited`. */
+	public function editing( array $objects ): self {
+		$this->edited = $objects;
 		return $this;
 	}
 

@@ -7,6 +7,7 @@ use RespiraTui\Api\Abilities\PlaybookAbilities;
 use RespiraTui\Api\Request;
 use RespiraTui\CoreTools\Abilities\Gate;
 use RespiraTui\CoreTools\Abilities\InvokeTool;
+use RespiraTui\Runs\UnsharedCache;
 use WP_Ability;
 
 /** Listing other plugins' Abilities, and opting them in. */
@@ -28,6 +29,7 @@ final class AbilityRoutes {
 
 	public static function set( Request $request ): array {
 		self::skip_playbooks( $request );
+		UnsharedCache::refuse_writes();
 		Gate::set( $request->list( 'names', 'string' ), $request->required( 'enabled', 'boolean' ) );
 		return self::list( $request );
 	}

@@ -51,7 +51,7 @@ final class SessionRoutes {
 		if ( 'wire' === $request->transport || $request->flag( 'agents_only' ) ) {
 			Access::require_made_by_agents( $session );
 		}
-		return WriteLock::run( static fn(): array => Restorer::restore( $id, $options, $request->origin() ) );
+		return WriteLock::run( static fn(): array => Restorer::restore( $id, $options, $request->origin() ), ! $options['dry_run'] );
 	}
 
 	public static function pin( Request $request, string $id ): array {

@@ -4,6 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\CoreTools\Replace;
 
 use RespiraTui\CoreTools\Posts\Posts;
+use RespiraTui\CoreTools\Writes;
 use RespiraTui\Model\Integrations;
 use RespiraTui\Model\MetaKinds;
 use RespiraTui\Model\ObjectId;
@@ -64,7 +65,7 @@ final class FindReplace {
 			'label'          => 'Find and replace',
 			'group'          => 'Site',
 			'description'    => "Replaces prose in content, $builders's JSON, meta, terms and options. An address or a colour is replaced everywhere.",
-			'args'           => Schema::record( $args, array( 'find', 'replace' ) ),
+			'args'           => Schema::record( $args + Writes::overwrite_arg(), array( 'find', 'replace' ) ),
 			'result'         => Schema::record( $result ),
 			'capability'     => 'manage_options',
 			'plain'          => false,
@@ -86,8 +87,9 @@ final class FindReplace {
 			$context->note( "No match: \"{$args['find']}\" was not found$as, so nothing is replaced. Upper and lower case count." );
 		}
 		// A preview joins steps' changes to one field, which would hide all replacements but the last.
-		$tag = $context->is_direct() ? '' : ', ' . Labels::named( 'replacing', Html::escape( $args['find'] ) );
-		return new Plan( static fn(): array => $job->apply( $result ), static fn(): array => $job->changes( $tag ), static fn(): array => $result );
+		$tag  = $context->is_direct() ? '' : ', ' . Labels::named( 'replacing', Html::escape( $args['find'] ) );
+		$plan = new Plan( static fn(): array => $job->apply( $result ), static fn(): array => $job->changes( $tag ), static fn(): array => $result );
+		return $plan->editing( array_keys( $job->cells ) );
 	}
 
 	private function __construct( array $args ) {

@@ -88,7 +88,7 @@ final class ShareTools {
 			}
 			return compact( 'url' ) + $link->result();
 		};
-		return Plan::of_one( $change, $write, array(), Writes::pick( $args, array( 'post_id' ) ) );
+		return Plan::of_one( $change, $write, array(), Writes::pick( $args, array( 'post_id' ) ) )->editing( array() );
 	}
 
 	public static function list( array $args ): array {
@@ -122,6 +122,6 @@ final class ShareTools {
 			}
 			return array( 'revoked' => count( $links ) );
 		};
-		return Plan::of_one( $change, $write, array( 'revoked' => 0 ), array( 'revoked' => count( $links ) ) );
+		return Plan::of_one( $change, $write, array( 'revoked' => 0 ), array( 'revoked' => count( $links ) ) )->editing( array() );
 	}
 }

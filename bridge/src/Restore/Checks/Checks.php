@@ -23,6 +23,7 @@ final class Checks {
 		DanglingReferenceCheck::class,
 		SlugCheck::class,
 		RedirectCheck::class,
+		OpenEditorCheck::class,
 	);
 
 	/**
