@@ -39,7 +39,7 @@ final class Cells {
 
 	private static function content( Phrase $phrase, array $args ): Generator {
 		$posts = $GLOBALS['wpdb']->posts;
-		foreach ( self::rows( "$posts p", 'ID', array_keys( PostRow::HTML ), 'post_type', self::post_condition( $args ), $phrase ) as $row ) {
+		foreach ( self::rows( "$posts p", 'ID', array_keys( PostRow::HTML ), null, self::post_condition( $args ), $phrase ) as $row ) {
 			// A part's title and summary follow from its parent's data.
 			$is_part = in_array( $row['post_type'], Integrations::data()->part_types, true );
 			foreach ( $is_part ? array() : PostRow::HTML as $column => $name ) {
@@ -150,22 +150,30 @@ final class Cells {
 		return $is_named || $is_shown ? '' : "its type is not public; name $type in post_types";
 	}
 
-	/** @param string[] $searched */
-	private static function rows( string $from, string $key, array $searched, string $others, string $where, Phrase $phrase ): Generator {
+	/**
+	 * @param string[] $searched
+	 * @param ?string  $others   More columns to read; null for whole posts.
+	 */
+	private static function rows( string $from, string $key, array $searched, ?string $others, string $where, Phrase $phrase ): Generator {
 		$tests = array();
 		foreach ( $searched as $column ) {
 			$column = $phrase->ignores_case ? "LOWER($column)" : $column;
 			array_push( $tests, ...array_map( static fn( string $text ): string => Db::contains( $column, $text ), $phrase->anchors ) );
 		}
 		$like    = implode( ' OR ', $tests );
-		$columns = implode( ', ', array_merge( array( $key, $others ), $searched ) );
+		$columns = null === $others ? '*' : implode( ', ', array_merge( array( $key, $others ), $searched ) );
 		foreach ( array_chunk( Db::column( "SELECT $key FROM $from WHERE $where AND ($like) ORDER BY $key" ), self::BATCH_SIZE ) as $ids ) {
 			$rows  = Db::rows( "SELECT $columns FROM $from WHERE $key IN " . Db::list( array_map( 'intval', $ids ) ) . " ORDER BY $key" );
 			$posts = array_map( 'intval', array_merge( array_column( $rows, 'ID' ), array_column( $rows, 'post_id' ) ) );
 			// Rights and labels need each post. It must not stay in memory afterwards, with its content.
-			_prime_post_caches( $posts, false, false );
+			null === $others ? self::cache_posts( $rows ) : _prime_post_caches( $posts, false, false );
 			yield from $rows;
 			wp_cache_delete_multiple( $posts, 'posts' );
 		}
+	}
+
+	private static function cache_posts( array $rows ): void {
+		$posts = array_map( static fn( array $row ): object => (object) $row, $rows );
+		update_post_cache( $posts );
 	}
 }

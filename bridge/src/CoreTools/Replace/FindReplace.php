@@ -6,7 +6,6 @@ namespace RespiraTui\CoreTools\Replace;
 use RespiraTui\CoreTools\Posts\Posts;
 use RespiraTui\CoreTools\Writes;
 use RespiraTui\Model\Integrations;
-use RespiraTui\Model\MetaKinds;
 use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\PageCaches;
 use RespiraTui\Schema\Schema;
@@ -21,7 +20,6 @@ use RespiraTui\Tools\Tool;
 /** `respira_find_replace`: finds every place first, and writes only if they are within the cap. */
 final class FindReplace {
 	private const DEFAULT_CAP = 100;
-	private const BATCH_SIZE  = 20;
 
 	private Replacer $replacer;
 	/** @var array<string, Cell[]> The values that would change, by object. */
@@ -154,19 +152,7 @@ final class FindReplace {
 
 	/** Each value is read again, so that an edit made since the search is kept. */
 	private function apply( array $result ): array {
-		foreach ( array_chunk( $this->cells, self::BATCH_SIZE ) as $batch ) {
-			$is_post = static fn( Cell $cell ): bool => 'post' === $cell->object->kind;
-			$posts   = array_map( static fn( Cell $cell ): int => $cell->object->number(), array_filter( array_column( $batch, 0 ), $is_post ) );
-			// Cleaning a post's cache begins by reading the post.
-			_prime_post_caches( $posts, false, false );
-			foreach ( $batch as $cells ) {
-				foreach ( $cells as $cell ) {
-					$cell->rewrite( fn( string $text ): string => $this->replacer->rewrite( $text, $cell ) );
-				}
-				$cells[0]->clean_caches();
-			}
-			MetaKinds::drop_caches( ...$posts );
-		}
+		CellWriter::rewrite( array_merge( array(), ...array_values( $this->cells ) ), array( $this->replacer, 'rewrite' ) );
 		if ( $this->cells ) {
 			Integrations::rebuild( array_map( array( ObjectId::class, 'parse' ), array_keys( $this->cells ) ) );
 			PageCaches::purge_site();

@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Journal\Writes;
 
+use RespiraTui\Journal\Entry;
 use RespiraTui\Journal\Sql\Statement;
 use RespiraTui\Journal\Sql\Unfollowable;
 use RespiraTui\Model\RowKinds;
@@ -42,6 +43,29 @@ final class Update extends Write {
 			$write->before += $table->read_given( $write->new_keys() );
 		}
 		return $write;
+	}
+
+	/**
+	 * One row's part in a statement of the bridge's own, which gives each row other values.
+	 *
+	 * @param array<string, string> $set No part of the key.
+	 */
+	public static function of_row( Table $table, array $row, array $set ): self {
+		$write         = new self( $table );
+		$write->before = array( $table->place( $row ) => $row );
+		$write->set    = $set;
+		return $write;
+	}
+
+	/** @return Entry[] For a write that is known to have stored just what it set. Only a column that the database stamps must be read. */
+	public function settle_as_meant(): array {
+		$stamped = array_filter( $this->table->columns, static fn( array $column ): bool => $column['stamped'] );
+		$now     = $stamped ? $this->table->read( $this->old_keys() ) : array();
+		$after   = array();
+		foreach ( $this->before as $place => $row ) {
+			$after[ $place ] = array_replace( $row, array_intersect_key( $now[ $place ] ?? array(), $stamped ), $this->set );
+		}
+		return $this->entries( $this->before, $after );
 	}
 
 	public function settle(): array {
