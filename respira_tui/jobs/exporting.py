@@ -49,7 +49,7 @@ class Export:
 
     def write(self, file: IO[bytes], ending: str, report: Callable[[int], None]) -> None:
         writer = SheetWriter(ending, self.sheet, self.fields, self._site.info.url, secrets.randbits(32))
-        writer.write(file, self._rows(report))
+        writer.write(file, self._pages(report))
         if writer.too_long and ending == ".xlsx":
             self.notes.append(
                 f"Too long for Excel, so cut short and not editable: {count(writer.too_long, 'cell')}."
@@ -60,7 +60,7 @@ class Export:
         if self.written > MAX_ROWS:
             self.notes.append(f"An import takes {MAX_ROWS:,} rows at a time, so split this file for one.")
 
-    def _rows(self, report: Callable[[int], None]) -> Iterator[sheets.SiteRow]:
+    def _pages(self, report: Callable[[int], None]) -> Iterator[list[sheets.SiteRow]]:
         def read(start: int) -> tuple[int, list[sheets.SiteRow]]:
             return sheets.read_rows(
                 self._site,
@@ -76,6 +76,6 @@ class Export:
                 answered, rows = page.result()
                 if (done := done + answered) < self.total:
                     page = pool.submit(read, done)
-                yield from rows
+                yield rows
                 self.written += len(rows)
                 report(answered)

@@ -7,7 +7,9 @@ A value that a spreadsheet may respell is kept whole. Of any other, only checksu
 import re
 import struct
 from base64 import b64decode, urlsafe_b64encode
+from collections.abc import Iterable
 from functools import cache
+from itertools import repeat
 from typing import NamedTuple
 from zlib import crc32
 
@@ -20,7 +22,7 @@ _PREFIX = "r1"  # the format
 _ORIGIN = struct.Struct(">II?B")  # site, export, whether formulas are guarded, and the length of the type
 _ID, _SUM = struct.Struct(">Q"), struct.Struct(">I")
 # A cell's tag is the length of its text, or else _SUMMED with the other flags.
-_SUMMED, _JSON, _WIDE, _LONG, _CUT = 0x80, 1, 2, 4, 8
+_SUMMED, JSON, _WIDE, _LONG, CUT = 0x80, 1, 2, 4, 8
 _TAGS = [bytes([tag]) for tag in range(256)]
 _PLAIN = struct.Struct(">BI")
 _HEAD = 32_000  # what is left of a long text in any spreadsheet
@@ -80,14 +82,14 @@ def pack_origin(origin: Origin) -> bytes:
     return _ORIGIN.pack(*origin[:3], len(name)) + name
 
 
-def pack_cell(text: str, *, is_json: bool, is_cut: bool) -> bytes:
-    """It follows the field's key and the site's version."""
+def pack_cell(text: str, flags: int) -> bytes:
+    """It follows the field's key and the site's version. `flags` may hold JSON and CUT."""
     text = comparable(text)
     if not text or is_fragile(text):
         return _TAGS[len(kept := text.encode())] + kept
-    if text.isascii() and len(text) <= ALWAYS_FITS and not is_json:
+    if text.isascii() and len(text) <= ALWAYS_FITS and not flags:
         return _PLAIN.pack(_SUMMED, crc32(text.encode()))
-    tag, sums = _SUMMED | _JSON * is_json | _CUT * is_cut, _SUM.pack(_sum(text))
+    tag, sums = _SUMMED | flags, _SUM.pack(_sum(text))
     if not is_narrow(text):
         tag, sums = tag | _WIDE, sums + _SUM.pack(_narrow_sum(text))
     if is_too_long(text):
@@ -95,9 +97,10 @@ def pack_cell(text: str, *, is_json: bool, is_cut: bool) -> bytes:
     return _TAGS[tag] + sums
 
 
-def pack(origin: bytes, object_id: int, cells: list[bytes]) -> str:
-    data = b"".join([origin, _ID.pack(object_id), *cells])
-    return _PREFIX + urlsafe_b64encode(_SUM.pack(crc32(data)) + data).decode().rstrip("=")
+def pack(origin: bytes, ids: Iterable[int], parts: Iterable[Iterable[bytes]]) -> list[str]:
+    """A stamp for each id. Each of `parts` gives one piece for each stamp."""
+    rows = map(b"".join, zip(repeat(origin), map(_ID.pack, ids), *parts, strict=False))
+    return [_PREFIX + urlsafe_b64encode(_SUM.pack(crc32(data)) + data).decode().rstrip("=") for data in rows]
 
 
 def unpack(text: str) -> Stamp | None:
@@ -135,8 +138,8 @@ def _read(data: bytes) -> Stamp:
             sums[_SUMMED],
             sums.get(_WIDE),
             sums.get(_LONG),
-            bool(tag & _JSON),
-            bool(tag & _CUT),
+            bool(tag & JSON),
+            bool(tag & CUT),
         )
     return stamp
 

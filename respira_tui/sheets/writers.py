@@ -5,7 +5,9 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from io import TextIOWrapper
-from typing import IO, Any
+from itertools import chain, repeat
+from operator import itemgetter
+from typing import IO, Any, NamedTuple
 
 from respira_tui.sheets import cell_text, stamps
 from respira_tui.site.sheets import VERSION_LENGTH, SheetType, SiteRow
@@ -15,7 +17,16 @@ ENDINGS = (".csv", ".tsv", ".xlsx", ".jsonl", ".ndjson")
 _CUT_MARK = " […]"
 _NOT_IN_XML = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|_(?=x[0-9a-fA-F]{4}_)")
 
-_Row = tuple[list[Any], list[str], str]  # the values, their texts and the stamp
+_Row = tuple[list[Any], Sequence[str], str]  # the values, their texts and the stamp
+
+
+class _Page(NamedTuple):
+    values: Sequence[list[Any]]  # by row
+    columns: list[list[str]]  # their texts
+    stamps: list[str]
+
+    def rows(self) -> Iterator[_Row]:
+        return zip(self.values, zip(*self.columns, strict=True), self.stamps, strict=True)
 
 
 class SheetWriter:
@@ -28,49 +39,52 @@ class SheetWriter:
         origin = stamps.Origin(stamps.site_key(site_url), export, ending in (".csv", ".tsv"), sheet.type)
         self._origin = stamps.pack_origin(origin)
 
-    def write(self, file: IO[bytes], rows: Iterable[SiteRow]) -> None:
-        headings = [*self._fields, stamps.HEADING]
+    def write(self, file: IO[bytes], pages: Iterable[list[SiteRow]]) -> None:
+        headings, stamped = [*self._fields, stamps.HEADING], map(self._stamped, filter(None, pages))
         if self._ending == ".xlsx":
-            self._write_workbook(file, headings, self._stamped(rows))
+            self._write_workbook(file, headings, chain.from_iterable(page.rows() for page in stamped))
         elif self._ending in (".csv", ".tsv"):
-            self._write_delimited(file, headings, self._stamped(rows))
+            self._write_delimited(file, headings, stamped)
         else:
-            for values, _, stamp in self._stamped(rows):
+            for values, _, stamp in chain.from_iterable(page.rows() for page in stamped):
                 entry = dict(zip(headings, [*values, stamp], strict=True))
                 file.write(f"{json.dumps(entry, ensure_ascii=False)}\n".encode())
 
-    def _stamped(self, rows: Iterable[SiteRow]) -> Iterator[_Row]:
-        size = VERSION_LENGTH // 2
-        columns = [
-            (at, stamps.field_key(name), slice(at * size, (at + 1) * size), self._lists[at])
-            for at, name in enumerate(self._fields)
-            if name != "id"
-        ]
-        for object_id, versions_text, values in rows:
-            versions, texts = bytes.fromhex(versions_text), [str(object_id)] * len(values)
-            cells: list[bytes] = []
-            for at, key, version, as_list in columns:
-                value = values[at]
-                text = value if type(value) is str else cell_text.to_text(value, as_list=as_list)
-                is_cut = False
-                if len(text) > cell_text.ALWAYS_FITS and cell_text.is_too_long(text):
-                    self.too_long += 1
-                    is_cut = self._ending == ".xlsx"
-                    text = _cut(text) if is_cut else text
-                texts[at] = text
-                cells += (
-                    key,
-                    versions[version],
-                    stamps.pack_cell(text, is_json=type(value) in (list, dict), is_cut=is_cut),
-                )
-            yield values, texts, stamps.pack(self._origin, object_id, cells)
+    def _stamped(self, rows: list[SiteRow]) -> _Page:
+        """Column by column, which takes far fewer of Python's steps than cell by cell."""
+        ids, versions_texts, values = zip(*rows, strict=True)
+        versions, size = list(map(bytes.fromhex, versions_texts)), VERSION_LENGTH // 2
+        columns: list[list[str]] = []
+        parts: list[Iterable[bytes]] = []
+        for at, (name, column) in enumerate(zip(self._fields, zip(*values, strict=True), strict=True)):
+            if name == "id":
+                columns.append(list(map(str, ids)))
+                continue
+            texts, cells = self._cells(column, as_list=self._lists[at])
+            own_versions = map(itemgetter(slice(at * size, (at + 1) * size)), versions)
+            columns.append(texts)
+            parts += (repeat(stamps.field_key(name)), own_versions, cells)
+        return _Page(values, columns, stamps.pack(self._origin, ids, parts))
 
-    def _write_delimited(self, file: IO[bytes], headings: list[str], rows: Iterable[_Row]) -> None:
+    def _cells(self, values: Sequence[Any], *, as_list: bool) -> tuple[list[str], list[bytes]]:
+        """A column's texts, and what its stamps keep of them."""
+        texts = [v if type(v) is str else cell_text.to_text(v, as_list=as_list) for v in values]
+        flags = [stamps.JSON if type(value) in (list, dict) else 0 for value in values]
+        if max(map(len, texts)) > cell_text.ALWAYS_FITS:
+            for at, text in enumerate(texts):
+                if cell_text.is_too_long(text):
+                    self.too_long += 1
+                    if self._ending == ".xlsx":
+                        texts[at], flags[at] = _cut(text), flags[at] | stamps.CUT
+        return texts, list(map(stamps.pack_cell, texts, flags))
+
+    def _write_delimited(self, file: IO[bytes], headings: list[str], pages: Iterable[_Page]) -> None:
         # Without the byte-order mark, Excel reads UTF-8 as the system's own encoding.
         text = TextIOWrapper(file, "utf-8-sig", newline="")
         writer = csv.writer(text, "excel-tab" if self._ending == ".tsv" else "excel")
         writer.writerow(headings)
-        writer.writerows([*map(_for_csv, texts), stamp] for _, texts, stamp in rows)
+        for page in pages:
+            writer.writerows(zip(*map(_for_csv, page.columns), page.stamps, strict=True))
         text.detach()
 
     def _write_workbook(self, file: IO[bytes], headings: list[str], rows: Iterable[_Row]) -> None:
@@ -104,10 +118,13 @@ class SheetWriter:
         book.save(file)
 
 
-def _for_csv(text: str) -> str:
-    if text.isprintable() and text[:1].isalnum() and ";" not in text:
-        return text
-    return cell_text.guarded(cell_text.with_plain_line_ends(text).replace("\0", ""))
+def _for_csv(texts: list[str]) -> list[str]:
+    return [
+        text
+        if text.isprintable() and text[:1].isalnum() and ";" not in text
+        else cell_text.guarded(cell_text.with_plain_line_ends(text).replace("\0", ""))
+        for text in texts
+    ]
 
 
 def _is_small_number(value: Any) -> bool:
