@@ -15,7 +15,7 @@ call_user_func(
 		}
 		list( $marker, $length ) = explode( ' ', trim( fgets( STDIN ) ) );
 
-		$cargo = json_decode( stream_get_contents( STDIN, (int) $length ), true );
+		$cargo = @unserialize( stream_get_contents( STDIN, (int) $length ), array( 'allowed_classes' => false ) );
 		if ( ! $cargo ) {
 			WP_CLI::error( 'The bridge arrived incomplete.' );
 		}

@@ -13,6 +13,8 @@ from respira_tui.errors import RespiraError
 from respira_tui.memory import defer_garbage_collection
 
 INTERRUPTED = 130
+# A reply passes through several threads. By default each waits 5 ms for a busy one, while the site idles.
+_SWITCH_SECONDS = 0.0005
 
 
 def main() -> None:
@@ -21,6 +23,7 @@ def main() -> None:
             "respira-tui runs on Linux and macOS. On Windows, run it in WSL: `wsl --install` sets that up."
         )
     defer_garbage_collection()
+    sys.setswitchinterval(_SWITCH_SECONDS)
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     # Looked for here too, since a usage error stops the parser before it gets that far.

@@ -1,5 +1,6 @@
 """The bridge's files, ready to send to a site."""
 
+import os
 import re
 from collections.abc import Iterator
 from functools import cache
@@ -9,35 +10,52 @@ from respira_tui.site import framing
 
 PLUGIN_FOLDER = "respira-tui-bridge"
 
-_INDENT_AND_COMMENT = re.compile(r"\n\t+(?://.*)?")
-_DOC_COMMENT = re.compile(r"\n/\*\*.*?\*/", re.DOTALL)
+_INDENT_AND_COMMENT = re.compile(rb"\n\t+(?://.*)?")
+_DOC_COMMENT = re.compile(rb"\n/\*\*.*?\*/", re.DOTALL)
 
 
-def bridge_files() -> Iterator[tuple[str, str]]:
-    """The plugin's text files, each with its relative path. carry.php, which loads them, is left out."""
-    root = shipped("bridge")
-    for path in sorted(root.rglob("*.*")):
-        if path.suffix in (".php", ".json", ".txt") and path.name != "carry.php":
-            yield path.relative_to(root).as_posix(), path.read_text(encoding="utf-8")
+def bridge_files() -> Iterator[tuple[str, bytes]]:
+    """The plugin's files, each with its relative path. carry.php, which loads them, is left out."""
+    root = str(shipped("bridge"))
+    # pathlib would take twice as long, in every command.
+    for folder, _, names in sorted(os.walk(root)):
+        for name in sorted(names):
+            if name.endswith((".php", ".json", ".txt")) and name != "carry.php":
+                with open(path := f"{folder}/{name}", "rb", buffering=0) as file:  # noqa: PTH123
+                    yield path.removeprefix(f"{root}/"), file.read()
 
 
 @cache
 def cargo(task: str) -> bytes:
-    """The JSON that carry.php reads.
+    """What carry.php reads. It is in PHP's serialized form, which unlike JSON has nothing to escape.
 
     Unless they are to be installed, the files go without comments and indents, but with each line in its
     place: sshd takes 2 MB while WordPress starts, and whatever is beyond that waits for a round trip.
     """
-    # One file at a time. As one text, a single wide character would double or quadruple its memory.
-    files = b",".join(
-        framing.encode({name: text if task == "install" or not name.endswith(".php") else _bare(text)})[1:-1]
-        for name, text in bridge_files()
+    files = {
+        name: _php_string(code if task == "install" or not name.endswith(".php") else _bare(code))
+        for name, code in bridge_files()
+    }
+    return _php_array(
+        {
+            "protocol": b"i:%d;" % framing.PROTOCOL,
+            "task": _php_string(task.encode()),
+            "files": _php_array(files),
+        }
     )
-    return b'{"protocol":%d,"task":"%s","files":{%s}}' % (framing.PROTOCOL, task.encode(), files)
 
 
-def _bare(php: str) -> str:
-    return _DOC_COMMENT.sub(lambda found: "\n" * found[0].count("\n"), _INDENT_AND_COMMENT.sub("\n", php))
+def _php_string(value: bytes) -> bytes:
+    return b's:%d:"%s";' % (len(value), value)
+
+
+def _php_array(serialized: dict[str, bytes]) -> bytes:
+    entries = (part for key, value in serialized.items() for part in (_php_string(key.encode()), value))
+    return b"".join([b"a:%d:{" % len(serialized), *entries, b"}"])
+
+
+def _bare(php: bytes) -> bytes:
+    return _DOC_COMMENT.sub(lambda found: b"\n" * found[0].count(b"\n"), _INDENT_AND_COMMENT.sub(b"\n", php))
 
 
 def carrier() -> bytes:

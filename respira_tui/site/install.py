@@ -48,9 +48,9 @@ def write_zip(path: Path) -> None:
     """The plugin as wp-admin's upload form takes it."""
     try:
         with zipfile.ZipFile(path, "w") as archive:
-            for name, text in bridge_files():
+            for name, content in bridge_files():
                 entry = zipfile.ZipInfo(f"{PLUGIN_FOLDER}/{name}")
                 entry.external_attr = 0o100644 << 16
-                archive.writestr(entry, text, zipfile.ZIP_DEFLATED)
+                archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
     except OSError as error:
         raise RespiraError("respira_bad_file", f"Cannot write {path}: {error.strerror}.") from error

@@ -15,10 +15,8 @@ _building = threading.Lock()
 
 
 def parse(model: type[T], reply: Any) -> T:
-    with _building:
-        adapter: TypeAdapter[T] = _adapter(model)  # type: ignore[arg-type]
     try:
-        return adapter.validate_python(reply)
+        return adapter_for(model).validate_python(reply)
     except ValidationError as error:
         first = error.errors()[0]
         where = ".".join(str(part) for part in (error.title, *first["loc"]))
@@ -27,6 +25,12 @@ def parse(model: type[T], reply: Any) -> T:
             f"The site's reply is not what this version expects ({where}: {first['msg']}).",
             hint="Update the site's bridge with `respira-tui install`.",
         ) from error
+
+
+def adapter_for(model: type[T]) -> TypeAdapter[T]:
+    """Slow the first time, so a caller with time to spare may ask ahead."""
+    with _building:
+        return _adapter(model)  # type: ignore[arg-type]
 
 
 @cache

@@ -55,7 +55,13 @@ def open_site(
 
     # Imported late, so that pydantic loads while WordPress boots.
     from respira_tui.site.api import Site
+    from respira_tui.site.models import Run, SiteInfo
+    from respira_tui.site.replies import adapter_for
 
+    if start and site.kind != "rest":
+        # There is also time to get ready for the replies that most commands wait for.
+        adapter_for(SiteInfo)
+        adapter_for(Run)
     return Site(connection, name=site.name, client=client)
 
 

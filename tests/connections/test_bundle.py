@@ -1,7 +1,5 @@
 """The copy of the bridge that each WP-CLI process is sent."""
 
-import json
-
 from respira_tui.site import bundle
 
 SSHD_WINDOW = 2 * 2**20
@@ -15,7 +13,7 @@ DIFFERING = r"""
 
 
 def test_it_is_the_same_code_on_the_same_lines_and_fits_one_round_trip(wordpress):
-    bare = json.loads(bundle.cargo("serve"))["files"]
-    pairs = {name: (text, bare[name]) for name, text in bundle.bridge_files()}
+    bare = wordpress.php("return unserialize( $cargo )['files'];", cargo=bundle.cargo("serve").decode())
+    pairs = {name: (text.decode(), bare[name]) for name, text in bundle.bridge_files()}
     assert wordpress.php(DIFFERING, pairs=pairs) == []
     assert len(bundle.cargo("serve")) < SSHD_WINDOW

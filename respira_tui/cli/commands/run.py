@@ -62,10 +62,10 @@ def run(
             run_on_group(invocation, playbook_id, args, bulk, preview=preview)
         return
     if bulk.each:
+        site = invocation.connect()  # WordPress boots while the rest is imported
         from respira_tui.cli.batch import run_each
         from respira_tui.jobs.batch import Batch
 
-        site = invocation.connect()
         playbook = site.playbook(playbook_id)
         run_each(
             invocation,

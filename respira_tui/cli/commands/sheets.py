@@ -111,12 +111,12 @@ def import_(
 
     Rows without an id are created, and nothing is deleted. What was changed on the site meanwhile stays.
     """
+    bulk = bulk_options(each=file)
+    check_propose(propose, reason, bulk, preview=preview)
+    site = invocation.connect()  # WordPress boots while the rest is imported
     from respira_tui.cli.batch import run_each
     from respira_tui.jobs.importing import Import
 
-    bulk = bulk_options(each=file)
-    check_propose(propose, reason, bulk, preview=preview)
-    site = invocation.connect()
     run_each(
         invocation,
         lambda source: Import(site, source, type_name, force=force, create_terms=create_terms),

@@ -70,10 +70,10 @@ def call(
         site = invocation.connect_to_first(bulk.group)
         args |= text_files.for_tool(site, site.catalogue.find(tool).args, paths)
     if bulk.each:
+        site = invocation.connect()  # WordPress boots while the rest is imported
         from respira_tui.cli.batch import run_each
         from respira_tui.jobs.batch import Batch
 
-        site = invocation.connect()
         deleting = {one.name: one for one in site.catalogue.direct}
         subject = deleting.get(tool) or site.catalogue.find(tool)
         run_each(
