@@ -5,6 +5,7 @@ import json
 import random
 import re
 from html.parser import HTMLParser
+from unicodedata import normalize
 
 import httpx
 
@@ -20,6 +21,7 @@ HOSTS = "acme.com.au my-acme.com www.{0} {0}. ?u=%2F%2F{0}%2F"
 DELI = "Zoé's Deli, Zoé’s Deli, Zo&eacute;&#8217;s&nbsp;Deli, Zo&#xE9;&rsquo;s\n Deli"
 SHARED = '<a href="//x.test/?u={}%2Fa">'
 INK = '<b style="color:{};background:rgba({}, .5);border:1px solid {}80;fill:url(a,{})">#333</b>'
+STYLE = '<b style="border-color:{}">a</b>'
 # The content, find, replace, the new content, a word of the reason for what is left, and any flags.
 CASES = [
     (IMAGE.format("Acme", 2027), "Acme", "Bolt", IMAGE.format("Bolt", 2027), "address"),
@@ -81,6 +83,37 @@ CASES = [
         INK.format("#05a", "0, 85, 170", "#0055aa", "%230055aa"),
         "number",
     ),
+    (
+        STYLE.format("hsl(15, 100%, 40%) hsla(15deg 100% 40% / .5) hsl(15,100%,41%)"),
+        "#cc3300",
+        "#05a",
+        STYLE.format("hsl(210, 100%, 33.3%) hsla(210deg 100% 33.3% / .5) hsl(15,100%,41%)"),
+        "",
+    ),
+    # As a colour picker rounds it.
+    (STYLE.format("hsl(210, 40%, 17%)"), "#1a2b3c", "#000", STYLE.format("hsl(0, 0%, 0%)"), ""),
+    (
+        STYLE.format("#c30 rgb(204,51,0) hsl(15,100%,40%)"),
+        "hsl(15, 100%, 40%)",
+        "rgb(0, 0, 255)",
+        STYLE.format("#0000ff rgb(0,0,255) hsl(240,100%,50%)"),
+        "",
+    ),
+    (
+        STYLE.format("#CC3300 #cc330000 hsl(15,100%,40%)"),
+        "#cc3300",
+        "var(--brand)",
+        STYLE.format("var(--brand) #cc330000 hsl(15,100%,40%)"),
+        "another spelling",
+    ),
+    (
+        f"{normalize('NFD', '서울 맛집, 힣 서울 맛집')}, 서울 맛집",
+        "서울 맛집",
+        "X",
+        "X, " + normalize("NFD", "힣") + " X, X",
+        "",
+    ),
+    ("가힣 각", normalize("NFD", "가힣"), "X", "X 각", ""),
     ("a - b -- c – d", "--", "—", "a - b — c – d", ""),
     ("<b>Big</b> sale. Big sale", "Big sale", "Offer", "<b>Big</b> sale. Offer", "splits"),
     ("<b>A</b>cme", "Acme", "Bolt", SAME, "splits"),
@@ -129,6 +162,15 @@ def test_prose_changes_and_what_is_left_is_listed(wordpress):
         assert [reason in left["reason"] for left in run.result["skipped"]] == ([True] if reason else []), (
             content
         )
+
+
+def test_one_word_under_an_unknown_key_is_listed(wordpress, site):
+    put(wordpress, meta={"flavour": "vanilla"}, options={"shop": '{"scoop":["vanilla"]}'})
+    left = replace(site, "vanilla", "mint").result["skipped"]
+    assert [(one["object"], "switch" in one["reason"]) for one in left] == [
+        ("post:1", True),
+        ("option:shop", True),
+    ]
 
 
 def test_switches_stay_and_the_front_page_with_them(wordpress, site):

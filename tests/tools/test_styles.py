@@ -1,5 +1,7 @@
 """Global styles and Additional CSS, judged by the home page."""
 
+import pytest
+
 from tests.support.visiting import visit
 
 
@@ -56,3 +58,21 @@ def test_the_first_of_two_design_changes_can_be_restored_alone(wordpress, site):
 
     page = visit(wordpress.url)
     assert ("Ours" in page, "#fff8e7" in page) == (False, True)
+
+
+@pytest.mark.parametrize("place", ["site_editor", "customizer"])
+def test_the_css_that_is_there_is_lost_only_by_saying_so(wordpress, tools, place):
+    # The first visit writes a few rows of its own.
+    visit(wordpress.url)
+    tools("update_additional_css", css=".theirs { top: 0 }\r\n", place=place)
+    assert "replace_all" in tools.refused("update_additional_css", css=".new { top: 1px }", place=place).hint
+    assert tools.refused("update_additional_css", css="", place=place).code == "respira_would_lose_css"
+    if place == "site_editor":
+        assert (
+            tools.refused("update_global_styles", styles={"css": "a { top: 0 }"}).code
+            == "respira_would_lose_css"
+        )
+    tools("update_additional_css", css=".theirs { top: 0 }\n.more { top: 2px }", place=place)
+    assert ".theirs {" in visit(wordpress.url)
+    tools("update_additional_css", css=".new { top: 1px }", place=place, replace_all=True)
+    assert (".theirs {" in visit(wordpress.url), ".new {" in visit(wordpress.url)) == (False, True)

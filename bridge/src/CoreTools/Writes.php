@@ -47,7 +47,7 @@ final class Writes {
 		return array_diff_key( $args, array_filter( self::pick( $args, $names ), $is_same, ARRAY_FILTER_USE_BOTH ) );
 	}
 
-	/** A title is HTML, but in "Size <M>" the person means text. One that is written back as it was read stays as it is. */
+	/** A title, excerpt or caption is HTML, but in "Size <M>" the person means text. One that is written back as it was read stays as it is. */
 	public static function with_typed_title( array $args, string $name, ?string $stored ): array {
 		$is_new = is_string( $args[ $name ] ?? null ) && $args[ $name ] !== $stored;
 		return $is_new ? array_replace( $args, array( $name => Html::escape_stray_tags( $args[ $name ] ) ) ) : $args;

@@ -28,14 +28,14 @@ final class Html {
 		return false === strpos( $text, '[' ) ? $text : preg_replace_callback( '~\[(/?)([^<>&/[\]\x00-\x20=]++)(\s++[\w-]++=)?~', $escape, $text );
 	}
 
-	/** For a title that a person has typed: its tags stay, and any other < shows as typed, as in "Size <M>" or "a<b". */
+	/** For a title or caption that a person has typed: its tags stay, and any other < shows as typed, as in "Size <M>", "a<b" or "<3". */
 	public static function escape_stray_tags( string $html ): string {
 		$escape = static function ( array $found ) use ( $html ): string {
 			$name     = strtolower( $found[1] ?? '' );
 			$is_known = '' !== $name && isset( wp_kses_allowed_html( 'post' )[ $name ] ) && preg_match( '~=|^[\s/]*$~D', $found[2] );
 			return $is_known || ( '' !== $name && false !== stripos( $html, "</$name>" ) ) ? '<' : '&lt;';
 		};
-		return preg_replace_callback( '~<(?=/?([a-z][a-z\d-]*+)([^<>]*+)>)|<(?!!--.*?-->)(?=[a-z/!?])~is', $escape, $html );
+		return preg_replace_callback( '~<(?=/?([a-z][a-z\d-]*+)([^<>]*+)>)|<(?!!--.*?-->)~is', $escape, $html );
 	}
 
 	/** For a term's name, which WordPress stores escaped, and strips of what looks like a tag. */

@@ -48,7 +48,8 @@ final class ElementArgs {
 
 	public static function updates( string $description ): stdClass {
 		$text = Schema::text( 'Its text, with formatting and links as HTML. For a picture, the caption.', Schema::HTML );
-		return Schema::record( compact( 'text' ) + self::fields(), array(), $description );
+		$drop = array( 'drop_links' => Schema::flag( 'Let the new text lose links that the old one had.', Schema::ADVANCED ) );
+		return Schema::record( compact( 'text' ) + self::fields() + $drop, array(), $description );
 	}
 
 	public static function insertion(): array {

@@ -44,6 +44,24 @@ final class InlineHtml {
 		return $is_bare && preg_match( $wrapped, $old, $around ) ? $around[1] . $new . $around[2] : $new;
 	}
 
+	/** Each link of the old text that the new one lacks goes back around the same words, where those stand there once, outside any link. */
+	public static function with_links_of( string $old, string $new ): string {
+		preg_match_all( '~(<a\s[^<>]*>)(.*?)</a>~is', $old, $links, PREG_SET_ORDER );
+		$given = self::links( $new );
+		foreach ( count( $given ) < count( $links ) ? $links : array() as list( , $tag, $inner ) ) {
+			$words = Element::words( $inner );
+			// A footnote's number could be any number, and a link around all of the text stays around all of it.
+			if ( ! preg_match( '/\pL/u', $words ) || Element::words( $old ) === $words || array_intersect( self::links( $tag ), $given ) ) {
+				continue;
+			}
+			$spellings = preg_quote( $words, '~' ) . '|' . preg_quote( Html::escape( $words ), '~' );
+			$pattern   = "~(?:<a\\s.*?</a>|</?[a-z][^<>]*>)(*SKIP)(*FAIL)|(?<![\\pL\\pN&])(?:$spellings)(?![\\pL\\pN])~isu";
+			$linked    = preg_replace_callback( $pattern, static fn( array $found ): string => "$tag$found[0]</a>", $new, -1, $count );
+			$new       = 1 === $count ? $linked : $new;
+		}
+		return $new;
+	}
+
 	/** The text with its one link changed or removed. Where it has none, all of it becomes the link. */
 	public static function linked( Element $element, string $html, string $url ): string {
 		if ( count( self::links( $html ) ) > 1 ) {

@@ -7,8 +7,8 @@ use RespiraTui\Support\Html;
 use RespiraTui\Support\Json;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Support\Unknown;
-use RespiraTui\Tools\StepContext;
 use stdClass;
+use WP_Http;
 
 /** What a step changes in an element. Null is what it leaves alone. */
 final class Updates {
@@ -20,12 +20,16 @@ final class Updates {
 	/** @var array<string, mixed> Null removes one. */
 	public array $attributes;
 
+	private bool $drops_links;
+
 	public function __construct( stdClass $given ) {
 		$this->text       = $given->text ?? null;
 		$this->url        = $given->url ?? null;
 		$this->media_id   = $given->media_id ?? null;
 		$this->alt        = $given->alt ?? null;
 		$this->attributes = (array) ( $given->attributes ?? array() );
+
+		$this->drops_links = ! empty( $given->drop_links );
 		if ( false !== strpos( Json::encode( $given ), '\u0000' ) ) {
 			throw new Refusal( 'respira_invalid_args', 'A page cannot hold a NUL character.' );
 		}
@@ -38,8 +42,15 @@ final class Updates {
 		if ( in_array( $own->text, array( $facts['html'], ...self::spellings( $element->text() ), ...self::spellings( $element->short_text() ) ), true ) ) {
 			$own->text = null;
 		}
-		$own->text     = null === $own->text ? null : self::permitted( $own->text );
-		$own->url      = null === $own->url || $own->url === $facts['url'] ? null : self::address( $own->url );
+		$own->text = null === $own->text ? null : self::permitted( $own->text );
+		// A link that stands in the old text has to be put into the new one again.
+		$is_in_text = null !== $own->text && in_array( $facts['url'], InlineHtml::links( $facts['html'] ), true );
+		if ( $own->url !== $facts['url'] || ! $is_in_text ) {
+			$own->url = null === $own->url || $own->url === $facts['url'] ? null : self::address( $own->url );
+		}
+		if ( null !== $own->text && ! $own->drops_links ) {
+			$own->text = InlineHtml::with_links_of( $facts['html'], $own->text );
+		}
 		$own->media_id = $own->media_id === $facts['media_id'] ? null : $own->media_id;
 		$own->alt      = $own->alt === $facts['alt'] && null === $own->media_id ? null : $own->alt;
 		foreach ( $own->attributes as $name => $value ) {
@@ -100,10 +111,31 @@ final class Updates {
 		return $filtered;
 	}
 
-	public static function note_lost_links( Element $element, string $new_html, StepContext $context ): void {
-		foreach ( array_diff( InlineHtml::links( $element->facts()['html'] ), InlineHtml::links( $new_html ) ) as $url ) {
-			$context->note( "The old text linked to $url, and the new one does not." );
+	/** The outline shows an element's words without their links, so whoever rewrites them may not know of any. */
+	public function require_links_kept( Element $element, string $new_html ): void {
+		$old = null === $this->text || '' === $this->text || $this->drops_links ? array() : InlineHtml::links( $element->facts()['html'] );
+		$old = '' === $this->url ? array_diff( $old, array( $element->facts()['url'] ) ) : $old;
+		$new = InlineHtml::links( $new_html );
+		// As many links as before is a change of address, which was meant.
+		if ( count( $new ) < count( $old ) && array_diff( $old, $new ) ) {
+			$hint = 'Keep the linked words, or write the link into the text as HTML. To let it go, add "drop_links": true to the updates.';
+			throw self::unsupported( $element, 'text', 'it would lose its link to ' . implode( ', ', array_unique( array_diff( $old, $new ) ) ), $hint );
 		}
+	}
+
+	/** Where a picture that links to its own file, in any size, or to its own page must link once it is replaced. Null for any other link. */
+	public function link_of_new_picture( Element $element ): ?string {
+		$facts = $element->facts();
+		$id    = $facts['media_id'];
+		$place = static fn( $url ): string => preg_replace( '~^https?:~', '', WP_Http::make_absolute_url( (string) $url, home_url( '/' ) ) );
+		$file  = static fn( $url ): string => preg_replace( '~(-\d+x\d+|-scaled)?(\.\w+)(\?.*)?$~D', '$2', $place( $url ) );
+		if ( '' === $facts['url'] || null !== $this->url ) {
+			return null;
+		}
+		if ( in_array( $file( $facts['url'] ), array_map( $file, array_filter( array( $facts['src'], $id ? wp_get_attachment_url( $id ) : '' ) ) ), true ) ) {
+			return (string) wp_get_attachment_url( $this->media_id );
+		}
+		return $id && get_post( $id ) && $place( get_attachment_link( $id ) ) === $place( $facts['url'] ) ? get_attachment_link( $this->media_id ) : null;
 	}
 
 	public static function unsupported( Element $element, string $field, string $cause, string $hint = '' ): Refusal {

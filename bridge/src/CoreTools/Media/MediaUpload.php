@@ -112,7 +112,7 @@ final class MediaUpload {
 			if ( $error ) {
 				throw new Refusal( 'respira_upload_refused', Html::to_text( $error ) );
 			}
-			$columns = wp_slash( MediaWrite::columns( $this->args ) );
+			$columns = wp_slash( MediaWrite::columns( MediaWrite::texts( $this->args ) ) );
 			return Refusal::unless_error( media_handle_sideload( $file, $this->args['post_parent'] ?? 0, null, $columns ) );
 		} finally {
 			clearstatcache();

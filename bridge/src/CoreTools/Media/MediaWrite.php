@@ -29,7 +29,7 @@ final class MediaWrite {
 			Baseline::meta( 'post', $id );
 		}
 		$old    = Media::result( $post );
-		$args   = Writes::without_unchanged( $args, $old, array( 'alt', 'title' ) );
+		$args   = Writes::without_unchanged( $args, $old, array( 'alt', 'title', 'caption' ) );
 		$texts  = array_diff_assoc( self::texts( $args ), $old );
 		$change = Changes::updated( ObjectId::of( 'post', $id ), Plan::pairs( $old, $texts, self::LABELS ) );
 		$write  = static function () use ( $id, $texts, $args, $context ): array {
@@ -63,7 +63,7 @@ final class MediaWrite {
 	/** The texts that the arguments give. Themes trust alt text to hold no markup. */
 	public static function texts( array $args ): array {
 		$alt = isset( $args['alt'] ) ? array( 'alt' => Percent::show( sanitize_text_field( Percent::hide( $args['alt'] ) ) ) ) : array();
-		return array_intersect_key( Writes::with_typed_title( $args, 'title', null ), self::COLUMNS ) + $alt;
+		return array_intersect_key( Writes::with_typed_title( Writes::with_typed_title( $args, 'title', null ), 'caption', null ), self::COLUMNS ) + $alt;
 	}
 
 	public static function columns( array $texts ): array {

@@ -33,6 +33,7 @@ final class PostColumns {
 
 	public function __construct( WP_Post_Type $type, ?WP_Post $post, array $args ) {
 		$args        = Writes::with_typed_title( $args, 'title', $post->post_title ?? null );
+		$args        = Writes::with_typed_title( $args, 'excerpt', $post->post_excerpt ?? null );
 		$this->type  = $type;
 		$this->post  = $post;
 		$this->given = Writes::renamed( array_intersect_key( $args, self::NAMES ), self::NAMES );

@@ -5,10 +5,11 @@ namespace RespiraTui\CoreTools\Replace;
 
 /** The objects that hold the text in a place that stays as it is, and why. */
 final class Leftovers {
-	public const LISTED = 200;
-	public const SPLIT  = 'a tag splits it, so it needs an edit by hand';
-	public const SHORT  = 'it is among words, where a short colour may be a number';
-	public const ROLES  = array(
+	public const LISTED   = 200;
+	public const SPLIT    = 'a tag splits it, so it needs an edit by hand';
+	public const SHORT    = 'it is among words, where a short colour may be a number';
+	public const SPELLING = 'it is the same colour in another spelling, which changes only to a colour such as #1a2b3c';
+	public const ROLES    = array(
 		Role::ADDRESS => 'it is in an address, which include_addresses would change',
 		Role::CODE    => 'it is in a class, a style or other code, which include_code would change',
 		Role::SETTING => 'it is in a switch or an id',

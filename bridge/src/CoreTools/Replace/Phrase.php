@@ -37,6 +37,7 @@ final class Phrase {
 	/** @var string[] */
 	private array $roles = array( Role::PROSE );
 	private ?PhoneNumber $new_number = null;
+	private ?Color $old_color        = null;
 	private ?Color $new_color        = null;
 	private string $pattern;
 	private string $quick_pattern;
@@ -61,7 +62,9 @@ final class Phrase {
 		$this->decodes   = $this->is_loose ? rawurldecode( $this->find ) === $this->find : $is_bare_address;
 		$old_color       = Color::parse( $this->find );
 		$this->new_color = $old_color ? Color::parse( $this->replace ) : null;
-		$this->new_color ? $this->seek_color( $old_color ) : $this->seek_text( $args );
+		// Whatever replaces it, its other spellings are sought, to be listed. But #add may be an anchor.
+		$this->old_color = $this->new_color || ( 7 === strlen( $this->find ) && empty( $args['only_once'] ) ) ? $old_color : null;
+		$this->old_color ? $this->seek_color( $this->old_color ) : $this->seek_text( $args );
 	}
 
 	public function may_be_in( string $text ): bool {
@@ -83,19 +86,27 @@ final class Phrase {
 		foreach ( $found[0] as list( $matched, $offset ) ) {
 			$start = $folded->stored_offset( $offset );
 			$end   = $folded->stored_offset( $offset + strlen( $matched ) );
-			if ( null !== $start && null !== $end ) {
+			if ( null !== $start && null !== $end && ( ! $this->old_color || $this->old_color->is( $matched ) ) ) {
 				$matches[] = array( substr( $text, $start, $end - $start ), $start );
 			}
 		}
 		return $matches;
 	}
 
-	/** Whether a match changes in a place with this role. */
-	public function changes( string $role, string $text, int $offset, string $matched ): bool {
+	/** Why a match in a place with this role stays; empty where it changes. */
+	public function reason_to_leave( string $role, string $text, int $offset, string $matched ): string {
 		// Among words, #333 is more likely a number than the colour #333333.
-		if ( $this->new_color && Role::PROSE === $role && 4 === strlen( $matched ) && 4 !== strlen( $this->find ) ) {
-			return false;
+		if ( $this->old_color && Role::PROSE === $role && 4 === strlen( $matched ) && 4 !== strlen( $this->find ) ) {
+			return Leftovers::SHORT;
 		}
+		if ( $this->old_color && ! $this->new_color ) {
+			$has_opacity = ctype_xdigit( $text[ $offset + strlen( $matched ) ] ?? '' );
+			return $has_opacity || strcasecmp( $this->fold( $matched, false ), $this->find ) ? Leftovers::SPELLING : '';
+		}
+		return $this->changes( $role, $text, $offset, $matched ) ? '' : Leftovers::ROLES[ $role ];
+	}
+
+	private function changes( string $role, string $text, int $offset, string $matched ): bool {
 		if ( $this->is_technical || in_array( $role, $this->roles, true ) ) {
 			return true;
 		}

@@ -109,8 +109,9 @@ final class Replacer {
 			}
 			$own = self::cut_role( $pieces, $next, $offset, $offset + strlen( $matched ) ) ?? $role;
 			$own = Role::CODE === $own && Role::SETTING === $role ? $role : $own;
-			if ( ! $this->phrase->changes( $own, $text, $offset, $matched ) ) {
-				$this->skip( Leftovers::ROLES[ $own ] ?? Leftovers::SHORT );
+			$why = $this->phrase->reason_to_leave( $own, $text, $offset, $matched );
+			if ( $why ) {
+				$this->skip( $why );
 				continue;
 			}
 			$in_tag = $this->has_tags && preg_match( '/\[[^\]]*+$/D', substr( $whole, 0, $start + $offset ) );

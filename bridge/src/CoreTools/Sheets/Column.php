@@ -5,7 +5,6 @@ namespace RespiraTui\CoreTools\Sheets;
 
 use Closure;
 use RespiraTui\Schema\Schema;
-use RespiraTui\Support\Html;
 use RespiraTui\Support\Refusal;
 use stdClass;
 
@@ -43,12 +42,6 @@ final class Column {
 
 	public function needing( string $needs ): self {
 		$this->needs = $needs;
-		return $this;
-	}
-
-	/** For a title or a caption, which people type as text and WordPress prints as HTML. */
-	public function typed_as_text(): self {
-		$this->convert = static fn( $value ) => is_string( $value ) ? Html::escape_stray_tags( $value ) : $value;
 		return $this;
 	}
 

@@ -47,8 +47,6 @@ final class MediaSheet extends PostSheet {
 
 			$columns[ $name ] = ( new Column( $results->$name, $read, ...( array_intersect( array( $name ), self::WRITTEN ) ) ) )->needing( 'meta' );
 		}
-		$columns['title']->typed_as_text();
-		$columns['caption']->typed_as_text();
 		return $columns;
 	}
 }

@@ -120,8 +120,6 @@ class PostSheet extends Sheet {
 			$columns[ $name ] = new Column( Schema::text( '', $choices[ $name ] ?? array() ), static fn( WP_Post $post ) => $post->$stored, $name );
 		}
 		$columns['content']->needing( 'content' );
-		$columns['title']->typed_as_text();
-		$columns['excerpt']->typed_as_text();
 		$moment  = Schema::text( '', array( 'format' => 'date-time' ) );
 		$setting = static fn( string $name ) => static fn( WP_Post $post ) => PostSettings::of( $post )[ $name ];
 		$image   = static fn( WP_Post $post ): int => (int) get_post_meta( $post->ID, '_thumbnail_id', true );

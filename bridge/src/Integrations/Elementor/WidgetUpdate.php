@@ -25,6 +25,11 @@ final class WidgetUpdate {
 		}
 		if ( null !== $updates->media_id ) {
 			$update->set_image( $updates->require_media( 'image' ) );
+			$link = $update->widget->link_key ? $updates->link_of_new_picture( $element ) : null;
+			if ( $link ) {
+				$update->set_link( $link );
+				$context->note( 'Its link led to the old picture, and now leads to the new one.' );
+			}
 		}
 		if ( null !== $updates->alt && $updates->alt !== $update->widget->facts()['alt'] ) {
 			throw $update->refusal( 'alt', 'Elementor takes it from the media library', 'Change the picture\'s alt with respira_update_media.' );
@@ -36,8 +41,8 @@ final class WidgetUpdate {
 			$update->set_link( $updates->url );
 		}
 		$update->settings->set_given( $updates->attributes );
-		if ( null !== $updates->text && null === $updates->url ) {
-			Updates::note_lost_links( $element, $update->widget->facts()['html'], $context );
+		if ( null !== $updates->text ) {
+			$updates->require_links_kept( $element, $update->widget->facts()['html'] );
 		}
 		return (array) $update->widget->node->settings === (array) ( $element->node->settings ?? array() ) ? $element->node : $update->widget->node;
 	}

@@ -70,7 +70,6 @@ final class ProductSheet extends PostSheet {
 		foreach ( array_diff_key( (array) Products::schema()->properties, array_flip( self::NOT_PLAIN ) ) as $name => $schema ) {
 			$columns[ $name ] = $this->plain_column( $name, $arguments[ $name ] ?? $schema, isset( $arguments[ $name ] ) );
 		}
-		$columns['name']->typed_as_text();
 		$attributes = static fn( WP_Post $post ): ?stdClass => (object) Attributes::of( Products::get( (int) $post->ID ) );
 		return $columns + array(
 			'categories' => $this->term_column( 'product_cat', 'categories' ),

@@ -25,7 +25,7 @@ final class BlockMedia {
 		$kind = array( 'video' => 'video', 'audio' => 'audio', 'a' => '' )[ $this->html->name( $this->tag ) ] ?? 'image';
 		$id   = $updates->require_media( $kind );
 		if ( 'image' === $kind ) {
-			$this->replace_image( $id );
+			$this->replace_image( $id, $updates->link_of_new_picture( $this->update->element ) );
 		} elseif ( 'file' === $this->block->type ) {
 			$this->replace_file( $id );
 		} else {
@@ -86,7 +86,7 @@ final class BlockMedia {
 		$this->show( $id, $size );
 	}
 
-	private function replace_image( int $id ): void {
+	private function replace_image( int $id, ?string $own_link ): void {
 		$size = $this->block->string( $this->size_attribute() ) ?: 'full';
 		$size = isset( wp_get_attachment_metadata( $id )['sizes'][ $size ] ) ? $size : 'full';
 		$this->html->change_classes( $this->tag, array( 'wp-image-' . $this->update->element->facts()['media_id'] ), array( "wp-image-$id" ) );
@@ -96,8 +96,8 @@ final class BlockMedia {
 		$this->set_alt( $alt );
 		$links = array( 'media' => 'wp_get_attachment_url', 'attachment' => 'get_attachment_link' );
 		$link  = $links[ $this->block->string( 'linkDestination' ) ] ?? null;
-		if ( $link && $this->is_linked() ) {
-			$this->html->set( 'a', 'href', (string) $link( $id ) );
+		if ( ( $link || $own_link ) && $this->is_linked() ) {
+			$this->html->set( 'a', 'href', $link ? (string) $link( $id ) : $own_link );
 		}
 	}
 

@@ -64,7 +64,7 @@ final class BlockPage implements Page {
 		$marks   = array();
 		foreach ( $elements as $element ) {
 			$block = new OpenBlock( $this->tree(), $element->node );
-			( new BlockUpdate( $block, $element, $context ) )->apply( $updates->for_element( $element ) );
+			( new BlockUpdate( $block, $element ) )->apply( $updates->for_element( $element ) );
 			$marks[] = array( $block->write( $splices ), 0 );
 		}
 		return $this->edited( $splices, $marks );

@@ -8,7 +8,6 @@ use RespiraTui\CoreTools\Elements\InlineHtml;
 use RespiraTui\CoreTools\Elements\Updates;
 use RespiraTui\Support\Html;
 use RespiraTui\Support\Refusal;
-use RespiraTui\Tools\StepContext;
 
 /** Changes one block's text and link, in its comment and its HTML alike, as the block editor would save them. */
 final class BlockUpdate {
@@ -31,12 +30,9 @@ final class BlockUpdate {
 	public OpenBlock $block;
 	public Element $element;
 
-	private StepContext $context;
-
-	public function __construct( OpenBlock $block, Element $element, StepContext $context ) {
+	public function __construct( OpenBlock $block, Element $element ) {
 		$this->block   = $block;
 		$this->element = $element;
-		$this->context = $context;
 	}
 
 	public function apply( Updates $updates ): void {
@@ -61,8 +57,8 @@ final class BlockUpdate {
 		foreach ( $updates->attributes as $name => $value ) {
 			( new BlockAttributes( $this ) )->set( (string) $name, $value );
 		}
-		if ( null !== $updates->text && null === $updates->url ) {
-			Updates::note_lost_links( $this->element, $this->block->facts()['html'], $this->context );
+		if ( null !== $updates->text ) {
+			$updates->require_links_kept( $this->element, $this->block->facts()['html'] );
 		}
 	}
 

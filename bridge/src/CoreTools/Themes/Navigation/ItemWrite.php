@@ -4,6 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\CoreTools\Themes\Navigation;
 
 use RespiraTui\CoreTools\Menus\MenuLink;
+use RespiraTui\CoreTools\Writes;
 use RespiraTui\Model\Integrations;
 use RespiraTui\Model\KnowsLanguages;
 use RespiraTui\Support\Html;
@@ -26,8 +27,7 @@ final class ItemWrite {
 
 	public static function plan_upsert( Navigation $navigation, array $args, StepContext $context ): Plan {
 		$same = $context->unknown_args() ? null : self::as_read( $navigation, $args );
-		// WordPress would print a label only up to a < that begins no tag.
-		$args['label'] = preg_replace( '~<(?![a-z/][^<>]*>)~i', '&lt;', Html::escape_stray_tags( $args['label'] ) );
+		$args = Writes::with_typed_title( $args, 'label', null );
 		if ( '' === Html::to_text( trim( $args['label'] ) ) ) {
 			throw new Refusal( 'respira_invalid_args', 'An item needs a "label".' );
 		}

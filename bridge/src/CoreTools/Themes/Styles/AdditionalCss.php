@@ -8,6 +8,7 @@ use RespiraTui\CoreTools\Themes\DesignPost;
 use RespiraTui\CoreTools\Writes;
 use RespiraTui\Model\ObjectId;
 use RespiraTui\Runs\Guard\Reads;
+use RespiraTui\Support\Refusal;
 use RespiraTui\Tools\Plan;
 use RespiraTui\Tools\StepContext;
 use WP_Post;
@@ -39,8 +40,8 @@ final class AdditionalCss {
 		$post  = $saved ? null : self::customizer_post();
 		$old   = (string) ( $saved->data['styles']['css'] ?? $post->post_content ?? '' );
 		$css   = isset( $args['section'] ) ? self::with_section( $old, $args['section'], trim( $args['css'] ) ) : $args['css'];
-		if ( ! isset( $args['section'] ) && '' !== trim( $old ) && false === strpos( $css, trim( $old ) ) ) {
-			$context->note( 'This replaces all of the CSS that was there. To add some and keep the rest, name a "section".' );
+		if ( ! isset( $args['section'] ) && empty( $args['replace_all'] ) ) {
+			self::require_kept( $old, $css );
 		}
 		$result = compact( 'css', 'place' );
 		if ( $saved ) {
@@ -54,6 +55,15 @@ final class AdditionalCss {
 		$result += array( 'updated' => true );
 		$write   = static fn(): array => $result + array( 'id' => Writes::saved( wp_update_custom_css_post( $css ) )->ID );
 		return Plan::of_one( $change, $write, array(), $result );
+	}
+
+	/** Whoever adds a rule seldom knows what CSS the site has already. */
+	public static function require_kept( string $old, string $new ): void {
+		$plain = static fn( string $css ): string => trim( preg_replace( '/[ \t\r\n]+/', ' ', $css ) );
+		if ( '' !== $plain( $old ) && false === strpos( $plain( $new ), $plain( $old ) ) ) {
+			$hint = 'Give respira_update_additional_css a "section" to add rules and keep the rest, or "replace_all" to replace it.';
+			throw new Refusal( 'respira_would_lose_css', 'This would replace all of the Additional CSS that the site has.', 409, $hint );
+		}
 	}
 
 	/** A classic theme prints only the Customizer's. */

@@ -35,8 +35,9 @@ final class StyleTools {
 		$place  = Schema::text( 'Whose Additional CSS. A block theme has both, and site_editor unless set.', $places );
 		$css    = array( 'css' => Schema::text( 'All of it.' ), 'place' => Schema::text( 'site_editor or customizer.' ) );
 		$rules  = array(
-			'css'     => Schema::text( 'The rules.', array( 'x-multiline' => true ) ),
-			'section' => Schema::text( 'A name for these rules. With it, the rest of the CSS stays.', array( 'pattern' => '^[\w -]{1,60}$' ) ),
+			'css'         => Schema::text( 'The rules.', array( 'x-multiline' => true ) ),
+			'section'     => Schema::text( 'A name for these rules. With it, the rest of the CSS stays.', array( 'pattern' => '^[\w -]{1,60}$' ) ),
+			'replace_all' => Schema::flag( 'Without a section: replace all of the CSS that is there.' ),
 		);
 		$marks  = array( 'updated' => Schema::flag( 'Whether anything has changed.' ) );
 		$specs  = array(
@@ -67,7 +68,7 @@ final class StyleTools {
 			array(
 				'name'           => 'respira_update_additional_css',
 				'label'          => 'Update the Additional CSS',
-				'description'    => 'Sets one named section of the CSS that the site adds to its theme, or all of it.',
+				'description'    => 'Sets one named section of the CSS that the site adds to its theme, or with replace_all, all of it.',
 				'args'           => Schema::record( $rules + compact( 'place' ) + Writes::overwrite_arg(), array( 'css' ) ),
 				'result'         => Schema::record( $css + Writes::pick( $saved, array( 'id' ) ) + $marks ),
 				'writes_options' => true,
@@ -103,6 +104,9 @@ final class StyleTools {
 		$given['settings'] = StyleTree::with_presets_by_origin( $given['settings'] ?? array(), WP_Theme_JSON_Resolver::get_merged_data()->get_settings() );
 		$data              = StyleTree::merge( $saved->data, $given );
 		StyleCheck::require_valid( $saved->data, $data, WP_Theme_JSON_Resolver::get_merged_data( 'theme' ) );
+		if ( isset( $given['styles']['css'] ) ) {
+			AdditionalCss::require_kept( (string) ( $saved->data['styles']['css'] ?? '' ), $given['styles']['css'] );
+		}
 		return $saved->plan( $data, self::result( $data ) );
 	}
 
