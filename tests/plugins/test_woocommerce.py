@@ -206,6 +206,19 @@ def test_a_sheet_saves_what_differs_and_refuses_two_prices_for_one_sku(shop):
     assert (shop.buy("MUG"), shop.buy("PEN")) == (2000, "woocommerce_rest_product_out_of_stock")
 
 
+def test_a_row_that_writes_starts_from_a_colleagues_edit_between_rows(shop):
+    theirs = f"""add_action( 'woocommerce_update_product', function ( $id ) {{
+        $sql = "UPDATE wp_postmeta SET meta_value = '7' WHERE post_id = {shop.ids["PEN"]} AND meta_key IN ('_price', '_regular_price')";
+        {shop.ids["MUG"]} === $id && RespiraTui\\Storage\\Db::run( $sql );
+    }} );"""
+    shop.wordpress.mu_plugin("theirs", theirs)
+    saved = shop.site.create(starters(plugins=True)["supplier-sheet"])
+    run_rows(shop.site, saved, "between-rows", [{"sku": "MUG", "price": 21}, {"sku": "PEN", "price": 4}])
+    assert shop.buy("PEN") == 400
+    restore(shop.site, "between-rows")
+    assert shop.buy("PEN") == 700
+
+
 def test_the_manuals_example(shop, tmp_path):
     env = shop.wordpress.env | {"RESPIRA_SITE": shop.wordpress.url, "HOME": str(tmp_path)}
     assert "STEIN-L" in run_script(example("docs/plugins.md", "woocommerce_upsert_product"), tmp_path, env)

@@ -15,7 +15,7 @@ final class Fork {
 	private const SIGKILL = 9;
 
 	private static bool $is_child = false;
-	/** @var resource On this, a child that asks for another tells its parent which classes it has loaded. */
+	/** @var resource On this, a child that asks for another hands its parent an Inheritance. */
 	private static $report;
 
 	/** A child can open its own connection only to WordPress's own database class. It must share none with its parent. */
@@ -50,6 +50,7 @@ final class Fork {
 		self::$report   = $sockets[1];
 		// Each child would otherwise draw the same numbers.
 		mt_srand();
+		self::$is_child && Inheritance::collect();
 		$wpdb->db_connect();
 		OtherRequests::exempt_this_process();
 		return null;
@@ -60,18 +61,26 @@ final class Fork {
 		exit;
 	}
 
+	/** For a child that no request came for. It has put nothing off, and its parent runs the shutdown hooks. */
+	public static function end_unused(): void {
+		self::can_vanish() && self::vanish();
+	}
+
 	/** A child would wait for ever for a lock that another thread, such as a profiler's, held. Only Linux tells. */
 	private static function has_one_thread(): bool {
 		return 1 === count( @glob( '/proc/self/task/*' ) ?: array() );
 	}
 
 	private static function report(): void {
-		$is_ours = static fn( string $name ): bool => 0 === strpos( $name, strstr( self::class, 'Api', true ) );
-		@fwrite( self::$report, implode( ' ', array_filter( get_declared_classes(), $is_ours ) ) );
+		@fwrite( self::$report, Inheritance::pack() );
 		// PHP flushes output after all shutdown functions and destructors. Then it only frees memory, which takes as long as a small run.
-		if ( function_exists( 'posix_kill' ) && function_exists( 'getmypid' ) && ! ob_get_level() ) {
+		if ( self::can_vanish() && ! ob_get_level() ) {
 			ob_start( static fn() => self::vanish() );
 		}
+	}
+
+	private static function can_vanish(): bool {
+		return function_exists( 'posix_kill' ) && function_exists( 'getmypid' );
 	}
 
 	private static function vanish(): void {
@@ -79,14 +88,14 @@ final class Fork {
 		posix_kill( getmypid(), self::SIGKILL );
 	}
 
-	/** Whether the child asked for another. What it had to compile, the next one inherits. */
-	private static function take_report( string $classes ): bool {
-		if ( '' === $classes ) {
+	/** Whether the child asked for another. */
+	private static function take_report( string $report ): bool {
+		if ( '' === $report ) {
 			// This process's own shutdown hooks need the database.
 			$GLOBALS['wpdb']->db_connect( false );
 			return false;
 		}
-		array_map( 'class_exists', explode( ' ', $classes ) );
+		Inheritance::take( $report );
 		return true;
 	}
 }

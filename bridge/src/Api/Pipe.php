@@ -24,6 +24,8 @@ final class Pipe {
 	private int $memory_at_boot;
 	private float $booted;
 	private float $signalled = 0;
+	/** Whether this is a child that was forked ahead of its first request. */
+	private bool $is_spare = false;
 
 	/** Of the request that is not answered yet. */
 	private ?string $marker = null;
@@ -72,13 +74,16 @@ final class Pipe {
 	private function answer_next(): bool {
 		list( $marker, $text ) = $this->await_request() ? $this->read() : array( null, '' );
 		if ( null === $marker ) {
+			$this->is_spare && Fork::end_unused();
 			return false;
 		}
 		// After reading, so that the parent's buffer keeps nothing that a child has taken.
 		$goes_on = Fork::is_worthwhile() ? Fork::split() : null;
 		if ( null !== $goes_on ) {
-			return $goes_on;
+			return $goes_on && $this->fork_spares();
 		}
+		Fork::is_child() && Inheritance::drop_if_old();
+		$this->is_spare  = false;
 		$this->marker    = $marker;
 		$this->signalled = microtime( true );
 
@@ -103,6 +108,15 @@ final class Pipe {
 		$this->send( 'reply', self::annotate( $reply, $last, $reusable ) );
 		$this->marker = null;
 		return ! $last;
+	}
+
+	/** Each child is forked while the reply of the one before is on its way. True in a process that is to serve. */
+	private function fork_spares(): bool {
+		do {
+			$goes_on = Fork::is_worthwhile() ? Fork::split() : null;
+		} while ( $goes_on );
+		$this->is_spare = Fork::is_child();
+		return null === $goes_on;
 	}
 
 	/** A client whose network has vanished never ends the input, so the wait has a limit. */

@@ -39,6 +39,7 @@ final class InterruptedStep {
 		foreach ( array_filter( array_map( array( Write::class, 'from_stored' ), $intent->data ?? array() ) ) as $write ) {
 			$step->add( $step->rows_of( $write ) );
 		}
+		$step->add( $step->parts_of_earlier_post() );
 		$uploads = array_map( array( Upload::class, 'from_stored' ), $step->data_after( 'upload', $step->start ) );
 		$step->add( Upload::entries( $uploads, $log ) );
 	}
@@ -70,7 +71,13 @@ final class InterruptedStep {
 		return $is_new_term ? array_filter( $entries, array( self::class, 'is_unfinished_term' ) ) : $entries;
 	}
 
-	/** The process wrote nothing after its last intent. So a term that has its taxonomy is one that someone else made, with the same name. */
+	/** @return Entry[] What a new post was given after another write had come between. */
+	private function parts_of_earlier_post(): array {
+		$records = array_filter( $this->data_after( 'parts', $this->since ), static fn( array $record ): bool => isset( $record['of'] ) );
+		return $records ? NewPost::parts_of( reset( $records )['of'], array_merge( ...array_column( $records, 'parts' ) ) ) : array();
+	}
+
+	/** A term's taxonomy gets an intent of its own. So a term that has its taxonomy is one that someone else made, with the same name. */
 	private static function is_unfinished_term( Entry $entry ): bool {
 		return ! Table::core( 'term_taxonomy' )->where( 'term_id = ' . (int) $entry->key['term_id'] );
 	}
@@ -85,7 +92,7 @@ final class InterruptedStep {
 		if ( ! $entry ) {
 			return array();
 		}
-		$parts = array_merge( isset( $ahead['post'] ) ? array() : $ahead['parts'] ?? array(), ...array_column( $later, 'parts' ) );
+		$parts = array_merge( isset( $ahead['post'] ) || isset( $ahead['of'] ) ? array() : $ahead['parts'] ?? array(), ...array_column( $later, 'parts' ) );
 		return array_merge( array( NewPost::labelled( $entry, $insert ) ), NewPost::parts_of( (int) $entry->key['ID'], $parts ) );
 	}
 

@@ -6,6 +6,7 @@ namespace RespiraTui\Journal;
 use Closure;
 use RespiraTui\Journal\Sql\Statement;
 use RespiraTui\Journal\Sql\Unfollowable;
+use RespiraTui\Journal\Writes\Forecast;
 use RespiraTui\Journal\Writes\IndirectWrites;
 use RespiraTui\Journal\Writes\NewPost;
 use RespiraTui\Journal\Writes\Write;
@@ -32,6 +33,7 @@ final class Journal {
 	/** Whether options written from now on are the step's own purpose. */
 	public bool $means_options = false;
 	public ?StatementGuard $guard = null;
+	public Forecast $forecast;
 
 	private Closure $open_log;
 	private ?Closure $listener = null;
@@ -52,6 +54,7 @@ final class Journal {
 	public function __construct( Closure $open_log, Secrets $secrets ) {
 		$this->open_log = $open_log;
 		$this->secrets  = $secrets;
+		$this->forecast = new Forecast();
 		$this->effects  = new SideEffectRecorder( $this );
 	}
 
@@ -103,7 +106,7 @@ final class Journal {
 			$GLOBALS['wpdb']->query( $succeeded ? 'COMMIT' : 'ROLLBACK' );
 		}
 		$this->catch_up_with_transaction();
-		$this->settle();
+		$this->start_afresh();
 		$this->effects->finish_step();
 		if ( $this->broken && $succeeded ) {
 			throw $this->broken;
@@ -149,7 +152,11 @@ final class Journal {
 	/** Saves a record now, since what it tells of is about to happen. */
 	public function save_ahead( string $kind, array $data ): void {
 		$this->settle();
-		$this->log()->add( $kind, $data );
+		// A recovery reads from the last intent on, so each one repeats what is still expected.
+		$this->log()->add( $kind, 'intent' === $kind ? array_merge( $data, $this->forecast->take_intents() ) : $data );
+		if ( 'intent' === $kind && $this->new_post ) {
+			$this->new_post->follow_intent( $this->log() );
+		}
 		$this->log()->flush();
 	}
 
@@ -166,6 +173,7 @@ final class Journal {
 		}
 		if ( $entries ) {
 			$this->log()->add_entries( $entries );
+			$this->forecast->note( $entries );
 		}
 		if ( $this->listener ) {
 			( $this->listener )( $entries );
@@ -209,7 +217,7 @@ final class Journal {
 
 	/** The log shares the connection, so its rows must stand or fall with the rows that they describe. */
 	private function before_transaction_control( string $verb, string $sql ): string {
-		$this->settle();
+		$this->start_afresh();
 		$this->log()->flush();
 		if ( 'START' === $verb || 'BEGIN' === $verb ) {
 			$this->transaction = new Transaction( $this->log() );
@@ -242,7 +250,7 @@ final class Journal {
 		$in_hook = $this->is_in_hook();
 		try {
 			$statement = new Statement( $sql );
-			if ( self::only_counts( $statement ) || ( $this->new_post && $this->new_post->absorbs( $statement ) ) ) {
+			if ( self::only_counts( $statement ) || ( $this->new_post && $this->new_post->absorbs( $statement, $in_hook ) ) ) {
 				return $sql;
 			}
 			$this->settle();
@@ -264,8 +272,8 @@ final class Journal {
 			$name = $name ?: Statement::table_mentioned( $sql );
 			$this->save_ahead( 'effect', SideEffectRecorder::unfollowed( $verb, $name, $reason->getMessage() ) );
 		}
-		if ( $writes ) {
-			$this->save_ahead( 'intent', array_map( static fn( Write $write ): array => $write->intent(), $writes ) );
+		if ( $writes && ! $this->forecast->covers( $writes ) ) {
+			$this->save_ahead( 'intent', Write::intents( $writes ) );
 		}
 		$this->pending         = $writes;
 		$this->pending_sql     = $sql;
@@ -292,9 +300,11 @@ final class Journal {
 
 	/** A new post is settled later, together with the parts that WordPress is about to give it. */
 	private function settle_unless_new_post(): void {
-		$this->new_post = 1 === count( $this->pending ) ? NewPost::after( $this->pending[0], $this->effects->announced ) : null;
-		if ( $this->new_post ) {
-			$this->pending = array();
+		$post = 1 === count( $this->pending ) ? NewPost::after( $this->pending[0], $this->effects->announced ) : null;
+		if ( $post ) {
+			$this->close_new_post();
+			$this->new_post = $post;
+			$this->pending  = array();
 
 			$this->effects->announced = array();
 		} else {
@@ -302,12 +312,24 @@ final class Journal {
 		}
 	}
 
+	/** Records every write so far, and lets no later one rely on what the log holds. */
+	private function start_afresh(): void {
+		$this->settle();
+		$this->close_new_post();
+		$this->forecast = new Forecast();
+	}
+
+	private function close_new_post(): void {
+		if ( $this->new_post ) {
+			$this->new_post->close();
+			$this->new_post = null;
+		}
+	}
+
 	/** Records every write so far. */
 	public function settle(): void {
 		if ( $this->new_post ) {
-			$post           = $this->new_post;
-			$this->new_post = null;
-			$this->record( $post->settle() );
+			$this->new_post->settle( $this );
 		}
 		$this->note_outcome();
 		while ( $this->pending ) {

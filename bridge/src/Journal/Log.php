@@ -27,6 +27,8 @@ use RespiraTui\Support\Refusal;
 final class Log extends LogReader {
 	/** Long records are saved as they are added, not held until the next flush. */
 	private const HELD_BYTES = 2 * MB_IN_BYTES;
+	/** Reading more would cost a request more than asking about each of its rows. */
+	private const MOST_SUBJECTS = 5000;
 
 	/** The run that new records belong to. */
 	public string $run = '';
@@ -43,6 +45,8 @@ final class Log extends LogReader {
 	private array $option_bytes = array();
 	/** @var array<array{kind: string, table: ?string, rows: array[]}>|null The records added during a hook's transaction. */
 	private ?array $at_risk = null;
+	/** @var array<string, array<string, true>> What each kind of record is about, once last_about() has asked. * stands for anything. */
+	private array $subjects = array();
 
 	public function __construct( int $session, bool $is_new = false ) {
 		$this->session       = $session;
@@ -54,6 +58,9 @@ final class Log extends LogReader {
 	public function add( string $kind, array $data, string $object = '', bool $shown = false ): void {
 		if ( in_array( $kind, array( 'entry', 'intent', 'upload' ), true ) ) {
 			$this->note_location();
+		}
+		if ( isset( $this->subjects[ $kind ] ) ) {
+			$this->subjects[ $kind ][ $object ] = true;
 		}
 		$this->seq ??= $this->highest();
 		$record      = array( 'kind' => $kind, 'table' => 'entry' === $kind ? $data['table'] : null, 'rows' => array() );
@@ -92,6 +99,17 @@ final class Log extends LogReader {
 				$bytes = 0;
 			}
 		}
+	}
+
+	/** A batch asks for each row, and there is seldom such a record. */
+	public function last_about( string $kind, string $object ): ?LogRecord {
+		if ( ! isset( $this->subjects[ $kind ] ) ) {
+			$saved   = Db::column( 'SELECT object FROM ' . $this->from( 'kind = ' . Db::quote( $kind ) ) . ' LIMIT ' . self::MOST_SUBJECTS );
+			$unsaved = array_column( array_filter( $this->unsaved, static fn( array $row ): bool => $kind === $row['kind'] ), 'object' );
+
+			$this->subjects[ $kind ] = count( $saved ) < self::MOST_SUBJECTS ? array_fill_keys( array_merge( $saved, $unsaved ), true ) : array( '*' => true );
+		}
+		return isset( $this->subjects[ $kind ][ $object ] ) || isset( $this->subjects[ $kind ]['*'] ) ? parent::last_about( $kind, $object ) : null;
 	}
 
 	/** Once for each request, ahead of the first thing that it writes. */
@@ -196,6 +214,7 @@ final class Log extends LogReader {
 	public function renumber(): void {
 		$this->seq           = $this->highest();
 		$this->saved_objects = null;
+		$this->subjects      = array();
 		$entries             = array();
 		foreach ( $this->unsaved as $index => $row ) {
 			$this->unsaved[ $index ]['seq'] = ++$this->seq;

@@ -53,11 +53,16 @@ final class RowKinds {
 	public static function is_derived_meta( Table $table, array $row ): bool {
 		foreach ( Integrations::data()->derived_meta[ $table->role ] ?? array() as $pattern => $types ) {
 			if ( PluginData::matches( array( $pattern ), (string) $row['meta_key'] ) ) {
-				$type = $types ? Db::value( "SELECT post_type FROM {$GLOBALS['wpdb']->posts} WHERE ID = " . (int) ( $row['post_id'] ?? 0 ) ) : null;
+				$type = $types ? self::post_type( (int) ( $row['post_id'] ?? 0 ) ) : null;
 				return null === $type || in_array( $type, $types, true );
 			}
 		}
 		return false;
+	}
+
+	/** It may be asked in the middle of a statement, where WordPress's own functions must send none. */
+	private static function post_type( int $id ): ?string {
+		return wp_cache_get( $id, 'posts' )->post_type ?? Db::value( "SELECT post_type FROM {$GLOBALS['wpdb']->posts} WHERE ID = $id" );
 	}
 
 	/** Rows that are nobody's work: spam, the site's own pingbacks, the editor's empty footnotes, an abandoned new post. */

@@ -62,6 +62,16 @@ final class Table {
 		self::$known = array();
 	}
 
+	/** @return array<string, self> */
+	public static function remembered(): array {
+		return self::$known;
+	}
+
+	/** @param array<string, self> $known From another process's remembered(). */
+	public static function remember( array $known ): void {
+		self::$known = $known;
+	}
+
 	private static function known( string $name ): self {
 		return self::$known[ SiteLock::blog() . " $name" ] ??= new self( $name );
 	}

@@ -56,8 +56,10 @@ final class Batch {
 	public function run( array $ids, array $jobs, float $seconds ): array {
 		$deadline = microtime( true ) + $seconds;
 		$earlier  = $this->earlier_runs( $ids );
+		$inputs   = array_column( $jobs, 'input' );
 		$runs     = array();
 		foreach ( $ids as $index => $id ) {
+			UpcomingRows::note( $inputs, $index );
 			$run    = $earlier[ $id ] ?? $this->run_row( $id, $jobs[ $index ] );
 			$runs[] = $run;
 			if ( 'cancelled' === $run->outcome->status || microtime( true ) > $deadline ) {

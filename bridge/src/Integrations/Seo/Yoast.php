@@ -10,9 +10,10 @@ use RespiraTui\Model\Addon;
 use RespiraTui\Model\MetaKinds;
 use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\PluginData;
+use RespiraTui\Model\RebuildsRows;
 
 /** Yoast SEO. A post's fields are meta, and one option holds those of all terms. */
-final class Yoast extends MetaSeoPlugin implements Addon, Portable {
+final class Yoast extends MetaSeoPlugin implements Addon, Portable, RebuildsRows {
 	public const TERM_OPTION = 'wpseo_taxonomy_meta';
 
 	protected const KEYS = array(
@@ -69,6 +70,10 @@ final class Yoast extends MetaSeoPlugin implements Addon, Portable {
 
 	public function owner_of( string $table, array $row ): ?ObjectId {
 		return YoastIndex::owner_of( $table, $row );
+	}
+
+	public function tables_rebuilt_from_posts(): array {
+		return array( 'yoast_indexable' );
 	}
 
 	public function rebuild( array $objects ): void {

@@ -5,6 +5,7 @@ namespace RespiraTui\Integrations\WooCommerce;
 
 use RespiraTui\CoreTools\Changes;
 use RespiraTui\CoreTools\Posts\TermAssignment;
+use RespiraTui\CoreTools\PostsAhead;
 use RespiraTui\CoreTools\Writes;
 use RespiraTui\Model\ObjectId;
 use RespiraTui\Runs\Guard\Baseline;
@@ -39,8 +40,11 @@ final class ProductWrite {
 		Baseline::meta( 'post', $id );
 		$post   = Products::post( $id, $types );
 		$result = UnchangedStock::result( $post, array_diff_key( $args, array( 'id' => true ) ), $context );
+		return self::aimed_at( $id, $result ? Plan::nothing( $result ) : self::plan_update( $id, $args, $context ) );
+	}
 
-		$plan          = ( $result ? Plan::nothing( $result ) : self::plan_update( $id, $args, $context ) )->with_outcome( false );
+	private static function aimed_at( int $id, Plan $plan ): Plan {
+		$plan          = $plan->with_outcome( false );
 		$plan->targets = array( (string) ObjectId::of( 'post', $id ) );
 		return $plan;
 	}
@@ -77,13 +81,19 @@ final class ProductWrite {
 		if ( '' === $sku ) {
 			throw new Refusal( 'respira_invalid_args', 'There is no SKU to match by.' );
 		}
-		$id = Products::id_by_sku( $sku );
+		$given  = empty( $args['keep_existing'] ) ? array_diff_key( $args, array( 'sku' => true ) ) : array();
+		$ahead  = PostsAhead::find( '_sku', $sku, WooCommerce::PRODUCT_TYPES );
+		$result = $ahead ? UnchangedStock::result( Products::post( $ahead->ID ), $given, $context ) : null;
+		$id     = $result ? $ahead->ID : Products::id_by_sku( $sku );
 		if ( ! $id && ! isset( $args['name'] ) && ! in_array( 'name', $context->unknown_args(), true ) ) {
 			$missing = array( 'missing' => self::reference( $sku ) );
 			throw new Refusal( 'respira_post_not_found', "No product has the SKU \"$sku\".", 404, 'Give a "name" to create one.', $missing );
 		}
-		$given = empty( $args['keep_existing'] ) ? array_diff_key( $args, array( 'sku' => true ) ) : array();
-		$plan  = $id ? self::update( $id, $given, $context ) : self::create( $args, $context );
+		if ( $result ) {
+			$plan = self::aimed_at( $id, Plan::nothing( $result ) );
+		} else {
+			$plan = $id ? self::update( $id, $given, $context ) : self::create( $args, $context );
+		}
 		return $id && ! $given ? $plan : $plan->matching( 'post', $id, array( self::reference( $sku ) ), "the product with the SKU \"$sku\"" );
 	}
 
@@ -232,7 +242,7 @@ final class ProductWrite {
 	private function save_product(): int {
 		$texts = Writes::renamed( Writes::pick( $this->new, array_keys( self::TEXTS ) ), self::TEXTS );
 		$post  = $this->product->get_id() ? get_post( $this->product->get_id() ) : null;
-		return Saving::with_texts( 'product', $post, $texts, fn(): int => $this->product->save() );
+		return Saving::with_texts( 'product', $post, $texts, fn(): int => Saving::product( $this->product ) );
 	}
 
 	private function save_variation(): int {
@@ -240,6 +250,6 @@ final class ProductWrite {
 		if ( isset( $this->new['description'] ) ) {
 			$this->product->set_description( wp_slash( $this->new['description'] ) );
 		}
-		return $this->product->save();
+		return Saving::product( $this->product );
 	}
 }

@@ -4,14 +4,24 @@ declare( strict_types=1 );
 namespace RespiraTui\Integrations\WooCommerce;
 
 use RespiraTui\CoreTools\Writes;
+use RespiraTui\Journal\Journal;
 use RespiraTui\Support\Html;
 use RespiraTui\Support\Refusal;
 use WC_Data;
 use WC_Data_Exception;
+use WC_Product;
 use WP_Post;
 
 /** Sets and saves a product or a coupon through WooCommerce. */
 final class Saving {
+	/** The meta that a supplier's sheet changes, by WooCommerce's property. */
+	private const META = array(
+		'regular_price'  => '_regular_price',
+		'sale_price'     => '_sale_price',
+		'stock_quantity' => '_stock',
+		'stock_status'   => '_stock_status',
+	);
+
 	/** @param array<string, mixed> $props In the order in which they are to be set. */
 	public static function set( WC_Data $object, array $props ): void {
 		foreach ( $props as $name => $value ) {
@@ -20,6 +30,35 @@ final class Saving {
 			} catch ( WC_Data_Exception $error ) {
 				throw new Refusal( 'respira_invalid_args', "WooCommerce refuses \"$name\": " . Html::to_text( $error->getMessage() ) );
 			}
+		}
+	}
+
+	/** Gives its id. */
+	public static function product( WC_Product $product ): int {
+		self::expect_meta( $product );
+		// WooCommerce deletes each empty field, and WordPress would ask the database about every one.
+		$skip_absent = static function ( $answer, $id, $key, $value, $from_all ) use ( $product ) {
+			if ( null !== $answer || $from_all || $id !== $product->get_id() ) {
+				return $answer;
+			}
+			return isset( array_change_key_case( update_meta_cache( 'post', array( $id ) )[ $id ] ?? array() )[ strtolower( $key ) ] ) ? null : false;
+		};
+		add_filter( 'delete_post_metadata', $skip_absent, PHP_INT_MAX, 5 );
+		try {
+			return $product->save();
+		} finally {
+			remove_filter( 'delete_post_metadata', $skip_absent, PHP_INT_MAX );
+		}
+	}
+
+	/** Lets one intent serve for all of these. Where WooCommerce stores something else, that gets its own. */
+	private static function expect_meta( WC_Product $product ): void {
+		$values = Writes::renamed( array_intersect_key( $product->get_changes(), self::META ), self::META );
+		if ( isset( $values['_regular_price'] ) || isset( $values['_sale_price'] ) ) {
+			$values['_price'] = $product->is_on_sale( 'edit' ) ? $product->get_sale_price( 'edit' ) : $product->get_regular_price( 'edit' );
+		}
+		if ( $values && $product->get_id() ) {
+			Journal::active()->forecast->expect_meta( $product->get_id(), array_map( 'strval', $values ) );
 		}
 	}
 

@@ -14,9 +14,10 @@ use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\OwnsFields;
 use RespiraTui\Model\PluginData;
 use RespiraTui\Model\RaisesEvents;
+use RespiraTui\Model\RebuildsRows;
 
 /** WooCommerce derives what a customer pays and sees from a product's meta as it saves, so its tools write through its own objects. */
-final class WooCommerce extends BaseIntegration implements Addon, HoldsReferences, OffersSheets, OwnsFields, Portable, RaisesEvents {
+final class WooCommerce extends BaseIntegration implements Addon, HoldsReferences, OffersSheets, OwnsFields, Portable, RaisesEvents, RebuildsRows {
 	public const PRODUCT_TYPES = array( 'product', 'product_variation' );
 
 	/** A raw write to these leaves a price, a stock status or a variation wrong. */
@@ -143,6 +144,10 @@ final class WooCommerce extends BaseIntegration implements Addon, HoldsReference
 
 	public function sheets(): array {
 		return array( new ProductSheet() );
+	}
+
+	public function tables_rebuilt_from_posts(): array {
+		return array( 'wc_product_meta_lookup' );
 	}
 
 	public function rebuild( array $objects ): void {

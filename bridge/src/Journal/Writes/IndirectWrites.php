@@ -32,6 +32,15 @@ final class IndirectWrites {
 		self::$triggers     = array();
 	}
 
+	public static function remembered(): array {
+		return array( self::$foreign_keys, self::$triggers );
+	}
+
+	/** @param array $known From another process's remembered(). */
+	public static function remember( array $known ): void {
+		list( self::$foreign_keys, self::$triggers ) = $known;
+	}
+
 	/**
 	 * @param array[]   $rows    The existing rows that the statement reaches.
 	 * @param ?string[] $columns Those that it changes in them; null where it deletes them.

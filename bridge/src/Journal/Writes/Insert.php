@@ -56,6 +56,10 @@ final class Insert extends Write {
 		return $this->entries( $this->overwrites ? $this->before : array(), $after );
 	}
 
+	public function rows(): array {
+		return array_merge( parent::rows(), $this->tuples );
+	}
+
 	protected function state(): array {
 		$tuples = array();
 		foreach ( $this->tuples as $tuple ) {
@@ -108,7 +112,8 @@ final class Insert extends Write {
 	}
 
 	private function rows_written(): array {
-		$found = $this->table->read( $this->old_keys() ) + $this->read_by_keys();
+		$found = $this->read_by_keys();
+		$found = $this->table->read( array_map( array( $this->table, 'key_of' ), array_diff_key( $this->before, $found ) ) ) + $found;
 		$after = $found + $this->claim( $found );
 		// The database counts two for a row that it overwrites.
 		$is_single       = 1 === count( $this->tuples );

@@ -15,7 +15,9 @@ use RespiraTui\Model\Table;
 /**
  * A post that was just inserted. WordPress goes on to give it a guid, terms and meta; those need no reads of their own, since they are
  * claimed together with the post, by this process or by a recovery. People may tag it meanwhile, so only the parts that the log names
- * are claimed. Its categories are named along with its intent, and any other part just before it is written.
+ * are claimed. Its categories and its type's usual parts are named along with its intent, and any other part just before it is written.
+ *
+ * A recovery reads only from the last intent on. So when another write comes between, the parts still to come are named again after its intent.
  */
 final class NewPost {
 	/** Columns that WordPress fills in right after it inserts a post. */
@@ -31,6 +33,12 @@ final class NewPost {
 	private array $foreseen;
 	/** @var string[] The parts that statements have given it. */
 	private array $given = array();
+	/** @var array<string, bool> Those that have no entry yet, and whether each is a hook's side write. */
+	private array $unsettled = array();
+	/** Whether the post's own row has its entry. */
+	private bool $is_settled = false;
+	/** Whether the log's last intent is still the post's own. */
+	private bool $is_last_intent = true;
 	/** @var array<string, string> The tables of PARTS that were written to. */
 	private array $parts = array();
 	/** @var array[] The relationships that are known to be in. */
@@ -45,17 +53,17 @@ final class NewPost {
 	}
 
 	/**
-	 * Names the categories of a post that is about to be inserted. The record is saved by the same statement as the post's intent.
+	 * Names the categories and the usual parts of a post that is about to be inserted. The record is saved by the same statement as the post's intent.
 	 *
 	 * @return string[] The parts that it named.
 	 */
 	public static function announce( string $type, array $categories, Log $log ): array {
-		if ( ! is_object_in_taxonomy( $type, 'category' ) ) {
-			return array();
+		$ids   = is_object_in_taxonomy( $type, 'category' ) ? ( array_filter( $categories ) ?: array( get_option( 'default_category' ) ) ) : array();
+		$parts = array_map( static fn( $id ): string => 'term ' . (int) $id, $ids );
+		$parts = array_values( array_unique( array_merge( $parts, UsualParts::of( $type ) ) ) );
+		if ( $parts ) {
+			$log->add( 'parts', array( 'post' => null, 'parts' => $parts ) );
 		}
-		$ids   = array_filter( $categories ) ?: array( get_option( 'default_category' ) );
-		$parts = array_map( static fn( $id ): string => 'term ' . (int) $id, array_values( $ids ) );
-		$log->add( 'parts', array( 'post' => null, 'parts' => $parts ) );
 		return $parts;
 	}
 
@@ -101,22 +109,21 @@ final class NewPost {
 	}
 
 	/** Whether the statement does nothing but complete this post. */
-	public function absorbs( Statement $statement ): bool {
+	public function absorbs( Statement $statement, bool $in_hook ): bool {
 		global $wpdb;
 		$id = (string) $this->insert->insert_id;
 		if ( 'UPDATE' === $statement->verb ) {
 			$this->insert->rows_seen = null;
 
 			$columns = array_column( $statement->assignments, 'column' );
-			return "`$wpdb->posts` WHERE `ID` = $id" === $statement->source && ! array_diff( $columns, self::FILLED_LATER );
+			return ! $this->is_settled && "`$wpdb->posts` WHERE `ID` = $id" === $statement->source && ! array_diff( $columns, self::FILLED_LATER );
 		}
 		if ( $statement->overwrites || ! $statement->tuples ) {
 			return false;
 		}
 		foreach ( self::PARTS as $role => $column ) {
 			if ( current( $statement->targets ) === $wpdb->$role && self::gives_only( $statement, $column, $id ) ) {
-				$this->expect_part( $role, $statement );
-				return true;
+				return $this->expect_parts( $role, $statement, $in_hook && $this->is_settled );
 			}
 		}
 		return false;
@@ -128,7 +135,7 @@ final class NewPost {
 		if ( $this->relating ) {
 			$this->note_terms( $this->relating );
 		}
-		if ( "SELECT * FROM $wpdb->posts WHERE ID = {$this->insert->insert_id} LIMIT 1" === $wpdb->last_query && $wpdb->last_result ) {
+		if ( ! $this->is_settled && "SELECT * FROM $wpdb->posts WHERE ID = {$this->insert->insert_id} LIMIT 1" === $wpdb->last_query && $wpdb->last_result ) {
 			$table = $this->insert->table;
 			$row   = array_intersect_key( get_object_vars( $wpdb->last_result[0] ), $table->columns );
 			// WordPress has made some of the columns integers.
@@ -138,14 +145,46 @@ final class NewPost {
 		}
 	}
 
-	/** @return Entry[] */
-	public function settle(): array {
+	/** Records what has been written so far. More parts may follow. */
+	public function settle( Journal $journal ): void {
+		if ( $this->is_settled && ! $this->unsettled ) {
+			return;
+		}
 		$this->overhear();
-		$entries = array_map( fn( Entry $entry ): Entry => self::labelled( $entry, $this->insert ), $this->insert->settle() );
+		$entries = array_map( fn( Entry $entry ): Entry => self::labelled( $entry, $this->insert ), $this->is_settled ? array() : $this->insert->settle() );
 		foreach ( isset( $this->parts['term_relationships'] ) ? array() : $this->terms as $row ) {
 			$entries[] = Entry::between( Table::core( 'term_relationships' ), null, $row );
 		}
-		return array_merge( $entries, self::parts_of( $this->insert->insert_id, $this->given, $this->parts ) );
+		$parts    = self::parts_of( $this->insert->insert_id, array_keys( $this->unsettled ), $this->parts );
+		$by_hooks = array_filter( $parts, fn( Entry $part ): bool => $this->unsettled[ self::name_of( Table::find( $part->table ), $part->after ) ] );
+
+		$this->is_settled = true;
+		$this->unsettled  = array();
+		$this->parts      = array();
+		$this->terms      = array();
+		$journal->record( array_merge( $entries, array_diff_key( $parts, $by_hooks ) ) );
+		if ( $by_hooks ) {
+			$journal->record( array_values( $by_hooks ), true );
+		}
+	}
+
+	/** Call once another write's intent has been added to the log. */
+	public function follow_intent( Log $log ): void {
+		$this->is_last_intent = false;
+		$this->name( array_values( array_diff( $this->foreseen, $this->given ) ), $log );
+	}
+
+	/** It will get no more parts. */
+	public function close(): void {
+		UsualParts::note( (string) ( $this->insert->tuples[0]['post_type'] ?? '' ), $this->given );
+	}
+
+	/** @param string[] $parts */
+	private function name( array $parts, Log $log ): void {
+		$id = $this->insert->insert_id;
+		if ( $parts ) {
+			$log->add( 'parts', ( $this->is_last_intent ? array( 'post' => $id ) : array( 'post' => null, 'of' => $id ) ) + compact( 'parts' ) );
+		}
 	}
 
 	private static function name_of( Table $table, array $row ): string {
@@ -155,31 +194,33 @@ final class NewPost {
 		return 'term ' . ( RowOwners::context( $table, $row + array( 'term_taxonomy_id' => 0 ) )['term_id'] ?? '' );
 	}
 
-	private function name_parts( Table $table, Statement $statement ): void {
-		$unnamed = array();
+	/** False where a part is like one that the post has been given, since a name would not tell their rows apart. */
+	private function expect_parts( string $role, Statement $statement, bool $is_side_write ): bool {
+		$table = Table::core( $role );
+		$rows  = array();
 		foreach ( $statement->tuples as $tuple ) {
-			$row           = array_combine( $statement->columns, $tuple ) + array( 'meta_key' => '' );
-			$name          = self::name_of( $table, $row );
-			$this->given[] = $name;
-			// Passing meta and caches go with their post, whoever wrote them.
-			if ( ! in_array( $name, $this->foreseen, true ) && ! RowKinds::is_volatile_meta( $table, $row ) && ! RowKinds::is_cache( $table, $row ) ) {
-				$unnamed[] = $name;
-			}
+			$row                                   = array_combine( $statement->columns, $tuple ) + array( 'meta_key' => '' );
+			$rows[ self::name_of( $table, $row ) ] = $row;
 		}
-		if ( $unnamed ) {
-			$log = Journal::active()->log();
-			$log->add( 'parts', array( 'post' => $this->insert->insert_id, 'parts' => $unnamed ) );
-			$log->flush();
+		if ( count( array_diff( array_keys( $rows ), $this->given ) ) < count( $statement->tuples ) ) {
+			return false;
 		}
-	}
+		array_push( $this->given, ...array_keys( $rows ) );
+		$this->unsettled += array_fill_keys( array_keys( $rows ), $is_side_write );
 
-	private function expect_part( string $role, Statement $statement ): void {
-		$this->name_parts( Table::core( $role ), $statement );
+		// Passing meta and caches go with their post, whoever wrote them.
+		$needs_name = static fn( array $row ): bool => ! RowKinds::is_volatile_meta( $table, $row ) && ! RowKinds::is_cache( $table, $row );
+		$unnamed    = array_keys( array_filter( array_diff_key( $rows, array_flip( $this->foreseen ) ), $needs_name ) );
+		if ( $unnamed ) {
+			$this->name( $unnamed, Journal::active()->log() );
+			Journal::active()->log()->flush();
+		}
 		if ( 'term_relationships' === $role ) {
 			$this->relating = $statement;
 		} else {
 			$this->parts[ $role ] = self::PARTS[ $role ];
 		}
+		return true;
 	}
 
 	/** Only the form that WordPress sends tells the whole row. After any other, the table is read. */

@@ -48,9 +48,31 @@ abstract class Write {
 		return Insert::read_ahead( $statement, $table );
 	}
 
+	/** An UPDATE of one row that no statement has asked for yet. */
+	public static function expected_update( Table $table, array $row, array $set ): self {
+		$write         = new Update( $table );
+		$write->before = array( $table->place( $row ) => $row );
+		$write->take_state( compact( 'set' ) );
+		return $write;
+	}
+
+	/** @return array[] The rows that it reaches or gives. */
+	public function rows(): array {
+		return array_values( $this->before );
+	}
+
+	public function overlaps( self $other ): bool {
+		return (bool) array_intersect_key( $this->before, $other->before );
+	}
+
 	/** The record that is saved ahead. */
 	public function intent(): array {
 		return array( 'table' => $this->table->name, 'inserts' => $this instanceof Insert, 'state' => $this->state() );
+	}
+
+	/** @param self[] $writes */
+	public static function intents( array $writes ): array {
+		return array_map( static fn( self $write ): array => $write->intent(), array_values( $writes ) );
 	}
 
 	/** Null where the table is gone. */
