@@ -195,3 +195,18 @@ def test_deleting_a_background_picture_names_its_page(agency, site):
     run = site.call("respira_delete_media", {"id": picture})
 
     assert 'in use, in Page 2 "Sample Page"' in run.model_dump_json().replace('\\"', '"')
+
+
+def test_a_write_lets_yoast_count_links_without_building_css(agency, site):
+    agency.php(BUILD, elements=ELEMENTS)
+    noting = """
+        $note = fn ( $what ) => file_put_contents( WP_CONTENT_DIR . '/built', "$what ", FILE_APPEND );
+        add_action( 'elementor/css-file/post/parse', fn () => $note( 'css' ) );
+        add_action( 'added_post_meta', fn ( $row, $id, $key ) => '_elementor_page_assets' === $key && $note( 'assets' ), 10, 3 );"""
+    agency.mu_plugin("noting", noting)
+    updates = {"url": "/hello-world/", "attributes": {"title_color": "#cc3300"}}
+    assert site.call("respira_update_element", by("prices", updates=updates)).error is None
+    assert not (agency.content / "built").exists()
+    assert {"url": "/hello-world/"} in agency.sql("SELECT url FROM wp_yoast_seo_links WHERE post_id = 2")
+    assert "#cc3300" in shown(agency)[1].lower()
+    assert set((agency.content / "built").read_text().split()) == {"css", "assets"}

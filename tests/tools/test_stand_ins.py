@@ -153,6 +153,20 @@ def test_elementor_shows_what_was_written(wordpress, site):
     restore(site, made.session_id)
 
 
+def test_elementor_builds_no_assets_for_a_plugin_that_reads_the_saved_page(wordpress, site):
+    stand_in(wordpress, "elementor")
+    reader = """add_action( 'post_updated', function ( $id ) {
+        $GLOBALS['post'] = get_post( $id );
+        file_put_contents( WP_CONTENT_DIR . '/read', apply_filters( 'the_content', '' ) );
+    } );"""
+    wordpress.mu_plugin("reader", reader)
+    settings = {"title": "Our words", "title_color": "#111111"}
+    data = [{"id": "a", "elType": "widget", "widgetType": "heading", "settings": settings}]
+    run(site, step("update_page", id=2, meta={"_elementor_data": data}))
+    assert "Built:  #111111" in (wordpress.content / "read").read_text()
+    assert "Built: heading #111111" in visit(f"{wordpress.url}/sample-page/")
+
+
 def test_the_manuals_examples(wordpress, site):
     for name in ("acf", "yoast", "redirection", "polylang"):
         stand_in(wordpress, name)

@@ -41,8 +41,10 @@ add_filter(
 			return $content;
 		}
 		add_post_meta( $id, '_elementor_migrations_state_4', 'done', true );
-		add_post_meta( $id, '_elementor_page_assets', $widgets[0]['widgetType'], true );
+		if ( ! is_array( get_post_meta( $id, '_elementor_page_assets', true ) ) ) {
+			update_post_meta( $id, '_elementor_page_assets', array( $widgets[0]['widgetType'] ) );
+		}
 		is_file( style_file( $id ) ) || file_put_contents( style_file( $id ), $widgets[0]['settings']['title_color'] );
-		return 'Built: ' . get_post_meta( $id, '_elementor_page_assets', true ) . ' ' . file_get_contents( style_file( $id ) ) . '.';
+		return 'Built: ' . implode( get_post_meta( $id, '_elementor_page_assets', true ) ) . ' ' . file_get_contents( style_file( $id ) ) . '.';
 	}
 );

@@ -11,7 +11,6 @@ use RespiraTui\CoreTools\Elements\Page;
 use RespiraTui\CoreTools\Elements\Place;
 use RespiraTui\CoreTools\Elements\Updates;
 use RespiraTui\CoreTools\Meta;
-use RespiraTui\CoreTools\Posts\PostRow;
 use RespiraTui\Model\Integrations;
 use RespiraTui\Model\ObjectId;
 use RespiraTui\Runs\Guard\Baseline;
@@ -122,7 +121,7 @@ final class ElementorPage implements Page {
 		$always = static fn(): bool => false;
 		add_filter( 'wp_save_post_revision_check_for_changes', $always );
 		try {
-			PostRow::update( $post, array( 'post_content' => Plugin::$instance->db->get_plain_text( $post->ID ) ) );
+			PageData::save_text( $post );
 			wp_after_insert_post( $post->ID, true, $post );
 		} finally {
 			remove_filter( 'wp_save_post_revision_check_for_changes', $always );

@@ -7,12 +7,15 @@ use Elementor\Plugin;
 use RespiraTui\CoreTools\Posts\PostRow;
 use RespiraTui\Model\MetaKinds;
 use RespiraTui\Support\Json;
+use WP_Post;
 
 /** What must go with a raw write to a page's `_elementor_data`, for visitors to see it. */
 final class PageData {
 	public const KEY = '_elementor_data';
 
 	private const MODE = '_elementor_edit_mode';
+	/** The meta of a page that needs no CSS and no assets. */
+	private const BUILT = array( '_elementor_css' => array( 'status' => 'empty' ), '_elementor_page_assets' => array() );
 	/** The post types that are shown inside other pages, or style them. */
 	private const SHARED_TYPES = array( 'elementor_library', 'elementor_component', 'e_global_class' );
 
@@ -44,7 +47,23 @@ final class PageData {
 		// It upgrades older data on this hook. At the first visit, that would look like someone's edit.
 		apply_filters( 'elementor/document/load/data', $document->get_elements_data(), $document );
 		if ( ! isset( $args['content'] ) ) {
-			PostRow::update( get_post( $id ), array( 'post_content' => Plugin::$instance->db->get_plain_text( $id ) ) );
+			self::save_text( get_post( $id ) );
+		}
+	}
+
+	/**
+	 * Saves the page's words as the post's content. Yoast then renders the page to count its links, for which Elementor would first
+	 * build its CSS and its list of assets. That is over half of the time, and the save drops both, so it is told that it has them.
+	 */
+	public static function save_text( WP_Post $post ): void {
+		$columns = array( 'post_content' => Plugin::$instance->db->get_plain_text( $post->ID ) );
+		$built   = static fn( $value, $id, $key )
+			=> $post->ID === (int) $id && isset( self::BUILT[ $key ] ) && doing_filter( 'the_content' ) ? array( self::BUILT[ $key ] ) : $value;
+		add_filter( 'get_post_metadata', $built, 10, 3 );
+		try {
+			PostRow::update( $post, $columns );
+		} finally {
+			remove_filter( 'get_post_metadata', $built );
 		}
 	}
 
