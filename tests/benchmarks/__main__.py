@@ -10,6 +10,7 @@ SUITES = {
     "peers": {**peers_sites.PARTS, **peers_edits.PARTS, **peers_terminal.PARTS},
     "agency": {**peers_shop.PARTS, **peers_agency.PARTS},
     "wide": wide.PARTS,
+    "features": wide.FEATURES,
 }
 
 
@@ -32,8 +33,9 @@ def main():
             print(f"(load average {os.getloadavg()[0]:.1f})")
     took = time.monotonic() - started
     print(f"\n{took:.0f} s on {os.cpu_count()} cores.")
-    if wide.UNTIMED:
-        sys.exit(f"Not timed: {', '.join(wide.UNTIMED)}")
+    # Any part may hold a command's or a tool's line, so only all of them together can tell.
+    if set(chosen) >= set(wide.PARTS) and (untimed := wide.untimed()):
+        sys.exit(f"Not timed: {', '.join(untimed)}")
 
 
 main()

@@ -8,25 +8,52 @@ from tests.benchmarks import samples
 from tests.support.playbooks import run_rows
 
 
-class GrownSite:
-    def __init__(self, servers, scale):
+class SizedSite:
+    """A site whose content is `scale` times that of the smallest."""
+
+    def __init__(self, servers, scale, far):
         self.scale = scale
-        self.far = servers.far_site()
+        self.far = far
         self.wordpress = self.far.wordpress
         self.folder = servers.folder()
         self.new_folder = servers.folder
         self.site = self.wordpress.connect("local")
+
+    def call(self, tool, **args):
+        run = self.site.call(full_name(tool), args)
+        assert run.status == "succeeded", run.error
+        return run
+
+    def made(self, tool, **args):
+        return self.call(tool, **args).result["id"]
+
+    def new(self, kind, **args):
+        return self.made(
+            "create_custom_post", **{"type": kind, "title": new_id(), "status": "publish"} | args
+        )
+
+    def _copy(self, table, where, count, changes):
+        """Adds `count` copies of some rows. `changes` are SQL, in which `seq` counts from 1."""
+        query = self.wordpress.db.query
+        columns = [column.decode() for column, *_ in query(f"SHOW COLUMNS FROM {table}")]
+        values = (changes[c].replace("seq", "n.seq") if c in changes else f"t.{c}" for c in columns)
+        source = f"(SELECT * FROM {table} WHERE {where}) t, seq_1_to_{count} n"
+        query(f"INSERT INTO {table} SELECT {', '.join(values)} FROM {source}")
+
+
+def full_name(tool):
+    return tool if tool.startswith(("woocommerce_", "playbook_")) else f"respira_{tool}"
+
+
+class GrownSite(SizedSite):
+    def __init__(self, servers, scale):
+        super().__init__(servers, scale, servers.far_site())
         self._add_playbooks()
         self._add_content()
         self._add_sessions()
         self.upload = self.folder / "report.pdf"
         self.upload.write_bytes(b"%PDF-1.4\n" + random.Random(0).randbytes(scale * 2 * 2**20))
         self.rows = samples.write_csv(self.folder / "rows.csv", samples.rows(scale * 200))
-
-    def call(self, tool, **args):
-        run = self.site.call(f"respira_{tool}", args)
-        assert run.status == "succeeded", run.error
-        return run
 
     def edited_page(self):
         """The long page, with a word changed in every hundredth sentence, differently each time."""
@@ -93,11 +120,3 @@ class GrownSite:
         )
         tables = ", ".join(name.decode() for (name,) in self.wordpress.db.query("SHOW TABLES"))
         self.wordpress.db.query(f"ANALYZE TABLE {tables}")
-
-    def _copy(self, table, where, count, changes):
-        """Adds `count` copies of some rows. `changes` are SQL, in which `seq` counts from 1."""
-        query = self.wordpress.db.query
-        columns = [column.decode() for column, *_ in query(f"SHOW COLUMNS FROM {table}")]
-        values = (changes[c].replace("seq", "n.seq") if c in changes else f"t.{c}" for c in columns)
-        source = f"(SELECT * FROM {table} WHERE {where}) t, seq_1_to_{count} n"
-        query(f"INSERT INTO {table} SELECT {', '.join(values)} FROM {source}")

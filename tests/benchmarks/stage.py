@@ -58,6 +58,9 @@ class Stage(Servers):
     @cached_property
     def agency(self):
         """The site with real plugins."""
+        return self.new_agency()
+
+    def new_agency(self):
         os.environ[VARIABLE] = self.outer_env.get(VARIABLE, "")
         return FarSite(self, build(self, plugins_folder()))
 

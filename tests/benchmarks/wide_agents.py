@@ -31,7 +31,9 @@ def fill(table):
     with start_blocking_portal() as portal, ExitStack() as stack:
 
         def start(grown):
-            return portal.wrap_async_context_manager(over_stdio(grown.wordpress, "local", "legacy"))
+            return portal.wrap_async_context_manager(
+                over_stdio(grown.wordpress, "local", "legacy", "--tools=all")
+            )
 
         table.same("mcp, from its start to its first answer", partial(_start, "initialize"))
         table.grows("mcp, from its start to the list of tools", partial(_start, "tools/list"))
@@ -54,8 +56,11 @@ def fill(table):
         table.grows("playbook_…", call("playbook_job-0007", lambda grown: INPUTS))
         for name, (add, tool, arguments) in _special(table).items():
             add(name, call(f"respira_{tool}", arguments))
-        listed = portal.call(agents[table.sites[0]].tools)
-        table.covers(name.removeprefix("respira_") for name in listed if name.startswith("respira_"))
+        table.covers(tool_names(portal.call(agents[table.sites[0]].tools)))
+
+
+def tool_names(listed):
+    return [name.removeprefix("respira_") for name in listed if not name.startswith("playbook_")]
 
 
 def _start(method, grown, *, again=False):

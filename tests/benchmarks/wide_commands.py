@@ -10,8 +10,6 @@ from respira_tui.site.api import new_id
 from tests.benchmarks import samples
 from tests.benchmarks.measuring import seconds
 
-ON_THIS_MACHINE = ("site", "group", "completion", "demo")
-
 
 def fill(table):
     def command(*words):
@@ -79,7 +77,7 @@ def fill(table):
     table.same("make --from-session", command("make", "--from-session", _new_call, *output))
     table.grows("compare, every playbook", command("compare", "--dir", _pulled))
     table.same("install, over SSH", lambda grown: seconds(grown.far.cli, "install", kind="ssh"))
-    table.covers(name for name in command_names() if name.split()[0] not in ("mcp", *ON_THIS_MACHINE))
+    table.covers(name for name in command_names() if name != "mcp")  # that one is among the agents' lines
 
 
 def command_names():

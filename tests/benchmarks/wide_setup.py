@@ -7,7 +7,6 @@ from respira_tui.site.api import new_id
 from tests.benchmarks import samples
 from tests.benchmarks.measuring import seconds
 from tests.benchmarks.stage import PROGRAM, run
-from tests.benchmarks.wide_commands import ON_THIS_MACHINE, command_names
 from tests.runs.scenes import clone
 from tests.support.terminal import Terminal
 
@@ -50,7 +49,6 @@ def fill(table, servers):
     table.grows("push --group", command("push", "--force", "--group", "local", _Machine.changed_job))
     table.grows("compare --group", command("compare", "--group", "local"))
     table.same("demo --serve, after its first start", lambda grown: _install_demo() and _start_demo())
-    table.covers(name for name in command_names() if name.split()[0] in ON_THIS_MACHINE)
 
 
 class _Machine:
