@@ -1,13 +1,14 @@
 """Listing a site's sessions, and the calendar that the site keeps."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, tzinfo
 from itertools import islice
 from zoneinfo import ZoneInfo
 
 from respira_tui.site.api import Site
-from respira_tui.site.models import Session, SiteInfo
+from respira_tui.site.models import Change, Changes, Session, SiteInfo
+from respira_tui.site.replies import parse
 
 PAGE = 100
 
@@ -47,3 +48,13 @@ class SessionFilter:
             if len(page) < page_size:
                 return
             last = page[-1].id
+
+
+def with_changes(site: Site, sessions: Sequence[Session]) -> Iterator[tuple[Session, Iterable[Change]]]:
+    """Many sessions share a request. Only one with more than a page of changes needs its own."""
+    while sessions:
+        reply = site.request("GET", "/changes", sessions=[one.id for one in sessions[:PAGE]])
+        pages = parse(list[Changes], reply)
+        for session, page in zip(sessions, pages, strict=False):
+            yield session, page.changes if len(page.changes) >= page.total else site.all_changes(session.id)
+        sessions = sessions[len(pages) :]

@@ -2,9 +2,11 @@
 
 import csv
 from datetime import UTC, date, timedelta
+from unittest import mock
 
 from respira_tui.html_text import visible_text
 from respira_tui.jobs.history import SessionFilter
+from respira_tui.jobs.reports.content import period_report
 from tests.support.playbooks import attempt, new_post, playbook, run, step
 
 HOSTILE = "=1+1 <script>alert(1)</script> | [a](b) & co"
@@ -42,6 +44,26 @@ def test_a_period_holds_the_work_that_still_stands(wordpress, site, cli, tmp_pat
     assert (first["job"], first["field"], first["by"]) == (f"'{HOSTILE}", "content", "admin")
     old = cli("sessions", "--since", "2020-01-01", "--export", "old.md", on=wordpress, expect=0)
     assert "earlier work may be missing" in old.stderr
+
+
+def test_the_sessions_of_a_period_share_requests(site):
+    for number in range(12):
+        run(site, step("update_post", id=1, title=f"Title {number}"))
+    # The first fills a reply by its size, and the second has more than a page of changes.
+    run(
+        site,
+        new_post("Long", content="{{input.text}}"),
+        inputs={"text": {}},
+        args={"text": "word " * 450_000},
+    )
+    run(site, new_post("Page {{item}}") | {"for_each": list(range(101))})
+
+    with mock.patch.object(site.connection, "request", wraps=site.connection.request) as request:
+        report = period_report(site, SessionFilter(since=date.fromisoformat(YESTERDAY)))
+
+    assert [job.lines[0].after for job in report.jobs[:12]] == [f"Title {number}" for number in range(12)]
+    assert [job.change_count for job in report.jobs[12:]] == [1, 101]
+    assert sum(call.args[1].endswith("/changes") for call in request.call_args_list) == 3
 
 
 def test_a_run_and_its_preview(wordpress, site, cli, tmp_path):

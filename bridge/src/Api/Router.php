@@ -62,6 +62,7 @@ final class Router {
 		'GET /sessions'             => array( self::RUN, SessionRoutes::class, 'list' ),
 		'GET /sessions/*'           => array( self::RUN, SessionRoutes::class, 'get' ),
 		'GET /sessions/*/changes'   => array( self::RUN, SessionRoutes::class, 'changes' ),
+		'GET /changes'              => array( self::RUN, SessionRoutes::class, 'changes_of_several' ),
 		'POST /sessions/*/restore'  => array( self::RUN, SessionRoutes::class, 'restore' ),
 		'POST /sessions/*/pin'      => array( self::RUN, SessionRoutes::class, 'pin' ),
 		'GET /schedules'            => array( self::RUN, ScheduleRoutes::class, 'list' ),

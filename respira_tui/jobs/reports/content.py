@@ -10,7 +10,7 @@ from typing import Any
 
 from respira_tui import formats
 from respira_tui.html_text import visible_text
-from respira_tui.jobs.history import SessionFilter, start_of, zone_of
+from respira_tui.jobs.history import SessionFilter, start_of, with_changes, zone_of
 from respira_tui.site.api import Site
 from respira_tui.site.models import Change, FieldChange, Preview, Session
 from respira_tui.word_diff import fold, word_diff
@@ -64,7 +64,7 @@ def period_report(site: Site, chosen: SessionFilter) -> Report:
     sessions, since, before = chosen.newest(site), chosen.since, chosen.before
     assert since
     kept = [one for one in reversed(sessions) if one.kind != "restore" and one.restorable_count]
-    jobs = [job for session in kept if (job := _job(site, session)).change_count]
+    jobs = [job for found in with_changes(site, kept) if (job := _job(site, *found)).change_count]
     info, now = site.info, formats.now()
     last = before - timedelta(days=1) if before else now.astimezone(zone_of(info))
     report = Report(info.name, info.url, f"Work done, {day(since)} to {day(last)}", jobs)
@@ -75,7 +75,7 @@ def period_report(site: Site, chosen: SessionFilter) -> Report:
 
 def session_report(site: Site, session_id: str) -> Report:
     session = site.session(session_id, limit=1)
-    job = _job(site, session)
+    job = _job(site, session, site.all_changes(session.id))
     if session.status != "succeeded":
         job.remark = "Some of it failed." if session.status == "mixed" else "It did not finish."
     elif session.restored_by and session.restorable_count < session.change_count:
@@ -98,9 +98,9 @@ def day(when: date) -> str:
     return f"{when.day} {when:%B %Y}"
 
 
-def _job(site: Site, session: Session) -> Job:
+def _job(site: Site, session: Session, changes: Iterable[Change]) -> Job:
     job = Job(session.label, session.started_at.astimezone(zone_of(site.info)), session.user, session.id)
-    _add_changes(job, (change for change in site.all_changes(session.id) if not change.restored))
+    _add_changes(job, (change for change in changes if not change.restored))
     return job
 
 

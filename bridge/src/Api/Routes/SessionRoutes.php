@@ -14,9 +14,13 @@ use RespiraTui\Sessions\Diff;
 use RespiraTui\Sessions\Session;
 use RespiraTui\Sessions\SessionStore;
 use RespiraTui\Storage\Tables;
+use RespiraTui\Support\Json;
+use RespiraTui\Support\Limits;
 
 /** Reading, pinning and restoring sessions. */
 final class SessionRoutes {
+	private const REPLY_BYTES = 2 * MB_IN_BYTES;
+
 	public static function list( Request $request ): array {
 		Recovery::if_idle();
 		$limit    = $request->count( 'limit', 50, 10000 );
@@ -38,6 +42,21 @@ final class SessionRoutes {
 		$to_wire = static fn( Change $change ): array => ( $brief ? $change->with_fields( array() ) : $change )->to_wire();
 		$total   = $full ? count( $session->log()->object_names() ) : $session->describe()['change_count'];
 		return array( 'changes' => array_map( $to_wire, $changes ), 'total' => $total );
+	}
+
+	/** The first page of changes of each of the `sessions`, for as many of the first as fit one request. */
+	public static function changes_of_several( Request $request ): array {
+		$deadline = microtime( true ) + Limits::BATCH_SECONDS;
+		$pages    = array();
+		$bytes    = 0;
+		foreach ( $request->list( 'sessions', 'string' ) as $id ) {
+			$pages[] = self::changes( $request, $id );
+			$bytes  += strlen( Json::encode( end( $pages ) ) );
+			if ( $bytes > self::REPLY_BYTES || microtime( true ) > $deadline ) {
+				break;
+			}
+		}
+		return $pages;
 	}
 
 	public static function restore( Request $request, string $id ): array {
