@@ -13,6 +13,9 @@ use RespiraTui\Support\Refusal;
 
 /** One run or restore writes to a site at a time. */
 final class WriteLock {
+	/** PHP's time limit while it writes. There still is one, so that a plugin's endless loop ends and frees the lock. */
+	private const SECONDS = 600;
+
 	/**
 	 * Waits for the site's lock, clears caches, closes the sessions of dead processes, and calls $work.
 	 *
@@ -30,6 +33,7 @@ final class WriteLock {
 		}
 		Tables::prepare_for_writing();
 		ignore_user_abort( true );
+		self::extend_time_limit();
 		return SiteLock::with(
 			static function () use ( $work ) {
 				ObjectCache::forget_runtime();
@@ -38,5 +42,13 @@ final class WriteLock {
 				return $work();
 			}
 		);
+	}
+
+	/** A promotion, an approval or a long loop is one request, which PHP's usual 30 seconds would end half written. Hosts may forbid this. */
+	private static function extend_time_limit(): void {
+		$limit = (int) ini_get( 'max_execution_time' );
+		if ( $limit > 0 && function_exists( 'set_time_limit' ) ) {
+			set_time_limit( max( $limit, self::SECONDS ) );
+		}
 	}
 }

@@ -5,6 +5,7 @@ namespace RespiraTui\CoreTools\Promotion;
 
 use RespiraTui\Sessions\Change;
 use RespiraTui\Tools\Catalogue;
+use RespiraTui\Tools\Plan;
 use RespiraTui\Tools\StepContext;
 
 /** The files that this site lacks. Each comes in as an ordinary upload, so it gets this site's sizes and checks. */
@@ -16,6 +17,8 @@ final class MediaCopies {
 	private StepContext $context;
 	/** @var array<int, string> The files that were sent ahead, by reference. */
 	private array $sent;
+	/** @var array<string, true> */
+	private array $reserved_slugs = array();
 
 	public function __construct( Resolver $resolver, array $sent, StepContext $context ) {
 		$this->resolver = $resolver;
@@ -37,6 +40,22 @@ final class MediaCopies {
 		$plan = $tool->plan( $tool->accept( (object) $args ), $this->context );
 
 		$this->changes[ $position ] = $plan->changes()[0];
-		$this->resolver->expect( $position, static fn(): int => $plan->apply()['id'] );
+		$this->resolver->expect( $position, fn(): int => $this->upload( $plan ) );
+	}
+
+	/** No upload gets this slug, which a post is about to take. */
+	public function reserve_slug( string $slug ): void {
+		$this->reserved_slugs[ $slug ] = true;
+	}
+
+	private function upload( Plan $plan ): int {
+		$free = fn( $slug, $id, $status, $type, $parent )
+			=> 'attachment' === $type && isset( $this->reserved_slugs[ $slug ] ) ? wp_unique_post_slug( "$slug-2", $id, $status, $type, $parent ) : $slug;
+		add_filter( 'wp_unique_post_slug', $free, 10, 5 );
+		try {
+			return $plan->apply()['id'];
+		} finally {
+			remove_filter( 'wp_unique_post_slug', $free );
+		}
 	}
 }

@@ -68,10 +68,10 @@ final class PostWrite extends ObjectWrite {
 		return $this->is_new && 'attachment' === $this->type;
 	}
 
-	/** An upload would take a new page's slug, if it had that name and came first. */
+	/** An upload would take a page's new slug, if it had that name and came first. */
 	public function reserve_slug(): void {
-		if ( $this->is_new && ! $this->is_upload() ) {
-			$this->resolver->id( $this->position );
+		if ( isset( $this->columns['post_name'] ) && ! $this->is_upload() ) {
+			$this->media->reserve_slug( $this->columns['post_name']->foreseen()[0] );
 		}
 	}
 
