@@ -10,6 +10,7 @@ from respira_tui.playbook.format.models import Schema
 _SCHEMAS = {
     "dry_run": {"type": "boolean", "description": "Only preview."},
     "reason": {"type": "string", "description": "Why, for the person who reviews it."},
+    "session_id": {"type": "string", "description": "From respira_begin_session."},
 }
 
 
@@ -29,7 +30,10 @@ def prepared(tool: AgentTool, call: Call) -> Call:
             "respira_invalid_args", '"dry_run" must be true or false.', data={"pointer": "/dry_run"}
         )
     args = with_own_keys(tool.args, args)
-    return replace(call, args=args, dry_run=dry_run in (True, "true"), reason=str(reason or ""))
+    session = str(given.get("session_id") or "") or None
+    return replace(
+        call, args=args, dry_run=dry_run in (True, "true"), reason=str(reason or ""), named_session=session
+    )
 
 
 def _key(schema: Schema, name: str) -> str:

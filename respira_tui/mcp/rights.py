@@ -14,6 +14,7 @@ class Rights:
     restore_any: bool = False  # people's sessions too
     all_tools: bool = False  # list them, however many
     full_replies: bool = False  # cut nothing, and give diffs and lists whole
+    is_shared: bool = False  # several clients may call, and some keep no connection
 
     def unless(self, *modes: Mode) -> str:
         """Why a tool that needs one of these modes is closed, or ""."""

@@ -66,11 +66,12 @@ def _as_a_write(rights: Rights, *, writes: bool, overwrites: bool) -> dict[str, 
     if not writes:
         return {}
     is_proposed = rights.mode == "propose"
+    names_session = rights.is_shared and rights.mode == "live" and not rights.only_playbooks
     return {
         "writes": True,
         "overwrites": overwrites and not is_proposed,
         "closed": rights.unless("propose", "live"),
-        "controls": ("dry_run", "reason") if is_proposed else ("dry_run",),
+        "controls": ("dry_run", *["reason"] * is_proposed, *["session_id"] * names_session),
     }
 
 
@@ -116,8 +117,9 @@ def _propose(call: Call, **job: Any) -> Run:
 
 def _in_session(call: Call, start: Callable[..., Run]) -> Run:
     """Run in the agent's open session, or else in a new one. Only the latter can be cancelled."""
-    if (session_id := call.agent.session_id) is None:
+    if (session_id := call.open_session()) is None:
         return call.cancellable.run(lambda run_id: start(run_id=run_id))
     run = start(session_id=session_id)
-    call.agent.has_written |= run.session_id is not None
+    if run.session_id and session_id in call.agent.open_sessions:
+        call.agent.open_sessions[session_id] = True
     return run

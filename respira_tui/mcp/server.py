@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
@@ -54,7 +53,8 @@ class PlaybookServer(Server[None]):
         self._used_at = time.monotonic()
         self._heartbeat = Heartbeat(site.connection.kind, longest_pause=_LONGEST_PAUSE)
         self._toolbox = Toolbox(site, rights)
-        self._agents: defaultdict[str, Agent] = defaultdict(Agent)
+        self._agents: dict[str, Agent] = {}
+        self._open_sessions: dict[str, bool] = {}
         # Newer clients subscribe to changes; older ones, which send `initialized`, are always notified.
         self._bus = InMemorySubscriptionBus()
         self._listeners: list[ServerSession] = []
@@ -90,7 +90,7 @@ class PlaybookServer(Server[None]):
 
     async def _call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         self._used_at = time.monotonic()
-        agent, cancellable = self._agents[_client_of(context)], CancellableRun(self._site, new_id())
+        agent, cancellable = self._agent_of(context), CancellableRun(self._site, new_id())
         agent.name = _name_of(context)
         call = Call(self._site, self._rights, params.arguments or {}, agent, cancellable, _reporter(context))
         try:
@@ -101,6 +101,13 @@ class PlaybookServer(Server[None]):
             self._resume_watching()
         text = types.TextContent(text=as_text(outcome))
         return types.CallToolResult(content=[text], structured_content=outcome, is_error="error" in outcome)
+
+    def _agent_of(self, context: Context) -> Agent:
+        """Newer clients keep no connection over HTTP, and two of one make have the same name."""
+        connection = context.request.headers.get("mcp-session-id") if context.request else "stdio"
+        if not connection:
+            return Agent(self._open_sessions, is_connected=False)
+        return self._agents.setdefault(connection, Agent(self._open_sessions))
 
     async def _find(self, name: str) -> AgentTool:
         if not self._toolbox.find(name):
@@ -196,12 +203,6 @@ def _most_bytes(tool: AgentTool, outcome: Outcome) -> int:
 def _name_of(context: Context) -> str:
     client = context.session.client_params
     return client.client_info.name if client else ""
-
-
-def _client_of(context: Context) -> str:
-    """Newer clients keep no connection over HTTP, so only their name tells them apart."""
-    connection = context.request and context.request.headers.get("mcp-session-id")
-    return connection or (_name_of(context) if context.request else "")
 
 
 def _reporter(context: Context) -> ProgressHandler | None:

@@ -12,6 +12,10 @@ from respira_tui.site.api import new_id
 
 _SESSION = {"session_id": {"type": "string", "description": "As a run or a write gave it."}}
 _PAGE = 20
+_NAME_IT = (
+    "Give the session's id as session_id to each write, and to respira_end_session. "
+    "A write without it is a session of its own."
+)
 _ASK_A_PERSON = "Leave that work alone with skip_conflicts, or ask a person to restore the session."
 
 
@@ -40,11 +44,12 @@ def _tools(rights: Rights) -> list[AgentTool]:
         "description": f"Skip this many changes; a page has {_PAGE}.",
     }
     full: Schema = {"type": "boolean", "description": "Long texts whole, and derived rows too."}
+    which = "every write and run " + ("that is given its session_id" if rights.is_shared else "from now on")
     return [
         AgentTool(
             "respira_begin_session",
             "Begin a session",
-            "Puts every write and run from now on into one session, so that one restore undoes them all.",
+            f"Puts {which} into one session, so that one restore undoes them all.",
             schemas.record({}),
             _begin,
             closed=closed,
@@ -56,6 +61,7 @@ def _tools(rights: Rights) -> list[AgentTool]:
             schemas.record({}),
             _end,
             closed=closed,
+            controls=("session_id",) if rights.is_shared else (),
         ),
         AgentTool(
             "respira_list_sessions",
@@ -87,13 +93,20 @@ def _tools(rights: Rights) -> list[AgentTool]:
 
 
 def _begin(call: Call) -> Outcome:
-    call.agent.session_id, call.agent.has_written = new_id(), False
-    return {"session_id": call.agent.session_id}
+    agent = call.agent
+    agent.open_sessions.pop(agent.session_id or "", None)
+    agent.session_id = new_id()
+    agent.open_sessions[agent.session_id] = False
+    return {"session_id": agent.session_id} | ({} if agent.is_connected else {"notes": [_NAME_IT]})
 
 
 def _end(call: Call) -> Outcome:
-    session_id, call.agent.session_id = call.agent.session_id, None
-    return {"session_id": session_id if call.agent.has_written else None, "ended": session_id is not None}
+    session_id = call.open_session()
+    if not (session_id or call.agent.is_connected):
+        message = "This client keeps no connection, so it must say which session to end."
+        raise RespiraError("respira_invalid_args", message, hint=_NAME_IT, data={"pointer": "/session_id"})
+    has_written = call.agent.open_sessions.pop(session_id or "", False)
+    return {"session_id": session_id if has_written else None, "ended": session_id is not None}
 
 
 def _list(call: Call) -> Outcome:
@@ -119,9 +132,9 @@ def _restore(call: Call) -> Outcome:
     if options.get("force") and not call.rights.force:
         message = "This server was started without --allow-force, so it overwrites nobody's later work."
         raise RespiraError("respira_force_not_allowed", message, hint=_ASK_A_PERSON)
-    is_open = session_id == call.agent.session_id
-    if is_open and not call.agent.has_written:
-        return {"status": "nothing", "session_id": None, "count": 0}
+    if call.agent.open_sessions.get(session_id) is False:
+        nothing = {"status": "nothing", "session_id": None, "count": 0}
+        return nothing | ({} if call.agent.is_connected else {"notes": [_NAME_IT]})
     restore = call.site.restore(session_id, agents_only=not call.rights.restore_any, **options)
     outcome = plain(restore)
     for shown, conflict in zip(outcome["conflicts"], restore.conflicts, strict=True):
@@ -131,6 +144,6 @@ def _restore(call: Call) -> Outcome:
         return {
             "error": {"code": "respira_restore_conflict", "message": message, "hint": _ASK_A_PERSON}
         } | outcome
-    if is_open and outcome["status"] == "restored" and not options.get("only"):
-        call.agent.session_id = None
+    if outcome["status"] == "restored" and not options.get("only"):
+        call.agent.open_sessions.pop(session_id, None)
     return outcome

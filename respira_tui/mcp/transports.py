@@ -3,6 +3,7 @@
 import asyncio
 import hmac
 import signal
+from dataclasses import replace
 from socket import socket
 
 from starlette.datastructures import Headers
@@ -42,7 +43,7 @@ def serve_http(site: Site, rights: Rights, listener: socket, token: str) -> None
         # On another address we cannot know which host names are valid.
         validate_host=is_loopback(listener.getsockname()[0]),
     )
-    server = PlaybookServer(site, rights)
+    server = PlaybookServer(site, replace(rights, is_shared=True))
     app = server.streamable_http_app(transport_security=security, max_request_body_size=_BODY_BYTES)
     config = uvicorn.Config(
         _require_token(token, app), log_level="warning", timeout_graceful_shutdown=1, ws="none"

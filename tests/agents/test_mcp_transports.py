@@ -38,6 +38,7 @@ async def test_a_playbook_from_creation_to_deletion(wordpress, site, tmp_path, t
         await agent.told_of_a_change()
         tool = (await agent.tools())[TOOL]
         assert tool.input_schema["properties"].pop("dry_run")["type"] == "boolean"
+        assert bool(tool.input_schema["properties"].pop("session_id", None)) == (transport == "http")
         assert tool.input_schema == ANNOUNCE["input_schema"]
         assert tool.output_schema["properties"]["result"]["properties"]["post_id"]["type"] == "integer"
 
@@ -90,6 +91,27 @@ async def test_http_wants_its_token_and_its_own_origin(wordpress, site, tmp_path
             assert (await other.call(TOOL, name="A"))["session_id"] != begun["session_id"]
             assert (await one.call(TOOL, name="B"))["session_id"] == begun["session_id"]
     assert token not in (tmp_path / "mcp.log").read_text()
+
+
+async def test_two_clients_of_one_name_keep_their_sessions_apart(wordpress, site, tmp_path):
+    site.create(ANNOUNCE)
+    with http_server(wordpress, "local", tmp_path, {"RESPIRA_MCP_TOKEN": TOKEN}) as url:
+        async with over_http(url) as one, over_http(url) as other:
+            mine = (await one.call("respira_begin_session"))["session_id"]
+            await one.call(TOOL, name="Mine", session_id=mine)
+            assert (await other.call(TOOL, name="Alone"))["session_id"] != mine
+            theirs = (await other.call("respira_begin_session"))["session_id"]
+            await other.call(TOOL, name="Theirs", session_id=theirs)
+            edit = {"id": 1, "title": "Mine too", "session_id": mine}
+            await one.call("respira_call_tool", name="respira_update_post", args=edit)
+            assert "session_id" in (await other.refusal("respira_end_session"))["hint"]
+            assert (await one.call("respira_end_session", session_id=mine))["session_id"] == mine
+            assert (await one.refusal(TOOL, name="X", session_id=mine))["code"] == "respira_session_not_open"
+
+            await one.call("respira_restore_session", session_id=mine)
+
+    titles = wordpress.php("return array_column( get_posts( 'post_status=any' ), 'post_title' );")
+    assert sorted(titles) == ["Alone is coming", "Hello world!", "Theirs is coming"]
 
 
 def test_it_does_not_start_for_those_who_may_not_run(wordpress, cli):
