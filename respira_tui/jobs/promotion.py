@@ -27,6 +27,7 @@ class Check(Model):
     changes: list[Change] = []
     conflicts: list[Conflict] = []  # where the target differs from what the session found
     refused: list[Conflict] = []  # what cannot be carried over
+    unclear: list[str] = []  # the names of numbers that are refused until they are kept or translated
     notes: list[str] = []
 
     @property
@@ -42,14 +43,22 @@ class _Export(Model):
 
 
 class Promotion:
-    def __init__(self, source: Site, target: Site, session_id: str, skip: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        source: Site,
+        target: Site,
+        session_id: str,
+        skip: Sequence[str] = (),
+        *,
+        keep: Sequence[str] = (),
+        translate: Sequence[str] = (),
+    ) -> None:
         source.require("promotion")
         target.require("promotion")
         self._source = source
         self._target = target
-        self._export = parse(
-            _Export, source.request("GET", route("sessions", session_id, "export"), skip=skip)
-        )
+        path = route("sessions", session_id, "export")
+        self._export = parse(_Export, source.request("GET", path, skip=skip, keep=keep, translate=translate))
         self._lacking: list[int] | None = None  # the files that the last check asked for
 
     def check(self) -> Check:
@@ -65,7 +74,8 @@ class Promotion:
         notes = export.notes + self._news(preview.notes)
         if conflicts or refused:
             status: Literal["conflict", "refused"] = "conflict" if conflicts else "refused"
-            return Check(status=status, conflicts=conflicts, refused=refused, notes=notes)
+            unclear = error.data.get("unclear", []) if error else []
+            return Check(status=status, conflicts=conflicts, refused=refused, unclear=unclear, notes=notes)
         self._lacking = preview.result["files"]
         return Check(status="ready" if preview.changes else "nothing", changes=preview.changes, notes=notes)
 

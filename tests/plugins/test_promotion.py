@@ -7,6 +7,7 @@ import re
 import pytest
 
 from respira_tui.jobs.originals import page_original
+from respira_tui.jobs.promotion import Promotion
 from tests.plugins.agency import visit
 from tests.plugins.shop import Shop
 from tests.plugins.test_acf import GROUPS, field
@@ -81,11 +82,11 @@ def test_fields_seo_and_translations(agency, live):
     session("create_translation", source_id=term, type="category", target_language="fr", title="Thé")
     session("update_post", id=1, categories=[term])
     session("upsert_redirect", to="/venue/", **{"from": "/hall/"})
-    check = session.check(target)
-    assert [note.partition("carried unchanged: ")[2] for note in check.notes] == [f"form {other}."] * 2
+    assert session.check(target).unclear == ["form"]
+    check = Promotion(session.site, target, session.id, keep=["form"]).check()
     assert '‹new page \\"other\\" (en)›' in check.model_dump_json()
 
-    run = session.promote(target)
+    run = session.promote(target, keep=["form"])
 
     found = live.php(
         """

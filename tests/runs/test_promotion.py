@@ -200,11 +200,11 @@ def test_a_playbook_made_on_staging_finds_the_targets_own_objects(wordpress, sit
     session("update_option", option="page_on_front", value=about["id"])
     menu = session("create_menu", name="Main")["id"]
     session("create_menu_item", menu_id=menu, title="Go", object_type="category", object_id=tea["id"])
-    session("update_post", id=1, content="[form id=3]")
+    session("update_post", id=1, content="[form id=1]")
 
     original = session_original(site, session.id)
     definition, _ = original.playbook([])
-    assert original.remarks == ["These may be this site's ids, and stay as they are: id 3."]
+    assert original.remarks[0].endswith("stops on a site where they mean something else: form.id 1.")
 
     assert wordpress.url not in json.dumps(definition)
     target.create(definition)
@@ -226,7 +226,7 @@ def test_templates_navigation_and_a_reviewed_copy(wordpress, site, live, target)
     session = Session(site)
     session("apply_duplicate", id=copy)
     logo = session("upload_media", file=PNG, filename="logo.png")
-    footer = IMAGE.format(id=logo["id"], src=logo["url"]) + f"[form id={contact['id']}]"
+    footer = IMAGE.format(id=logo["id"], src=logo["url"])
     session("update_site_template", id="footer", kind="template_part", content=footer)
     session("upsert_navigation_item", label="Talk", page_id=contact["id"], replace_page_list=True)
     Session(target)("update_global_styles", styles={"color": {"text": "#123456"}})
@@ -234,7 +234,6 @@ def test_templates_navigation_and_a_reviewed_copy(wordpress, site, live, target)
     session("update_additional_css", css=f".hero {{ background: url({logo['url']}) }}")
     session("delete_page", id=2)
     before = state(live)
-    assert f"may be ids, and are carried unchanged: id {contact['id']}." in session.check(target).notes[0]
 
     run = session.promote(target)
 

@@ -30,9 +30,9 @@ class Session:
     def check(self, target, *skip):
         return Promotion(self.site, target, self.id, skip).check()
 
-    def promote(self, target, *skip):
+    def promote(self, target, *skip, keep=()):
         """The run on the target."""
-        promotion = Promotion(self.site, target, self.id, skip)
+        promotion = Promotion(self.site, target, self.id, skip, keep=keep)
         check = promotion.check()
         assert check.status == "ready", check
         run = promotion.run(promotion.arguments())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from copy import copy
 from typing import TYPE_CHECKING
 
@@ -31,6 +32,10 @@ _EXIT_CODES = {"conflict": CONFLICT, "refused": 1}
 )
 @click.option("--to", "target", metavar="SITE", required=True, shell_complete=sites, help="Where to make it.")
 @click.option("--skip", metavar="OBJECT", multiple=True, help="Leave this object out, as `diff` names it.")
+@click.option("--keep", metavar="NAME", multiple=True, help="Copy the numbers of this name as they are.")
+@click.option(
+    "--translate", metavar="NAME", multiple=True, help="Take them for posts' ids; NAME=term for terms'."
+)
 @click.option("--preview", is_flag=True, help="Show what would change, and write nothing.")
 @propose_options
 @click.pass_obj
@@ -40,6 +45,8 @@ def promote(
     source: str | None,
     target: str,
     skip: Sequence[str],
+    keep: Sequence[str],
+    translate: Sequence[str],
     preview: bool,
     propose: bool,
     reason: str | None,
@@ -67,7 +74,8 @@ def promote(
     from respira_tui.jobs.promotion import CONFLICTS, TOOL, Promotion
     from respira_tui.site import proposals
 
-    promotion = Promotion(from_site, to_site, from_site.last.resolve(session_id), skip)
+    session_id = from_site.last.resolve(session_id)
+    promotion = Promotion(from_site, to_site, session_id, skip, keep=keep, translate=translate)
     check = promotion.check()
     if preview or check.status != "ready":
         invocation.show(check, lambda: _say_check(check))
@@ -101,6 +109,8 @@ def _say_check(check: Check) -> None:
     say_notes(check.notes)
     if check.blocked:
         say()
+        for name in map(shlex.quote, check.unclear):
+            say(f"If it is an id, add {accent(f'--translate {name}')}; if not, {accent(f'--keep {name}')}")
         options = " ".join(f"--skip {name}" for name in check.blocked)
         say(f"To promote the rest, add {accent(options)}")
     elif check.changes:

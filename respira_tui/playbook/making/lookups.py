@@ -19,13 +19,21 @@ FIND = "respira_find_object"
 _MARK = re.compile(r"x918273645(?P<address>\d{6})(?P<spelling>\d|e)x|(?<![\dx])918273645(?P<id>\d{6})(?!\d)")
 
 
+class PossibleId(Model):
+    """A number without a mark, which is the id of something on the site."""
+
+    name: str
+    id: int
+    objects: list[dict[str, Any] | None]  # None for one that the user may not read
+
+
 class Marked(Model):
     """The site's answer: the values with marks, and what those stand for."""
 
     values: list[str]
     references: list[dict[str, Any]]
     addresses: list[dict[str, Any]]
-    possible_ids: list[str]  # numbers without a mark, each after its name, as in `form_id 12`
+    possible_ids: list[PossibleId]
 
 
 def add_lookups(original: Original, mark: Callable[[list[dict[str, Any]]], Marked]) -> None:
@@ -54,21 +62,25 @@ def add_lookups(original: Original, mark: Callable[[list[dict[str, Any]]], Marke
     if left := [f"{kind} {number}" for call, path, kind, number in ids if path not in call.links]:
         names = ", ".join(dict.fromkeys(left))
         original.remarks.append(f"It has this site's ids for {names}. Change them for another site.")
-    if possible := ", ".join(_unexplained(marked.possible_ids, calls)):
-        original.remarks.append(f"These may be this site's ids, and stay as they are: {possible}.")
-    original.calls = lookups.steps()
+    known_ids = {f"{name_at(call, path)} {number}" for call, path, _, number in ids}
+    if possible := _unexplained(marked.possible_ids, calls, known_ids):
+        names = ", ".join(f"{one.name} {one.id}" for one in possible)
+        original.remarks.append(
+            f"These may be ids, so the playbook stops on a site where they mean something else: {names}."
+        )
+    original.calls = [*lookups.guards(possible), *lookups.steps()]
 
 
-def _unexplained(possible: list[str], calls: list[Call]) -> list[str]:
-    """Without those that a lookup or an earlier step gives."""
-    whole, within = set[str](), set[str]()
+def _unexplained(possible: list[PossibleId], calls: list[Call], known: set[str]) -> list[PossibleId]:
+    """Without those that the tool's schema explains, or that a lookup or an earlier step gives."""
+    whole, within = set(known), set[str]()
     for call in calls:
         for path, value in leaves(call.args):
             if isinstance(link := call.links.get(path, []), str):
                 whole.add(f"{name_at(call, path)} {value}")
             else:
                 within |= {value[start:end] for start, end, _ in link}
-    return [one for one in dict.fromkeys(possible) if one not in whole and one.split()[-1] not in within]
+    return [one for one in possible if f"{one.name} {one.id}" not in whole and str(one.id) not in within]
 
 
 def _is_option(call: Call) -> bool:
@@ -88,6 +100,17 @@ class _Lookups:
         self._names = {*RESERVED, *(call.capture for call in original.calls)}
         # Each lookup, and the call that it goes before: None for the start, to fail before any write.
         self._found: dict[tuple[int, str], tuple[Call, Call | None]] = {}
+
+    def guards(self, possible: list[PossibleId]) -> Iterator[Call]:
+        """Steps that fail where a number is not the id of the object that it is here."""
+        for number, objects in {one.id: one.objects for one in possible}.items():
+            for identity in filter(None, objects):
+                args = _arguments({"identity": identity}, "") | {"has_id": number}
+                yield Call(FIND, args, {}, self._free_name(_noun(identity, "")), is_literal=True)
+
+    def _free_name(self, noun: str) -> str:
+        self._names.add(name := free_name(noun, self._names))
+        return name
 
     def steps(self) -> list[Call]:
         before: dict[int, list[Call]] = {}
@@ -145,8 +168,7 @@ class _Lookups:
     def _capture(self, call: Call, position: int, size: str) -> str:
         if (position, size) not in self._found:
             reference = self._marked.references[position]
-            name = free_name(_noun(reference["identity"], size), self._names)
-            self._names.add(name)
+            name = self._free_name(_noun(reference["identity"], size))
             lookup = Call(FIND, _arguments(reference, size), {}, name, is_literal=True)
             self._found[position, size] = lookup, call if reference.get("created") else None
         return self._found[position, size][0].capture

@@ -18,7 +18,7 @@ from respira_tui.ui.widgets.rows import Column, Rows
 
 MOST_LISTED = 200
 _MOST_NOTES = 2
-_LETTERS = {"cancel": "n", "skip": "s", "force": "O"}
+_LETTERS = {"keep": "a", "cancel": "n", "skip": "s", "force": "O"}
 
 Result = TypeVar("Result")
 

@@ -93,10 +93,18 @@ class PromoteDialog(ObjectsDialog[Run]):
 
     A conflict is a field that differs on the target from what the session found. Nothing is written while
     one remains, or something that cannot be carried. You can leave those objects out, and promote the rest.
+
+    A number that may be an id, and would mean something else on the target, is not carried until you say
+    what it is. You can have it translated as a post's id, or copied as it is.
     """
 
     def __init__(self, session: Session, target: SavedSite) -> None:
-        buttons = button("Promote", "promote", "primary"), button("Leave out", "skip", "primary")
+        buttons = (
+            button("Promote", "promote", "primary"),
+            button("Translate", "translate"),
+            button("Keep", "keep"),
+            button("Leave out", "skip", "primary"),
+        )
         super().__init__(
             f"Promote · {session.label}", f"Comparing with {target.name}…", *buttons, mark_width=14
         )
@@ -106,6 +114,8 @@ class PromoteDialog(ObjectsDialog[Run]):
         self._promotion: Promotion | None = None
         self._skipped: list[str] = []
         self._blocked: list[str] = []
+        self._unclear = ""  # the name of the numbers that the user is asked about
+        self._numbers: dict[str, list[str]] = {"keep": [], "translate": []}
 
     def on_mount(self) -> None:
         self._check()
@@ -117,6 +127,9 @@ class PromoteDialog(ObjectsDialog[Run]):
     def choose(self, answer: str) -> None:
         if answer == "skip":
             self._skipped += self._blocked
+            self._check()
+        elif answer in self._numbers:
+            self._numbers[answer].append(self._unclear)
             self._check()
         else:
             self._promote()
@@ -130,7 +143,9 @@ class PromoteDialog(ObjectsDialog[Run]):
                 lambda: open_site(self._saved, prompter=prompter, client="ui"),
                 dispose=lambda late: late.close(),
             )
-            promotion = await in_thread(lambda: Promotion(source, target, self._session.id, self._skipped))
+            promotion = await in_thread(
+                lambda: Promotion(source, target, self._session.id, self._skipped, **self._numbers)
+            )
             check = await in_thread(promotion.check)
             info = await in_thread(lambda: target.info)
         except RespiraError as error:
@@ -148,6 +163,12 @@ class PromoteDialog(ObjectsDialog[Run]):
 
     def _verdict(self, check: Check) -> Content:
         name = self._saved.name
+        if check.unclear:
+            self._unclear = check.unclear[0]
+            for names in self._numbers.values():
+                names[:] = [one for one in names if one != self._unclear]
+            self.offer(cancel="Cancel", translate="Yes, translate", keep="Copy as is", skip="Leave out")
+            return line(f"Is the number in {self._unclear} the id of a post?", "bold $warning")
         if self._blocked:
             them = "it" if len(self._blocked) == 1 else f"these {len(self._blocked):,}"
             self.offer(cancel="Cancel", skip=f"Leave {them} out, and look again")

@@ -5,9 +5,9 @@ namespace RespiraTui\Api\Routes;
 
 use RespiraTui\Api\Request;
 use RespiraTui\CoreTools\Promotion\Export;
-use RespiraTui\CoreTools\Promotion\PossibleIds;
 use RespiraTui\CoreTools\References\Marker;
 use RespiraTui\CoreTools\References\MediaFiles;
+use RespiraTui\CoreTools\References\PossibleIds;
 use RespiraTui\CoreTools\References\SessionRows;
 use RespiraTui\Sessions\Access;
 use RespiraTui\Sessions\Session;
@@ -19,13 +19,22 @@ final class PromotionRoutes {
 	private const PART_BYTES = 2 * MB_IN_BYTES;
 
 	public static function export( Request $request, string $id ): array {
-		return Export::of( self::session( $id ), $request->list( 'skip', 'string' ) );
+		$kinds = array_fill_keys( $request->list( 'keep', 'string' ), '' );
+		foreach ( $request->list( 'translate', 'string' ) as $given ) {
+			list( $name, $kind ) = explode( '=', $given, 2 ) + array( 1 => 'post' );
+			if ( isset( $kinds[ $name ] ) || ! in_array( $kind, array( 'post', 'term', 'user' ), true ) ) {
+				throw new Refusal( 'respira_invalid_request', "Either keep \"$name\", or translate it as one of post, term and user." );
+			}
+			$kinds[ $name ] = $kind;
+		}
+		return Export::of( self::session( $id ), $request->list( 'skip', 'string' ), $kinds );
 	}
 
 	/** Marks the ids and addresses in `values`, naming objects as a `session` found them. Each is an `id` of a `kind`, or a `text` with a `name`. */
 	public static function references( Request $request ): array {
 		$id     = $request->optional( 'session', 'string' );
-		$marker = new Marker( new SessionRows( null === $id ? null : self::session( $id ) ) );
+		$rows   = new SessionRows( null === $id ? null : self::session( $id ) );
+		$marker = new Marker( $rows );
 		$marked = array();
 		foreach ( $request->list( 'values', 'object' ) as $body ) {
 			$value = new Request( '', '', $body, $request->transport );
@@ -38,7 +47,8 @@ final class PromotionRoutes {
 				? $marker->id( $kind, $value->required( 'id', 'integer' ) )
 				: $marker->value( $value->required( 'text', 'string' ), $value->optional( 'name', 'string' ) ?? '' );
 		}
-		$possible = array( 'possible_ids' => PossibleIds::read( '', $marked, false ) );
+		$describe = static fn( array $number ): array => $number + array( 'objects' => PossibleIds::identities( $number['id'], $rows ) );
+		$possible = array( 'possible_ids' => array_values( array_map( $describe, PossibleIds::in( $marked, '', false ) ) ) );
 		return $possible + array( 'values' => $marked, 'references' => $marker->references, 'addresses' => $marker->addresses->list );
 	}
 

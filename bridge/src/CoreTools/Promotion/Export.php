@@ -19,7 +19,7 @@ use RespiraTui\Support\Serialized;
 
 /** What a session changed, in a form that another site can apply. It is read from the journal, so it is the same whichever tool wrote. */
 final class Export {
-	public const FORMAT = 1;
+	public const FORMAT = 2;
 
 	public SessionRows $rows;
 	public Marker $marker;
@@ -32,22 +32,24 @@ final class Export {
 
 	/** @var array<string, string[]> For the object in hand: the plugins and fields that its values need on the target. */
 	private array $needs = array();
-	/** @var string[] */
-	private array $possible_ids = array();
 	/** @var array[] */
 	private array $objects = array();
 	/** @var array[] */
 	private array $refused = array();
 
-	/** @param string[] $skipped Objects to leave out. */
-	public static function of( Session $session, array $skipped ): array {
+	/**
+	 * @param string[]              $skipped Objects to leave out.
+	 * @param array<string, string> $kinds   For the marker.
+	 */
+	public static function of( Session $session, array $skipped, array $kinds ): array {
 		if ( in_array( $session->status, array( 'running', 'interrupted' ), true ) ) {
 			throw new Refusal( 'respira_not_promotable', "The session is $session->status, so it holds only part of a change.", 409 );
 		}
 		if ( $session->facts->partly_restorable ?? false ) {
 			throw new Refusal( 'respira_not_promotable', 'A plugin wrote something in this session that was not recorded, so it cannot be repeated.', 409 );
 		}
-		$export = new self( $session );
+		$export                = new self( $session );
+		$export->marker->kinds = $kinds;
 		foreach ( array_diff( $skipped, array_keys( $export->rows->objects ) ) as $object ) {
 			throw new Refusal( 'respira_invalid_request', "The session has no change to \"$object\".", 400, '`respira-tui diff` names its objects.' );
 		}
@@ -57,7 +59,6 @@ final class Export {
 		$notes = array(
 			$export->rows->restored ? "Left out, since they have been restored: {$export->rows->restored} of the session's objects." : '',
 			$export->left ? 'Not carried, since each site makes its own: ' . implode( ', ', array_keys( $export->left ) ) . '.' : '',
-			...$export->possible_ids,
 		);
 		$head  = array( 'format' => self::FORMAT, 'session' => $session->id, 'label' => $session->facts->label, 'from' => get_option( 'home' ) );
 		$lists = array( 'objects' => $export->objects, 'references' => $export->marker->references, 'addresses' => $export->marker->addresses->list );
@@ -132,11 +133,8 @@ final class Export {
 			}
 			$parts = array_filter( array_merge( array( $core ? $this->of_core( $id, $core ) : null ), $parts ) );
 			foreach ( $parts as $part ) {
-				$this->objects[] = array_diff_key( $part, array( 'typed' => true ) ) + $named + array( 'needs' => array_values( $this->needs ) );
-				$numbers         = implode( ', ', array_slice( PossibleIds::in( $part ), 0, 10 ) );
-				if ( $numbers ) {
-					$this->possible_ids[] = "{$named['label']} has numbers that may be ids, and are carried unchanged: $numbers.";
-				}
+				$checks          = array( 'needs' => array_values( $this->needs ), 'numbers' => UnclearNumbers::of( $this, $part ) );
+				$this->objects[] = array_diff_key( $part, array( 'typed' => true ) ) + $named + $checks;
 			}
 		} catch ( Refusal $refusal ) {
 			$this->refused[] = $named + array( 'field' => '', 'message' => $refusal->getMessage() );

@@ -27,6 +27,8 @@ final class Promotion {
 	private array $changes = array();
 	/** @var array[] */
 	private array $refused = array();
+	/** @var string[] The names of the numbers that the user must explain. */
+	private array $unclear = array();
 
 	/** @return Tool[] */
 	public static function tools(): array {
@@ -62,7 +64,7 @@ final class Promotion {
 
 	public static function plan( array $args, StepContext $context ): Plan {
 		$given = Json::to_php( $args['promotion'] );
-		if ( Export::FORMAT !== $given['format'] ) {
+		if ( Export::FORMAT < $given['format'] ) {
 			throw new Refusal( 'respira_protocol_mismatch', 'The two sites\' bridges differ.', 400, 'Update both with `respira-tui install`.' );
 		}
 		if ( untrailingslashit( $given['from'] ) === untrailingslashit( get_option( 'home' ) ) ) {
@@ -100,6 +102,7 @@ final class Promotion {
 		}
 		$writes = array_filter( $writes, fn( Write $write ): bool => $this->passes( $write, 'locate' ) );
 		$writes = array_filter( $writes, fn( Write $write ): bool => $this->passes( $write, 'check' ) );
+		array_map( array( $this, 'check_numbers' ), $writes );
 		$this->refuse( array_merge( array(), ...array_column( $writes, 'conflicts' ) ) );
 		foreach ( self::WRITES as $class ) {
 			foreach ( array_filter( $writes, static fn( Write $write ): bool => $write instanceof $class ) as $write ) {
@@ -137,13 +140,22 @@ final class Promotion {
 		}
 	}
 
+	private function check_numbers( Write $write ): void {
+		$numbers = empty( $write->part['numbers'] ) || ! $write->change() ? array() : UnclearNumbers::differing( $write->part['numbers'] );
+		foreach ( $numbers as list( 'name' => $name, 'message' => $message ) ) {
+			$this->unclear[] = $name;
+			$this->refused[] = Writes::pick( $write->part, array( 'object', 'label' ) ) + array( 'field' => '', 'message' => $message );
+		}
+	}
+
 	private function refuse( array $conflicts ): void {
 		$all = array_merge( $this->refused, $conflicts );
 		if ( $all ) {
 			$more    = count( $all ) > 1 ? ' (and ' . ( count( $all ) - 1 ) . ' more)' : '';
 			$message = trim( "{$all[0]['label']}, {$all[0]['field']}", ', ' ) . ": {$all[0]['message']}$more";
 			$code    = $conflicts ? 'respira_promotion_conflict' : 'respira_not_portable';
-			throw new Refusal( $code, $message, 409, '', array( 'conflicts' => $conflicts, 'refused' => $this->refused ) );
+			$data    = array( 'conflicts' => $conflicts, 'refused' => $this->refused, 'unclear' => array_values( array_unique( $this->unclear ) ) );
+			throw new Refusal( $code, $message, 409, '', $data );
 		}
 	}
 

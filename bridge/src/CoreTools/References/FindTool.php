@@ -24,6 +24,7 @@ final class FindTool {
 			'hash'    => Schema::text( 'A file\'s SHA-1.', Schema::ADVANCED ),
 			'date'    => Schema::text( 'When a file was uploaded, in UTC. With its path, it serves in place of the hash.', Schema::ADVANCED ),
 			'size'    => Schema::text( 'The image size whose address to give; full unless set.', Schema::ADVANCED ),
+			'has_id'  => Schema::integer( 'Fail unless it has this id, which a later step holds as a plain number.', Schema::ADVANCED ),
 		);
 		$result = array( 'id' => Schema::integer( 'Its id on this site.' ), 'url' => Schema::text( 'Its address.', array( 'format' => 'uri' ) ) );
 		$spec   = array(
@@ -55,6 +56,11 @@ final class FindTool {
 		$finder = new Finder();
 		$later  = array( 'path' => $args['or_path'] ?? '' ) + array_diff_key( $identity, array( 'title' => true ) );
 		$id     = $finder->find( $identity ) ?? ( isset( $args['or_path'] ) ? $finder->find( $later ) : null );
+		if ( isset( $args['has_id'] ) && $args['has_id'] !== $id ) {
+			$message = "The playbook holds the number {$args['has_id']}, which may stand for the " . Identity::describe( $identity ) . '. Here it does not.';
+			$hint    = 'If it is that id, put this step\'s captured id in its place, and remove has_id. If it is not, remove this step.';
+			throw new Refusal( 'respira_not_portable', $message, 409, $hint );
+		}
 		if ( ! $id || ( in_array( $kind, array( 'post', 'media' ), true ) && ! current_user_can( 'read_post', $id ) ) ) {
 			throw new Refusal( 'respira_object_not_found', 'This site has no ' . Identity::describe( $identity ) . '.', 404 );
 		}

@@ -63,7 +63,7 @@ final class IdFinder {
 	}
 
 	/** @param callable(int, string): string $change Gets each number's position, from 1, and the number. */
-	private static function numbers( string $text, callable $change, int &$count ): string {
+	public static function numbers( string $text, callable $change, int &$count ): string {
 		$count = 0;
 		$each  = static function ( array $found ) use ( $change, &$count ): string {
 			return $change( ++$count, $found[0] );

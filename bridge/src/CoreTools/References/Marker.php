@@ -13,6 +13,8 @@ final class Marker {
 	/** @var array[] */
 	public array $references = array();
 	public AddressMarker $addresses;
+	/** @var array<string, string> What the user says that the numbers of a name are: a kind, or empty where they are no ids. */
+	public array $kinds = array();
 
 	private SessionRows $rows;
 	/** @var array<string, ?int> */
@@ -31,7 +33,12 @@ final class Marker {
 		if ( ! preg_match( '//u', $text ) || preg_match( Marks::ID, $text ) || preg_match( Marks::ADDRESS, $text ) ) {
 			throw new Refusal( 'respira_not_portable', 'It holds binary data.' );
 		}
-		return IdFinder::replace( Leaves::map( $text, array( $this->addresses, 'mark' ) ), $name, $sibling, array( $this, 'id' ) );
+		$text = IdFinder::replace( Leaves::map( $text, array( $this->addresses, 'mark' ) ), $name, $sibling, array( $this, 'id' ) );
+		$mark = function ( string $label, int $id ): string {
+			$kind = $this->kinds[ $label ] ?? PossibleIds::kind_of( $label, $id );
+			return $kind ? $this->id( $kind, $id ) : (string) $id;
+		};
+		return PossibleIds::replace( $text, $name, $mark );
 	}
 
 	/** A number that names nothing here stays as it is. */
