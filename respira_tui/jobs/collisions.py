@@ -9,7 +9,7 @@ from respira_tui.site.models import Claim, Failure, Preview
 # How the bridge names another row: by its run's id, which holds the row's digest.
 _ROW = re.compile(r"the row [a-z\d-]+-([\da-f]{24})-(\d+)-\d+")
 _HINT = (
-    "Tell them apart, as by title or slug, or remove one. "
+    "Tell them apart, as by id, title or slug, or remove one. "
     "To let the last one win, set overwrite_newer on the step."
 )
 
@@ -23,12 +23,9 @@ class PreviewedClaims:
     def judge(self, line: int, preview: Preview) -> Preview:
         """The preview as the run would end, after the rows judged so far."""
         for claim in preview.claims:
-            if not (message := self._collision(claim)):
-                continue
-            if claim.is_match:
+            if message := self._collision(claim):
                 error = Failure(code="respira_rows_collide", message=message, hint=_HINT)
                 return Preview(status="failed", error=error, values=preview.values)
-            preview.notes.append(f"{message} The later one stays.")
         for claim in preview.claims:
             _, earlier = self._values.get((claim.step, claim.object), (0, {}))
             self._values[claim.step, claim.object] = line, earlier | claim.values
@@ -50,7 +47,4 @@ def with_lines(outcome: dict[str, Any], rows: Rows) -> dict[str, Any]:
         return f"line {row.line}" if row else "a row that has left the file"
 
     error = outcome["error"]
-    return outcome | {
-        "error": error and error | {"message": _ROW.sub(name, error["message"])},
-        "notes": [_ROW.sub(name, note) for note in outcome["notes"]],
-    }
+    return outcome | {"error": error and error | {"message": _ROW.sub(name, error["message"])}}

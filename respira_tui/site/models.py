@@ -211,7 +211,6 @@ class Claim(Model):
     step: str
     object: str
     label: str
-    is_match: bool  # whether a create-or-update chose the object, rather than an id
     values: dict[str, str]  # a digest for each argument
 
 

@@ -1,11 +1,14 @@
 """Two things that resemble each other are not taken for one."""
 
+import pytest
+
 from respira_tui.jobs.batch import Batch
 from respira_tui.sheets.options import Source
 from respira_tui.starters import starters
 from tests.support.checked import playbook
 
 TEXT = {"type": "string"}
+PARAGRAPH = "<!-- wp:paragraph --><p>{}</p><!-- /wp:paragraph -->"
 LATER = "What this step changes depends on an earlier one, so it is checked only in the run."
 
 
@@ -70,11 +73,52 @@ def test_two_portlands_are_named_even_in_different_requests(wordpress, site, she
     assert ("Oregon" in pages["Portland"], "Dorset" in pages["Portland!"]) == (True, True)
 
 
-def test_an_id_twice_gets_a_note_and_an_index_may_change_with_each_row(wordpress, site, sheet):
+@pytest.mark.parametrize(
+    ("tool", "args"),
+    [
+        ("update_post", {"id": 1, "title": "{{input.text}}"}),
+        ("update_term", {"taxonomy": "category", "id": 1, "name": "{{input.text}}"}),
+        ("update_comment", {"id": 1, "content": "{{input.text}}"}),
+        ("update_user", {"id": 1, "display_name": "{{input.text}}"}),
+        ("update_option", {"option": "blogname", "value": "{{input.text}}"}),
+    ],
+)
+def test_two_rows_cannot_give_one_object_different_values(wordpress, site, sheet, monkeypatch, tool, args):
+    monkeypatch.setattr("respira_tui.jobs.batch._FIRST_ROWS", 1)
+    site.create(playbook("set", (tool, args), inputs={"text": TEXT}))
+    site.create(playbook("last", (tool, args | {"overwrite_newer": True}), inputs={"text": TEXT}))
+    file = sheet("text\nAardvark\nZebra\nAardvark\n")
+
+    for first, second, third in outcomes(site, "set", file):
+        assert (first, "This and line 2 both write to" in second, third) == ("", True, "")
+
+    assert "Zebra" not in str(wordpress.dump())
+    assert outcomes(site, "last", file) == (["", "", ""], ["", "", ""])
+
+
+def test_rows_may_edit_different_elements_of_one_page(wordpress, site, sheet):
+    site.call("respira_update_page", {"id": 2, "content": "".join(map(PARAGRAPH.format, "AB"))})
+    args = {"post_id": 2, "identifier_value": "{{input.old}}", "updates": {"text": "{{input.new}}"}}
+    site.create(playbook("edit", ("update_element", args), inputs={"old": TEXT, "new": TEXT}))
+
+    assert outcomes(site, "edit", sheet("old,new\nA,C\nB,D\n")) == (["", ""], ["", ""])
+    assert wordpress.php("return strip_tags( get_post( 2 )->post_content );") == "CD"
+
+
+def test_two_items_of_a_loop_cannot_name_one_id(site):
+    items = [{"id": 1, "title": "One"}, {"id": 1, "title": "Two"}]
+    args = {"id": "{{item.id}}", "title": "{{item.title}}"}
+    site.create(playbook("titles", ("update_post", args, {"for_each": items})))
+
+    for attempt in (site.preview, site.run):
+        assert attempt("titles", {}).error.code == "respira_rows_collide"
+
+
+def test_an_index_may_change_with_each_row(wordpress, site, sheet):
     index = {"type": "page", "title": "Index", "content": "{{input.title}} after {{old.title}}"}
     steps = [
         ("read_post", {"id": 1}, {"capture": "old"}),
-        ("update_post", {"id": 1, "title": "{{input.title}}"}),
+        ("update_post", {"id": 1, "title": "{{input.title}}", "overwrite_newer": True}),
         ("upsert_post", index),
         (
             "upsert_post",
@@ -83,9 +127,7 @@ def test_an_id_twice_gets_a_note_and_an_index_may_change_with_each_row(wordpress
     ]
     site.create(playbook("titles", *steps, inputs={"title": TEXT}))
 
-    for first, second in outcomes(site, "titles", sheet("title\nOne\nTwo\n")):
-        assert (first, "line 2 both write to" in second, "later one stays" in second) == ("", True, True)
-
+    assert outcomes(site, "titles", sheet("title\nOne\nTwo\n")) == (["", ""], ["", ""])
     assert ("Index", "index", "Two after One") in posts(wordpress, "page")
 
 

@@ -141,7 +141,7 @@ def test_until_on_a_sheet_and_on_runs_that_do_not_happen(wordpress, site, cli, t
     cli("run", "banner", "--arg", "nothing=1", "--until", "+1 day", on=wordpress, expect=1)
     assert (count(wordpress), schedules.listed(site).schedules) == (0, [])
 
-    (tmp_path / "rows.csv").write_text("text\nOne\nTwo\n")
+    (tmp_path / "rows.csv").write_text("text\nOne\nOne\n")
     cli("run", "banner", "--each", "rows.csv", "--until", "+1 day", on=wordpress, expect=0)
     schedules.add(site, playbook="log", at="+1 hour", until="+1 hour")
     later(wordpress, DAY)

@@ -11,15 +11,16 @@ use RespiraTui\Support\Refusal;
 use RespiraTui\Support\Unknown;
 use RespiraTui\Tools\Plan;
 use RespiraTui\Tools\StepContext;
+use RespiraTui\Tools\Tool;
 
 /**
  * What each row of a batch, or item of a loop, says that an object should hold. Where two disagree, only the last would come true.
  *
- * A claim is {step, object, label, is_match, values}, with a digest for each value. A batch takes many requests, so a row's claims
+ * A claim is {step, object, label, values}, with a digest for each value. A batch takes many requests, so a row's claims
  * go into the log. A preview has no log, so its client compares the rows.
  */
 final class RowClaims {
-	private const HINT = 'Tell them apart, as by title or slug, or remove one. To let the last one win, set overwrite_newer on the step.';
+	private const HINT = 'Tell them apart, as by id, title or slug, or remove one. To let the last one win, set overwrite_newer on the step.';
 
 	/** @var array<string, array> The current row's, by key. */
 	public array $made = array();
@@ -45,31 +46,33 @@ final class RowClaims {
 	}
 
 	/**
-	 * Refuses a create-or-update that contradicts an earlier one. A step that was given the object's id only gets a note.
+	 * Refuses a write that contradicts an earlier one.
 	 *
 	 * @param string $unknowns In a preview, what tells this row's unknown arguments from another row's.
 	 * @return ?array The claim, for add().
 	 */
-	public function check( Plan $plan, array $args, StepContext $context, string $unknowns = '' ): ?array {
-		$is_aimed = $plan->match || ( $this->is_batch && 1 === count( $plan->targets ) );
-		$values   = null !== $this->index && $is_aimed && empty( $args['overwrite_newer'] ) ? $this->digests( $args, $context ) : array();
+	public function check( Tool $tool, Plan $plan, array $args, StepContext $context, string $unknowns = '' ): ?array {
+		if ( null === $this->index || ! empty( $args['overwrite_newer'] ) ) {
+			return null;
+		}
+		$subject = $plan->match ? array() : $this->subject( $tool, $args );
+		$values  = $plan->match || $subject ? $this->digests( $args, $context ) : array();
 		if ( ! $values ) {
 			return null;
 		}
 		$claim = array(
-			'step'     => ( $this->definition->id ?? '' ) . "/$this->index",
-			'object'   => $plan->targets[0] ?? md5( $plan->match['key'] . $unknowns ),
-			'label'    => $plan->targets ? Labels::object( $plan->targets[0] ) : $plan->match['label'],
-			'is_match' => (bool) $plan->match,
-			'values'   => $values,
+			'step'   => ( $this->definition->id ?? '' ) . "/$this->index",
+			'object' => $subject ? md5( Json::encode( $subject ) ) : $plan->targets[0] ?? md5( $plan->match['key'] . $unknowns ),
+			'label'  => $plan->targets ? Labels::object( $plan->targets[0] ) : $plan->match['label'] ?? key( $subject ) . ' ' . Json::readable( current( $subject ) ),
+			'values' => $values,
 		);
 		$key   = self::key( $claim );
-		if ( isset( $this->made[ $key ] ) && $plan->match ) {
-			self::compare( $claim, $this->made[ $key ], 'an earlier item', $context );
+		if ( isset( $this->made[ $key ] ) ) {
+			self::compare( $claim, $this->made[ $key ], 'an earlier item' );
 		}
-		list( $run, $other ) = $this->earlier[ $key ] ?? ( $plan->targets ? $this->logged( $key ) : null );
+		list( $run, $other ) = $this->earlier[ $key ] ?? ( $plan->targets || $subject ? $this->logged( $key ) : null );
 		if ( $other ) {
-			self::compare( $claim, $other, "the row $run", $context );
+			self::compare( $claim, $other, "the row $run" );
 		}
 		return $claim;
 	}
@@ -79,7 +82,7 @@ final class RowClaims {
 		if ( ! $claim ) {
 			return;
 		}
-		if ( $result && ! $plan->targets ) {
+		if ( $result && $plan->match && ! $plan->targets ) {
 			$claim['object'] = "{$plan->match['kind']}:{$result['id']}";
 		}
 		$key                = self::key( $claim );
@@ -101,11 +104,24 @@ final class RowClaims {
 		return $record ? $this->earlier[ $key ] = array( $record->run, $record->data ) : null;
 	}
 
-	/** @return array<string, string> */
-	private function digests( array $args, StepContext $context ): array {
-		$names   = $this->definition
+	/** The arguments that name what is written to. A loop whose items do not name it means its writes to follow each other. */
+	private function subject( Tool $tool, array $args ): array {
+		$subject = array_intersect_key( $args, array_flip( $tool->subject ) );
+		ksort( $subject );
+		$is_named = $this->is_batch || ( $subject && array_intersect( array_keys( $subject ), $this->own_names( $args ) ) );
+		return $is_named && ! Unknown::within( $subject ) ? $subject : array();
+	}
+
+	/** @return string[] The arguments that come from the row. */
+	private function own_names( array $args ): array {
+		return $this->definition
 			? ( $this->arguments[ $this->definition->id ] ??= RowArguments::of( $this->definition ) )[ $this->index ]
 			: array_keys( $args );
+	}
+
+	/** @return array<string, string> */
+	private function digests( array $args, StepContext $context ): array {
+		$names   = $this->own_names( $args );
 		$digests = array();
 		foreach ( RowArguments::flattened( $args ) as $name => $value ) {
 			$is_own   = array_intersect( array( $name, strtok( $name, '.' ) ), $names ) && ! Unknown::within( $value );
@@ -122,15 +138,10 @@ final class RowClaims {
 		return md5( "{$claim['step']} {$claim['object']}" );
 	}
 
-	private static function compare( array $claim, array $other, string $whose, StepContext $context ): void {
+	private static function compare( array $claim, array $other, string $whose ): void {
 		$names = implode( ', ', array_keys( array_diff_assoc( array_intersect_key( $claim['values'], $other['values'] ), $other['values'] ) ) );
-		if ( '' === $names ) {
-			return;
+		if ( '' !== $names ) {
+			throw new Refusal( 'respira_rows_collide', "This and $whose both write to {$claim['label']}, and differ in $names.", 409, self::HINT );
 		}
-		$message = "This and $whose both write to {$claim['label']}, and differ in $names.";
-		if ( $claim['is_match'] ) {
-			throw new Refusal( 'respira_rows_collide', $message, 409, self::HINT );
-		}
-		$context->note( "$message The later one stays." );
 	}
 }

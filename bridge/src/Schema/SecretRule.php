@@ -7,9 +7,10 @@ use RespiraTui\Support\Json;
 use RespiraTui\Support\Package;
 use stdClass;
 
-/** What counts as secret: a value that its schema marks, or that has a name such as api_key. The client reads the same file of names. */
+/** What counts as secret: a value that its schema marks, or that has a secret's name or a credential's form. The client reads the same file. */
 final class SecretRule {
 	private static ?stdClass $file = null;
+	private static ?string $credentials = null;
 
 	public static function marks( stdClass $schema ): bool {
 		if ( ! empty( $schema->writeOnly ) || 'password' === ( $schema->format ?? null ) ) {
@@ -52,6 +53,14 @@ final class SecretRule {
 	 */
 	public static function is_switch( $value ): bool {
 		return is_bool( $value ) || ( is_scalar( $value ) && in_array( (string) $value, self::file()->switches, true ) );
+	}
+
+	/**
+	 * The pattern of what is a secret under any name: a password's hash, a private key, a known kind of token, a login in an address.
+	 * Each form begins at a punctuation mark, and looks back for its prefix, so that a search skips the letters of a long text.
+	 */
+	public static function credentials(): string {
+		return self::$credentials ??= '~' . implode( '|', self::file()->credentials ) . '~';
 	}
 
 	private static function file(): stdClass {

@@ -14,7 +14,6 @@ final class Secrets {
 	/** A shorter secret is masked only where it is the whole value. Otherwise it would match inside most texts. */
 	private const SHORTEST_IN_TEXT = 4;
 	private const LONGEST_JSON = 65536;
-	private const HASH = '/(\$wp)?\$2[aby]\$\d\d\$[.\/\w]{53}|\$[PH]\$[.\/\w]{31}|\$(argon2id?|generic)\$[\w$=,+\/-]+/';
 
 	/** @var array<string, string> Each secret, in each encoding that a step may give it. */
 	private array $variants = array();
@@ -27,14 +26,14 @@ final class Secrets {
 		return SecretRule::is_secret_name( $name );
 	}
 
-	/** Whether a text has a password hash in it, or is JSON with a secret in it. */
+	/** Whether a text has a credential in it, or is JSON with a secret in it. */
 	public static function contains_secret( string $text ): bool {
 		$value = false === strpos( $text, '{{' ) ? ( self::as_json( $text ) ?? $text ) : $text;
 		return ! Json::same( ( new self() )->scrub( $value ), $value );
 	}
 
 	/**
-	 * Learns the secrets in a value: those that its schema marks, and those with a secret's name.
+	 * Learns the secrets in a value: those that its schema marks, and those with a secret's name or a credential's form.
 	 *
 	 * @param mixed $value
 	 */
@@ -51,6 +50,8 @@ final class Secrets {
 			$this->add( (string) $value );
 		} elseif ( is_string( $value ) && self::as_json( $value ) ) {
 			$this->learn( self::as_json( $value ), new stdClass() );
+		} elseif ( is_string( $value ) && preg_match_all( SecretRule::credentials(), $value, $found ) ) {
+			array_map( array( $this, 'add' ), array_unique( $found[0] ) );
 		}
 	}
 
@@ -114,7 +115,7 @@ final class Secrets {
 	public function scrub( $value ) {
 		if ( is_string( $value ) ) {
 			$value = in_array( $value, $this->files, true ) ? FileValue::OMITTED : $this->mask( $value );
-			return false === strpos( $value, '$' ) ? $value : preg_replace( self::HASH, self::MASK, $value );
+			return preg_replace( SecretRule::credentials(), self::MASK, $value );
 		}
 		if ( ! Json::is_container( $value ) ) {
 			return $this->appear_in( $value ) ? self::MASK : $value;

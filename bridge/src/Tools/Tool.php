@@ -15,7 +15,7 @@ use TypeError;
 final class Tool {
 	private const REQUIRED = array( 'name', 'label', 'group', 'description', 'args', 'result', 'capability' );
 	private const OPTIONAL = array( 'plain', 'aliases', 'takes_unknown', 'read', 'plan', 'result_for', 'args_for', 'check' );
-	private const TRAITS   = array( 'destructive', 'overwrites', 'writes_options', 'defers_counts' );
+	private const TRAITS   = array( 'destructive', 'overwrites', 'writes_options', 'defers_counts', 'subject' );
 
 	public string $name = '';
 	public string $label;
@@ -40,6 +40,8 @@ final class Tool {
 	public bool $writes_options = true;
 	/** Whether term counts may be updated after it, not during it. Its result must hold no counts. */
 	public bool $defers_counts = false;
+	/** @var string[] The arguments that say what it sets values on. Two rows that agree in these must agree in the values too. */
+	public array $subject = array();
 
 	/** @var ?callable(array, StepContext): mixed */
 	private $read;
@@ -60,9 +62,12 @@ final class Tool {
 	 * @param array $spec The required keys, and `read` or `plan`.
 	 */
 	public function __construct( array $spec ) {
-		$this->name  = is_string( $spec['name'] ?? null ) ? $spec['name'] : '';
+		$this->name = is_string( $spec['name'] ?? null ) ? $spec['name'] : '';
 		// A write with "deleted" in its name may empty a trash, unless it says that it does not.
-		$this->fault = $this->take( $spec + array( 'destructive' => isset( $spec['plan'] ) && false !== stripos( $this->name, 'delete' ) ) );
+		$spec += array( 'destructive' => isset( $spec['plan'] ) && false !== stripos( $this->name, 'delete' ) );
+		// The way past two rows' collision is overwrite_newer.
+		$is_update   = false !== strpos( $this->name, '_update_' ) && isset( $spec['args']->properties->id, $spec['args']->properties->overwrite_newer );
+		$this->fault = $this->take( $spec + array( 'subject' => $is_update ? array( 'id' ) : array() ) );
 	}
 
 	/** What is wrong with its spec; empty where nothing is. */

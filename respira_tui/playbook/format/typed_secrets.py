@@ -1,7 +1,7 @@
 """Keeping secrets off the disk and off the screen.
 
 The bridge says where a playbook's secrets are. Where it has not spoken (of what is being typed, or on a site
-with Respira's plugin), its own file of telling names stands in.
+with Respira's plugin), its own file of telling names and forms stands in.
 """
 
 import json
@@ -173,7 +173,7 @@ def _in_value(schema: Schema, value: Any, path: Path, secret: bool = False) -> I
         for key, entry in value.items() if isinstance(value, dict) else enumerate(value):
             named = _names(value, key) and not (isinstance(entry, str | int) and _is_switch(entry))
             yield from _in_value(schema_at(schema, (key,)), entry, (*path, key), secret or named)
-    elif secret and _spells_out(value):
+    elif (secret and _spells_out(value)) or (isinstance(value, str) and _credentials().search(value)):
         yield path
 
 
@@ -186,6 +186,11 @@ def _spells_out(value: Any) -> bool:
 @cache
 def _rule() -> dict[str, Any]:
     return dict(json.loads((shipped("bridge") / "schema" / "secret-names.json").read_bytes()))
+
+
+@cache
+def _credentials() -> re.Pattern[str]:
+    return re.compile("|".join(_rule()["credentials"]), re.ASCII)
 
 
 def is_telling(name: str) -> bool:

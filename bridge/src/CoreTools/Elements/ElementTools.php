@@ -76,7 +76,7 @@ final class ElementTools {
 
 	private static function writes(): array {
 		return array(
-			self::write(
+			array( 'subject' => array_keys( ElementArgs::page() + ElementArgs::selector() ) ) + self::write(
 				'update',
 				'Changes the text, link, picture or attributes of a heading, a button or any other element. The rest of the page stays as it is.',
 				array( 'updates' => ElementArgs::updates( 'What to change.' ) ),

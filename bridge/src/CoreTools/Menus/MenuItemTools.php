@@ -67,6 +67,7 @@ final class MenuItemTools {
 				'label'       => 'Update a menu item',
 				'description' => 'Changes the given fields of an item, and no others.',
 				'args'        => Schema::record( $subject + $link + $details + Writes::overwrite_arg(), array( 'item_id' ) ),
+				'subject'     => array( 'item_id' ),
 				'plan'        => static function ( array $args, StepContext $context ): Plan {
 					return MenuItemWrite::plan( MenuItems::fresh( $args['item_id'] ), $args, $context );
 				},

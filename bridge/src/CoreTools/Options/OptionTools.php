@@ -54,6 +54,7 @@ final class OptionTools {
 				'args'           => Schema::record( $option + compact( 'value' ) + $path + $allow + Writes::overwrite_arg(), array( 'option', 'value' ) ),
 				'result'         => Schema::record( $pair + array( 'updated' => Schema::flag( 'Whether it had another value.' ) ) ),
 				'writes_options' => true,
+				'subject'        => array( 'option', 'path' ),
 				'plan'           => array( Options::class, 'plan' ),
 				'check'          => array( self::class, 'check' ),
 			),

@@ -69,6 +69,7 @@ final class TemplateTools {
 				'label'       => 'Update a template',
 				'description' => 'Saves new content for a template or a part. The theme\'s file stays as it is.',
 				'args'        => Schema::record( $subject + $edit + Writes::overwrite_arg(), array( 'id', 'content' ) ),
+				'subject'     => array_keys( $subject ),
 				'result'      => Schema::record( $saved + Writes::pick( $fields, array( 'slug', 'kind' ) ) + $version ),
 				'plain'       => false,
 				'plan'        => array( self::class, 'plan' ),

@@ -4,6 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\CoreTools\Users;
 
 use RespiraTui\CoreTools\Site\Users;
+use RespiraTui\CoreTools\Writes;
 use RespiraTui\Schema\Problems;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Tools\Tool;
@@ -37,7 +38,7 @@ final class UserWriteTools {
 				'name'        => 'respira_update_user',
 				'label'       => 'Update a user',
 				'description' => 'Changes the given fields of a user, and no others. A new password signs them out everywhere.',
-				'args'        => Schema::record( $subject + $fields, array( 'id' ) ),
+				'args'        => Schema::record( $subject + $fields + Writes::overwrite_arg(), array( 'id' ) ),
 				'plan'        => array( UserWrite::class, 'plan_update' ),
 			),
 			array(

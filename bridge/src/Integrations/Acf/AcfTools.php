@@ -63,6 +63,7 @@ final class AcfTools {
 				'label'       => 'Update custom fields',
 				'description' => 'Changes the given fields of a post, a term or an options page, and no others.',
 				'args'        => Schema::record( $subject + $edit, array( 'fields' ) ),
+				'subject'     => array_keys( $subject ),
 				'result'      => Schema::record( $result + array( 'updated' => Schema::flag( 'Whether anything has changed.' ) ) ),
 				'plan'        => array( self::class, 'plan' ),
 			),

@@ -37,6 +37,7 @@ final class SeoByAddress {
 				'args'           => Schema::record( $args + Writes::overwrite_arg(), array( 'address', 'seo' ) ),
 				'result'         => Schema::record( $result ),
 				'aliases'        => array( 'url' => 'address' ),
+				'subject'        => array( 'address' ),
 				'plain'          => false,
 				'writes_options' => false,
 				'plan'           => array( self::class, 'plan' ),
