@@ -15,7 +15,7 @@ from respira_tui.jobs.resume import find_session
 from respira_tui.playbook.format.typed_secrets import input_schema
 from respira_tui.site import schedules
 from respira_tui.site.api import Args, Site
-from respira_tui.site.models import SiteInfo
+from respira_tui.site.models import Session, SiteInfo
 from respira_tui.site.schedules import Schedule
 from respira_tui.site.uploads import with_files
 
@@ -81,9 +81,16 @@ def restoring_later(site: Site, session_id: str, playbook_id: str, until: str) -
     finally:
         with suppress(RespiraError):
             session = find_session(site, session_id)
-            if session is None or not (session.restorable_count or session.status == "running"):
+            if session is None or not _needs_its_time(site, session, booked):
                 schedules.remove(site, booked.id)
                 booked.restore_at = None
+
+
+def _needs_its_time(site: Site, session: Session, booked: Schedule) -> bool:
+    """A run that found its changes made already prolongs the run that made them."""
+    if session.restorable_count or session.status != "succeeded":
+        return bool(session.restorable_count) or session.status == "running"
+    return any(other.is_up and other.id != booked.id for other in schedules.listed(site).schedules)
 
 
 @dataclass

@@ -281,6 +281,43 @@ def test_runs_that_overlap_all_come_down(wordpress, site):
     assert (title(), history(site).count("restore succeeded")) == ("Sample Page", 3)
 
 
+def test_a_run_that_finds_its_banner_up_prolongs_only_that(wordpress, site):
+    steps = step("update_page", id=2, title="News"), step("update_post", id="{{input.id}}", excerpt="Fresh")
+    site.create(playbook(*steps, inputs={"id": {"type": "integer"}}) | {"id": "news"})
+    schedules.add(site, playbook="news", on="post.published", until="+2 days")
+
+    def shown():
+        excerpts = wordpress.sql(
+            "SELECT post_title FROM wp_posts WHERE post_excerpt = 'Fresh' AND post_type = 'post'"
+        )
+        return "<title>News" in page(wordpress, "/sample-page/"), len(excerpts)
+
+    for news in ("One", "Two"):
+        wordpress.php("wp_insert_post( [ 'post_title' => $news, 'post_status' => 'publish' ] );", news=news)
+        later(wordpress, 11)
+        let_pass(wordpress, DAY)
+    later(wordpress, HOUR)
+    assert shown() == (True, 1)
+    later(wordpress, DAY)
+    assert (shown(), only(site).fault, only(site).is_up) == ((False, 0), None, False)
+
+
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_runs_that_change_nothing_prolong_the_first(wordpress, site, cli, by_hand):
+    if not by_hand:
+        schedules.add(site, playbook="banner", on="post.published", until="+60 hours")
+    for _ in range(3):
+        if by_hand:
+            cli("run", "banner", "--until", "+60 hours", on=wordpress, expect=0)
+        wordpress.php("wp_insert_post( [ 'post_title' => 'New', 'post_status' => 'publish' ] );")
+        later(wordpress, 11)
+        later(wordpress, DAY)
+
+    for is_up in (True, True, False):
+        assert ("<title>Sale now on" in page(wordpress, "/sample-page/")) == is_up
+        later(wordpress, DAY)
+
+
 def test_removing_warns_of_a_restore_that_comes_after_the_next_run(wordpress, site):
     assert not removal_warning(schedules.add(site, playbook="banner", cron="@daily", until="+3 days"))
     later(wordpress, DAY)

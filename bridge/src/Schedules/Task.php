@@ -22,7 +22,7 @@ final class Task {
 	public int $due_at;
 	/** waiting or running; then succeeded, failed, interrupted, skipped or conflict. */
 	public string $status;
-	/** tries, ended_at, session_id and message; and postponed, the seconds that due_at has been moved by. */
+	/** tries, ended_at, session_id and message; only, the objects to restore; and postponed, the seconds that due_at has been moved by. */
 	public stdClass $facts;
 
 	public function __construct( array $row ) {

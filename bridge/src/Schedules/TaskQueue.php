@@ -6,6 +6,7 @@ namespace RespiraTui\Schedules;
 use RespiraTui\Sessions\SessionStore;
 use RespiraTui\Storage\Db;
 use RespiraTui\Storage\Tables;
+use RespiraTui\Support\Json;
 
 /** The runs and restores that are due or to come, and the last few that have ended. */
 final class TaskQueue {
@@ -20,8 +21,9 @@ final class TaskQueue {
 		}
 	}
 
-	public static function add_restore( Schedule $schedule, string $session_id, int $due_at ): void {
-		self::add( $schedule, SessionStore::new_id(), Task::RESTORE, $session_id, $due_at );
+	/** @param string[] $only Empty for all of the session's objects. */
+	public static function add_restore( Schedule $schedule, string $session_id, int $due_at, array $only = array() ): void {
+		self::add( $schedule, SessionStore::new_id(), Task::RESTORE, $session_id, $due_at, array_filter( compact( 'only' ) ) );
 	}
 
 	public static function drop_restore( Schedule $schedule, string $session_id ): void {
@@ -61,6 +63,11 @@ final class TaskQueue {
 		return self::select( "schedule = '$schedule->id' AND kind = 'restore' AND status = 'conflict' ORDER BY due_at DESC, number DESC" );
 	}
 
+	/** @return Task[] Of all schedules, the nearest first. */
+	public static function restores_to_come(): array {
+		return self::select( self::may_start() . " AND kind = 'restore' AND due_at > " . time() . ' ORDER BY due_at' );
+	}
+
 	public static function has_open( Schedule $schedule ): bool {
 		return (bool) self::select( "schedule = '$schedule->id' AND " . self::OPEN . ' LIMIT 1' );
 	}
@@ -94,8 +101,9 @@ final class TaskQueue {
 		return Db::pairs( compact( 'schedule', 'kind', 'subject' ), ' AND ' );
 	}
 
-	private static function add( Schedule $schedule, string $id, string $kind, string $subject, int $due_at ): void {
-		$row = compact( 'id', 'kind', 'subject', 'due_at' ) + array( 'schedule' => $schedule->id, 'status' => 'waiting', 'facts' => '{}' );
+	private static function add( Schedule $schedule, string $id, string $kind, string $subject, int $due_at, array $facts = array() ): void {
+		$row  = compact( 'id', 'kind', 'subject', 'due_at' ) + array( 'schedule' => $schedule->id, 'status' => 'waiting' );
+		$row += array( 'facts' => Json::encode( (object) $facts ) );
 		Db::insert( Tables::name( 'tasks' ), array( $row ), 'INSERT IGNORE' );
 	}
 

@@ -86,8 +86,9 @@ final class TaskRunner {
 		if ( $end ) {
 			TaskQueue::add_restore( $this->schedule, $task->id, $end );
 		}
-		$run = Runner::run( $task->id, $job, self::ORIGIN, null, null, true );
-		if ( ! ( SessionStore::find( $task->id )->facts->restorable_count ?? 0 ) ) {
+		$run         = Runner::run( $task->id, $job, self::ORIGIN, null, null, true );
+		$has_changed = SessionStore::find( $task->id )->facts->restorable_count ?? 0;
+		if ( ! $has_changed && ! ( $end && 'succeeded' === $run['status'] && Prolongation::relies_on_another( $task->id ) ) ) {
 			TaskQueue::drop_restore( $this->schedule, $task->id );
 		}
 		$this->end( 'succeeded' === $run['status'] ? 'succeeded' : 'failed', $run['error']['message'] ?? '', $task->id, false, $run['result'] ?? null );
@@ -116,19 +117,27 @@ final class TaskRunner {
 	/** What has later work stays, and the rest comes down. */
 	private function restore(): void {
 		$id      = $this->task->subject;
-		$outcome = self::take_down( $id );
+		$outcome = self::take_down( $this->task );
 		if ( 'restored' === $outcome['status'] ) {
 			$this->restore_overlapped( SessionStore::get( $id )->facts->started_at );
 		}
 		if ( 'unfinished' === $outcome['status'] ) {
 			$this->task->save( 'waiting', array( 'tries' => 0 ) );
-		} elseif ( $this->may_wait() && OpenEditors::among( ObjectId::numbers( 'post', array_column( $outcome['conflicts'], 'object' ) ) )->post_ids() ) {
+			return;
+		}
+		if ( $this->may_wait() && OpenEditors::among( ObjectId::numbers( 'post', array_column( $outcome['conflicts'], 'object' ) ) )->post_ids() ) {
 			$this->wait_for_editor();
-		} elseif ( $outcome['conflicts'] ) {
+			return;
+		}
+		if ( $outcome['held'] ) {
+			TaskQueue::add_restore( $this->schedule, $id, min( $outcome['held'] ), array_keys( $outcome['held'] ) );
+		}
+		if ( $outcome['conflicts'] ) {
 			$lines = array_map( static fn( array $one ): string => "{$one['label']}: {$one['message']}", array_slice( $outcome['conflicts'], 0, 20 ) );
 			$this->end( 'conflict', "Later work is in the way, so these were left as they are:\n" . implode( "\n", $lines ), $id );
 		} else {
-			$this->end( 'succeeded', 'nothing' === $outcome['status'] ? 'Nothing was left to restore.' : '', $outcome['session_id'] );
+			$message = 'nothing' === $outcome['status'] ? 'Nothing was left to restore.' : '';
+			$this->end( 'succeeded', $outcome['held'] ? 'What a later run asked for too stays until its time.' : $message, $outcome['session_id'] );
 		}
 	}
 
@@ -142,7 +151,7 @@ final class TaskRunner {
 			$session = SessionStore::find( $task->subject );
 			if ( $session && $task->facts->ended_at >= $since ) {
 				$since   = min( $since, $session->facts->started_at );
-				$outcome = self::take_down( $session->id );
+				$outcome = self::take_down( $task );
 				if ( 'unfinished' === $outcome['status'] ) {
 					$task->save( 'waiting', array( 'tries' => 0 ) );
 					return;
@@ -163,10 +172,22 @@ final class TaskRunner {
 		$this->task->postpone( time() + self::EDITOR_RETRY_SECONDS );
 	}
 
-	private static function take_down( string $id ): array {
-		Access::require_owner( SessionStore::get( $id ) );
-		$options = array( 'only' => array(), 'force' => false, 'skip_conflicts' => true, 'dry_run' => false );
-		return WriteLock::run( static fn(): array => Restorer::restore( $id, $options, self::ORIGIN ) );
+	/** @return array The restore's outcome, with the objects that are `held` for a later run. */
+	private static function take_down( Task $task ): array {
+		$session = SessionStore::get( $task->subject );
+		Access::require_owner( $session );
+		$only = $task->facts->only ?? array();
+		$held = Prolongation::of( $session->id );
+		if ( $held ) {
+			$due  = array_intersect( $only ?: array_keys( $session->log()->shown_objects() ), array_keys( $session->log()->pending_objects( null ) ) );
+			$held = array_intersect_key( $held, array_flip( $due ) );
+			$only = $held ? array_values( array_diff( $due, array_keys( $held ) ) ) : $only;
+		}
+		if ( $held && ! $only ) {
+			return array( 'status' => 'nothing', 'session_id' => null, 'conflicts' => array(), 'held' => $held );
+		}
+		$options = array( 'only' => $only, 'force' => false, 'skip_conflicts' => true, 'dry_run' => false );
+		return WriteLock::run( static fn(): array => Restorer::restore( $session->id, $options, self::ORIGIN ) ) + compact( 'held' );
 	}
 
 	private function session_id(): ?string {
