@@ -139,7 +139,7 @@ final class LiveRun extends StepRunner {
 	/** @return mixed */
 	private function write( Tool $tool, array $args ) {
 		$plan  = $tool->plan( $args, $this );
-		$claim = $this->claims->check( $plan, $args, $this );
+		$claim = $this->claims->check( $tool, $plan, $args, $this );
 		if ( $this->planned ) {
 			$this->planned->check( $tool, $args, $plan );
 		}

@@ -89,7 +89,7 @@ final class Preview extends StepRunner {
 		}
 		// An unknown parent is the same in two rows only if both have made the same things so far.
 		$made_so_far = isset( $unknown['post_parent'] ) || isset( $unknown['parent'] ) ? serialize( array_column( $this->changes, 'label' ) ) : '';
-		$this->claims->add( $this->claims->check( $plan, $args, $this, $made_so_far ), $plan );
+		$this->claims->add( $this->claims->check( $tool, $plan, $args, $this, $made_so_far ), $plan );
 		// Nothing but its arguments tells what an Ability would do.
 		$this->add_changes( $changes, 'ability:new' === ( $changes[0]->object ?? '' ) ? array_intersect_key( $args, array( 'args' => true ) ) : $unknown );
 		if ( ! $this->lenient ) {

@@ -63,7 +63,7 @@ final class RowClaims {
 		$claim = array(
 			'step'   => ( $this->definition->id ?? '' ) . "/$this->index",
 			'object' => $subject ? md5( Json::encode( $subject ) ) : $plan->targets[0] ?? md5( $plan->match['key'] . $unknowns ),
-			'label'  => $plan->targets ? Labels::object( $plan->targets[0] ) : $plan->match['label'] ?? key( $subject ) . ' ' . Json::readable( current( $subject ) ),
+			'label'  => $plan->targets ? Labels::object( $plan->targets[0] ) : $plan->match['label'] ?? Json::readable( $subject ),
 			'values' => $values,
 		);
 		$key   = self::key( $claim );
