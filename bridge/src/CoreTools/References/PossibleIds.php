@@ -58,7 +58,7 @@ final class PossibleIds {
 		return $found;
 	}
 
-	/** The kind of object that a name and a number agree on, as `[wpforms id=12]` and a post 12 of the type wpforms do. */
+	/** The kind of object that a name and a number agree on, as `[slider id=12]` and a post 12 of the type slider do. */
 	public static function kind_of( string $name, int $id ): ?string {
 		$parts = explode( '.', $name );
 		$key   = self::snake( array_pop( $parts ) );
