@@ -27,8 +27,9 @@ from respira_tui.site.models import Preview, RowsRun, Run, SessionDetail
 Report = Callable[[list[Row]], None]
 
 _FIRST_PREVIEWS = 10
-# The first request is cut short, so that progress shows soon however slow the rows are.
-_FIRST_ROWS, _FIRST_MS = 100, 500
+# The first request is cut short, so that progress shows soon however slow the rows are. It has about as
+# many rows as a quick site runs in that time, since each further request costs a round trip.
+_FIRST_ROWS, _FIRST_MS = 250, 500
 _MOST_ROWS_WITH_FILES = 5  # where rows have files, which are all sent before their chunk
 _MOST_CRASHES = 5  # in one chunk; more than that is the site's fault, not a row's
 

@@ -52,7 +52,8 @@ final class StepOutcome {
 	 */
 	public static function abridge( $value ) {
 		if ( ! Json::is_container( $value ) ) {
-			return is_string( $value ) && strlen( $value ) > 1000 && mb_strlen( $value ) > 1000 ? mb_substr( $value, 0, 1000 ) . '…' : $value;
+			$start = is_string( $value ) && strlen( $value ) > 1000 ? mb_substr( $value, 0, 1000 ) : null;
+			return null !== $start && strlen( $start ) < strlen( $value ) ? "{$start}…" : $value;
 		}
 		$entries = array_map( array( self::class, 'abridge' ), array_slice( (array) $value, 0, 100, true ) );
 		return is_array( $value ) ? $entries : (object) $entries;

@@ -53,7 +53,10 @@ final class SheetReader {
 					return $page;
 				}
 			}
-			ObjectCache::forget_runtime();
+			// Otherwise little has been cached, and all options would have to be read again.
+			if ( $this->needs() ) {
+				ObjectCache::forget_runtime();
+			}
 		}
 		return $page;
 	}
@@ -67,7 +70,12 @@ final class SheetReader {
 	}
 
 	private function load( array $ids ): array {
-		return $this->sheet->load( $ids, array_unique( array_filter( array_column( $this->columns, 'needs' ) ) ) );
+		return $this->sheet->load( $ids, $this->needs() );
+	}
+
+	/** @return string[] */
+	private function needs(): array {
+		return array_unique( array_filter( array_column( $this->columns, 'needs' ) ) );
 	}
 
 	private function cells( object $object, int &$bytes ): array {
