@@ -2,8 +2,9 @@
 
 import os
 import re
+import threading
 from collections.abc import Iterator
-from functools import cache
+from weakref import WeakValueDictionary
 
 from respira_tui.paths import shipped
 from respira_tui.site import framing
@@ -12,6 +13,15 @@ PLUGIN_FOLDER = "respira-tui-bridge"
 
 _INDENT_AND_COMMENT = re.compile(rb"\n\t+(?://.*)?")
 _DOC_COMMENT = re.compile(rb"\n/\*\*.*?\*/", re.DOTALL)
+
+
+class Cargo(bytearray):
+    """Unlike bytes, it can be referred to weakly."""
+
+
+# Processes that start together share one. Kept any longer, it would cost the UI 2 MB.
+_being_sent: WeakValueDictionary[str, Cargo] = WeakValueDictionary()
+_packing = threading.Lock()
 
 
 def bridge_files() -> Iterator[tuple[str, bytes]]:
@@ -25,33 +35,30 @@ def bridge_files() -> Iterator[tuple[str, bytes]]:
                     yield path.removeprefix(f"{root}/"), file.read()
 
 
-@cache
-def cargo(task: str) -> bytes:
-    """What carry.php reads. It is in PHP's serialized form, which unlike JSON has nothing to escape.
+def cargo(task: str) -> Cargo:
+    """What carry.php reads. It is in PHP's serialized form, which unlike JSON has nothing to escape."""
+    with _packing:
+        packed = _being_sent[task] = _being_sent.get(task) or _pack(task)
+    return packed
 
-    Unless they are to be installed, the files go without comments and indents, but with each line in its
+
+def _pack(task: str) -> Cargo:
+    """Unless they are to be installed, the files go without comments and indents, but with each line in its
     place: sshd takes 2 MB while WordPress starts, and whatever is beyond that waits for a round trip.
     """
-    files = {
-        name: _php_string(code if task == "install" or not name.endswith(".php") else _bare(code))
-        for name, code in bridge_files()
-    }
-    return _php_array(
-        {
-            "protocol": b"i:%d;" % framing.PROTOCOL,
-            "task": _php_string(task.encode()),
-            "files": _php_array(files),
-        }
-    )
+    packed, count = Cargo(), 0
+    for name, code in bridge_files():
+        packed += _php_string(name.encode())
+        packed += _php_string(code if task == "install" or not name.endswith(".php") else _bare(code))
+        count += 1
+    head = b'a:3:{s:8:"protocol";i:%d;s:4:"task";%ss:5:"files";a:%d:{'
+    packed[:0] = head % (framing.PROTOCOL, _php_string(task.encode()), count)
+    packed += b"}}"
+    return packed
 
 
 def _php_string(value: bytes) -> bytes:
     return b's:%d:"%s";' % (len(value), value)
-
-
-def _php_array(serialized: dict[str, bytes]) -> bytes:
-    entries = (part for key, value in serialized.items() for part in (_php_string(key.encode()), value))
-    return b"".join([b"a:%d:{" % len(serialized), *entries, b"}"])
 
 
 def _bare(php: bytes) -> bytes:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from respira_tui.memory import limit_malloc_heaps
+from respira_tui.site.imports import import_without
 
 if TYPE_CHECKING:
     from respira_tui.ui.link import Opener
@@ -15,6 +16,8 @@ def launch(open_site: Opener, *, notice: str = "", options: dict[str, str] | Non
 
     `options` are the site settings from the command line, for sites that are connected later.
     """
+    # Only httpx speaks TLS here, and it loads `ssl` for itself. Over SSH this saves 2 MB.
+    import_without("asyncio", "ssl")
     from respira_tui.ui.app import RespiraApp
 
     limit_malloc_heaps()

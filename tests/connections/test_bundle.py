@@ -1,5 +1,7 @@
 """The copy of the bridge that each WP-CLI process is sent."""
 
+import weakref
+
 from respira_tui.site import bundle
 
 SSHD_WINDOW = 2 * 2**20
@@ -17,3 +19,12 @@ def test_it_is_the_same_code_on_the_same_lines_and_fits_one_round_trip(wordpress
     pairs = {name: (text.decode(), bare[name]) for name, text in bundle.bridge_files()}
     assert wordpress.php(DIFFERING, pairs=pairs) == []
     assert len(bundle.cargo("serve")) < SSHD_WINDOW
+
+
+def test_it_is_shared_while_it_is_being_sent_and_not_kept_afterwards(wordpress):
+    cargo = bundle.cargo("serve")
+    assert bundle.cargo("serve") is cargo
+    site, kept = wordpress.connect("local"), weakref.ref(cargo)
+    assert site.playbooks() == []
+    del cargo
+    assert kept() is None

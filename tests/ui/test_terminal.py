@@ -28,7 +28,7 @@ import os, sys, time
 from respira_tui.ui import launch
 
 def opener(prompter):
-    heavy = {"pydantic", "httpx", "jsonschema", "paramiko"} & set(sys.modules)
+    heavy = {"pydantic", "httpx", "jsonschema", "paramiko", "ssl"} & set(sys.modules)
     assert not heavy, heavy
     while not os.path.exists(sys.argv[2]):
         time.sleep(0.01)

@@ -5,7 +5,6 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import chain
 from typing import Any
 
 from respira_tui.errors import ConnectError, ReplyLostError, RespiraError
@@ -126,15 +125,21 @@ class Worker:
 
     def _feed(self, task: str) -> None:
         with suppress(OSError):
-            cargo = bundle.cargo(task)
-            self._process.write(_boot_header(self._boot_marker, cargo))
-            for data in chain([cargo], iter(self._outbox.get, None)):
-                for start in range(0, len(data), PIECE):
-                    self._process.write(data[start : start + PIECE])
-                    # Upload progress resets the timeout.
-                    self._last_activity = time.monotonic()
+            self._send_bridge(bundle.cargo(task))
+            for request in iter(self._outbox.get, None):
+                self._write(request)
         with suppress(OSError):
             self._process.end_input()
+
+    def _send_bridge(self, cargo: bundle.Cargo) -> None:
+        self._process.write(_boot_header(self._boot_marker, len(cargo)))
+        self._write(cargo)
+
+    def _write(self, data: bytes | bytearray) -> None:
+        for start in range(0, len(data), PIECE):
+            self._process.write(bytes(data[start : start + PIECE]))
+            # Upload progress resets the timeout.
+            self._last_activity = time.monotonic()
 
     def _drain_output(self) -> None:
         try:
@@ -159,11 +164,11 @@ class Worker:
             self._errors = framing.keep_end(self._errors, piece)
 
 
-def _boot_header(marker: str, cargo: bytes) -> bytes:
+def _boot_header(marker: str, cargo_bytes: int) -> bytes:
     """The line that the bootstrap evaluates, carry.php, and the first line that this reads."""
     carrier = bundle.carrier()
     bootstrap = b"eval(stream_get_contents(STDIN,%d));\n" % len(carrier)
-    return b"%s%s%s %d\n" % (bootstrap, carrier, marker.encode(), len(cargo))
+    return b"%s%s%s %d\n" % (bootstrap, carrier, marker.encode(), cargo_bytes)
 
 
 def _thread(target: Callable[..., None], *arguments: str) -> threading.Thread:
