@@ -127,7 +127,8 @@ def test_a_later_translation_of_a_new_page_is_a_conflict(wordpress):
     ]
 
 
-def test_strings_stay_translated_after_a_replace(wordpress):
+@pytest.mark.parametrize("scope", [{}, {"scope": ["options"]}])
+def test_strings_stay_translated_after_a_replace(wordpress, scope):
     wordpress.php("""
         update_option( 'blogname', 'Acme' );
         $strings = array( 'Acme' => 'Acme France', 'Call Acme' => 'Appelez Acme', 'Acme news' => 'Actus' );
@@ -139,7 +140,7 @@ def test_strings_stay_translated_after_a_replace(wordpress):
     # A setting that is stored as HTML, a string in a theme's file, and a widget's new title.
     french = """return array_map( fn ( $source ) => pll_translate_string( $source, 'fr' ),
         array( get_option( 'blogname' ), 'Call Acme', "B & O'Neil news" ) );"""
-    calls, job = Calls(wordpress, "rest"), {"find": "Acme", "replace": "B & O'Neil"}
+    calls, job = Calls(wordpress, "rest"), {"find": "Acme", "replace": "B & O'Neil"} | scope
 
     calls("find_replace", **job)
 

@@ -84,3 +84,16 @@ def test_restoring_a_draft_flushes_nothing(make_wordpress, use_redis):
     wp.php("wp_cache_set( 'costly', 'kept', 'acme' );")
     restore(wp.connect(), session_id)
     assert wp.php("return wp_cache_get( 'costly', 'acme' );") == "kept"
+
+
+@pytest.mark.parametrize("database", ["sqlite", "redis"])
+def test_what_visits_cached_follows_a_replace(make_wordpress, request, database):
+    wp = make_wordpress(database.replace("redis", "mariadb"))
+    if database == "redis":
+        request.getfixturevalue("use_redis")(wp)
+    wp.mu_plugin("acme", PLUGIN)
+    wp.php("update_option( 'blogdescription', 'Hello from Leeds' );")
+    wp.php(VISIT)
+    run(wp.connect(), step("find_replace", find="Hello", replace="Welcome"))
+    views = wp.php(VISIT)
+    assert (views["list"][0], views["footer"][0]) == ("<li>Welcome world!", {"text": "Welcome from Leeds"})

@@ -9,6 +9,7 @@ from unicodedata import normalize
 
 import httpx
 
+from tests.support.stand_ins import stand_in
 from tests.tools.test_find_replace import put, stored
 
 SAME = None
@@ -329,3 +330,15 @@ def test_common_words_leave_the_blocks_of_the_bundled_patterns_valid(wordpress, 
         assert new.machinery == old.machinery
         assert new.words == [word.sub(r"\1é", text) for text in old.words]
     assert sum(bool(word.search(" ".join(page.words))) for page in before) > 2
+
+
+def test_the_translations_of_settings_change_with_the_settings(wordpress, site):
+    stand_in(wordpress, "polylang")
+    wordpress.php("""
+        update_term_meta( 1, '_pll_strings_translations', array( array( 'Acme', 'Acme France' ) ) );
+        update_term_meta( 1, 'title', 'Acme' );""")
+    replace(site, "Acme", "Bolt", scope=["options"])
+    assert ["Bolt", "Bolt France"] in wordpress.php(
+        "return get_term_meta( 1, '_pll_strings_translations', true );"
+    )
+    assert wordpress.php("return get_term_meta( 1, 'title', true );") == "Acme"

@@ -15,22 +15,34 @@ final class TermEntries {
 	 * @return FieldChange[] None for any other option.
 	 */
 	public static function fields( string $option, $old, $new, bool $hidden ): array {
+		$fields = array();
+		foreach ( self::changes( $option, $old, $new ) as list( $id, $key, $before, $after ) ) {
+			$fields[] = new FieldChange( Labels::object( "term:$id" ) . ': ' . ( Integrations::data()->labels[ $key ] ?? $key ), $before, $after, $hidden );
+		}
+		return $fields;
+	}
+
+	/**
+	 * @param string|null|false $old
+	 * @param string|null|false $new
+	 * @return array<array{int, string, ?string, ?string}> Each one's term and key, and its old and new value.
+	 */
+	public static function changes( string $option, $old, $new ): array {
 		if ( ! in_array( $option, Integrations::data()->term_options, true ) || false === $new ) {
 			return array();
 		}
-		$before = self::entries( $old );
-		$after  = self::entries( $new );
-		$fields = array();
+		$before  = self::entries( $old );
+		$after   = self::entries( $new );
+		$changes = array();
 		foreach ( array_keys( $before + $after ) as $id ) {
 			foreach ( array_keys( ( $before[ $id ] ?? array() ) + ( $after[ $id ] ?? array() ) ) as $key ) {
 				$sides = array( $before[ $id ][ $key ] ?? null, $after[ $id ][ $key ] ?? null );
 				if ( $sides[0] !== $sides[1] ) {
-					$name     = Labels::object( "term:$id" ) . ': ' . ( Integrations::data()->labels[ $key ] ?? $key );
-					$fields[] = new FieldChange( $name, $sides[0], $sides[1], $hidden );
+					$changes[] = array( $id, (string) $key, ...$sides );
 				}
 			}
 		}
-		return $fields;
+		return $changes;
 	}
 
 	/** @return array<int, array<string, string>> By the term's id. */

@@ -98,7 +98,7 @@ final class PostWrite {
 			return Posts::result( $this->post, $this->context );
 		}
 		if ( $this->post ) {
-			$this->guard_terms();
+			$this->terms->require_as_read( $this->post->ID );
 			$this->added->write_scope( $this->post->ID );
 			PostRow::update( $this->post, $this->columns->differing() );
 		}
@@ -120,15 +120,6 @@ final class PostWrite {
 		$given  = Writes::renamed( $this->columns->given, array_flip( PostColumns::NAMES ) );
 		Writes::note_differences( $this->context, array_filter( Writes::pick( $given, array( 'title', 'content', 'excerpt', 'slug' ) ) ), $result );
 		return $result;
-	}
-
-	private function guard_terms(): void {
-		$fields = $this->replaced ? $this->terms->fields( $this->post->ID ) : array();
-		foreach ( $this->replaced as $taxonomy ) {
-			if ( array_filter( $fields[ Labels::taxonomy( $taxonomy ) ], 'is_string' ) ) {
-				WriteGuard::replacing_terms( $this->post->ID, $taxonomy );
-			}
-		}
 	}
 
 	private function insert(): int {

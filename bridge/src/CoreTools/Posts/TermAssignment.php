@@ -5,6 +5,8 @@ namespace RespiraTui\CoreTools\Posts;
 
 use RespiraTui\CoreTools\Terms\TermLookup;
 use RespiraTui\CoreTools\Terms\Terms;
+use RespiraTui\Runs\Guard\Baseline;
+use RespiraTui\Runs\Guard\WriteGuard;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Support\Html;
 use RespiraTui\Support\Refusal;
@@ -76,6 +78,17 @@ final class TermAssignment {
 			$fields[ Labels::taxonomy( $taxonomy ) ] = array( $names( $removed ), $names( $added ) );
 		}
 		return $fields;
+	}
+
+	/** Throws where it would replace terms that someone else has changed since the run read them. */
+	public function require_as_read( int $post_id ): void {
+		$fields = $this->append ? array() : $this->fields( $post_id );
+		foreach ( array_map( 'strval', array_keys( $fields ? $this->terms : array() ) ) as $taxonomy ) {
+			if ( array_filter( $fields[ Labels::taxonomy( $taxonomy ) ], 'is_string' ) ) {
+				Baseline::terms_of( $post_id, array( $taxonomy ), false );
+				WriteGuard::replacing_terms( $post_id, $taxonomy );
+			}
+		}
 	}
 
 	public function write( int $post_id ): void {

@@ -35,6 +35,11 @@ final class Cells {
 		foreach ( array_intersect( self::SCOPES, $scopes ) as $scope ) {
 			yield from self::$scope( $phrase, $args );
 		}
+		// They are term meta, but they translate settings, and are looked up by the settings' words.
+		$translations = Integrations::data()->string_translations;
+		if ( $translations && in_array( 'options', $scopes, true ) && ! in_array( 'terms', $scopes, true ) ) {
+			yield from self::term_meta( $phrase, 'meta_key IN ' . Db::list( $translations ) );
+		}
 	}
 
 	private static function content( Phrase $phrase, array $args ): Generator {
@@ -74,8 +79,11 @@ final class Cells {
 				yield $cell => $row[ $column ];
 			}
 		}
-		$where = "term_id IN (SELECT term_id FROM $wpdb->term_taxonomy WHERE $where)";
-		foreach ( self::rows( $wpdb->termmeta, 'meta_id', array( 'meta_value' ), 'term_id, meta_key', $where, $phrase ) as $row ) {
+		yield from self::term_meta( $phrase, "term_id IN (SELECT term_id FROM $wpdb->term_taxonomy WHERE $where)" );
+	}
+
+	private static function term_meta( Phrase $phrase, string $where ): Generator {
+		foreach ( self::rows( $GLOBALS['wpdb']->termmeta, 'meta_id', array( 'meta_value' ), 'term_id, meta_key', $where, $phrase ) as $row ) {
 			yield from self::of_meta( 'termmeta', $row, '' );
 		}
 	}

@@ -8,6 +8,7 @@ use RespiraTui\CoreTools\Writes;
 use RespiraTui\Model\Integrations;
 use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\PageCaches;
+use RespiraTui\Model\PluginCaches;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Support\Html;
@@ -152,7 +153,13 @@ final class FindReplace {
 
 	/** Each value is read again, so that an edit made since the search is kept. */
 	private function apply( array $result ): array {
-		CellWriter::rewrite( array_merge( array(), ...array_values( $this->cells ) ), array( $this->replacer, 'rewrite' ) );
+		$change = function ( string $old, Cell $cell ): string {
+			$new = $this->replacer->rewrite( $old, $cell );
+			// No save hook tells plugins of it.
+			PluginCaches::outdate( $cell->object, $old, $new );
+			return $new;
+		};
+		CellWriter::rewrite( array_merge( array(), ...array_values( $this->cells ) ), $change );
 		if ( $this->cells ) {
 			Integrations::rebuild( array_map( array( ObjectId::class, 'parse' ), array_keys( $this->cells ) ) );
 			PageCaches::purge_site();

@@ -3,6 +3,9 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Integrations\Acf;
 
+use RespiraTui\Runs\Guard\Baseline;
+use RespiraTui\Runs\Guard\Reads;
+use RespiraTui\Runs\Guard\WriteGuard;
 use RespiraTui\Support\Refusal;
 use RespiraTui\Support\Suggest;
 
@@ -11,7 +14,11 @@ final class FieldOwner {
 	/** @var int|string|null What ACF's functions take as `$post_id`. Null for an object that does not exist yet. */
 	public $key;
 
+	private string $kind;
+	private ?int $id;
 	private string $subtype;
+	/** @var string[]|null While a field is being checked: the names that its value is stored under. */
+	private ?array $names_read = null;
 	/** @var array<string, array[]> Each field that it could have, by name. */
 	private array $possible = array();
 	/** @var array<string, array[]> Those that wp-admin shows for it now. */
@@ -19,6 +26,8 @@ final class FieldOwner {
 
 	/** @param string $kind post, term or options. */
 	public function __construct( string $kind, string $subtype, ?int $id ) {
+		$this->kind    = $kind;
+		$this->id      = $id;
 		$this->subtype = $subtype;
 		if ( 'options' === $kind ) {
 			$this->key = acf_get_valid_post_id( FieldGroups::options_pages()[ $subtype ]['post_id'] );
@@ -71,7 +80,29 @@ final class FieldOwner {
 
 	/** @return mixed Null where nothing is stored. */
 	public function stored( string $name ) {
+		if ( null !== $this->names_read ) {
+			$this->names_read[] = $name;
+		} elseif ( 'options' === $this->kind ) {
+			Reads::option( "{$this->key}_$name" );
+		} elseif ( $this->id ) {
+			Reads::meta( $this->kind, $this->id );
+		}
 		return $this->key ? acf_get_metadata( $this->key, $name ) : null;
+	}
+
+	/** Throws if someone else has changed any part of the field since the run read it. ACF saves inside its hooks, where no statement is checked. */
+	public function require_as_read( array $field ): void {
+		$reader             = clone $this;
+		$reader->names_read = array();
+		FieldReader::value( $reader, $field );
+		$meta = $this->id ? Baseline::cached_meta( $this->kind, $this->id ) : array();
+		foreach ( $reader->names_read as $name ) {
+			if ( $this->id ) {
+				WriteGuard::require_as_read( "{$this->kind}meta", $this->id, strtolower( $name ), $meta[ strtolower( $name ) ] ?? array() );
+			} else {
+				WriteGuard::require_as_read( 'options', "{$this->key}_$name", 'option_value', Baseline::fresh_option( "{$this->key}_$name" ) );
+			}
+		}
 	}
 
 	/** The key of the field that a value was saved as. */

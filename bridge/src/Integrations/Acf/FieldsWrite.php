@@ -4,6 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\Integrations\Acf;
 
 use RespiraTui\CoreTools\Writes;
+use RespiraTui\Runs\Guard\WriteGuard;
 use RespiraTui\Schema\Problems;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Schema\SchemaValidator;
@@ -24,6 +25,8 @@ final class FieldsWrite {
 	private array $saves = array();
 	/** @var array[] Fields inside those that are to have no value. ACF would leave the old one of a group's field. */
 	private array $cleared = array();
+	/** @var array[] The fields whose whole value changes: of a group, only those inside it that do. */
+	private array $replaced = array();
 	/** @var array<string, true> The old values, as digests. A row that only moves is not checked again. */
 	private array $known = array();
 
@@ -39,6 +42,9 @@ final class FieldsWrite {
 			if ( count( $this->changes ) > $count ) {
 				$this->saves[] = array( $field, $stored );
 			}
+		}
+		if ( $owner->key && WriteGuard::current() ) {
+			array_map( array( $owner, 'require_as_read' ), $this->replaced );
 		}
 	}
 
@@ -92,6 +98,7 @@ final class FieldsWrite {
 			return $this->record( $keeps && $value ? array_intersect_key( $parts, (array) $value ) : $parts, $value, $old, "$label > ", $keeps ) ?: array( '' );
 		}
 		if ( Field::has_rows( $field ) ) {
+			$this->replaced = $keeps && ! Json::same( $old, $value ) ? array( ...$this->replaced, $field ) : $this->replaced;
 			return $this->rows( $field, $value ?? array(), $old ?? array(), $label );
 		}
 		$old ??= FieldReader::typed( $field, null );
@@ -103,6 +110,7 @@ final class FieldsWrite {
 		$new    = FieldReader::typed( $field, $stored );
 		if ( ! Json::same( $old, $new ) ) {
 			$this->note( $label, $old, $new );
+			$this->replaced    = $keeps ? array( ...$this->replaced, $field ) : $this->replaced;
 			$this->with_emoji += preg_match( self::EMOJI, Json::readable( $new ) ) ? array( $label => $field ) : array();
 		}
 		if ( null === $stored ) {

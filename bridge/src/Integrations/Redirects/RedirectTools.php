@@ -7,6 +7,8 @@ use RespiraTui\CoreTools\Paging;
 use RespiraTui\CoreTools\Writes;
 use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\PageCaches;
+use RespiraTui\Runs\Guard\Reads;
+use RespiraTui\Runs\Guard\WriteGuard;
 use RespiraTui\Schema\Schema;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Support\Refusal;
@@ -51,7 +53,7 @@ final class RedirectTools {
 				'name'           => 'respira_upsert_redirect',
 				'label'          => 'Create or update a redirect',
 				'description'    => "Sends visitors from one address to another, with {$plugin->label()}. It refuses a loop. A second run changes nothing.",
-				'args'           => Schema::record( $args + Writes::keep_existing_arg(), array( 'from' ) ),
+				'args'           => Schema::record( $args + Writes::keep_existing_arg() + Writes::overwrite_arg(), array( 'from' ) ),
 				'result'         => Writes::outcome_schema( $redirect ),
 				'aliases'        => array( 'source' => 'from', 'target' => 'to' ),
 				'writes_options' => false,
@@ -65,14 +67,25 @@ final class RedirectTools {
 		$paging  = new Paging( $args );
 		$search  = $args['search'] ?? '';
 		$matches = array_filter( $plugin->all(), static fn( Redirect $one ): bool => '' === $search || false !== mb_stripos( "$one->from $one->to", $search ) );
-		return $paging->result( 'redirects', array_map( 'get_object_vars', array_slice( $matches, $paging->offset, $paging->size ) ), count( $matches ) );
+		$result  = static fn( Redirect $one ): array => self::result( $plugin, $one );
+		return $paging->result( 'redirects', array_map( $result, array_slice( $matches, $paging->offset, $paging->size ) ), count( $matches ) );
+	}
+
+	private static function result( RedirectPlugin $plugin, Redirect $redirect ): array {
+		Reads::row( $plugin->table(), $redirect->id, self::settings( $redirect ) );
+		return get_object_vars( $redirect );
+	}
+
+	/** What a person or a step sets, under the names that an error gives. */
+	private static function settings( Redirect $redirect ): array {
+		return array( 'target' => $redirect->to, 'code' => $redirect->code, 'status' => $redirect->enabled );
 	}
 
 	private static function plan( RedirectPlugin $plugin, array $args, StepContext $context ): Plan {
 		$from = Address::source( $args['from'] );
 		$old  = self::existing( $plugin, $from );
 		if ( $old && ! empty( $args['keep_existing'] ) ) {
-			return Plan::nothing( get_object_vars( $old ) )->with_outcome( false );
+			return Plan::nothing( self::result( $plugin, $old ) )->with_outcome( false );
 		}
 		// In a preview, the target may be a page that an earlier step would make.
 		$is_known = ! array_intersect( array( 'to', 'code' ), $context->unknown_args() );
@@ -83,14 +96,17 @@ final class RedirectTools {
 				LoopCheck::require_none( $plugin, $new );
 			}
 		}
-		$was   = $old ? get_object_vars( $old ) : array();
+		if ( $old ) {
+			WriteGuard::require_row_as_read( $plugin->table(), $old->id, array_diff_assoc( self::settings( $old ), self::settings( $new ) ) );
+		}
+		$was   = $old ? self::result( $plugin, $old ) : array();
 		$row   = (string) ObjectId::of( 'row', $plugin->table(), $old->id ?? 'new' );
 		$pairs = Plan::pairs( $was + array( 'enabled' => true ), Writes::pick( get_object_vars( $new ), array( 'from', 'to', 'code', 'enabled' ) ) );
 		$pairs = array_combine( preg_filter( '/^/', 'redirect ', array_keys( $pairs ) ), $pairs );
 		$write = static function () use ( $plugin, $new, $context ): array {
 			$new->id = $plugin->save( $new );
 			self::after_saving( $plugin, $new, $context );
-			return get_object_vars( $new );
+			return self::result( $plugin, $new );
 		};
 		$known = array_diff_key( get_object_vars( $new ), $old ? array() : array( 'id' => true ) );
 		$plan  = Plan::of_one( Plan::change( $row, "Redirect \"$new->from\"", $old ? 'updated' : 'created', $pairs ), $write, $was, $known );

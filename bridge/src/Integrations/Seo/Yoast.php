@@ -11,6 +11,8 @@ use RespiraTui\Model\MetaKinds;
 use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\PluginData;
 use RespiraTui\Model\RebuildsRows;
+use RespiraTui\Runs\Guard\Reads;
+use RespiraTui\Runs\Guard\WriteGuard;
 
 /** Yoast SEO. A post's fields are meta, and one option holds those of all terms. */
 final class Yoast extends MetaSeoPlugin implements Addon, Portable, RebuildsRows {
@@ -110,8 +112,12 @@ final class Yoast extends MetaSeoPlugin implements Addon, Portable, RebuildsRows
 		if ( 'post' === $kind ) {
 			return parent::stored( $kind, $subtype, $id );
 		}
-		$entry = $id ? get_option( self::TERM_OPTION )[ $subtype ][ $id ] ?? array() : array();
-		return array_map( static fn( string $key ) => $entry[ $key ] ?? '', self::TERM_KEYS );
+		$entry  = $id ? get_option( self::TERM_OPTION )[ $subtype ][ $id ] ?? array() : array();
+		$fields = array_map( static fn( string $key ) => $entry[ $key ] ?? '', self::TERM_KEYS );
+		if ( $id ) {
+			Reads::term_entry( $id, array_combine( self::TERM_KEYS, $fields ) );
+		}
+		return $fields;
 	}
 
 	protected function store( string $kind, string $subtype, int $id, array $values ): void {
@@ -129,6 +135,9 @@ final class Yoast extends MetaSeoPlugin implements Addon, Portable, RebuildsRows
 			// Yoast's own flag. Without it, each save looks up and rewrites every other term's entry.
 			update_option( self::TERM_OPTION, $all + ( class_exists( 'WPSEO_Taxonomy_Meta' ) ? array( 'wpseo_already_validated' => true ) : array() ) );
 		};
+		foreach ( $read() as $field => $value ) {
+			WriteGuard::require_as_read( 'term_entries', $id, self::TERM_KEYS[ $field ], array( $value ) );
+		}
 		Options::write_keys( self::TERM_OPTION, $read(), $read, $write );
 	}
 

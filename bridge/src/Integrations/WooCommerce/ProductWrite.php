@@ -227,6 +227,7 @@ final class ProductWrite {
 		$id      = $product->get_id();
 		// Where it can, the save comes last, so that its hooks see the whole product.
 		if ( $id ) {
+			$this->terms->require_as_read( $id );
 			$this->terms->write( $id );
 		}
 		$saved = $product->is_type( 'variation' ) ? $this->save_variation() : $this->save_product();

@@ -129,6 +129,7 @@ final class Products {
 	public static function result( WC_Product $product, StepContext $context ): array {
 		self::note_read( get_post( $product->get_id() ) );
 		$fields = self::fields( $product );
+		Reads::terms_of( $product->get_id(), array( 'product_cat' => $fields['category_ids'], 'product_tag' => $fields['tag_ids'] ) );
 		if ( $context->reads_only( array_merge( array_keys( $fields ), array( 'created', 'updated', 'total', 'products', 'variations' ) ) ) ) {
 			return $fields;
 		}

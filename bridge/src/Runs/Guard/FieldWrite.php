@@ -5,6 +5,7 @@ namespace RespiraTui\Runs\Guard;
 
 use RespiraTui\Journal\Entry;
 use RespiraTui\Model\CoreTables;
+use RespiraTui\Sessions\TermEntries;
 
 /** One of the run's own writes, as the values that a field lost and gained. A field is a column, a meta key or a post's taxonomy. */
 final class FieldWrite {
@@ -52,6 +53,10 @@ final class FieldWrite {
 			foreach ( array_keys( $old + $new ) as $location ) {
 				$writes[] = new self( 'locations', $id, (string) $location, $old[ $location ] ?? array(), $new[ $location ] ?? array() );
 			}
+		}
+		$sides = array( $entry->before['option_value'] ?? null, $entry->after['option_value'] ?? null );
+		foreach ( 'options' === $role ? TermEntries::changes( $id, ...$sides ) : array() as list( $term, $key, $old, $new ) ) {
+			$writes[] = new self( 'term_entries', $term, $key, array( (string) $old ), array( (string) $new ) );
 		}
 		return $writes;
 	}

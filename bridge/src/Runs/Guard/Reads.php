@@ -72,6 +72,25 @@ final class Reads {
 		}
 	}
 
+	/**
+	 * A row of a plugin's own table, for WriteGuard::require_row_as_read().
+	 *
+	 * @param string                $table  Without its prefix.
+	 * @param array<string, scalar> $fields As the tool gives them, whatever the columns are.
+	 */
+	public static function row( string $table, int $id, array $fields ): void {
+		if ( self::recording() ) {
+			self::recording()->add_row( $GLOBALS['wpdb']->prefix . $table, $id, (object) $fields, array_keys( $fields ) );
+		}
+	}
+
+	/** @param array<string, string> $fields By key, of a term in one of the options that plugins keep for all terms. A missing one is empty. */
+	public static function term_entry( int $id, array $fields ): void {
+		if ( self::recording() ) {
+			self::recording()->add_row( 'term_entries', $id, (object) $fields, array_keys( $fields ) );
+		}
+	}
+
 	/** Each is a key of the theme's option, whose other keys are not read. */
 	public static function menu_locations( string $option ): void {
 		if ( self::recording() ) {
@@ -107,6 +126,11 @@ final class Reads {
 		if ( null !== $digest ) {
 			$this->digests[ $write->role ][ $write->id ][ $write->field ] = $digest - self::digest( $write->gone ) + self::digest( $write->added );
 		}
+	}
+
+	/** After the run's own write to a plugin's row, whose columns need not be the fields that were read. */
+	public function forget_row( string $table, string $id ): void {
+		unset( $this->digests[ $table ][ $id ] );
 	}
 
 	/** @param int|string $id */

@@ -14,8 +14,11 @@ use RespiraTui\Support\Refusal;
 final class StaleWrite {
 	/** @param int|string $id */
 	public static function over( string $role, $id, string $field ): Refusal {
-		$object = self::object( $role, $id );
-		$field  = self::field( $role, $field );
+		return self::of( self::object( $role, $id ), self::field( $role, $field ) );
+	}
+
+	/** @param string $field Its name, for people. */
+	public static function of( string $object, string $field ): Refusal {
 		return new Refusal(
 			StatementGuard::REFUSED,
 			'Someone else has changed the ' . $field . ' of ' . Labels::object( $object ) . ' since this run read it.',
@@ -30,7 +33,7 @@ final class StaleWrite {
 		if ( 'term_taxonomy' === $role ) {
 			$id = get_term_by( 'term_taxonomy_id', $id )->term_id ?? $id;
 		}
-		return (string) ObjectId::of( 'locations' === $role ? 'option' : CoreTables::owner( $role )['kind'], $id );
+		return (string) ObjectId::of( array( 'locations' => 'option', 'term_entries' => 'term' )[ $role ] ?? CoreTables::owner( $role )['kind'], $id );
 	}
 
 	private static function field( string $role, string $field ): string {
@@ -41,6 +44,7 @@ final class StaleWrite {
 				return Labels::taxonomy( $field );
 			case 'postmeta':
 			case 'termmeta':
+			case 'term_entries':
 				return Labels::meta( $field );
 			default:
 				return Labels::field( Table::core( $role ), $field, array() );

@@ -8,6 +8,7 @@ use RespiraTui\Journal\Entry;
 use RespiraTui\Journal\Journal;
 use RespiraTui\Journal\Sql\Statement;
 use RespiraTui\Journal\StatementGuard;
+use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\RowKinds;
 use RespiraTui\Model\RowOwners;
 use RespiraTui\Model\Table;
@@ -62,6 +63,16 @@ final class WriteGuard implements StatementGuard {
 		}
 	}
 
+	/** @param array<string, scalar> $fields Those that the step changes, as they are now and as Reads::row() takes them. */
+	public static function require_row_as_read( string $table, int $id, array $fields ): void {
+		$guard = self::current();
+		foreach ( $guard && ! $guard->overwrites ? $fields : array() as $field => $value ) {
+			if ( $guard->reads->is_stale( $GLOBALS['wpdb']->prefix . $table, $id, $field, array( $value ) ) ) {
+				throw StaleWrite::of( (string) ObjectId::of( 'row', $table, $id ), $field );
+			}
+		}
+	}
+
 	/** The step replaces all of a post's terms in this taxonomy, so it cannot be merged with someone else's change of them. */
 	public static function replacing_terms( int $post_id, string $taxonomy ): void {
 		self::require_as_read( 'term_relationships', $post_id, $taxonomy, Baseline::current()->of( 'term_relationships', $post_id )[ $taxonomy ] );
@@ -91,6 +102,9 @@ final class WriteGuard implements StatementGuard {
 	public function follow( array $entries ): void {
 		foreach ( $entries as $entry ) {
 			$role = $this->roles[ $entry->table ] ?? null;
+			if ( ! $role && $entry->before ) {
+				$this->reads->forget_row( $entry->table, implode( ' ', $entry->key ) );
+			}
 			// No step has read a post before it was made.
 			if ( ! $role || ( 'posts' === $role && ! $entry->before ) ) {
 				continue;
