@@ -75,7 +75,7 @@ async def test_a_vendors_site(vendor, open_ui):
         await ui.press("ctrl+r")
         await ui.see("✓ Succeeded", "post_id", "does not list them", "Restore")
         await ui.press("r")
-        await ui.see("It may overwrite")
+        await ui.see("overwrite later edits")
         await ui.press("tab", "enter")
         await ui.see("↺ restored")
         assert vendor.restored == ["Run_1"]

@@ -32,7 +32,9 @@ def test_the_commands(vendor, cli, tmp_path):
     assert (outcome["result"], outcome["session_id"]) == ({"post_id": 12}, "Run_1")
     assert "does not list what" in run("diff", "Run_1", expect=1).stderr
     assert "does not list what" in run("make", "--from-session", "Run_1", expect=1).stderr
-    assert "Restored the session" in run("restore", "Run_1").stdout
+    assert "--force" in run("restore", "Run_1", expect=1).stderr
+    assert vendor.restored == []
+    assert "Restored the session" in run("restore", "Run_1", "--force").stdout
     assert vendor.restored == ["Run_1"]
     assert "restored" in run("sessions").stdout
     assert "Respira's own plugin" in run("doctor").stdout
@@ -143,7 +145,7 @@ def test_both_halves_of_the_wire_agree(wordpress):
         run = site.run("event-announce", {"name": "A"})
         call = site.call("respira_update_post", {"id": 1, "title": "New"})
         assert titles(wordpress) == ["New", run.result["title"]]
-        assert [site.restore(done.session_id).count for done in (call, run)] == [1, 1]
+        assert [site.restore(done.session_id, force=True).count for done in (call, run)] == [1, 1]
     assert wordpress.dump() == before
 
 

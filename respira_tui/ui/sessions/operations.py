@@ -133,7 +133,7 @@ async def _restore_unchecked(screen: BaseScreen[Any], session: Session) -> bool:
     message = f"{screen.link.why_not('restore_options')} It may overwrite later edits."
     if not await confirm(screen, f"Restore {session.label}?", message, "Restore", danger=True):
         return False
-    await screen.link.call(lambda site: site.restore(session.id))
+    await screen.link.call(lambda site: site.restore(session.id, force=True))
     screen.link.check_now()
     screen.notify("Restored the session.")
     return True
