@@ -132,6 +132,36 @@ def test_what_staging_shares_with_live_stays(live, copy_to_staging):
     assert (titles(live), uploads(live), live.sql("SELECT * FROM licences")) == (before, [], [])
 
 
+def test_a_restore_on_live_keeps_what_staging_still_uses(live, copy_to_staging):
+    live.sql("CREATE TABLE licences (id int NOT NULL AUTO_INCREMENT, note text, PRIMARY KEY (id))")
+    live.mu_plugin(
+        "plugin",
+        "add_action( 'save_post_post', fn() => $GLOBALS['wpdb']->insert( 'licences', array( 'note' => 'x' ) ) );",
+    )
+    site, before = live.connect(), titles(live)
+    session_id = run(site, *WORK).session_id
+    staging = copy_to_staging(share_uploads=True)
+    later = run(site, step("upload_media", file=PNG, filename="later.png"), new_post()).session_id
+    assert restore(site, later).effects == []
+
+    assert [conflict.field for conflict in site.restore(session_id).conflicts] == ["licences"]
+    done = restore(site, session_id, skip_conflicts=True)
+    assert (titles(live), len(live.sql("SELECT * FROM licences"))) == (before, 1)
+    assert "prefix stg_" in done.effects[0].description
+    newest = "current( get_posts( array( 'post_type' => 'attachment' ) ) )->ID"
+    assert staging.php(f"return is_file( get_attached_file( {newest} ) );")
+    restore(site, session_id, force=True)
+    assert live.sql("SELECT * FROM licences") == []
+
+
+def test_a_copy_with_a_folder_of_its_own_keeps_no_file_on_live(live, copy_to_staging):
+    session_id = run(live.connect(), *WORK).session_id
+    staging = copy_to_staging()
+    shutil.copytree(staging.content / "uploads", live.path / "staging/wp-content/uploads")
+    live.db.query(f"UPDATE stg_options SET option_value = '{live.url}/staging' WHERE option_name = 'siteurl'")
+    assert (restore(live.connect(), session_id).effects, uploads(live)) == ([], [])
+
+
 def test_a_run_that_died_before_the_copy_is_recovered_on_staging_alone(live, copy_to_staging):
     live.mu_plugin("dies", "add_action( 'post_updated', fn() => posix_kill( getmypid(), 9 ) );")
     live.connect().create(

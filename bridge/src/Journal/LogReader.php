@@ -14,7 +14,7 @@ abstract class LogReader {
 
 	private const BATCH_BYTES = 2 * MB_IN_BYTES;
 
-	protected int $session;
+	public int $session;
 
 	/**
 	 * @param string[]  $kinds

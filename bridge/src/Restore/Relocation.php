@@ -18,6 +18,8 @@ final class Relocation {
 	/** The options and users' meta whose names begin with the table prefix. */
 	private const PREFIXED_NAMES = '(user_roles|capabilities|user_level|user-settings(-time)?|persisted_preferences)';
 
+	public Copies $copies;
+
 	private array $here;
 	/** @var array[] Where the session ran, if not here. */
 	private array $others = array();
@@ -37,6 +39,7 @@ final class Relocation {
 		}
 		$this->neighbours = array_filter( $this->others, array( $this, 'is_in_this_database' ) );
 		$this->addresses  = $pairs ? new AddressChange( $pairs ) : null;
+		$this->copies     = new Copies( $log->session, array_column( $this->others, 'prefix' ) );
 	}
 
 	/** Gives the entry this site's names. Throws for one that can only be read as another site's. */

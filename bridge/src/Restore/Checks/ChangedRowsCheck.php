@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Restore\Checks;
 
+use RespiraTui\Journal\Entry;
 use RespiraTui\Journal\Files\Files;
 use RespiraTui\Model\Table;
 use RespiraTui\Restore\Edit;
@@ -65,6 +66,9 @@ final class ChangedRowsCheck implements Check {
 		$undo    = new RowUndo( $history, $table, $current, $this->chunk );
 		$edit    = Edit::of_history( $history, $table, $current, $undo->target );
 		if ( $edit->does_anything() ) {
+			if ( $this->stays_for_a_copy( $edit, $entry ) ) {
+				return;
+			}
 			$this->chunk->edits[ $entry->place ] = $edit;
 		}
 		foreach ( $undo->conflicts as $column => $what ) {
@@ -76,6 +80,19 @@ final class ChangedRowsCheck implements Check {
 		if ( $undo->remark ) {
 			$this->remark( $undo->remark );
 		}
+	}
+
+	/** A file that stays harms nobody. A row that stays would leave this site unrestored, so a person has to choose. */
+	private function stays_for_a_copy( Edit $edit, Entry $entry ): bool {
+		$copies = $this->chunk->selection->relocation->copies;
+		$prefix = $edit->table ? $copies->using_row( $entry ) : ( $edit->deletes() ? $copies->using_file( $entry ) : null );
+		$copy   = "the copy of this site with the table prefix $prefix";
+		if ( $prefix && $edit->table ) {
+			$this->chunk->conflict( $entry->object, $entry->table, "Its row in $entry->table is shared with $copy, which still holds the session." );
+		} elseif ( $prefix ) {
+			$this->remark( "Uploaded files stay, since $copy uses them and may share the folder." );
+		}
+		return $prefix && ! $edit->table;
 	}
 
 	/** A row that the session added has gone with its table, which is as it should be. */
