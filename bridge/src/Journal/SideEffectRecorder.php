@@ -7,6 +7,7 @@ use RespiraTui\Journal\Files\DeletedFiles;
 use RespiraTui\Journal\Files\Files;
 use RespiraTui\Journal\Files\NewFiles;
 use RespiraTui\Journal\Writes\NewPost;
+use RespiraTui\Model\SavedCaches;
 
 /** Watches what a step does outside the database: files, transients, mail and HTTP. */
 final class SideEffectRecorder {
@@ -113,23 +114,48 @@ final class SideEffectRecorder {
 		}
 	}
 
-	/** No hook tells of an attempt to drop a transient that is not there just then; delete_option's look for it does. */
+	/** No hook tells of an attempt to drop a transient or an option that is not there just then; delete_option's look for it does. */
 	public function on_select( string $sql ): void {
-		if ( 0 === strncmp( $sql, 'SELECT autoload FROM', 20 ) && preg_match( "/= '_transient_(?!timeout_)([^']+)'$/D", $sql, $found ) ) {
-			$this->on_transient( $found[1] );
+		if ( 0 !== strncmp( $sql, 'SELECT autoload FROM', 20 ) || ! preg_match( "/= '(_transient_)?+(?!timeout_)([^']+)'$/D", $sql, $found ) ) {
+			return;
 		}
+		if ( $found[1] ) {
+			$this->on_transient( $found[2] );
+		} elseif ( SavedCaches::is_name( $found[2] ) && self::is_deleting_option() && $this->journal->is_in_hook() ) {
+			$this->transients[ "option:$found[2]" ] = true;
+		}
+	}
+
+	/**
+	 * @param mixed $answer
+	 * @param mixed $post_id
+	 * @param mixed $key
+	 * @return mixed
+	 */
+	public function on_delete_meta( $answer, $post_id, $key ) {
+		if ( is_string( $key ) && SavedCaches::is_name( $key ) && $this->journal->is_in_hook() ) {
+			$this->transients[ 'meta:' . (int) $post_id . ":$key" ] = true;
+		}
+		return $answer;
+	}
+
+	/** update_option() makes the same look. */
+	private static function is_deleting_option(): bool {
+		$callers = array_column( debug_backtrace( DEBUG_BACKTRACE_IGNORE_ARGS, 16 ), 'function' );
+		return 'delete_option' === current( preg_grep( '/^(delete|update)_option$/D', $callers ) );
 	}
 
 	/** @return array<string, callable> */
 	private function hooks(): array {
 		$on_set = version_compare( $GLOBALS['wp_version'], '6.8', '<' ) ? 'setted_transient' : 'set_transient';
 		$hooks  = array(
-			'wp_mail'             => array( $this, 'on_mail' ),
-			'pre_http_request'    => array( $this, 'on_http' ),
-			'wp_insert_post_data' => array( $this, 'on_post' ),
-			'wp_delete_file'      => array( $this, 'on_delete_file' ),
-			'deleted_transient'   => array( $this, 'on_transient' ),
-			$on_set               => array( $this, 'on_transient' ),
+			'wp_mail'              => array( $this, 'on_mail' ),
+			'pre_http_request'     => array( $this, 'on_http' ),
+			'wp_insert_post_data'  => array( $this, 'on_post' ),
+			'wp_delete_file'       => array( $this, 'on_delete_file' ),
+			'deleted_transient'    => array( $this, 'on_transient' ),
+			$on_set                => array( $this, 'on_transient' ),
+			'delete_post_metadata' => array( $this, 'on_delete_meta' ),
 		);
 		return $hooks + array_map( fn( string $method ): array => array( $this->new_files, $method ), NewFiles::HOOKS );
 	}

@@ -8,6 +8,7 @@ use RespiraTui\Journal\Files\Files;
 use RespiraTui\Journal\Log;
 use RespiraTui\Model\PageCaches;
 use RespiraTui\Model\PluginCaches;
+use RespiraTui\Model\SavedCaches;
 use RespiraTui\Sessions\RowHistory;
 use RespiraTui\Sessions\Visibility;
 
@@ -75,14 +76,14 @@ final class PlanWriter {
 		return ! $queue;
 	}
 
-	/** @param string[] $transients Those that the session set or dropped, and which may since have been built from its changes. */
+	/** @param string[] $transients Those and the other caches that the session set or dropped, and which may since have been built from its changes. */
 	public function finish( array $transients ): void {
 		if ( $this->hidden_in ) {
 			HiddenPosts::reveal_all( $this->hidden_in );
 		}
 		$this->recount();
 		foreach ( array_unique( $transients ) as $name ) {
-			CacheInvalidator::guarded( 'delete_transient', $name );
+			CacheInvalidator::guarded( array( SavedCaches::class, 'drop' ), $name );
 		}
 		if ( $this->visibility->is_public() ) {
 			// A failed run leaves this to the end of its request, which may undo many.

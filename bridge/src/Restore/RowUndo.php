@@ -6,6 +6,7 @@ namespace RespiraTui\Restore;
 use RespiraTui\Journal\Files\Upload;
 use RespiraTui\Model\MetaKinds;
 use RespiraTui\Model\RowKinds;
+use RespiraTui\Model\SavedCaches;
 use RespiraTui\Model\Table;
 use RespiraTui\Sessions\RowHistory;
 
@@ -148,6 +149,10 @@ final class RowUndo {
 		if ( RowKinds::is_derived( $this->table, $row ) && ( $this->conflicts || $this->chunk->selection->is_partial() ) ) {
 			$this->target    = null;
 			$this->conflicts = array();
+		}
+		// The restore drops it as the save did, whether or not a visit has filled it again.
+		if ( $this->history->is_side_write && $this->history->deleted() && SavedCaches::is_row( $this->history->before() + $row ) ) {
+			$this->leave( null );
 		}
 		if ( ! $this->conflicts ) {
 			return;

@@ -9,13 +9,21 @@ function stand_in_field( string $name, string $type, array $more = array() ): ar
 }
 
 function acf_get_field_groups(): array {
-	$group = fn( string $type ): array => array(
+	$group = fn( string $type, string $param = 'post_type' ): array => array(
 		'key'      => $type,
 		'title'    => $type,
 		'active'   => true,
-		'location' => array( array( array( 'param' => 'post_type', 'operator' => '==', 'value' => $type ) ) ),
+		'location' => array( array( array( 'param' => $param, 'operator' => '==', 'value' => $type ) ) ),
 	);
-	return array( $group( 'post' ), $group( 'page' ) );
+	return array( $group( 'post' ), $group( 'page' ), $group( 'site', 'options_page' ) );
+}
+
+function acf_get_options_pages(): array {
+	return array( array( 'menu_slug' => 'site', 'page_title' => 'Site', 'post_id' => 'options', 'capability' => 'manage_options' ) );
+}
+
+function acf_get_valid_post_id( $id ) {
+	return $id;
 }
 
 function acf_get_fields( array $group ): array {
@@ -24,6 +32,9 @@ function acf_get_fields( array $group ): array {
 		array( 'name' => 'banner', 'sub_fields' => array( $f( 'photo', 'image' ) ) ),
 		array( 'name' => 'prose', 'sub_fields' => array( $f( 'words', 'text' ) ) ),
 	);
+	if ( 'site' === $group['key'] ) {
+		return array( $f( 'phone', 'text' ), $f( 'hours', 'repeater', array( 'max' => 0, 'sub_fields' => array( $f( 'day', 'text' ) ) ) ) );
+	}
 	return 'page' === $group['key'] ? array( $f( 'seats', 'number' ) ) : array(
 		$f( 'size', 'select', array( 'choices' => array( 's' => 'Small', 'l' => 'Large' ) ) ),
 		$f( 'picture', 'image' ),
@@ -41,24 +52,28 @@ function acf_match_location_rule( array $rule, array $screen ): bool {
 	return ( $screen[ $rule['param'] ] ?? null ) === $rule['value'];
 }
 
-function acf_get_metadata( int $id, string $name, bool $hidden = false ) {
+function acf_get_metadata( $id, string $name, bool $hidden = false ) {
+	if ( 'options' === $id ) {
+		return get_option( ( $hidden ? '_' : '' ) . "options_$name", null );
+	}
 	return get_metadata_raw( 'post', $id, $hidden ? "_$name" : $name, true );
 }
 
-function acf_update_metadata( int $id, string $name, $value, bool $hidden = false ): void {
-	update_metadata( 'post', $id, $hidden ? "_$name" : $name, $value );
+function acf_update_metadata( $id, string $name, $value, bool $hidden = false ): void {
+	$mark = $hidden ? '_' : '';
+	'options' === $id ? update_option( "{$mark}options_$name", $value ) : update_metadata( 'post', $id, "$mark$name", $value );
 }
 
-function acf_get_value( int $id, array $field ) {
+function acf_get_value( $id, array $field ) {
 	return acf_get_metadata( $id, $field['name'] );
 }
 
-function acf_delete_value( int $id, array $field ): void {
+function acf_delete_value( $id, array $field ): void {
 	delete_post_meta( $id, $field['name'] );
 	delete_post_meta( $id, "_{$field['name']}" );
 }
 
-function acf_update_value( $value, int $id, array $field ): void {
+function acf_update_value( $value, $id, array $field ): void {
 	$parts = function ( array $fields, string $prefix, array $values ) use ( $id ): void {
 		foreach ( array_intersect_key( array_column( $fields, null, 'key' ), $values ) as $key => $part ) {
 			acf_update_value( $values[ $key ], $id, array( 'name' => "{$prefix}_{$part['name']}" ) + $part );
