@@ -4,11 +4,13 @@ import base64
 import json
 from urllib.parse import quote, urlsplit
 
+import httpx
 import pytest
 
 from respira_tui.site.api import new_id
 from tests.support.checked import png
 from tests.support.playbooks import attempt, new_post, playbook, restore, run, run_rows, step
+from tests.support.stand_ins import stand_in
 
 # Each puts `$text` somewhere, and `CLEAR` takes it away again.
 CONTENT = "wp_update_post( array( 'ID' => 2, 'post_content' => wp_slash( $text ) ) );"
@@ -141,6 +143,10 @@ def test_an_address_is_found_however_it_is_spelled(wordpress):
     spellings = {
         '<a href="/about">': "page",
         '<a href="/about/#team">': "page",
+        '<a href="/About/">': "page",
+        link.upper(): "page",
+        scene.archive.replace("news", "NeWs"): "term",
+        file.replace("hero", "Hero"): "",
         f"See {link.rstrip('/')}.": "page",
         f"“{link}”": "page",
         f"{link}?utm_source=mail": "page",
@@ -321,6 +327,74 @@ def test_a_replacement_that_moves_no_date_is_later_work(wp, site):
     assert {conflict.object for conflict in found} == {
         f"post:{made.result[name]['id']}" for name in ("page", "file")
     }
+
+
+def test_a_search_and_replace_in_sql_is_later_work(wp, site):
+    link = '<a href="/old-address/">Us</a>'
+    wp.php(CONTENT + CONTENT.replace("$text", '"$text."'), text=link)
+    wp.php(BACKDATE)
+    session_id = run(site, ABOUT).session_id
+    assert conflicts(site, session_id) == []
+    # Its revisions too.
+    wp.sql("UPDATE wp_posts SET post_content = REPLACE(post_content, '/old-address/', '/About/')")
+    assert conflicts(site, session_id) == ['It is linked from Page 2 "Sample Page", perhaps since the run.']
+
+
+def test_a_link_through_an_old_slug_or_the_runs_redirects_is_a_use(wordpress):
+    site = wordpress.connect()
+    stand_in(wordpress, "redirection")
+    wordpress.php(CONTENT + BACKDATE + OPTION % "acme", text='<a href="/offer/">Old</a>')
+    session_id = run(
+        site,
+        new_post("First", "post", status="publish"),
+        step("update_post", id="{{post.id}}", slug="second"),
+        step("upsert_redirect", **{"from": "/promo/", "to": "/offer/"}),
+        step("upsert_redirect", **{"from": "/offer/", "to": "/second/"}),
+    ).session_id
+    assert conflicts(site, session_id) == []
+    for path in ("/first/", "/offer/", "/promo/"):
+        assert httpx.get(wordpress.url + path, follow_redirects=True, trust_env=False).url.path == "/second/"
+        post = wordpress.php(f"return {POST % 'array()'}", text=f'<a href="{path}">Go</a>')
+        assert conflicts(site, session_id) == [f'It has been used since, in Post {post} "User".']
+        wordpress.php("wp_delete_post( $post, true );", post=post)
+
+
+def test_an_id_in_a_plugins_column_counts_where_its_name_says_what_it_is(wp, on_save):
+    tables = {
+        "acme_bookings (id int AUTO_INCREMENT PRIMARY KEY, post_id int)": "page",
+        "acme_lists (user_id int, product_id int, PRIMARY KEY (user_id, product_id))": "page",
+        "acme_slides (note text, attachment_id bigint)": "image",
+        "acme_rules (id int PRIMARY KEY, term_id int)": "term",
+        "acme_scores (score int, post_id int PRIMARY KEY)": "",
+        "acme_views (id int PRIMARY KEY, post_id int)": "",
+        "acme_tickets (id int PRIMARY KEY, seat int)": "",
+        "forum_likes (id int PRIMARY KEY, post_id int)": "",
+    }
+    for table in (*tables, "forum_posts (id int PRIMARY KEY)"):
+        wp.sql(f"CREATE TABLE wp_{table}")
+    on_save("$wpdb->insert( 'wp_acme_bookings', array( 'post_id' => $id ) );")
+    scene, found = Scene(wp), {}
+    for table, expected in tables.items():
+        name, number = table.split()[0], getattr(scene, expected or "page")
+        found[table] = scene.used(f"$wpdb->query( 'INSERT INTO wp_{name} VALUES (99, {number})' );")
+        wp.sql(f"DELETE FROM wp_{name}" + (" WHERE id = 99" if name == "acme_bookings" else ""))
+    assert found == tables
+    restore(scene.site, scene.session_id)
+
+
+@pytest.mark.parametrize("encode", ["wp_json_encode", "serialize"])
+def test_an_id_is_found_in_a_value_too_large_to_decode(wordpress, encode):
+    scene = Scene(wordpress)
+    store = f"""
+        $rows = array_map( fn ( $n ) => array( 'text' => "a \\"b\\" {{[;", 'size' => array( $n, $page, null, 1.5 ) ), range( 1, 50000 ) );
+        $rows[] = array( 'settings' => (object) %s );
+        $wpdb->insert( $wpdb->postmeta, array( 'post_id' => 2, 'meta_key' => 'layout', 'meta_value' => $text = {encode}( $rows ) ) );
+        if ( strlen( $text ) < 2 * MB_IN_BYTES ) {{ throw new Exception( 'Too small' ); }}"""
+    settings = {
+        "array( 'logo' => array( 'id' => $image ), 'page_ids' => array( 1, \"$page\" ) )": "image page",
+        "array( 'width' => $image, 'logo' => array( 'id' => $image, 'url' => 'https://kit.example/a' ) )": "",
+    }
+    assert {php: scene.used(store % php) for php in settings} == settings
 
 
 def test_the_runs_own_links_count_only_where_they_stay(wp, site):

@@ -3,6 +3,7 @@
 import json
 
 import httpx
+import pytest
 
 from tests.support.checked import AWKWARD, playbook
 from tests.support.refusals import refusal
@@ -74,3 +75,17 @@ def test_a_restored_offboarding_gives_back_the_role_but_no_old_session(wordpress
     assert not may_write(wordpress, cookies)
     assert httpx.get(f"{wordpress.url}/?rest_route=/wp/v2/users/me", auth=("ann", key)).status_code == 401
     assert may_write(wordpress, sign_in(wordpress, "ann", PASSWORD))
+
+
+@pytest.mark.parametrize("first", [("offboard_user", {}), ("update_user", {"password": "another long one"})])
+def test_a_run_that_fails_signs_nobody_out(wordpress, site, first):
+    details = {"username": "ann", "email": "ann@example.test", "password": PASSWORD, "role": "editor"}
+    user = site.call("respira_create_user", details).result["id"]
+    cookies, key = sign_in(wordpress, "ann", PASSWORD), wordpress.password("ann")
+    steps = (first[0], {"id": user} | first[1]), ("update_post", {"id": 999, "title": "None"})
+
+    run = site.run(site.create(playbook("leaves", *steps)).id, {})
+
+    assert (run.status, [effect for effect in run.effects if effect.kind == "access"]) == ("failed", [])
+    assert may_write(wordpress, cookies)
+    assert httpx.get(f"{wordpress.url}/?rest_route=/wp/v2/users/me", auth=("ann", key)).status_code == 200

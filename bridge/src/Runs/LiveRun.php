@@ -9,6 +9,7 @@ use RespiraTui\Journal\Journal;
 use RespiraTui\Journal\Log;
 use RespiraTui\Journal\LogCompactor;
 use RespiraTui\Restore\Restorer;
+use RespiraTui\Restore\Usage\EarlierLinks;
 use RespiraTui\Runs\Guard\Baseline;
 use RespiraTui\Runs\Guard\EditorGuard;
 use RespiraTui\Runs\Guard\GuardState;
@@ -77,7 +78,7 @@ final class LiveRun extends StepRunner {
 		$log->add( 'run', array_merge( $job->subject(), $origin, $this->masked_input(), array( 'at' => time() ) ) );
 
 		try {
-			$outcome = new RunOutcome( 'succeeded', $this->journaled( fn() => $this->start( $job ) ) );
+			$outcome = new RunOutcome( 'succeeded', $this->journaled( fn() => FinalWrites::after( fn() => $this->start( $job ) ) ) );
 		} catch ( Throwable $error ) {
 			$failure = Refusal::from( $error );
 			$status  = 'respira_run_cancelled' === $failure->name ? 'cancelled' : 'failed';
@@ -222,6 +223,7 @@ final class LiveRun extends StepRunner {
 	private function note_changes( array $entries ): void {
 		DeferredTermCounts::note( $entries );
 		StalePages::note( $entries );
+		EarlierLinks::note( $entries );
 		( $this->listener )( $entries );
 		$this->guard->follow( $entries );
 		if ( $this->editors ) {

@@ -7,6 +7,7 @@ use Closure;
 use RespiraTui\Journal\LogCompactor;
 use RespiraTui\Playbooks\Store;
 use RespiraTui\Restore\CacheInvalidator;
+use RespiraTui\Restore\Usage\EarlierLinks;
 use RespiraTui\Sessions\Access;
 use RespiraTui\Sessions\Session;
 use RespiraTui\Sessions\SessionStore;
@@ -135,6 +136,7 @@ final class Runner {
 	private static function close( Session $session, Job $job, array $runs, array $ran ): void {
 		CacheInvalidator::guarded( array( DeferredTermCounts::class, 'catch_up' ), $session );
 		CacheInvalidator::guarded( array( StalePages::class, 'purge' ) );
+		CacheInvalidator::guarded( array( EarlierLinks::class, 'record' ), $session );
 		foreach ( CacheInvalidator::take_failures() as $effect ) {
 			$session->log()->add( 'effect', $effect );
 		}

@@ -6,8 +6,8 @@ namespace RespiraTui\CoreTools\Users;
 use RespiraTui\CoreTools\Changes;
 use RespiraTui\CoreTools\Site\Users;
 use RespiraTui\CoreTools\Writes;
-use RespiraTui\Journal\Journal;
 use RespiraTui\Model\ObjectId;
+use RespiraTui\Runs\FinalWrites;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Support\Html;
 use RespiraTui\Support\Refusal;
@@ -99,11 +99,11 @@ final class UserWrite {
 	private static function sign_out( WP_User $user, bool $with_applications ): void {
 		$sessions = WP_Session_Tokens::get_instance( $user->ID );
 		if ( $sessions->get_all() ) {
-			Journal::active()->irreversibly( "User $user->ID was signed out everywhere.", array( $sessions, 'destroy_all' ) );
+			FinalWrites::add( "User $user->ID was signed out everywhere.", array( $sessions, 'destroy_all' ) );
 		}
 		if ( $with_applications && WP_Application_Passwords::get_user_application_passwords( $user->ID ) ) {
 			$revoke = static fn() => Writes::saved( WP_Application_Passwords::delete_all_application_passwords( $user->ID ) );
-			Journal::active()->irreversibly( "The application passwords of user $user->ID were revoked.", $revoke );
+			FinalWrites::add( "The application passwords of user $user->ID were revoked.", $revoke );
 		}
 	}
 

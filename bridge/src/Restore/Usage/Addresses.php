@@ -36,13 +36,24 @@ final class Addresses {
 
 		$own = implode( '|', array_map( static fn( string $name ): string => preg_quote( $name, '~' ), array_keys( $this->hosts ) ) );
 		// Any host after two slashes, ours without them, or no host. A query is left unread, since it may hold another address.
-		$start = "//([\\w.-]++(?::\\d++)?)|(?<![\\w.@-])(?:www\\.)?(?:$own)(?=[/?])|(?<![\\w./<-])(?=/\\w|/[\\x80-\\xff?]|\\?\\w|"
+		$start = "//([\\w.-]++(?::\\d++)?)|(?<![\\w.@-])(?i:(?:www\\.)?(?:$own))(?=[/?])|(?<![\\w./<-])(?=/\\w|/[\\x80-\\xff?]|\\?\\w|"
 			. self::IN_UPLOADS . self::MONTH . ')';
 		$this->pattern = "~(?:$start)(" . self::PATH . '*+)(?=(?:\?([\w.=&;+\x80-\xff-]{1,500}))?)~';
 	}
 
+	/** @return string[] */
+	public function hosts(): array {
+		return array_keys( $this->hosts );
+	}
+
 	public static function path_key( string $url ): string {
 		return rtrim( rawurldecode( preg_replace( '~^(\w+:)?//[^/?]*|[?#].*~s', '', $url ) ), '/' );
+	}
+
+	/** WordPress finds a post or a term by its slug in any letter case. A file's name has only one. */
+	public static function fold( string $key ): string {
+		$can_fold = function_exists( 'mb_strtolower' ) && preg_match( '/[^\x00-\x7f]/u', $key );
+		return $can_fold ? mb_strtolower( $key, 'UTF-8' ) : strtolower( $key );
 	}
 
 	/** @param string $path Within the uploads folder. */
@@ -72,14 +83,14 @@ final class Addresses {
 		foreach ( self::readings( $path ) as $reading ) {
 			$file = $this->upload( $reading );
 			if ( null === $file ) {
-				$keys[] = $is_own ? $reading : '';
+				$keys[] = $is_own ? self::fold( $reading ) : '';
 			} elseif ( $is_own || $this->may_serve_uploads( $host, $reading ) ) {
 				$keys[] = self::file_key( $file );
 			}
 		}
 		if ( $is_own && '' !== $query && preg_match( '~^(' . preg_quote( $this->home, '~' ) . ')?(/[a-z]{2})?(/|/index\.php)?$~D', $path ) ) {
 			foreach ( preg_split( '/[&;]/', $query ) as $pair ) {
-				$keys[] = '?' . rtrim( $pair, '.' );
+				$keys[] = '?' . self::fold( rtrim( $pair, '.' ) );
 			}
 		}
 		return $keys;

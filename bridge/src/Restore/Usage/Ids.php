@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Restore\Usage;
 
+use Closure;
 use RespiraTui\Model\HoldsReferences;
 use RespiraTui\Model\Integrations;
 use RespiraTui\Support\Serialized;
@@ -13,7 +14,7 @@ use RespiraTui\Support\Serialized;
  */
 final class Ids {
 	private const DEEPEST = 64;
-	/** Decoding takes many times the text's memory. Addresses and blocks are found at any size. */
+	/** Decoding takes many times the text's memory, so a larger value is read only for ids that are known beforehand. */
 	public const MOST_DECODED_BYTES = 2 * MB_IN_BYTES;
 
 	private const NAMES      = array(
@@ -39,6 +40,7 @@ final class Ids {
 	/** @var HoldsReferences[]|null */
 	private ?array $readers = null;
 	private bool $beside_addresses = false;
+	private ?Closure $is_wanted = null;
 
 	/**
 	 * @param string $name             The value's meta key or option name.
@@ -48,6 +50,20 @@ final class Ids {
 	public static function in( string $text, string $name, bool $beside_addresses = false ): array {
 		$ids                   = new self();
 		$ids->beside_addresses = $beside_addresses;
+		$ids->read( $text, $name, 0 );
+		return $ids->keys;
+	}
+
+	/**
+	 * At any size.
+	 *
+	 * @param array<int, true> $numbers The ids that matter. Others may be missed.
+	 * @return array<string, true>
+	 */
+	public static function among( array $numbers, string $text, string $name ): array {
+		$ids            = new self();
+		$ids->is_wanted = static fn( string $value ): bool => strlen( $value ) > self::MOST_DECODED_BYTES
+			|| ( preg_match_all( '/\d++/', $value, $found ) && array_intersect_key( array_flip( $found[0] ), $numbers ) );
 		$ids->read( $text, $name, 0 );
 		return $ids->keys;
 	}
@@ -84,7 +100,7 @@ final class Ids {
 	/** @param mixed $value */
 	private function read( $value, string $name, int $depth ): void {
 		if ( is_string( $value ) ) {
-			$value = self::decoded( $value );
+			$value = $this->decoded( $value );
 		}
 		$ids = self::listed( $value );
 		if ( $ids ) {
@@ -165,8 +181,12 @@ final class Ids {
 	}
 
 	/** @return mixed The text itself, unless it is JSON or serialized. */
-	private static function decoded( string $text ) {
-		if ( strlen( $text ) < 3 || strlen( $text ) > self::MOST_DECODED_BYTES ) {
+	private function decoded( string $text ) {
+		if ( strlen( $text ) > self::MOST_DECODED_BYTES ) {
+			$is_data = $this->is_wanted && preg_match( '/^(\{\s*"|\[\s*[\[{"\d]|[aO]:\d+:)/', $text );
+			return $is_data ? LargeValue::pruned( $text, $this->is_wanted ) : $text;
+		}
+		if ( strlen( $text ) < 3 ) {
 			return $text;
 		}
 		if ( '{' === $text[0] || '[' === $text[0] ) {

@@ -7,7 +7,11 @@ use RespiraTui\Model\Table;
 
 /** One stored value that names something that the session created. */
 final class Reference {
-	/** The ways to name a thing, from the one that says least about when it was written: anyone can type a page's address before it exists. */
+	/**
+	 * The ways to name a thing, from the one that says least about when it was written. A redirect is made for links that are
+	 * there already, and anyone can type a page's address before it exists.
+	 */
+	public const DETOUR  = 0;
 	public const ADDRESS = 1;
 	public const FILE    = 2;
 	public const ID      = 3;

@@ -39,6 +39,11 @@ final class ReferenceAge {
 		return $this->session && $this->is_failed_run() && time() - ( $this->session->log()->last( array( 'run' ) )->data['at'] ?? 0 ) <= 1;
 	}
 
+	/** A failed run is undone at once, and a restore only brings back what had been linked to before. Then an old date shows an old link. */
+	public function goes_by_dates(): bool {
+		return $this->is_failed_run() || 'restore' === $this->session->kind;
+	}
+
 	/** The condition for the posts that may have been written since the session began. */
 	public function recent_posts(): string {
 		if ( count( $this->journaled() ) > self::MOST_LISTED ) {
@@ -58,6 +63,7 @@ final class ReferenceAge {
 		}
 		if ( $reference->post ) {
 			$verdict = $this->in_post( $reference, $histories );
+			$verdict = self::OLDER === $verdict && $this->may_be_replaced( $reference ) ? self::UNKNOWN : $verdict;
 		} else {
 			$is_old_comment = Reference::ID !== $reference->form && ( $reference->row['comment_date_gmt'] ?? $this->since ) < $this->since;
 			$verdict        = $is_old_comment ? self::OLDER : self::UNKNOWN;
@@ -65,11 +71,20 @@ final class ReferenceAge {
 		if ( self::UNKNOWN !== $verdict ) {
 			return $verdict;
 		}
+		if ( Reference::DETOUR === $reference->form ) {
+			return 'posts' === $reference->table->role && ! $this->is_failed_run() ? self::UNKNOWN : self::OLDER;
+		}
 		if ( Reference::ADDRESS !== $reference->form ) {
 			return self::LATER;
 		}
 		// What a failed run published must not stay for a link that is almost surely older.
 		return $this->is_failed_run() ? self::OLDER : self::UNKNOWN;
+	}
+
+	/** Whether SQL may have put the link into the post, and into its revisions, since the run. */
+	private function may_be_replaced( Reference $reference ): bool {
+		return Reference::DETOUR !== $reference->form && ! $this->goes_by_dates()
+			&& ! EarlierLinks::has( $this->session, $reference->target, (int) $reference->post['ID'] );
 	}
 
 	private function by_history( Reference $reference, RowHistory $history ): string {

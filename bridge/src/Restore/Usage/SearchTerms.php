@@ -12,10 +12,16 @@ final class SearchTerms {
 
 	/** @var array<int, true> */
 	private array $ids = array();
-	/** @var array<string, true>|null Null where the names are too many, or one has no piece to look for. */
+	/** @var array<string, bool>|null Each with whether its case counts. Null where they are too many, or one has no piece to look for. */
 	private ?array $names = array();
 	/** @var array<string, true> What serves then. */
 	private array $common = array();
+	private string $before_id;
+
+	/** @param string $before_id What every id follows. */
+	public function __construct( string $before_id = '' ) {
+		$this->before_id = $before_id;
+	}
 
 	public function add_id( int $id ): void {
 		$this->ids[ $id ] = true;
@@ -23,6 +29,16 @@ final class SearchTerms {
 
 	/** @param string ...$common Marks that every use of such a name holds one of. */
 	public function add_name( string $name, string ...$common ): void {
+		$this->add( $name, true, $common );
+	}
+
+	/** The same, for a name that a link may spell in any letter case. */
+	public function add_slug( string $slug, string ...$common ): void {
+		$this->add( strtolower( $slug ), false, $common );
+	}
+
+	/** @param string[] $common */
+	private function add( string $name, bool $is_exact, array $common ): void {
 		$this->common += array_fill_keys( $common, true );
 		if ( null === $this->names ) {
 			return;
@@ -30,7 +46,7 @@ final class SearchTerms {
 		preg_match_all( '/[A-Za-z0-9]++(?:[_-][A-Za-z0-9]++)*/', $name, $pieces );
 		$longest = array_reduce( $pieces[0], static fn( string $best, string $piece ): string => strlen( $piece ) > strlen( $best ) ? $piece : $best, '' );
 
-		$this->names[ $longest ] = true;
+		$this->names[ $longest ] = $is_exact && ( $this->names[ $longest ] ?? true );
 		if ( '' === $longest || count( $this->names ) > self::MOST ) {
 			$this->names = null;
 		}
@@ -42,11 +58,11 @@ final class SearchTerms {
 
 	/** @param string[] $columns */
 	public function condition( array $columns ): string {
-		$marks = array_merge( array_keys( $this->names ?? $this->common ), $this->id_starts() );
+		$marks = ( $this->names ?? $this->common ) + array_fill_keys( preg_filter( '/^/', $this->before_id, $this->id_starts() ), true );
 		$likes = array();
 		foreach ( $columns as $column ) {
-			foreach ( $marks as $mark ) {
-				$likes[] = Db::contains( Db::name( $column ), (string) $mark );
+			foreach ( $marks as $mark => $is_exact ) {
+				$likes[] = Db::contains( $is_exact ? Db::name( $column ) : 'LOWER(' . Db::name( $column ) . ')', (string) $mark );
 			}
 		}
 		return $likes ? '(' . implode( ' OR ', $likes ) . ')' : '1 = 0';

@@ -4,6 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\Restore\Usage;
 
 use Generator;
+use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\RowOwners;
 use RespiraTui\Model\Table;
 use RespiraTui\Storage\Db;
@@ -23,13 +24,19 @@ final class Source {
 	private Table $table;
 	/** @var string[] */
 	private array $columns;
+	/** @var string[] */
+	private array $id_columns;
 	private string $where;
 
-	/** @param string[] $columns Those with text. */
-	public function __construct( Table $table, array $columns, string $where ) {
-		$this->table   = $table;
-		$this->columns = $columns;
-		$this->where   = $where;
+	/**
+	 * @param string[] $columns    Those with text.
+	 * @param string[] $id_columns Those that hold the id that their name says.
+	 */
+	public function __construct( Table $table, array $columns, string $where, array $id_columns = array() ) {
+		$this->table      = $table;
+		$this->columns    = $columns;
+		$this->where      = $where;
+		$this->id_columns = $id_columns;
 	}
 
 	/** @return Generator<Reference[]> */
@@ -48,7 +55,7 @@ final class Source {
 	/** @return Generator<array[]> */
 	private function batches(): Generator {
 		$table  = $this->table;
-		$wanted = array_unique( array_merge( $table->key, $this->columns, array_intersect( self::ABOUT, array_keys( $table->columns ) ) ) );
+		$wanted = array_unique( array_merge( $table->key, $this->columns, $this->id_columns, array_intersect( self::ABOUT, array_keys( $table->columns ) ) ) );
 		$select = 'SELECT ' . implode( ', ', array_map( array( Db::class, 'name' ), $wanted ) ) . ' FROM ' . Db::name( $table->name );
 		if ( $table->counter ) {
 			foreach ( $this->numbers() as $numbers ) {
@@ -69,7 +76,7 @@ final class Source {
 	private function numbers(): Generator {
 		$counter = Db::name( $this->table->counter );
 		$size    = implode( ' + ', array_map( static fn( string $column ): string => 'COALESCE(LENGTH(' . Db::name( $column ) . '), 0)', $this->columns ) );
-		$select  = "SELECT $counter AS n, $size AS size FROM " . Db::name( $this->table->name ) . " WHERE $this->where";
+		$select  = "SELECT $counter AS n, " . ( $size ?: 0 ) . ' AS size FROM ' . Db::name( $this->table->name ) . " WHERE $this->where";
 		$last    = -1;
 		do {
 			$rows    = Db::rows( "$select AND $counter > $last ORDER BY $counter LIMIT " . self::LISTED_AT_ONCE );
@@ -88,26 +95,37 @@ final class Source {
 	/** @return Reference[] */
 	private function in_row( array $row, Targets $targets ): array {
 		$references = array();
-		$brief      = null;
 		foreach ( $this->columns as $column ) {
 			$text = (string) $row[ $column ];
 			$name = 'meta_value' === $column || 'option_value' === $column ? (string) ( $row['meta_key'] ?? $row['option_name'] ?? '' ) : '';
 			foreach ( $this->in_custom_field( $row, $name, $text, $targets ) + $targets->in( $text, $name ) as $target => $form ) {
 				if ( $this->table->role || ! Noise::is_about( $row, $target ) ) {
-					$brief ??= $this->table->key_of( $row ) + array_diff_key( $row, array_flip( $this->columns ) );
-
-					$reference         = new Reference();
-					$reference->target = $target;
-					$reference->form   = $form;
-					$reference->table  = $this->table;
-					$reference->row    = $brief;
-					$reference->column = $column;
-					$reference->name   = $name;
-					$references[]      = $reference;
+					$references[] = $this->reference( $row, $column, $name, $target, $form );
 				}
 			}
 		}
+		foreach ( $this->id_columns as $column ) {
+			foreach ( $targets->in( (string) $row[ $column ], $column ) as $target => $form ) {
+				$reference = $this->reference( $row, $column, $column, $target, $form );
+				// A row that someone has added is not the post's own, though its post_id says so.
+				if ( ! $targets->wrote_row( $this->table->place( $row ) ) ) {
+					$reference->user = (string) ObjectId::of( 'row', $this->table->short_name, implode( ',', $this->table->key_of( $row ) ) );
+				}
+				$references[] = $reference;
+			}
+		}
 		return $references;
+	}
+
+	private function reference( array $row, string $column, string $name, string $target, int $form ): Reference {
+		$reference         = new Reference();
+		$reference->target = $target;
+		$reference->form   = $form;
+		$reference->table  = $this->table;
+		$reference->row    = $this->table->key_of( $row ) + array_diff_key( $row, array_flip( $this->columns ) );
+		$reference->column = $column;
+		$reference->name   = $name;
+		return $reference;
 	}
 
 	/** @return array<string, int> A bare id counts where the value beside it, under the same name with an underscore, says what it is. */
@@ -143,8 +161,8 @@ final class Source {
 		foreach ( $references as $reference ) {
 			$reference->post = $column ? ( $posts[ $reference->row[ $column ] ] ?? null ) : null;
 			if ( $reference->post || ! $column ) {
-				$reference->user = $column ? "post:{$reference->post['ID']}" : RowOwners::owning( $this->table, $reference->row );
-				$kept[]          = $reference;
+				$reference->user ??= $column ? "post:{$reference->post['ID']}" : RowOwners::owning( $this->table, $reference->row );
+				$kept[]            = $reference;
 			}
 		}
 		return $kept;

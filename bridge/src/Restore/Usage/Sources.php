@@ -24,20 +24,24 @@ final class Sources {
 
 	/** @return Generator<Source> */
 	public static function all( Targets $targets, ReferenceAge $age ): Generator {
-		// Files and patterns are looked for in old posts too, which a search and replace changes without moving their dates.
+		// Old posts are read too, since a search and replace changes them without moving their dates.
 		$columns = array( 'post_content', 'post_excerpt' );
 		$marked  = $age->recent_posts() . ' AND ' . $targets->marks->condition( $columns ) . ' OR ' . $targets->embedded_marks->condition( $columns );
+		$marked .= $age->goes_by_dates() ? '' : ' OR ' . $targets->link_marks->condition( $columns );
 		yield new Source( Table::core( 'posts' ), $columns, "post_type <> 'revision' AND ($marked)" );
 
 		foreach ( self::CORE as $role => $columns ) {
 			$where = 'options' === $role ? "SUBSTR(option_name, 1, 11) <> '_transient_' AND " : '';
 			yield new Source( Table::core( $role ), $columns, $where . $targets->marks->condition( $columns ) );
 		}
-		foreach ( self::plugin_tables() as $name ) {
+		$tables = self::plugin_tables();
+		foreach ( $tables as $name ) {
 			$table   = Db::rows( 'SELECT 1 FROM ' . Db::name( $name ) . ' LIMIT 1' ) ? Table::find( $name ) : null;
 			$columns = $table ? self::text_columns( $table ) : array();
-			if ( $columns ) {
-				yield new Source( $table, $columns, $targets->marks->condition( $columns ) );
+			$ids     = $table ? IdColumns::of( $table, $tables ) : array();
+			if ( $columns || $ids ) {
+				$tests = array( ...array_map( array( $targets, 'id_condition' ), $ids ), $targets->marks->condition( $columns ) );
+				yield new Source( $table, $columns, '(' . implode( ' OR ', $tests ) . ')', $ids );
 			}
 		}
 	}

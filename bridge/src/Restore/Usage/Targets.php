@@ -4,6 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\Restore\Usage;
 
 use RespiraTui\Journal\Files\Files;
+use RespiraTui\Model\CoreTables;
 use RespiraTui\Restore\Selection;
 use RespiraTui\Sessions\RowHistory;
 use RespiraTui\Storage\Db;
@@ -16,6 +17,7 @@ final class Targets {
 	public const UNUSABLE_TYPES = array( 'revision', 'nav_menu_item' );
 
 	private const EMBEDDED_TYPES = array( 'attachment', 'wp_block', 'wp_navigation' );
+	private const MOST_LISTED    = 2000;
 	private const POST_COLUMNS   = 'ID, post_author, post_date, post_date_gmt, post_status, post_name, post_parent, post_type, post_mime_type, guid';
 
 	/** One of the objects, from the start of the session. */
@@ -25,8 +27,17 @@ final class Targets {
 	public SearchTerms $marks;
 	/** Those of the things that content shows, and does not just link to: files, patterns and navigation menus. */
 	public SearchTerms $embedded_marks;
+	/** Those of plain links, such as a search and replace puts into old posts. */
+	public SearchTerms $link_marks;
 
 	private Addresses $addresses;
+	private Detours $detours;
+	/** @var array<string, true> The keys of the addresses that only redirect to an object. */
+	private array $redirected = array();
+	/** @var array<int, true> The ids of the posts and terms. */
+	private array $numbers = array();
+	/** @var array<string, true> The places of their rows in plugins' tables, as far as the session wrote those. */
+	private array $plugin_rows = array();
 	/** @var array<string, string> By the keys of Addresses and Ids. */
 	private array $objects = array();
 	/** @var array<string, bool> For each of the session's objects, whether it is a new post or term. */
@@ -36,14 +47,29 @@ final class Targets {
 		$this->addresses      = new Addresses();
 		$this->marks          = new SearchTerms();
 		$this->embedded_marks = new SearchTerms();
+		$this->link_marks     = new SearchTerms( '=' );
+		$this->detours        = new Detours();
 		foreach ( $selection->chunks() as $number => $objects ) {
 			$this->is_new += array_fill_keys( $objects, false );
 			if ( $number ) {
 				// Working out addresses fills the object cache.
 				ObjectCache::forget_runtime();
 			}
-			$this->add_chunk( $selection->histories( preg_grep( '/^(post|term|file):/', $objects ) ) );
+			$this->add_chunk( $selection->histories( preg_grep( '/^(post|term|file):|^row:[^:]*redirect/i', $objects ) ) );
 		}
+		if ( $this->oldest ) {
+			$this->detours->follow( fn( string $text ): ?string => array_key_first( $this->in( $text ) ), array( $this, 'add_detour' ) );
+		}
+	}
+
+	/** For the rows in which that column may hold one of the ids. */
+	public function id_condition( string $column ): string {
+		$ids = array_keys( $this->numbers );
+		return count( $ids ) > self::MOST_LISTED ? Db::name( $column ) . ' >= ' . min( $ids ) : Db::name( $column ) . ' IN ' . Db::list( $ids );
+	}
+
+	public function wrote_row( string $place ): bool {
+		return isset( $this->plugin_rows[ $place ] );
 	}
 
 	public function has_embedded(): bool {
@@ -74,10 +100,10 @@ final class Targets {
 			$object  = $this->objects[ $key ] ?? ( $is_file ? $this->original_of( $key ) : null );
 			if ( $object ) {
 				$form             = $is_file ? Reference::FILE : ( preg_match( '/^\?\w+=\d+$/D', $key ) ? Reference::ID : Reference::ADDRESS );
-				$found[ $object ] = max( $form, $found[ $object ] ?? 0 );
+				$found[ $object ] = max( isset( $this->redirected[ $key ] ) ? Reference::DETOUR : $form, $found[ $object ] ?? 0 );
 			}
 		}
-		return $this->by_ids( array_keys( Ids::in( $text, $name ) ) ) + $found;
+		return $this->by_ids( array_keys( Ids::among( $this->numbers, $text, $name ) ) ) + $found;
 	}
 
 	/**
@@ -99,8 +125,14 @@ final class Targets {
 	private function add_chunk( array $histories ): void {
 		$types = array();
 		$terms = array();
-		foreach ( $histories as $history ) {
+		$core  = array_flip( CoreTables::names() );
+		foreach ( $histories as $place => $history ) {
 			$object = $history->first->object;
+			if ( ! $history->is_file() && ! isset( $core[ $history->first->table ] ) ) {
+				$this->plugin_rows[ $place ] = true;
+				$this->detours->add( $history );
+				continue;
+			}
 			if ( ! $history->created() || $history->deleted() ) {
 				continue;
 			}
@@ -131,7 +163,7 @@ final class Targets {
 			$id   = (int) $row['ID'];
 			$post = new WP_Post( sanitize_post( (object) ( array( 'post_type' => $types[ $id ] ) + $row ), 'raw' ) );
 			$this->add( "post:$id", "post:$id", "?p=$id", 'page' === $post->post_type ? "?page_id=$id" : "?p=$id" );
-			$this->marks->add_id( $id );
+			$this->add_id( $id );
 			if ( in_array( $post->post_type, self::EMBEDDED_TYPES, true ) ) {
 				$this->embedded_marks->add_id( $id );
 			}
@@ -149,6 +181,17 @@ final class Targets {
 			$post->post_status = 'attachment' === $post->post_type ? 'inherit' : 'publish';
 			$this->add_address( "post:$id", self::text_from( 'get_permalink', $post ), $post->post_name, $id );
 		}
+		// WordPress redirects from each slug that a post has had.
+		$old_slugs = "SELECT post_id, meta_value FROM $wpdb->postmeta WHERE meta_key = '_wp_old_slug' AND post_id IN " . Db::list( array_keys( $linkable ) );
+		foreach ( $linkable ? Db::rows( $old_slugs ) : array() as list( 'post_id' => $id, 'meta_value' => $slug ) ) {
+			$linkable[ $id ]->post_name = (string) $slug;
+			$this->add_address( "post:$id", self::text_from( 'get_permalink', $linkable[ $id ] ), (string) $slug, (int) $id );
+		}
+	}
+
+	private function add_id( int $id ): void {
+		$this->numbers[ $id ] = true;
+		$this->marks->add_id( $id );
 	}
 
 	/** People link to a scheduled post by the address that it will have. */
@@ -161,7 +204,7 @@ final class Targets {
 
 	private function add_term( int $id, string $taxonomy ): void {
 		$this->add( "term:$id", "term:$id", 'category' === $taxonomy ? "?cat=$id" : "term:$id" );
-		$this->marks->add_id( $id );
+		$this->add_id( $id );
 		if ( 'nav_menu' === $taxonomy ) {
 			// It goes with the menu, so its links are the session's own.
 			$this->is_new[ 'post:' . MenuCopy::of( $id ) ] = true;
@@ -192,17 +235,33 @@ final class Targets {
 		$path  = Addresses::path_key( $url );
 		$query = rawurldecode( (string) wp_parse_url( $url, PHP_URL_QUERY ) );
 		$this->addresses->add_host( $url );
+		$this->link_marks->add_id( $id );
 		if ( '' === $slug ) {
 			return;
 		}
 		if ( preg_match( '~(?:^|&)(\w+=(?:[^&]*/)?' . preg_quote( $slug, '~' ) . ')(?:&|$)~D', $query, $pair ) ) {
-			$this->add( $object, "?$pair[1]" );
-			$this->marks->add_name( $slug, '?', '%3F', '%3f' );
+			$this->add( $object, Addresses::fold( "?$pair[1]" ) );
+			$this->marks->add_slug( $slug, '?', '%3F', '%3f' );
+			$this->link_marks->add_slug( $slug, '/?' );
 		} elseif ( '' === $query && false !== strpos( $path, $slug ) ) {
-			$this->add( $object, $path );
-			$this->marks->add_name( $slug, '/', '%2F', '%2f' );
+			$this->add_path( $object, $path, $slug );
 		} elseif ( '' === $query && false !== strpos( $path, (string) $id ) ) {
-			$this->add( $object, $path );
+			$this->add( $object, Addresses::fold( $path ) );
+			$this->link_marks->add_name( (string) $id, '"/', "'/", ...$this->addresses->hosts() );
+		}
+	}
+
+	/** @param string $name The part of the path that tells it from others. */
+	private function add_path( string $object, string $path, string $name ): void {
+		$this->objects[ Addresses::fold( $path ) ] = $object;
+		$this->marks->add_slug( $name, '/', '%2F', '%2f' );
+		$this->link_marks->add_slug( $name, '"/', "'/", ...$this->addresses->hosts() );
+	}
+
+	public function add_detour( string $path, string $object ): void {
+		if ( ! isset( $this->objects[ Addresses::fold( $path ) ] ) ) {
+			$this->redirected[ Addresses::fold( $path ) ] = true;
+			$this->add_path( $object, $path, basename( $path ) );
 		}
 	}
 
