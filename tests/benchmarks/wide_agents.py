@@ -32,7 +32,7 @@ def fill(table):
 
         def start(grown):
             return portal.wrap_async_context_manager(
-                over_stdio(grown.wordpress, "local", "legacy", "--tools=all")
+                over_stdio(grown.wordpress, "local", "legacy", "--tools=all", "--allow-any-restore")
             )
 
         table.same("mcp, from its start to its first answer", partial(_start, "initialize"))

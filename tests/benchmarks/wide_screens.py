@@ -84,7 +84,7 @@ def _bulk(table):
     checked = ("G", "One post"), ("b", "CSV"), (lambda grown: f"{grown.rows}\r", "rows checked")
     table.grows("Bulk run, 200 or 2,000 rows, checked", visit(*checked))
     table.same("Bulk run, to its last row", visit(*checked, ("G", "99")))
-    table.grows("Bulk run, previewed", visit(*checked, ("p", "A preview writes nothing")))
+    table.grows("Bulk run, previewed", visit(*checked, ("p", "would run.")))
     table.grows("Bulk run, to its question", visit(*checked, ("r", "run as one session")))
 
 
