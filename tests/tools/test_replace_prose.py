@@ -5,7 +5,7 @@ import json
 import random
 import re
 from html.parser import HTMLParser
-from unicodedata import normalize
+from unicodedata import category, normalize
 
 import httpx
 
@@ -342,3 +342,16 @@ def test_the_translations_of_settings_change_with_the_settings(wordpress, site):
         "return get_term_meta( 1, '_pll_strings_translations', true );"
     )
     assert wordpress.php("return get_term_meta( 1, 'title', true );") == "Acme"
+
+
+def test_every_letter_that_unicode_can_store_in_parts_is_found(wordpress, site):
+    def has_parts(letter):
+        whole, parts = normalize("NFC", letter), normalize("NFD", letter)
+        return category(letter)[0] in "LM" and len(parts) > 1 and whole == letter
+
+    letters = list(filter(has_parts, map(chr, [*range(0xC0, 0x3100), *range(0xAC00, 0xD7A4, 97)])))
+    for start in range(0, len(letters), 400):
+        text = " ".join(letters[start : start + 400])
+        put(wordpress, content=normalize("NFD", text))
+        replace(site, text, "Found", post_ids=[1])
+        assert stored(wordpress)["content"] == "Found", text
