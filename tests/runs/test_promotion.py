@@ -297,3 +297,20 @@ def test_the_manuals_examples_and_a_proposed_promotion(
         late = CliRunner().invoke(root, words, obj=Invocation(json=True))
         assert late.exit_code == 3, (late.output, late.exception)
         assert live.php("return get_post( 2 )->post_excerpt;") == "Theirs"
+
+
+def test_content_that_the_target_cannot_show_is_refused(wordpress, site, live, target):
+    plugin = """add_shortcode( 'hours', fn() => 'Open late' );
+        $map = array( 'render_callback' => fn() => 'A map' );
+        add_action( 'init', fn() => register_block_type( 'acme/map', $map ) );"""
+    wordpress.mu_plugin("acme", plugin)
+    session = Session(site)
+    session("update_post", id=1, content="[hours] [sic]")
+    session("update_page", id=2, content="<!-- wp:acme/map /-->")
+
+    shortcode, block = session.check(target).refused
+    assert ('shortcode "hours"' in shortcode.message, 'block "acme/map"' in block.message) == (True, True)
+
+    live.mu_plugin("acme", plugin)
+    session.promote(live.connect())
+    assert "Open late [sic]" in visit(f"{live.url}/hello-world/").text

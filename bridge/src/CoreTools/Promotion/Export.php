@@ -133,7 +133,8 @@ final class Export {
 			}
 			$parts = array_filter( array_merge( array( $core ? $this->of_core( $id, $core ) : null ), $parts ) );
 			foreach ( $parts as $part ) {
-				$checks          = array( 'needs' => array_values( $this->needs ), 'numbers' => UnclearNumbers::of( $this, $part ) );
+				$needs           = array_merge( array_values( $this->needs ), ContentNeeds::of( $part ) );
+				$checks          = array( 'needs' => $needs, 'numbers' => UnclearNumbers::of( $this, $part ) );
 				$this->objects[] = array_diff_key( $part, array( 'typed' => true ) ) + $named + $checks;
 			}
 		} catch ( Refusal $refusal ) {

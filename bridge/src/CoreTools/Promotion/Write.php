@@ -40,6 +40,9 @@ abstract class Write {
 			if ( 'plugin' === $need[0] && ! in_array( $need[1], Rules::get()->owners, true ) ) {
 				throw Export::refusal( "It needs $need[1], which is not active on the target." );
 			}
+			if ( ContentNeeds::is_lacking( $need[0], $need[1] ) ) {
+				throw Export::refusal( "The target cannot show its $need[0] \"$need[1]\". Activate the plugin or theme that has it there." );
+			}
 			if ( 'field' === $need[0] && ! Rules::get()->defines_field( $need[1] ) ) {
 				throw Export::refusal( "The target does not define its field \"$need[2]\" ($need[1])." );
 			}
