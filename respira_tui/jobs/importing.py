@@ -1,5 +1,7 @@
 """Importing an exported sheet: a batch of its edited and new rows."""
 
+from typing import Any
+
 from respira_tui.formats import count
 from respira_tui.jobs.batch import Batch
 from respira_tui.jobs.resume import UnclearResumeError
@@ -11,10 +13,17 @@ from respira_tui.site import sheets
 from respira_tui.site.api import Site
 from respira_tui.site.models import Preview
 
+_MOST_LINES = 10
+
 
 def import_tool(site: Site) -> Tool:
     site.require("sheets")
     return site.catalogue.find("respira_import_row")
+
+
+def _listed(unit: str, lines: list[int]) -> str:
+    more = f" and {len(lines) - _MOST_LINES:,} more" if len(lines) > _MOST_LINES else ""
+    return f"{unit}{'s' * (len(lines) > 1)} {', '.join(map(str, lines[:_MOST_LINES]))}{more}"
 
 
 class Import(Batch):
@@ -34,6 +43,8 @@ class Import(Batch):
         self._imported = ImportedRows(
             source, sheet, site.info.url, {name: True for name, on in options.items() if on}
         )
+        if self._imported.new_rows:
+            self._imported.refuse_retitled(sheets.made_from(site, sheet.type, self._imported.file_mark))
         self._previewed: set[int] = set()  # the lines of the rows that would run
         super().__init__(site, tool, self._imported, {})
 
@@ -52,11 +63,19 @@ class Import(Batch):
     def left_out(self) -> str:
         rows = self._imported
         unedited = f"{count(rows.unedited, 'row')} not edited." if rows.unedited else ""
-        respelt = f"{count(rows.respelt, 'cell')} only respelt by a spreadsheet." if rows.respelt else ""
-        return f"{unedited} {respelt}".strip()
+        if not rows.respelt:
+            return unedited
+        cells = count(sum(map(len, rows.respelt.values())), "cell")
+        places = "; ".join(f"{name} in {_listed(rows.unit, lines)}" for name, lines in rows.respelt.items())
+        return (
+            f"{unedited} {cells} left alone, as a spreadsheet's respelling: {places}. "
+            "To make such a change on purpose, edit a .jsonl or .xlsx export."
+        ).strip()
 
-    def counts_left_out(self) -> dict[str, int]:
-        return {"unedited": self._imported.unedited, "respelt": self._imported.respelt}
+    def counts_left_out(self) -> dict[str, Any]:
+        lines = self._imported.respelt
+        respelt = {"respelt": sum(map(len, lines.values())), "respelt_rows": lines}
+        return {"unedited": self._imported.unedited} | respelt
 
     def _in_file(self, row: Row, preview: Preview) -> Preview:
         """The site previews each row alone, so it misses a parent that another row would make."""

@@ -60,5 +60,11 @@ def unguarded(text: str) -> str:
     return _GUARDED.sub(r"\1", text) if "'" in text else text
 
 
+def may_be_cut(text: str) -> bool:
+    """Excel ends a longer text at its limit, or a few characters before."""
+    units = len(text.encode("utf-16-le", "replace")) // 2 if len(text) >= ALWAYS_FITS - 50 else 0
+    return EXCEL_CELL_LIMIT - 100 <= units <= EXCEL_CELL_LIMIT
+
+
 def is_too_long(text: str) -> bool:
     return len(text) > ALWAYS_FITS and len(text.encode("utf-16-le")) > 2 * EXCEL_CELL_LIMIT

@@ -34,11 +34,13 @@ class Edits:
     def __init__(
         self, source: Source, fields: dict[str, Schema], *, from_json: bool, from_workbook: bool
     ) -> None:
-        self.respelt = 0  # how many cells `is_edited` has put down to the spreadsheet
+        self.respelt: defaultdict[str, list[int]] = defaultdict(list)  # the lines, by field
         self.is_guarded = False  # whether the export put apostrophes before formulas
         self._source, self._fields = source, fields
         self._from_json, self._from_workbook = from_json, from_workbook
         self._votes: Counter[str] = Counter()
+        # By field and kind of value: the cells that are as exported, less those that are respelt.
+        self._survivors: Counter[tuple[str, str]] = Counter()
         self._shapes: defaultdict[str, set[str]] = defaultdict(set)
         self._has_lost_characters = bool(source.encoding) and "utf" not in source.encoding.lower()
         self._cells = Cells(source, fields, from_json=from_json)
@@ -57,6 +59,12 @@ class Edits:
         )
         if isinstance(cell, str) and cell != exported.text:
             self._votes.update(respelling.habits(exported.text, cell.strip()))
+        if not self._from_json and (kind := respelling.kind_of(exported.text)):
+            text = self._texts(name, cell)[0].strip()
+            if text != exported.text:
+                self._survivors[name, kind] -= bool(respelling.habits(exported.text, text))
+            elif isinstance(cell, str) and not (self._from_workbook and kind.startswith("date")):
+                self._survivors[name, kind] += 1
 
     def settle(self) -> None:
         dates, decimal = (
@@ -65,12 +73,14 @@ class Edits:
         )
         self._cells.source = self._source = replace(self._source, dates=dates, decimal=decimal)
 
-    def is_edited(self, name: str, cell: Any, exported: Exported) -> bool:
+    def is_edited(self, line: int, name: str, cell: Any, exported: Exported) -> bool:
         texts = self._texts(name, cell)
         if any(map(exported.equals, texts)):
             return False
-        if not self._from_json and any(self._is_respelt(text, cell, exported) for text in texts):
-            self.respelt += 1
+        if self._from_json or self._stands_alone(name, texts[0].strip(), exported):
+            return True
+        if any(self._is_respelt(text, cell, exported) for text in texts):
+            self.respelt[name].append(line)
             return False
         return True
 
@@ -80,6 +90,8 @@ class Edits:
         if not text.strip():
             return None
         self._refuse_losses(text, exported)
+        if not self._from_json and cell_text.may_be_cut(str(cell)):
+            raise SpellingError("ends at Excel's limit for a cell, so its end may be lost.", _ELSEWHERE)
         if self._from_json and not isinstance(cell, str):
             return cell
         types, shapes = set(types_of(rule)), self._shapes[name]
@@ -110,6 +122,12 @@ class Edits:
         text = cell_text.with_plain_line_ends(cell)
         # Some spreadsheets keep an apostrophe at the start, and others drop it.
         return [cell_text.unguarded(text), text] if self.is_guarded and "'" in text else [text]
+
+    def _stands_alone(self, name: str, text: str, exported: Exported) -> bool:
+        """Whether half or more of the column's values of this kind are as exported, so no program did it."""
+        if not exported.text or not respelling.is_by_kind(exported.text, text):
+            return False
+        return self._survivors[name, respelling.kind_of(exported.text)] >= 0
 
     def _is_respelt(self, text: str, cell: Any, exported: Exported) -> bool:
         if exported.text:

@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from difflib import SequenceMatcher
 from typing import Any
 
 from respira_tui.errors import RespiraError
@@ -18,9 +19,10 @@ from respira_tui.sheets.options import Source, Unreadable, bad_file
 from respira_tui.sheets.parents import parent_lines, parents_first
 from respira_tui.sheets.rows import Reader, Row, Rows, reader_of
 from respira_tui.sheets.stamps import HEADING, Exported, Stamp
-from respira_tui.site.sheets import SheetType
+from respira_tui.site.sheets import MadeRow, SheetType
 
 _NOTHING = Exported()
+_ALIKE = 0.85
 
 
 def exported_type(source: Source) -> str:
@@ -44,8 +46,9 @@ class ImportedRows(Rows):
     def __init__(self, source: Source, sheet: SheetType, site_url: str, options: dict[str, Any]) -> None:
         """`options` are further arguments for every row."""
         self.unedited = 0
-        self.respelt = 0
+        self.respelt: dict[str, list[int]] = {}  # the lines, by heading
         self._sheet, self._site_url, self._options = sheet, site_url, options
+        self.new_rows: dict[str, tuple[int, str]] = {}  # the line and the title, by the row's mark
         self._export = ""
         self._lines: dict[int, tuple[int, bool]] = {}  # by id: its first row, and whether that is edited
         self._titles: dict[int, str] = {}  # of the edited rows, by line
@@ -56,6 +59,23 @@ class ImportedRows(Rows):
         super().__init__(replace(source, takes_hidden=True), {"properties": fields}, {}, prefixes=prefixes)
         rows = self.each() if "parent" in sheet.fields else ()
         self.parents = parent_lines((row.line, row.args["values"]) for row in rows)
+
+    @property
+    def file_mark(self) -> str:
+        return _digest(self._export or self.source.path.stem)
+
+    def refuse_retitled(self, made: list[MadeRow]) -> None:
+        """`made` came from this file. If one has lost its row and another row is new, the two may be one."""
+        marks = {one.row for one in made}
+        lost = [one for one in made if one.row not in self.new_rows and one.id not in self._lines]
+        fresh = [row for mark, row in self.new_rows.items() if mark not in marks]
+        for one, (line, title) in zip(lost[-len(fresh) :], fresh, strict=False):
+            # A file that no export wrote is known only by its name, which may have been used for other rows.
+            if self._export or _is_correction(one.title, title):
+                message = f'An earlier import made "{one.title}" from a row of this file, which may be this.'
+                anew = "a new export" if self._export else "a file of another name"
+                hint = f"If so, give it the id {one.id} and say --force. If it is new, put it in {anew}."
+                self.add_problem(line, self._sheet.title, message, hint)
 
     def waiting(self) -> Iterator[Row]:
         if not any(self.parents.values()):
@@ -102,7 +122,7 @@ class ImportedRows(Rows):
                 if isinstance(title := cells.get(self._sheet.title), str):
                     self._titles[line] = " ".join(title[:30].split())
                 self._add(line, args, args | {"values": masked({}, args["values"])})
-        self.respelt = edits.respelt
+        self.respelt = {self.columns.headings.get(name, name): at for name, at in edits.respelt.items()}
 
     def _check_origin(self, stamp: Stamp) -> None:
         if stamp.origin.site != stamps.site_key(self._site_url):
@@ -127,6 +147,11 @@ class ImportedRows(Rows):
                 self.add_problem(line, name, *cell)
             return None
         stamp = _stamp_in(cells)
+        if moved := next((name for name, cell in cells.items() if name != HEADING and _is_stamp(cell)), None):
+            message = f"It holds the row's {HEADING} cell, so the row is broken."
+            hint = "Excel breaks a row of a CSV at a very long text. Export again, as .xlsx or .jsonl."
+            self.add_problem(line, moved, message, hint)
+            return None
         try:
             object_id = self._id_of(cells, stamp)
         except SpellingError as error:
@@ -174,7 +199,7 @@ class ImportedRows(Rows):
             is_fixed = get_object(self._sheet.fields, name).get("readOnly")
             if name in ("id", HEADING) or (is_new and (is_fixed or not grid.is_filled(cell))):
                 continue
-            is_edited = edits.is_edited(name, cell, exported)
+            is_edited = edits.is_edited(line, name, cell, exported)
             try:
                 if is_edited and is_fixed:
                     raise SpellingError(
@@ -193,15 +218,27 @@ class ImportedRows(Rows):
         if title not in values:
             self.add_problem(line, title, f"The row has no id, so it is new, and needs a {title}.")
         marks = {
-            "digest": to_json(masked({}, values)),
-            "row": f"{self._export or self.source.path.stem} {values.get(title)}",
-        }
-        marks = {
-            name: hashlib.sha256(text.encode(errors="replace")).hexdigest()[:24]
-            for name, text in marks.items()
+            "digest": _digest(to_json(masked({}, values))),
+            "row": _digest(f"{self._export or self.source.path.stem} {values.get(title)}"),
         }
         self._seen.update(marks.values())
-        return {name: f"{mark}-{self._seen[mark]}" for name, mark in marks.items()}
+        marks = {name: f"{mark}-{self._seen[mark]}" for name, mark in marks.items()}
+        self.new_rows[marks["row"]] = line, str(values.get(title))
+        return marks | {"file": self.file_mark}
+
+
+def _is_correction(old: str, new: str) -> bool:
+    """Titles that differ in a number belong to a series."""
+    is_alike = SequenceMatcher(None, old[:200].lower(), new[:200].lower()).ratio() >= _ALIKE
+    return is_alike and [*filter(str.isdecimal, old)] == [*filter(str.isdecimal, new)]
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:24]
+
+
+def _is_stamp(cell: Any) -> bool:
+    return isinstance(cell, str) and cell.startswith("r1") and stamps.unpack(cell) is not None
 
 
 def _stamp_in(cells: dict[str, Any]) -> Stamp | None:

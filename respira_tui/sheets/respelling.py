@@ -22,6 +22,8 @@ _TRUTHS = {
     "true": {"true", "wahr", "vrai", "verdadero", "vero", "waar"},
     "false": {"false", "falsch", "faux", "falso", "onwaar"},
 }
+_NUMERAL = re.compile(r"(?:(\+)|-)?(\d+)(?:\.(\d+))?", re.ASCII)
+_ISO_DATE = re.compile(r"(?:19|2\d)\d\d-(?!00)\d\d-\d\d(?: \d\d:\d\d:\d\d)?")
 _DAY_ZERO = date(1899, 12, 30)  # a date that loses its format shows as the days since
 _GENERAL_WIDTH = 11  # the characters that Excel shows of a number, and so saves in a CSV
 
@@ -36,6 +38,26 @@ def habits(exported: str, cell: str) -> frozenset[str]:
     if cell.lower() in _TRUTHS.get(exported.lower(), ()) or _is_made_a_date(exported, cell):
         return ANY_HABIT
     return frozenset(_as_number(exported, cell) or _as_date(exported, cell))
+
+
+def kind_of(exported: str) -> str:
+    """In one column, a spreadsheet respells all values of a kind or none. Empty where the value decides."""
+    if found := _NUMERAL.fullmatch(exported):
+        plus, whole, fraction = found.groups("")
+        if len(whole + fraction) > _GENERAL_WIDTH:
+            return "long" if len(whole) > 15 else ""
+        marks = "+" * bool(plus) + "0." * (whole[0] == "0" and whole != "0") + ".0" * fraction.endswith("0")
+        return marks or f"{len(whole)}.{len(fraction)}"
+    if _ISO_DATE.fullmatch(exported):
+        return f"date {len(exported)}"
+    return "truth" if exported in _TRUTHS else ""
+
+
+def is_by_kind(exported: str, cell: str) -> bool:
+    """Whether this respelling would befall all of the kind. Of the prices, only some become dates."""
+    if _NUMERAL.fullmatch(exported) and kind_of(exported) != "long":
+        return bool(_NUMERAL.fullmatch(cell)) and Decimal(exported) == Decimal(cell)
+    return bool(kind_of(exported))
 
 
 def _as_number(exported: str, cell: str) -> set[str]:

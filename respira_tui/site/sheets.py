@@ -24,6 +24,18 @@ class SheetType(Model):
     filters: Schema = {}
 
 
+class MadeRow(Model):
+    """An object that an import has made, and the mark of its row."""
+
+    id: int
+    title: str
+    row: str
+
+
+def made_from(site: Site, name: str, file_mark: str) -> list[MadeRow]:
+    return parse(list[MadeRow], site.request("GET", route("sheets", name, "made"), file=file_mark))
+
+
 def types(site: Site) -> list[SheetType]:
     return parse(list[SheetType], site.request("GET", "/sheets"))
 

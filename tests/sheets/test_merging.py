@@ -267,3 +267,70 @@ def test_a_term_may_leave_a_parent_that_the_file_renames(wordpress, site, file):
         wordpress.php("return get_category_parents( $wine, false, '/' );", wine=wine)
         == "Other/Drinks/Tea/Wine/"
     )
+
+
+def codes(wordpress, ids):
+    return wordpress.php("return array_map( fn( $id ) => get_post( $id )->code, $ids );", ids=ids)
+
+
+@pytest.mark.parametrize(
+    ("exported", "saved", "is_edit"),
+    [
+        (["007", "008", "009"], ["7", "008", "009"], True),
+        (["19.90", "5.50", "1.25"], ["19.9", "5.50", "1.25"], True),
+        (["2030-01-02 14:30:15"] * 3, ["2030-01-02", *["2030-01-02 14:30:15"] * 2], True),
+        (["007", "008", "009"], ["7", "8", "009"], False),
+        (["19.90", "5.55", "1.25"], ["19.9", "5.55", "1.25"], False),
+        (["1.5", "0.7", "0.2"], ["01. Mai", "0.7", "0.2"], False),
+    ],
+)
+def test_the_rest_of_a_column_tells_an_edit_from_a_respelling(
+    wordpress, site, file, ids, exported, saved, is_edit
+):
+    code = "foreach ( $ids as $n => $id ) { update_post_meta( $id, 'code', $codes[ $n ] ); }"
+    wordpress.php(code, ids=ids, codes=exported)
+    export(site, file, fields="meta.code")
+    saving.edit(file, {(one, "meta.code"): text for one, text in zip(ids, saved, strict=True)})
+    line = 1 + [row[0] for row in saving.read_csv(file)].index(str(ids[0]))
+
+    job = take_back(site, file)
+
+    assert codes(wordpress, ids) == (saved if is_edit else exported)
+    assert ("meta.code in line" in job.left_out()) != is_edit
+    assert (line in job.counts_left_out()["respelt_rows"].get("meta.code", [])) != is_edit
+
+
+def test_a_new_row_whose_title_is_corrected_is_not_created_again(wordpress, site, file):
+    export(site, file, fields="title")
+    take_back(site, saving.edit(file, {}, add=[{"title": "Teh fair"}]))
+    take_back(site, saving.edit(file, {}, add=[{"title": "Another"}]))
+    made = posts(wordpress, "ID")[1]
+    file.write_text(file.read_text().replace("Teh fair", "The fair"))
+
+    for force in (False, True):
+        assert 'made "Teh fair" from a row of this file' in problems(site, file, force=force)
+
+    file.write_text(file.read_text().replace(",The fair", f"{made},The fair"))
+    take_back(site, saving.edit(file, {}, add=[{"title": "Third"}]), force=True)
+    assert posts(wordpress) == ["Hello world!", "The fair", "Another", "Third"]
+
+
+def test_a_file_of_ones_own_may_be_filled_with_other_rows(wordpress, site, file):
+    for title in ("News of week 1", "News of week 2", "Opening hours"):
+        take_back(site, saving.write_csv(file, [["title"], [title]]), type_name="post")
+
+    saving.write_csv(file, [["title"], ["Opening hour"]])
+    assert 'made "Opening hours"' in problems(site, file, type_name="post")
+    assert posts(wordpress) == ["Hello world!", "News of week 1", "News of week 2", "Opening hours"]
+
+
+def test_a_row_that_excel_broke_writes_nothing_even_by_force(wordpress, site, file):
+    wordpress.php("update_post_meta( 1, 'long', str_repeat( 'words and more ', 3000 ) );")
+    headings, (one, title, long, stamp) = saving.read_csv(export(site, file, fields="title,meta.long"))
+    before = wordpress.dump()
+
+    for piece in ([one, title, long[:32759], ""], ["", "and more", stamp]):
+        said = problems(site, saving.write_csv(file, [headings, piece]), force=True, type_name="post")
+        assert "Excel's limit" in said or "the row is broken" in said
+
+    assert wordpress.dump() == before

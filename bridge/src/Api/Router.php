@@ -53,6 +53,7 @@ final class Router {
 		'POST /tools/*/check'       => array( self::RUN, RunRoutes::class, 'check_rows' ),
 		'GET /sheets'               => array( self::RUN, SheetRoutes::class, 'list' ),
 		'GET /sheets/*'             => array( self::RUN, SheetRoutes::class, 'get' ),
+		'GET /sheets/*/made'        => array( self::RUN, SheetRoutes::class, 'made' ),
 		'POST /sheets/*/ids'        => array( self::RUN, SheetRoutes::class, 'ids' ),
 		'POST /sheets/*/rows'       => array( self::RUN, SheetRoutes::class, 'rows' ),
 		'POST /sessions/*/cancel'   => array( self::RUN, RunRoutes::class, 'cancel' ),

@@ -4,6 +4,7 @@ declare( strict_types=1 );
 namespace RespiraTui\Api\Routes;
 
 use RespiraTui\Api\Request;
+use RespiraTui\CoreTools\Sheets\NewRows;
 use RespiraTui\CoreTools\Sheets\Sheet;
 use RespiraTui\CoreTools\Sheets\SheetReader;
 use RespiraTui\CoreTools\Sheets\Sheets;
@@ -21,6 +22,10 @@ final class SheetRoutes {
 
 	public static function get( Request $request, string $type ): array {
 		return Sheets::get( $type )->describe();
+	}
+
+	public static function made( Request $request, string $type ): array {
+		return NewRows::made_from( Sheets::get( $type ), $request->required( 'file', 'string' ) );
 	}
 
 	/** @return int[] */

@@ -26,6 +26,7 @@ final class ImportRow {
 			'versions'             => Schema::list( Schema::text(), 'What the export gave for each field, as "8a1f03c2 seo.title". Others must be empty.' ),
 			'row'                  => Schema::text( 'Of a new row: what names it in its file, so that it is created once.' ),
 			'digest'               => Schema::text( 'Of a new row: a digest of its values.' ),
+			'file'                 => Schema::text( 'Of a new row: what names its file.' ),
 			'create_missing_terms' => Schema::flag( 'Create terms that do not exist, instead of failing.' ),
 		);
 		$result = Schema::record( array( 'id' => Schema::integer( 'Its id.' ) ) );
@@ -86,7 +87,7 @@ final class ImportRow {
 
 	private static function create( Sheet $sheet, RowWrite $write, array $args, StepContext $context ): Plan {
 		$values = (array) $args['values'];
-		$marks  = Writes::pick( $args, array( 'digest', 'row' ) );
+		$marks  = Writes::pick( $args, array( 'digest', 'row', 'file' ) );
 		$same   = isset( $marks['digest'] ) ? NewRows::find( $sheet, $marks['digest'] ) : null;
 		$id     = $same ?? ( isset( $marks['row'] ) ? NewRows::find( $sheet, $marks['row'] ) : null );
 		if ( ! $id ) {
