@@ -329,7 +329,7 @@ def test_a_row_that_excel_broke_writes_nothing_even_by_force(wordpress, site, fi
     headings, (one, title, long, stamp) = saving.read_csv(export(site, file, fields="title,meta.long"))
     before = wordpress.dump()
 
-    for piece in ([one, title, long[:32759], ""], ["", "and more", stamp]):
+    for piece in ([one, title, long[:32759], ""], ["", "and more", stamp, ""]):
         said = problems(site, saving.write_csv(file, [headings, piece]), force=True, type_name="post")
         assert "Excel's limit" in said or "the row is broken" in said
 
