@@ -58,7 +58,7 @@ def open_site(
     from respira_tui.site.models import Run, SiteInfo
     from respira_tui.site.replies import adapter_for
 
-    if start and site.kind != "rest":
+    if start and site.kind != "rest" and client not in _LONG_LIVED_CLIENTS:
         # There is also time to get ready for the replies that most commands wait for.
         adapter_for(SiteInfo)
         adapter_for(Run)
