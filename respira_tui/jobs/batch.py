@@ -219,7 +219,7 @@ class Batch:
         """What the file holds beside the rows that run."""
         return ""
 
-    def counts_left_out(self) -> dict[str, int]:
+    def counts_left_out(self) -> dict[str, Any]:
         return {}
 
     @property

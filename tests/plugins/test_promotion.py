@@ -85,6 +85,7 @@ def test_fields_seo_and_translations(agency, live):
     assert session.check(target).unclear == ["form"]
     check = Promotion(session.site, target, session.id, keep=["form"]).check()
     assert '‹new page \\"other\\" (en)›' in check.model_dump_json()
+    assert "pll_fr" not in check.model_dump_json()
 
     run = session.promote(target, keep=["form"])
 

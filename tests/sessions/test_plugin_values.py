@@ -21,7 +21,8 @@ def test_a_repeater_of_an_options_page_is_restored_or_skipped_whole(wp, site):
         fields = {"phone": phone, "hours": [{"day": day} for day in days]}
         return run(site, step("acf_update_fields", options_page="site", fields=fields)).session_id
 
-    save("0113", "Monday")
+    labels = [change.label for change in site.all_changes(save("0113", "Monday"))]
+    assert 'option "hours 1 > day"' in map(str.lower, labels)
     restore(site, save("0114", "Friday", "Saturday"), only=["option:options_hours_0_day"])
     assert wp.php(HOURS) == ["0114", ["Monday"]]
 

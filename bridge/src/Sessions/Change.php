@@ -54,11 +54,30 @@ final class Change {
 
 	/** Where a field's values are ids, the labels of the two objects. */
 	private function names_in( FieldChange $field ): array {
+		if ( 'option:sticky_posts' === $this->object && ! $field->hidden ) {
+			return self::listed_posts( json_decode( $field->before ?? '[]', true ), json_decode( $field->after ?? '[]', true ) );
+		}
 		$kind = self::REFERENCES[ strstr( $this->object, ':', true ) . " $field->name" ] ?? null;
 		if ( ! $kind || 'updated' !== $this->action || ! ctype_digit( "$field->before$field->after" ) ) {
 			return array();
 		}
 		$label = static fn( ?string $id ): string => $id ? Labels::object( "$kind:$id" ) : '';
 		return array( 'names' => array( $label( $field->before ), $label( $field->after ) ) );
+	}
+
+	/**
+	 * The posts that have left a list, and those that have joined it.
+	 *
+	 * @param mixed $before
+	 * @param mixed $after
+	 */
+	private static function listed_posts( $before, $after ): array {
+		if ( ! is_array( $before ) || ! is_array( $after ) ) {
+			return array();
+		}
+		$label = static fn( $id ): string => Labels::object( 'post:' . (int) $id );
+		$only  = static fn( array $ids, array $others ): string => implode( ', ', array_map( $label, array_diff( $ids, $others ) ) );
+		$sides = array( array_filter( $before, 'is_numeric' ), array_filter( $after, 'is_numeric' ) );
+		return array( 'names' => array( $only( ...$sides ), $only( ...array_reverse( $sides ) ) ) );
 	}
 }

@@ -6,6 +6,7 @@ namespace RespiraTui\Sessions;
 use RespiraTui\Journal\LongValues;
 use RespiraTui\Model\Integrations;
 use RespiraTui\Model\LabelsFields;
+use RespiraTui\Model\LabelsOptions;
 use RespiraTui\Model\LabelsRows;
 use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\Table;
@@ -66,6 +67,8 @@ final class Labels {
 			case 'user':
 				$login = $known['user_login'] ?? get_userdata( $id )->user_login ?? '';
 				return self::named( "User $id", current_user_can( 'list_users' ) ? $login : '' );
+			case 'option':
+				return self::option( $object->name() );
 			case 'row':
 				return self::row( $object->name(), $histories, $known );
 			default:
@@ -152,14 +155,17 @@ final class Labels {
 	}
 
 	/**
-	 * One of its labels. Those that plugins use only inside may have false for a label, or the default of "Tags", and go by their name.
+	 * One of its labels. Those that plugins use only inside may have false for a label, the default of "Tags", or only a plural,
+	 * and go by their name.
 	 *
 	 * @param WP_Post_Type|WP_Taxonomy|false|null $kind
 	 */
 	private static function of_kind( $kind, string $which ): ?string {
 		$label      = $kind->labels->$which ?? null;
 		$is_default = $kind instanceof WP_Taxonomy && ! $kind->public && $label === ( WP_Taxonomy::get_default_labels()[ $which ][0] ?? null );
-		return $kind && ( ! is_string( $label ) || '' === $label || $is_default ) ? ucfirst( strtr( $kind->name, '_', ' ' ) ) : $label;
+		$is_plural  = $kind instanceof WP_Post_Type && ! $kind->public && 'singular_name' === $which && $label === $kind->labels->name
+			&& 's' === substr( (string) $label, -1 ) && 's' !== substr( $kind->name, -1 );
+		return $kind && ( ! is_string( $label ) || '' === $label || $is_default || $is_plural ) ? ucfirst( strtr( $kind->name, '_', ' ' ) ) : $label;
 	}
 
 	/** WordPress does not require mbstring. */
@@ -195,6 +201,12 @@ final class Labels {
 		$type = $known['post_type'] ?? '';
 		$noun = 'nav_menu_item' === $type ? 'Menu item' : ( self::of_kind( get_post_type_object( $type ), 'singular_name' ) ?? 'Post' );
 		return self::named( "$noun $id", $known['post_title'] ?? '' );
+	}
+
+	private static function option( string $name ): string {
+		$label = static fn( LabelsOptions $one ): ?string => $one->is_active() ? $one->label_of_option( $name ) : null;
+		$field = current( array_filter( array_map( $label, Integrations::offering( LabelsOptions::class ) ) ) );
+		return $field ? "Option \"$field\"" : "Option $name";
 	}
 
 	private static function term( int $id, array $known ): string {

@@ -58,7 +58,7 @@ final class TermsField {
 
 	/** @return array{?string, ?string} The terms that the session found, and those here. */
 	public function difference(): array {
-		$here = array_map( static fn( int $id ): string => get_term( $id )->slug, $this->current );
+		$here = array_map( fn( int $id ): string => Rules::get()->shown_path( $this->taxonomy, get_term( $id )->slug ), $this->current );
 		return array( $this->names( array_merge( $this->lists['kept'], $this->lists['removed'] ) ), implode( ', ', $here ) ?: null );
 	}
 
@@ -99,7 +99,7 @@ final class TermsField {
 
 	/** @param int[] $positions */
 	private function names( array $positions ): ?string {
-		$name = fn( int $position ): string => rawurldecode( $this->resolver->references[ $position ]['identity']['path'] );
+		$name = fn( int $position ): string => Rules::get()->shown_path( $this->taxonomy, $this->resolver->references[ $position ]['identity']['path'] );
 		return implode( ', ', array_map( $name, $positions ) ) ?: null;
 	}
 }

@@ -49,7 +49,8 @@ final class Identity {
 		$type  = $identity['type'] ?? '';
 		$noun  = strtr( preg_replace( '/^(wp|nav)_/', '', $type ?: $identity['kind'] ), '_', ' ' );
 		$key   = key( $identity['meta'] ?? array() );
-		$terms = empty( $identity['terms'] ) ? '' : ' (' . implode( ', ', $identity['terms'] ) . ')';
+		$slugs = array_map( array( Rules::get(), 'shown_path' ), array_keys( $identity['terms'] ?? array() ), $identity['terms'] ?? array() );
+		$terms = $slugs ? ' (' . implode( ', ', $slugs ) . ')' : '';
 		if ( null !== $key ) {
 			return "$noun with the " . ( Rules::get()->identifying_meta[ $type ][ $key ] ?? $key ) . " \"{$identity['meta'][ $key ]}\"";
 		}

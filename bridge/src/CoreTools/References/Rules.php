@@ -22,6 +22,8 @@ final class Rules {
 	public array $field_keys = array();
 	/** @var string[] Two objects with one path differ by their term in these. */
 	public array $identifying_taxonomies = array( 'wp_theme', 'nav_menu' );
+	/** @var array<string, string> What a plugin puts before the slugs of a taxonomy, which people never see. */
+	public array $slug_prefixes = array();
 	/** @var array<string, string> The kind (post, media or term) of every number in a meta or option value, by the pattern of its name. */
 	public array $ids = array(
 		'page_(on_front|for_posts)|wp_page_for_privacy_policy|sticky_posts|_menu_item_menu_item_parent' => 'post',
@@ -73,6 +75,11 @@ final class Rules {
 		foreach ( $this->save_hooks as $fire ) {
 			$fire( $id, $is_new, $keys );
 		}
+	}
+
+	/** A term's path as people know it. */
+	public function shown_path( string $taxonomy, string $path ): string {
+		return rawurldecode( preg_replace( '/^' . preg_quote( $this->slug_prefixes[ $taxonomy ] ?? '', '/' ) . '/', '', $path ) );
 	}
 
 	public function is_local( string $name ): bool {

@@ -12,6 +12,7 @@ use RespiraTui\Model\CompletesMeta;
 use RespiraTui\Model\HoldsReferences;
 use RespiraTui\Model\KnowsProse;
 use RespiraTui\Model\LabelsFields;
+use RespiraTui\Model\LabelsOptions;
 use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\OwnsFields;
 use RespiraTui\Model\SavesInHooks;
@@ -26,6 +27,7 @@ final class Acf extends BaseIntegration implements
 	HoldsReferences,
 	KnowsProse,
 	LabelsFields,
+	LabelsOptions,
 	OwnsFields,
 	Portable,
 	SavesInHooks,
@@ -87,6 +89,10 @@ final class Acf extends BaseIntegration implements
 
 	public function label_of( string $meta_key ): ?string {
 		return self::is_loaded() && 0 !== strpos( $meta_key, '_' ) ? FieldLabels::of( $meta_key ) : null;
+	}
+
+	public function label_of_option( string $name ): ?string {
+		return self::is_loaded() ? OptionFields::label( $name ) : null;
 	}
 
 	public function is_annotation( string $name, string $value ): bool {

@@ -21,6 +21,17 @@ final class OptionFields {
 		}
 	}
 
+	/** Such as "Hours 1 > Day". */
+	public static function label( string $option ): ?string {
+		foreach ( RequestState::of( self::class )->fields as $prefix => $fields ) {
+			$label = 0 === strpos( $option, $prefix ) ? FieldLabels::find( $fields, substr( $option, strlen( $prefix ) ) ) : '';
+			if ( '' !== $label ) {
+				return $label;
+			}
+		}
+		return null;
+	}
+
 	public static function behind( string $option ): ?string {
 		foreach ( RequestState::of( self::class )->fields as $prefix => $fields ) {
 			if ( ! preg_match( '/^_?' . preg_quote( $prefix, '/' ) . '(?|_(.+)_layout_meta|(.+))$/D', $option, $name ) ) {

@@ -56,6 +56,7 @@ final class Polylang extends BaseIntegration implements AddsArguments, KnowsLang
 	public function portability( Rules $rules ): void {
 		// It rewrites all of a language's strings whenever one setting, such as the site's title, changes.
 		$rules->left_behind['_pll_strings_translations'] = "Polylang's string translations";
+		$rules->slug_prefixes['term_language']           = 'pll_';
 		foreach ( Languages::slugs() ? array( 'post' => 'language', 'term' => 'term_language' ) : array() as $kind => $taxonomy ) {
 			$language = static fn( int $term ): string => preg_replace( '/^pll_/', '', get_term( $term )->slug );
 
