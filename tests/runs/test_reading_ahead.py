@@ -59,7 +59,7 @@ def test_most_rows_take_no_query(find):
 
 def test_only_a_single_match_outside_the_trash_is_given(find):
     posts = [("One", "a"), ("Twin", "b"), ("Twin", "B"), ("Gone", "c", "trash"), ("Number", "12")]
-    assert titles(find(posts, ["a", "b", "c", "d", "12"])) == ["One", "", "", "", "Number"]
+    assert titles(find(posts, ["12", "a", "b", "c", "d"])) == ["Number", "One", "", "", ""]
 
 
 def test_what_an_earlier_row_has_changed_is_seen(find):

@@ -115,6 +115,14 @@ def test_expected_meta_and_a_rebuilt_row_share_one_intent(wp, site):
     assert wp.dump() == before
 
 
+def test_a_row_that_is_saved_as_it_is_costs_no_write_though_it_has_a_timestamp(wp, site, on_save):
+    wp.sql("CREATE TABLE wp_seen (id int NOT NULL, at timestamp NULL, PRIMARY KEY (id))")
+    wp.sql("INSERT INTO wp_seen VALUES (1, '2020-06-01 12:00:00')")
+    without = log_writes(wp, site, new_post())
+    on_save("$wpdb->update( 'wp_seen', array( 'at' => '2020-06-01 12:00:00' ), array( 'id' => 1 ) );")
+    assert log_writes(wp, site, new_post()) == without
+
+
 def test_new_posts_restore_exactly(wp, site):
     wp.php("add_option( 'shop_twice', 1 );")
     before = wp.dump()

@@ -8,6 +8,9 @@ use WP_User;
 
 /** Who a command-line process acts as. Without a user, WordPress silently skips terms and lets all HTML in. */
 final class ActingUser {
+	/** The first administrator, as last found. The search reads every user's roles, which is slow on a shop. */
+	public static int $administrator = 0;
+
 	/**
 	 * Takes on the user with the rights that they have now, not those from when the process started.
 	 *
@@ -35,13 +38,12 @@ final class ActingUser {
 	}
 
 	public static function first_administrator(): ?WP_User {
-		// The search reads every user's roles, which is slow on a shop.
-		static $known = 0;
-		$user         = $known ? get_user_by( 'id', $known ) : false;
+		$user = self::$administrator ? get_user_by( 'id', self::$administrator ) : false;
 		if ( ! $user || ! in_array( 'administrator', $user->roles, true ) ) {
-			$ids   = get_users( array( 'role' => 'administrator', 'orderby' => 'ID', 'number' => 1, 'fields' => 'ID', 'count_total' => false ) );
-			$known = (int) current( $ids );
-			$user  = $known ? get_user_by( 'id', $known ) : false;
+			$ids = get_users( array( 'role' => 'administrator', 'orderby' => 'ID', 'number' => 1, 'fields' => 'ID', 'count_total' => false ) );
+
+			self::$administrator = (int) current( $ids );
+			$user                = $ids ? get_user_by( 'id', self::$administrator ) : false;
 		}
 		return $user ?: ( is_multisite() ? self::named( (string) current( get_super_admins() ) ) : null );
 	}

@@ -31,14 +31,14 @@ final class Inheritance {
 
 	public static function pack(): string {
 		$classes = array_intersect( self::$autoloaded, get_declared_classes() );
-		return serialize( array( $classes, self::$described_at, Table::remembered(), IndirectWrites::remembered() ) );
+		return serialize( array( $classes, ActingUser::$administrator, self::$described_at, Table::remembered(), IndirectWrites::remembered() ) );
 	}
 
 	public static function take( string $packed ): void {
 		// One that was too long for the socket has been cut.
 		$parts = @unserialize( $packed );
 		if ( $parts ) {
-			list( $classes, self::$described_at, $tables, $indirect_writes ) = $parts;
+			list( $classes, ActingUser::$administrator, self::$described_at, $tables, $indirect_writes ) = $parts;
 			Table::remember( $tables );
 			IndirectWrites::remember( $indirect_writes );
 			// A plugin's file may read options as it loads.

@@ -12,11 +12,11 @@ use WP_Post;
  * Finds and loads together the posts that a batch's next rows name by a meta value.
  *
  * What it gives may be a moment old. That can show that a row has nothing to change, as if the row had run a moment sooner. A row that
- * writes must look up and read its post anew.
+ * writes must read its post anew.
  */
 final class PostsAhead {
 	private const SECONDS = 0.1;
-	private const FEWEST  = 8;
+	private const FEWEST  = 4;
 	private const MOST    = 50;
 
 	/** What was looked up last: a key, and post types. */

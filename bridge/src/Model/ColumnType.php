@@ -41,7 +41,12 @@ final class ColumnType {
 
 	/** Whether a value in someone's statement may mean another than the same text in a row: 1 is an ENUM's first member. */
 	public function is_ambiguous(): bool {
-		return in_array( $this->kind, array( 'enum', 'set', 'bit', 'timestamp' ), true );
+		return in_array( $this->kind, array( 'enum', 'set', 'bit' ), true );
+	}
+
+	/** It is read in the server's time zone, while a statement spells it in the connection's. */
+	public function is_zoned(): bool {
+		return 'timestamp' === $this->kind;
 	}
 
 	/**

@@ -62,7 +62,12 @@ final class Element {
 
 	public static function words( string $html ): string {
 		$spaced = preg_replace( '~<(?=br\b|/(?:p|h\d|li|t[dh]|div)>)~i', ' <', $html );
-		return trim( (string) preg_replace( '/(?:[ \t\r\n]|\xC2\xA0)+/', ' ', Html::to_text( $spaced ) ) );
+		return self::single_spaced( Html::to_text( $spaced ) );
+	}
+
+	public static function single_spaced( string $text ): string {
+		// Matching every single space too would be most of the time that a long page takes.
+		return trim( (string) preg_replace( '/  +/', ' ', str_replace( array( "\t", "\r", "\n", "\u{a0}" ), ' ', $text ) ) );
 	}
 
 	public function short_text(): string {

@@ -39,8 +39,8 @@ final class Selector {
 
 	/** Text as it is compared: case, spacing and the style of quotes do not count. */
 	public static function key( string $text ): string {
-		$text = (string) preg_replace( array( '/(?:[ \t\r\n]|\xC2\xA0)+/', '/--+/' ), array( ' ', '-' ), strtr( $text, self::TYPOGRAPHY ) );
-		return function_exists( 'mb_strtolower' ) ? mb_strtolower( trim( $text ) ) : strtolower( trim( $text ) );
+		$text = Element::single_spaced( (string) preg_replace( '/--+/', '-', strtr( $text, self::TYPOGRAPHY ) ) );
+		return function_exists( 'mb_strtolower' ) && preg_match( '/[\x80-\xff]/', $text ) ? mb_strtolower( $text ) : strtolower( $text );
 	}
 
 	/** @return string[] What `text` selects the element by: its whole text, that text as the outline cuts it, and its alternative text. */

@@ -84,7 +84,7 @@ final class ProductWrite {
 		$given  = empty( $args['keep_existing'] ) ? array_diff_key( $args, array( 'sku' => true ) ) : array();
 		$ahead  = PostsAhead::find( '_sku', $sku, WooCommerce::PRODUCT_TYPES );
 		$result = $ahead ? UnchangedStock::result( Products::post( $ahead->ID ), $given, $context ) : null;
-		$id     = $result ? $ahead->ID : Products::id_by_sku( $sku );
+		$id     = $ahead->ID ?? Products::id_by_sku( $sku );
 		if ( ! $id && ! isset( $args['name'] ) && ! in_array( 'name', $context->unknown_args(), true ) ) {
 			$missing = array( 'missing' => self::reference( $sku ) );
 			throw new Refusal( 'respira_post_not_found', "No product has the SKU \"$sku\".", 404, 'Give a "name" to create one.', $missing );

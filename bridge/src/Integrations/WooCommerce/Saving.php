@@ -3,6 +3,7 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Integrations\WooCommerce;
 
+use RespiraTui\CoreTools\AbsentTransients;
 use RespiraTui\CoreTools\Writes;
 use RespiraTui\Journal\Journal;
 use RespiraTui\Support\Html;
@@ -45,7 +46,7 @@ final class Saving {
 		};
 		add_filter( 'delete_post_metadata', $skip_absent, PHP_INT_MAX, 5 );
 		try {
-			return $product->save();
+			return AbsentTransients::during( $product->get_id(), array( $product, 'save' ) );
 		} finally {
 			remove_filter( 'delete_post_metadata', $skip_absent, PHP_INT_MAX );
 		}

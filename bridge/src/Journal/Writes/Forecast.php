@@ -32,7 +32,7 @@ final class Forecast {
 		foreach ( $table->where( "post_id = $post_id AND meta_key IN " . Db::list( array_keys( $values ) ) ) as $row ) {
 			$value = $values[ $row['meta_key'] ] ?? $row['meta_value'];
 			if ( $value !== $row['meta_value'] ) {
-				$this->expected[] = Write::expected_update( $table, $row, array( 'meta_value' => $value ) );
+				$this->expected[] = Update::of_row( $table, $row, array( 'meta_value' => $value ) );
 			}
 		}
 	}

@@ -6,8 +6,10 @@ namespace RespiraTui\Journal\Writes;
 use RespiraTui\Journal\Entry;
 use RespiraTui\Journal\Sql\Statement;
 use RespiraTui\Journal\Sql\Unfollowable;
+use RespiraTui\Model\ColumnType;
 use RespiraTui\Model\RowKinds;
 use RespiraTui\Model\Table;
+use RespiraTui\Storage\Db;
 use RespiraTui\Support\Refusal;
 
 /** An UPDATE or a DELETE: a write to rows that are there, and can be read ahead. */
@@ -20,6 +22,7 @@ final class Update extends Write {
 
 	/** @var array<string, string|null|false>|null What it sets; null for a DELETE. */
 	protected ?array $set = null;
+	private ?bool $is_in_servers_zone = null;
 
 	public static function read_ahead( Statement $statement, string $alias, Table $table ): ?self {
 		$write = new self( $table );
@@ -46,7 +49,7 @@ final class Update extends Write {
 	}
 
 	/**
-	 * One row's part in a statement of the bridge's own, which gives each row other values.
+	 * One row's part in a statement that is expected, or in one of the bridge's own that gives each row other values.
 	 *
 	 * @param array<string, string> $set No part of the key.
 	 */
@@ -78,6 +81,9 @@ final class Update extends Write {
 			$after       = $this->table->read( $keys ) + $this->table->read_given( $this->new_keys() );
 			$this->doubt = count( $after ) < count( $this->before );
 			return $this->entries( $this->before, $after );
+		}
+		if ( count( $this->before ) === $this->affected && $this->is_stored_as_given() ) {
+			return $this->settle_as_meant();
 		}
 		// A row that has gone since was deleted by someone else.
 		$present = array_intersect_key( $this->table->read( $keys ), $this->before );
@@ -133,8 +139,12 @@ final class Update extends Write {
 		if ( null === $this->set || array_replace( $row, $this->set ) !== $row ) {
 			return true;
 		}
-		$set_columns = array_intersect_key( $this->table->columns, $this->set );
-		return (bool) array_filter( $set_columns, static fn( array $column ): bool => $column['type']->is_ambiguous() );
+		$types = array_column( array_intersect_key( $this->table->columns, $this->set ), 'type' );
+		if ( array_filter( $types, static fn( ColumnType $type ): bool => $type->is_ambiguous() ) ) {
+			return true;
+		}
+		$is_zoned = (bool) array_filter( $types, static fn( ColumnType $type ): bool => $type->is_zoned() );
+		return $is_zoned && ! ( $this->is_in_servers_zone ??= (bool) Db::value( 'SELECT @@session.time_zone = @@global.time_zone' ) );
 	}
 
 	/** @return string[] */
@@ -169,6 +179,19 @@ final class Update extends Write {
 			}
 		}
 		return $new;
+	}
+
+	/** Whether no read is needed to tell what the rows hold now. Meta and options have room for any text. */
+	private function is_stored_as_given(): bool {
+		foreach ( $this->set as $column => $meant ) {
+			$is_exact = $this->table->holds_text( (string) $column )
+				? 'posts' === $this->table->role || in_array( $column, array( 'meta_value', 'option_value' ), true )
+				: preg_match( self::EXACT_FORMS, (string) $meant );
+			if ( ! $this->table->role || ! is_string( $meant ) || ! $is_exact ) {
+				return false;
+			}
+		}
+		return true;
 	}
 
 	/** Where someone saved between the statement and this read, the statement knows better what the run wrote. */

@@ -48,14 +48,6 @@ abstract class Write {
 		return Insert::read_ahead( $statement, $table );
 	}
 
-	/** An UPDATE of one row that no statement has asked for yet. */
-	public static function expected_update( Table $table, array $row, array $set ): self {
-		$write         = new Update( $table );
-		$write->before = array( $table->place( $row ) => $row );
-		$write->take_state( compact( 'set' ) );
-		return $write;
-	}
-
 	/** @return array[] The rows that it reaches or gives. */
 	public function rows(): array {
 		return array_values( $this->before );
