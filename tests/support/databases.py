@@ -29,13 +29,13 @@ class Sqlite:
     def reset(self):
         self._copy(self._saved, self.file)
 
-    def tables(self):
-        """Each table's rows, as dicts."""
+    def tables(self, wanted=bool):
+        """Each wanted table's rows, as dicts."""
         with closing(sqlite3.connect(self.file, timeout=30)) as db:
             db.text_factory = as_text
             names = [name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
             ours = [name for name in names if not name.startswith(("sqlite_", "_wp_sqlite_"))]
-            return {name: _rows(db.execute(f"SELECT * FROM `{name}`")) for name in ours}
+            return {name: _rows(db.execute(f"SELECT * FROM `{name}`")) for name in ours if wanted(name)}
 
     @staticmethod
     def _copy(source, target):
@@ -139,8 +139,8 @@ class ServerDatabase:
                     self.query(self._saved[table][0])
                     self.query(f"INSERT INTO `{table}` SELECT * FROM {self._schema}_saved.`{table}`")
 
-    def tables(self):
-        return {table: self._whole_rows(table) for table in self._names()}
+    def tables(self, wanted=bool):
+        return {table: self._whole_rows(table) for table in self._names() if wanted(table)}
 
     def _whole_rows(self, table):
         """`*` leaves out invisible columns, and a FLOAT prints with too few digits."""

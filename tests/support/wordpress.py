@@ -73,7 +73,7 @@ class WordPress(LocalWordPress):
 
     def dump(self):
         """Every table's rows, but for the bridge's own data, transients and when a password was last used."""
-        tables = {name: rows for name, rows in self.db.tables().items() if "respira" not in name}
+        tables = self.db.tables(lambda name: "respira" not in name)
         for rows in tables.values():
             rows[:] = [row for row in rows if not _PASSING_OPTION.search(row.get("option_name", ""))]
             for row in rows:
