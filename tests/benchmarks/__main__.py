@@ -35,7 +35,9 @@ def main():
     print(f"\n{took:.0f} s on {os.cpu_count()} cores.")
     # Any part may hold a command's or a tool's line, so only all of them together can tell.
     if set(chosen) >= set(wide.PARTS) and (untimed := wide.untimed()):
-        sys.exit(f"Not timed: {', '.join(untimed)}")
+        wide.FAILURES.append(f"Not timed: {', '.join(untimed)}")
+    if wide.FAILURES:
+        sys.exit("\n".join(wide.FAILURES))
 
 
 main()

@@ -20,6 +20,8 @@ from tests.benchmarks.stocked import StockedSite
 from tests.plugins.agency import VARIABLE
 
 SLOW_SECONDS = 1.5
+# They fail the benchmark at its end, so that the other lines still run.
+FAILURES = []
 # Pairs of an interface and a name: of each table's lines, and of the commands and tools that must have one.
 _LINES, _EXPECTED = set(), set()
 
@@ -46,14 +48,22 @@ class Table:
         _LINES.add((self._interface, name))
         if not re.search(self._only, name):
             return
+        try:
+            small, large = self._measure(work)
+        except Exception as error:
+            line(name, self._interface, "FAILED")
+            FAILURES.append(f"{name} ({self._interface}): {error!r:.2000}")
+            return
+        figures = duration(small), duration(large), f"{large / small:.1f}"
+        line(name, self._interface, *figures, wish, verdict(large <= allowed(small)))
+
+    def _measure(self, work):
         rounds = [[work(site) for site in self.sites]]
         # The first round warms the caches, which tells only in what is quick.
         if max(rounds[0]) < SLOW_SECONDS:
             rounds.clear()
         rounds += ([work(site) for site in self.sites] for _ in range(self._repeats - len(rounds)))
-        small, large = map(median, zip(*rounds, strict=True))
-        figures = duration(small), duration(large), f"{large / small:.1f}"
-        line(name, self._interface, *figures, wish, verdict(large <= allowed(small)))
+        return map(median, zip(*rounds, strict=True))
 
 
 def untimed():
