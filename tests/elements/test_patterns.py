@@ -97,7 +97,7 @@ def test_changing_one_element_of_any_pattern_changes_no_other_byte(wordpress, si
     for post_id, outline in zip(ids, site.read("outlines", {}).result["pages"], strict=True):
         elements = outline["elements"]
         texts = [one for one in elements if one["type"] in ("paragraph", "heading", "button") and one["text"]]
-        updates = {"text": "§"} if texts else {"attributes": {"metadata": {"name": "§"}}}
+        updates = {"text": "§", "drop_links": True} if texts else {"attributes": {"metadata": {"name": "§"}}}
         edits.append({"id": post_id, "path": (texts or elements)[-1]["path"], "updates": updates})
     args = {"post_id": "{{item.id}}", "identifier_type": "path", "identifier_value": "{{item.path}}"}
     step = ("update_element", args | {"updates": "{{item.updates}}"}, {"for_each": "{{input.edits}}"})
@@ -144,7 +144,10 @@ def test_the_block_editor_finds_no_block_invalid(wordpress, site, tmp_path):
     }
     holders = ("cover", "media-text", "details", "quote", "list")
     steps = [
-        *(("update_element", each(kind, post_id=edited, updates=given)) for kind, given in updates.items()),
+        *(
+            ("update_element", each(kind, post_id=edited, updates=given | {"drop_links": True}))
+            for kind, given in updates.items()
+        ),
         *(("insert_element", each(kind, post_id=edited, content="In", position="end")) for kind in holders),
         ("update_element", each("Photo", identifier_type="admin_label", post_id=edited, updates=described)),
         ("remove_element", each("separator", post_id=edited)),

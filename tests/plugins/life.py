@@ -7,6 +7,7 @@ import httpx
 
 from respira_tui.errors import RespiraError
 from tests.plugins.agency import run_cron, visit
+from tests.support.edit_locks import close_editors
 from tests.support.playbooks import restore
 
 TOGETHER = ("agency", "redis")
@@ -88,6 +89,7 @@ def live_a_day(wordpress, *addresses, edited=()):
     for screen in ("", "edit.php?post_type=page", *(f"post.php?action=edit&post={id}" for id in edited)):
         page = httpx.get(f"{wordpress.url}/wp-admin/{screen}", cookies=cookies, timeout=120, trust_env=False)
         assert page.status_code < 400, screen
+    close_editors(wordpress)
     wordpress.php(_ORDER)
     run_cron(wordpress)
 

@@ -4,6 +4,7 @@ import httpx
 
 from respira_tui.demo.wordpress import ADMIN
 from tests.plugins.agency import run_cron, visit
+from tests.support.edit_locks import close_editors
 
 _STOCKED = """
     $mugs = wp_insert_term( 'Mugs', 'product_cat' )['term_id'];
@@ -93,6 +94,7 @@ class Shop:
             for page in ("edit.php?post_type=product", f"post.php?action=edit&post={self.ids['MUG']}") * 2:
                 status = web.get(f"/wp-admin/{page}").status_code
             assert status == 200
+        close_editors(self.wordpress)
         run_cron(self.wordpress)
         self.run_queue()
         assert self.buy("PEN") == 300
