@@ -171,7 +171,7 @@ def _theme_tools(same, grows):
     grows("delete_navigation_item, 20 links", navigation_id=navigation, label=Site.new_link)
     grows("update_global_styles, 10 colours", settings=Site.palette)
     grows("get_global_styles, 10 colours")
-    grows("update_additional_css, 200 rules", section="Rules", css=Site.css, replace_all=True)
+    grows("update_additional_css, 200 rules", section="Rules", css=Site.css)
     grows("get_additional_css, 200 rules")
 
 
