@@ -127,7 +127,11 @@ def test_a_later_redirect_from_the_old_address_is_a_conflict(wordpress):
     calls = Calls(wordpress)
     calls("update_page", id=2, slug="about")
     calls("upsert_redirect", **{"from": "/sample-page/", "to": "/about/"})
-    assert [conflict.object for conflict in calls.site.restore(calls.sessions[0]).conflicts] == ["post:2"]
+    found = calls.site.restore(calls.sessions[0]).conflicts
+    assert {(conflict.object, conflict.field) for conflict in found} == {
+        ("post:2", "slug"),
+        ("post:2", "use"),
+    }
     calls.restore_after_a_day("/sample-page/")
     assert answer(wordpress, "/sample-page/") == (200, "")
 

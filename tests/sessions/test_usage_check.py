@@ -359,6 +359,40 @@ def test_a_link_through_an_old_slug_or_the_runs_redirects_is_a_use(wordpress):
         wordpress.php("wp_delete_post( $post, true );", post=post)
 
 
+@pytest.mark.parametrize(
+    ("move", "path"),
+    [
+        (step("update_page", id=2, slug="about"), "/about/"),
+        (step("update_term", taxonomy="category", id=1, slug="news"), "/category/news/"),
+        (step("update_page", id=3, status="publish"), "/privacy-policy/"),
+    ],
+    ids=["renamed", "term", "published"],
+)
+def test_a_later_link_to_an_address_that_the_restore_takes_away_is_a_use(wp, site, move, path):
+    link = f'<a href="{path}">Go</a>'
+    wp.php(POST % "array()" + BACKDATE, text=link)
+    session_id = run(site, move).session_id
+    wp.php(POST % "array()", text='<a href="/?page_id=2">By id</a> <a href="/?cat=1">And again</a>')
+    assert conflicts(site, session_id) == []
+    post = wp.php(f"return {POST % 'array()'}", text=link)
+    (message,) = conflicts(site, session_id)
+    assert message.startswith(f"Its present address would stop working. It is linked from Post {post} ")
+
+
+def test_links_to_an_address_that_goes_back_to_the_old_page_are_no_use(wp, site):
+    made = run(
+        site,
+        step("update_page", id=2, slug="old-sample"),
+        new_post("Sample Page", "page", type="page", status="publish"),
+    )
+    wp.php(POST % "array()" + OPTION % "widget_block", text='<a href="/sample-page/">Go</a>')
+    assert conflicts(site, made.session_id) == []
+    assert site.restore(made.session_id, only=[f"post:{made.result['page']['id']}"]).status == "conflict"
+    wp.php("wp_update_post( array( 'ID' => 2, 'post_name' => 'archive' ) );")
+    site.restore(made.session_id, skip_conflicts=True)
+    assert httpx.get(f"{wp.url}/sample-page/", trust_env=False).status_code == 200
+
+
 def test_an_id_in_a_plugins_column_counts_where_its_name_says_what_it_is(wp, on_save):
     tables = {
         "acme_bookings (id int AUTO_INCREMENT PRIMARY KEY, post_id int)": "page",

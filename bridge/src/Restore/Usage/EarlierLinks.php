@@ -21,7 +21,7 @@ final class EarlierLinks {
 
 	/** @var array<string, true> */
 	private array $created = array();
-	/** @var array<string, true> Those of them that have an address. */
+	/** @var array<string, true> Those of them that have an address, and others that have a new one. */
 	private array $public = array();
 
 	/** @param Entry[] $entries */
@@ -37,7 +37,8 @@ final class EarlierLinks {
 				$new->created[ $entry->object ] = true;
 			}
 			$is_public = ! $is_post || in_array( $entry->after['post_status'] ?? '', array( 'publish', 'future', 'private', 'inherit' ), true );
-			if ( $is_public && isset( $new->created[ $entry->object ] ) ) {
+			$has_moved = $entry->before && $entry->after && Reference::ADDRESS === Moves::form( $entry->after + $entry->about, $entry->before );
+			if ( $has_moved || ( $is_public && isset( $new->created[ $entry->object ] ) ) ) {
 				$new->public[ $entry->object ] = true;
 			}
 		}

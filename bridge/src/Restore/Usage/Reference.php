@@ -9,7 +9,7 @@ use RespiraTui\Model\Table;
 final class Reference {
 	/**
 	 * The ways to name a thing, from the one that says least about when it was written. A redirect is made for links that are
-	 * there already, and anyone can type a page's address before it exists.
+	 * there already, as a page that is published again may have. And anyone can type a page's address before it exists.
 	 */
 	public const DETOUR  = 0;
 	public const ADDRESS = 1;

@@ -48,7 +48,7 @@ final class Source {
 					array_push( $references, ...$this->in_row( $row, $targets ) );
 				}
 			}
-			yield $this->with_users( $references );
+			yield $this->with_users( $references, $targets );
 		}
 	}
 
@@ -108,7 +108,7 @@ final class Source {
 			foreach ( $targets->in( (string) $row[ $column ], $column ) as $target => $form ) {
 				$reference = $this->reference( $row, $column, $column, $target, $form );
 				// A row that someone has added is not the post's own, though its post_id says so.
-				if ( ! $targets->wrote_row( $this->table->place( $row ) ) ) {
+				if ( ! $targets->owner_of_row( $this->table->place( $row ) ) ) {
 					$reference->user = (string) ObjectId::of( 'row', $this->table->short_name, implode( ',', $this->table->key_of( $row ) ) );
 				}
 				$references[] = $reference;
@@ -148,7 +148,7 @@ final class Source {
 	 * @param Reference[] $references
 	 * @return Reference[] Without those in revisions, the trash and the like.
 	 */
-	private function with_users( array $references ): array {
+	private function with_users( array $references, Targets $targets ): array {
 		global $wpdb;
 		$column = array( 'posts' => 'ID', 'postmeta' => 'post_id' )[ $this->table->role ] ?? null;
 		$posts  = array();
@@ -161,7 +161,8 @@ final class Source {
 		foreach ( $references as $reference ) {
 			$reference->post = $column ? ( $posts[ $reference->row[ $column ] ] ?? null ) : null;
 			if ( $reference->post || ! $column ) {
-				$reference->user ??= $column ? "post:{$reference->post['ID']}" : RowOwners::owning( $this->table, $reference->row );
+				$reference->user ??= $column ? "post:{$reference->post['ID']}"
+					: $targets->owner_of_row( $this->table->place( $reference->row ) ) ?? RowOwners::owning( $this->table, $reference->row );
 				$kept[]            = $reference;
 			}
 		}

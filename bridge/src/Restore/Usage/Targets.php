@@ -5,14 +5,16 @@ namespace RespiraTui\Restore\Usage;
 
 use RespiraTui\Journal\Files\Files;
 use RespiraTui\Model\CoreTables;
+use RespiraTui\Model\ObjectId;
 use RespiraTui\Restore\Selection;
 use RespiraTui\Sessions\RowHistory;
 use RespiraTui\Storage\Db;
 use RespiraTui\Storage\ObjectCache;
 use Throwable;
 use WP_Post;
+use WP_Term;
 
-/** The posts, terms and files that a session created, by every id and address that could name them. */
+/** The posts, terms and files that a session created, by every id and address that could name them, and the new addresses of those that it moved. */
 final class Targets {
 	public const UNUSABLE_TYPES = array( 'revision', 'nav_menu_item' );
 
@@ -29,14 +31,15 @@ final class Targets {
 	public SearchTerms $embedded_marks;
 	/** Those of plain links, such as a search and replace puts into old posts. */
 	public SearchTerms $link_marks;
+	public Moves $moves;
 
 	private Addresses $addresses;
 	private Detours $detours;
-	/** @var array<string, true> The keys of the addresses that only redirect to an object. */
-	private array $redirected = array();
+	/** @var array<string, true> The keys of the addresses that are likely to have links from before the session. */
+	private array $long_known = array();
 	/** @var array<int, true> The ids of the posts and terms. */
 	private array $numbers = array();
-	/** @var array<string, true> The places of their rows in plugins' tables, as far as the session wrote those. */
+	/** @var array<string, string> By place, the owners of the rows that the session wrote in plugins' tables. */
 	private array $plugin_rows = array();
 	/** @var array<string, string> By the keys of Addresses and Ids. */
 	private array $objects = array();
@@ -49,6 +52,7 @@ final class Targets {
 		$this->embedded_marks = new SearchTerms();
 		$this->link_marks     = new SearchTerms( '=' );
 		$this->detours        = new Detours();
+		$this->moves          = new Moves();
 		foreach ( $selection->chunks() as $number => $objects ) {
 			$this->is_new += array_fill_keys( $objects, false );
 			if ( $number ) {
@@ -68,8 +72,9 @@ final class Targets {
 		return count( $ids ) > self::MOST_LISTED ? Db::name( $column ) . ' >= ' . min( $ids ) : Db::name( $column ) . ' IN ' . Db::list( $ids );
 	}
 
-	public function wrote_row( string $place ): bool {
-		return isset( $this->plugin_rows[ $place ] );
+	/** The object with which a plugin's row is restored, if the session wrote it. */
+	public function owner_of_row( string $place ): ?string {
+		return $this->plugin_rows[ $place ] ?? null;
 	}
 
 	public function has_embedded(): bool {
@@ -100,7 +105,7 @@ final class Targets {
 			$object  = $this->objects[ $key ] ?? ( $is_file ? $this->original_of( $key ) : null );
 			if ( $object ) {
 				$form             = $is_file ? Reference::FILE : ( preg_match( '/^\?\w+=\d+$/D', $key ) ? Reference::ID : Reference::ADDRESS );
-				$found[ $object ] = max( isset( $this->redirected[ $key ] ) ? Reference::DETOUR : $form, $found[ $object ] ?? 0 );
+				$found[ $object ] = max( isset( $this->long_known[ $key ] ) ? Reference::DETOUR : $form, $found[ $object ] ?? 0 );
 			}
 		}
 		return $this->by_ids( array_keys( Ids::among( $this->numbers, $text, $name ) ) ) + $found;
@@ -123,15 +128,21 @@ final class Targets {
 
 	/** @param RowHistory[] $histories */
 	private function add_chunk( array $histories ): void {
+		global $wpdb;
 		$types = array();
 		$terms = array();
+		$moved = array();
 		$core  = array_flip( CoreTables::names() );
 		foreach ( $histories as $place => $history ) {
 			$object = $history->first->object;
 			if ( ! $history->is_file() && ! isset( $core[ $history->first->table ] ) ) {
-				$this->plugin_rows[ $place ] = true;
+				$this->plugin_rows[ $place ] = $object;
 				$this->detours->add( $history );
 				continue;
+			}
+			if ( ! $history->created() && in_array( $history->first->table, array( $wpdb->posts, $wpdb->terms ), true ) ) {
+				$this->moves->note_vacated( $history );
+				$moved[ $object ] ??= $history->deleted() ? null : Moves::form( $history->after() + $history->about, $history->before() );
 			}
 			if ( ! $history->created() || $history->deleted() ) {
 				continue;
@@ -152,6 +163,28 @@ final class Targets {
 		_prime_term_caches( array_keys( $terms ), false );
 		foreach ( $terms as $id => $taxonomy ) {
 			$this->add_term( $id, $taxonomy );
+		}
+		$this->add_moved( array_filter( $moved, 'is_int' ) );
+	}
+
+	/** @param array<string, int> $forms By object. Their ids stay, so only their addresses count. */
+	private function add_moved( array $forms ): void {
+		global $wpdb;
+		$ids = ObjectId::numbers( 'post', array_keys( $forms ) );
+		foreach ( $ids ? Db::rows( 'SELECT ' . self::POST_COLUMNS . " FROM $wpdb->posts WHERE ID IN " . Db::list( $ids ) ) : array() as $row ) {
+			$post = new WP_Post( sanitize_post( (object) $row, 'raw' ) );
+			if ( self::has_address( $post ) ) {
+				$known = count( $this->objects );
+				$this->add_permalink( $post );
+				if ( Reference::DETOUR === $forms[ "post:$post->ID" ] && count( $this->objects ) > $known ) {
+					$this->long_known[ array_key_last( $this->objects ) ] = true;
+				}
+			}
+		}
+		foreach ( array_map( 'get_term', ObjectId::numbers( 'term', array_keys( $forms ) ) ) as $term ) {
+			if ( $term instanceof WP_Term ) {
+				$this->add_archive( $term->term_id, $term->taxonomy );
+			}
 		}
 	}
 
@@ -177,9 +210,8 @@ final class Targets {
 		}
 		// An address can hold the post's category or language.
 		self::text_from( 'update_object_term_cache', array_keys( $linkable ), array_unique( array_column( $linkable, 'post_type' ) ) );
-		foreach ( $linkable as $id => $post ) {
-			$post->post_status = 'attachment' === $post->post_type ? 'inherit' : 'publish';
-			$this->add_address( "post:$id", self::text_from( 'get_permalink', $post ), $post->post_name, $id );
+		foreach ( $linkable as $post ) {
+			$this->add_permalink( $post );
 		}
 		// WordPress redirects from each slug that a post has had.
 		$old_slugs = "SELECT post_id, meta_value FROM $wpdb->postmeta WHERE meta_key = '_wp_old_slug' AND post_id IN " . Db::list( array_keys( $linkable ) );
@@ -187,6 +219,12 @@ final class Targets {
 			$linkable[ $id ]->post_name = (string) $slug;
 			$this->add_address( "post:$id", self::text_from( 'get_permalink', $linkable[ $id ] ), (string) $slug, (int) $id );
 		}
+	}
+
+	private function add_permalink( WP_Post $post ): void {
+		$post->post_status = 'attachment' === $post->post_type ? 'inherit' : 'publish';
+		$this->moves->note_taken( "post:$post->ID", get_object_vars( $post ) );
+		$this->add_address( "post:$post->ID", self::text_from( 'get_permalink', $post ), $post->post_name, $post->ID );
 	}
 
 	private function add_id( int $id ): void {
@@ -209,9 +247,15 @@ final class Targets {
 			// It goes with the menu, so its links are the session's own.
 			$this->is_new[ 'post:' . MenuCopy::of( $id ) ] = true;
 		}
+		$this->add_archive( $id, $taxonomy );
+	}
+
+	private function add_archive( int $id, string $taxonomy ): void {
 		$link = is_taxonomy_viewable( $taxonomy ) ? self::text_from( 'get_term_link', $id, $taxonomy ) : '';
 		if ( '' !== $link ) {
-			$this->add_address( "term:$id", $link, get_term( $id, $taxonomy )->slug, $id );
+			$slug = get_term( $id, $taxonomy )->slug;
+			$this->moves->note_taken( "term:$id", compact( 'slug' ) );
+			$this->add_address( "term:$id", $link, $slug, $id );
 		}
 	}
 
@@ -253,15 +297,16 @@ final class Targets {
 
 	/** @param string $name The part of the path that tells it from others. */
 	private function add_path( string $object, string $path, string $name ): void {
-		$this->objects[ Addresses::fold( $path ) ] = $object;
+		$this->add( $object, Addresses::fold( $path ) );
 		$this->marks->add_slug( $name, '/', '%2F', '%2f' );
 		$this->link_marks->add_slug( $name, '"/', "'/", ...$this->addresses->hosts() );
 	}
 
 	public function add_detour( string $path, string $object ): void {
 		if ( ! isset( $this->objects[ Addresses::fold( $path ) ] ) ) {
-			$this->redirected[ Addresses::fold( $path ) ] = true;
-			$this->add_path( $object, $path, basename( $path ) );
+			$this->long_known[ Addresses::fold( $path ) ] = true;
+			$this->objects[ Addresses::fold( $path ) ]    = $object;
+			$this->marks->add_slug( basename( $path ), '/', '%2F', '%2f' );
 		}
 	}
 

@@ -24,6 +24,8 @@ final class UsageIndex {
 	private array $lasting = array();
 	/** @var array<string, string> For each object, the session's own objects that use it, between spaces. They count only if they stay. */
 	private array $own = array();
+	/** @var array<string, array{string, string}> For each object, the one that gets its address back, and one that links to it. */
+	private array $heirs = array();
 
 	/** The site may have changed, so the next check looks again. */
 	public function forget(): void {
@@ -51,6 +53,9 @@ final class UsageIndex {
 				break;
 			}
 		}
+		if ( ! $use && isset( $this->heirs[ $object ] ) && ! $selection->covers( $this->heirs[ $object ][0] ) ) {
+			$use = array( 'user' => $this->heirs[ $object ][1], 'is_later' => false );
+		}
 		if ( ! $use ) {
 			return null;
 		}
@@ -62,6 +67,7 @@ final class UsageIndex {
 		$this->targets ??= new Targets( $selection );
 		$this->lasting   = array();
 		$this->own       = array();
+		$this->heirs     = array();
 		$this->is_fresh  = true;
 		if ( ! $this->targets->oldest ) {
 			return;
@@ -98,6 +104,12 @@ final class UsageIndex {
 		$histories = $edited ? $selection->histories( array_values( array_unique( $edited ) ) ) : array();
 		foreach ( $references as $reference ) {
 			if ( $reference->user === $reference->target || ( $this->lasting[ $reference->target ]['is_later'] ?? false ) ) {
+				continue;
+			}
+			$heir = Reference::ADDRESS === $reference->form ? $this->targets->moves->heir( $reference->target ) : null;
+			if ( $heir ) {
+				// The link goes on working, unless the page that gets the address back is skipped.
+				$this->heirs[ $reference->target ] = array( $heir, $reference->user );
 				continue;
 			}
 			$verdict = $this->targets->was_created( $reference->user ) ? ReferenceAge::OWN : $this->age->of( $reference, $histories );
