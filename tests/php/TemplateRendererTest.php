@@ -100,6 +100,8 @@ final class TemplateRendererTest extends TestCase {
 			array( 'replace: "/old?a&b", "/new?a&b"', sprintf( $link, '/old?a' ), sprintf( $link, '/new?a' ) ),
 			array( 'replace: "/old", "javascript:x"', '<a href="/old">', 'respira_unsafe_url' ),
 			array( 'raw | replace: "h2", "h3" | trim', ' <h2>a</h2>', '<h3>a</h3>' ),
+			array( 'replace: "Big sale", "Offer"', '<a href="/x"><b>Big</b></a> sale', 'invalid_filter' ),
+			array( 'replace: "Big sale", "Offer"', '<p>Big</p> sale, <b>Big sale</b>', '<p>Big</p> sale, <b>Offer</b>' ),
 			array( 'replace: "<h2>", "<h3>"', '<h2>a</h2>', 'invalid_filter' ),
 			array( 'replace: "", "a"', 'a', 'invalid_filter' ),
 			array( 'split: "Old" | join: "New"', '<p>Old</p>', 'invalid_filter' ),

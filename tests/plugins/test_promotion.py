@@ -129,6 +129,30 @@ def test_fields_seo_and_translations(agency, live):
     ]
 
 
+def test_a_widget_that_the_target_lacks_is_refused(agency, live):
+    for wordpress in (agency, live):
+        wordpress.php(BUILD, elements=[box("a1", "container", widget("a2", "heading", title="Prices"))])
+    without = "add_action( 'elementor/widgets/register', fn( $all ) => $all->unregister( 'divider' ), 99 );"
+    remover = live.mu_plugin("no-divider", without)
+    session = Session(agency.connect())
+    session("insert_element", post_id=2, content=json.dumps(widget("a3", "divider")))
+
+    (refused,) = session.check(live.connect()).refused
+    assert 'widget "divider"' in refused.message
+
+    remover.unlink()
+    session.promote(live.connect())
+    assert "elementor-widget-divider" in visit(live, "/sample-page/").text
+
+
+def test_a_blocks_style_is_not_dropped_on_the_way_into_elementor(agency):
+    agency.php(BUILD, elements=[box("a1", "container", widget("a2", "heading", title="Prices"))])
+    heading = '<!-- wp:heading {"textAlign":"center"} --><h2>Offer</h2><!-- /wp:heading -->'
+    run = agency.connect().call("respira_insert_element", {"post_id": 2, "content": heading})
+    assert "does not take the block's textAlign" in run.error.message
+    assert ">Offer<" not in visit(agency, "/sample-page/").text
+
+
 def test_elementor_pages_and_a_reviewed_copy(agency, live):
     for wordpress in (agency, live):
         widgets = (widget("a2", "heading", title="Prices"), widget("a3", "image"), widget("a4", "button"))

@@ -126,6 +126,12 @@ def test_files_that_would_write_to_the_wrong_place_are_refused(wordpress, site, 
     assert wordpress.dump() == before
 
 
+def test_a_credential_under_a_plain_name_stays_out_of_the_file(wordpress, site, file):
+    wordpress.php("update_post_meta( 1, 'relay', 'smtp://shop:hunter2@mail.example.test' );")
+    export(site, file, fields="title,meta.relay")
+    assert saving.read_csv(file)[1][2] == "••••••"
+
+
 def test_secrets_stay_out_of_the_file_and_on_the_site(wordpress, site, file):
     wordpress.php(
         "update_post_meta( 1, 'api_key', 'sk-4711' );"

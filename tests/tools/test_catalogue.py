@@ -10,7 +10,8 @@ from respira_tui.starters import starters
 HERE = Path(__file__).parent
 MANUAL = HERE.parents[1] / "docs" / "tools.md"
 MARK = "<!-- `make docs` writes the rest from the catalogue. -->\n"
-HOLDS_AN_ID = re.compile(r"(^|_)ids?$|parent$|^featured_media$")
+# `has_id` is a number to compare with, not an object to choose.
+HOLDS_AN_ID = re.compile(r"(^|(?<!^has)_)ids?$|parent$|^featured_media$")
 
 
 def kind(schema):

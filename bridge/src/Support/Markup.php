@@ -20,6 +20,10 @@ final class Markup {
 	private const PIECE     = '/' . self::BLOCK . '|' . self::CODE_ELEMENT . '[^>]*+>.*?(?=<\/\1)|' . self::TAG . '|' . self::SHORTCODE . '/is';
 	private const ACTIVE    = '/' . self::CODE_ELEMENT . '.*?(?:<\/\1|$)|' . self::TAG . '|<[a-z].*/is';
 
+	/** A tag that may stand inside a line of text. */
+	public const INLINE_TAG = '<\/?(?:a|abbr|b|bd[io]|cite|code|del|em|font|i|ins|kbd|mark|q|s|small|span|strong|su[bp]|time|u|wbr)'
+		. '(?=[\s\/>])(?:[^>"\']++|' . self::QUOTED . ')*+>';
+
 	/** In a growing text, only a quote after = opens a value, so that a stray quote does not leave the tag open for good. */
 	private const REST_OF_TAG    = '/\G(?:[^>=]++|=\s*+(?:' . self::QUOTED . '|(?!["\'])))*+>/';
 	private const OPEN_ATTRIBUTE = '/^((?:[^=]++|=\s*+(?:' . self::QUOTED . '|[^\s"\']++\s))*+)=\s*+(["\']?)(.*)$/sD';

@@ -67,6 +67,7 @@ final class MarkupFilters {
 			throw new Refusal( 'invalid_filter', 'In HTML, the filter "replace" changes words, not tags.', 400, 'To change tags, write | raw | replace.' );
 		}
 		if ( ! preg_match( self::ADDRESS, $old ) ) {
+			self::refuse_split( $value, $old );
 			return self::on_words( $value, static fn( string $words ): string => $swap( $words, array( $old => $new ) ) );
 		}
 		if ( preg_match( '/^([^\/?#]*)(:|&#|&\w+;)/', $new, $scheme ) && ! in_array( strtolower( $scheme[1] ), wp_allowed_protocols(), true ) ) {
@@ -79,6 +80,23 @@ final class MarkupFilters {
 			$pairs[ strtr( $old, $spelling ) ] = strtr( $new, $spelling );
 		}
 		return new Value( $swap( $value->text(), $pairs ), Schema::text( '', Schema::HTML ) );
+	}
+
+	/** Words that a tag splits cannot be replaced with their markup kept, and must not be left out unsaid. */
+	private static function refuse_split( Value $value, string $words ): void {
+		$count = static function ( string $html ) use ( $words ): int {
+			$found = 0;
+			$tally = static function ( string $text ) use ( $words, &$found ): string {
+				$found += substr_count( $text, $words );
+				return $text;
+			};
+			self::on_words( new Value( $html, Schema::text() ), $tally );
+			return $found;
+		};
+		if ( $count( (string) preg_replace( '/' . Markup::INLINE_TAG . '/i', '', $value->text() ) ) > $count( $value->text() ) ) {
+			$hint = 'Replace the words on each side of the tag, or the source with | raw | replace.';
+			throw new Refusal( 'invalid_filter', 'The filter "replace" cannot change words that a tag splits, as in <b>Big</b> sale.', 400, $hint );
+		}
 	}
 
 	private static function between_tags( string $html, callable $change ): string {

@@ -20,6 +20,8 @@ final class Rules {
 	public array $owners = array();
 	/** @var array<string, callable(string): bool> Whether this site defines a field, by the pattern of the key that is kept beside the field's value. */
 	public array $field_keys = array();
+	/** @var array<string, array{string, string, callable(string): bool}> For each kind of a builder's element: the meta key that holds them, the pattern that captures one's type, and whether this site has that type. */
+	public array $elements = array();
 	/** @var string[] Two objects with one path differ by their term in these. */
 	public array $identifying_taxonomies = array( 'wp_theme', 'nav_menu' );
 	/** @var array<string, string> What a plugin puts before the slugs of a taxonomy, which people never see. */

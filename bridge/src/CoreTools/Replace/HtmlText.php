@@ -9,9 +9,6 @@ use RespiraTui\Support\Markup;
 
 /** Edits to the text, attribute values and block attributes of HTML. The names of tags, attributes and blocks stay. */
 final class HtmlText {
-	/** The tags that may stand inside a line of text. */
-	private const INLINE = '/^<\/?(a|abbr|b|bd[io]|cite|code|del|em|font|i|ins|kbd|mark|q|s|small|span|strong|su[bp]|time|u|wbr)[\s\/>]/i';
-
 	private string $html;
 	private Replacer $replacer;
 	private Phrase $phrase;
@@ -71,7 +68,7 @@ final class HtmlText {
 			$at = $start + strlen( $piece );
 			if ( preg_match( '/^<br\b/i', $piece ) ) {
 				$line[] = ' ';
-			} elseif ( ! preg_match( self::INLINE, $piece ) ) {
+			} elseif ( ! preg_match( '/^' . Markup::INLINE_TAG . '/i', $piece ) ) {
 				$this->note_split_match( $line );
 				$line = array();
 			}

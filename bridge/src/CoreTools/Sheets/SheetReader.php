@@ -105,7 +105,9 @@ final class SheetReader {
 			return Secrets::MASK;
 		}
 		if ( is_string( $value ) ) {
-			return false !== strpbrk( $value, '${' ) && Secrets::contains_secret( $value ) ? Secrets::MASK : $value;
+			// Most cells hold neither JSON nor a credential, which is quicker to tell than the whole check.
+			$may_hold_one = false !== strpbrk( $value, '{[' ) || preg_match( SecretRule::credentials(), $value );
+			return $may_hold_one && Secrets::contains_secret( $value ) ? Secrets::MASK : $value;
 		}
 		$secrets = new Secrets();
 		$secrets->learn( $value, $column->schema );

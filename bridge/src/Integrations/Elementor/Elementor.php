@@ -70,6 +70,9 @@ final class Elementor extends BaseIntegration implements CompletesMeta, HoldsRef
 		$rules->owners['_elementor_(data|page_settings)'] = 'Elementor';
 		$rules->ids['elementor_active_kit']               = 'post';
 		$rules->local[]                                   = '_elementor_((pro_)?version|migrations_state_\w*|controls_usage)';
+
+		$is_known                  = static fn( string $type ): bool => (bool) ( new Widget( NewWidgets::node( $type ) ) )->registered();
+		$rules->elements['widget'] = array( '_elementor_data', '~"widgetType":\s*"([\w.-]++)"~', $is_known );
 	}
 
 	public function page_of( WP_Post $post ): ?Page {

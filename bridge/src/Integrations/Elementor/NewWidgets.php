@@ -64,7 +64,8 @@ final class NewWidgets {
 		$facts = $block->facts();
 		$lost  = array_diff( array_keys( (array) $facts['attributes'] ), array( 'level', 'id', 'sizeSlug', 'linkDestination' ) );
 		if ( $lost ) {
-			$context->note( "Elementor's $block->type does not take the block's " . implode( ', ', $lost ) . '.' );
+			$hint = 'Insert it without that, and style it with respira_update_element. Or give Elementor\'s own element as JSON.';
+			throw new Refusal( 'respira_invalid_place', "Elementor's $block->type does not take the block's " . implode( ', ', $lost ) . '.', 400, $hint );
 		}
 		$image  = array( 'image' => (object) array( 'url' => $facts['src'], 'id' => '', 'alt' => $facts['alt'], 'source' => 'url' ) );
 		$fields = array(
