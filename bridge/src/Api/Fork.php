@@ -14,7 +14,8 @@ use RespiraTui\Storage\ObjectCache;
 final class Fork {
 	private const SIGKILL = 9;
 
-	private static bool $is_child = false;
+	private static bool $is_child      = false;
+	private static bool $has_collected = false;
 	/** @var resource On this, a child that asks for another hands its parent an Inheritance. */
 	private static $report;
 
@@ -39,7 +40,11 @@ final class Fork {
 		array_map( 'stream_set_blocking', $sockets, array( false, false ) );
 		// A child copies each page of memory that it changes, so what every one would free is freed here.
 		ObjectCache::forget_runtime();
-		gc_collect_cycles();
+		// Collecting takes half as long as a small run, and a waiting parent makes little garbage.
+		if ( ! self::$has_collected ) {
+			self::$has_collected = true;
+			gc_collect_cycles();
+		}
 		$wpdb->close();
 		$child = @pcntl_fork();
 		if ( $child > 0 ) {
