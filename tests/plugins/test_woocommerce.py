@@ -165,6 +165,23 @@ def test_what_customers_and_staff_have_done_since_is_a_conflict(shop):
     assert {conflict.object for conflict in conflicts} == {f"post:{id}" for id in ids.values()}
 
 
+def test_new_products_stay_while_a_group_a_cart_link_or_a_shortcode_names_them(shop):
+    skus = ["GROUPED", "LINKED", "NAMED", "UNUSED"]
+    products = [woo("create_product", sku.lower(), name=sku, sku=sku, status="publish") for sku in skus]
+    made = run(shop.site, *products)
+    ids = {name: result["id"] for name, result in made.result.items()}
+    later = """
+        $group = new WC_Product_Grouped();
+        $group->set_props( array( 'name' => 'Set', 'children' => array( $grouped ) ) );
+        $group->save();
+        $text = "<a href='/cart/?add-to-cart=$linked'>Buy</a> [products skus='MUG, named']";
+        wp_insert_post( array( 'post_title' => 'Offer', 'post_status' => 'publish', 'post_content' => $text ) );"""
+    shop.wordpress.php(later, **ids)
+
+    assert shop.site.restore(made.session_id, skip_conflicts=True).status == "restored"
+    assert set(skus) - set(shop.listed()) == {"UNUSED"}
+
+
 def test_stock_that_is_sold_down_to_its_old_number_is_a_conflict(shop):
     mug = shop.ids["MUG"]
     session = shop.call("update_product", id=mug, stock_quantity=11).session_id

@@ -476,3 +476,28 @@ def test_a_long_session_finds_each_use_in_a_fixed_number_of_passes(make_wordpres
     assert kept - set(used) == ({min(kept)} if status == "publish" else set())
     assert kept >= set(used)
     assert 1 <= len(passes.read_text()) <= 2
+
+
+def test_a_shops_ways_to_name_products_and_their_categories(wordpress):
+    wordpress.mu_plugin("shop", "add_action( 'init', fn() => register_taxonomy( 'product_cat', 'post' ) );")
+    scene = Scene(wordpress)
+    made = run(
+        scene.site,
+        new_post("Jug", "jug", status="publish", meta={"_sku": "JUG/1 é"}),
+        step("create_term", "term", taxonomy="product_cat", name="Tall jugs"),
+    )
+    jug, term = made.result["jug"]["id"], made.result["term"]["id"]
+    scene.session_id, scene.image = made.session_id, jug
+    scene.names = {f"post:{jug}": "product", f"term:{term}": "term"}
+    spellings = {
+        f'<a href="?add-to-cart={jug}">': "product",
+        f"{wordpress.url}/cart/?add-to-cart=1&amp;variation_id={jug}": "product",
+        '[add_to_cart sku="jug/1 é"]': "product",
+        "[products limit=2 skus='MUG, JUG/1 é' category=tall-jugs]": "product term",
+        json.dumps({"shortcode": '[product_page sku="JUG/1 é"]'}).replace("/", "\\/"): "product",
+        '[product_category category="mugs,tall-jugs"]': "term",
+        f'https://other.example/?add-to-cart={jug} <a href="?add-to-cart={jug}0">': "",
+        '[products skus="JUG/1" category="tall-jugs-2" tag="tall-jugs"] [other sku="JUG/1 é"]': "",
+    }
+    for place in (CONTENT, META % "note"):
+        assert {text: scene.used(place, text) for text in spellings} == spellings

@@ -36,6 +36,10 @@ final class PluginData {
 	public array $without_uses = array( 'options' => array(), 'post_types' => array() );
 	/** @var array<string, string[]> */
 	public array $shortcodes = array();
+	/** @var array<string, array{attribute: string, tags: string[]}> */
+	public array $shortcode_names = array();
+	/** @var string[] */
+	public array $post_arguments = array();
 	/** @var array<string, string> */
 	public array $labels = array();
 	/** @var array<string, string> By meta key. */
@@ -128,6 +132,21 @@ final class PluginData {
 	/** @param string $kind What their `id` or `ids` names: media or post. */
 	public function shortcodes( string $kind, string ...$tags ): void {
 		$this->shortcodes[ $kind ] = array_merge( $this->shortcodes[ $kind ] ?? array(), $tags );
+	}
+
+	/**
+	 * Shortcodes that pick objects by a name, not by id.
+	 *
+	 * @param string $holder    Where objects keep the name: "meta:KEY" for posts, "slug:TAXONOMY" for terms.
+	 * @param string $attribute It, or the same with an s, holds the names, between commas.
+	 */
+	public function shortcode_names( string $holder, string $attribute, string ...$tags ): void {
+		$this->shortcode_names[ $holder ] = compact( 'attribute', 'tags' );
+	}
+
+	/** Arguments of a query that hold a post's id, at any of the site's addresses. */
+	public function post_arguments( string ...$names ): void {
+		array_push( $this->post_arguments, ...$names );
 	}
 
 	/**

@@ -30,6 +30,9 @@ final class WooCommerce extends BaseIntegration implements Addon, HoldsReference
 		'woocommerce_run_product_attribute_lookup_update_callback',
 	);
 
+	private const CART_ARGUMENTS  = array( 'add-to-cart', 'variation_id' );
+	private const LIST_SHORTCODES = array( 'products', 'recent_products', 'featured_products', 'sale_products', 'best_selling_products', 'top_rated_products' );
+
 	public function name(): string {
 		return 'woocommerce';
 	}
@@ -53,6 +56,10 @@ final class WooCommerce extends BaseIntegration implements Addon, HoldsReference
 		$data->meta( MetaKinds::NO_USE, '_wc_order_attribution_.*', '_woocommerce_persistent_cart_.*' );
 		$data->shortcodes( 'post', 'product', 'products', 'product_page', 'add_to_cart', 'add_to_cart_url' );
 		$data->shortcodes( 'term', 'product_categories' );
+		$data->shortcode_names( 'meta:_sku', 'sku', 'product', 'products', 'product_page', 'add_to_cart', 'add_to_cart_url' );
+		$data->shortcode_names( 'slug:product_cat', 'category', 'product_category', ...self::LIST_SHORTCODES );
+		$data->shortcode_names( 'slug:product_tag', 'tag', ...self::LIST_SHORTCODES );
+		$data->post_arguments( ...self::CART_ARGUMENTS );
 		$data->locked_options( 'woocommerce_enable_myaccount_registration' );
 		$data->copied_taxonomies( 'product_type' );
 		// Shoppers' carts. WooCommerce saves one at the end of requests that have nothing to do with the shop.
@@ -128,13 +135,13 @@ final class WooCommerce extends BaseIntegration implements Addon, HoldsReference
 		$rules->ids['default_product_cat']         = 'term';
 		$rules->flag_taxonomies[]                  = 'product_visibility';
 		$rules->local[]                            = 'total_sales|_wc_(average_rating|rating_count|review_count)|usage_count|_used_by';
-		$rules->query_ids                         += array( 'add-to-cart' => 'post', 'variation_id' => 'post' );
+		$rules->query_ids                         += array_fill_keys( self::CART_ARGUMENTS, 'post' );
 		$rules->save_hooks[]                       = array( SaveHooks::class, 'fire' );
 	}
 
-	/** The products that were picked by hand in a block. */
+	/** The products that were picked by hand in a block, and the members of a grouped product. */
 	public function references_in( array $members ): array {
-		$picked = $members['woocommerceHandPickedProducts'] ?? $members['products'] ?? null;
+		$picked = $members['woocommerceHandPickedProducts'] ?? $members['products'] ?? $members['_children'] ?? null;
 		return is_array( $picked ) && $this->is_active() ? array( array( 'post', $picked ) ) : array();
 	}
 

@@ -3,6 +3,8 @@ declare( strict_types=1 );
 
 namespace RespiraTui\Restore\Usage;
 
+use RespiraTui\Model\Integrations;
+
 /**
  * Reads the site's own addresses out of text, however they are spelled, as keys that can be compared:
  * "/about" for a path, "?p=12" for a query, and "file:2030/01/hero.png" for an upload.
@@ -88,8 +90,18 @@ final class Addresses {
 				$keys[] = self::file_key( $file );
 			}
 		}
-		if ( $is_own && '' !== $query && preg_match( '~^(' . preg_quote( $this->home, '~' ) . ')?(/[a-z]{2})?(/|/index\.php)?$~D', $path ) ) {
-			foreach ( preg_split( '/[&;]/', $query ) as $pair ) {
+		return $is_own && '' !== $query ? array_merge( $keys, $this->query_keys( $path, $query ) ) : $keys;
+	}
+
+	/** @return string[] WordPress's own arguments count only at the home page. */
+	private function query_keys( string $path, string $query ): array {
+		$is_home = preg_match( '~^(' . preg_quote( $this->home, '~' ) . ')?(/[a-z]{2})?(/|/index\.php)?$~D', $path );
+		$keys    = array();
+		foreach ( preg_split( '/[&;]/', $query ) as $pair ) {
+			list( $name, $value ) = explode( '=', "$pair=" );
+			if ( in_array( $name, Integrations::data()->post_arguments, true ) ) {
+				$keys[] = '?p=' . (int) $value;
+			} elseif ( $is_home ) {
 				$keys[] = '?' . self::fold( rtrim( $pair, '.' ) );
 			}
 		}

@@ -105,6 +105,10 @@ final class Ids {
 		$ids = self::listed( $value );
 		if ( $ids ) {
 			$this->add( self::kind_of_name( $name ), $ids );
+			// A meta value or an option is no member of anything, so nobody has been asked about it yet.
+			if ( 0 === $depth && is_array( $value ) ) {
+				$this->ask_integrations( array( $name => $value ) );
+			}
 		}
 		if ( is_string( $value ) ) {
 			$this->read_markup( $value, $depth );

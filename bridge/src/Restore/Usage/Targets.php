@@ -41,7 +41,7 @@ final class Targets {
 	private array $numbers = array();
 	/** @var array<string, string> By place, the owners of the rows that the session wrote in plugins' tables. */
 	private array $plugin_rows = array();
-	/** @var array<string, string> By the keys of Addresses and Ids. */
+	/** @var array<string, string> By the keys of Addresses, Ids and ShortcodeNames. */
 	private array $objects = array();
 	/** @var array<string, bool> For each of the session's objects, whether it is a new post or term. */
 	private array $is_new = array();
@@ -96,6 +96,7 @@ final class Targets {
 	public function in( string $text, string $name = '' ): array {
 		$found = array();
 		$keys  = strpbrk( $text, '/?%&' ) ? array_keys( $this->addresses->in( $text ) ) : array();
+		$keys  = array_merge( $keys, ShortcodeNames::in( $text ) );
 		// Without folders for months, an attachment's file is a bare name.
 		if ( '_wp_attached_file' === $name ) {
 			$keys[] = Addresses::file_key( $text );
@@ -213,11 +214,31 @@ final class Targets {
 		foreach ( $linkable as $post ) {
 			$this->add_permalink( $post );
 		}
+		$this->add_meta_names( array_keys( $types ) );
 		// WordPress redirects from each slug that a post has had.
 		$old_slugs = "SELECT post_id, meta_value FROM $wpdb->postmeta WHERE meta_key = '_wp_old_slug' AND post_id IN " . Db::list( array_keys( $linkable ) );
 		foreach ( $linkable ? Db::rows( $old_slugs ) : array() as list( 'post_id' => $id, 'meta_value' => $slug ) ) {
 			$linkable[ $id ]->post_name = (string) $slug;
 			$this->add_address( "post:$id", self::text_from( 'get_permalink', $linkable[ $id ] ), (string) $slug, (int) $id );
+		}
+	}
+
+	/** @param int[] $ids */
+	private function add_meta_names( array $ids ): void {
+		global $wpdb;
+		foreach ( $ids ? ShortcodeNames::meta_keys() : array() as $key ) {
+			$where = 'meta_key = ' . Db::quote( $key ) . ' AND post_id IN ' . Db::list( $ids );
+			foreach ( Db::rows( "SELECT post_id, meta_value FROM $wpdb->postmeta WHERE $where" ) as $row ) {
+				$this->add_shortcode_name( "post:{$row['post_id']}", "meta:$key", (string) $row['meta_value'] );
+			}
+		}
+	}
+
+	private function add_shortcode_name( string $object, string $holder, string $name ): void {
+		$mark = ShortcodeNames::mark( $holder );
+		if ( null !== $mark && '' !== $name ) {
+			$this->add( $object, ShortcodeNames::key( $holder, $name ) );
+			$this->marks->add_slug( $name, $mark );
 		}
 	}
 
@@ -243,6 +264,7 @@ final class Targets {
 	private function add_term( int $id, string $taxonomy ): void {
 		$this->add( "term:$id", "term:$id", 'category' === $taxonomy ? "?cat=$id" : "term:$id" );
 		$this->add_id( $id );
+		$this->add_shortcode_name( "term:$id", "slug:$taxonomy", rawurldecode( self::text_from( 'get_term_field', 'slug', $id, $taxonomy, 'raw' ) ) );
 		if ( 'nav_menu' === $taxonomy ) {
 			// It goes with the menu, so its links are the session's own.
 			$this->is_new[ 'post:' . MenuCopy::of( $id ) ] = true;
