@@ -30,7 +30,7 @@ _SECTIONS = {
     },
     "Sheets": {
         "export": ("sheets", "Write posts, products, terms or media to a spreadsheet"),
-        "import": ("sheets", "Take an exported file back, with its edits"),
+        "import": ("sheets", "Write the edits in an exported file to the site"),
     },
     "Undoing": {
         "sessions": ("sessions", "List sessions, or show one's audit trail"),

@@ -59,7 +59,7 @@ ACTIONS: dict[str, dict[str, Action]] = {
         "each": Action("b", "Bulk run", "Run the playbook for each row of a spreadsheet"),
         "call_each": Action("B", "Bulk call", "Call one tool for each row of a spreadsheet"),
         "export_sheet": Action("X", "Export a sheet", "Write posts, products, terms or media to a file"),
-        "import_sheet": Action("I", "Import a sheet", "Take an exported file back, with its edits"),
+        "import_sheet": Action("I", "Import a sheet", "Write the edits in an exported file to the site"),
         "group": Action("m", "Many sites", "Push, run, restore and compare across a group of sites"),
         "schedules": Action("t", "Schedules", "List what the site runs or restores by itself"),
         "schedule": Action("T", "Schedule", "Let the site run the playbook at a time, or on an event"),

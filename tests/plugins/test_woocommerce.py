@@ -182,6 +182,16 @@ def test_new_products_stay_while_a_group_a_cart_link_or_a_shortcode_names_them(s
     assert set(skus) - set(shop.listed()) == {"UNUSED"}
 
 
+def test_a_skipped_product_is_said_to_keep_its_price(shop):
+    mug = shop.ids["MUG"]
+    session = shop.call("update_product", id=mug, regular_price=2, stock_quantity=40).session_id
+    assert shop.buy("MUG") == 200
+    assert shop.site.restore(session, skip_conflicts=True).notes == [
+        f'Product {mug} "Mug" is skipped whole, so it also keeps the session\'s regular price.'
+    ]
+    assert shop.buy("MUG") == 200
+
+
 def test_stock_that_is_sold_down_to_its_old_number_is_a_conflict(shop):
     mug = shop.ids["MUG"]
     session = shop.call("update_product", id=mug, stock_quantity=11).session_id

@@ -343,3 +343,22 @@ def test_counters_in_a_plugins_row_are_no_conflict(wp, site, on_save):
     wp.sql("UPDATE wp_redirection_items SET last_count = 1")
     restore(site, session_id)
     assert wp.sql("SELECT * FROM wp_redirection_items") == []
+
+
+def test_skipping_says_what_else_stays_and_why(wp, site):
+    outcome = run(
+        site,
+        step("update_post", id=1, title="By the run", excerpt="Too", meta={"seats": "4"}),
+        new_post("Parent", "parent", type="page"),
+        new_post("Child", "child", type="page", post_parent="{{parent.id}}"),
+    )
+    parent, child = (outcome.result[name]["id"] for name in ("parent", "child"))
+    wp.php(edit(1, title="Mine") + edit(child, content="Mine"))
+
+    done = site.restore(outcome.session_id, skip_conflicts=True)
+
+    (note,) = done.notes
+    assert note.endswith("is skipped whole, so it also keeps the session's excerpt, meta seats.")
+    assert post(wp, 1)["post_excerpt"] == "Too"
+    reasons = [conflict.message for conflict in done.conflicts if conflict.object == f"post:{parent}"]
+    assert reasons == [f'Page {child} "Child" stays, and needs it.']

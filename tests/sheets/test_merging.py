@@ -207,6 +207,16 @@ def test_terms_media_and_added_columns(wordpress, site, file, tmp_path):
     assert wordpress.php("return get_post_meta( $id, '_wp_attachment_image_alt', true );", id=image) == "007"
 
 
+def test_a_future_date_takes_a_post_off_the_site_only_with_its_status(wordpress, site, file):
+    export(site, file)
+    saving.edit(file, {(1, "date"): "2072-01-04 09:00:00"})
+    assert failures(take_back(site, file)) == [ANY]
+    assert posts(wordpress, "post_status") == ["publish"]
+    saving.edit(file, {(1, "status"): "future"})
+    assert failures(take_back(site, file)) == []
+    assert posts(wordpress, "post_status") == ["future"]
+
+
 def test_typed_titles_show_and_a_status_takes_effect(wordpress, site, file):
     later = wordpress.php(
         "return wp_insert_post( [ 'post_title' => 'Later', 'post_status' => 'future',"

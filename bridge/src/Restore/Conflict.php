@@ -23,7 +23,11 @@ final class Conflict {
 
 	/** One field of one object has one conflict. */
 	public function key(): string {
-		return "$this->object $this->field";
+		return self::key_of( $this->object, $this->field );
+	}
+
+	public static function key_of( string $object, string $field ): string {
+		return "$object $field";
 	}
 
 	/** As replies and a failed run's record hold it. */

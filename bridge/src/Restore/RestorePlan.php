@@ -27,6 +27,7 @@ final class RestorePlan {
 	public array $posts_to_delete = array();
 	/** @var array<string, string> The objects that not even force brings back whole, each with the table that is gone. */
 	public array $unwritable = array();
+	public SkippedFields $skipped_fields;
 
 	private Selection $selection;
 	private string $on_conflict;
@@ -45,6 +46,7 @@ final class RestorePlan {
 		$this->resumed         = $resumed;
 		$this->is_for_a_person = $is_for_a_person;
 		$this->checks_rights   = $is_for_a_person;
+		$this->skipped_fields  = new SkippedFields();
 		$this->look();
 		$this->checks_rights = false;
 	}
@@ -153,5 +155,8 @@ final class RestorePlan {
 			$this->conflicts[ $key ] = $conflict;
 		}
 		$this->unwritable += $chunk->unwritable;
+		if ( $this->is_for_a_person && self::SKIP === $this->on_conflict ) {
+			$this->skipped_fields->take_in( $chunk );
+		}
 	}
 }

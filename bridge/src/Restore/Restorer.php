@@ -205,7 +205,7 @@ final class Restorer {
 			'count'      => count( $this->plan->shown ),
 			'conflicts'  => $this->plan->conflicts_as_arrays(),
 			'effects'    => array_merge( $this->session->log()->effects(), Log::tally( $effects ) ),
-			'notes'      => $this->notes,
+			'notes'      => array_merge( $this->notes, $this->plan->skipped_fields->notes() ),
 		);
 	}
 

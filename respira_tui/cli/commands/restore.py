@@ -74,7 +74,7 @@ def _say_outcome(invocation: Invocation, outcome: Restore, *, force: bool) -> No
         say_conflicts(outcome.conflicts)
         say_notes(outcome.notes)
         say()
-        say(f"  {accent('--skip-conflicts')}  leaves these, and restores the rest")
+        say(f"  {accent('--skip-conflicts')}  leaves these objects whole, and restores the rest")
         say(f"  {accent('--force')}           overwrites the later work")
         return
     if outcome.status == "ready":

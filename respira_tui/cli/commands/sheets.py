@@ -48,7 +48,7 @@ def export(
     search: str | None,
     pairs: Sequence[str],
 ) -> None:
-    """Write posts, products, terms or media to a .csv, .xlsx or .jsonl file, which `import` takes back.
+    """Write posts, products, terms or media to a .csv, .xlsx or .jsonl file, to edit and `import`.
 
     With - as the file, JSON Lines go to standard output.
     """
@@ -80,7 +80,7 @@ def export(
             note(warn(f"! {text}"))
         columns = dim(", ".join(job.fields))
         say(f"{good('✓')} Wrote {count(job.written, 'row')} to {plain(str(file))}  {columns}")
-        note(f"{dim('Take edits back with')} {accent(invocation.command('import', str(file), '--preview'))}")
+        note(f"{dim('Check your edits:')} {accent(invocation.command('import', str(file), '--preview'))}")
 
     facts = {"file": str(file), "type": job.sheet.type, "fields": job.fields, "rows": job.written}
     invocation.show(facts | {"notes": job.notes}, say_outcome)
@@ -107,7 +107,7 @@ def import_(
     create_terms: bool,
     type_name: str,
 ) -> None:
-    """Take an exported file back: write the cells that were edited, as one session.
+    """Write the cells that were edited in an exported file, as one session.
 
     Rows without an id are created, and nothing is deleted. What was changed on the site meanwhile stays.
     """

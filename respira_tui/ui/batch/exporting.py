@@ -40,7 +40,7 @@ async def export_sheet(screen: BaseScreen[Any]) -> None:
     if not path:
         return
     if await screen.app.push_screen_wait(_Progress(job, path)):
-        back = f"Press {screen.app.key_for('playbooks.import_sheet')} to take edits back."
+        back = f"Press {screen.app.key_for('playbooks.import_sheet')} to import your edits."
         lines = [f"Wrote {count(job.written, 'row')} to {path.absolute()}", *job.notes, back]
         screen.notify("\n".join(lines), severity="warning" if job.notes else "information")
 

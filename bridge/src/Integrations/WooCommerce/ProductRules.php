@@ -38,7 +38,7 @@ final class ProductRules {
 		$status   = $new['status'] ?? null;
 		$statuses = $is_variation ? array( 'publish', 'private' ) : array( 'draft', 'pending', 'private', 'publish' );
 		if ( null !== $status && ! in_array( $status, $statuses, true ) ) {
-			throw self::refusal( 'Its "status" can become ' . implode( ', ', $statuses ) . ", not $status." );
+			throw self::refusal( "Its \"status\" cannot be $status.", 'Choose from: ' . implode( ', ', $statuses ) . '.' );
 		}
 		if ( in_array( $status, array( 'publish', 'private' ), true ) ) {
 			Refusal::unless_allowed( 'publish a product', 'publish_products' );

@@ -152,6 +152,11 @@ final class DependentsCheck implements Check {
 	private function report( Relation $relation, Table $table, array $row, string $object ): void {
 		$field = $relation->field ?? Labels::field( $table, '', $row + RowOwners::context( $table, $row ) );
 		$owner = RowOwners::owning( $table, $row );
+		// Nobody need have added this link: the session may have made both ends of it.
+		if ( $owner !== $object && $this->chunk->selection->is_skipped( $owner ) ) {
+			$this->chunk->conflict( $object, $field, Labels::object( $owner ) . ' stays, and needs it.' );
+			return;
+		}
 		$which = $owner === $object ? '' : ' (' . Labels::object( $owner ) . ')';
 		// A link that merely points here holds nobody's words.
 		$later = in_array( $relation->field ?? '', array( '', 'comments' ), true ) && ! isset( $relation->reset ) ? Diff::later( $table, $row ) : null;
