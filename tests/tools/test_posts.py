@@ -43,9 +43,9 @@ def test_a_post_takes_every_field(any_tools, any_wordpress):
         "update_post", id=made["id"], tags=["new"], append_terms=True, create_missing_terms=True
     )
     assert (len(changed["tags"]), changed["title"], changed["updated"]) == (3, AWKWARD, True)
-    cleared = any_tools(
-        "update_post", id=made["id"], featured_media=0, meta={"note": None}, date="2999-01-01"
-    )
+    later = {"id": made["id"], "date": "2999-01-01"}
+    assert "off the site" in any_tools.site.call("respira_update_post", later).error.message
+    cleared = any_tools("update_post", **later, status="future", featured_media=0, meta={"note": None})
     assert (cleared["featured_media"], cleared["status"], "note" in cleared["meta"]) == (0, "future", False)
     assert any_tools.preview.result["status"] == "future"
 

@@ -80,6 +80,7 @@ class PlaybooksScreen(BaseScreen[None]):
         self._details = PlaybookDetails()
         self._active: Rows[Any] = self._rows  # the list that the details describe
         self._loaded = False
+        self._just_saved: str | None = None  # kept here, since the site's news may restart the load
 
     def compose_body(self) -> ComposeResult:
         yield from (Vertical(self._drafts, self._pane, id="lists"), self._details)
@@ -121,7 +122,7 @@ class PlaybooksScreen(BaseScreen[None]):
             self._show_drafts()
 
     @latest_task
-    async def _load(self, select: str | None = None) -> None:
+    async def _load(self) -> None:
         try:
             await self.library.load()
         except RespiraError as error:
@@ -132,7 +133,8 @@ class PlaybooksScreen(BaseScreen[None]):
                 raise
             return
         first, self._loaded = not self._loaded, True
-        self._show(select=select)
+        self._show(select=self._just_saved)
+        self._just_saved = None
         if first:
             self._show_drafts()
             if len(self._drafts.items) > len(self._drafts.open_elsewhere):
@@ -245,7 +247,8 @@ class PlaybooksScreen(BaseScreen[None]):
         if saved:
             self.action_clear_filter()
         self._show_drafts()
-        self._load(select=saved)
+        self._just_saved = saved
+        self._load()
 
     def action_new(self) -> None:
         self._manage(operations.write)

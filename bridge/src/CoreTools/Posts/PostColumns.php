@@ -86,6 +86,10 @@ final class PostColumns {
 			throw new Refusal( 'respira_invalid_args', 'The status "future" needs a "date" in the future.' );
 		}
 		if ( in_array( $status, array( 'publish', 'future' ), true ) && ( isset( $this->given['post_status'] ) || isset( $this->given['post_date'] ) ) ) {
+			if ( 'publish' === $old && 'publish' === $status && ! $is_due ) {
+				$message = 'It is published, and a date in the future would take it off the site until then.';
+				throw new Refusal( 'respira_invalid_args', $message, 400, 'To do that, also give it the status "future".' );
+			}
 			$status = $is_due ? 'publish' : 'future';
 		}
 		if ( ! in_array( $status, array( 'draft', 'pending', $old ), true ) ) {

@@ -12,7 +12,6 @@ use RespiraTui\CoreTools\Writes;
 use RespiraTui\Model\ObjectId;
 use RespiraTui\Model\Table;
 use RespiraTui\Runs\Guard\Baseline;
-use RespiraTui\Runs\Guard\WriteGuard;
 use RespiraTui\Sessions\Change;
 use RespiraTui\Sessions\Labels;
 use RespiraTui\Support\Refusal;
@@ -38,8 +37,6 @@ final class PostWrite {
 	private ?int $image;
 	private ?string $css;
 	private ?array $changes = null;
-	/** @var string[] The taxonomies whose terms the step replaces. */
-	private array $replaced = array();
 
 	public static function plan( string $type, ?int $id, array $args, StepContext $context ): Plan {
 		$scope = ArgumentScope::of( 'post', Posts::type( $type )->name, $id, $args );
@@ -86,10 +83,7 @@ final class PostWrite {
 		if ( isset( $args['featured_media'] ) || isset( $args['custom_css'] ) ) {
 			Baseline::meta( 'post', $this->post->ID );
 		}
-		$named = array_filter( array( 'category' => $args['categories'] ?? null, 'post_tag' => $args['tags'] ?? null ), 'is_array' );
-		$named = array_map( 'strval', array_keys( $named + (array) ( $args['taxonomies'] ?? array() ) ) );
-		Baseline::terms_of( $this->post->ID, $named, true );
-		$this->replaced = empty( $args['append_terms'] ) ? $named : array();
+		$this->terms->take_baseline( $this->post->ID );
 	}
 
 	private function apply(): array {
@@ -104,9 +98,6 @@ final class PostWrite {
 		}
 		$id = $this->post->ID ?? $this->insert();
 		$this->meta->write( $id, $this->context );
-		if ( $this->post ) {
-			WriteGuard::before_terms( $id, $this->replaced );
-		}
 		$this->terms->write( $id );
 		$this->settings->write( $id );
 		CustomCss::write( $id, $this->css );

@@ -19,6 +19,8 @@ final class TermAssignment {
 	/** @var array<string, array<WP_Term|string>> By taxonomy; a string is the name or path of a term to create. */
 	private array $terms = array();
 	private bool $append;
+	/** @var string[] The taxonomies in which it replaces an existing post's terms. */
+	private array $replaced = array();
 
 	public function __construct( string $post_type, array $args ) {
 		$this->append = $args['append_terms'] ?? false;
@@ -80,18 +82,27 @@ final class TermAssignment {
 		return $fields;
 	}
 
+	/** Call for an existing post, before planning from its terms, which may have changed since they were cached. */
+	public function take_baseline( int $post_id ): void {
+		$named = array_map( 'strval', array_keys( $this->terms ) );
+		Baseline::terms_of( $post_id, $named, true );
+		$this->replaced = $this->append ? array() : $named;
+	}
+
 	/** Throws where it would replace terms that someone else has changed since the run read them. */
 	public function require_as_read( int $post_id ): void {
-		$fields = $this->append ? array() : $this->fields( $post_id );
-		foreach ( array_map( 'strval', array_keys( $fields ? $this->terms : array() ) ) as $taxonomy ) {
+		$fields = $this->replaced ? $this->fields( $post_id ) : array();
+		foreach ( $this->replaced as $taxonomy ) {
 			if ( array_filter( $fields[ Labels::taxonomy( $taxonomy ) ], 'is_string' ) ) {
-				Baseline::terms_of( $post_id, array( $taxonomy ), false );
 				WriteGuard::replacing_terms( $post_id, $taxonomy );
 			}
 		}
 	}
 
 	public function write( int $post_id ): void {
+		if ( $this->replaced ) {
+			WriteGuard::before_terms( $post_id, $this->replaced );
+		}
 		foreach ( $this->terms as $taxonomy => $terms ) {
 			$ids = array_map( static fn( $term ): int => $term->term_id ?? TermLookup::find_or_create( $taxonomy, $term ), array_values( $terms ) );
 			// The terms that were just created have ids now.

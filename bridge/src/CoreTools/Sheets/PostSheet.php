@@ -80,14 +80,6 @@ class PostSheet extends Sheet {
 			$message = 'It is scheduled for ' . get_post( $id )->post_date . ', and stays so until then.';
 			throw new Refusal( 'respira_invalid_args', $message, 400, 'To publish it now, also give it a date that has come.' );
 		}
-		$post = isset( $values['date'] ) && 'publish' === ( $values['status'] ?? 'publish' ) ? get_post( $id ) : null;
-		if ( $post && 'publish' === $post->post_status ) {
-			$columns = new PostColumns( get_post_type_object( $post->post_type ), $post, array( 'date' => $values['date'] ) );
-			if ( 'future' === ( $columns->given['post_status'] ?? '' ) ) {
-				$message = "It is published, and the date {$columns->given['post_date']} would take it off the site until then.";
-				throw new Refusal( 'respira_invalid_args', $message, 400, 'To do that, also give it the status "future".' );
-			}
-		}
 	}
 
 	/** @return WP_Post[] The content is most of a row's bytes. These stay out of the cache, since they lack it. */

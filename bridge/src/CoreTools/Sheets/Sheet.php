@@ -61,7 +61,7 @@ abstract class Sheet {
 	/** @return int[] */
 	abstract protected function listed( Tool $tool, array $args, StepContext $context ): array;
 
-	/** Refuses edits of a row that its tools would accept, and then not make, or make only by changing a cell that was not edited. */
+	/** Refuses edits of a row that its tools would accept, and then not make. */
 	public function check_edits( int $id, array $values ): void {
 	}
 

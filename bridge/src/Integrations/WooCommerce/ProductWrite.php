@@ -132,8 +132,11 @@ final class ProductWrite {
 		if ( $product->is_type( 'variation' ) && array_filter( $terms ) ) {
 			throw new Refusal( 'respira_invalid_args', 'A variation has no categories or tags of its own.', 400, 'Set them on its product.' );
 		}
-		$terms         = array( 'taxonomies' => $product->is_type( 'variation' ) ? array() : $terms );
-		$this->terms   = new TermAssignment( 'product', $terms + Writes::pick( $args, array( 'append_terms', 'create_missing_terms' ) ) );
+		$terms       = array( 'taxonomies' => $product->is_type( 'variation' ) ? array() : $terms );
+		$this->terms = new TermAssignment( 'product', $terms + Writes::pick( $args, array( 'append_terms', 'create_missing_terms' ) ) );
+		if ( $product->get_id() ) {
+			$this->terms->take_baseline( $product->get_id() );
+		}
 		$this->fields += $this->terms->fields( $product->get_id() ?: null );
 	}
 
