@@ -52,7 +52,7 @@ soak: $(VENV)/.dev
 docs: $(VENV)/.dev
 	WRITE_DOCS=1 $(BIN)/pytest -q tests/tools/test_catalogue.py -k reference
 
-# Beside the peers; ARGS=wide for small and large sites. Needs MariaDB and OpenSSH. See docs/performance.md.
+# Beside the peers; ARGS=features or ARGS=wide for small and large sites. Needs MariaDB and OpenSSH. See docs/performance.md.
 bench: $(VENV)/.dev
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
