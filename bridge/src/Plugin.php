@@ -23,7 +23,7 @@ final class Plugin {
 	public const VERSION = '0.4.0';
 
 	/** A client names the lowest that it can work with, so requests that name an earlier one are served too. */
-	public const PROTOCOL = 3;
+	public const PROTOCOL = 4;
 
 	private const POST_CSS = '_respira_tui_css';
 

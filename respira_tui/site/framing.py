@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from respira_tui.errors import ReplyLostError, RespiraError
 from respira_tui.text import printable
 
-PROTOCOL = 3
+PROTOCOL = 4
 MAX_BYTES = 128 * 2**20
 
 _HEADER = re.compile(rb"\[respira ([0-9a-f]{32}) ([a-z]{1,8}) ([0-9]{1,12})\]")

@@ -40,7 +40,7 @@ def test_the_zip_is_a_plugin_that_wordpress_takes(make_wordpress, tmp_path):
 
 
 def test_another_protocol_is_refused_on_every_connection_until_install(wordpress):
-    edit_bridge(wordpress, "PROTOCOL = 3", "PROTOCOL = 2")
+    edit_bridge(wordpress, "PROTOCOL = 4", "PROTOCOL = 3")
     for kind in ("rest", "ssh", "local"):
         site = wordpress.connect(kind)
         error = refusal(site.playbooks)

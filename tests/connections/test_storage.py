@@ -132,5 +132,5 @@ def test_missing_files_leave_cores_routes_alone(wordpress):
 def test_a_request_may_name_an_earlier_protocol_but_not_a_later(wordpress, monkeypatch, way):
     monkeypatch.setattr("respira_tui.site.framing.PROTOCOL", 1)
     assert wordpress.connect(way).playbooks() == []
-    monkeypatch.setattr("respira_tui.site.framing.PROTOCOL", 4)
+    monkeypatch.setattr("respira_tui.site.framing.PROTOCOL", 5)
     assert refusal(wordpress.connect(way).playbooks).code == "respira_protocol_mismatch"
