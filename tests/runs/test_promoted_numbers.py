@@ -82,6 +82,19 @@ def test_a_made_playbook_stops_where_an_unclear_number_means_something_else(site
     assert "teaser" not in Session(target)("read_post", id=1)["content"]
 
 
+def test_a_form_in_a_plugins_own_table_travels_only_when_kept(site, target):
+    session = Session(site)
+    content = '[gravityform id="2"] <!-- wp:gravityforms/form {"formId":"900"} /-->'
+    session("update_post", id=1, content=content)
+
+    names = session.check(target).unclear
+    assert names == ["gravityform.id", "gravityforms/form.formId"]
+    assert "hold only on this site" in " ".join(session_original(site, session.id).remarks)
+
+    session.promote(target, keep=names)
+    assert Session(target)("read_post", id=1)["content"] == content
+
+
 def test_amounts_anchors_and_ids_that_both_sites_share_travel_as_they_are(site, target):
     session = Session(site)
     n = session.page("About")["id"]

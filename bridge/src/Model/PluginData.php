@@ -54,6 +54,8 @@ final class PluginData {
 	public array $without_sheets = array();
 	/** @var string[] */
 	public array $form_types = array();
+	/** @var string[] Patterns. */
+	public array $row_markup = array();
 	/** @var array<string, string> The reason, by pattern. */
 	public array $unreplaced_meta = array();
 	/** @var string[] Patterns. */
@@ -202,6 +204,11 @@ final class PluginData {
 	/** Post types that hold forms, with tags in square brackets. Visitors see them, so find and replace changes them. */
 	public function form_types( string ...$names ): void {
 		array_push( $this->form_types, ...$names );
+	}
+
+	/** Shortcodes and blocks whose ids are rows of the plugin's own table. No promotion can tell what those are on another site. */
+	public function row_markup( string ...$patterns ): void {
+		array_push( $this->row_markup, ...self::checked( $patterns ) );
 	}
 
 	/** Meta that find and replace searches but never changes. It lists a match with this reason. */

@@ -24,7 +24,7 @@ class PossibleId(Model):
 
     name: str
     id: int
-    objects: list[dict[str, Any] | None]  # None for one that the user may not read
+    objects: list[dict[str, Any] | None]  # None for a plugin's row, or a post that the user may not read
 
 
 class Marked(Model):
@@ -63,11 +63,13 @@ def add_lookups(original: Original, mark: Callable[[list[dict[str, Any]]], Marke
         names = ", ".join(dict.fromkeys(left))
         original.remarks.append(f"It has this site's ids for {names}. Change them for another site.")
     known_ids = {f"{name_at(call, path)} {number}" for call, path, _, number in ids}
-    if possible := _unexplained(marked.possible_ids, calls, known_ids):
-        names = ", ".join(f"{one.name} {one.id}" for one in possible)
-        original.remarks.append(
-            f"These may be ids, so the playbook stops on a site where they mean something else: {names}."
-        )
+    possible = _unexplained(marked.possible_ids, calls, known_ids)
+    for is_guarded, remark in (
+        (True, "These may be ids, so the playbook stops on a site where they mean something else"),
+        (False, "These ids hold only on this site, so make them inputs for any other"),
+    ):
+        if numbers := [f"{one.name} {one.id}" for one in possible if any(one.objects) == is_guarded]:
+            original.remarks.append(f"{remark}: {', '.join(numbers)}.")
     original.calls = [*lookups.guards(possible), *lookups.steps()]
 
 

@@ -47,7 +47,7 @@ final class PromotionRoutes {
 				? $marker->id( $kind, $value->required( 'id', 'integer' ) )
 				: $marker->value( $value->required( 'text', 'string' ), $value->optional( 'name', 'string' ) ?? '' );
 		}
-		$describe = static fn( array $number ): array => $number + array( 'objects' => PossibleIds::identities( $number['id'], $rows ) );
+		$describe = static fn( array $number ): array => $number + array( 'objects' => PossibleIds::identities( $number['name'], $number['id'], $rows ) );
 		$possible = array( 'possible_ids' => array_values( array_map( $describe, PossibleIds::in( $marked, '', false ) ) ) );
 		return $possible + array( 'values' => $marked, 'references' => $marker->references, 'addresses' => $marker->addresses->list );
 	}

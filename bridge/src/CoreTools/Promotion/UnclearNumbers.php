@@ -25,7 +25,8 @@ final class UnclearNumbers {
 			$found     += $numbers ? array_diff_key( $numbers, PossibleIds::in( $before, $field, $is_unknown ) ) : array();
 		}
 		$is_open  = static fn( array $number ): bool => '' !== ( $export->marker->kinds[ $number['name'] ] ?? null );
-		$describe = static fn( array $number ): array => $number + array( 'objects' => PossibleIds::identities( $number['id'], $export->rows ) );
+		$describe = static fn( array $number ): array => $number
+			+ array( 'objects' => PossibleIds::identities( $number['name'], $number['id'], $export->rows ) );
 		return array_values( array_map( $describe, array_filter( $found, $is_open ) ) );
 	}
 
@@ -38,7 +39,10 @@ final class UnclearNumbers {
 				$own = $object ? $here->of( $object['kind'], $id ) : null;
 				if ( ! $own || Identity::describe( $own ) !== Identity::describe( $object ) ) {
 					$what    = $object ? 'the ' . Identity::describe( $object ) : 'a post that you may not read';
-					$found[] = array( 'name' => $name, 'message' => "Its $name is $id, which may be an id: $what on the source, but not on the target." );
+					$message = PossibleIds::is_row( $name )
+						? "Its $name is $id, in a plugin's own table. Keep it only if the target has the same thing under that number."
+						: "Its $name is $id, which may be an id: $what on the source, but not on the target.";
+					$found[] = compact( 'name', 'message' );
 					break;
 				}
 			}

@@ -3,6 +3,8 @@ declare( strict_types=1 );
 
 namespace RespiraTui\CoreTools\References;
 
+use RespiraTui\Model\Integrations;
+use RespiraTui\Model\PluginData;
 use RespiraTui\Support\Json;
 use RespiraTui\Support\Serialized;
 
@@ -47,7 +49,7 @@ final class PossibleIds {
 			$words   = self::snake( $name );
 			$is_bare = $name === $field && ! preg_match( '/(^|_)ids?$/D', $words );
 			$may_be  = ! $is_bare || ( $is_unknown && ! preg_match( self::AMOUNT, $words ) && ( $id > self::SMALL || preg_match( self::LINK, $words ) ) );
-			if ( $may_be && self::types( $id ) ) {
+			if ( $may_be && ( self::types( $id ) || self::is_row( $name ) ) ) {
 				$found[ "$name $id" ] = compact( 'name', 'id' );
 			}
 			return (string) $id;
@@ -56,6 +58,11 @@ final class PossibleIds {
 			self::replace( $text, $field, $note );
 		}
 		return $found;
+	}
+
+	/** Whether a number of this name is a row of a plugin's own table, whatever post or term has the same id. */
+	public static function is_row( string $name ): bool {
+		return PluginData::matches( Integrations::data()->row_markup, (string) strstr( $name, '.', true ) );
 	}
 
 	/** The kind of object that a name and a number agree on, as `[slider id=12]` and a post 12 of the type slider do. */
@@ -76,8 +83,11 @@ final class PossibleIds {
 		return 1 === count( $kinds ) ? $kinds[0] : null;
 	}
 
-	/** @return array[] The post and the term that have the id, as another site would know them. Null for one that the user may not read. */
-	public static function identities( int $id, SessionRows $rows ): array {
+	/** @return array[] The post and the term that have the id, as another site would know them. Null for a plugin's row, or a post that the user may not read. */
+	public static function identities( string $name, int $id, SessionRows $rows ): array {
+		if ( self::is_row( $name ) ) {
+			return array( null );
+		}
 		$may_read = static fn(): bool => ! post_type_exists( get_post_type( $id ) ) || current_user_can( 'read_post', $id );
 		$of       = static fn( string $kind ): ?array => 'term' === $kind || $may_read() ? ( new Identity( $rows ) )->of( $kind, $id ) : null;
 		return array_map( $of, array_keys( self::types( $id ) ) );
