@@ -115,3 +115,25 @@ def test_a_killed_restore_can_be_run_again(wp):
         restore(site, site.session(session_id).restored_by)
         assert wp.dump() == after, moment
         restore(site, session_id)
+
+
+def test_a_restore_that_is_killed_as_it_ends_is_finished_by_the_next(wordpress):
+    wp = wordpress
+    wp.mu_plugin("killer", (HERE / "killer.php").read_text())
+    purged = wp.content / "purged"
+    wp.mu_plugin("cache", f"add_action( 'respira_tui_purge_page_cache', fn () => touch( '{purged}' ) );")
+    site = wp.connect()
+
+    def retitle():
+        session_id = site.call("respira_update_post", {"id": 1, "title": "Changed"}).session_id
+        purged.unlink(missing_ok=True)
+        return session_id
+
+    for _ in range(2):
+        first = retitle()
+        moments = killed(wp, 0, lambda doomed, first=first: doomed.restore(first))
+    for moment in range(moments - 16, moments + 1):
+        session_id = retitle()
+        killed(wp, moment, lambda doomed, session_id=session_id: doomed.restore(session_id))
+        site.restore(session_id)
+        assert (bool(site.session(session_id).restored_by), purged.exists()) == (True, True), moment

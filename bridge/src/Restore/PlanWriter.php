@@ -49,6 +49,13 @@ final class PlanWriter {
 		}
 	}
 
+	/** One that was killed has left the site's caches holding what it took back. */
+	public function note_earlier_attempts(): void {
+		foreach ( array_chunk( $this->log->object_names(), 200 ) as $objects ) {
+			$this->note_stale( $this->log->entries( $objects ) );
+		}
+	}
+
 	/**
 	 * False where the time ran out, or a new conflict stopped it.
 	 *
@@ -160,12 +167,17 @@ final class PlanWriter {
 	/** @param Entry[] $entries */
 	private function note( array $entries ): void {
 		$this->has_written = $this->has_written || $entries;
+		$this->note_stale( $entries );
+		if ( $this->listener ) {
+			( $this->listener )( $entries );
+		}
+	}
+
+	/** @param Entry[] $entries */
+	private function note_stale( array $entries ): void {
 		$this->visibility->note( $entries );
 		if ( $this->visibility->is_public() ) {
 			CacheInvalidator::note_outdated( $entries );
-		}
-		if ( $this->listener ) {
-			( $this->listener )( $entries );
 		}
 	}
 

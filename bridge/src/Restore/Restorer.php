@@ -147,15 +147,17 @@ final class Restorer {
 			}
 		};
 		try {
+			$writer->note_earlier_attempts();
 			$writer->hide_posts_to_delete( $own->log() );
 			$is_complete = $writer->write( $mark, $this->deadline ) && ! $this->plan->is_blocked();
 		} finally {
 			$own->log()->discard_unsaved();
 			$writer->finish( end( $lineage )->log()->transients() );
-			$this->close( $own, $is_complete );
 			foreach ( $lineage as $session ) {
 				$session->recount();
 			}
+			// Last, since only an attempt that is still open gets finished after a kill.
+			$this->close( $own, $is_complete );
 		}
 		if ( ! $this->plan->is_blocked() ) {
 			$this->refuse_if_incomplete( $own, $is_complete );
@@ -176,6 +178,7 @@ final class Restorer {
 		}
 		$own->set( array( 'kind' => Session::VOID, 'status' => 'cancelled' ) );
 		$this->session->facts->restored_by = $this->earlier_restore;
+		$this->session->save();
 	}
 
 	private function refuse_if_incomplete( Session $own, bool $is_complete ): void {
