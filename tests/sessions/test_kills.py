@@ -137,3 +137,25 @@ def test_a_restore_that_is_killed_as_it_ends_is_finished_by_the_next(wordpress):
         killed(wp, moment, lambda doomed, session_id=session_id: doomed.restore(session_id))
         site.restore(session_id)
         assert (bool(site.session(session_id).restored_by), purged.exists()) == (True, True), moment
+
+
+@pytest.mark.parametrize("then", ["", "wp_update_term( $id, 'post_tag', [ 'description' => 'Theirs' ] );"])
+def test_a_killed_runs_tag_stays_once_someone_uses_it(wordpress, then):
+    # The next statement would let the journal record the tag, so it dies ahead of that.
+    dies = """add_filter( 'query', function ( $sql ) {
+        return strpos( $sql, 'AND tt.term_taxonomy_id !=' ) ? posix_kill( getmypid(), 9 ) : $sql;
+    }, PHP_INT_MIN );"""
+    killer = wordpress.mu_plugin("dies", dies)
+    with closing(wordpress.connect("local")) as doomed, suppress(ConnectError, RespiraError):
+        # Not `call`, which would go on to ask for the outcome, and so recover the run at once.
+        args = {"taxonomy": "post_tag", "name": "Fresh"}
+        doomed.request("POST", "/runs", id="new-tag-1", tool="respira_create_term", args=args)
+    killer.unlink()
+    wordpress.php(
+        f"$id = get_term_by( 'name', 'Fresh', 'post_tag' )->term_id; wp_set_post_tags( 1, [ $id ] ); {then}"
+    )
+
+    assert wordpress.connect().restore("new-tag-1").status == "conflict"
+    assert wordpress.php("return wp_get_post_tags( 1, [ 'fields' => 'names' ] );") == ["Fresh"]
+    wordpress.connect().restore("new-tag-1", force=True)
+    assert wordpress.sql("SELECT * FROM wp_term_taxonomy WHERE taxonomy = 'post_tag'") == []

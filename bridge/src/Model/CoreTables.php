@@ -45,6 +45,7 @@ final class CoreTables {
 		),
 		'terms'         => array(
 			array( 'termmeta', 'term_id', 'needs' => true ),
+			array( 'term_taxonomy', 'term_id', 'field' => 'a place in a taxonomy' ),
 			array( 'term_relationships', 'object_id', 'needs' => true, 'of' => 'term' ),
 			array( 'term_taxonomy', 'parent', 'link' => true, 'field' => 'children', 'reset' => '0' ),
 			array( 'postmeta', 'meta_value', 'names' => array( '_menu_item_object_id' ), 'menu' => 'taxonomy', 'field' => 'use in a menu' ),

@@ -198,7 +198,9 @@ final class Insert extends Write {
 				$columns[] = $column;
 			}
 		}
-		return 'posts' === $this->table->role ? array_diff( $columns, NewPost::FILLED_LATER ) : $columns;
+		// These move by themselves: a term's count does as soon as someone uses it.
+		$moving = array( 'posts' => NewPost::FILLED_LATER, 'term_taxonomy' => array( 'count' ) );
+		return array_diff( $columns, $moving[ $this->table->role ] ?? array() );
 	}
 
 	/** The rows that share a key with a given one. Only by overwriting can it reach a row through another unique key. */
