@@ -123,6 +123,8 @@ def test_a_second_ctrl_c_leaves_and_names_the_session(cli, wordpress, site, gate
         terminal.wait_for("Quick")
         terminal.type("\x03")
         terminal.wait_for("Cancelling")
+        # Python misses a signal that comes in the instant before it blocks on the reply again.
+        wait_until(lambda: wordpress.sql("SELECT 1 FROM wp_respira_tui_sessions WHERE cancelled = 1"))
         terminal.type("\x03")
         assert terminal.exit_code() == 130
     session = site.sessions()[0].id
