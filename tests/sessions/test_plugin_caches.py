@@ -32,12 +32,18 @@ WORK = (
 )
 
 
-@pytest.mark.parametrize("database", ["sqlite", "mariadb", "redis"])
-def test_what_later_visits_cached_follows_a_restore_and_its_undo(make_wordpress, request, database):
+@pytest.fixture
+def cached(make_wordpress, request, database):
     wp = make_wordpress(database.replace("redis", "mariadb"))
     if database == "redis":
         request.getfixturevalue("use_redis")(wp)
     wp.mu_plugin("acme", PLUGIN)
+    return wp
+
+
+@pytest.mark.parametrize("database", ["sqlite", "mariadb", "redis"])
+def test_what_later_visits_cached_follows_a_restore_and_its_undo(cached, database):
+    wp = cached
     wp.php("wp_insert_post( array( 'import_id' => 500, 'post_title' => 'Draft' ) );")
     wp.php("update_option( 'blogdescription', 'Open daily' );")
     site, before = wp.connect(), wp.php(VISIT)
@@ -87,11 +93,8 @@ def test_restoring_a_draft_flushes_nothing(make_wordpress, use_redis):
 
 
 @pytest.mark.parametrize("database", ["sqlite", "redis"])
-def test_what_visits_cached_follows_a_replace(make_wordpress, request, database):
-    wp = make_wordpress(database.replace("redis", "mariadb"))
-    if database == "redis":
-        request.getfixturevalue("use_redis")(wp)
-    wp.mu_plugin("acme", PLUGIN)
+def test_what_visits_cached_follows_a_replace(cached, database):
+    wp = cached
     wp.php("update_option( 'blogdescription', 'Hello from Leeds' );")
     wp.php(VISIT)
     run(wp.connect(), step("find_replace", find="Hello", replace="Welcome"))
